@@ -1,0 +1,200 @@
+//! The groups of options that several subcommands share.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use clap::Args;
+
+use super::console::Manner;
+use crate::files::folder_of;
+use crate::frames::{Frame, FrameSet, Shard, Timing};
+use crate::generate::{Naming, Output, Pattern};
+use crate::math::Value;
+use crate::pov::Precision;
+use crate::project::{CompiledScript, LoadOptions, Loader, Project};
+use crate::render::{Settings, Size, check_option, parse_memory};
+use crate::script::{parse_fps, parse_value};
+use crate::template::BindOptions;
+
+fn parse_set(text: &str) -> Result<(String, Value), String> {
+    let (name, value) =
+        text.rsplit_once('=').ok_or("write NAME=VALUE, as in Height=2 or 'Tint=<1,0,0>'")?;
+    Ok((name.trim().to_owned(), parse_value(value).map_err(|error| error.to_line())?))
+}
+
+/// What changes a script's values.
+#[derive(Args)]
+pub struct Variant {
+    /// Resample to this many frames a second, keeping the length in seconds
+    #[arg(long, value_name = "N", value_parser = |text: &str| parse_fps(text).map_err(|error| error.to_line()))]
+    fps: Option<f64>,
+    /// Replace a track with a constant; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_set)]
+    set: Vec<(String, Value)>,
+}
+
+impl Variant {
+    fn options(&self) -> LoadOptions {
+        LoadOptions { fps: self.fps, sets: self.set.clone(), ..LoadOptions::default() }
+    }
+
+    /// Loads a script without its template, and checks the chosen frames.
+    pub fn load(
+        &self,
+        path: &Path,
+        only: Option<&FrameSet>,
+        manner: Manner,
+    ) -> Result<(CompiledScript, Vec<Frame>, Loader)> {
+        let mut loader = Loader::default();
+        let script = loader.script(path, &self.options());
+        let frames = script
+            .as_ref()
+            .map(|script| select(&script.timeline.timing, only, None))
+            .transpose()?
+            .unwrap_or_default();
+        script.iter().for_each(|script| script.audit(&frames, &mut loader.report));
+        Ok((manner.accept(script, &loader.report)?, frames, loader))
+    }
+}
+
+/// What changes the frames' bytes.
+#[derive(Args)]
+pub struct Loading {
+    #[command(flatten)]
+    variant: Variant,
+    /// Significant digits in each number [default: 12]
+    #[arg(long, value_name = "DIGITS")]
+    precision: Option<Precision>,
+    /// Match names as plain text, as KF.jar does, instead of as whole words
+    #[arg(long)]
+    substring: bool,
+}
+
+impl Loading {
+    pub fn options(&self) -> LoadOptions {
+        let binding = BindOptions {
+            substring: self.substring,
+            precision: self.precision.unwrap_or_default(),
+        };
+        LoadOptions { binding, ..self.variant.options() }
+    }
+}
+
+fn select(timing: &Timing, only: Option<&FrameSet>, shard: Option<Shard>) -> Result<Vec<Frame>> {
+    if let Some(last) = only.and_then(FrameSet::last) {
+        ensure!(
+            last.0 <= timing.frames,
+            "there is no frame {last}\nFrames count from 1 to {}, whatever FILENUMBER is.",
+            timing.frames
+        );
+    }
+    let mut frames: Vec<Frame> =
+        only.map_or_else(|| timing.all_frames().collect(), |only| only.iter().collect());
+    frames.retain(|&frame| shard.is_none_or(|shard| shard.contains(frame)));
+    Ok(frames)
+}
+
+/// The output folder to use when none is given.
+pub fn default_out(script: &Path) -> PathBuf {
+    if script.is_dir() { script.to_owned() } else { folder_of(script).join("out") }
+}
+
+/// Which frames to make, and where.
+#[derive(Args)]
+pub struct Job {
+    /// The script, or a folder that holds Script.kfs
+    #[arg(required = true)]
+    script: Option<PathBuf>,
+    /// The output folder [default: `out` beside the script, or the folder given]
+    out: Option<PathBuf>,
+    /// Only these frames, counted from 1
+    #[arg(long, value_name = "1-20,40")]
+    frames: Option<FrameSet>,
+    /// Only every Nth frame, starting from frame K
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    /// The most threads, or povray processes, to run at once [default: enough to fill the cores]
+    #[arg(long, short, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// The frames' names, with # for each digit [default: the template's name and _####.pov]
+    #[arg(long, value_name = "shot_####.pov")]
+    name: Option<Pattern>,
+    #[command(flatten)]
+    loading: Loading,
+    #[command(flatten)]
+    pub manner: Manner,
+}
+
+/// A job that has passed every check.
+pub struct Loaded {
+    project: Project,
+    frames: Vec<Frame>,
+    folder: PathBuf,
+    naming: Naming,
+}
+
+impl Job {
+    /// `only` takes the place of `--frames` and `--shard`.
+    pub fn load(&self, only: Option<&FrameSet>) -> Result<Loaded> {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(self.jobs.map_or(cores, |jobs| jobs.get().min(4 * cores)))
+            .build_global()?;
+
+        let script = self.script.as_deref().unwrap_or(Path::new("."));
+        let mut loader = Loader::default();
+        let project = loader.project(script, &self.loading.options());
+        let (only, shard) = (only.or(self.frames.as_ref()), self.shard.filter(|_| only.is_none()));
+        let frames = project
+            .as_ref()
+            .map(|it| select(&it.timeline().timing, only, shard))
+            .transpose()?
+            .unwrap_or_default();
+        project.iter().for_each(|project| project.audit(&frames, &mut loader.report));
+        let project = self.manner.accept(project, &loader.report)?;
+
+        let folder = self.out.clone().unwrap_or_else(|| default_out(script));
+        Ok(Loaded { naming: Naming::new(&project, self.name.clone()), project, frames, folder })
+    }
+}
+
+impl Loaded {
+    pub fn output(&self) -> Output<'_> {
+        Output {
+            project: &self.project,
+            frames: &self.frames,
+            folder: &self.folder,
+            naming: self.naming.clone(),
+        }
+    }
+}
+
+/// How to run povray.
+#[derive(Args)]
+pub struct Rendering {
+    /// The images' size in pixels
+    #[arg(long, value_name = "WxH", default_value = "640x480")]
+    size: Size,
+    /// The most memory for all povray processes together [default: 80% of what is free]
+    #[arg(long, value_name = "4G", value_parser = parse_memory)]
+    memory: Option<u64>,
+    /// The povray program [default: the one on PATH]
+    #[arg(long, value_name = "PATH")]
+    pub povray: Option<PathBuf>,
+    /// Options for povray, which win over kf's own
+    #[arg(last = true, value_name = "POVRAY OPTIONS", value_parser = check_option)]
+    options: Vec<String>,
+}
+
+impl Rendering {
+    pub fn settings(&self, draft: bool, jobs: Option<NonZeroUsize>) -> Settings {
+        Settings {
+            size: self.size,
+            draft,
+            options: self.options.clone(),
+            jobs: jobs.map(usize::from),
+            memory: self.memory,
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! Everything that kf says. Results go to standard output, and the rest to standard error.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::diagnostic::{Diagnostic, Report, plural};
+use crate::files::{folder_of, real_path, write_whole};
+
+/// Colour is dropped where standard error is no terminal, or NO_COLOR is set.
+pub fn note(text: &str) {
+    // There is nowhere left to report a failure to.
+    let _ = writeln!(anstream::stderr(), "{text}");
+}
+
+pub fn show(report: &Report) {
+    report.texts(true).iter().for_each(|text| note(&format!("{text}\n")));
+}
+
+pub fn fail(error: &anyhow::Error) {
+    let report = match error.downcast_ref::<Report>() {
+        Some(report) => report.clone(),
+        None => {
+            let text = format!("{error:#}");
+            let (title, hint) = text
+                .split_once('\n')
+                .map_or((text.as_str(), None), |(title, hint)| (title, Some(hint.to_owned())));
+            Diagnostic::error(title).prefer_help(hint).into()
+        }
+    };
+    note(&report.texts(true).join("\n\n"));
+}
+
+/// How much to say, and how strict to be.
+#[derive(clap::Args, Clone, Copy, Default)]
+pub struct Manner {
+    /// Fail, and write nothing, if the script or the template draws a warning
+    #[arg(long)]
+    pub deny_warnings: bool,
+    /// Print only errors and warnings
+    #[arg(long, short)]
+    pub quiet: bool,
+}
+
+impl Manner {
+    /// Shows the report, and passes on what was loaded only if the report allows it.
+    pub fn accept<T>(self, loaded: Option<T>, report: &Report) -> Result<T> {
+        show(report);
+        match loaded.filter(|_| report.errors == 0) {
+            None => bail!("stopped by {}", plural(report.errors, "error")),
+            Some(_) if self.deny_warnings && report.warnings > 0 => {
+                bail!("stopped by {}, under --deny-warnings", plural(report.warnings, "warning"))
+            }
+            Some(loaded) => Ok(loaded),
+        }
+    }
+
+    pub fn summary(self, line: &str) -> Result<()> {
+        if self.quiet { Ok(()) } else { print(&format!("{line}\n")) }
+    }
+
+    /// It is drawn only on a terminal, and erased when dropped.
+    pub fn progress(self, verb: &'static str, frames: usize) -> ProgressBar {
+        let layout = "{prefix} [{wide_bar}] {pos}/{len} frames, {per_sec:>10}, {eta} left";
+        let style =
+            ProgressStyle::with_template(layout).unwrap_or_else(|_| ProgressStyle::default_bar());
+        let rate = |state: &indicatif::ProgressState, out: &mut dyn std::fmt::Write| {
+            let _ = write!(out, "{:.1}/s", state.per_sec());
+        };
+        let bar = if self.quiet { ProgressBar::hidden() } else { ProgressBar::new(frames as u64) };
+        bar.with_style(style.with_key("per_sec", rate).progress_chars("=> "))
+            .with_prefix(verb)
+            .with_finish(ProgressFinish::AndClear)
+    }
+}
+
+pub fn print(text: &str) -> Result<()> {
+    Ok(io::stdout().write_all(text.as_bytes())?)
+}
+
+/// Readies the place for a file that the user named, which must not be one of `inputs`.
+pub fn prepare_output<'a>(path: &Path, mut inputs: impl Iterator<Item = &'a Path>) -> Result<()> {
+    if path.exists() && inputs.any(|input| real_path(input) == real_path(path)) {
+        bail!("{} is one of the animation's own files; choose another name", path.display());
+    }
+    if path.is_dir() {
+        bail!("{} is a folder; name a file", path.display());
+    }
+    std::fs::create_dir_all(folder_of(path))
+        .with_context(|| format!("cannot make the folder for {}", path.display()))
+}
+
+pub fn save<'a>(path: &Path, text: &str, inputs: impl Iterator<Item = &'a Path>) -> Result<()> {
+    prepare_output(path, inputs)?;
+    write_whole(path, text.as_bytes()).with_context(|| format!("cannot write {}", path.display()))
+}

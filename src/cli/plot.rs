@@ -1,0 +1,58 @@
+//! `kf plot`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+
+use super::arguments::Variant;
+use super::console::{self, Manner};
+use crate::diagnostic::{Report, plural};
+use crate::frames::FrameSet;
+use crate::plot::{draw_traces, traces};
+
+/// Draw the curves as an SVG picture
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  kf plot Script.kfs Height Cam -o curves.svg")]
+pub struct Arguments {
+    /// The script, or a folder that holds Script.kfs
+    script: PathBuf,
+    /// Tracks, parts or bone values, such as Cam, Cam.x or Hand.tail [default: every track]
+    #[arg(value_name = "NAME")]
+    names: Vec<String>,
+    /// The file to write [default: standard output]
+    #[arg(long, short, value_name = "FILE.svg", value_parser = svg_path)]
+    output: Option<PathBuf>,
+    /// Only from the first of these frames to the last
+    #[arg(long, value_name = "1-20")]
+    frames: Option<FrameSet>,
+    #[command(flatten)]
+    variant: Variant,
+    #[command(flatten)]
+    manner: Manner,
+}
+
+pub fn svg_path(text: &str) -> Result<PathBuf, String> {
+    if text.to_ascii_lowercase().ends_with(".svg") {
+        Ok(text.into())
+    } else {
+        Err("kf draws SVG, so end it in .svg".into())
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let (script, frames, loader) =
+        arguments.variant.load(&arguments.script, arguments.frames.as_ref(), arguments.manner)?;
+    let named = script.timeline.probes(&arguments.names).map_err(Report::from)?;
+    let (Some(&first), Some(&last), false) = (frames.first(), frames.last(), named.is_empty())
+    else {
+        bail!("the script has no tracks to plot");
+    };
+    let svg = draw_traces(&traces(&script.timeline, &named, [first, last]), [first, last]);
+    let Some(path) = &arguments.output else { return console::print(&svg) };
+    console::save(path, &svg, loader.inputs.iter().map(PathBuf::as_path))?;
+    arguments.manner.summary(&format!(
+        "{} drawn in {}",
+        plural(named.len(), "curve"),
+        path.display()
+    ))
+}

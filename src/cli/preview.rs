@@ -1,0 +1,60 @@
+//! `kf preview`.
+
+use std::io::ErrorKind;
+use std::net::{Ipv4Addr, TcpListener};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use super::arguments::{Loading, Rendering, default_out};
+use super::console::{self, Manner};
+use crate::preview::{self, Setup};
+use crate::project::Loader;
+
+const USUAL_PORT: u16 = 8024;
+
+/// Show the animation in a browser, and update it whenever a file is saved
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  kf preview Script.kfs --size 480x270")]
+#[command(mut_arg("size", |size| size.default_value("480x360")))]
+pub struct Arguments {
+    /// The script, or a folder that holds Script.kfs
+    script: PathBuf,
+    /// The port on 127.0.0.1, or 0 for any free one [default: 8024 if that is free]
+    #[arg(long)]
+    port: Option<u16>,
+    /// The most povray processes to run at once [default: enough to fill the cores]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    loading: Loading,
+    #[command(flatten)]
+    rendering: Rendering,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    // A script with errors can be mended while the page is open, but a wrong path cannot.
+    let mut loader = Loader::default();
+    let found = loader.read_script(&arguments.script);
+    Manner::default().accept(found, &loader.report)?;
+
+    let listen = |port: u16| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+    let port = arguments.port.unwrap_or(USUAL_PORT);
+    let listener = match listen(port) {
+        Err(error) if error.kind() == ErrorKind::AddrInUse && arguments.port.is_none() => listen(0),
+        result => result,
+    };
+    let listener = listener
+        .with_context(|| format!("cannot listen on port {port} (`--port 0` takes any free one)"))?;
+    console::print(&format!("Previewing at http://{}/ (Ctrl-C stops)\n", listener.local_addr()?))?;
+
+    let setup = Setup {
+        script: arguments.script.clone(),
+        loading: arguments.loading.options(),
+        out: default_out(&arguments.script),
+        povray: arguments.rendering.povray.clone(),
+        settings: arguments.rendering.settings(true, arguments.jobs),
+    };
+    preview::run(listener, &setup)
+}

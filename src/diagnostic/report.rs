@@ -1,0 +1,117 @@
+//! Diagnostics from any number of files, ready to print.
+
+use std::fmt;
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+use super::excerpt::{Excerpt, line_starts};
+use super::{Diagnostic, Problems, Severity};
+
+#[derive(Clone, Debug)]
+struct Message {
+    severity: Severity,
+    title: String,
+    file: Option<String>,
+    excerpts: Vec<Excerpt>,
+    help: Option<String>,
+}
+
+/// Everything that one run has to say about its input.
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    messages: Vec<Message>,
+    pub errors: usize,
+    pub warnings: usize,
+}
+
+impl Report {
+    /// Adds the problems found in `file`, whose content is `bytes`, in the order of their lines.
+    pub fn add(&mut self, file: &Path, bytes: &[u8], problems: impl Into<Problems>) {
+        let Problems { mut kept, errors, warnings } = problems.into();
+        if kept.is_empty() {
+            return;
+        }
+        self.errors += errors;
+        self.warnings += warnings;
+        kept.sort_by_key(|found| found.labels.first().map_or(usize::MAX, |(span, _)| span.start));
+        let starts: Vec<usize> = line_starts(bytes).collect();
+        self.messages.extend(kept.into_iter().map(|found| {
+            let quote = |(span, note)| Excerpt::new(bytes, &starts, span, note);
+            Message {
+                severity: found.severity,
+                title: found.message,
+                file: Some(file.display().to_string()),
+                excerpts: found.labels.into_iter().map(quote).collect(),
+                help: found.help,
+            }
+        }));
+    }
+
+    /// Adds a problem that belongs to no file.
+    pub fn push(&mut self, diagnostic: Diagnostic) {
+        let Diagnostic { severity, message: title, help, .. } = diagnostic;
+        self.errors += usize::from(severity == Severity::Error);
+        self.warnings += usize::from(severity == Severity::Warning);
+        self.messages.push(Message { severity, title, file: None, excerpts: Vec::new(), help });
+    }
+
+    /// Each message as text, coloured for a terminal if `styled`.
+    pub fn texts(&self, styled: bool) -> Vec<String> {
+        let renderer = if styled { Renderer::styled() } else { Renderer::plain() };
+        let mut texts: Vec<String> =
+            self.messages.iter().map(|message| renderer.render(&[message.group()])).collect();
+        let hidden = self.errors + self.warnings - texts.len();
+        if hidden > 0 {
+            texts.push(format!("... and {hidden} more"));
+        }
+        texts
+    }
+}
+
+impl Message {
+    fn group(&self) -> Group<'_> {
+        let level = match self.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+        };
+        let mut group = Group::with_title(level.primary_title(&self.title));
+        if let Some(file) = &self.file {
+            // Named apart from the snippet, whose own column would be wrong on a shortened line.
+            let origin = Origin::path(file);
+            group = group.element(match self.excerpts.first() {
+                Some(main) => origin.line(main.line).char_column(main.column),
+                None => origin,
+            });
+        }
+        for (index, excerpt) in self.excerpts.iter().enumerate() {
+            let kind = if index == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
+            let note = (!excerpt.note.is_empty()).then_some(excerpt.note.as_str());
+            let mark = kind.span(excerpt.marked.clone()).label(note);
+            let snippet = Snippet::source(&excerpt.text).line_start(excerpt.line);
+            group = group.element(snippet.annotation(mark));
+        }
+        group.elements(self.help.iter().map(|help| Level::HELP.message(printable(help))))
+    }
+}
+
+/// Hints quote users' text, which must not reach a terminal as control codes.
+fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
+}
+
+impl From<Diagnostic> for Report {
+    fn from(diagnostic: Diagnostic) -> Self {
+        let mut report = Self::default();
+        report.push(diagnostic);
+        report
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.texts(false).join("\n\n"))
+    }
+}
+
+impl std::error::Error for Report {}

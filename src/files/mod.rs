@@ -1,0 +1,81 @@
+//! Finding, reading and replacing files the way people have them.
+
+mod locate;
+mod staging;
+mod text;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use xxhash_rust::xxh3::Xxh3Default;
+
+pub use locate::{locate, with_any_case};
+pub use staging::{Staging, sibling_of, state_folder, write_whole};
+pub use text::{decode, is_utf16};
+
+pub const MIB: u64 = 1 << 20;
+
+/// Opens a file and gives its length. Opening a pipe instead could wait for ever.
+fn open_ordinary(path: &Path) -> io::Result<(File, u64)> {
+    let metadata = path.metadata()?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not an ordinary file"));
+    }
+    Ok((File::open(path)?, metadata.len()))
+}
+
+/// Reads a whole file, refusing one over `limit` bytes before reading any of it.
+pub fn read_limited(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let (file, length) = open_ordinary(path)?;
+    if length > limit {
+        return Err(io::Error::other(format!(
+            "it is larger than the limit of {} MiB",
+            limit / MIB
+        )));
+    }
+    let mut bytes = Vec::with_capacity(length as usize);
+    file.take(limit).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// The folder that holds `path`, which is empty for a bare name so that joins stay short.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new(""))
+}
+
+/// `folder` in a form that the operating system accepts even when it is empty.
+pub fn or_here(folder: &Path) -> &Path {
+    if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
+}
+
+/// The path with no links or dots in it, as far as it exists.
+pub fn real_path(path: &Path) -> PathBuf {
+    or_here(path).canonicalize().unwrap_or_else(|_| match path.file_name() {
+        Some(name) => real_path(folder_of(path)).join(name),
+        None => path.to_owned(),
+    })
+}
+
+/// Feeds a file to a hash, a piece at a time.
+pub fn hash_file(path: &Path, mut hasher: Xxh3Default) -> io::Result<u128> {
+    io::copy(&mut open_ordinary(path)?.0, &mut hasher)?;
+    Ok(hasher.digest128())
+}
+
+/// The files in `folder`, of which there are none if it cannot be read.
+pub fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    or_here(folder).read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+/// Enough about a file to notice that it was saved again, or appeared, or went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Revision(Option<(u64, Option<SystemTime>, u128)>);
+
+impl Revision {
+    pub fn of(path: &Path) -> Self {
+        let metadata = path.metadata().ok();
+        Self(metadata.map(|it| (it.len(), it.modified().ok(), crate::platform::change_mark(&it))))
+    }
+}

@@ -1,0 +1,94 @@
+//! Files are written under another name and then renamed, so none is ever seen half-written.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use super::{entries, folder_of, or_here};
+use crate::platform;
+
+/// Makes `OUT/.kf/name`, where kf keeps its own files. Anything else in its way there is damage.
+pub fn state_folder(out: &Path, name: &str) -> io::Result<PathBuf> {
+    let state = out.join(".kf");
+    for folder in [&state, &state.join(name)] {
+        if folder.is_file() {
+            fs::remove_file(folder)?;
+        }
+        fs::create_dir_all(folder)?;
+    }
+    Ok(state.join(name))
+}
+
+/// A private folder for one run's unfinished files.
+///
+/// It is removed when dropped. If the run is killed instead, the next run on the same machine
+/// finds its lock free, and removes it.
+pub struct Staging {
+    folder: PathBuf,
+    _lock: NamedTempFile,
+}
+
+impl Staging {
+    /// Makes a folder on the same disk as the output folder `out`.
+    pub fn in_output(out: &Path) -> io::Result<Self> {
+        let parent = state_folder(out, "tmp")?;
+        // Locks may not reach across machines, so each machine tidies only after itself.
+        let host = xxhash_rust::xxh3::xxh3_64(platform::host_name().as_bytes()) as u32;
+        Self::new(&parent, &format!("{host:08x}-"))
+    }
+
+    /// Makes a folder in `parent` whose name starts with `prefix`.
+    pub fn new(parent: &Path, prefix: &str) -> io::Result<Self> {
+        for lock in entries(parent).filter(|path| is_abandoned(path, prefix)) {
+            // Another run may be tidying up too.
+            let _ = fs::remove_dir_all(lock.with_extension(""));
+            let _ = fs::remove_file(lock);
+        }
+        let lock = tempfile::Builder::new().prefix(prefix).suffix(".lock").tempfile_in(parent)?;
+        // Where locks are not supported, nobody can take this one either.
+        let _ = lock.as_file().lock();
+        let folder = lock.path().with_extension("");
+        fs::create_dir(&folder)?;
+        Ok(Self { folder, _lock: lock })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.folder
+    }
+}
+
+fn is_abandoned(lock: &Path, prefix: &str) -> bool {
+    let name = lock.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+    name.starts_with(prefix)
+        && name.ends_with(".lock")
+        // Its owner makes the folder only once it holds the lock.
+        && lock.with_extension("").exists()
+        && File::options().write(true).open(lock).is_ok_and(|file| file.try_lock().is_ok())
+}
+
+impl Drop for Staging {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir_all(&self.folder);
+    }
+}
+
+/// A hidden temporary file beside `path`, with the user's ordinary permissions.
+pub fn sibling_of(path: &Path) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new()
+        .prefix(".kf-")
+        .make_in(or_here(folder_of(path)), |p| File::create_new(p))
+}
+
+/// Replaces `path` with `bytes`, or leaves it as it was.
+pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // Renaming over a device or a pipe would replace the device itself.
+    if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+        return fs::write(path, bytes);
+    }
+    let mut file = sibling_of(path)?;
+    file.write_all(bytes)?;
+    file.persist(path)?;
+    Ok(())
+}

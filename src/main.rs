@@ -1,0 +1,5 @@
+//! The `kf` command.
+
+fn main() -> std::process::ExitCode {
+    kf::run_cli()
+}

@@ -1,0 +1,48 @@
+//! Numbers, vectors and rotations. Everything goes through libm, so platforms agree to the bit.
+
+mod rotation;
+mod transform;
+mod value;
+
+pub use rotation::{Axis, Order, arc, rotation_about, slerp, square_to, turn_angle};
+pub use transform::Transform;
+pub use value::{PART_NAMES, Value, part_index};
+
+/// No number may be larger. It keeps products finite, and plain decimals short enough for POV-Ray.
+pub const LARGEST: f64 = 1e100;
+
+/// Zero, if `result` is only the rounding error of arithmetic on numbers of size `magnitude`.
+pub fn denoise(result: f64, magnitude: f64) -> f64 {
+    if result.abs() < 1e-13 * magnitude { 0.0 } else { result }
+}
+
+/// The whole number that `x` misses only by rounding, or else `x`.
+pub fn snap_to_whole(x: f64) -> f64 {
+    if (x - x.round()).abs() < 1e-9 { x.round() } else { x }
+}
+
+/// A straight blend that gives `from` and `to` exactly, and holds still between equal ends.
+pub fn mix(from: f64, to: f64, progress: f64) -> f64 {
+    if progress == 1.0 {
+        return to;
+    }
+    denoise(from + (to - from) * progress, from.abs())
+}
+
+/// Halves the gap between a point where `holds` is true and one where it is false, until it closes.
+/// Returns the last point at which it held.
+pub fn bisect(mut inside: f64, mut outside: f64, mut holds: impl FnMut(f64) -> bool) -> f64 {
+    for _ in 0..52 {
+        let middle = 0.5 * (inside + outside);
+        *(if holds(middle) { &mut inside } else { &mut outside }) = middle;
+    }
+    inside
+}
+
+/// A repeatable number in 0..1 for each `seed`, by the SplitMix64 mixing function.
+pub fn scatter(seed: u64) -> f64 {
+    let mut bits = seed.wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    bits = (bits ^ (bits >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+    ((bits ^ (bits >> 31)) >> 11) as f64 / (1u64 << 53) as f64
+}

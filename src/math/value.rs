@@ -1,0 +1,142 @@
+//! What a track holds: a number or a short vector.
+
+use std::ops::{Add, Mul, Sub};
+
+use glam::{DQuat, DVec3};
+
+use super::{LARGEST, Order, denoise, mix};
+
+/// The usual name of each part of a vector.
+pub const PART_NAMES: [&str; 5] = ["x", "y", "z", "w", "transmit"];
+
+/// Which part `.name` selects, by kf's names or POV-Ray's.
+pub fn part_index(name: &str) -> Option<usize> {
+    match name {
+        "x" | "u" | "red" => Some(0),
+        "y" | "v" | "green" => Some(1),
+        "z" | "blue" => Some(2),
+        "w" | "t" | "filter" => Some(3),
+        "transmit" => Some(4),
+        _ => None,
+    }
+}
+
+/// A number, or a vector of two to five parts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Value {
+    parts: [f64; 5],
+    size: usize,
+}
+
+impl Value {
+    /// The parts of a vector, or a number as a slice of one.
+    #[must_use]
+    pub fn parts(&self) -> &[f64] {
+        &self.parts[..self.size]
+    }
+
+    /// The number, or `None` for a vector.
+    #[must_use]
+    pub fn as_number(&self) -> Option<f64> {
+        (self.size == 1).then_some(self.parts[0])
+    }
+
+    pub(crate) const ZERO: Self = Self::number(0.0);
+
+    pub(crate) const fn number(number: f64) -> Self {
+        Self { parts: [number, 0.0, 0.0, 0.0, 0.0], size: 1 }
+    }
+
+    pub(crate) fn from_fn(size: usize, mut part: impl FnMut(usize) -> f64) -> Self {
+        let mut parts = [0.0; 5];
+        for (index, slot) in parts[..size].iter_mut().enumerate() {
+            *slot = part(index);
+        }
+        Self { parts, size }
+    }
+
+    pub(crate) fn from_parts(parts: &[f64]) -> Self {
+        Self::from_fn(parts.len(), |index| parts[index])
+    }
+
+    pub(crate) fn from_vec3(vector: DVec3) -> Self {
+        Self::from_parts(&vector.to_array())
+    }
+
+    /// `<x,y,z>` degrees if `size` is 3, or else `<x,y,z,w>` with w not negative.
+    pub(crate) fn from_rotation(rotation: DQuat, size: usize) -> Self {
+        if size == 3 {
+            return Self::from_vec3(Order::XYZ.angles(rotation));
+        }
+        let quat = Self::from_parts(&rotation.to_array()).map(|part| denoise(part, 1.0));
+        if quat.parts[3] < 0.0 { quat * -1.0 } else { quat }
+    }
+
+    pub(crate) fn size(&self) -> usize {
+        self.size
+    }
+
+    /// As in POV-Ray, a number stands for a vector with that number in every part.
+    pub(crate) fn part(&self, index: usize) -> f64 {
+        self.parts[if self.size == 1 { 0 } else { index }]
+    }
+
+    pub(crate) fn to_vec3(self) -> DVec3 {
+        DVec3::new(self.part(0), self.part(1), self.part(2))
+    }
+
+    /// Reads four parts as a quaternion, and fewer as the degrees of POV-Ray's `rotate`.
+    pub(crate) fn to_rotation(self) -> DQuat {
+        if self.size != 4 {
+            return Order::XYZ.rotation(self.to_vec3());
+        }
+        let length = self.length();
+        if length > 0.0 { DQuat::from_slice(self.parts()) / length } else { DQuat::IDENTITY }
+    }
+
+    pub(crate) fn map(self, change: impl Fn(f64) -> f64) -> Self {
+        Self::from_fn(self.size, |index| change(self.parts[index]))
+    }
+
+    pub(crate) fn zip(self, other: Self, combine: impl Fn(f64, f64) -> f64) -> Self {
+        let size = self.size.max(other.size);
+        Self::from_fn(size, |index| combine(self.part(index), other.part(index)))
+    }
+
+    pub(crate) fn mix(self, to: Self, progress: f64) -> Self {
+        self.zip(to, |from, to| mix(from, to, progress))
+    }
+
+    pub(crate) fn length(self) -> f64 {
+        self.parts().iter().map(|part| part * part).sum::<f64>().sqrt()
+    }
+
+    /// False for NaN, infinity and anything beyond [`LARGEST`].
+    pub(crate) fn is_writable(&self) -> bool {
+        self.parts().iter().all(|part| part.abs() <= LARGEST)
+    }
+}
+
+impl Add for Value {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        self.zip(other, |a, b| denoise(a + b, a.abs()))
+    }
+}
+
+impl Sub for Value {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        self.zip(other, |a, b| denoise(a - b, a.abs()))
+    }
+}
+
+impl Mul<f64> for Value {
+    type Output = Self;
+
+    fn mul(self, factor: f64) -> Self {
+        self.map(|part| part * factor)
+    }
+}

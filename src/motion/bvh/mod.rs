@@ -1,0 +1,70 @@
+//! Biovision hierarchy files, as programs really write them.
+
+mod hierarchy;
+mod table;
+mod words;
+
+use glam::DVec3;
+
+use super::clip::{Clip, Format, tidy_names};
+use super::text::{expected, lines, miscount, number, span_in};
+use crate::diagnostic::{Diagnostic, Problems};
+use words::Words;
+
+/// Where the hierarchy starts, if this is a BVH file. A title or comments may come before it.
+pub fn start(text: &str) -> Option<usize> {
+    let opens = |line: &&str| {
+        let first = line.split_whitespace().next().unwrap_or_default();
+        first.eq_ignore_ascii_case("HIERARCHY") || first == "ROOT"
+    };
+    lines(text).take(50).find(opens).map(|line| span_in(text, line).start)
+}
+
+pub fn read(text: &str, start: usize, problems: &mut Problems) -> Result<Clip, Diagnostic> {
+    let mut words = Words { text, rest: &text[start..] };
+    let mut joints = hierarchy::read(&mut words)?;
+    tidy_names(&mut joints);
+
+    words.expect("Frames")?;
+    let declared = words.next();
+    words.expect("Frame")?;
+    words.expect("Time")?;
+    let frame_time = words.next();
+    let seconds =
+        number(frame_time).ok_or_else(|| expected(text, frame_time, "the seconds between rows"))?;
+
+    let (table, rows) = table::read(text, words.rest, &joints, problems)?;
+    if rows == 0 && joints.iter().any(|joint| !joint.columns.is_empty()) {
+        return Err(
+            Diagnostic::error("this recording has no whole rows").at(span_in(text, declared))
+        );
+    }
+    if let Some(warning) = miscount(span_in(text, declared), declared, rows) {
+        problems.push(warning);
+    }
+    let usable = (1e-6..=1e6).contains(&seconds);
+    if !usable && rows > 1 {
+        let warning =
+            Diagnostic::warning("this frame time is unusable, so 30 rows a second are assumed");
+        problems.push(
+            warning
+                .at(span_in(text, frame_time))
+                .help("set the rate with `fps=` on the MOTION line"),
+        );
+    }
+    let rate = if usable { rate(seconds, frame_time) } else { 30.0 };
+
+    let mut clip =
+        Clip { format: Format::Bvh, joints, rate, rows: rows.max(1), extent: DVec3::ZERO, table };
+    clip.extent = clip.rest_extent();
+    Ok(clip)
+}
+
+/// Rows a second. `.0083333` means 120, not 120.0005, which would drift off the rows.
+fn rate(seconds: f64, written: &str) -> f64 {
+    let whole = seconds.recip().round();
+    let decimals = written.split_once(['.', ',']).map_or(0, |(_, decimals)| decimals.len());
+    let last_digit = 0.1f64.powi(decimals.min(8) as i32);
+    let is_rounding = (whole.recip() - seconds).abs() < last_digit.min(0.002 * seconds);
+    if is_rounding { whole } else { seconds.recip() }
+}

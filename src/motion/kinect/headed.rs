@@ -1,0 +1,167 @@
+//! A table whose header names the joints.
+
+use glam::DVec3;
+
+use super::body::{Body, V1, V2};
+use super::cells::{Table, measurement, values};
+use super::{Point, Recording};
+use crate::diagnostic::{Diagnostic, Problems, Span};
+use crate::motion::text::{expected, misfit_row, span_in};
+
+/// Fewer joint names than this on a line could be a title.
+const FEWEST_JOINTS: usize = 5;
+
+/// What a column's name says after the joint's.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Holds {
+    Part(usize),
+    Whole,
+    State,
+}
+
+/// Which cells hold one joint.
+#[derive(Clone, Copy, Default)]
+struct Place {
+    parts: [Option<usize>; 3],
+    whole: Option<usize>,
+    state: Option<usize>,
+}
+
+pub struct Header {
+    span: Span,
+    body: &'static Body,
+    places: Vec<Place>,
+    /// How many cells a row needs.
+    width: usize,
+}
+
+fn meaning(cell: &str, body: &Body) -> Option<(usize, Holds)> {
+    let unitless = cell.split(['(', '[']).next().unwrap_or(cell);
+    let plain: String = unitless
+        .chars()
+        .filter(char::is_ascii_alphanumeric)
+        .collect::<String>()
+        .to_ascii_lowercase();
+    (0..body.len()).find_map(|joint| {
+        let suffix = plain.strip_prefix(&body.name(joint).to_ascii_lowercase())?;
+        let holds = match suffix.trim_start_matches("position").trim_start_matches("pos") {
+            "x" => Holds::Part(0),
+            "y" => Holds::Part(1),
+            "z" => Holds::Part(2),
+            "" => Holds::Whole,
+            "state" | "trackingstate" | "tracking" | "confidence" => Holds::State,
+            _ => return None,
+        };
+        Some((joint, holds))
+    })
+}
+
+impl Header {
+    pub fn find(table: &Table<'_>) -> Result<Option<Self>, Diagnostic> {
+        for (span, cells) in table.rows().take(30) {
+            let named = |body| cells.iter().filter(|cell| meaning(cell, body).is_some()).count();
+            let body = if named(&V2) > named(&V1) { &V2 } else { &V1 };
+            if named(body) >= FEWEST_JOINTS {
+                return Self::new(table, span, &cells, body).map(Some);
+            }
+        }
+        Ok(None)
+    }
+
+    fn new(
+        table: &Table<'_>,
+        span: Span,
+        cells: &[&str],
+        body: &'static Body,
+    ) -> Result<Self, Diagnostic> {
+        let mut places = vec![Place::default(); body.len()];
+        let (mut column, mut width) = (0, 0);
+        for cell in cells {
+            let mut taken = 1;
+            if let Some((joint, holds)) = meaning(cell, body) {
+                let place = &mut places[joint];
+                let repeated = match holds {
+                    Holds::Part(part) => place.parts[part].replace(column),
+                    Holds::State => place.state.replace(column),
+                    // Where blanks separate cells, a joint's three numbers are three cells.
+                    Holds::Whole if table.separator.is_none() => {
+                        taken = 3;
+                        std::mem::replace(&mut place.parts, [0, 1, 2].map(|it| Some(column + it)))
+                            [0]
+                    }
+                    Holds::Whole => place.whole.replace(column),
+                };
+                if repeated.is_some() {
+                    let error = Diagnostic::error("two columns have this meaning");
+                    return Err(error.at(span_in(table.text, cell)).help("rename or remove one"));
+                }
+                width = column + taken;
+            }
+            column += taken;
+        }
+        let lacks_a_part = |place: &Place| (1..3).contains(&place.parts.iter().flatten().count());
+        if let Some(joint) = places.iter().position(lacks_a_part) {
+            let error = Diagnostic::error(format!(
+                "{} needs a column for each of x, y and z",
+                body.name(joint)
+            ));
+            return Err(error.at(span));
+        }
+        Ok(Self { span, body, places, width })
+    }
+
+    pub fn read(
+        &self,
+        table: &Table<'_>,
+        problems: &mut Problems,
+    ) -> Result<Recording, Diagnostic> {
+        let mut points = Vec::new();
+        // Joining files repeats the header.
+        let is_data = |row: &Span| {
+            row.start > self.span.start
+                && row.of(table.text.as_bytes()) != self.span.of(table.text.as_bytes())
+        };
+        let mut rows = table.rows().filter(|(row, _)| is_data(row)).peekable();
+        while let Some((row, mut cells)) = rows.next() {
+            let written = &table.text[row.start..row.end];
+            let separators =
+                table.separator.map_or(0, |separator| written.matches(separator).count());
+            let is_last = rows.peek().is_none() && !points.is_empty();
+            if cells.len().max(separators + usize::from(!is_last)) < self.width {
+                problems.push(misfit_row(row, cells.len(), self.width, is_last)?);
+                continue;
+            }
+            cells.resize(cells.len().max(self.width), &written[written.len()..]);
+            for place in &self.places {
+                points.push(place.point(table.text, &cells)?);
+            }
+        }
+        if points.is_empty() {
+            return Err(Diagnostic::error("there are no rows under this header").at(self.span));
+        }
+        Ok(Recording { body: self.body, points })
+    }
+}
+
+impl Place {
+    fn point(&self, text: &str, cells: &[&str]) -> Result<Point, Diagnostic> {
+        let read =
+            |value: &str| measurement(value).ok_or_else(|| expected(text, value, "a number"));
+        let mut state = self.state.map(|column| read(cells[column])).transpose()?;
+        let position = match (self.parts, self.whole.map(|column| cells[column])) {
+            ([Some(x), Some(y), Some(z)], _) => {
+                DVec3::new(read(cells[x])?, read(cells[y])?, read(cells[z])?)
+            }
+            (_, None | Some("")) => DVec3::ZERO,
+            (_, Some(cell)) => match values(cell).map(read).collect::<Result<Vec<_>, _>>()?[..] {
+                [x, y, z] => DVec3::new(x, y, z),
+                [x, y, z, fourth] => {
+                    state = Some(fourth);
+                    DVec3::new(x, y, z)
+                }
+                _ => return Err(expected(text, cell, "a joint's `x y z`")),
+            },
+        };
+        Ok(Point { position, state })
+    }
+}

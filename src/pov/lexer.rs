@@ -1,0 +1,131 @@
+//! Splits a scene's bytes into tokens. Any bytes will do: judging them is POV-Ray's job.
+
+use crate::diagnostic::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Word,
+    Number,
+    /// A string, with its quotes.
+    Text,
+    Comment,
+    Symbol(u8),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Token<'a> {
+    pub kind: Kind,
+    pub span: Span,
+    pub bytes: &'a [u8],
+}
+
+impl<'a> Token<'a> {
+    pub fn is(&self, symbol: u8) -> bool {
+        self.kind == Kind::Symbol(symbol)
+    }
+
+    pub fn is_any(&self, symbols: &[u8]) -> bool {
+        matches!(self.kind, Kind::Symbol(symbol) if symbols.contains(&symbol))
+    }
+
+    /// The word, or nothing for any other kind of token.
+    pub fn word(&self) -> &'a str {
+        if self.kind == Kind::Word { str::from_utf8(self.bytes).unwrap_or_default() } else { "" }
+    }
+
+    /// What stands between a string's quotes.
+    pub fn contents(&self) -> &'a [u8] {
+        let inside = &self.bytes[1..];
+        inside.strip_suffix(b"\"").unwrap_or(inside)
+    }
+}
+
+pub fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+#[derive(Clone, Debug)]
+pub struct Lexer<'a> {
+    bytes: &'a [u8],
+    at: usize,
+}
+
+impl<'a> Lexer<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self::from_offset(bytes, if bytes.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 })
+    }
+
+    /// Starts at `at`, which must not be inside a string or a comment.
+    pub fn from_offset(bytes: &'a [u8], at: usize) -> Self {
+        Self { bytes, at }
+    }
+
+    /// The tokens from here on that are not comments.
+    pub fn code(&self) -> impl Iterator<Item = Token<'a>> + Clone + use<'a> {
+        self.clone().filter(|token| token.kind != Kind::Comment)
+    }
+}
+
+impl<'a> Iterator for Lexer<'a> {
+    type Item = Token<'a>;
+
+    fn next(&mut self) -> Option<Token<'a>> {
+        let rest = self.bytes[self.at..].trim_ascii_start();
+        let (kind, length) = match rest {
+            [] => return None,
+            [b'/', b'/', ..] => {
+                (Kind::Comment, memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()))
+            }
+            [b'/', b'*', ..] => (Kind::Comment, block_comment_length(rest)),
+            [b'"', ..] => (Kind::Text, string_length(rest)),
+            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Kind::Number, number_length(rest)),
+            [first, ..] if is_word_byte(*first) => (Kind::Word, run(rest, 0, is_word_byte)),
+            [first, ..] => (Kind::Symbol(*first), 1),
+        };
+        let start = self.bytes.len() - rest.len();
+        self.at = start + length;
+        Some(Token { kind, span: Span::new(start, self.at), bytes: &rest[..length] })
+    }
+}
+
+/// Where the run of bytes from `start` that satisfy `belongs` ends.
+fn run(bytes: &[u8], start: usize, belongs: impl Fn(u8) -> bool) -> usize {
+    start + bytes[start..].iter().take_while(|&&byte| belongs(byte)).count()
+}
+
+fn number_length(bytes: &[u8]) -> usize {
+    let digits = |start| run(bytes, start, |byte| byte.is_ascii_digit());
+    let whole = digits(0);
+    let end = if bytes.get(whole) == Some(&b'.') { digits(whole + 1) } else { whole };
+    match bytes[end..] {
+        [b'e' | b'E', b'0'..=b'9', ..] => digits(end + 1),
+        [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] => digits(end + 2),
+        _ => end,
+    }
+}
+
+fn string_length(bytes: &[u8]) -> usize {
+    let mut at = 1;
+    while let Some(found) = bytes.get(at..).and_then(|rest| memchr::memchr2(b'"', b'\\', rest)) {
+        if bytes[at + found] == b'"' {
+            return at + found + 1;
+        }
+        at += found + 2;
+    }
+    bytes.len()
+}
+
+/// Block comments nest, and `/*/` does not close itself.
+fn block_comment_length(bytes: &[u8]) -> usize {
+    let (mut at, mut depth) = (2, 1usize);
+    while depth > 0 {
+        let Some(found) = memchr::memchr2(b'*', b'/', &bytes[at..]) else { return bytes.len() };
+        at += found;
+        (at, depth) = match bytes[at..] {
+            [b'/', b'*', ..] => (at + 2, depth + 1),
+            [b'*', b'/', ..] => (at + 2, depth - 1),
+            _ => (at + 1, depth),
+        };
+    }
+    at
+}

@@ -1,0 +1,83 @@
+//! Writes values, transforms and figures in POV-Ray's syntax, always on one line.
+
+use glam::DVec3;
+
+use super::Precision;
+use crate::math::{Order, Transform, Value};
+use crate::rig::Part;
+
+pub struct Speller<'a> {
+    pub out: &'a mut Vec<u8>,
+    pub precision: Precision,
+}
+
+impl Speller<'_> {
+    pub fn text(&mut self, text: &str) {
+        self.out.extend_from_slice(text.as_bytes());
+    }
+
+    fn number(&mut self, number: f64) {
+        self.precision.write(number, self.out);
+    }
+
+    fn vector(&mut self, parts: &[f64]) {
+        for (index, &part) in parts.iter().enumerate() {
+            self.out.push(if index == 0 { b'<' } else { b',' });
+            self.number(part);
+        }
+        self.out.push(b'>');
+    }
+
+    /// Commas are optional in POV-Ray, so where a minus could be read as a subtraction, the caller
+    /// asks for a negative number to be `guarded` by parentheses.
+    pub fn value(&mut self, value: Value, guarded: bool) {
+        match value.as_number() {
+            Some(number) if guarded && Precision::is_written_negative(number) => {
+                self.text("(");
+                self.number(number);
+                self.text(")");
+            }
+            Some(number) => self.number(number),
+            None => self.vector(value.parts()),
+        }
+    }
+
+    pub fn transform(&mut self, transform: &Transform) {
+        if transform.scale != 1.0 {
+            self.text("scale ");
+            self.value(Value::number(transform.scale), true);
+            self.text(" ");
+        }
+        self.text("rotate ");
+        self.vector(&Order::XYZ.angles(transform.rotation).to_array());
+        self.text(" translate ");
+        self.vector(&transform.translation.to_array());
+    }
+
+    pub fn matrix(&mut self, transform: &Transform) {
+        self.text("matrix ");
+        self.vector(transform.rows().map(|row| row.to_array()).as_flattened());
+    }
+
+    pub fn part(&mut self, part: &Part) {
+        match *part {
+            Part::Ball { centre, radius } => {
+                self.text("sphere{");
+                self.point_and_radius(centre, radius);
+            }
+            Part::Cone { from, from_radius, to, to_radius } => {
+                self.text("cone{");
+                self.point_and_radius(from, from_radius);
+                self.text(",");
+                self.point_and_radius(to, to_radius);
+            }
+        }
+        self.text("} ");
+    }
+
+    fn point_and_radius(&mut self, point: DVec3, radius: f64) {
+        self.vector(&point.to_array());
+        self.text(",");
+        self.number(radius);
+    }
+}

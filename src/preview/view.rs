@@ -1,0 +1,128 @@
+//! An animation as the JSON that the page draws.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+use serde_json::{Value as Json, json};
+
+use crate::frames::Frame;
+use crate::plot::{Trace, traces};
+use crate::pov::Precision;
+use crate::project::Project;
+use crate::rig::{Role, Segment};
+use crate::timeline::{Plan, Probe, Sample, Token};
+
+const MOST_CURVES: usize = 200;
+/// How many frames to look at when framing the skeleton.
+const FRAMING_SAMPLES: usize = 100;
+
+pub struct Shown {
+    pub project: Arc<Project>,
+    /// The length, the curves and the framing of the skeleton.
+    pub overview: Json,
+    probes: Vec<Probe>,
+    roots: Vec<usize>,
+    plan: Plan,
+}
+
+fn trace_json(trace: &Trace) -> Json {
+    let keys: Vec<Json> =
+        trace.keys.iter().map(|(frame, value)| json!([frame, value.parts()])).collect();
+    json!({ "name": trace.name, "range": trace.range(), "lines": trace.lines, "keys": keys })
+}
+
+fn bounds(points: impl Iterator<Item = DVec3>) -> [DVec3; 2] {
+    points.fold([DVec3::INFINITY, DVec3::NEG_INFINITY], |[low, high], point| {
+        [low.min(point), high.max(point)]
+    })
+}
+
+impl Shown {
+    pub fn new(project: Project) -> Self {
+        let project = Arc::new(project);
+        let (timeline, timing) = (project.timeline(), project.timeline().timing);
+        let mut named = timeline.probes(&[]).unwrap_or_default();
+        named.truncate(MOST_CURVES);
+        let probes: Vec<Probe> = named.iter().map(|(_, probe)| *probe).collect();
+        let roots: Vec<usize> = (0..timeline.bones.len())
+            .filter(|&it| timeline.bones[it].bone.parent.is_none())
+            .collect();
+        let plan = timeline.plan(
+            probes
+                .iter()
+                .copied()
+                .map(Token::Value)
+                .chain(roots.iter().copied().map(Token::Figure)),
+        );
+        let curves: Vec<Json> = traces(timeline, &named, [Frame(1), Frame(timing.frames)])
+            .iter()
+            .map(trace_json)
+            .collect();
+
+        let mut shown =
+            Self { project: Arc::clone(&project), overview: Json::Null, probes, roots, plan };
+        shown.overview = json!({
+            "name": project.script.path.display().to_string(),
+            "frames": timing.frames,
+            "fps": timing.fps,
+            "curves": curves,
+            "stage": shown.stage(),
+        });
+        shown
+    }
+
+    fn sample(&self, frame: Frame) -> (Sample<'_>, Vec<Vec<Segment>>) {
+        let mut sample = Sample::new(self.project.timeline());
+        sample.go_to_frame(frame, &self.plan);
+        let figures = self.roots.iter().map(|&root| sample.segments(root)).collect();
+        (sample, figures)
+    }
+
+    /// The size to fit in the skeleton's views, and their centre, or null to follow a figure that travels.
+    fn stage(&self) -> Option<Json> {
+        let timing = self.roots.first().map(|_| self.project.timeline().timing)?;
+        let boxes: Vec<[DVec3; 2]> = timing
+            .all_frames()
+            .step_by((timing.frames as usize).div_ceil(FRAMING_SAMPLES))
+            .map(|frame| {
+                bounds(
+                    self.sample(frame)
+                        .1
+                        .iter()
+                        .flatten()
+                        .filter(|it| it.role != Role::Hidden)
+                        .flat_map(|it| [it.head, it.tail]),
+                )
+            })
+            .collect();
+        let largest =
+            boxes.iter().map(|[low, high]| (*high - *low).max_element()).fold(1e-6, f64::max);
+        let [low, high] = bounds(boxes.into_iter().flatten());
+        let whole = (high - low).max_element();
+        let stays = whole < 2.0 * largest;
+        Some(
+            json!({ "size": if stays { whole.max(largest) } else { largest }, "centre": stays.then(|| low.midpoint(high).to_array()) }),
+        )
+    }
+
+    /// The values and the bones at one frame. Each bone is its head, its tail and its parent's tail.
+    pub fn moment(&self, frame: Frame) -> Json {
+        let (sample, figures) = self.sample(frame);
+        let spell = |&probe: &Probe| {
+            sample
+                .read(probe)
+                .parts()
+                .iter()
+                .map(|&it| Precision::DISPLAY.to_string(it))
+                .collect::<Vec<_>>()
+        };
+        let bones = figures.iter().flat_map(|figure| {
+            figure.iter().filter(|it| it.role != Role::Hidden).map(|bone| {
+                let parent = bone.parent.map(|it| &figure[it]).filter(|it| it.role != Role::Hidden);
+                [bone.head, bone.tail, parent.map_or(bone.head, |it| it.nearest_point(bone.head))]
+                    .map(|point| point.to_array())
+            })
+        });
+        json!({ "values": self.probes.iter().map(spell).collect::<Vec<_>>(), "bones": bones.collect::<Vec<_>>() })
+    }
+}

@@ -1,0 +1,45 @@
+//! Notices when files are saved.
+//!
+//! An animation has few files, so this simply polls them by path. That sees a save by rename, a
+//! file that appears later and an edit over a network share alike, with nothing to re-register.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use crate::files::Revision;
+
+const INTERVAL: Duration = Duration::from_millis(25);
+
+pub struct Watch {
+    files: HashMap<PathBuf, Revision>,
+    last_look: Instant,
+    is_unsettled: bool,
+}
+
+impl Watch {
+    pub fn new() -> Self {
+        Self { files: HashMap::new(), last_look: Instant::now(), is_unsettled: false }
+    }
+
+    /// A file that is watched already keeps its revision, so a save during loading is not lost.
+    pub fn add(&mut self, files: impl IntoIterator<Item = (PathBuf, Revision)>) {
+        for (path, revision) in files {
+            self.files.entry(path).or_insert(revision);
+        }
+    }
+
+    /// True once a change has been followed by a quiet moment: editors save in several steps.
+    pub fn has_changed(&mut self) -> bool {
+        if self.last_look.elapsed() < INTERVAL {
+            return false;
+        }
+        self.last_look = Instant::now();
+        let mut changed = false;
+        for (path, revision) in &mut self.files {
+            let now = Revision::of(path);
+            changed |= std::mem::replace(revision, now) != now;
+        }
+        std::mem::replace(&mut self.is_unsettled, changed) && !changed
+    }
+}

@@ -1,0 +1,228 @@
+//! Loads a script with the files that it names.
+
+use std::path::{Path, PathBuf};
+
+use crate::curve::Eases;
+use crate::diagnostic::{Diagnostic, Problems, Report, Spanned, did_you_mean, quoted};
+use crate::files::{
+    MIB, decode, entries, folder_of, is_utf16, locate, read_limited, with_any_case,
+};
+use crate::frames::Frame;
+use crate::math::Value;
+use crate::pov::LARGEST_SCENE;
+use crate::script::{Keyword, Script};
+use crate::template::{BindOptions, Filler, Template, bind};
+use crate::timeline::{Inputs, Timeline, compile};
+
+const LARGEST_SCRIPT: u64 = 64 * MIB;
+/// The script that KF.jar looks for in a folder.
+pub const CLASSIC_SCRIPT: &str = "Script.kfs";
+
+#[derive(Clone, Debug, Default)]
+pub struct LoadOptions {
+    pub eases: Eases,
+    pub fps: Option<f64>,
+    pub sets: Vec<(String, Value)>,
+    pub binding: BindOptions,
+}
+
+/// A compiled script, with its text for quoting in messages.
+#[derive(Debug)]
+pub struct CompiledScript {
+    pub path: PathBuf,
+    text: String,
+    pub timeline: Timeline,
+}
+
+/// A script bound to its template: all that it takes to make frames.
+#[derive(Debug)]
+pub struct Project {
+    pub script: CompiledScript,
+    pub template: Template,
+    pub first_file_number: u64,
+    /// The script, the template and the recordings.
+    pub inputs: Vec<PathBuf>,
+}
+
+impl CompiledScript {
+    /// Adds to `report` whatever goes wrong on `frames`, which must be in order.
+    pub fn audit(&self, frames: &[Frame], report: &mut Report) {
+        let mut problems = Problems::default();
+        self.timeline.audit(frames, &[], &mut problems);
+        report.add(&self.path, self.text.as_bytes(), problems);
+    }
+}
+
+impl Project {
+    pub fn timeline(&self) -> &Timeline {
+        &self.script.timeline
+    }
+
+    pub fn filler(&self) -> Filler<'_> {
+        Filler::new(&self.template, self.timeline())
+    }
+
+    /// Adds to `report` whatever goes wrong on `frames`, which must be in order.
+    pub fn audit(&self, frames: &[Frame], report: &mut Report) {
+        let (mut in_script, mut in_template) = (Problems::default(), Problems::default());
+        self.template.audit(self.timeline(), frames, &mut in_script, &mut in_template);
+        report.add(&self.script.path, self.script.text.as_bytes(), in_script);
+        report.add(&self.template.path, &self.template.bytes, in_template);
+    }
+}
+
+/// One attempt at loading. Its methods give `None` only with an error in the report.
+#[derive(Debug, Default)]
+pub struct Loader {
+    pub report: Report,
+    /// Every file that was read or looked for, whether or not loading succeeded.
+    pub inputs: Vec<PathBuf>,
+}
+
+impl Loader {
+    /// Loads a script, or a folder's `Script.kfs`, without its template.
+    pub fn script(&mut self, path: &Path, options: &LoadOptions) -> Option<CompiledScript> {
+        let (_, compiled, problems) = self.compile(path, options)?;
+        self.report.add(&compiled.path, compiled.text.as_bytes(), problems);
+        (self.report.errors == 0).then_some(compiled)
+    }
+
+    pub fn project(&mut self, path: &Path, options: &LoadOptions) -> Option<Project> {
+        let (script, compiled, mut problems) = self.compile(path, options)?;
+        let mut in_template = Problems::default();
+        if script.source.is_none() {
+            script.report_missing(Keyword::Source, &mut problems);
+        }
+        let source = script
+            .source
+            .as_ref()
+            .and_then(|source| self.read_template(&compiled.path, source, &mut problems));
+        let template = source.map(|(path, bytes)| {
+            bind(path, bytes, &compiled.timeline, options.binding, &mut in_template)
+        });
+        // After an error, a track may seem unused only because its user failed.
+        if let Some(template) = &template
+            && !(problems.has_errors() || in_template.has_errors() || self.report.errors > 0)
+        {
+            template.check_names(&compiled.timeline, &mut problems);
+        }
+        self.report.add(&compiled.path, compiled.text.as_bytes(), problems);
+        let template = template?;
+        self.report.add(&template.path, &template.bytes, in_template);
+        let first_file_number = script.file_number.map_or(1, |number| number.value);
+        (self.report.errors == 0).then(|| Project {
+            script: compiled,
+            template,
+            first_file_number,
+            inputs: self.inputs.clone(),
+        })
+    }
+
+    /// Loads a project and checks every frame of it.
+    pub fn whole_project(&mut self, path: &Path, options: &LoadOptions) -> Option<Project> {
+        let project = self.project(path, options)?;
+        project
+            .audit(&project.timeline().timing.all_frames().collect::<Vec<_>>(), &mut self.report);
+        (self.report.errors == 0).then_some(project)
+    }
+
+    fn compile(
+        &mut self,
+        path: &Path,
+        options: &LoadOptions,
+    ) -> Option<(Script, CompiledScript, Problems)> {
+        let (path, text) = self.read_script(path)?;
+        let mut problems = Problems::default();
+        let script = Script::parse(&text, &mut problems);
+        let clips = script.motions.iter().map(|line| {
+            let file = self.find(&path, &line.file, &mut problems)?;
+            crate::motion::read(&file, &line.reading, &mut self.report)
+        });
+        let inputs = Inputs {
+            clips: clips.collect(),
+            eases: &options.eases,
+            fps: options.fps,
+            sets: &options.sets,
+        };
+        let timeline = compile(&script, inputs, &mut problems);
+        Some((script, CompiledScript { path, text, timeline }, problems))
+    }
+
+    /// The script's real path, and its text.
+    pub fn read_script(&mut self, given: &Path) -> Option<(PathBuf, String)> {
+        let named = if given.is_dir() { given.join(CLASSIC_SCRIPT) } else { given.to_owned() };
+        let path = with_any_case(&named).unwrap_or_else(|| named.clone());
+        self.inputs.push(path.clone());
+        let bytes = read_limited(&path, LARGEST_SCRIPT)
+            .map_err(|error| {
+                let error = Diagnostic::error(format!(
+                    "cannot read the script {}: {error}",
+                    path.display()
+                ));
+                self.report.push(error.prefer_help(similar_file(&path)));
+            })
+            .ok()?;
+        if !named.exists() {
+            let warning = Diagnostic::warning(format!(
+                "there is no {}, so {} is used",
+                named.display(),
+                path.display()
+            ));
+            self.report.push(warning.help("the names differ only in letter case"));
+        }
+        Some((path, decode(bytes)))
+    }
+
+    fn find(
+        &mut self,
+        script: &Path,
+        written: &Spanned<String>,
+        problems: &mut Problems,
+    ) -> Option<PathBuf> {
+        let (folder, shown) = (folder_of(script), quoted(&written.value));
+        let Some(found) = locate(folder, &written.value) else {
+            let sought = folder.join(&written.value);
+            let error = Diagnostic::error(format!("cannot find {shown}")).at(written.span);
+            problems.push(
+                error
+                    .help("the path is taken from the script's folder")
+                    .prefer_help(similar_file(&sought)),
+            );
+            self.inputs.push(sought);
+            return None;
+        };
+        if !found.exact {
+            let used = found.path.strip_prefix(folder).unwrap_or(&found.path).display();
+            let warning = Diagnostic::warning(format!("there is no {shown}, so `{used}` is used"));
+            problems.push(warning.at(written.span).help(format!("write `{used}`")));
+        }
+        self.inputs.push(found.path.clone());
+        Some(found.path)
+    }
+
+    fn read_template(
+        &mut self,
+        script: &Path,
+        source: &Spanned<String>,
+        problems: &mut Problems,
+    ) -> Option<(PathBuf, Vec<u8>)> {
+        let path = self.find(script, source, problems)?;
+        let bytes = match read_limited(&path, LARGEST_SCENE) {
+            Ok(bytes) if !is_utf16(&bytes) => Ok(bytes),
+            Ok(_) => Err(Diagnostic::error("the template is UTF-16, which POV-Ray cannot read")
+                .help("save it as UTF-8")),
+            Err(error) => Err(Diagnostic::error(format!("cannot read the template: {error}"))),
+        };
+        Some((path, problems.note(bytes.map_err(|error| error.at(source.span)))?))
+    }
+}
+
+fn similar_file(missing: &Path) -> Option<String> {
+    let names: Vec<String> = entries(folder_of(missing))
+        .filter_map(|it| Some(it.file_name()?.to_str()?.to_owned()))
+        .collect();
+    did_you_mean(
+        missing.file_name()?.to_str().filter(|_| !missing.exists())?,
+        names.iter().map(String::as_str),
+    )
+}

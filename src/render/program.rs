@@ -1,0 +1,19 @@
+//! Finds the outside programs.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+
+/// The full path of `name` on PATH, or of the program that its option gives.
+pub fn find_program(name: &str, given: Option<&Path>) -> Result<PathBuf> {
+    let found = which::which(given.unwrap_or(Path::new(name)))
+        .ok()
+        .and_then(|path| std::path::absolute(path).ok());
+    found.ok_or_else(|| {
+        let what = given.map_or(format!("{name} is not on PATH"), |path| format!("there is no program {}", path.display()));
+        anyhow!(
+            "{what}\nInstall {name} with `sudo apt install {name}`, `sudo dnf install {name}` or `brew install {name}`, \
+             or give its path with `--{name}`."
+        )
+    })
+}

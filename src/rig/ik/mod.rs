@@ -1,0 +1,165 @@
+//! Inverse kinematics: turning a chain of bones so that its tip meets a target.
+//!
+//! Everything here is in the frame of the chain's parent, with the chain's first joint at the
+//! origin. A solve starts from the keyed pose and takes up to four steps, each only if needed:
+//!
+//! 1. Bend the chain until its tip is as far from the root as the target is.
+//! 2. Swing the root to the target, and twist it toward the pole.
+//! 3. Where a hinge or a limit got in the way, descend on the remaining error.
+//! 4. If that is trapped, descend from other starting poses, always the same ones.
+//!
+//! The first three are continuous in the target, which is what keeps motion free of flips.
+
+mod bend;
+mod descent;
+mod link;
+
+use glam::{DQuat, DVec3};
+pub use link::Link;
+
+use crate::math::{arc, rotation_about, square_to, turn_angle};
+use bend::Bend;
+use descent::Descent;
+
+/// A miss smaller than this share of the chain's length counts as a hit.
+pub const TOLERANCE: f64 = 1e-6;
+
+const RESTARTS: u64 = 64;
+
+pub struct Goal {
+    pub target: DVec3,
+    pub pole: Option<DVec3>,
+}
+
+/// Working space, kept between frames only to save allocating it.
+#[derive(Clone, Debug, Default)]
+pub struct Solver {
+    /// The chain, root first: its keyed pose before a solve, and the result after.
+    pub links: Vec<Link>,
+    keyed: Vec<Link>,
+    best: Vec<Link>,
+    bend: Bend,
+    descent: Descent,
+}
+
+fn tip(links: &[Link]) -> DVec3 {
+    links.iter().rev().fold(DVec3::ZERO, |beyond, link| link.rotation * (link.offset + beyond))
+}
+
+impl Solver {
+    pub fn chain_length(&self) -> f64 {
+        self.links.iter().map(|link| link.offset.length()).sum()
+    }
+
+    /// Solves the chain, blends by `weight`, and returns how far the full solution missed.
+    pub fn reach(&mut self, goal: &Goal, weight: f64) -> f64 {
+        self.keyed.clone_from(&self.links);
+        let miss = self.search(goal);
+        self.blend(weight);
+        miss
+    }
+
+    /// Points a lone link's offset at `target`, with its own `top` as near to `up` as can be.
+    pub fn aim(&mut self, target: DVec3, top: DVec3, up: Option<DVec3>, weight: f64) {
+        self.keyed.clone_from(&self.links);
+        self.links[0].offset = self.links[0].offset.normalize_or_zero() * target.length();
+        let pole = up.map(|up| (self.links[0].rotation * top, up));
+        let (pointing, tie_axis) = (tip(&self.links), self.links[0].rotation * top);
+        swing(&mut self.links[0], [pointing, pointing, target], tie_axis, pole);
+        self.descent.run(&mut self.links, target, 1e-10 * target.length());
+        self.blend(weight);
+    }
+
+    fn blend(&mut self, weight: f64) {
+        if weight < 1.0 {
+            for (link, keyed) in self.links.iter_mut().zip(&self.keyed) {
+                link.move_toward(keyed, 1.0 - weight);
+            }
+        }
+    }
+
+    fn search(&mut self, goal: &Goal) -> f64 {
+        let (length, distance) = (self.chain_length(), goal.target.length());
+        let longest = self.links.iter().map(|link| link.offset.length()).fold(0.0, f64::max);
+        // No pose can do better than this, whatever its limits.
+        let least_miss = (distance - length).max(2.0 * longest - length - distance).max(0.0);
+        let exact = least_miss + 1e-10 * length;
+        let met = least_miss + 0.1 * TOLERANCE * length;
+        // Near-ties must not be decided by rounding, which would flip the pose between frames.
+        let improves = |miss: f64, best: f64| miss <= met || miss < best - 1e-4 * length;
+        let closed_form =
+            matches!(&self.links[..], [root, elbow] if root.is_ball() && !elbow.is_limited());
+
+        let mut best_miss = f64::INFINITY;
+        let prefer_flipped = self.pole_prefers_flipped(goal);
+        for flipped in [prefer_flipped, !prefer_flipped] {
+            self.bend_and_swing(goal, flipped);
+            let miss = match closed_form {
+                true => tip(&self.links).distance(goal.target),
+                false => self.descent.run(&mut self.links, goal.target, exact),
+            };
+            if miss <= met || miss.is_nan() {
+                return miss;
+            }
+            if improves(miss, best_miss) {
+                best_miss = miss;
+                self.best.clone_from(&self.links);
+            }
+        }
+        for attempt in 0..if closed_form { 0 } else { RESTARTS } {
+            for (index, link) in (0..).zip(&mut self.links) {
+                link.scatter(attempt << 32 | index);
+            }
+            let miss = self.descent.run(&mut self.links, goal.target, exact);
+            if improves(miss, best_miss) {
+                best_miss = miss;
+                self.best.clone_from(&self.links);
+            }
+            if best_miss <= met {
+                self.bend_and_swing(goal, prefer_flipped);
+                self.descent.settle(&mut self.best, &self.links, goal.target, exact);
+                break;
+            }
+        }
+        self.links.clone_from(&self.best);
+        tip(&self.links).distance(goal.target)
+    }
+
+    /// A root that cannot twist can still face the pole by bending the other way.
+    fn pole_prefers_flipped(&mut self, goal: &Goal) -> bool {
+        let Some(pole) = goal.pole.filter(|_| self.links[0].is_hinge()) else { return false };
+        self.bend_and_swing(goal, false);
+        let line = goal.target.normalize_or_zero();
+        square_to(self.bend.bulge(&self.links), line).dot(pole) < 0.0
+    }
+
+    fn bend_and_swing(&mut self, goal: &Goal, flipped: bool) {
+        self.links.clone_from(&self.keyed);
+        let keyed_tip = tip(&self.links);
+        self.bend.span_distance(&mut self.links, goal.target.length(), flipped);
+        let pole = goal.pole.map(|pole| (self.bend.bulge(&self.links), pole));
+        let (bent_tip, normal) = (tip(&self.links), self.bend.normal(&self.links));
+        swing(&mut self.links[0], [bent_tip, keyed_tip, goal.target], normal, pole);
+    }
+}
+
+/// Turns the root so that `tip` points at `target`, then twists one vector of `pole` to the other.
+///
+/// Some direction must be ambiguous for any such rule. Going by way of the `keyed` direction makes
+/// that the one straight behind the keyed pose, however far the chain is bent.
+fn swing(
+    root: &mut Link,
+    [tip, keyed, target]: [DVec3; 3],
+    tie_axis: DVec3,
+    pole: Option<(DVec3, DVec3)>,
+) {
+    if root.is_hinge() {
+        return root.swing_hinge(tip, target);
+    }
+    let back = if pole.is_some() { DQuat::IDENTITY } else { arc(tip, keyed, tie_axis) };
+    let mut turn = arc(back * tip, target, tie_axis) * back;
+    if let (Some((bulge, pole)), Some(line)) = (pole, target.try_normalize()) {
+        turn = rotation_about(line, turn_angle(turn * bulge, pole, line)) * turn;
+    }
+    root.set_rotation(turn * root.rotation);
+}

@@ -1,0 +1,12 @@
+//! Bones, their limits, and inverse kinematics. Angles are in degrees throughout.
+
+mod bone;
+mod channel;
+mod figure;
+pub mod ik;
+mod limits;
+
+pub use bone::{Bone, BonePose, rotate_angles};
+pub use channel::Channel;
+pub use figure::{Part, Role, Segment, mannequin};
+pub use limits::{Limit, Limits};

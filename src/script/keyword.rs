@@ -1,0 +1,84 @@
+//! The words that start statements.
+
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Keyword {
+    Source,
+    FileNumber,
+    Frames,
+    Fps,
+    AnimationPoint,
+    Keys,
+    Path,
+    Loop,
+    Expr,
+    Ease,
+    Bone,
+    Pose,
+    PoseKeys,
+    Ik,
+    Aim,
+    Motion,
+    Retarget,
+}
+
+/// Each keyword, in the order of the enum, with its spelling and a line that shows its shape.
+const KEYWORDS: [(Keyword, &str, &str); 17] = [
+    (Keyword::Source, "SOURCE", "scene.pov"),
+    (Keyword::FileNumber, "FILENUMBER", "1"),
+    (Keyword::Frames, "FRAMES", "65"),
+    (Keyword::Fps, "FPS", "24"),
+    (Keyword::AnimationPoint, "ANIMATIONPOINT", "Name:first:last:from:to"),
+    (Keyword::Keys, "KEYS", "Name:1=0:12=5"),
+    (Keyword::Path, "PATH", "Name:1:end:<0,0,0>:<1,2,3>"),
+    (Keyword::Loop, "LOOP", "Name:repeat"),
+    (Keyword::Expr, "EXPR", "Name:2 * sin(time)"),
+    (Keyword::Ease, "EASE", "name:t * t"),
+    (Keyword::Bone, "BONE", "Name:parent=Other:length=2"),
+    (Keyword::Pose, "POSE", "name:Arm.angle=30"),
+    (Keyword::PoseKeys, "POSEKEYS", "Name:1=stand:12=crouch"),
+    (Keyword::Ik, "IK", "Bone:target=<1,2,0>"),
+    (Keyword::Aim, "AIM", "Bone:target=<1,2,0>"),
+    (Keyword::Motion, "MOTION", "Name:walk.bvh"),
+    (Keyword::Retarget, "RETARGET", "Clip:MyBone=Joint"),
+];
+
+impl Keyword {
+    pub fn name(self) -> &'static str {
+        KEYWORDS[self as usize].1
+    }
+
+    pub fn example(self) -> String {
+        format!("{self}:{}", KEYWORDS[self as usize].2)
+    }
+
+    /// Settings hold one value, and take `=` or a blank as well as a colon.
+    pub(super) fn is_setting(self) -> bool {
+        matches!(self, Self::Source | Self::FileNumber | Self::Frames | Self::Fps)
+    }
+
+    /// The keyword that `word` is, or is a slip away from.
+    pub(super) fn resembling(word: &str) -> Option<Self> {
+        if let Some(entry) = KEYWORDS.iter().find(|entry| entry.1.eq_ignore_ascii_case(word)) {
+            return Some(entry.0);
+        }
+        let word = word.to_ascii_uppercase();
+        let slips_allowed = |name: &str| match name.len() {
+            ..=2 => 0,
+            3..=7 => 1,
+            _ => 2,
+        };
+        KEYWORDS
+            .iter()
+            .filter(|(_, name, _)| name.len().abs_diff(word.len()) <= 2)
+            .find(|(_, name, _)| strsim::osa_distance(name, &word) <= slips_allowed(name))
+            .map(|entry| entry.0)
+    }
+}
+
+impl fmt::Display for Keyword {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.name())
+    }
+}

@@ -1,0 +1,154 @@
+//! Tells statements from prose, and from lines that only just miss being statements.
+
+use super::field::Field;
+use super::{Keyword, Name};
+use crate::diagnostic::{Diagnostic, Span, quoted};
+
+/// A line whose first word is a keyword, or close to one.
+pub struct Line<'a> {
+    pub keyword: Keyword,
+    word: Field<'a>,
+    /// The `:` or `=` after the word, if any.
+    separator: Option<char>,
+    /// What follows the separator, blanks and comment included.
+    rest: Field<'a>,
+}
+
+impl<'a> Line<'a> {
+    pub fn recognize(line: Field<'a>) -> Option<Self> {
+        let in_word = |c: char| c.is_ascii_alphabetic() || c == '_';
+        let mut length = line.text.find(|c| !in_word(c)).unwrap_or(line.text.len());
+        let mut keyword = Keyword::resembling(&line.text[..length]);
+        if keyword.is_none() {
+            // `ANIMATION POINT:` and `FILE NUMBER:`.
+            length = line.text.find(':').filter(|&colon| colon < 20)?;
+            keyword = Keyword::resembling(&line.text[..length]);
+        }
+        let (word, after) = line.text.split_at(length);
+        let separator = after.trim_start().chars().next().filter(|c| matches!(c, ':' | '='));
+        let rest = if separator.is_some() { &after.trim_start()[1..] } else { after };
+        Some(Self { keyword: keyword?, word: line.piece(word), separator, rest: line.piece(rest) })
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.word.text == self.keyword.name()
+    }
+
+    pub fn span(&self) -> Span {
+        self.word.span().to(self.rest.span())
+    }
+
+    pub fn has_separator(&self) -> bool {
+        self.separator.is_some()
+    }
+
+    /// Whether the line reads as a sentence, given that it does not parse as a statement.
+    pub fn is_prose(&self) -> bool {
+        let text = self.rest.without_comment().text;
+        let (first, later) = text.split_once(':').unwrap_or((text, ""));
+        let words = first.split_whitespace().count();
+        if !self.has_separator() && (words == 0 || text.starts_with(['\'', ',', '.', '-', '/'])) {
+            return !text.ends_with(|c: char| c.is_ascii_digit()) || words > 1;
+        }
+        let is_word = |word: &str| {
+            let letters = word.trim_matches(|c: char| ",.;!?()'\"".contains(c));
+            !letters.is_empty() && letters.chars().all(|c| c.is_alphabetic() || "'-".contains(c))
+        };
+        let starts_as_data = |field: &str| {
+            field.trim_start().starts_with(|c: char| c.is_ascii_digit() || "+-.<".contains(c))
+        };
+        let lone_word = later.is_empty() && self.rest.text.starts_with(char::is_whitespace);
+        (words > 1 || lone_word)
+            && first.split_whitespace().any(is_word)
+            && !text.contains(['=', '<'])
+            && !later.split(':').any(starts_as_data)
+    }
+
+    /// Whether a line with an inexact keyword was probably meant as a statement.
+    pub fn is_near_miss(&self, would_parse: impl FnOnce() -> bool) -> bool {
+        let wrong_case = self.word.text.eq_ignore_ascii_case(self.keyword.name());
+        let shaped = self.has_separator() && !self.is_prose() && !self.rest.trim().is_empty();
+        // `DONE: yes` would parse as a bone, but it is surely a note.
+        let could_be_note = self.is_prose() && !(wrong_case && self.has_separator());
+        shaped || (!could_be_note && would_parse())
+    }
+
+    pub fn prose_warning(&self) -> Diagnostic {
+        let keyword = self.keyword;
+        Diagnostic::warning(format!(
+            "this line starts with {keyword} but reads as prose, so it is ignored"
+        ))
+        .at(self.span())
+        .help(format!("start a note with `//`; a statement looks like `{}`", keyword.example()))
+    }
+
+    pub fn near_miss_warning(&self) -> Diagnostic {
+        let word = quoted(self.word.text);
+        Diagnostic::warning(format!("{word} is not a keyword, so this line is ignored"))
+            .at(self.word.span())
+            .help(format!("write `{}`, or start the line with `//`", self.keyword))
+    }
+
+    /// An error about the line's shape, with an example of the right one.
+    pub fn misshapen(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(message).at(self.span()).help(self.shape_hint())
+    }
+
+    fn shape_hint(&self) -> String {
+        format!("write it like `{}`", self.keyword.example())
+    }
+
+    /// The single value of a setting.
+    pub fn value(&self) -> Result<Field<'a>, Diagnostic> {
+        debug_assert!(self.keyword.is_setting());
+        let value = self.rest.without_comment();
+        let value = value.piece(value.text.trim_end_matches(':')).trim();
+        if value.is_empty()
+            || !(self.has_separator() || self.rest.text.starts_with(char::is_whitespace))
+        {
+            return Err(self.misshapen(format!("{} needs a colon and a value", self.keyword)));
+        }
+        Ok(value)
+    }
+
+    /// The name that the statement is about. It ends at the first colon, whatever it holds.
+    pub fn first_field(&self) -> Field<'a> {
+        self.rest.split_once(":").map_or(self.rest.without_comment(), |(name, _)| name)
+    }
+
+    /// The name, and the fields after it.
+    pub fn name_and_fields(&self) -> Result<(Name, Vec<Field<'a>>), Diagnostic> {
+        if self.separator != Some(':') {
+            return Err(self.misshapen(format!("{} needs a colon after it", self.keyword)));
+        }
+        // Only KF.jar's names may hold what would otherwise start a comment.
+        let classic = self.keyword == Keyword::AnimationPoint;
+        let body = if classic { self.rest } else { self.rest.without_comment() };
+        let (name, fields) = match body.text.split_once(':') {
+            Some((name, rest)) => {
+                (body.piece(name).trim(), body.piece(rest).without_comment().fields())
+            }
+            None => (body.without_comment(), Vec::new()),
+        };
+        if name.is_empty() {
+            return Err(self.misshapen(format!("{} needs a name", self.keyword)));
+        }
+        if let Some(empty) = fields.iter().find(|field| field.is_empty()) {
+            return Err(empty.error("this field is empty").help(self.shape_hint()));
+        }
+        Ok((name.to_name(), fields))
+    }
+
+    /// As [`Self::name_and_fields`], for the statements whose names must be identifiers.
+    pub fn identifier_and_fields(&self) -> Result<(Name, Vec<Field<'a>>), Diagnostic> {
+        let (name, fields) = self.name_and_fields()?;
+        let takes_dots = !matches!(
+            self.keyword,
+            Keyword::Ease | Keyword::Bone | Keyword::Pose | Keyword::PoseKeys | Keyword::Motion
+        );
+        if !(takes_dots && name.value.split('.').all(super::is_identifier)) {
+            super::literal::identifier(self.first_field())?;
+        }
+        Ok((name, fields))
+    }
+}

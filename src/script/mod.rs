@@ -1,0 +1,129 @@
+//! The script language: text to statements. It knows no files and no curves.
+
+mod expression;
+mod field;
+mod keyword;
+mod line;
+mod literal;
+mod motion;
+mod rig;
+mod setting;
+mod track;
+
+use std::collections::HashSet;
+
+use crate::diagnostic::{Diagnostic, Problems, Span, Spanned};
+pub use expression::{Expression, Operator, Term, parse_expression};
+use field::Field;
+pub use keyword::Keyword;
+use line::Line;
+pub use literal::{EaseCall, Time, is_identifier, parse_value};
+pub use motion::{ClipPoint, MotionLine, RetargetLine};
+pub use rig::{BoneLine, PoseLine, SolverLine};
+pub use setting::{Length, parse_fps};
+pub use track::{FormulaLine, KeysLine, LoopLine, PathLine, RangesLine, WrittenKey};
+
+use crate::math::Value;
+
+pub type Name = Spanned<String>;
+
+/// Every statement of a script, by kind, in the order written.
+#[derive(Debug, Default)]
+pub struct Script {
+    pub source: Option<Spanned<String>>,
+    pub file_number: Option<Spanned<u64>>,
+    pub frames: Option<Spanned<Length>>,
+    pub fps: Option<Spanned<f64>>,
+    pub ranges: Vec<RangesLine>,
+    pub keys: Vec<KeysLine<Value>>,
+    pub paths: Vec<PathLine>,
+    pub formulas: Vec<FormulaLine>,
+    pub loops: Vec<LoopLine>,
+    pub eases: Vec<FormulaLine>,
+    pub bones: Vec<BoneLine>,
+    pub poses: Vec<PoseLine>,
+    pub pose_keys: Vec<KeysLine<String>>,
+    pub solvers: Vec<SolverLine>,
+    pub motions: Vec<MotionLine>,
+    pub retargets: Vec<RetargetLine>,
+    /// Names on lines that failed to parse. Mentions of them deserve no second error.
+    pub broken_names: HashSet<String>,
+    broken_keywords: HashSet<Keyword>,
+    /// Ignored lines that may have been meant as statements.
+    near_misses: Vec<(Keyword, Span)>,
+}
+
+impl Script {
+    pub fn parse(text: &str, problems: &mut Problems) -> Self {
+        let mut script = Self::default();
+        for line in Field::whole(text).lines().filter_map(Line::recognize) {
+            script.read(&line, problems);
+        }
+        script
+    }
+
+    fn read(&mut self, line: &Line<'_>, problems: &mut Problems) {
+        let warning = if line.is_exact() {
+            let Err(error) = self.add(line, problems) else { return };
+            if !line.is_prose() {
+                self.broken_keywords.insert(line.keyword);
+                self.broken_names.insert(line.first_field().text.to_owned());
+                return problems.push(error);
+            }
+            line.prose_warning()
+        } else if line.is_near_miss(|| Self::default().add(line, &mut Problems::default()).is_ok())
+        {
+            line.near_miss_warning()
+        } else {
+            return;
+        };
+        self.near_misses.push((line.keyword, line.span()));
+        problems.push(warning);
+    }
+
+    fn add(&mut self, line: &Line<'_>, problems: &mut Problems) -> Result<(), Diagnostic> {
+        use setting::replace;
+        match line.keyword {
+            Keyword::Source => {
+                let source = setting::source(line, self.source.is_some())?;
+                replace(&mut self.source, source, line, problems);
+            }
+            Keyword::FileNumber => {
+                replace(&mut self.file_number, setting::file_number(line)?, line, problems);
+            }
+            Keyword::Frames => replace(&mut self.frames, setting::frames(line)?, line, problems),
+            Keyword::Fps => replace(&mut self.fps, setting::fps(line)?, line, problems),
+            Keyword::AnimationPoint => self.ranges.push(track::ranges(line)?),
+            Keyword::Keys => self.keys.push(track::keys(line, literal::value)?),
+            Keyword::Path => self.paths.push(track::path(line)?),
+            Keyword::Loop => self.loops.push(track::looping(line)?),
+            Keyword::Expr => self.formulas.push(track::formula(line)?),
+            Keyword::Ease => self.eases.push(track::formula(line)?),
+            Keyword::Bone => self.bones.push(rig::bone(line)?),
+            Keyword::Pose => self.poses.push(rig::pose(line)?),
+            Keyword::PoseKeys => self.pose_keys.push(track::keys(line, literal::identifier)?),
+            Keyword::Ik | Keyword::Aim => self.solvers.push(rig::solver(line)?),
+            Keyword::Motion => self.motions.push(motion::motion(line)?),
+            Keyword::Retarget => self.retargets.push(motion::retarget(line)?),
+        }
+        Ok(())
+    }
+
+    /// Whether any statement failed to parse.
+    pub fn is_broken(&self) -> bool {
+        !self.broken_keywords.is_empty()
+    }
+
+    /// Reports that a required line is absent, unless a faulty one has been reported already.
+    pub fn report_missing(&self, keyword: Keyword, problems: &mut Problems) {
+        if self.broken_keywords.contains(&keyword) {
+            return;
+        }
+        let error = Diagnostic::error(format!("the script has no {keyword} line"))
+            .help(format!("add a line such as `{}`", keyword.example()));
+        problems.push(match self.near_misses.iter().rfind(|(near, _)| *near == keyword) {
+            Some(&(_, span)) => error.label(span, "this line is ignored"),
+            None => error,
+        });
+    }
+}

@@ -1,0 +1,139 @@
+//! BONE, POSE, IK and AIM.
+
+use glam::DVec3;
+
+use super::field::{Field, options};
+use super::line::Line;
+use super::literal::{count, number, value};
+use super::{Expression, Keyword, Name, expression};
+use crate::diagnostic::{Diagnostic, Spanned};
+use crate::math::{Axis, Order, Value};
+use crate::rig::{Channel, Limit};
+
+#[derive(Debug)]
+pub struct BoneLine {
+    pub name: Name,
+    pub parent: Option<Name>,
+    pub axis: Option<DVec3>,
+    pub head: Option<DVec3>,
+    pub pivot: Option<DVec3>,
+    pub hinge: Option<Axis>,
+    pub order: Option<Order>,
+    pub limits: [Option<Limit>; 3],
+    /// The channels' values when no track drives them.
+    pub channels: Vec<(Channel, Spanned<Value>)>,
+}
+
+#[derive(Debug)]
+pub struct PoseLine {
+    pub name: Name,
+    pub channels: Vec<(Name, Spanned<Value>)>,
+}
+
+/// An IK or an AIM.
+#[derive(Debug)]
+pub struct SolverLine {
+    pub bone: Name,
+    /// How many bones an IK turns; `None` for an AIM.
+    pub chain: Option<u32>,
+    pub target: Expression,
+    /// An IK's pole, or an AIM's up.
+    pub guide: Option<Expression>,
+    pub weight: Option<Expression>,
+}
+
+fn point(field: Field<'_>) -> Result<DVec3, Diagnostic> {
+    match value(field)? {
+        point if point.size() == 3 => Ok(point.to_vec3()),
+        _ => Err(field.expected("a point").help("write it like `<1,2,0>`")),
+    }
+}
+
+fn axis(field: Field<'_>) -> Result<Axis, Diagnostic> {
+    Axis::named(field.text).ok_or_else(|| field.expected("x, y or z"))
+}
+
+fn direction(field: Field<'_>) -> Result<DVec3, Diagnostic> {
+    let sign = if field.text.starts_with('-') { -1.0 } else { 1.0 };
+    let name = field.text.strip_prefix(['-', '+']).unwrap_or(field.text);
+    Ok(axis(field.piece(name))?.unit() * sign)
+}
+
+fn limit(field: Field<'_>) -> Result<Limit, Diagnostic> {
+    let malformed =
+        || field.expected("`min..max`").help("give the lower angle first, as in `-150..0`");
+    let (min, max) = field.split_once("..").ok_or_else(malformed)?;
+    let limit = Limit { min: number(min)?, max: number(max)? };
+    if limit.min <= limit.max { Ok(limit) } else { Err(malformed()) }
+}
+
+pub fn bone(line: &Line<'_>) -> Result<BoneLine, Diagnostic> {
+    const OPTIONS: [&str; 9] =
+        ["parent", "axis", "head", "pivot", "hinge", "order", "limit.x", "limit.y", "limit.z"];
+    let (name, fields) = line.identifier_and_fields()?;
+    let mut bone = BoneLine {
+        name,
+        parent: None,
+        axis: None,
+        head: None,
+        pivot: None,
+        hinge: None,
+        order: None,
+        limits: [None; 3],
+        channels: Vec::new(),
+    };
+    for (key, field) in options(&fields)? {
+        match key.text {
+            "parent" if field.is_empty() => return Err(field.expected("the parent's name")),
+            "parent" => bone.parent = Some(field.to_name()),
+            "axis" => bone.axis = Some(direction(field)?),
+            "head" => bone.head = Some(point(field)?),
+            "pivot" => bone.pivot = Some(point(field)?),
+            "hinge" => bone.hinge = Some(axis(field)?),
+            "order" => {
+                let malformed = || field.expected("x, y and z in some order, as in `zxy`");
+                bone.order = Some(Order::named(field.text).ok_or_else(malformed)?);
+            }
+            other => {
+                match (other.strip_prefix("limit.").and_then(Axis::named), Channel::named(other)) {
+                    (Some(axis), _) => bone.limits[axis.index()] = Some(limit(field)?),
+                    (_, Some(channel)) => bone.channels.push((channel, field.spanned(value)?)),
+                    _ => {
+                        let known = [&OPTIONS[..], &Channel::ALL.map(Channel::name)].concat();
+                        return Err(key.unknown("option", &known));
+                    }
+                }
+            }
+        }
+    }
+    Ok(bone)
+}
+
+pub fn pose(line: &Line<'_>) -> Result<PoseLine, Diagnostic> {
+    let (name, fields) = line.identifier_and_fields()?;
+    let channels = options(&fields)?
+        .into_iter()
+        .map(|(channel, field)| Ok((channel.to_name(), field.spanned(value)?)))
+        .collect::<Result<_, Diagnostic>>()?;
+    Ok(PoseLine { name, channels })
+}
+
+pub fn solver(line: &Line<'_>) -> Result<SolverLine, Diagnostic> {
+    let (bone, fields) = line.identifier_and_fields()?;
+    let is_ik = line.keyword == Keyword::Ik;
+    let known: &[&str] =
+        if is_ik { &["target", "chain", "pole", "weight"] } else { &["target", "up", "weight"] };
+    let (mut target, mut guide, mut weight, mut chain) = (None, None, None, is_ik.then_some(2));
+    for (key, field) in options(&fields)? {
+        match key.text {
+            other if !known.contains(&other) => return Err(key.unknown("option", known)),
+            "chain" => chain = Some(count(field)?),
+            "target" => target = Some(expression::parse(field)?),
+            "weight" => weight = Some(expression::parse(field)?),
+            _ => guide = Some(expression::parse(field)?),
+        }
+    }
+    let target =
+        target.ok_or_else(|| line.misshapen(format!("{} needs a target", line.keyword)))?;
+    Ok(SolverLine { bone, chain, target, guide, weight })
+}

@@ -1,0 +1,99 @@
+//! Finds the value in `#declare Name = value;`.
+
+use crate::diagnostic::{Diagnostic, Span};
+use crate::pov::{Kind, Lexer, Token};
+
+const COLOUR_PREFIXES: [&str; 10] =
+    ["color", "colour", "rgb", "rgbf", "rgbt", "rgbft", "srgb", "srgbf", "srgbt", "srgbft"];
+/// Words that carry a colour on after its vector.
+const COLOUR_PARTS: [&str; 5] = ["red", "green", "blue", "filter", "transmit"];
+/// Words that start something which is not a number, without a brace straight after.
+const OTHER_KINDS: [&str; 9] =
+    ["array", "function", "concat", "str", "vstr", "substr", "chr", "strupr", "strlwr"];
+
+pub struct Declared {
+    /// Without any leading `rgb` or the like.
+    pub value: Span,
+    /// Whether a negative number there needs parentheses.
+    pub guarded: bool,
+    pub mentions_itself: bool,
+}
+
+/// Reads the declaration whose name is at `name`.
+pub fn read(bytes: &[u8], name: Span) -> Result<Declared, Diagnostic> {
+    let shown = String::from_utf8_lossy(name.of(bytes));
+    let wrong_kind = |kind: &str| {
+        Diagnostic::error(format!(
+            "the template declares `{shown}` as {kind}, but the script animates it"
+        ))
+        .at(name)
+        .help("a track is a number or a vector; rename the track or the declaration")
+    };
+    let mut tokens = Lexer::from_offset(bytes, name.end).code().peekable();
+    tokens
+        .next_if(|token| token.is(b'='))
+        .ok_or_else(|| wrong_kind("something other than a value"))?;
+    let mut guarded = false;
+    while tokens.next_if(|token| COLOUR_PREFIXES.contains(&token.word())).is_some() {
+        guarded = true;
+    }
+    let mut ahead = tokens.clone();
+    match (ahead.next(), ahead.next()) {
+        (Some(first), _) if first.kind == Kind::Text => return Err(wrong_kind("a string")),
+        (Some(first), second)
+            if first.kind == Kind::Word
+                && (OTHER_KINDS.contains(&first.word())
+                    || second.is_some_and(|it| it.is(b'{'))) =>
+        {
+            return Err(wrong_kind(&format!("`{}`", first.word())));
+        }
+        _ => {}
+    }
+
+    let value =
+        literal(tokens.clone()).or_else(|| up_to_semicolon(tokens.clone())).ok_or_else(|| {
+            Diagnostic::error(format!("cannot tell where the value of `{shown}` ends"))
+            .at(name)
+            .help("end the declaration with a semicolon; without one, its value must be a literal")
+        })?;
+    let mentions_itself = tokens
+        .take_while(|token| token.span.start < value.end)
+        .any(|token| token.bytes == name.of(bytes));
+    Ok(Declared { value, guarded, mentions_itself })
+}
+
+/// A signed number or a vector of them, if nothing carries it on.
+fn literal<'a>(tokens: impl Iterator<Item = Token<'a>>) -> Option<Span> {
+    let mut tokens = tokens.peekable();
+    let first = tokens.peek()?.span;
+    while tokens.next_if(|token| token.is_any(b"+-")).is_some() {}
+    let last = match tokens.next()? {
+        number if number.kind == Kind::Number => number,
+        open if open.is(b'<') => tokens
+            .find(|it| it.kind != Kind::Number && !it.is_any(b"+-,"))
+            .filter(|it| it.is(b'>'))?,
+        _ => return None,
+    };
+    let goes_on = tokens
+        .next()
+        .is_some_and(|next| next.is_any(b"+-*/.?") || COLOUR_PARTS.contains(&next.word()));
+    (!goes_on).then(|| first.to(last.span))
+}
+
+fn up_to_semicolon<'a>(tokens: impl Iterator<Item = Token<'a>>) -> Option<Span> {
+    let mut value: Option<Span> = None;
+    let mut depth = 0;
+    for token in tokens {
+        match token.kind {
+            Kind::Symbol(b';') => return value,
+            Kind::Symbol(b'#') => return None,
+            // A macro's argument may be a whole object.
+            Kind::Symbol(b'{' | b'}') if depth == 0 => return None,
+            Kind::Symbol(b'(') => depth += 1,
+            Kind::Symbol(b')') => depth -= 1,
+            _ => {}
+        }
+        value = Some(value.unwrap_or(token.span).to(token.span));
+    }
+    None
+}

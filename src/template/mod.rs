@@ -1,0 +1,149 @@
+//! The scene as literal bytes with slots in it, and the filling of those slots for a frame.
+
+mod bind;
+mod declaration;
+mod matcher;
+mod scale;
+mod scan;
+mod unused;
+
+use std::io;
+use std::path::PathBuf;
+
+pub use bind::{BindOptions, bind};
+
+use crate::diagnostic::Span;
+use crate::frames::Frame;
+use crate::pov::{Precision, Speller};
+use crate::rig::mannequin;
+use crate::timeline::{Plan, Sample, Timeline, Token};
+
+/// A frame is handed over in pieces of about this size, so that it is never in memory whole.
+const CHUNK: usize = 256 * 1024;
+
+#[derive(Debug)]
+pub struct Template {
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+    /// In order, and apart from each other.
+    slots: Vec<Slot>,
+    /// Each is spelled once a frame, however many slots share it.
+    fills: Vec<Fill>,
+    scales: Vec<scale::Watch>,
+    /// Whether frames can differ in their strings, and so in the files that they read.
+    pub fills_strings: bool,
+    plan: Plan,
+    precision: Precision,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Slot {
+    span: Span,
+    fill: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Fill {
+    /// A negative number that is `guarded` gets parentheses.
+    Token { token: Token, guarded: bool },
+    /// A later line of a replaced declaration.
+    Blank,
+}
+
+impl Template {
+    fn tokens(&self) -> impl Iterator<Item = Token> {
+        self.fills.iter().filter_map(|fill| match fill {
+            Fill::Token { token, .. } => Some(*token),
+            Fill::Blank => None,
+        })
+    }
+}
+
+/// Makes frames, one after another, reusing its buffers.
+pub struct Filler<'a> {
+    template: &'a Template,
+    sample: Sample<'a>,
+    /// The text of every fill, end to end, and where each starts.
+    texts: Vec<u8>,
+    starts: Vec<usize>,
+    chunk: Vec<u8>,
+}
+
+impl<'a> Filler<'a> {
+    pub fn new(template: &'a Template, timeline: &'a Timeline) -> Self {
+        Self {
+            template,
+            sample: Sample::new(timeline),
+            texts: Vec::new(),
+            starts: Vec::new(),
+            chunk: Vec::new(),
+        }
+    }
+
+    pub fn go_to(&mut self, frame: Frame) {
+        let sample = &mut self.sample;
+        sample.go_to_frame(frame, &self.template.plan);
+        self.texts.clear();
+        self.starts.clear();
+        let mut speller = Speller { out: &mut self.texts, precision: self.template.precision };
+        for fill in &self.template.fills {
+            self.starts.push(speller.out.len());
+            match *fill {
+                Fill::Blank => speller.text(" "),
+                Fill::Token { token: Token::Value(probe), guarded } => {
+                    speller.value(sample.read(probe), guarded)
+                }
+                Fill::Token { token: Token::Transform(bone, space), .. } => {
+                    speller.transform(&sample.transform(bone, space))
+                }
+                Fill::Token { token: Token::Matrix(bone, space), .. } => {
+                    speller.matrix(&sample.transform(bone, space))
+                }
+                Fill::Token { token: Token::Figure(bone), .. } => {
+                    speller.text("union { ");
+                    mannequin(&sample.segments(bone), |part| speller.part(&part));
+                    speller.text("}");
+                }
+            }
+        }
+        self.starts.push(self.texts.len());
+    }
+
+    /// Gives `take` the current frame's bytes, in as few pieces as is cheap.
+    pub fn stream(&mut self, mut take: impl FnMut(&[u8]) -> io::Result<()>) -> io::Result<()> {
+        let (bytes, chunk) = (&self.template.bytes, &mut self.chunk);
+        chunk.clear();
+        let mut add = |piece: &[u8]| {
+            if chunk.len() + piece.len() > CHUNK {
+                take(chunk)?;
+                chunk.clear();
+            }
+            if piece.len() > CHUNK {
+                return take(piece);
+            }
+            chunk.extend_from_slice(piece);
+            Ok(())
+        };
+        let mut done = 0;
+        for slot in &self.template.slots {
+            add(&bytes[done..slot.span.start])?;
+            add(&self.texts[self.starts[slot.fill]..self.starts[slot.fill + 1]])?;
+            done = slot.span.end;
+        }
+        add(&bytes[done..])?;
+        take(chunk)
+    }
+
+    /// The whole of one frame.
+    pub fn bytes_of(&mut self, frame: Frame) -> Vec<u8> {
+        self.go_to(frame);
+        let mut bytes = Vec::with_capacity(self.template.bytes.len());
+        self.copy_to_memory(&mut bytes);
+        bytes
+    }
+
+    /// Writes the current frame to something that cannot fail.
+    pub fn copy_to_memory(&mut self, memory: &mut impl io::Write) {
+        self.stream(|piece| memory.write_all(piece)).expect("writing to memory cannot fail");
+    }
+}

@@ -1,0 +1,213 @@
+//! The one pass over the template. It notes where names stand, and decides nothing.
+
+use std::collections::HashSet;
+
+use super::matcher::{Matcher, splits_word};
+use crate::diagnostic::Span;
+use crate::pov::{Kind, Lexer, Nesting, Token, names_file};
+use crate::timeline::{Entity, Timeline};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Context {
+    /// `guarded` if a minus sign here could be read as a subtraction.
+    Code {
+        guarded: bool,
+    },
+    Comment,
+    Text,
+    /// A string that names a file.
+    FileName,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Mention {
+    pub span: Span,
+    pub entity: Entity,
+    pub context: Context,
+    /// The macro that it is in, counted from 1, or else 0.
+    pub scope: u32,
+}
+
+#[derive(Default)]
+pub struct Scan {
+    pub mentions: Vec<Mention>,
+    /// Each track that is declared outside a macro, with the place of its name there.
+    pub declarations: Vec<(usize, Span)>,
+    /// Each track whose name is that of a macro or a loop's counter.
+    pub clashes: Vec<(usize, Span)>,
+    /// Each macro's own variables that have a track's name.
+    pub shadows: HashSet<(u32, usize)>,
+    /// Where each `scale` ends.
+    pub scales: Vec<usize>,
+    /// Each `Word.world` and the like, whether or not the word is a bone.
+    pub bone_like: Vec<Span>,
+}
+
+struct Scanner<'a> {
+    bytes: &'a [u8],
+    timeline: &'a Timeline,
+    matcher: Matcher,
+    substring: bool,
+    nesting: Nesting,
+    macros_seen: u32,
+    /// The last two tokens of code, latest first.
+    previous: [Token<'a>; 2],
+    scan: Scan,
+}
+
+pub fn scan(bytes: &[u8], timeline: &Timeline, substring: bool) -> Scan {
+    let nothing = Token { kind: Kind::Number, span: Span::default(), bytes: &[] };
+    let mut scanner = Scanner {
+        bytes,
+        timeline,
+        matcher: Matcher::new(timeline),
+        substring,
+        nesting: Nesting::default(),
+        macros_seen: 0,
+        previous: [nothing; 2],
+        scan: Scan::default(),
+    };
+    let mut lexer = Lexer::new(bytes);
+    while let Some(token) = lexer.next() {
+        let matched_to = scanner.search(&token);
+        match token.kind {
+            Kind::Comment => {}
+            // A name such as `#X#` or `Left-Hip` is a value, whatever it looks like to the lexer.
+            _ if matched_to > token.span.end
+                || (matched_to > 0 && matches!(token.kind, Kind::Symbol(_))) =>
+            {
+                lexer = Lexer::from_offset(bytes, matched_to);
+                scanner.previous = [nothing; 2];
+            }
+            _ => {
+                scanner.follow_structure(&token, &lexer);
+                scanner.previous = [token, scanner.previous[0]];
+            }
+        }
+    }
+    scanner.scan
+}
+
+impl Scanner<'_> {
+    fn scope(&self) -> u32 {
+        if self.nesting.in_macro() { self.macros_seen } else { 0 }
+    }
+
+    /// Notes the names that start within a token. Returns where the last one ends, or 0.
+    fn search(&mut self, token: &Token<'_>) -> usize {
+        let [previous, earlier] = self.previous;
+        let (mut at, mut end, mut limit) = (token.span.start, token.span.end, self.bytes.len());
+        match token.kind {
+            Kind::Text if previous.word() == "include" && earlier.is(b'#') && !self.substring => {
+                return 0;
+            }
+            Kind::Text => (at, limit) = (at + 1, at + 1 + token.contents().len()),
+            Kind::Comment => (at, limit) = (at + 2, end),
+            Kind::Word if !self.substring => end = at + 1,
+            _ => {}
+        }
+        let (mut matched_to, mut escape_end) = (0, 0);
+        while at < end.min(limit) {
+            let byte = self.bytes[at];
+            if self.matcher.may_start(byte)
+                && let Some(mention) = self.mention_at(at, limit, token, at == escape_end)
+            {
+                (at, matched_to) = (mention.span.end, mention.span.end);
+                self.scan.mentions.push(mention);
+            } else if byte == b'\\'
+                && token.kind == Kind::Text
+                && !self.substring
+                && self.is_escape(at)
+            {
+                (at, escape_end) = (at + 2, at + 2);
+            } else {
+                at += 1;
+            }
+        }
+        matched_to
+    }
+
+    /// File names keep their backslashes, so `\n` there starts a word.
+    fn is_escape(&self, at: usize) -> bool {
+        self.bytes.get(at + 1).is_some_and(|next| b"abfnrtv\\".contains(next)) && !self.names_file()
+    }
+
+    fn names_file(&self) -> bool {
+        let [previous, earlier] = self.previous;
+        names_file(previous.word())
+            || earlier.word() == "fopen"
+            || (previous.is_any(b"({") && names_file(earlier.word()))
+    }
+
+    fn mention_at(
+        &self,
+        at: usize,
+        limit: usize,
+        token: &Token<'_>,
+        after_escape: bool,
+    ) -> Option<Mention> {
+        let in_code = !matches!(token.kind, Kind::Text | Kind::Comment);
+        let starts_inside = !after_escape && splits_word(self.bytes, at);
+        if starts_inside && !self.substring {
+            return None;
+        }
+        let is_whole = |length: usize| !starts_inside && !splits_word(self.bytes, at + length);
+        let (length, entity) =
+            self.matcher.longest(&self.bytes[at..limit], |length, entity| match entity {
+                Entity::Track(_) => self.substring || is_whole(length),
+                _ => in_code && is_whole(length) && self.bytes.get(at + length) == Some(&b'.'),
+            })?;
+        let context = match token.kind {
+            Kind::Text if self.names_file() => Context::FileName,
+            Kind::Text => Context::Text,
+            Kind::Comment => Context::Comment,
+            _ => Context::Code { guarded: is_whole(length) && !self.previous[0].is_any(b"<,(=") },
+        };
+        Some(Mention { span: Span::new(at, at + length), entity, context, scope: self.scope() })
+    }
+
+    fn follow_structure(&mut self, token: &Token<'_>, after: &Lexer<'_>) {
+        if token.kind != Kind::Word {
+            return;
+        }
+        let [previous, earlier] = self.previous;
+        match token.bytes {
+            _ if previous.is(b'#') => self.directive(token.word(), after),
+            b"scale" if !previous.is(b'.') => self.scan.scales.push(token.span.end),
+            b"world" | b"local" | b"figure" | b"head" | b"tail"
+                if previous.is(b'.') && earlier.kind == Kind::Word =>
+            {
+                self.scan.bone_like.push(earlier.span.to(token.span));
+            }
+            _ => {}
+        }
+    }
+
+    fn directive(&mut self, directive: &str, after: &Lexer<'_>) {
+        self.macros_seen += u32::from(directive == "macro" && !self.nesting.in_macro());
+        self.nesting.step(directive);
+        let (timeline, scope) = (self.timeline, self.scope());
+        let track = |name: Token<'_>| match timeline.names.get(name.word()) {
+            Some(&Entity::Track(track)) => Some((track, name.span)),
+            _ => None,
+        };
+        let mut tokens = after.code();
+        let (named, outside_macros) = match directive {
+            "declare" | "local" => (tokens.next().and_then(track), &mut self.scan.declarations),
+            "for" => (tokens.nth(1).and_then(track), &mut self.scan.clashes),
+            "macro" => {
+                self.scan.clashes.extend(tokens.next().and_then(track));
+                let parameters = tokens.take_while(|it| it.kind == Kind::Word || it.is_any(b"(,"));
+                return self
+                    .scan
+                    .shadows
+                    .extend(parameters.filter_map(track).map(|(track, _)| (scope, track)));
+            }
+            _ => return,
+        };
+        match named {
+            Some((track, _)) if scope > 0 => drop(self.scan.shadows.insert((scope, track))),
+            _ => outside_macros.extend(named),
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Warnings about the script's names, in the light of the template.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use super::Template;
+use super::matcher::splits_word;
+use crate::diagnostic::{Diagnostic, Problems, nearest, quoted};
+use crate::files::{folder_of, read_limited};
+use crate::pov::{LARGEST_SCENE, Lexer, Library, Surveyor, is_reserved};
+use crate::timeline::{Probe, Quantity, Timeline, Token};
+
+/// Looking for the reason means searching the whole template, so only the first few get one.
+const MOST_EXPLAINED: usize = 20;
+
+impl Template {
+    pub fn check_names(&self, timeline: &Timeline, problems: &mut Problems) {
+        let mut warned = BTreeSet::new();
+        for token in self.tokens() {
+            if let Token::Value(Probe { quantity: Quantity::Track(index), .. }) = token
+                && let track = &timeline.tracks[index]
+                && is_reserved(&track.name)
+                && warned.insert(index)
+            {
+                problems.push(reserved(&track.name).at(track.span));
+            }
+        }
+
+        let unused = timeline.unused_tracks(self.tokens());
+        if unused.is_empty() {
+            return;
+        }
+        let words: BTreeSet<&str> = Lexer::new(&self.bytes).map(|token| token.word()).collect();
+        let includes =
+            Surveyor::new(Library::only(folder_of(&self.path))).survey(&self.bytes).includes;
+        for (count, track) in unused.into_iter().map(|index| &timeline.tracks[index]).enumerate() {
+            let reason = (count < MOST_EXPLAINED)
+                .then(|| self.explain(&track.name, timeline, &words, &includes))
+                .flatten();
+            let warning =
+                Diagnostic::warning(format!("the template never uses {}", quoted(&track.name)));
+            problems.push(
+                warning
+                    .at(track.span)
+                    .help("put its name where the scene needs its value, or remove the track")
+                    .prefer_help(reason),
+            );
+            if is_reserved(&track.name) {
+                problems.push(reserved(&track.name).at(track.span));
+            }
+        }
+    }
+
+    fn explain(
+        &self,
+        name: &str,
+        timeline: &Timeline,
+        words: &BTreeSet<&str>,
+        includes: &[PathBuf],
+    ) -> Option<String> {
+        let has_whole = |bytes: &[u8]| {
+            memchr::memmem::find_iter(bytes, name)
+                .any(|at| !splits_word(bytes, at) && !splits_word(bytes, at + name.len()))
+        };
+        if let Some((bone, _)) = name.split_once('.') {
+            if timeline.names.contains_key(bone) {
+                return Some(format!(
+                    "nothing in the template follows that bone; place a shape with `{bone}.world`"
+                ));
+            }
+            if let Some(bone) = nearest(bone, timeline.bones.iter().map(|it| it.bone.name.as_str()))
+            {
+                return Some(format!("did you mean a channel of the bone `{bone}`?"));
+            }
+        }
+        if let Some(file) = includes
+            .iter()
+            .find(|file| read_limited(file, LARGEST_SCENE).is_ok_and(|it| has_whole(&it)))
+        {
+            let file = file.file_name()?.display();
+            return Some(format!(
+                "it is only in the included file {file}, which kf does not change; add `#declare {name} = 0;` to the template, before the #include"
+            ));
+        }
+        if let Some(longer) =
+            words.iter().find(|word| word.len() > name.len() && word.contains(name))
+        {
+            return Some(format!(
+                "it is only inside the longer word {}; correct the name, or pass `--substring`",
+                quoted(longer)
+            ));
+        }
+        let others = words
+            .iter()
+            .copied()
+            .filter(|word| !timeline.names.contains_key(*word) && !is_reserved(word));
+        nearest(name, others).map(|near| format!("did you mean `{near}`, which the template has?"))
+    }
+}
+
+fn reserved(name: &str) -> Diagnostic {
+    Diagnostic::warning(format!(
+        "POV-Ray reserves the word `{name}`, and kf replaces it wherever it stands"
+    ))
+    .help(format!("rename the track, for example to `My_{name}`"))
+}

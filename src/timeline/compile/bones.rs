@@ -1,0 +1,156 @@
+//! Builds the tree of bones.
+
+use glam::DVec3;
+
+use super::Compiler;
+use crate::diagnostic::{Diagnostic, Span, Spanned};
+use crate::formula::describe_size;
+use crate::math::{Axis, Order, Value};
+use crate::order::{describe_cycle, order};
+use crate::rig::{Bone, Channel, Limit, Limits};
+use crate::script::{BoneLine, Name};
+use crate::timeline::{Entity, Recorded, RiggedBone};
+
+/// The error for a value of the wrong size for its channel.
+pub fn check_size(channel: Channel, size: usize, span: Span) -> Result<(), Diagnostic> {
+    if channel.accepts(size) {
+        return Ok(());
+    }
+    let message =
+        format!("`{}` takes {}, not {}", channel.name(), channel.expects(), describe_size(size));
+    Err(Diagnostic::error(message).at(span))
+}
+
+pub fn check_value(channel: Channel, value: &Spanned<Value>) -> Result<Value, Diagnostic> {
+    check_size(channel, value.value.size(), value.span)?;
+    if value.value.size() == 4 && value.value.length() == 0.0 {
+        let error = Diagnostic::error("a quaternion of all zeros is no rotation").at(value.span);
+        return Err(error.help("`<0,0,0,1>` leaves a bone as it is"));
+    }
+    Ok(value.value)
+}
+
+fn bone_of(line: &BoneLine) -> Bone {
+    Bone {
+        name: line.name.value.clone(),
+        parent: None,
+        axis: line.axis.unwrap_or(DVec3::X),
+        head: line.head.or(line.pivot.map(|_| DVec3::ZERO)),
+        pivot: line.pivot.unwrap_or_default(),
+        hinge: line.hinge.unwrap_or(Axis::Z),
+        is_hinged: line.hinge.is_some(),
+        limits: Limits {
+            order: line.order.unwrap_or(Order::XYZ),
+            axes: line.limits.map(|limit| limit.unwrap_or(Limit::FREE)),
+        },
+    }
+}
+
+impl Compiler<'_> {
+    pub(super) fn add_bone(
+        &mut self,
+        bone: Bone,
+        span: Span,
+        recorded: Option<Recorded>,
+    ) -> Option<usize> {
+        let index = self.timeline.bones.len();
+        if !self.declare(&span.holding(bone.name.clone()), Entity::Bone(index)) {
+            return None;
+        }
+        self.timeline.bones.push(RiggedBone {
+            bone,
+            span,
+            children: Vec::new(),
+            channels: [None; _],
+            recorded,
+            solver: None,
+            follows: Vec::new(),
+        });
+        Some(index)
+    }
+
+    pub(super) fn add_bones(&mut self) {
+        let mut parents: Vec<(usize, &Name)> = Vec::new();
+        let mut inherits_axis = std::collections::HashSet::new();
+        for line in &self.script.bones {
+            let Some(bone) = self.add_bone(bone_of(line), line.name.span, None) else { continue };
+            parents.extend(line.parent.as_ref().map(|parent| (bone, parent)));
+            inherits_axis.extend(line.axis.is_none().then_some(bone));
+            for (channel, value) in &line.channels {
+                let checked = self.problems.note(check_value(*channel, value));
+                self.own_values.extend(checked.map(|value| ((bone, *channel), value)));
+            }
+        }
+        for line in &self.script.motions {
+            if let (Some(&Entity::Bone(carrier)), Some(parent)) =
+                (self.timeline.names.get(&line.name.value), &line.parent)
+            {
+                parents.push((carrier, parent));
+            }
+        }
+        for (bone, parent) in parents {
+            self.timeline.bones[bone].bone.parent = self.find_bone(parent);
+        }
+        self.order_bones();
+
+        let bones = &mut self.timeline.bones;
+        for &index in &self.bone_order {
+            let Some(parent) = bones[index].bone.parent else { continue };
+            bones[parent].children.push(index);
+            if inherits_axis.contains(&index) {
+                bones[index].bone.axis = bones[parent].bone.axis;
+            }
+        }
+    }
+
+    fn order_bones(&mut self) {
+        let bones = &mut self.timeline.bones;
+        let ordered = order(bones.len(), |index| bones[index].bone.parent.into_iter());
+        for cycle in ordered.cycles {
+            let names =
+                describe_cycle(cycle.iter().map(|&it| bones[it].bone.name.clone()).collect());
+            let error = Diagnostic::error(format!("these bones are their own ancestors: {names}"));
+            self.problems.push(
+                error.at(bones[cycle[0]].span).help("make one of them a root, with no `parent`"),
+            );
+            // Cutting the link that closed the loop leaves the order sound.
+            bones[cycle[cycle.len() - 1]].bone.parent = None;
+        }
+        self.bone_order = ordered.order;
+    }
+
+    /// A channel's value when no track drives it.
+    pub(super) fn own_value(&self, bone: usize, channel: Channel) -> Value {
+        let own = |channel| self.own_values.get(&(bone, channel)).copied();
+        let rotate = crate::rig::rotate_angles(own).unwrap_or_default();
+        match channel {
+            Channel::Rotate => Value::from_vec3(rotate),
+            Channel::RotatePart(axis) => Value::number(rotate[axis.index()]),
+            _ => own(channel).unwrap_or(channel.neutral()),
+        }
+    }
+
+    /// The channel that a dotted name drives, or `None` if it does not start with a bone.
+    pub(super) fn channel_named(&self, name: &str) -> Option<Result<(usize, Channel), Diagnostic>> {
+        let (Entity::Bone(bone), suffix) = self.timeline.split(name)? else { return None };
+        let RiggedBone { bone: Bone { name: bone_name, .. }, recorded, .. } =
+            &self.timeline.bones[bone];
+        Some(match Channel::named(suffix) {
+            _ if suffix.is_empty() => return None,
+            Some(Channel::Length) if matches!(recorded, Some(Recorded::Joint { .. })) => {
+                Err(Diagnostic::error("a recorded joint's length comes from its recording"))
+            }
+            Some(channel) => Ok((bone, channel)),
+            None => {
+                let names = Channel::ALL.map(Channel::name);
+                let guess = crate::diagnostic::nearest(suffix, names);
+                Err(Diagnostic::error(format!(
+                    "`{bone_name}` has no channel {}",
+                    crate::diagnostic::quoted(suffix)
+                ))
+                .help(format!("a bone's channels are {}", names.join(", ")))
+                .prefer_help(guess.map(|guess| format!("did you mean `{bone_name}.{guess}`?"))))
+            }
+        })
+    }
+}

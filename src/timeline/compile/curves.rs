@@ -1,0 +1,168 @@
+//! Checks the lines of one track against each other, and builds its curve.
+
+use std::sync::Arc;
+
+use super::Compiler;
+use super::bones::check_value;
+use crate::curve::{Blend, Cycle, Ease, Key, Keys, Loop, Path, Range, Ranges, Shape};
+use crate::diagnostic::{Diagnostic, Span, Spanned};
+use crate::formula::describe_size;
+use crate::math::Value;
+use crate::rig::Channel;
+use crate::script::{KeysLine, PathLine, RangesLine, WrittenKey};
+
+/// Keys nearer together than this many frames count as being at the same time.
+const SAME_TIME: f64 = 1e-6;
+
+/// A curve's shape, and what else building it found out.
+pub struct Built {
+    pub shape: Shape,
+    pub size: usize,
+    pub has_custom_ease: bool,
+}
+
+/// A key at its final time, with whatever its line gave as the value.
+pub struct TimedKey<'a, T> {
+    pub time: f64,
+    pub value: &'a Spanned<T>,
+    pub ease: Option<Ease>,
+}
+
+pub fn blend_for(channel: Option<Channel>) -> Blend {
+    if channel == Some(Channel::Orient) { Blend::ShortestArc } else { Blend::PartByPart }
+}
+
+/// A rotation in degrees becomes a quaternion if its track has any.
+fn resized(value: Value, size: usize) -> Value {
+    if value.size() == size { value } else { Value::from_rotation(value.to_rotation(), size) }
+}
+
+pub fn smooth_keys(mut keys: Vec<Key>, channel: Option<Channel>, looping: Option<Loop>) -> Built {
+    let size = keys.iter().map(|key| key.value.size()).max().unwrap_or(1);
+    keys.iter_mut().for_each(|key| key.value = resized(key.value, size));
+    let has_custom_ease =
+        keys.iter().any(|key| key.ease.as_ref().is_some_and(|ease| ease.is_custom));
+    let wraps = looping.is_some_and(|looping| looping.cycle != Cycle::PingPong);
+    Built { shape: Shape::Keys(Keys::new(keys, blend_for(channel), wraps)), size, has_custom_ease }
+}
+
+impl Compiler<'_> {
+    /// The one size that a track's values must share.
+    fn common_size<'v>(
+        &mut self,
+        values: impl Iterator<Item = &'v Spanned<Value>>,
+        channel: Option<Channel>,
+    ) -> Option<usize> {
+        let mut values = values.peekable();
+        let first = *values.peek()?;
+        let mut size = first.value.size();
+        for value in values {
+            let checked = match channel {
+                Some(channel) => check_value(channel, value).map(drop),
+                None if value.value.size() == size => Ok(()),
+                None => Err(Diagnostic::error("one track cannot mix sizes")
+                    .label(value.span, describe_size(value.value.size()))
+                    .label(first.span, describe_size(size))
+                    .help("give every value the same number of parts")),
+            };
+            self.problems.note(checked)?;
+            size = size.max(value.value.size());
+        }
+        Some(size)
+    }
+
+    pub(super) fn ranges(
+        &mut self,
+        lines: &[&RangesLine],
+        channel: Option<Channel>,
+    ) -> Option<Built> {
+        let groups = || lines.iter().flat_map(|line| &line.groups);
+        let size = self.common_size(groups().flat_map(|group| &group.values), channel);
+        let mut ranges: Vec<(Range, Span)> = Vec::new();
+        for group in groups() {
+            let ease = group.ease.as_deref().map(|call| self.ease(call)).unwrap_or_default();
+            let Some([first, last]) = self.extent(&group.times) else { continue };
+            let [from, to] =
+                group.values.map(|it| size.map_or(it.value, |size| resized(it.value, size)));
+            ranges.push((Range { first, last, from, to, ease }, group.times.span));
+        }
+        ranges
+            .sort_by(|(a, _), (b, _)| a.first.total_cmp(&b.first).then(a.last.total_cmp(&b.last)));
+
+        let mut furthest = ranges.first()?;
+        for entry @ (range, span) in &ranges[1..] {
+            let (earlier, earlier_span) = furthest;
+            if range.first < earlier.last || range.last == earlier.first {
+                let note = |range: &Range| format!("frames {} to {}", range.first, range.last);
+                let error = Diagnostic::error("these ranges overlap")
+                    .label(*span, note(range))
+                    .label(*earlier_span, note(earlier));
+                self.problems
+                    .push(error.help("the ranges of one track may share only an end frame"));
+            }
+            if range.last >= earlier.last {
+                furthest = entry;
+            }
+        }
+        let has_custom_ease = ranges.iter().any(|(range, _)| range.ease.is_custom);
+        let ranges = Ranges(ranges.into_iter().map(|(range, _)| range).collect());
+        Some(Built { shape: Shape::Ranges(ranges), size: size?, has_custom_ease })
+    }
+
+    /// The keys of several lines, in order of time.
+    pub(super) fn timed_keys<'k, T>(&mut self, lines: &[&'k KeysLine<T>]) -> Vec<TimedKey<'k, T>> {
+        let all = lines.iter().flat_map(|line| &line.keys);
+        let mut written: Vec<(f64, &WrittenKey<T>)> =
+            all.map(|key| (self.frame_at(key.time.value), key)).collect();
+        written.sort_by(|a, b| a.0.total_cmp(&b.0));
+        written.dedup_by(|(time, later), (earlier_time, earlier)| {
+            let coincide = *time - *earlier_time < SAME_TIME;
+            if coincide {
+                let error = Diagnostic::error(format!("there are two keys at frame {time}"));
+                let both = error.at(later.time.span).label(earlier.time.span, "the other one");
+                self.problems
+                    .push(both.help("remove one; for a jump, put the ease `hold` before the key"));
+            }
+            coincide
+        });
+        if let Some(ease) = written.last().and_then(|(_, key)| key.ease.as_ref()) {
+            let error = Diagnostic::error("this ease comes after the last key").at(ease.span);
+            self.problems.push(error.help("write an ease between the two keys that it joins"));
+        }
+        let timed = |(time, key): (f64, &'k WrittenKey<T>)| TimedKey {
+            time,
+            value: &key.value,
+            ease: key.ease.as_ref().map(|call| self.ease(call)),
+        };
+        written.into_iter().map(timed).collect()
+    }
+
+    pub(super) fn keys(
+        &mut self,
+        lines: &[&KeysLine<Value>],
+        channel: Option<Channel>,
+        looping: Option<Loop>,
+    ) -> Option<Built> {
+        let timed = self.timed_keys(lines);
+        self.common_size(timed.iter().map(|key| key.value), channel)?;
+        let keys = timed.into_iter().map(|key| Key {
+            time: key.time,
+            value: key.value.value,
+            ease: key.ease,
+        });
+        Some(smooth_keys(keys.collect(), channel, looping))
+    }
+
+    pub(super) fn path(&mut self, line: &PathLine, channel: Option<Channel>) -> Option<Built> {
+        let ease = line.ease.as_ref().map(|call| self.ease(call)).unwrap_or_default();
+        let (extent, size) =
+            (self.extent(&line.times), self.common_size(line.points.iter(), channel)?);
+        let points = line.points.iter().map(|point| resized(point.value, size)).collect();
+        let has_custom_ease = ease.is_custom;
+        Some(Built {
+            shape: Shape::Path(Arc::new(Path::new(extent?, points, ease, line.closed))),
+            size,
+            has_custom_ease,
+        })
+    }
+}

@@ -1,0 +1,97 @@
+//! Turns POSE and POSEKEYS into one track a channel.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::Compiler;
+use super::bones::check_value;
+use super::curves::smooth_keys;
+use super::tracks::joined;
+use crate::curve::Key;
+use crate::diagnostic::{Diagnostic, Spanned};
+use crate::math::Value;
+use crate::rig::Channel;
+use crate::script::{Name, PoseLine};
+use crate::timeline::{Entity, Origin};
+
+/// Values by bone and channel.
+type Pose = BTreeMap<(usize, Channel), Spanned<Value>>;
+
+impl Compiler<'_> {
+    pub(super) fn add_pose_keys(&mut self) {
+        let script = self.script;
+        let lines = joined(&script.poses, |line| &line.name);
+        let poses: HashMap<&str, Pose> =
+            lines.iter().map(|(name, lines)| (name.value.as_str(), self.pose(lines))).collect();
+
+        for (name, lines) in joined(&script.pose_keys, |line| &line.name) {
+            let looping = self.take_loop(&name.value);
+            if !self.declare(name, Entity::PoseKeys) {
+                continue;
+            }
+            let mut keys = Vec::new();
+            for key in self.timed_keys(&lines) {
+                match poses.get(key.value.value.as_str()) {
+                    Some(pose) => keys.push((key, pose)),
+                    None => self.report(self.unknown("pose", key.value, poses.keys().copied())),
+                }
+            }
+            let channels: BTreeSet<(usize, Channel)> =
+                keys.iter().flat_map(|(_, pose)| pose.keys()).copied().collect();
+            for (bone, channel) in channels {
+                let Some(track) = self.drive(bone, channel, name.span, Origin::Posed) else {
+                    continue;
+                };
+                let keys = keys.iter().map(|(key, pose)| Key {
+                    time: key.time,
+                    value: self.value_in(pose, bone, channel),
+                    ease: key.ease.clone(),
+                });
+                let built = smooth_keys(keys.collect(), Some(channel), looping);
+                self.set_curve(track, built, Some(channel), looping);
+            }
+        }
+    }
+
+    fn value_in(&self, pose: &Pose, bone: usize, channel: Channel) -> Value {
+        match (pose.get(&(bone, channel)), channel, pose.get(&(bone, Channel::Rotate))) {
+            (Some(given), ..) => given.value,
+            // Another pose keys this part alone, and its track would hide this pose's `rotate`.
+            (None, Channel::RotatePart(axis), Some(rotate)) => {
+                Value::number(rotate.value.part(axis.index()))
+            }
+            _ => self.own_value(bone, channel),
+        }
+    }
+
+    fn pose(&mut self, lines: &[&PoseLine]) -> Pose {
+        let mut pose = Pose::new();
+        for (name, value) in lines.iter().flat_map(|line| &line.channels) {
+            let Some((bone, channel)) = self.posed_channel(name) else { continue };
+            if self.problems.note(check_value(channel, value)).is_some()
+                && let Some(earlier) = pose.insert((bone, channel), *value)
+            {
+                let error = Diagnostic::error(format!("this pose sets `{}` twice", name.value));
+                self.problems.push(
+                    error
+                        .at(value.span)
+                        .label(earlier.span, "first set here")
+                        .help("remove one of them"),
+                );
+            }
+        }
+        pose
+    }
+
+    fn posed_channel(&mut self, name: &Name) -> Option<(usize, Channel)> {
+        if let Some(found) = self.channel_named(&name.value) {
+            return self.problems.note(found.map_err(|error| error.at(name.span)));
+        }
+        let bone = name.value.split('.').next().unwrap_or_default();
+        if self.find_bone(&name.span.holding(bone.to_owned())).is_some() {
+            let error = Diagnostic::error(format!("say which channel of `{bone}` the pose sets"))
+                .at(name.span);
+            self.problems.push(error.help(format!("for example `{bone}.angle`")));
+        }
+        None
+    }
+}

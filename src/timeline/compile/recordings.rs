@@ -1,0 +1,101 @@
+//! Makes a skeleton of each MOTION line.
+
+use super::Compiler;
+use crate::diagnostic::{Diagnostic, Spanned, plural};
+use crate::math::snap_to_whole;
+use crate::motion::{Clip, Conversion, Format, Playback, ReadOptions};
+use crate::rig::Bone;
+use crate::script::{ClipPoint, MotionLine, Time};
+use crate::timeline::Recorded;
+
+/// The first and last rows to play, counted from 0.
+fn rows(line: &MotionLine, clip: &Clip, rate: f64) -> Result<[f64; 2], Diagnostic> {
+    let last = (clip.rows - 1) as f64;
+    let row = |point: Spanned<ClipPoint>| match point.value {
+        ClipPoint::Row(row) => row - 1.0,
+        ClipPoint::Seconds(seconds) => snap_to_whole(seconds * rate),
+        ClipPoint::End => last,
+    };
+    let (from, to) = (line.from.map_or(0.0, row), line.to.map_or(last, row).min(last));
+    match line.from.filter(|_| from > to) {
+        None => Ok([from, to]),
+        Some(point) => {
+            Err(Diagnostic::error("this leaves nothing to play").at(point.span).help(format!(
+                "the recording has {}, and `from` must not come after `to`",
+                plural(clip.rows, "row")
+            )))
+        }
+    }
+}
+
+fn conversion(line: &MotionLine, clip: &Clip) -> Result<Conversion, Diagnostic> {
+    let mut conversion = Conversion::new(clip.format, line.z_up, line.raw_axes);
+    conversion.scale = match (line.height, conversion.height_of(clip)) {
+        (None, _) => line.scale.unwrap_or(1.0),
+        (Some(wanted), height) if height > 1e-9 => wanted.value / height,
+        (Some(wanted), _) => {
+            let error = Diagnostic::error("this figure has no height to scale").at(wanted.span);
+            return Err(error.help("use `scale`, or `up=z` if it is lying down"));
+        }
+    };
+    Ok(conversion)
+}
+
+impl Compiler<'_> {
+    pub(super) fn add_recordings(&mut self, clips: Vec<Option<Clip>>) {
+        for (line, clip) in self.script.motions.iter().zip(clips) {
+            let playback = clip.map(|clip| self.playback(line, clip));
+            match playback.and_then(|playback| self.problems.note(playback)) {
+                Some(playback) => self.add_skeleton(line, playback),
+                None => drop(self.timeline.broken.insert(line.name.value.clone())),
+            }
+        }
+    }
+
+    fn playback(&mut self, line: &MotionLine, clip: Clip) -> Result<Playback, Diagnostic> {
+        if let Some(start) =
+            line.start.filter(|start| start.value == Time::End && self.script.frames.is_none())
+        {
+            return Err(
+                Diagnostic::error("`end` means nothing without a FRAMES line").at(start.span)
+            );
+        }
+        if clip.format == Format::Bvh && line.reading != ReadOptions::default() {
+            let warning = Diagnostic::warning(
+                "`body`, `seated` and smoothing apply only to Kinect recordings",
+            );
+            self.problems.push(
+                warning.label(line.file.span, "this is a BVH file").help("remove those options"),
+            );
+        }
+        let rate = line.fps.unwrap_or(clip.rate);
+        Ok(Playback {
+            conversion: conversion(line, &clip)?,
+            start: line.start.map_or(1.0, |start| self.frame_at(start.value)),
+            rows: rows(line, &clip, rate)?,
+            rows_per_frame: rate * line.speed / self.timeline.timing.script_fps,
+            looping: self.take_loop(&line.name.value),
+            clip,
+        })
+    }
+
+    /// The carrier comes first, and the joints follow it in the clip's order.
+    fn add_skeleton(&mut self, line: &MotionLine, playback: Playback) {
+        let Spanned { value: name, span } = &line.name;
+        let carrier = Bone { head: None, ..Bone::plain(name.clone(), None) };
+        let Some(carrier) = self.add_bone(carrier, *span, Some(Recorded::Carrier)) else { return };
+        let clip = self.timeline.clips.len();
+        for (index, (joint, rest)) in
+            playback.clip.joints.iter().zip(playback.clip.rest_poses()).enumerate()
+        {
+            let parent = joint.parent.map_or(carrier, |parent| carrier + 1 + parent);
+            let mut bone = Bone::plain(format!("{name}.{}", joint.name), Some(parent));
+            let tail = playback.conversion.pose(rest).tail;
+            bone.axis = tail.normalize_or(bone.axis);
+            let rest_length =
+                joint.tail.map_or(tail.length(), |it| it.length() * playback.conversion.scale);
+            self.add_bone(bone, *span, Some(Recorded::Joint { clip, joint: index, rest_length }));
+        }
+        self.timeline.clips.push(playback);
+    }
+}

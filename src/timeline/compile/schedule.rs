@@ -1,0 +1,162 @@
+//! Orders the steps, then checks what needs that order: sizes, and the cost of time shifts.
+
+use super::Compiler;
+use super::bones::check_size;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::formula::{Formula, describe_size};
+use crate::order::{describe_cycle, order};
+use crate::rig::Channel;
+use crate::timeline::graph::Step;
+use crate::timeline::{Plan, Reference, UNKNOWN_SIZE};
+
+/// How many operations a frame may spend on sampling other times.
+const MOST_SHIFTED_WORK: usize = 1_000_000;
+const DEEPEST_SHIFT: usize = 32;
+/// Roughly how many operations one bone of an IK chain is worth.
+const LINK_COST: usize = 100;
+
+/// What running a step once involves, counting the steps that it runs at other times.
+#[derive(Clone, Copy, Default)]
+struct Load {
+    work: usize,
+    depth: usize,
+}
+
+impl Compiler<'_> {
+    pub(super) fn schedule(&mut self) {
+        let timeline = &self.timeline;
+        let steps = timeline.steps();
+        let ordered = order(steps.len(), |it| {
+            timeline.needs(steps[it], true).into_iter().map(|step| timeline.number_of(step))
+        });
+        for cycle in &ordered.cycles {
+            let (names, spans): (Vec<String>, Vec<Span>) =
+                cycle.iter().filter_map(|&it| self.describe(steps[it])).unzip();
+            let error =
+                Diagnostic::error(format!("these depend on each other: {}", describe_cycle(names)));
+            self.problems.push(
+                error.at(spans[0]).help("nothing may depend on itself, even at another time"),
+            );
+        }
+        self.timeline.ranks = vec![0; steps.len()];
+        for (rank, &number) in ordered.order.iter().enumerate() {
+            self.timeline.ranks[number] = rank;
+        }
+        let steps: Vec<Step> = ordered.order.iter().map(|&number| steps[number]).collect();
+        self.check_sizes(&steps);
+        if ordered.cycles.is_empty() {
+            let planned = self.plan_shifts(&steps);
+            self.problems.note(planned);
+        }
+    }
+
+    fn describe(&self, step: Step) -> Option<(String, Span)> {
+        let timeline = &self.timeline;
+        Some(match step {
+            Step::Track(track) => {
+                (timeline.tracks[track].name.clone(), timeline.tracks[track].span)
+            }
+            Step::Pose(bone) | Step::Place(bone) => {
+                (timeline.bones[bone].bone.name.clone(), timeline.bones[bone].span)
+            }
+            Step::Solve(solver) => {
+                let tip = &timeline.bones[*timeline.solvers[solver].chain.last()?].bone.name;
+                (format!("the goal of {tip}"), timeline.solvers[solver].span)
+            }
+            Step::Clip(_) => return None,
+        })
+    }
+
+    /// `None` if it reads something whose own error has been reported.
+    fn size_of(&self, formula: &Formula<Reference>) -> Option<Result<usize, Diagnostic>> {
+        let probe = |reference| match reference {
+            Reference::Now(probe) | Reference::Shifted(probe, _) => Some(probe),
+            Reference::Variable(_) => None,
+        };
+        formula.references().filter_map(probe).all(|probe| self.timeline.has_size(probe)).then(
+            || formula.size(|it| probe(it).map_or(Ok(1), |probe| self.timeline.size_of(probe))),
+        )
+    }
+
+    fn check_sizes(&mut self, steps: &[Step]) {
+        for &step in steps {
+            let Step::Track(track) = step else { continue };
+            let size =
+                self.timeline.formulas_of(step).pop().and_then(|formula| self.size_of(formula));
+            if let Some(size) = size.and_then(|size| self.problems.note(size)) {
+                self.timeline.tracks[track].size = size;
+            }
+        }
+
+        let timeline = &self.timeline;
+        let driven = timeline
+            .bones
+            .iter()
+            .flat_map(|bone| Channel::ALL.map(|channel| (channel, bone.track(channel))));
+        let mut results: Vec<Result<(), Diagnostic>> = driven
+            .filter_map(|(channel, track)| Some((channel, &timeline.tracks[track?])))
+            .filter(|(_, track)| track.size != UNKNOWN_SIZE)
+            .map(|(channel, track)| check_size(channel, track.size, track.span))
+            .collect();
+        let points = timeline.solvers.iter().flat_map(|it| [Some(&it.target), it.guide.as_ref()]);
+        let weights = timeline
+            .solvers
+            .iter()
+            .map(|it| &it.weight)
+            .chain(timeline.retargets.iter().map(|it| &it.weight));
+        for (formula, wanted) in
+            points.flatten().map(|it| (it, 3)).chain(weights.flatten().map(|it| (it, 1)))
+        {
+            results.extend(self.size_of(formula).map(|size| {
+                match size? {
+                    size if size == wanted => Ok(()),
+                    size => Err(Diagnostic::error(format!(
+                        "expected {}, found {}",
+                        describe_size(wanted),
+                        describe_size(size)
+                    ))
+                    .at(formula.span)),
+                }
+            }));
+        }
+        results.into_iter().filter_map(Result::err).for_each(|error| self.problems.push(error));
+    }
+
+    /// Each shifted reference samples its dependencies afresh, so chains of them multiply.
+    fn plan_shifts(&mut self, steps: &[Step]) -> Result<(), Diagnostic> {
+        let timeline = &self.timeline;
+        let mut plans = vec![Plan::default(); self.shifted.len()];
+        let mut loads = vec![Load::default(); steps.len()];
+        let mut shifted_work = 0;
+        for &step in steps {
+            let links = if let Step::Solve(solver) = step {
+                timeline.solvers[solver].chain.len()
+            } else {
+                0
+            };
+            let mut load = Load { work: 1 + LINK_COST * links, depth: 0 };
+            for formula in timeline.formulas_of(step) {
+                load.work += formula.cost();
+                for reference in formula.references() {
+                    let Reference::Shifted(probe, shift) = reference else { continue };
+                    plans[shift] = timeline.plan_steps(timeline.needs_of_probe(probe));
+                    let needed = plans[shift].0.iter().map(|&it| loads[timeline.number_of(it)]);
+                    let work: usize = needed.clone().map(|it| it.work).sum();
+                    load = Load {
+                        work: load.work + work,
+                        depth: needed.map(|it| it.depth + 1).fold(load.depth, usize::max),
+                    };
+                    shifted_work += work;
+                    if shifted_work > MOST_SHIFTED_WORK || load.depth > DEEPEST_SHIFT {
+                        return Err(Diagnostic::error("references to other times multiply beyond the limit here")
+                            .at(formula.span)
+                            .help(format!("a frame may spend {MOST_SHIFTED_WORK} operations on them, nested {DEEPEST_SHIFT} deep")));
+                    }
+                }
+            }
+            loads[timeline.number_of(step)] = load;
+        }
+        self.timeline.shifts = plans;
+        Ok(())
+    }
+}

@@ -1,0 +1,62 @@
+//! The names that a script's expressions can use.
+
+use super::Compiler;
+use crate::diagnostic::Diagnostic;
+use crate::formula::{Formula, Scope};
+use crate::script::{Expression, Term};
+use crate::timeline::{Reference, Variable};
+
+const VARIABLES: [(&str, Variable); 5] = [
+    ("frame", Variable::Frame),
+    ("frames", Variable::Frames),
+    ("fps", Variable::Fps),
+    ("time", Variable::Time),
+    ("clock", Variable::Clock),
+];
+
+/// The script's names come first, so that a new built-in name can never break a script.
+impl Scope<Reference> for Compiler<'_> {
+    fn name(&mut self, name: &str) -> Option<Result<Reference, Diagnostic>> {
+        let variable = || {
+            VARIABLES
+                .iter()
+                .find(|(known, _)| *known == name)
+                .map(|it| Ok(Reference::Variable(it.1)))
+        };
+        self.timeline.lookup(name).map(|found| found.map(Reference::Now)).or_else(variable)
+    }
+
+    fn call(&mut self, name: &str) -> Option<Result<Reference, Diagnostic>> {
+        Some(self.timeline.lookup(name)?.map(|probe| {
+            self.shifted.push(probe);
+            Reference::Shifted(probe, self.shifted.len() - 1)
+        }))
+    }
+
+    fn known_names(&self) -> Vec<&str> {
+        let own = self
+            .timeline
+            .names
+            .keys()
+            .map(String::as_str)
+            .take_while(|_| self.problems.wants_hints());
+        own.chain(VARIABLES.map(|(name, _)| name)).collect()
+    }
+}
+
+impl Compiler<'_> {
+    pub(super) fn formula(&mut self, expression: &Expression) -> Option<Formula<Reference>> {
+        let errors = match Formula::compile(expression, self) {
+            Ok(formula) => return Some(formula),
+            Err(errors) => errors,
+        };
+        let follows_another_error = expression.terms.iter().any(|term| match &term.value {
+            Term::Name(name) | Term::Call { name, .. } => self.timeline.is_broken(name),
+            _ => false,
+        });
+        if !follows_another_error {
+            errors.into_iter().for_each(|error| self.problems.push(error));
+        }
+        None
+    }
+}

@@ -1,0 +1,225 @@
+//! What dotted names such as `Cam.x` and `Fore.world.quat` mean.
+
+use super::{Origin, Recorded, Timeline, UNKNOWN_SIZE};
+use crate::diagnostic::{Diagnostic, did_you_mean, nearest, quoted};
+use crate::formula::{check_part, unknown_part};
+use crate::math::part_index;
+use crate::rig::Channel;
+
+/// Something that a script names. They all share one namespace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entity {
+    Track(usize),
+    Bone(usize),
+    PoseKeys,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Space {
+    World,
+    /// The parent's frame.
+    Local,
+}
+
+/// A number or a vector that changes over time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Quantity {
+    Track(usize),
+    Channel(usize, Channel),
+    Head(usize),
+    Tail(usize),
+    Quat(usize, Space),
+}
+
+/// A quantity, or one part of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Probe {
+    pub quantity: Quantity,
+    pub part: Option<usize>,
+}
+
+/// Anything that a template can ask for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Token {
+    Value(Probe),
+    Transform(usize, Space),
+    Matrix(usize, Space),
+    Figure(usize),
+}
+
+impl From<Quantity> for Probe {
+    fn from(quantity: Quantity) -> Self {
+        Self { quantity, part: None }
+    }
+}
+
+const BONE_TOKENS: [&str; 9] = [
+    "world",
+    "local",
+    "world.matrix",
+    "local.matrix",
+    "world.quat",
+    "local.quat",
+    "head",
+    "tail",
+    "figure",
+];
+
+fn bone_token(bone: usize, suffix: &str) -> Option<Token> {
+    let value = |quantity: Quantity| Token::Value(quantity.into());
+    let (first, rest) = suffix.split_once('.').unwrap_or((suffix, ""));
+    let space = if first == "world" { Space::World } else { Space::Local };
+    Some(match (first, rest) {
+        ("world" | "local", "") => Token::Transform(bone, space),
+        ("world" | "local", "matrix") => Token::Matrix(bone, space),
+        ("world" | "local", "quat") => value(Quantity::Quat(bone, space)),
+        ("head", "") => value(Quantity::Head(bone)),
+        ("tail", "") => value(Quantity::Tail(bone)),
+        ("figure", "") => Token::Figure(bone),
+        _ => value(Quantity::Channel(bone, Channel::named(suffix)?)),
+    })
+}
+
+impl Timeline {
+    /// The longest start of `dotted` that the script names, and what follows its dot.
+    pub(super) fn split<'a>(&self, dotted: &'a str) -> Option<(Entity, &'a str)> {
+        // Only a classic track's name can hold more dots than this, and it is matched whole.
+        let dots: Vec<usize> = dotted.match_indices('.').map(|(at, _)| at).take(4).collect();
+        std::iter::once(dotted.len()).chain(dots.into_iter().rev()).find_map(|end| {
+            Some((*self.names.get(&dotted[..end])?, dotted.get(end + 1..).unwrap_or("")))
+        })
+    }
+
+    /// The meaning of an entity's name followed by a dot and `suffix`, or alone if that is empty.
+    pub fn token(&self, entity: Entity, suffix: &str) -> Result<Token, Diagnostic> {
+        match entity {
+            Entity::Track(track) => {
+                let part = (!suffix.is_empty())
+                    .then(|| part_index(suffix).ok_or_else(|| self.unknown_suffix(track, suffix)));
+                Ok(Token::Value(Probe {
+                    quantity: Quantity::Track(track),
+                    part: part.transpose()?,
+                }))
+            }
+            Entity::Bone(bone) => {
+                let with_part = || {
+                    let (whole, part) = suffix.rsplit_once('.')?;
+                    let Token::Value(probe) = bone_token(bone, whole)? else { return None };
+                    Some(Token::Value(Probe { part: Some(part_index(part)?), ..probe }))
+                };
+                bone_token(bone, suffix)
+                    .or_else(with_part)
+                    .ok_or_else(|| self.unknown_token(bone, suffix))
+            }
+            Entity::PoseKeys => Err(Diagnostic::error("a POSEKEYS has no value of its own")
+                .help("use the channels that it drives, such as `Arm.angle`")),
+        }
+    }
+
+    fn unknown_suffix(&self, track: usize, suffix: &str) -> Diagnostic {
+        let is_path = self.tracks.iter().any(|other| other.origin == Origin::Heading(track));
+        unknown_part(suffix).prefer_help(match nearest(suffix, ["direction"]) {
+            Some(_) if !is_path => Some("only a PATH has a `direction`".into()),
+            _ => did_you_mean(suffix, ["direction"]),
+        })
+    }
+
+    fn unknown_token(&self, bone: usize, suffix: &str) -> Diagnostic {
+        let name = &self.bones[bone].bone.name;
+        if suffix.is_empty() {
+            return Diagnostic::error(format!("`{name}` is a bone, not a value"))
+                .help(format!("say what of it, such as `{name}.tail` or `{name}.angle`"));
+        }
+        let is_clip = matches!(self.bones[bone].recorded, Some(Recorded::Carrier));
+        let joints =
+            self.names.keys().filter_map(|other| other.strip_prefix(name)?.strip_prefix('.'));
+        let known = BONE_TOKENS.into_iter().chain(Channel::ALL.map(Channel::name)).chain(joints);
+        let first = suffix.split('.').next().filter(|first| !BONE_TOKENS.contains(first));
+        let guess = nearest(suffix, known.clone()).or_else(|| nearest(first?, known));
+        let (kind, list) = match is_clip {
+            true => ("joint or token", "`kf inspect` lists a recording's joints".to_owned()),
+            false => ("token", format!("a bone has {} and its channels", BONE_TOKENS.join(", "))),
+        };
+        Diagnostic::error(format!("`{name}` has no {kind} {}", quoted(suffix)))
+            .help(guess.map_or(list, |guess| format!("did you mean `{name}.{guess}`?")))
+    }
+
+    /// The value that `dotted` names, or `None` if it starts with nothing that the script names.
+    pub(super) fn lookup(&self, dotted: &str) -> Option<Result<Probe, Diagnostic>> {
+        let (entity, suffix) = self.split(dotted)?;
+        Some(self.token(entity, suffix).and_then(|token| {
+            match token {
+                Token::Value(probe) => Ok(probe),
+                _ => Err(Diagnostic::error(format!(
+                    "{} is not a number or a vector",
+                    quoted(dotted)
+                ))
+                .help("it works only in a template; try `.head`, `.tail` or `.world.quat`")),
+            }
+        }))
+    }
+
+    /// The value that a user names on the command line or through the library.
+    pub fn probe(&self, dotted: &str) -> Result<Probe, Diagnostic> {
+        let probe = self.lookup(dotted).unwrap_or_else(|| {
+            let names = self.names.keys().chain(self.tracks.iter().map(|track| &track.name));
+            Err(Diagnostic::error(format!("the script has no {}", quoted(dotted)))
+                .prefer_help(did_you_mean(dotted, names.map(String::as_str))))
+        })?;
+        self.size_of(probe).map(|_| probe)
+    }
+
+    /// Whether a name, or its first word, belongs to a definition that has failed.
+    pub fn is_broken(&self, dotted: &str) -> bool {
+        self.broken.contains(dotted)
+            || dotted.split_once('.').is_some_and(|(first, _)| self.broken.contains(first))
+    }
+
+    /// False if the definition behind a probe has failed.
+    pub fn has_size(&self, probe: Probe) -> bool {
+        self.track_of(probe).is_none_or(|track| self.tracks[track].size != UNKNOWN_SIZE)
+    }
+
+    /// How many parts a probe's value has, or the error if it asks for one that is not there.
+    pub fn size_of(&self, probe: Probe) -> Result<usize, Diagnostic> {
+        let size = match probe.quantity {
+            Quantity::Track(track) => self.tracks[track].size,
+            Quantity::Channel(bone, channel) => match self.bones[bone].track(channel) {
+                Some(track) if channel == Channel::Orient => self.tracks[track].size,
+                _ => channel.neutral().size(),
+            },
+            Quantity::Head(_) | Quantity::Tail(_) => 3,
+            Quantity::Quat(..) => 4,
+        };
+        probe.part.map_or(Ok(size), |part| check_part(part, size).map(|()| 1))
+    }
+
+    /// The values that `names` give, or if there are none, a sensible choice of them.
+    pub fn probes(&self, names: &[String]) -> Result<Vec<(String, Probe)>, Diagnostic> {
+        let names = if names.is_empty() { self.default_names() } else { names.to_vec() };
+        names.into_iter().map(|name| self.probe(&name).map(|probe| (name, probe))).collect()
+    }
+
+    /// The tracks, or failing that the bones' tails.
+    fn default_names(&self) -> Vec<String> {
+        let shown = self
+            .tracks
+            .iter()
+            .filter(|track| matches!(track.origin, Origin::Written | Origin::Posed));
+        let names: Vec<String> = shown.map(|track| track.name.clone()).collect();
+        if !names.is_empty() {
+            return names;
+        }
+        let tails = self.bones.iter().filter(|it| !matches!(it.recorded, Some(Recorded::Carrier)));
+        tails.map(|it| format!("{}.tail", it.bone.name)).collect()
+    }
+
+    /// The track behind a probe, if there is just one.
+    pub fn track_of(&self, probe: Probe) -> Option<usize> {
+        match probe.quantity {
+            Quantity::Track(track) => Some(track),
+            Quantity::Channel(bone, channel) => self.bones[bone].track(channel),
+            _ => None,
+        }
+    }
+}

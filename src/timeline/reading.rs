@@ -1,0 +1,99 @@
+//! Reading values, transforms and figures out of a sample.
+
+use std::collections::HashMap;
+
+use glam::DVec3;
+
+use super::{Probe, Quantity, Recorded, Sample, Space};
+use crate::math::{Transform, Value};
+use crate::rig::{Channel, Role, Segment, rotate_angles};
+
+impl Sample<'_> {
+    pub fn read(&self, probe: Probe) -> Value {
+        let value = match probe.quantity {
+            Quantity::Track(track) => self.values[track],
+            Quantity::Channel(bone, channel) => self.shown_channel(bone, channel),
+            Quantity::Head(bone) => Value::from_vec3(self.head(bone)),
+            Quantity::Tail(bone) => Value::from_vec3(self.tail(bone)),
+            Quantity::Quat(bone, space) => {
+                Value::from_rotation(self.transform(bone, space).rotation, 4)
+            }
+        };
+        probe.part.map_or(value, |part| Value::number(value.part(part)))
+    }
+
+    /// From a bone's own frame to `space`.
+    pub fn transform(&self, bone: usize, space: Space) -> Transform {
+        match space {
+            Space::World => self.worlds[bone],
+            Space::Local => self.local(bone),
+        }
+    }
+
+    /// Worked out from the parent, since the bone's own pose may be waiting on this very value.
+    fn head(&self, index: usize) -> DVec3 {
+        let rigged = &self.timeline.bones[index];
+        let joint = if rigged.follows.is_empty() {
+            let keyed =
+                rigged.bone.joint(self.parent_tail(index), self.channel(index, Channel::Translate));
+            keyed + self.recorded(index).map_or(DVec3::ZERO, |recorded| recorded.position)
+        } else {
+            self.poses[index].joint
+        };
+        self.parent_world(index).point(joint)
+    }
+
+    fn tail(&self, bone: usize) -> DVec3 {
+        self.worlds[bone].point(self.timeline.bones[bone].bone.tail(&self.poses[bone]))
+    }
+
+    /// A channel's keyed value, within the limits where it alone turns the bone.
+    fn shown_channel(&self, index: usize, channel: Channel) -> Value {
+        let (rigged, bone) = (&self.timeline.bones[index], &self.timeline.bones[index].bone);
+        let keyed = |channel| self.channel(index, channel);
+        let rotate = || {
+            let angles = rotate_angles(keyed).unwrap_or_default();
+            let is_alone = rigged.track(Channel::Angle).or(rigged.track(Channel::Orient)).is_none();
+            if is_alone { bone.limits.clamp(bone.limits.unwind(angles)) } else { angles }
+        };
+        match (channel, keyed(channel), self.recorded(index)) {
+            (Channel::Length, _, Some(recorded)) => Value::number(recorded.tail.length()),
+            (Channel::Rotate, ..) => Value::from_vec3(rotate()),
+            (Channel::RotatePart(axis), ..) => Value::number(rotate()[axis.index()]),
+            (Channel::Angle, Some(angle), _)
+                if rotate_angles(keyed).is_none() && keyed(Channel::Orient).is_none() =>
+            {
+                angle.map(|angle| bone.limits.about(bone.hinge).clamp(angle))
+            }
+            (_, value, _) => value.unwrap_or(channel.neutral()),
+        }
+    }
+
+    /// A bone and all below it, in world space.
+    pub fn segments(&self, root: usize) -> Vec<Segment> {
+        let bones = self.timeline.subtree(root);
+        let places: HashMap<usize, usize> = bones.iter().copied().zip(0..).collect();
+        let segment = |&index: &usize| {
+            let rigged = &self.timeline.bones[index];
+            let name = rigged.bone.name.rsplit('.').next().unwrap_or_default();
+            let (length, role) = match rigged.recorded {
+                Some(Recorded::Carrier) => (0.0, Role::Hidden),
+                Some(Recorded::Joint { clip, joint, .. })
+                    if self.timeline.clips[clip].clip.joints[joint].is_still =>
+                {
+                    (0.0, Role::Hidden)
+                }
+                Some(Recorded::Joint { rest_length, .. }) => (rest_length, Role::from_name(name)),
+                None => (self.poses[index].reach.length(), Role::from_name(name)),
+            };
+            Segment {
+                head: self.head(index),
+                tail: self.tail(index),
+                length: length * self.worlds[index].scale.abs(),
+                parent: rigged.bone.parent.and_then(|parent| places.get(&parent).copied()),
+                role,
+            }
+        };
+        bones.iter().map(segment).collect()
+    }
+}

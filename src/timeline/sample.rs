@@ -1,0 +1,108 @@
+//! The state of a timeline at one time.
+
+use std::mem;
+
+use super::graph::Step;
+use super::{Motion, Plan, Reference, Timeline, Variable};
+use crate::formula::Formula;
+use crate::frames::Frame;
+use crate::math::{Transform, Value};
+use crate::motion::JointPose;
+use crate::rig::{BonePose, ik};
+
+/// Reused from frame to frame to save allocating, but nothing in it carries over.
+#[derive(Debug)]
+pub struct Sample<'a> {
+    pub(super) timeline: &'a Timeline,
+    time: f64,
+    pub(super) values: Vec<Value>,
+    pub(super) joints: Vec<Vec<JointPose>>,
+    pub(super) poses: Vec<BonePose>,
+    /// From each bone to the world before any IK. Kept up only if something is retargeted.
+    pub(super) keyed_worlds: Vec<Transform>,
+    pub(super) worlds: Vec<Transform>,
+    /// For each bone, whether a limit changed its keyed rotation.
+    pub(super) clamped: Vec<bool>,
+    /// For each solver, how far it fell short in world units: 0 for a hit, NaN for bad input.
+    pub(super) misses: Vec<f64>,
+    pub(super) solver: ik::Solver,
+    stack: Vec<Value>,
+    /// For time-shifted references.
+    elsewhen: Option<Box<Sample<'a>>>,
+}
+
+impl<'a> Sample<'a> {
+    pub fn new(timeline: &'a Timeline) -> Self {
+        let bones = timeline.bones.len();
+        let constant = |track| timeline.constant_of(track).unwrap_or(Value::ZERO);
+        Self {
+            timeline,
+            time: 1.0,
+            values: (0..timeline.tracks.len()).map(constant).collect(),
+            joints: vec![Vec::new(); timeline.clips.len()],
+            poses: vec![BonePose::REST; bones],
+            keyed_worlds: vec![Transform::IDENTITY; bones],
+            worlds: vec![Transform::IDENTITY; bones],
+            clamped: vec![false; bones],
+            misses: vec![0.0; timeline.solvers.len()],
+            solver: ik::Solver::default(),
+            stack: Vec::new(),
+            elsewhen: None,
+        }
+    }
+
+    pub fn go_to_frame(&mut self, frame: Frame, plan: &Plan) {
+        self.go_to(self.timeline.timing.time_of(frame), plan);
+    }
+
+    /// Brings what `plan` covers up to `time`, in the script's frames.
+    pub fn go_to(&mut self, time: f64, plan: &Plan) {
+        let timeline = self.timeline;
+        self.time = time;
+        for &step in &plan.0 {
+            match step {
+                Step::Track(track) => {
+                    self.values[track] = match &timeline.tracks[track].motion {
+                        Motion::Curve(curve) => curve.at(time),
+                        Motion::Formula(formula) => self.evaluate(formula),
+                    };
+                }
+                Step::Clip(clip) => timeline.clips[clip].sample(time, &mut self.joints[clip]),
+                Step::Pose(bone) => self.pose(bone),
+                Step::Solve(solver) => self.solve(solver),
+                Step::Place(bone) => {
+                    self.worlds[bone] = self.parent_world(bone).after(&self.local(bone))
+                }
+            }
+        }
+    }
+
+    pub(super) fn evaluate(&mut self, formula: &Formula<Reference>) -> Value {
+        let mut stack = mem::take(&mut self.stack);
+        let value = formula.run(&mut stack, |reference, time| self.follow(reference, time));
+        self.stack = stack;
+        value
+    }
+
+    fn follow(&mut self, reference: Reference, time: Option<f64>) -> Value {
+        let (timeline, timing) = (self.timeline, &self.timeline.timing);
+        match reference {
+            Reference::Now(probe) => self.read(probe),
+            Reference::Shifted(probe, shift) => {
+                let Some(time) = time.filter(|time| time.is_finite()) else {
+                    return Value::number(f64::NAN);
+                };
+                let elsewhen = self.elsewhen.get_or_insert_with(|| Box::new(Sample::new(timeline)));
+                elsewhen.go_to(time, &timeline.shifts[shift]);
+                elsewhen.read(probe)
+            }
+            Reference::Variable(variable) => Value::number(match variable {
+                Variable::Frame => self.time,
+                Variable::Frames => f64::from(timing.script_frames),
+                Variable::Fps => timing.script_fps,
+                Variable::Time => timing.seconds_at(self.time),
+                Variable::Clock => timing.clock_at(self.time),
+            }),
+        }
+    }
+}
