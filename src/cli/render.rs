@@ -84,7 +84,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
     let loaded = arguments.job.load(None)?;
     let (output, nonce) = (loaded.output(), fresh_nonce());
-    let plan = arguments.plan(&output, program, nonce)?;
+    let plan = arguments.plan(&output, program, nonce);
     console::show(&plan.notes);
     arguments.prepare_products(&output, &plan)?;
     let images = Images::new(&output, &plan)?;
@@ -143,15 +143,15 @@ impl Arguments {
         self.output.as_ref().map(video).transpose()
     }
 
-    fn plan(&self, output: &Output<'_>, program: PathBuf, nonce: u64) -> Result<Plan> {
+    fn plan(&self, output: &Output<'_>, program: PathBuf, nonce: u64) -> Plan {
         let settings = self.rendering.settings(self.draft, self.job.jobs);
-        Ok(Plan::new(
+        Plan::new(
             output.project,
             output.frames,
-            Povray::identify(program, output.folder)?,
+            Povray::identify(program, output.folder),
             settings,
             nonce,
-        ))
+        )
     }
 
     fn products(&self) -> impl Iterator<Item = &Path> {
@@ -207,7 +207,7 @@ impl Arguments {
         let role = Role::of_this_process();
         let loaded = self.job.load(Some(&job.frames_for(role)))?;
         let output = loaded.output();
-        let plan = self.plan(&output, self.povray()?, job.nonce)?;
+        let plan = self.plan(&output, self.povray()?, job.nonce);
         job.check(&output, &plan)?;
         let images = Images::new(&output, &plan)?;
         match role {

@@ -37,14 +37,13 @@ pub struct Darkroom {
 
 impl Darkroom {
     pub fn open(project: Arc<Project>, setup: &Setup, shared: &Shared) -> Result<Self> {
-        let povray =
-            Povray::identify(find_program("povray", setup.povray.as_deref())?, &setup.out)?;
+        let povray = Povray::identify(find_program("povray", setup.povray.as_deref())?, &setup.out);
         let folder = state_folder(&setup.out, "preview")
             .with_context(|| format!("cannot write in {}", setup.out.display()))?;
         let frames: Vec<Frame> = project.timeline().timing.all_frames().collect();
         let plan = Plan::new(&project, &frames, povray, setup.settings.clone(), fresh_nonce());
         let mut awaited: HashMap<Key, Vec<Frame>> = HashMap::new();
-        plan.keys.iter().for_each(|(&frame, &key)| awaited.entry(key).or_default().push(frame));
+        frames.iter().for_each(|&frame| awaited.entry(plan.key(frame)).or_default().push(frame));
 
         let pool = Pool::new(&project, &plan, Default::default())?;
         let mut darkroom =
@@ -57,7 +56,9 @@ impl Darkroom {
         darkroom.publish(&kept, shared);
         darkroom.pool.queue = darkroom.awaited.values().map(|frames| frames[0]).collect();
         darkroom.pool.queue.make_contiguous().sort();
-        darkroom.urgent = darkroom.plan.keys.get(&Frame(shared.playhead.load(Relaxed))).copied();
+        darkroom.urgent = frames
+            .get((shared.playhead.load(Relaxed) as usize).wrapping_sub(1))
+            .map(|&it| darkroom.plan.key(it));
         Ok(darkroom)
     }
 
@@ -74,7 +75,10 @@ impl Darkroom {
         let mut spare: Vec<PathBuf> =
             entries(&self.folder).filter(|path| !is_current(path)).collect();
         spare.sort_by_cached_key(|path| path.metadata().and_then(|it| it.modified()).ok());
-        spare.iter().rev().skip(SPARE_IMAGES).for_each(|path| drop(fs::remove_file(path)));
+        for path in spare.iter().rev().skip(SPARE_IMAGES) {
+            // Another preview may have removed it.
+            let _ = fs::remove_file(path);
+        }
     }
 
     pub fn step(&mut self, shared: &Shared) -> Result<()> {
@@ -84,12 +88,14 @@ impl Darkroom {
         for event in events.iter().filter(|_| self.plan.changed_file().is_none()) {
             match event {
                 Event::Rendered(frame, png) => {
-                    let key = self.plan.keys[frame];
+                    let key = self.plan.key(*frame);
                     write_whole(&self.path(key), &stamped(png, Stamp { key, owner: 0 }))
                         .context("an image cannot be saved")?;
                     finished.push(key);
                 }
-                Event::Failed(frame) => drop(self.awaited.remove(&self.plan.keys[frame])),
+                Event::Failed(frame) => {
+                    self.awaited.remove(&self.plan.key(*frame));
+                }
             }
         }
         if !events.is_empty() {
@@ -99,7 +105,7 @@ impl Darkroom {
         let playhead = Frame(shared.playhead.load(Relaxed));
         if self.sorted_for.replace(playhead) != Some(playhead) && !self.plan.has_side_effects {
             let distance = |frame: &Frame| {
-                self.awaited[&self.plan.keys[frame]]
+                self.awaited[&self.plan.key(*frame)]
                     .iter()
                     .map(|it| it.0.abs_diff(playhead.0))
                     .min()

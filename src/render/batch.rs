@@ -41,7 +41,7 @@ impl Batch {
         let input = write_scenes(project, frames.clone(), &folder)
             .with_context(|| format!("cannot write in {}", folder.display()))?;
         let total = driver::final_frame(project.timeline().timing.frames);
-        let mut command = plan.povray.command(&plan.setup);
+        let mut command = plan.povray.command(&plan.setup.library.working_folder);
         command
             .args(["-D", "-P", "-V", "-C", "-GR", "-GS", "+FN", &format!("+WT{threads}")])
             .args(plan.settings.quality())

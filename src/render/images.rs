@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 
-use super::{Event, Key, Plan, Pool, Stamp, TICK, read_stamped, stamped};
+use super::{Event, Plan, Pool, Stamp, TICK, read_stamped, stamped};
 use crate::diagnostic::Report;
 use crate::files::{Staging, entries};
 use crate::frames::Frame;
@@ -53,14 +53,10 @@ impl<'a> Images<'a> {
         self.output.folder.join(self.naming.name(frame))
     }
 
-    fn key(&self, frame: Frame) -> Key {
-        self.plan.keys[&frame]
-    }
-
     /// A frame's PNG, if it is whole and was rendered from just what the plan says.
     pub fn read_fresh(&self, frame: Frame) -> Option<Vec<u8>> {
         read_stamped(&self.path(frame))
-            .filter(|(stamp, _)| stamp.key == self.key(frame))
+            .filter(|(stamp, _)| stamp.key == self.plan.key(frame))
             .map(|(_, png)| png)
     }
 
@@ -73,7 +69,7 @@ impl<'a> Images<'a> {
 
     fn store(&self, frame: Frame, png: &[u8]) -> Result<()> {
         let (unfinished, path) = (self.staging.path().join("image"), self.path(frame));
-        fs::write(&unfinished, stamped(png, Stamp { key: self.key(frame), owner: self.owner }))
+        fs::write(&unfinished, stamped(png, Stamp { key: self.plan.key(frame), owner: self.owner }))
             .and_then(|()| fs::rename(&unfinished, &path))
             .with_context(|| format!("cannot write {}", path.display()))
     }
@@ -101,13 +97,13 @@ impl<'a> Images<'a> {
         let (fresh, stale): (Vec<Frame>, Vec<Frame>) =
             self.output.frames.par_iter().partition(|it| is_fresh(it));
         interrupt::check()?;
-        let twins: HashMap<Key, Frame> =
-            fresh.into_iter().map(|frame| (self.key(frame), frame)).collect();
-        let mut groups: HashMap<Key, Vec<Frame>> = HashMap::new();
+        let twins: HashMap<u128, Frame> =
+            fresh.into_iter().map(|frame| (self.plan.scenes[&frame], frame)).collect();
+        let mut groups: HashMap<u128, Vec<Frame>> = HashMap::new();
         for frame in stale {
-            match twins.get(&self.key(frame)) {
+            match twins.get(&self.plan.scenes[&frame]) {
                 Some(&twin) => self.store(frame, &self.read(twin)?)?,
-                None => groups.entry(self.key(frame)).or_default().push(frame),
+                None => groups.entry(self.plan.scenes[&frame]).or_default().push(frame),
             }
         }
         let mut groups: Vec<Vec<Frame>> = groups.into_values().collect();

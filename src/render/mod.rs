@@ -11,6 +11,7 @@ mod pool;
 mod povray;
 mod program;
 mod settings;
+mod setup;
 mod sheet;
 mod sizing;
 pub mod slurm;

@@ -5,9 +5,9 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use xxhash_rust::xxh3::Xxh3Default;
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
 
-use super::povray::Setup;
+use super::setup::Setup;
 use super::{Key, Povray, Settings};
 use crate::diagnostic::{Diagnostic, Report, line_of};
 use crate::files::{Revision, folder_of, hash_file, read_limited};
@@ -24,7 +24,8 @@ pub struct Plan {
     pub povray: Povray,
     pub settings: Settings,
     pub(super) setup: Setup,
-    pub keys: BTreeMap<Frame, Key>,
+    /// Frames with the same hash here have the same pixels.
+    pub scenes: BTreeMap<Frame, u128>,
     /// Every file that a frame reads or would read, as it was when the keys were made.
     pub files: HashMap<PathBuf, Revision>,
     /// Whether more threads, or frames rendered before it in one process, leave its pixels alone.
@@ -65,19 +66,19 @@ impl Plan {
         settings: Settings,
         nonce: u64,
     ) -> Self {
-        let setup = povray.setup(folder_of(&project.template.path), &settings);
+        let setup = Setup::new(&povray.program, folder_of(&project.template.path), &settings);
         let is_set = |names: &[&str]| {
             setup.settings.iter().any(|it| names.iter().any(|name| it.starts_with(name)))
         };
         let (is_repeatable, has_side_effects) =
             (!is_set(&RANDOM_SETTINGS), is_set(&["pre_", "post_"]));
-        let common = format!("{} {:?} {:?}", povray.version, settings.quality(), settings.options);
+        let common = format!("{:?} {:?}", settings.quality(), settings.options);
         let surveyor = Surveyor::new(setup.library.clone());
         let plan = Self {
             povray,
             settings,
             setup,
-            keys: BTreeMap::new(),
+            scenes: BTreeMap::new(),
             files: HashMap::new(),
             is_repeatable,
             has_side_effects,
@@ -91,7 +92,7 @@ impl Plan {
         let surveyed: Vec<Surroundings> =
             to_survey.iter().map(|&frame| planner.survey(filler.bytes_of(frame))).collect();
         let total = project.timeline().timing.frames;
-        let keys = frames.par_iter().enumerate().map_init(
+        let scenes = frames.par_iter().enumerate().map_init(
             || project.filler(),
             |filler, (index, &frame)| {
                 let Surroundings { files, uses_frame, uses_total, is_unknowable } =
@@ -105,10 +106,15 @@ impl Plan {
                 hasher.update(format!("{common} {files} {varying:?}\n").as_bytes());
                 filler.go_to(frame);
                 filler.copy_to_memory(&mut hasher);
-                (frame, Key(hasher.digest128()))
+                (frame, hasher.digest128())
             },
         );
-        Self { keys: keys.collect(), ..planner.plan }
+        Self { scenes: scenes.collect(), ..planner.plan }
+    }
+
+    /// This waits for povray's version, which rendering into an empty folder does not need at first.
+    pub fn key(&self, frame: Frame) -> Key {
+        Key(xxh3_128(format!("{} {}", self.povray.version(), self.scenes[&frame]).as_bytes()))
     }
 
     /// A file that has been saved since the keys were made.
@@ -158,7 +164,7 @@ impl Planner<'_> {
             )));
         }
         Surroundings {
-            files: xxhash_rust::xxh3::xxh3_128(named.concat().as_bytes()),
+            files: xxh3_128(named.concat().as_bytes()),
             uses_frame: reach.mentions_any(&["clock", "frame_number"]),
             uses_total: reach.mentions_any(&["clock", "clock_delta", "final_frame"]),
             is_unknowable: reason.is_some(),

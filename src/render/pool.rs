@@ -136,12 +136,17 @@ impl Pool {
         } else {
             self.sizing.processes().min(self.limit.unwrap_or(usize::MAX))
         };
+        let unfinished = self.queue.len()
+            + self.running.iter().map(|batch| batch.remaining().count()).sum::<usize>();
         while self.running.len() < processes
             && let Some(&Frame(first)) = self.queue.front()
         {
             let waiting = self.queue.len();
-            let longest =
-                if self.may_batch && processes > 1 { self.sizing.batch_length(waiting) } else { 1 };
+            let longest = if self.may_batch && processes > 1 {
+                self.sizing.batch_length(unfinished)
+            } else {
+                1
+            };
             let length = self
                 .queue
                 .iter()

@@ -74,10 +74,10 @@ impl Sizing {
         by_cpu.min(by_memory).clamp(1, MOST_PER_CORE * self.cores)
     }
 
-    /// How many of the `waiting` frames to give one process. Batches shrink toward the end.
-    pub fn batch_length(&self, waiting: usize) -> usize {
+    /// How many frames to give one process, so that all of them finish at about the same time.
+    pub fn batch_length(&self, unfinished: usize) -> usize {
         let is_light = self.cpu_per_frame.is_some_and(|cpu| cpu < LIGHT);
-        if is_light { waiting.div_ceil(self.processes()).clamp(1, LONGEST_BATCH) } else { 1 }
+        if is_light { unfinished.div_ceil(self.processes()).clamp(1, LONGEST_BATCH) } else { 1 }
     }
 }
 

@@ -206,7 +206,9 @@ impl Scanner<'_> {
             _ => return,
         };
         match named {
-            Some((track, _)) if scope > 0 => drop(self.scan.shadows.insert((scope, track))),
+            Some((track, _)) if scope > 0 => {
+                self.scan.shadows.insert((scope, track));
+            }
             _ => outside_macros.extend(named),
         }
     }

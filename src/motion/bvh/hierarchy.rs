@@ -48,7 +48,9 @@ pub fn read(words: &mut Words<'_>) -> Result<Vec<Joint>, Diagnostic> {
                 joints[joint].columns = channels(words)?
             }
             ("END" | "ENDSITE", Some(joint)) => joints[joint].tail = Some(end_site(words)?),
-            ("}", Some(_)) => drop(open.pop()),
+            ("}", Some(_)) => {
+                open.pop();
+            }
             (_, Some(_)) => {
                 return Err(words.unexpected(word, "OFFSET, CHANNELS, JOINT, End Site or `}`"));
             }

@@ -65,7 +65,12 @@ impl Job {
         let folder = std::path::absolute(
             state_folder(images.output.folder, "slurm")?.join(format!("{nonce:016x}")),
         )?;
-        let keys = images.plan.keys.iter().map(|(frame, key)| (frame.0, key.to_string())).collect();
+        let keys = images
+            .output
+            .frames
+            .iter()
+            .map(|&it| (it.0, images.plan.key(it).to_string()))
+            .collect();
         let numbers =
             tasks.iter().map(|frames| frames.iter().map(|frame| frame.0).collect()).collect();
         let stored = Stored {
@@ -117,8 +122,8 @@ impl Job {
             self.keys.binary_search_by_key(&frame.0, |it| it.0).ok().map(|at| &self.keys[at].1)
         };
         let differing =
-            plan.keys.iter().filter(|(frame, key)| submitted(frame) != Some(&key.to_string()));
-        let changed: FrameSet = differing.map(|(frame, _)| *frame).collect();
+            output.frames.iter().filter(|it| submitted(it) != Some(&plan.key(**it).to_string()));
+        let changed: FrameSet = differing.copied().collect();
         ensure!(
             changed.last().is_none(),
             "{changed} changed after the job was submitted: a file was edited, or this machine has another POV-Ray"

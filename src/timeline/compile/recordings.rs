@@ -47,7 +47,9 @@ impl Compiler<'_> {
             let playback = clip.map(|clip| self.playback(line, clip));
             match playback.and_then(|playback| self.problems.note(playback)) {
                 Some(playback) => self.add_skeleton(line, playback),
-                None => drop(self.timeline.broken.insert(line.name.value.clone())),
+                None => {
+                    self.timeline.broken.insert(line.name.value.clone());
+                }
             }
         }
     }

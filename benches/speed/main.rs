@@ -1,0 +1,27 @@
+//! kf beside the tools that it should keep up with, as ratios measured in one run.
+//!
+//! `cargo bench` runs everything; `cargo bench -- frames` runs one group.
+
+mod frames;
+mod measure;
+mod motion;
+mod preview;
+mod render;
+mod rig;
+
+fn main() {
+    let groups: [(&str, fn()); 5] = [
+        ("frames", frames::run),
+        ("rig", rig::run),
+        ("motion", motion::run),
+        ("render", render::run),
+        ("preview", preview::run),
+    ];
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
+    for (name, run) in groups {
+        if wanted.is_empty() || wanted.iter().any(|it| it == name) {
+            println!("\n{name}");
+            run();
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! Loading a large BVH file.
+
+use std::fmt::Write;
+
+use crate::measure::{Bench, KF, median};
+
+const JOINTS: usize = 60;
+const BYTES: usize = 50_000_000;
+
+fn recording() -> String {
+    let mut random = fastrand::Rng::with_seed(1);
+    let (mut rows, mut count) = (String::new(), 0);
+    while rows.len() < BYTES {
+        for _ in 0..3 * JOINTS {
+            let _ = write!(rows, "{:.4} ", random.f64() * 180.0 - 90.0);
+        }
+        rows.push('\n');
+        count += 1;
+    }
+    let joint = |n: usize| {
+        let keyword = if n == 0 { "ROOT" } else { "JOINT" };
+        format!("{keyword} J{n}\n{{\nOFFSET 0 1 0\nCHANNELS 3 Zrotation Xrotation Yrotation\n")
+    };
+    let (joints, braces) = ((0..JOINTS).map(joint).collect::<String>(), "}\n".repeat(JOINTS));
+    format!("HIERARCHY\n{joints}{braces}MOTION\nFrames: {count}\nFrame Time: .0083333\n{rows}")
+}
+
+pub fn run() {
+    let bench = Bench::new("MOTION:Actor:large.bvh\n", "object { Actor.figure }\n");
+    let recording = recording();
+    std::fs::write(bench.path("large.bvh"), &recording).unwrap();
+    let megabytes = recording.len() as f64 / 1e6;
+    let seconds = median((0..7).map(|_| bench.seconds(KF, "check Script.kfs")).collect());
+    println!("  a {megabytes:.0} MB BVH loads at {:.0} MB/s", megabytes / seconds);
+    println!(
+        "  peak memory / its size: {:.2}",
+        bench.peak_megabytes("check Script.kfs") / megabytes
+    );
+}
