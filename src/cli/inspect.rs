@@ -33,7 +33,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         plural(clip.rows, "row"),
         number((clip.rows - 1) as f64 / clip.rate)
     )?;
-    writeln!(text, "size    {} along x, y and z", clip.extent.to_array().map(number).join(" by "))?;
+    writeln!(
+        text,
+        "size    {} along x, y and z",
+        clip.played_extent().to_array().map(number).join(" by ")
+    )?;
     writeln!(text, "joints  {}\n", clip.joints.len())?;
 
     let children = |parent| {
@@ -55,10 +59,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 fn motion_line(file: &Path, clip: &Clip) -> String {
     let path = file.display().to_string();
     let path = if path.contains([':', '#', '(', ' ']) { format!("\"{path}\"") } else { path };
-    let size = clip.extent;
+    let size = clip.played_extent();
     // Kinect recordings are upright and in metres already.
     let options = match clip.format {
-        Format::Bvh if size.z > 2.0 * size.y => ":up=z:height=1.8",
+        Format::Bvh if size.z > 1.5 * size.y => ":up=z:height=1.8",
         Format::Bvh if size.y > 1e-9 => ":height=1.8",
         _ => "",
     };

@@ -13,6 +13,8 @@ pub struct Excerpt {
     pub line: usize,
     pub column: usize,
     pub text: String,
+    /// Whether the start of the line was cut off.
+    pub starts_late: bool,
     pub marked: Range<usize>,
     pub note: String,
 }
@@ -61,6 +63,6 @@ impl Excerpt {
 
         let starts_character = |byte: &&u8| **byte & 0xC0 != 0x80;
         let column = 1 + bytes[first..start].iter().filter(starts_character).count();
-        Self { line, column, text, marked, note }
+        Self { line, column, text, starts_late: shown.start > first, marked, note }
     }
 }

@@ -90,6 +90,12 @@ impl Diagnostic {
         self
     }
 
+    /// Adds a hint, unless there is one already.
+    pub fn or_help(mut self, help: String) -> Self {
+        self.help.get_or_insert(help);
+        self
+    }
+
     /// Replaces the hint, if there is a better one.
     pub fn prefer_help(mut self, help: Option<String>) -> Self {
         self.help = help.or(self.help);

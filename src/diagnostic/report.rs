@@ -76,19 +76,20 @@ impl Message {
             Severity::Warning => Level::WARNING,
         };
         let mut group = Group::with_title(level.primary_title(&self.title));
-        if let Some(file) = &self.file {
-            // Named apart from the snippet, whose own column would be wrong on a shortened line.
-            let origin = Origin::path(file);
-            group = group.element(match self.excerpts.first() {
-                Some(main) => origin.line(main.line).char_column(main.column),
-                None => origin,
-            });
+        // A snippet works out its own column, which is wrong on a line whose start was cut off.
+        match (&self.file, self.excerpts.first()) {
+            (Some(file), None) => group = group.element(Origin::path(file)),
+            (Some(file), Some(main)) if main.starts_late => {
+                group = group.element(Origin::path(file).line(main.line).char_column(main.column));
+            }
+            _ => {}
         }
         for (index, excerpt) in self.excerpts.iter().enumerate() {
             let kind = if index == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
             let note = (!excerpt.note.is_empty()).then_some(excerpt.note.as_str());
             let mark = kind.span(excerpt.marked.clone()).label(note);
-            let snippet = Snippet::source(&excerpt.text).line_start(excerpt.line);
+            let file = self.file.as_deref().filter(|_| !excerpt.starts_late);
+            let snippet = Snippet::source(&excerpt.text).line_start(excerpt.line).path(file);
             group = group.element(snippet.annotation(mark));
         }
         group.elements(self.help.iter().map(|help| Level::HELP.message(printable(help))))

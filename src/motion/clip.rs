@@ -5,7 +5,7 @@ use std::fmt;
 
 use glam::{DQuat, DVec3};
 
-use crate::math::{Axis, Transform, rotation_about};
+use crate::math::{Axis, Transform, median, rotation_about};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -72,8 +72,6 @@ pub struct Clip {
     pub rate: f64,
     /// At least 1.
     pub rows: usize,
-    /// The figure's size along each axis.
-    pub extent: DVec3,
     pub(super) table: Vec<f64>,
 }
 
@@ -128,11 +126,32 @@ impl Clip {
         poses
     }
 
-    /// The size of the largest figure in the rest pose.
-    pub(super) fn rest_extent(&self) -> DVec3 {
+    /// The figure's usual size along each axis as it plays.
+    pub fn played_extent(&self) -> DVec3 {
+        const SAMPLES: usize = 64;
+        let extent_in = |row| {
+            let mut poses = Vec::new();
+            self.poses_in(row, &mut poses);
+            self.extent_of(&poses)
+        };
+        let rows = (0..self.rows).step_by(self.rows.div_ceil(SAMPLES));
+        let extents: Vec<DVec3> = rows.map(extent_in).collect();
+        DVec3::from_array(std::array::from_fn(|axis| median(extents.iter().map(|it| it[axis]))))
+    }
+
+    /// The figure's height along a unit axis. The rest pose gives it best, since a crouch does not
+    /// change that, but Kinect has none, and some BVH figures rest lying down.
+    pub fn height_along(&self, up: DVec3) -> f64 {
+        let [rest, played] =
+            [self.extent_of(&self.rest_poses()), self.played_extent()].map(|it| it.dot(up).abs());
+        if self.format == Format::Bvh && rest > 0.6 * played { rest } else { played }
+    }
+
+    /// The size of the largest figure in one set of poses.
+    fn extent_of(&self, poses: &[JointPose]) -> DVec3 {
         let mut placed: Vec<(usize, Transform)> = Vec::new();
         let mut bounds = vec![(DVec3::ZERO, DVec3::ZERO); self.joints.len()];
-        for (index, (pose, joint)) in self.rest_poses().iter().zip(&self.joints).enumerate() {
+        for (index, (pose, joint)) in poses.iter().zip(&self.joints).enumerate() {
             let local =
                 Transform { scale: 1.0, rotation: pose.rotation, translation: pose.position };
             let (root, world) = match joint.parent {

@@ -36,7 +36,7 @@ impl Conversion {
 
     /// The figure's height in the file's units.
     pub fn height_of(&self, clip: &Clip) -> f64 {
-        (self.axes * clip.extent).dot(self.up).abs()
+        clip.height_along(self.axes.transpose() * self.up)
     }
 
     pub fn pose(&self, pose: JointPose) -> JointPose {

@@ -84,6 +84,9 @@ impl Precision {
 
     /// Digits and a power of ten, by one multiplication, unless its rounding could matter.
     fn round_quickly(self, size: f64) -> Option<(u64, i32)> {
+        if self.0 > 14 {
+            return None;
+        }
         let binary_exponent = (size.to_bits() >> 52) as i32 - 1023;
         // 78913 / 2^18 is log10(2), which puts the leading digit here or one place higher.
         let mut shift = self.0 - 1 - ((binary_exponent * 78913) >> 18);

@@ -99,7 +99,7 @@ impl Shown {
             boxes.iter().map(|[low, high]| (*high - *low).max_element()).fold(1e-6, f64::max);
         let [low, high] = bounds(boxes.into_iter().flatten());
         let whole = (high - low).max_element();
-        let stays = whole < 2.0 * largest;
+        let stays = whole < 1.3 * largest;
         Some(
             json!({ "size": if stays { whole.max(largest) } else { largest }, "centre": stays.then(|| low.midpoint(high).to_array()) }),
         )

@@ -114,8 +114,9 @@ impl<'a> ExpressionParser<'a> {
         &mut self,
         mut token: impl Parser<&'a str, Output = &'a str, Error = nom::error::Error<&'a str>>,
     ) -> Option<Field<'a>> {
-        let (_, matched) = token.parse(self.rest.text).ok()?;
-        Some(self.advance(matched.len()))
+        // Measured by what is left: nom 8.0's `recognize` drops a `digit0` that ends the input.
+        let (rest, _) = token.parse(self.rest.text).ok()?;
+        Some(self.advance(self.rest.text.len() - rest.len()))
     }
 
     fn expect(&mut self, symbol: &str) -> Result<Span, Diagnostic> {

@@ -94,7 +94,7 @@ impl<'a> Line<'a> {
         Diagnostic::error(message).at(self.span()).help(self.shape_hint())
     }
 
-    fn shape_hint(&self) -> String {
+    pub fn shape_hint(&self) -> String {
         format!("write it like `{}`", self.keyword.example())
     }
 

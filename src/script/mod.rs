@@ -49,8 +49,8 @@ pub struct Script {
     /// Names on lines that failed to parse. Mentions of them deserve no second error.
     pub broken_names: HashSet<String>,
     broken_keywords: HashSet<Keyword>,
-    /// Ignored lines that may have been meant as statements.
-    near_misses: Vec<(Keyword, Span)>,
+    /// Ignored lines that may have been meant as statements, and whether each reads as prose.
+    near_misses: Vec<(Keyword, bool, Span)>,
 }
 
 impl Script {
@@ -68,7 +68,7 @@ impl Script {
             if !line.is_prose() {
                 self.broken_keywords.insert(line.keyword);
                 self.broken_names.insert(line.first_field().text.to_owned());
-                return problems.push(error);
+                return problems.push(error.or_help(line.shape_hint()));
             }
             line.prose_warning()
         } else if line.is_near_miss(|| Self::default().add(line, &mut Problems::default()).is_ok())
@@ -77,7 +77,7 @@ impl Script {
         } else {
             return;
         };
-        self.near_misses.push((line.keyword, line.span()));
+        self.near_misses.push((line.keyword, line.is_prose(), line.span()));
         problems.push(warning);
     }
 
@@ -121,8 +121,9 @@ impl Script {
         }
         let error = Diagnostic::error(format!("the script has no {keyword} line"))
             .help(format!("add a line such as `{}`", keyword.example()));
-        problems.push(match self.near_misses.iter().rfind(|(near, _)| *near == keyword) {
-            Some(&(_, span)) => error.label(span, "this line is ignored"),
+        let near = self.near_misses.iter().filter(|(near, ..)| *near == keyword);
+        problems.push(match near.min_by_key(|(_, is_prose, _)| is_prose) {
+            Some(&(.., span)) => error.label(span, "this line is ignored"),
             None => error,
         });
     }

@@ -67,6 +67,7 @@ impl Timeline {
         let mut needs = Vec::new();
         match step {
             Step::Track(track) => {
+                needs.extend(self.tracks[track].former_needs.iter().filter(|_| any_time));
                 if let Origin::Heading(path) = self.tracks[track].origin {
                     needs.push(Step::Track(path));
                 }

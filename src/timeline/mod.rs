@@ -53,6 +53,8 @@ pub struct Track {
     motion: Motion,
     /// Whether its value could fail to be finite.
     is_fallible: bool,
+    /// What its formula read before `--set` replaced it. Those tracks still count as used.
+    former_needs: Vec<graph::Step>,
 }
 
 /// How a track came to be.

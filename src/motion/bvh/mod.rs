@@ -4,8 +4,6 @@ mod hierarchy;
 mod table;
 mod words;
 
-use glam::DVec3;
-
 use super::clip::{Clip, Format, tidy_names};
 use super::text::{expected, lines, miscount, number, span_in};
 use crate::diagnostic::{Diagnostic, Problems};
@@ -54,10 +52,7 @@ pub fn read(text: &str, start: usize, problems: &mut Problems) -> Result<Clip, D
     }
     let rate = if usable { rate(seconds, frame_time) } else { 30.0 };
 
-    let mut clip =
-        Clip { format: Format::Bvh, joints, rate, rows: rows.max(1), extent: DVec3::ZERO, table };
-    clip.extent = clip.rest_extent();
-    Ok(clip)
+    Ok(Clip { format: Format::Bvh, joints, rate, rows: rows.max(1), table })
 }
 
 /// Rows a second. `.0083333` means 120, not 120.0005, which would drift off the rows.

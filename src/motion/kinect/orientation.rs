@@ -6,7 +6,7 @@
 use glam::{DMat3, DQuat, DVec3};
 
 use super::body::{Body, HIP_LEFT, HIP_RIGHT, HIPS, SHOULDER_LEFT, SHOULDER_RIGHT, SPINE};
-use crate::math::{Axis, arc, rotation_about, square_to, turn_angle};
+use crate::math::{Axis, arc, median, rotation_about, square_to, turn_angle};
 use crate::motion::clip::{Clip, Column, Joint};
 
 const RATE: f64 = 30.0;
@@ -51,12 +51,6 @@ fn rest_rotation(joint: usize) -> DQuat {
     let y = anatomy(joint).1;
     let z = square_to(DVec3::NEG_Z, y).normalize();
     DQuat::from_mat3(&DMat3::from_cols(y.cross(z), y, z))
-}
-
-pub(super) fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let mut values: Vec<f64> = values.collect();
-    values.sort_by(f64::total_cmp);
-    values.get(values.len() / 2).copied().unwrap_or_default()
 }
 
 struct Figure<'a> {
@@ -187,18 +181,5 @@ pub fn clip(body: &Body, positions: &[DVec3], seated: bool) -> Clip {
         rest_rotation: rest(joint),
         is_still: figure.is_still(joint),
     });
-    let extent = DVec3::from_array(std::array::from_fn(|axis| {
-        median(rows().map(|row| {
-            let along = || row.iter().map(|point| point[axis]);
-            along().fold(f64::MIN, f64::max) - along().fold(f64::MAX, f64::min)
-        }))
-    }));
-    Clip {
-        format: body.format,
-        joints: joints.collect(),
-        rate: RATE,
-        rows: rows().len(),
-        extent,
-        table,
-    }
+    Clip { format: body.format, joints: joints.collect(), rate: RATE, rows: rows().len(), table }
 }

@@ -6,6 +6,7 @@ use super::body::{Body, V1, V2};
 use super::cells::{Table, measurement, values};
 use super::{Point, Recording};
 use crate::diagnostic::{Diagnostic, Problems, Span};
+use crate::math::median;
 use crate::motion::text::{expected, misfit_row, number};
 
 /// A line with fewer numbers than this, before the first row, is a title.
@@ -73,6 +74,6 @@ pub fn read(table: &Table<'_>, problems: &mut Problems) -> Result<Recording, Dia
 
 fn first_uneven(stamps: &[(f64, Span)]) -> Option<Span> {
     let steps = || stamps.windows(2).map(|pair| (pair[1].0 - pair[0].0, pair[1].1));
-    let usual = super::orientation::median(steps().map(|(step, _)| step));
+    let usual = median(steps().map(|(step, _)| step));
     steps().find(|(step, _)| (step - usual).abs() > 0.5 * usual.abs()).map(|(_, row)| row)
 }

@@ -55,6 +55,9 @@ impl Solver {
     pub fn reach(&mut self, goal: &Goal, weight: f64) -> f64 {
         self.keyed.clone_from(&self.links);
         let miss = self.search(goal);
+        if !self.has_closed_form() {
+            self.face_pole(goal);
+        }
         self.blend(weight);
         miss
     }
@@ -78,6 +81,10 @@ impl Solver {
         }
     }
 
+    fn has_closed_form(&self) -> bool {
+        matches!(&self.links[..], [root, elbow] if root.is_ball() && !elbow.is_limited())
+    }
+
     fn search(&mut self, goal: &Goal) -> f64 {
         let (length, distance) = (self.chain_length(), goal.target.length());
         let longest = self.links.iter().map(|link| link.offset.length()).fold(0.0, f64::max);
@@ -87,8 +94,7 @@ impl Solver {
         let met = least_miss + 0.1 * TOLERANCE * length;
         // Near-ties must not be decided by rounding, which would flip the pose between frames.
         let improves = |miss: f64, best: f64| miss <= met || miss < best - 1e-4 * length;
-        let closed_form =
-            matches!(&self.links[..], [root, elbow] if root.is_ball() && !elbow.is_limited());
+        let closed_form = self.has_closed_form();
 
         let mut best_miss = f64::INFINITY;
         let prefer_flipped = self.pole_prefers_flipped(goal);
@@ -96,7 +102,7 @@ impl Solver {
             self.bend_and_swing(goal, flipped);
             let miss = match closed_form {
                 true => tip(&self.links).distance(goal.target),
-                false => self.descent.run(&mut self.links, goal.target, exact),
+                false => self.descend_past_ties(goal.target, exact, met),
             };
             if miss <= met || miss.is_nan() {
                 return miss;
@@ -123,6 +129,25 @@ impl Solver {
         }
         self.links.clone_from(&self.best);
         tip(&self.links).distance(goal.target)
+    }
+
+    /// A symmetric pose can be level in every direction without being the best. A small push, always
+    /// the same way, settles the tie alike on every frame.
+    fn descend_past_ties(&mut self, target: DVec3, exact: f64, met: f64) -> f64 {
+        let miss = self.descent.run(&mut self.links, target, exact);
+        if miss <= met {
+            return miss;
+        }
+        self.links.iter_mut().for_each(|link| link.nudge(DVec3::splat(0.5)));
+        self.descent.run(&mut self.links, target, exact)
+    }
+
+    /// Descent disturbs the twist, but a free root can put that right without moving the tip.
+    fn face_pole(&mut self, goal: &Goal) {
+        if let Some(pole) = goal.pole.filter(|_| self.links[0].is_ball()) {
+            let (tip, bulge) = (tip(&self.links), self.bend.bulge(&self.links));
+            swing(&mut self.links[0], [tip; 3], DVec3::Z, Some((bulge, pole)));
+        }
     }
 
     /// A root that cannot twist can still face the pole by bending the other way.

@@ -89,7 +89,9 @@ impl Compiler<'_> {
             }
         }
         for (bone, parent) in parents {
-            self.timeline.bones[bone].bone.parent = self.find_bone(parent);
+            let parent = self.find_bone(parent);
+            self.orphans.extend(parent.is_none().then_some(bone));
+            self.timeline.bones[bone].bone.parent = parent;
         }
         self.order_bones();
 

@@ -12,7 +12,7 @@ mod solvers;
 mod timing;
 mod tracks;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{Entity, Probe, Timeline};
 use crate::curve::{Eases, Loop};
@@ -54,6 +54,7 @@ pub fn compile(script: &Script, inputs: Inputs<'_>, problems: &mut Problems) -> 
         eases: inputs.eases.clone(),
         declared_at: HashMap::new(),
         bone_order: Vec::new(),
+        orphans: HashSet::new(),
         own_values: HashMap::new(),
         loops: HashMap::new(),
         shifted: Vec::new(),
@@ -79,6 +80,8 @@ struct Compiler<'a> {
     declared_at: HashMap<String, Span>,
     /// The bones, each after its parent.
     bone_order: Vec<usize>,
+    /// The bones that are roots only because their parent could not be found.
+    orphans: HashSet<usize>,
     /// The channels set on BONE lines.
     own_values: HashMap<(usize, Channel), Value>,
     /// The LOOP lines that nothing has claimed yet.
@@ -116,7 +119,9 @@ impl Compiler<'_> {
         let hint = self.problems.wants_hints().then(|| did_you_mean(&name.value, known)).flatten();
         let error =
             Diagnostic::error(format!("unknown {kind} {}", quoted(&name.value))).at(name.span);
-        (!self.timeline.is_broken(&name.value)).then(|| error.prefer_help(hint))
+        (!self.timeline.is_broken(&name.value)).then(|| {
+            error.help(format!("check the spelling, or define the {kind}")).prefer_help(hint)
+        })
     }
 
     fn report(&mut self, problem: Option<Diagnostic>) {

@@ -39,7 +39,7 @@ impl Compiler<'_> {
             .chain(timeline.ancestors(tip))
             .take(wanted.min(LONGEST_CHAIN))
             .collect();
-        if chain.len() < wanted {
+        if chain.len() < wanted && !chain.iter().any(|bone| self.orphans.contains(bone)) {
             let most = plural(chain.len(), "bone");
             return Err(error(format!("a chain of {wanted} is too long: the most here is {most}"))
                 .help(format!("write `chain={}`", chain.len())));

@@ -11,6 +11,7 @@ use crate::formula::describe_size;
 use crate::math::Value;
 use crate::rig::Channel;
 use crate::script::{FormulaLine, KeysLine, Name, PathLine, RangesLine};
+use crate::timeline::graph::Step;
 use crate::timeline::{Entity, Motion, Origin, Track, UNKNOWN_SIZE};
 
 enum Definition<'a> {
@@ -114,6 +115,7 @@ impl Compiler<'_> {
             size: UNKNOWN_SIZE,
             motion,
             is_fallible: false,
+            former_needs: Vec::new(),
         });
         self.timeline.tracks.len() - 1
     }
@@ -252,7 +254,11 @@ impl Compiler<'_> {
     pub(super) fn apply_sets(&mut self, sets: &[(String, Value)]) {
         for (name, value) in sets {
             match self.settable(name, *value) {
-                Ok(track) => self.set_constant(track, *value),
+                Ok(track) => {
+                    self.timeline.tracks[track].former_needs =
+                        self.timeline.needs(Step::Track(track), true);
+                    self.set_constant(track, *value);
+                }
                 Err(_) if self.script.is_broken() => {}
                 Err(error) => self
                     .problems

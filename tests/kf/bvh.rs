@@ -1,0 +1,169 @@
+//! BVH recordings, and the options of MOTION.
+
+use glam::DVec3;
+
+use crate::support::{Folder, Loaded, as_saved, assert_near, shared};
+
+/// A root that walks along z, and an arm whose angle passes through 180.
+pub const SWING: &str = include_str!("../../fixtures/swing.bvh");
+
+fn with(recording: impl AsRef<[u8]>, options: &str) -> Folder {
+    let folder = Folder::new(&format!("FPS:10\nMOTION:M:clip.bvh:{options}"), "M.figure");
+    folder.write("clip.bvh", recording);
+    folder
+}
+
+fn tips(animation: &Loaded) -> Vec<DVec3> {
+    (1..=animation.0.frame_count()).map(|frame| animation.point("M.Arm.tail", frame)).collect()
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn real_recordings_match_blender() {
+    let mut checked = 0;
+    for expected in shared("motion/expected").read_dir().unwrap().map(|it| it.unwrap().path()) {
+        let recording = shared("motion").join(expected.with_extension("bvh").file_name().unwrap());
+        let animation = with(std::fs::read(&recording).unwrap(), "axes=raw:fps=10").load();
+        assert_eq!(animation.0.warnings(), [""; 0]);
+        let table = std::fs::read_to_string(&expected).unwrap();
+        let rows: Vec<Vec<&str>> =
+            table.lines().skip(1).map(|line| line.split(',').collect()).collect();
+        let point = |row: &Vec<&str>| DVec3::from([2, 3, 4].map(|it| row[it].parse().unwrap()));
+        let first = || rows.iter().filter(|row| row[0] == rows[0][0]).map(point);
+        let size = (first().reduce(DVec3::max).unwrap() - first().reduce(DVec3::min).unwrap())
+            .max_element();
+        let mut worst: f64 = 0.0;
+        for row in &rows {
+            let joint = row[1].trim_start_matches("mixamorig:").replace(['.', '-'], "_");
+            worst = worst.max(
+                animation
+                    .point(&format!("M.{joint}.head"), row[0].parse::<u32>().unwrap())
+                    .distance(point(row))
+                    / size,
+            );
+        }
+        println!("{}: {worst:.1e}", recording.file_name().unwrap().display());
+        assert!(worst < 1e-5);
+        checked += 1;
+    }
+    assert_eq!(checked, 7);
+}
+
+#[test]
+fn a_clip_plays_in_real_time_unmirrored_by_the_short_way() {
+    let animation = with(SWING, "").load();
+    assert_eq!(animation.0.frame_count(), 5);
+    assert_near(animation.point("M.Arm.head", 1), [1.0, 12.0, 0.0], 1e-12);
+    assert_near(animation.point("M.Hips.tail", 1), [0.0, 8.0, 0.0], 1e-12);
+    assert_near(animation.point("M.Arm.tail", 2), [-2.0, 12.0, -1.0], 1e-12);
+    // Z is listed first, so it applies last: x turns about y to -z, and stays there.
+    assert_near(animation.point("M.Arm.tail", 5), [1.0, 13.0, -1.0], 1e-12);
+    assert_eq!(animation.point("M.Arm.tail", 50), animation.point("M.Arm.tail", 5));
+}
+
+#[test]
+fn options_place_trim_and_loop_a_clip() {
+    for (options, frame, hips) in [
+        ("axes=raw", 3, [0.0, 10.0, 2.0]),
+        ("scale=2", 3, [0.0, 20.0, -4.0]),
+        ("height=6", 3, [0.0, 5.0, -1.0]),
+        ("up=z", 3, [0.0, 2.0, 10.0]),
+        ("start=0.2s", 4, [0.0, 10.0, -1.0]),
+        ("from=2", 1, [0.0, 10.0, -2.0]),
+        ("to=0.2s", 9, [0.0, 10.0, -2.0]),
+        ("speed=2", 2, [0.0, 10.0, -2.0]),
+        ("fps=10", 2, [0.0, 10.0, -2.0]),
+        ("parent=Cart\nBONE:Cart:head=<5,0,0>:rotate=<0,90,0>", 3, [3.0, 10.0, 0.0]),
+        ("\nLOOP:M:repeat", 6, [0.0, 10.0, -1.0]),
+        ("\nLOOP:M:offset", 10, [0.0, 10.0, -9.0]),
+    ] {
+        assert!(
+            with(SWING, options).load().point("M.Hips.head", frame).distance(hips.into()) < 1e-9,
+            "{options}"
+        );
+    }
+}
+
+#[test]
+fn a_figure_that_rests_lying_down_is_measured_as_it_plays() {
+    let upright = SWING.replace(" 0 0 0 170", " 0 90 0 180").replace(" 0 0 0 -170", " 0 90 0 180");
+    let folder = with(upright, "up=z:height=6");
+    folder.kf("inspect clip.bvh").says(":up=z:");
+    let animation = folder.load();
+    let height = animation.number("M.Arm.head.y", 1) - animation.number("M.Leg.tail.y", 1);
+    assert!((height - 6.0).abs() < 1e-9);
+}
+
+#[test]
+fn a_recording_reads_the_same_however_it_was_written() {
+    let expected = tips(&with(SWING, "").load());
+    let rewritten = [
+        ("tabs", SWING.replace(' ', "\t")),
+        (
+            "lower case",
+            SWING
+                .replace("JOINT", "joint")
+                .replace("End Site", "end site")
+                .replace("MOTION", "Motion")
+                .replace("rotation", "ROTATION"),
+        ),
+        ("numbers", SWING.replace("0.2", ".2").replace("170", "1.7e+2")),
+        ("braces on the line", SWING.replace("\n{", " {")),
+        ("a namespace", SWING.replace("ROOT ", "ROOT rig:").replace("JOINT ", "JOINT rig:")),
+    ];
+    for (how, bytes) in
+        as_saved(SWING).into_iter().chain(rewritten.map(|(how, text)| (how, text.into_bytes())))
+    {
+        let animation = with(bytes, "").load();
+        assert_eq!(
+            (tips(&animation), animation.0.warnings().len()),
+            (expected.clone(), 0),
+            "{how}"
+        );
+    }
+    let folder = with(SWING, "");
+    assert_eq!(
+        tips(&folder.script("FPS:10\nMOTION:M:C:\\Takes\\clip.bvh:speed=1").load()),
+        expected
+    );
+}
+
+#[test]
+fn flaws_that_can_be_mended_draw_a_warning() {
+    for (recording, warning, frames) in [
+        (SWING.replace("Frames: 3", "Frames: 99999999999999999999"), "but holds 3", 5),
+        (SWING[..SWING.len() - 9].to_owned(), "cut short", 3),
+        (SWING.replace("0 10 2", "0 10 -nan(ind)"), "1 missing value filled in", 5),
+    ] {
+        let animation = with(recording, "").load();
+        assert!(animation.warns(warning), "{warning}");
+        assert_eq!(
+            (animation.0.frame_count(), animation.number("M.Hips.head.z", 3)),
+            (frames, -2.0)
+        );
+    }
+    let wide = with(SWING.replace("0 10 2", "0 10 2 7"), "").kf("Script.kfs");
+    wide.fails("this row has 10 values, but 9 are needed").says("clip.bvh:29:1");
+    let deep = format!("HIERARCHY\nROOT a {{\n{}", "JOINT a {\n".repeat(50_000));
+    with(deep, "").kf("Script.kfs").fails("one too many");
+}
+
+#[test]
+fn joints_get_usable_names_and_outrank_tokens() {
+    let joint = |name: &str| format!("JOINT {name}\n{{\nOFFSET 0 1 0\nCHANNELS 0\n}}\n");
+    let joints = ["head", "Left End Arm", "a.b", "a:b", "a_b_2", "2nd"].map(joint).concat();
+    let root = |name: &str, inside: &str| {
+        format!("ROOT {name}\n{{\nOFFSET 9 9 9\nCHANNELS 1 Xposition\n{inside}}}\n")
+    };
+    let recording = format!(
+        "HIERARCHY\n{}{}MOTION\nFrames: 1\nFrame Time: .0083333\n4 5\n",
+        root("End", &joints),
+        root("Prop", "")
+    );
+    let folder = with(recording, "");
+    insta::assert_snapshot!(folder.kf("inspect clip.bvh").clean().out);
+    assert_eq!(
+        folder.write("scene.pov", "M.head.head M.Prop.head.x").load().frame(1),
+        "<4,10,-9> 5"
+    );
+}

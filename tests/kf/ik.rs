@@ -1,0 +1,243 @@
+//! IK and AIM.
+
+use std::fmt::Write;
+
+use glam::{DQuat, DVec3, EulerRot};
+
+use crate::support::{Loaded, assert_near, load, random_vector, turn_between, vector};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Joint {
+    Free,
+    Hinge(usize, [f64; 2]),
+    Ball([[f64; 2]; 3]),
+}
+
+fn range(random: &mut fastrand::Rng, widest: f64) -> [f64; 2] {
+    [-widest * random.f64(), widest * random.f64()]
+}
+
+fn hinge(random: &mut fastrand::Rng) -> Joint {
+    Joint::Hinge(random.usize(1..3), range(random, 150.0))
+}
+
+fn ball(random: &mut fastrand::Rng) -> Joint {
+    Joint::Ball([120.0, 80.0, 120.0].map(|widest| range(random, widest)))
+}
+
+/// Makes targets by posing a chain within its limits, and returns how many of them IK meets.
+fn targets_met(joints: &[Joint], targets: u32, random: &mut fastrand::Rng) -> u32 {
+    let lengths: Vec<f64> = joints.iter().map(|_| 0.3 + 2.0 * random.f64()).collect();
+    let mut script =
+        format!("FRAMES:1\nIK:B{}:target=Goal:chain={}\n", joints.len() - 1, joints.len());
+    for (bone, (joint, length)) in joints.iter().zip(&lengths).enumerate() {
+        let limit = |axis: usize, [min, max]: [f64; 2]| {
+            format!(":limit.{}={min}..{max}", ["x", "y", "z"][axis])
+        };
+        let options = match *joint {
+            Joint::Free => String::new(),
+            Joint::Hinge(axis, range) => {
+                format!(":hinge={}{}", ["x", "y", "z"][axis], limit(axis, range))
+            }
+            Joint::Ball(ranges) => (0..3).map(|axis| limit(axis, ranges[axis])).collect(),
+        };
+        let parent =
+            bone.checked_sub(1).map_or(String::new(), |parent| format!(":parent=B{parent}"));
+        writeln!(script, "BONE:B{bone}:length={length}{parent}{options}").unwrap();
+    }
+    let limits = |joint: &Joint| match *joint {
+        Joint::Free => [[-180.0, 180.0]; 3],
+        Joint::Hinge(hinge, range) => {
+            [0, 1, 2].map(|axis| if axis == hinge { range } else { [0.0; 2] })
+        }
+        Joint::Ball(ranges) => ranges,
+    };
+    for frame in 1..=targets {
+        let goal =
+            joints.iter().zip(&lengths).rev().fold(DVec3::ZERO, |beyond, (joint, length)| {
+                let [x, y, z] =
+                    limits(joint).map(|[min, max]| (min + (max - min) * random.f64()).to_radians());
+                DQuat::from_euler(EulerRot::XYZEx, x, y, z) * (beyond + DVec3::X * length)
+            });
+        writeln!(script, "KEYS:Goal:{frame}={}", vector(goal)).unwrap();
+    }
+
+    let animation = load(&script);
+    let is_met = |&frame: &u32| {
+        for (bone, joint) in joints.iter().enumerate() {
+            let rotation = animation.quat(&format!("B{bone}.local"), frame);
+            let angles = match *joint {
+                Joint::Hinge(..) => rotation.to_scaled_axis().to_array(),
+                _ => rotation.to_euler(EulerRot::XYZEx).into(),
+            };
+            for (angle, [min, max]) in angles.map(f64::to_degrees).into_iter().zip(limits(joint)) {
+                assert!(
+                    (min - 1e-6..=max + 1e-6).contains(&angle),
+                    "bone {bone} at frame {frame} in\n{script}"
+                );
+            }
+        }
+        let tip = animation.point(&format!("B{}.tail", joints.len() - 1), frame);
+        tip.distance(animation.point("Goal", frame)) <= 1e-6 * lengths.iter().sum::<f64>()
+    };
+    (1..=targets).filter(is_met).count() as u32
+}
+
+#[test]
+fn two_free_bones_or_a_ball_and_a_hinge_always_reach() {
+    let random = &mut fastrand::Rng::with_seed(5);
+    for _ in 0..40 {
+        for joints in
+            [[Joint::Free; 2], [Joint::Free, hinge(random)], [ball(random), hinge(random)]]
+        {
+            assert_eq!(targets_met(&joints, 25, random), 25);
+        }
+    }
+}
+
+#[test]
+fn limited_chains_reach_at_least_99_percent_of_reachable_targets() {
+    let random = &mut fastrand::Rng::with_seed(6);
+    for length in 2..=8 {
+        let mut chain = || {
+            let joints: Vec<Joint> = (0..length)
+                .map(|_| if random.bool() { hinge(random) } else { ball(random) })
+                .collect();
+            targets_met(&joints, 20, random)
+        };
+        let met: u32 = (0..50).map(|_| chain()).sum();
+        println!("{length} bones: {met} of 1000");
+        assert!(met >= 990);
+    }
+}
+
+fn arm(root: &str, elbow: &str, ik: &str) -> Loaded {
+    load(&format!("FRAMES:1\nBONE:A:length=3:{root}\nBONE:B:parent=A:length=4:{elbow}\nIK:B:{ik}"))
+}
+
+#[test]
+fn the_elbow_goes_to_the_pole_with_its_hinge_square_to_the_bend() {
+    let random = &mut fastrand::Rng::with_seed(7);
+    for elbow in ["", "hinge=y", "hinge=z:limit.z=-150..0", "hinge=z:angle=40"] {
+        let pole = random_vector(random, 5.0);
+        let animation = arm("", elbow, &format!("target=<0,5,0>:pole={}", vector(pole)));
+        let outward = (pole * DVec3::new(1.0, 0.0, 1.0)).normalize();
+        assert_near(animation.point("B.head", 1), outward * 2.4 + DVec3::Y * 1.8, 1e-9);
+        let hinge =
+            animation.quat("B.world", 1) * if elbow == "hinge=y" { DVec3::Y } else { DVec3::Z };
+        assert!(hinge.dot(outward).abs() < 1e-9 && hinge.y.abs() < 1e-9);
+    }
+    for side in [1.0, -1.0] {
+        let flat = arm("hinge=z", "hinge=z", &format!("target=<5,0,0>:pole=<0,{side},0>"));
+        assert_near(flat.point("B.head", 1), [1.8, 2.4 * side, 0.0], 1e-9);
+    }
+    let limited = arm("hinge=z", "hinge=z:limit.z=0..150", "target=<5,0,0>:pole=y");
+    assert_near(limited.point("B.head", 1), [1.8, -2.4, 0.0], 1e-9);
+}
+
+#[test]
+fn weight_blends_and_a_miss_gets_near_and_warns() {
+    assert_near(arm("", "", "target=<0,7,0>:weight=0").point("B.tail", 1), [7.0, 0.0, 0.0], 0.0);
+    assert_near(
+        arm("", "", "target=<0,7,0>:weight=0.5").point("B.tail", 1),
+        DVec3::new(1.0, 1.0, 0.0).normalize() * 7.0,
+        1e-9,
+    );
+    let far = arm("", "", "target=<0,0,10>");
+    assert_near(far.point("B.tail", 1), [0.0, 0.0, 7.0], 1e-9);
+    assert!(far.warns("the worst miss is 3, at frame 1"));
+}
+
+#[test]
+fn a_chain_works_under_a_moved_parent_with_pivots_and_scales() {
+    let animation = load("FRAMES:1\nBONE:R:head=<1,2,3>:rotate=<20,30,40>:scale=2\nBONE:A:parent=R:pivot=<0,1,0>:length=1:scale=1.5
+BONE:B:parent=A:pivot=<1,1,0.2>:length=1:hinge=y:rotate=<15,0,0>:limit.y=-80..80\nIK:B:target=A.head + <3,3,3>");
+    assert_near(animation.point("B.tail", 1), animation.point("A.head", 1) + 3.0, 1e-6);
+}
+
+#[test]
+fn degenerate_chains_give_finite_poses_that_meet_what_they_can() {
+    let chain = |lengths: &[u32], ik: &str| {
+        let bones = lengths
+            .iter()
+            .enumerate()
+            .map(|(n, length)| format!("BONE:B{}:parent=B{n}:length={length}\n", n + 1));
+        let script = format!(
+            "FRAMES:1\nBONE:B0\n{}IK:B{1}:chain={1}:{ik}",
+            bones.collect::<String>(),
+            lengths.len()
+        );
+        load(&script).point(&format!("B{}.tail", lengths.len()), 1)
+    };
+    for lengths in [&[2, 2][..], &[1, 1, 2], &[1, 0, 1, 2], &[0, 2, 2, 0], &[1; 8]] {
+        for target in [DVec3::ZERO, DVec3::X, DVec3::NEG_X * 3.0, DVec3::X * 4.0] {
+            for pole in ["", ":pole=x * 9", ":pole=<0,0,0>"] {
+                assert_near(
+                    chain(lengths, &format!("target={}{pole}", vector(target))),
+                    target,
+                    1e-5,
+                );
+            }
+        }
+    }
+    assert_near(chain(&[0, 0], "target=y"), DVec3::ZERO, 0.0);
+    assert_near(chain(&[0, 2], "target=y"), DVec3::Y * 2.0, 1e-9);
+}
+
+#[test]
+fn a_smoothly_moving_target_gives_smooth_motion() {
+    // Each passes through the line of the straight starting pose, and in and out of reach.
+    let flat = "<cos(frame / 60), sin(frame / 60), 0> * (0.75 + 0.3 * sin(frame / 47))";
+    let round = "<0.6 + 0.45 * cos(frame / 50), 0.5 * sin(frame / 31), 0.4 * sin(frame / 62)>";
+    let limits = "limit.x=-40..40:limit.y=-70..70:limit.z=-70..70";
+    let mut jumps = Vec::new();
+    for count in [2, 3, 5, 8] {
+        for (root, joint, target, pole) in [
+            ("", "", flat, ""),
+            ("", "", round, ""),
+            ("hinge=z", "hinge=z", flat, ""),
+            ("", "hinge=z:limit.z=-150..0", round, ":pole=<-1,9,0>"),
+            ("", limits, round, ""),
+            (
+                "limit.x=-90..90:limit.y=-80..80:limit.z=-170..170",
+                "hinge=z:limit.z=0..160",
+                round,
+                "",
+            ),
+        ] {
+            let bones: String = (1..count)
+                .map(|n| format!("BONE:B{n}:parent=B{}:length=1:{joint}\n", n - 1))
+                .collect();
+            let ik = format!("IK:B{}:chain={count}:target={target} * {count}{pole}", count - 1);
+            let animation = load(&format!("FRAMES:1\nBONE:B0:length=1:{root}\n{bones}{ik}"));
+            for bone in [0, count - 1].map(|bone| format!("B{bone}.world")) {
+                let poses: Vec<DQuat> =
+                    (1..400).map(|frame| animation.quat(&bone, frame)).collect();
+                let jump =
+                    poses.windows(2).map(|pair| turn_between(pair[0], pair[1])).fold(0.0, f64::max);
+                if jump > 20.0 {
+                    jumps.push(format!("{bone} jumps {jump} degrees: {root} / {joint} / {ik}"));
+                }
+            }
+        }
+    }
+    assert!(jumps.is_empty(), "{}", jumps.join("\n"));
+}
+
+#[test]
+fn aim_points_one_bone_within_its_limits() {
+    let aimed = |options: &str, aim: &str| {
+        load(&format!("FRAMES:1\nBONE:A:head=<1,0,0>:{options}\nAIM:A:{aim}")).quat("A.world", 1)
+    };
+    let camera = aimed("axis=z", "target=<4,0,0>:up=-z");
+    assert_near(camera * DVec3::Z, DVec3::X, 1e-12);
+    assert_near(camera * DVec3::Y, DVec3::NEG_Z, 1e-12);
+    assert_near(aimed("length=1:hinge=y", "target=<1,5,-2>") * DVec3::X, DVec3::NEG_Z, 1e-9);
+    assert!(
+        turn_between(
+            aimed("hinge=z:limit.z=0..30", "target=<1,5,0>"),
+            DQuat::from_rotation_z(30f64.to_radians())
+        ) < 1e-9
+    );
+    assert_eq!(aimed("", "target=<1,0,0>"), DQuat::IDENTITY);
+}

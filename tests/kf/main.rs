@@ -1,0 +1,32 @@
+//! kf as its users meet it: through the binary and the public library.
+
+mod support;
+
+mod bones;
+mod bvh;
+mod classic;
+mod curves;
+mod expressions;
+mod ik;
+mod kinect;
+mod messages;
+mod mutation;
+mod output;
+mod retarget;
+mod tables;
+mod template;
+
+#[cfg(unix)]
+mod manual;
+#[cfg(unix)]
+mod preview;
+#[cfg(unix)]
+mod render;
+#[cfg(unix)]
+mod render_faults;
+#[cfg(unix)]
+mod scenes;
+#[cfg(target_os = "linux")]
+mod slurm;
+#[cfg(unix)]
+mod video;

@@ -1,0 +1,125 @@
+//! Seeded mutation of good input, which must cause no panic and no hang.
+//!
+//! `KF_MUTATION_SECONDS=180 cargo test mutated` runs each for that long, with fresh seeds.
+
+use std::sync::mpsc;
+use std::time::{Duration, Instant, UNIX_EPOCH};
+
+use crate::support::{Folder, in_repository};
+
+const SCRAPS: &str = "0|-1|1e100|-1e100|1e-300|1e9|99999999999999999999|nan|inf|:|=|,|<|>|(|)|{|}|\"|#|//|/*|*/|\\|.|..|;|\n|\r|\t| |\
+é|\u{feff}|end|2s|<0,0,0>|<1,2>|<0,0,0,0>|frame|closed|hold|.x|.world|.tail|.figure|scale |#declare |#macro |#end |:scale=0|:length=0|:chain=1";
+
+fn mutate(bytes: &mut Vec<u8>, random: &mut fastrand::Rng) {
+    let scraps: Vec<&str> = SCRAPS.split('|').collect();
+    let at = random.usize(..=bytes.len());
+    let end = bytes.len().min(at + random.usize(..40));
+    let scrap = scraps[random.usize(..scraps.len())].bytes();
+    let new: Vec<u8> = match random.u8(..8) {
+        0 => return bytes.truncate(end),
+        1 => vec![random.u8(..)],
+        2 => {
+            bytes.drain(at..end);
+            Vec::new()
+        }
+        3 => bytes[random.usize(..=at)..].iter().take(60).copied().collect(),
+        4 => scrap.collect(),
+        // Swapping one number for another keeps the input well formed, and so reaches further.
+        _ => {
+            let start = at + bytes[at..].iter().take_while(|it| !it.is_ascii_digit()).count();
+            let length =
+                bytes[start..].iter().take_while(|it| it.is_ascii_digit() || **it == b'.').count();
+            bytes.splice(start..start + length, scraps[random.usize(..7)].bytes());
+            Vec::new()
+        }
+    };
+    bytes.splice(at.min(bytes.len())..at.min(bytes.len()), new);
+}
+
+fn survive(folder: &Folder, name: &str, seeds: &[String]) {
+    let seconds =
+        std::env::var("KF_MUTATION_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
+    let seed = if seconds == 0 { 8 } else { UNIX_EPOCH.elapsed().unwrap().as_secs() };
+    let (mut random, deadline) =
+        (fastrand::Rng::with_seed(seed), Instant::now() + Duration::from_secs(seconds));
+    let (mut tried, mut loaded) = (0, 0);
+    while tried < 300 || Instant::now() < deadline {
+        let mut bytes = seeds[random.usize(..seeds.len())].clone().into_bytes();
+        (0..random.usize(1..4)).for_each(|_| mutate(&mut bytes, &mut random));
+        let (script, (sender, receiver)) =
+            (folder.write(name, &bytes).path("Script.kfs"), mpsc::channel());
+        std::thread::spawn(move || {
+            let mut frames = Vec::new();
+            let outcome =
+                kf::Animation::load(script).map_err(|error| error.to_string()).map(|animation| {
+                    for frame in [1, animation.frame_count().div_ceil(2), animation.frame_count()] {
+                        animation.write_frame(frame, &mut frames).unwrap();
+                    }
+                });
+            sender.send(outcome.is_ok())
+        });
+        let outcome = receiver.recv_timeout(Duration::from_secs(60));
+        loaded += u32::from(outcome.unwrap_or_else(|why| {
+            panic!("{why}, with {name}:\n{}", String::from_utf8_lossy(&bytes))
+        }));
+        tried += 1;
+    }
+    println!("{name}: {tried} tried, {loaded} loaded");
+    assert!(0 < loaded && loaded < tried, "the mutations should give both good and bad input");
+}
+
+fn examples() -> [&'static str; 7] {
+    ["bounce", "flythrough", "caterpillar", "robot", "reach", "walk", "mocap"]
+}
+
+fn example_file(path: String) -> String {
+    std::fs::read_to_string(in_repository("examples").join(path)).unwrap()
+}
+
+#[test]
+fn mutated_scripts() {
+    let folder = Folder::empty();
+    folder.write("jacks.bvh", example_file("mocap/jacks.bvh".into()));
+    for name in examples() {
+        folder.write(&format!("{name}.pov"), example_file(format!("{name}/{name}.pov")));
+    }
+    survive(
+        &folder,
+        "Script.kfs",
+        &examples().map(|name| example_file(format!("{name}/Script.kfs"))),
+    );
+}
+
+#[test]
+fn mutated_expressions() {
+    let script = "SOURCE:scene.pov\nFRAMES:5\nEASE:e:pow(t, 2.5)\nPATH:V:1:4:<1,2,3>:<4,5,6>:<0,1,0>:e\nLOOP:V:offset:times=3
+EXPR:A:(V.x > 2 & !0 ? vrotate(V(frame - 1), <1,2,3>) : vcross(V.direction, y)) * clamp(noise(time, 3), 0, 1) / 2
+EXPR:B:select(mod(frame, 2) - 1, A.y, max(1, 2, 3), vlength(A(2))) + (1 <= 2)
+BONE:C:length=1:limit.x=-9..9\nBONE:D:parent=C:length=2:hinge=y:limit.y=0..90:rotate=<5,0,0>\nBONE:E:parent=D:length=1:scale=2
+IK:E:chain=3:target=A + 1:pole=V * 2:weight=B / 3";
+    survive(&Folder::new("", "A B E.world C.figure"), "Script.kfs", &[script.into()]);
+}
+
+#[test]
+fn mutated_templates() {
+    let folder = Folder::new(
+        "FRAMES:3\nKEYS:A:1=0:3=-1\nPATH:V:1:3:<1,2,3>:<0,0,0>\nANIMATIONPOINT:$é$:1:2:1:2\nBONE:B:length=1",
+        "",
+    );
+    let scene = "#version 3.7;\n#include \"A.inc\" /* A /* $é$ */ */ #macro M(A) #local V = A; #end
+#declare A = rgb <1,\n2, 3> * 2; #debug \"A\\n\" object { B.figure scale <A, 1 - V.x, $é$> B.world.matrix } // V.direction
+image_map { png \"A.png\" } #fopen F \"$é$\" read #for (I, 0, V.y) B.tail.x #end";
+    survive(&folder, "scene.pov", &[scene.into()]);
+}
+
+const PLAYER: &str = "FRAMES:9\nMOTION:M:clip:height=2:smooth\nLOOP:M:offset";
+
+#[test]
+fn mutated_bvh() {
+    survive(&Folder::new(PLAYER, "M.figure"), "clip", &[crate::bvh::SWING.into()]);
+}
+
+#[test]
+fn mutated_kinect() {
+    survive(&Folder::new(PLAYER, "M.figure"), "clip", &crate::kinect::samples());
+}

@@ -1,0 +1,98 @@
+//! RETARGET.
+
+use glam::DVec3;
+
+use crate::support::{Folder, Loaded, assert_near, in_repository, shared, turn_between};
+
+const RIG: &str = "FRAMES:5\nFPS:10\nMOTION:M:clip.bvh\n";
+
+fn retargeted(script: &str) -> Loaded {
+    Folder::new(&format!("{RIG}{script}"), "").write("clip.bvh", crate::bvh::SWING).load()
+}
+
+#[test]
+fn a_bone_points_where_its_source_points_whatever_its_axis_and_rest() {
+    for options in ["", "axis=-y", "axis=z:rotate=<20,-50,110>", "axis=-x:pivot=<1,2,3>"] {
+        let animation = retargeted(&format!(
+            "BONE:R:angle=33\nBONE:A:parent=R:length=7:{options}\nRETARGET:M:A=Arm"
+        ));
+        let grip = |frame: u32| {
+            animation.quat("M.Arm.world", frame).inverse() * animation.quat("A.world", frame)
+        };
+        for frame in 1..=5 {
+            assert_near(animation.direction("A", frame), animation.direction("M.Arm", frame), 1e-9);
+            assert!(turn_between(grip(frame), grip(1)) < 1e-6, "it should follow the twist");
+        }
+    }
+}
+
+#[test]
+fn the_roots_travel_is_scaled_by_size() {
+    let half = "BONE:R:head=<0,5,0>:axis=-y:length=1\nBONE:A:parent=R:head=<0.5,1,0>:axis=x:length=1.5\nRETARGET:M:R=Hips\nRETARGET:M:A=Arm";
+    assert_near(retargeted(half).point("R.head", 5), [0.0, 5.5, -2.0], 1e-9);
+}
+
+#[test]
+fn weights_cross_fade_then_limits_and_ik_apply() {
+    let angle = |script: &str| {
+        let direction = retargeted(&format!("MOTION:N:clip.bvh:from=2\nBONE:A:length=1:{script}"))
+            .direction("A", 1);
+        direction.y.atan2(direction.x).to_degrees().rem_euclid(360.0)
+    };
+    for (script, expected) in [
+        ("angle=90\nRETARGET:M:A=Arm:weight=0.25", 110.0),
+        ("\nRETARGET:M:A=Arm\nRETARGET:N:A=Arm:weight=0.25", 175.0),
+        ("\nRETARGET:M:A=Arm:weight=0.75\nRETARGET:N:A=Arm:weight=0.25", 175.0),
+        ("limit.z=0..120\nRETARGET:M:A=Arm", 120.0),
+        ("\nRETARGET:M:A=Arm\nIK:A:chain=1:target=y", 90.0),
+    ] {
+        assert!((angle(script) - expected).abs() < 1e-6, "{script}: {}", angle(script));
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_dummy_follows_real_recordings_facing_the_right_way() {
+    let example = std::fs::read_to_string(in_repository("examples/mocap/Script.kfs")).unwrap();
+    let dummy: String = example
+        .lines()
+        .filter(|line| line.contains("BONE:"))
+        .map(|line| format!("{line}\n"))
+        .collect();
+    for (file, joints) in [
+        ("cmu_walk.bvh", "Hips Spine LeftArm LeftForeArm LeftUpLeg LeftLeg RightUpLeg RightArm"),
+        (
+            "v1_precog.csv",
+            "HipCenter ShoulderCenter ElbowLeft WristLeft KneeLeft AnkleLeft KneeRight ElbowRight",
+        ),
+    ] {
+        let pairs: Vec<_> = "Pelvis Spine ArmL ForeL ThighL ShinL ThighR ArmR"
+            .split(' ')
+            .zip(joints.split(' '))
+            .collect();
+        let mapping: String =
+            pairs.iter().map(|(mine, joint)| format!(":{mine}={joint}")).collect();
+        let recording = shared(&format!("motion/{file}"));
+        let animation = Folder::new(
+            &format!("MOTION:M:\"{}\"\n{dummy}RETARGET:M{mapping}", recording.display()),
+            "",
+        )
+        .load();
+        for frame in 1..=animation.0.frame_count() {
+            for (mine, joint) in &pairs[1..] {
+                assert_near(
+                    animation.direction(mine, frame),
+                    animation.direction(&format!("M.{joint}"), frame),
+                    1e-9,
+                );
+            }
+        }
+        let facing = |bone: &str| animation.quat(bone, 5) * DVec3::NEG_Z;
+        assert!(
+            ["Pelvis.world", "Spine.world", "ThighL.world"]
+                .iter()
+                .all(|bone| facing(bone).z < -0.5),
+            "{file}"
+        );
+    }
+}

@@ -1,0 +1,143 @@
+//! `kf render --slurm`, against a real one-node cluster in a network namespace of its own.
+
+use std::process::{Child, Command, Stdio};
+
+use crate::render::{assert_as_lone_render, sliding};
+use crate::support::{BALL, Folder, KF, Run, signal, wait_until};
+use crate::video::probe;
+
+const SUBMIT: &str = "render Script.kfs --size 32x24 --slurm";
+
+struct Cluster {
+    home: Folder,
+    /// The first only holds the namespace open.
+    processes: Vec<Child>,
+}
+
+impl Cluster {
+    fn start() -> Self {
+        let home = Folder::empty();
+        let path = home.path("").display().to_string();
+        home.write("slurm.conf", include_str!("../../fixtures/slurm.conf").replace("HOME/", &path));
+        let network =
+            "ip link set lo up && ip address add 127.0.0.2/8 dev lo && hostname localhost";
+        home.program(
+            "hold",
+            &format!(
+                "chmod 755 . && mkdir state spool && {network} && touch ready && exec sleep 900"
+            ),
+        );
+        let holder = home.command("unshare", "--net --uts ./hold").spawn().unwrap();
+        let mut cluster = Self { home, processes: vec![holder] };
+        wait_until(|| cluster.home.path("ready").exists());
+
+        cluster.run(&format!("mungekey --keyfile {path}key")).ok();
+        cluster.daemon(&format!("munged -F --force --key-file {path}key --socket {path}munge.sock --pid-file {path}munge.pid --seed-file {path}seed"));
+        wait_until(|| cluster.home.path("munge.sock").exists());
+        cluster.daemon("slurmctld -D -c");
+        cluster.daemon("slurmd -D -N localhost");
+        wait_until(|| cluster.run("sinfo -h -o %t").out.trim() == "idle");
+        cluster
+    }
+
+    fn command(&self, folder: &Folder, line: &str) -> Command {
+        let mut command = folder
+            .command("nsenter", &format!("--target {} --net --uts {line}", self.processes[0].id()));
+        command.env("SLURM_CONF", self.home.path("slurm.conf"));
+        command
+    }
+
+    fn daemon(&mut self, line: &str) {
+        let daemon =
+            self.command(&self.home, line).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
+        self.processes.push(daemon.unwrap());
+    }
+
+    fn run(&self, line: &str) -> Run {
+        Run::of(&mut self.command(&self.home, line))
+    }
+
+    fn submit(&self, folder: &Folder, options: &str) -> Child {
+        self.command(folder, &format!("'{KF}' {SUBMIT} {options}")).spawn().unwrap()
+    }
+
+    /// The jobs that are waiting or running, a line for each task.
+    fn jobs(&self) -> Vec<String> {
+        self.run("squeue -h -r -o %i").ok().out.lines().map(String::from).collect()
+    }
+
+    fn release_all(&self) {
+        self.run(&format!("scontrol release {}", self.jobs().join(","))).ok();
+        wait_until(|| self.jobs().is_empty());
+    }
+}
+
+impl Drop for Cluster {
+    fn drop(&mut self) {
+        for mut process in self.processes.drain(..).rev() {
+            let _ = Command::new("kill").arg(process.id().to_string()).status();
+            let _ = process.wait();
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Slurm, povray, ffmpeg and root"]
+fn a_job_array_renders_and_encodes_whatever_the_names() {
+    let (cluster, folder) = (Cluster::start(), Folder::new(&sliding(20), BALL));
+    folder.program("spy", "echo \"$SLURM_ARRAY_TASK_ID $@\" >> calls; exec povray \"$@\"");
+    let video = "$(touch hacked); `x` %j.mp4";
+    let options =
+        format!("'100% $(touch hacked)' -o '{video}' --povray ./spy --sbatch '--cpus-per-task 1'");
+    Run::finish(cluster.submit(&folder, &options)).clean().says("20 rendered");
+    assert_eq!(probe(&folder, video, "stream=nb_read_frames"), "20");
+    assert!(!folder.path("hacked").exists());
+    let calls = folder.read("calls");
+    let renders: Vec<&str> = calls.lines().filter(|line| line.contains("+WT")).collect();
+    assert!(
+        renders.iter().all(|line| line.contains("+WT1 ") && line.starts_with(['0', '1', '2'])),
+        "{calls}"
+    );
+    std::fs::rename(folder.path("100% $(touch hacked)"), folder.path("out")).unwrap();
+    assert_as_lone_render(&folder, 20, 20, "");
+}
+
+#[test]
+#[ignore = "needs Slurm, povray, ffmpeg and root"]
+fn a_failed_or_cancelled_task_is_named_and_only_it_is_redone() {
+    let (cluster, folder) = (Cluster::start(), Folder::new(&sliding(12), BALL));
+    folder.program("faulty", "case \"$*\" in *+SF8*) exit 3;; esac; exec povray \"$@\"");
+    let failed =
+        Run::finish(cluster.submit(&folder, "-o a.gif --povray ./faulty --jobs 2 --keep-going"))
+            .fails("no image of frame 8\n");
+    let log = failed.err.split_whitespace().find(|word| word.contains("1.log")).unwrap();
+    assert!(folder.read(log.trim_end_matches('.')).contains("POV-Ray failed on frame 8"));
+    assert!(!folder.path("a.gif").exists());
+
+    let waiting = cluster.submit(&folder, "--sbatch=--hold");
+    wait_until(|| cluster.jobs().len() == 1);
+    cluster.run(&format!("scancel {}", cluster.jobs()[0])).ok();
+    Run::finish(waiting).fails("no image of frame 8\n").says("never started");
+    Run::finish(cluster.submit(&folder, "-o a.gif")).clean().says("Submitted 1 frame ");
+    assert_eq!(probe(&folder, "a.gif", "stream=nb_read_frames"), "12");
+}
+
+#[test]
+#[ignore = "needs Slurm, povray, ffmpeg and root"]
+fn an_interrupt_cancels_and_an_edit_gives_no_mixed_video() {
+    let (cluster, folder) = (Cluster::start(), Folder::new(&sliding(8), BALL));
+    let waiting = cluster.submit(&folder, "-o a.mp4 --sbatch=--hold");
+    wait_until(|| cluster.jobs().len() == 3);
+    signal(waiting.id(), "INT");
+    assert_eq!(Run::finish(waiting).code, Some(130));
+    wait_until(|| cluster.jobs().is_empty());
+
+    Run::finish(cluster.submit(&folder, "-o a.mp4 --sbatch=--hold --detach")).clean();
+    folder.script("FRAMES:8\nANIMATIONPOINT:Slide:1:end:-2:1");
+    cluster.release_all();
+    assert!(!folder.path("a.mp4").exists());
+
+    Run::finish(cluster.submit(&folder, "-o a.mp4 --sbatch=--hold --detach")).clean();
+    cluster.release_all();
+    assert_eq!(probe(&folder, "a.mp4", "stream=nb_read_frames"), "8");
+}
