@@ -1,4 +1,5 @@
-//! Ctrl-C and SIGTERM. They end kf at once, unless it is doing something that needs tidying up.
+//! Ctrl-C and SIGTERM. They end kf at once, unless it has something to tidy up first.
+//! A second one does not wait for that.
 
 use std::fmt;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
@@ -11,8 +12,8 @@ static DEFERRALS: AtomicUsize = AtomicUsize::new(0);
 pub fn install() {
     // Without a handler the signals still end kf, only less tidily.
     let _ = ctrlc::set_handler(|| {
-        REQUESTED.store(true, SeqCst);
-        if DEFERRALS.load(SeqCst) == 0 {
+        let is_repeated = REQUESTED.swap(true, SeqCst);
+        if is_repeated || DEFERRALS.load(SeqCst) == 0 {
             std::process::exit(EXIT_CODE.into());
         }
     });

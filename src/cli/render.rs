@@ -190,7 +190,7 @@ impl Arguments {
                 "\nWith --keep-going, kf renders the other frames all the same."
             };
             bail!(
-                "there is no image of {}{hint}",
+                "there is no fresh image of {}{hint}",
                 outcome.failed.into_iter().collect::<FrameSet>()
             );
         }

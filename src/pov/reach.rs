@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use super::outline::{Block, FileName, FileUse, Outline};
 use super::{LARGEST_SCENE, Library};
-use crate::files::read_limited;
+use crate::files::{or_here, read_limited};
 
 /// Words by which a scene can come by a string that is written nowhere in it.
 const STRING_MAKERS: [&str; 9] =
@@ -140,7 +140,9 @@ impl Surveyor {
         is_include: bool,
     ) -> bool {
         let mut found = false;
-        for path in self.library.candidates(name, extensions) {
+        for path in
+            self.library.candidates(name, extensions).into_iter().filter(|it| !or_here(it).is_dir())
+        {
             if let Some(outline) = is_include.then(|| self.outline(&path)).flatten() {
                 found = true;
                 if !survey.reach.includes.contains(&path) {

@@ -137,11 +137,9 @@ impl Video {
         };
         let read = |name: &str| fs::read_to_string(folder.join(name)).unwrap_or_default();
         // It can report a full disk and still exit with 0.
-        ensure!(
-            status.success() && read("log").trim().is_empty(),
-            "ffmpeg failed ({status}): {}",
-            read("log").trim()
-        );
+        let log = read("log");
+        let complains = ["error", "no space"].iter().any(|word| log.to_lowercase().contains(word));
+        ensure!(status.success() && !complains, "ffmpeg failed ({status}): {}", log.trim());
         Ok(read("progress")
             .lines()
             .rev()

@@ -119,7 +119,7 @@ fn every_layout_gives_the_recorded_positions() {
                 + &table(&rows, |_| "sits down;".into(), "X Y Z;"),
             header(joints, "@ x, @ y, @ z, @ state, ").replace("Left", " left").to_lowercase()
                 + &table(&rows, bare, "X, Y, Z, 2, "),
-            format!("{backward_header}\n{}", table(&backward, bare, "Z\tX\tY\t")),
+            format!("{backward_header}\n(m)\t(m)\n{}", table(&backward, bare, "Z\tX\tY\t")),
         ];
         for text in layouts
             .into_iter()

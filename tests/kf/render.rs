@@ -93,11 +93,11 @@ fn only_moved_frames_are_rendered_and_holds_only_once() {
 fn every_kind_of_input_makes_a_frame_stale() {
     let scene = format!(
         "{BALL}#include \"shapes.inc\"\n#include \"parts/outer.inc\"
-#declare Font = \"font.ttf\"; text {{ ttf Font \"a\" 1, 0 }}
+#declare Folder = \"out\"; #declare Font = \"font.ttf\"; text {{ ttf Font \"a\" 1, 0 }}
 plane {{ z, 5 pigment {{ image_map {{ png \"map\" }} }} }}
-#fopen Data \"data.txt\" read\n#if (file_exists(\"later.txt\")) #end"
+#if (file_exists(\"later.txt\")) #end"
     );
-    let folder = Folder::new(&sliding(1), scene.replace("#fopen Data \"data.txt\" read", ""));
+    let folder = Folder::new(&sliding(1), scene);
     let standard =
         |name: &str| std::fs::read(format!("/usr/share/povray-3.7/include/{name}")).unwrap();
     folder.write("parts/outer.inc", "#include \"inner\"").write("inner.inc", "");

@@ -25,7 +25,7 @@ fn povrays_messages_are_shown_once_against_the_template() {
     );
     let folder = Folder::new(&sliding(70), scene);
     folder.write(&long, "\n#if (frame_number = 60) box { Worse } #end");
-    let first = folder.kf(RENDER).fails("there is no image of frame 3");
+    let first = folder.kf(RENDER).fails("there is no fresh image of frame 3");
     insta::assert_snapshot!(
         first.err + &folder.kf(&format!("{RENDER} --keep-going")).fails("").err
     );

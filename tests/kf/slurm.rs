@@ -109,7 +109,7 @@ fn a_failed_or_cancelled_task_is_named_and_only_it_is_redone() {
     folder.program("faulty", "case \"$*\" in *+SF8*) exit 3;; esac; exec povray \"$@\"");
     let failed =
         Run::finish(cluster.submit(&folder, "-o a.gif --povray ./faulty --jobs 2 --keep-going"))
-            .fails("no image of frame 8\n");
+            .fails("no fresh image of frame 8\n");
     let log = failed.err.split_whitespace().find(|word| word.contains("1.log")).unwrap();
     assert!(folder.read(log.trim_end_matches('.')).contains("POV-Ray failed on frame 8"));
     assert!(!folder.path("a.gif").exists());
@@ -117,7 +117,7 @@ fn a_failed_or_cancelled_task_is_named_and_only_it_is_redone() {
     let waiting = cluster.submit(&folder, "--sbatch=--hold");
     wait_until(|| cluster.jobs().len() == 1);
     cluster.run(&format!("scancel {}", cluster.jobs()[0])).ok();
-    Run::finish(waiting).fails("no image of frame 8\n").says("never started");
+    Run::finish(waiting).fails("no fresh image of frame 8\n").says("never started");
     Run::finish(cluster.submit(&folder, "-o a.gif")).clean().says("Submitted 1 frame ");
     assert_eq!(probe(&folder, "a.gif", "stream=nb_read_frames"), "12");
 }

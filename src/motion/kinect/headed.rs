@@ -6,7 +6,7 @@ use super::body::{Body, V1, V2};
 use super::cells::{Table, measurement, values};
 use super::{Point, Recording};
 use crate::diagnostic::{Diagnostic, Problems, Span};
-use crate::motion::text::{expected, misfit_row, span_in};
+use crate::motion::text::{expected, misfit_row, number, span_in};
 
 /// Fewer joint names than this on a line could be a title.
 const FEWEST_JOINTS: usize = 5;
@@ -121,7 +121,14 @@ impl Header {
             row.start > self.span.start
                 && row.of(table.text.as_bytes()) != self.span.of(table.text.as_bytes())
         };
-        let mut rows = table.rows().filter(|(row, _)| is_data(row)).peekable();
+        let is_note = |cells: &[&str]| {
+            !cells.iter().flat_map(|cell| values(cell)).any(|it| number(it).is_some())
+        };
+        let mut rows = table
+            .rows()
+            .filter(|(row, _)| is_data(row))
+            .skip_while(|(_, cells)| is_note(cells))
+            .peekable();
         while let Some((row, mut cells)) = rows.next() {
             let written = &table.text[row.start..row.end];
             let separators =

@@ -8,6 +8,7 @@ use glam::{DMat3, DQuat, DVec3};
 use super::body::{Body, HIP_LEFT, HIP_RIGHT, HIPS, SHOULDER_LEFT, SHOULDER_RIGHT, SPINE};
 use crate::math::{Axis, arc, median, rotation_about, square_to, turn_angle};
 use crate::motion::clip::{Clip, Column, Joint};
+use crate::rig::Limit;
 
 const RATE: f64 = 30.0;
 /// The most that a limb twists in one row. Anything faster is the sensor's guesswork.
@@ -74,14 +75,15 @@ impl Figure<'_> {
         row[self.parent(joint).filter(|_| !self.is_still(joint)).unwrap_or(joint)]
     }
 
-    /// A bone's absolute rotation, given its parent's and a `guess` from the row before.
+    /// A bone's absolute rotation, given its parent's, its own in the `previous` row, and a `guess`
+    /// at where the parent has carried that.
     fn orient(
         &self,
         joint: usize,
         row: &[DVec3],
         parent: DQuat,
         guess: DQuat,
-        is_first: bool,
+        previous: Option<DQuat>,
     ) -> DQuat {
         let rule = anatomy(joint).0;
         let (hips, shoulders) =
@@ -102,8 +104,13 @@ impl Figure<'_> {
         let carried = arc(guess * DVec3::Y, along, guess * DVec3::X) * guess;
         let y = carried * DVec3::Y;
         let toward = |x: DVec3| turn_angle(carried * DVec3::X, x, y);
-        let steadily =
-            |twist: f64| if is_first { twist } else { twist.clamp(-FASTEST_TWIST, FASTEST_TWIST) };
+        let steadily = |twist: f64| {
+            let Some(previous) = previous else { return twist };
+            let untwisted = arc(previous * DVec3::Y, y, previous * DVec3::X) * previous;
+            let rest = toward(untwisted * DVec3::X);
+            let allowed = Limit { min: rest - FASTEST_TWIST, max: rest + FASTEST_TWIST };
+            allowed.clamp(allowed.unwind(twist))
+        };
         let twist = match rule {
             Rule::Hips => toward(hips),
             Rule::Shoulders => toward(shoulders),
@@ -151,8 +158,13 @@ pub fn clip(body: &Body, positions: &[DVec3], seated: bool) -> Clip {
                 None => (DQuat::IDENTITY, DVec3::ZERO),
             };
             if !figure.is_still(joint) {
-                absolutes[joint] =
-                    figure.orient(joint, row, parent, parent * locals[joint], number == 0);
+                absolutes[joint] = figure.orient(
+                    joint,
+                    row,
+                    parent,
+                    parent * locals[joint],
+                    (number > 0).then_some(absolutes[joint]),
+                );
                 locals[joint] = parent.conjugate() * absolutes[joint];
             }
             let head = figure.head(joint, row);

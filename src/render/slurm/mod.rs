@@ -127,8 +127,11 @@ impl<'a> Submission<'a> {
             None if self.encodes && !self.job.is_encoded() => Role::Encoder,
             None => return Ok(()),
         };
-        let what =
-            if first.is_some() { format!("no image of {missing}") } else { "no video".into() };
+        let what = if first.is_some() {
+            format!("no fresh image of {missing}")
+        } else {
+            "no video".into()
+        };
         let log = self.job.log(role);
         let note = if log.exists() { "" } else { " (not written: the job never started)" };
         bail!(
