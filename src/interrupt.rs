@@ -42,7 +42,7 @@ pub fn check() -> Result<(), Interrupted> {
 
 impl fmt::Display for Interrupted {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("interrupted; the same command carries on from here")
+        formatter.write_str("interrupted")
     }
 }
 

@@ -152,6 +152,13 @@ impl Loader {
     pub fn read_script(&mut self, given: &Path) -> Option<(PathBuf, String)> {
         let named = if given.is_dir() { given.join(CLASSIC_SCRIPT) } else { given.to_owned() };
         let path = with_any_case(&named).unwrap_or_else(|| named.clone());
+        if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("pov")) {
+            let error = Diagnostic::error(format!("{} is a scene, not a script", path.display()));
+            self.report.push(
+                error.help("give the .kfs file that names it; `kf init DIR` writes an example"),
+            );
+            return None;
+        }
         self.inputs.push(path.clone());
         let bytes = read_limited(&path, LARGEST_SCRIPT)
             .map_err(|error| {
@@ -159,7 +166,9 @@ impl Loader {
                     "cannot read the script {}: {error}",
                     path.display()
                 ));
-                self.report.push(error.prefer_help(similar_file(&path)));
+                self.report.push(
+                    error.help("`kf --help` lists the commands").prefer_help(similar_file(&path)),
+                );
             })
             .ok()?;
         if !named.exists() {

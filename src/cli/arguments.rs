@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::console::Manner;
 use crate::files::folder_of;
@@ -13,7 +14,7 @@ use crate::generate::{Naming, Output, Pattern};
 use crate::math::Value;
 use crate::pov::Precision;
 use crate::project::{CompiledScript, LoadOptions, Loader, Project};
-use crate::render::{Settings, Size, check_option, parse_memory};
+use crate::render::{Settings, Size, VideoPath, check_option, parse_memory};
 use crate::script::{parse_fps, parse_value};
 use crate::template::BindOptions;
 
@@ -23,11 +24,24 @@ fn parse_set(text: &str) -> Result<(String, Value), String> {
     Ok((name.trim().to_owned(), parse_value(value).map_err(|error| error.to_line())?))
 }
 
+fn folder_path(path: PathBuf) -> Result<PathBuf, String> {
+    match path.to_string_lossy().parse::<VideoPath>() {
+        Ok(_) if !path.is_dir() => {
+            Err("OUT is a folder; for a video, write `kf render SCRIPT -o FILE`".into())
+        }
+        _ => Ok(path),
+    }
+}
+
+fn parse_rate(text: &str) -> Result<f64, String> {
+    parse_fps(text).map_err(|error| error.to_line())
+}
+
 /// What changes a script's values.
 #[derive(Args)]
 pub struct Variant {
     /// Resample to this many frames a second, keeping the length in seconds
-    #[arg(long, value_name = "N", value_parser = |text: &str| parse_fps(text).map_err(|error| error.to_line()))]
+    #[arg(long, value_name = "N", value_parser = parse_rate)]
     fps: Option<f64>,
     /// Replace a track with a constant; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_set)]
@@ -107,6 +121,7 @@ pub struct Job {
     #[arg(required = true)]
     script: Option<PathBuf>,
     /// The output folder [default: `out` beside the script, or the folder given]
+    #[arg(value_parser = PathBufValueParser::new().try_map(folder_path))]
     out: Option<PathBuf>,
     /// Only these frames, counted from 1
     #[arg(long, value_name = "1-20,40")]

@@ -161,6 +161,10 @@ impl Arguments {
     /// Finds what is wrong with the video or the sheet before hours go into rendering.
     fn prepare_products(&self, output: &Output<'_>, plan: &Plan) -> Result<()> {
         for path in self.products() {
+            let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+            if output.naming.for_images().frame_of(name).is_some() {
+                bail!("{name} is the name of a frame's image; choose another");
+            }
             console::prepare_output(
                 path,
                 output.project.inputs.iter().chain(plan.files.keys()).map(PathBuf::as_path),

@@ -29,6 +29,8 @@ fn extensions_after(keyword: &str) -> Option<&'static [&'static str]> {
 /// Blocks that may take an image's name with no format before it.
 const IMAGE_BLOCKS: [&str; 5] =
     ["image_map", "bump_map", "material_map", "image_pattern", "height_field"];
+const STRING_MAKERS: [&str; 9] =
+    ["concat", "substr", "strupr", "strlwr", "chr", "str", "vstr", "read", "input_file_name"];
 const IMAGE_EXTENSIONS: &[&str] = &["png"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,6 +56,8 @@ pub struct Block {
     pub words: HashSet<String>,
     pub strings: HashSet<String>,
     pub uses: Vec<FileUse>,
+    /// Whether it can put a string that is written nowhere into a variable.
+    pub makes_strings: bool,
 }
 
 #[derive(Debug, Default)]
@@ -91,7 +95,7 @@ impl Outline {
         let mut outline = Self::default();
         let mut nesting = Nesting::default();
         let mut tokens = Lexer::new(bytes).code();
-        let mut after_hash = false;
+        let (mut after_hash, mut shown_until) = (false, 0);
         while let Some(token) = tokens.next() {
             let word = token.word();
             if after_hash {
@@ -114,12 +118,39 @@ impl Outline {
                         block.words.insert(word.to_owned());
                     }
                     block.uses.extend(file_use(&token, tokens.clone()));
+                    shown_until = shown_until.max(end_of_shown_text(word, tokens.clone()));
+                    block.makes_strings |=
+                        STRING_MAKERS.contains(&word) && token.span.start >= shown_until;
                 }
                 _ => {}
             }
         }
         outline
     }
+}
+
+/// Where the call ends that makes a message or a text object's words, if `keyword` starts one.
+/// Such a string can never name a file.
+fn end_of_shown_text<'a>(keyword: &str, mut after: impl Iterator<Item = Token<'a>>) -> usize {
+    let font = match keyword {
+        "debug" | "warning" | "error" => 0,
+        "ttf" => 1,
+        _ => return 0,
+    };
+    if !after
+        .by_ref()
+        .skip(font)
+        .find(|it| !it.is(b','))
+        .is_some_and(|it| STRING_MAKERS.contains(&it.word()))
+    {
+        return 0;
+    }
+    let mut depth = 0;
+    let closes = |token: &Token<'_>| {
+        depth += i32::from(token.is(b'(')) - i32::from(token.is(b')'));
+        depth <= 0
+    };
+    after.take(1000).find(closes).map_or(0, |token| token.span.end)
 }
 
 fn text_of(string: &Token<'_>) -> String {

@@ -11,10 +11,6 @@ use super::outline::{Block, FileName, FileUse, Outline};
 use super::{LARGEST_SCENE, Library};
 use crate::files::{or_here, read_limited};
 
-/// Words by which a scene can come by a string that is written nowhere in it.
-const STRING_MAKERS: [&str; 9] =
-    ["concat", "substr", "strupr", "strlwr", "chr", "str", "vstr", "read", "input_file_name"];
-
 #[derive(Debug, Default)]
 pub struct Reach {
     /// Every place where a file would be read if it existed.
@@ -59,6 +55,7 @@ struct Survey {
     reach: Reach,
     visits: Vec<Visit>,
     strings: BTreeSet<String>,
+    makes_strings: bool,
     /// Uses whose name is held in a variable, each with the file that it is in.
     indirect: Vec<(FileUse, Option<PathBuf>)>,
 }
@@ -85,7 +82,7 @@ impl Surveyor {
             }
         }
         if let Some((file_use, path)) = survey.indirect.first()
-            && survey.reach.mentions_any(&STRING_MAKERS)
+            && survey.makes_strings
         {
             survey.reach.note_computed(file_use, path.as_deref());
         }
@@ -115,6 +112,7 @@ impl Surveyor {
     fn follow(&mut self, survey: &mut Survey, block: &Block, path: Option<&Path>) {
         survey.reach.words.extend(block.words.iter().cloned());
         survey.strings.extend(block.strings.iter().cloned());
+        survey.makes_strings |= block.makes_strings;
         for file_use in &block.uses {
             let is_include = file_use.keyword == "include";
             match &file_use.name {

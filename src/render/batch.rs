@@ -43,9 +43,10 @@ impl Batch {
         let total = driver::final_frame(project.timeline().timing.frames);
         let mut command = plan.povray.command(&plan.setup.library.working_folder);
         command
-            .args(["-D", "-P", "-V", "-C", "-GR", "-GS", "+FN", &format!("+WT{threads}")])
+            .args(["-D", "-P", "-V", "-C", "-GR", "-GS", &format!("+WT{threads}")])
             .args(plan.settings.quality())
             .args(&plan.settings.options)
+            .args(["Output_to_File=on", "Output_File_Type=N"])
             .args(plan.setup.restored_paths.iter().map(|path| format!("+L\"{}\"", path.display())))
             .args([
                 format!("+I\"{}\"", input.display()),

@@ -42,7 +42,10 @@ pub fn check_option(option: &str) -> Result<String, String> {
     let is_png =
         upper.starts_with("+FN") || upper.replace(' ', "").starts_with("OUTPUT_FILE_TYPE=N");
     if any(&["I", "O"], &["INPUT_FILE_NAME", "OUTPUT_FILE_NAME"]) {
-        Err("kf names the files; use OUT and --name".into())
+        Err("kf names the files; its own options, such as -o and --name, go before `--`".into())
+    } else if key == "CLOCK" || switch.strip_prefix('K').is_some_and(|it| it.parse::<f64>().is_ok())
+    {
+        Err("the clock runs with the frames; set its range with +KI and +KF".into())
     } else if any(
         &["KFI", "KFF", "SF", "EF", "STP", "UF"],
         &[

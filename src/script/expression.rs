@@ -20,6 +20,13 @@ pub struct Expression {
     pub span: Span,
 }
 
+impl Expression {
+    /// Whether the two say the same, wherever they stand and however they are spaced.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.terms.iter().map(|it| &it.value).eq(other.terms.iter().map(|it| &it.value))
+    }
+}
+
 /// Each term takes its operands from the terms before it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Term {

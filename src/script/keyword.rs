@@ -64,6 +64,13 @@ impl Keyword {
             return Some(entry.0);
         }
         let word = word.to_ascii_uppercase();
+        match word.as_str() {
+            "KEYFRAME" | "KEYFRAMES" => return Some(Self::Keys),
+            "EXPRESSION" => return Some(Self::Expr),
+            "EASING" => return Some(Self::Ease),
+            "FRAMERATE" => return Some(Self::Fps),
+            _ => {}
+        }
         let slips_allowed = |name: &str| match name.len() {
             ..=2 => 0,
             3..=7 => 1,

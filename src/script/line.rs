@@ -152,3 +152,19 @@ impl<'a> Line<'a> {
         Ok((name, fields))
     }
 }
+
+/// Whether a line looks like the rest of a statement, and not like a note.
+pub fn is_data(line: Field<'_>) -> bool {
+    let text = line.without_comment().text;
+    text.starts_with(|c: char| c.is_ascii_digit() || "<:".contains(c))
+        && text.contains([':', '=', '<'])
+        && text
+            .split([':', '='])
+            .all(|field| field.split_whitespace().count() <= 1 || field.contains('<'))
+}
+
+pub fn wrapped_warning(line: Field<'_>) -> Diagnostic {
+    Diagnostic::warning("this line has no keyword, so it is ignored")
+        .at(line.span())
+        .help("a statement takes one line; to go on, repeat its keyword and name")
+}

@@ -47,6 +47,9 @@ pub fn is_identifier(text: &str) -> bool {
 }
 
 pub fn identifier(field: Field<'_>) -> Result<String, Diagnostic> {
+    if field.text.contains('=') {
+        return Err(field.expected("a name and then a colon"));
+    }
     if !is_identifier(field.text) {
         let rule = "a name has letters, digits and `_`, and does not start with a digit";
         return Err(field.expected("a name").help(rule));
@@ -67,7 +70,10 @@ pub fn number(field: Field<'_>) -> Result<f64, Diagnostic> {
     let with_point = field.text.replace(',', ".");
     if is_number(&with_point) {
         let error = field.error(format!("{} has a decimal comma", quoted(field.text)));
-        return Err(error.help(format!("use a point: {}", quoted(&with_point))));
+        return Err(error.help(format!(
+            "use a point, as in {}, and nothing between thousands",
+            quoted(&with_point)
+        )));
     }
     let plain = field.text.replace(['\u{2212}', '\u{2013}'], "-");
     let hint = is_number(&plain).then(|| format!("use a plain minus sign: `{plain}`"));

@@ -56,8 +56,17 @@ pub struct Script {
 impl Script {
     pub fn parse(text: &str, problems: &mut Problems) -> Self {
         let mut script = Self::default();
-        for line in Field::whole(text).lines().filter_map(Line::recognize) {
-            script.read(&line, problems);
+        let mut follows_statement = false;
+        for text in Field::whole(text).lines().filter(|text| !text.is_empty()) {
+            let line = Line::recognize(text);
+            match &line {
+                Some(line) => script.read(line, problems),
+                None if follows_statement && line::is_data(text) => {
+                    problems.push(line::wrapped_warning(text))
+                }
+                None => {}
+            }
+            follows_statement = line.is_some_and(|line| line.is_exact());
         }
         script
     }

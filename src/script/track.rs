@@ -129,6 +129,7 @@ pub fn path(line: &Line<'_>) -> Result<PathLine, Diagnostic> {
     for field in rest {
         match field.text {
             "closed" => path.closed = true,
+            "close" | "loop" => return Err(field.unknown("option", &["closed"])),
             _ if !is_ease(*field) => path.points.push(field.spanned(value)?),
             _ if path.ease.is_none() => path.ease = Some(field.spanned(ease)?),
             _ => return Err(field.expected("a point or `closed`").help("a path takes one ease")),

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::scan::{Context, Mention, Scan, scan};
 use super::{Fill, Slot, Template, declaration, scale};
 use crate::diagnostic::{Diagnostic, Problems, Span, did_you_mean, quoted};
+use crate::formula::describe_size;
 use crate::math::part_index;
 use crate::pov::{Precision, is_word_byte};
 use crate::timeline::{Entity, Probe, Quantity, Timeline, Token};
@@ -36,6 +37,7 @@ pub fn bind(
         variables: Vec::new(),
     };
     binder.bind_declarations(&scan);
+    binder.warn_of_tests(&scan);
     binder.bind_mentions(&scan);
     binder.reject_unknown_bones(&scan);
 
@@ -89,7 +91,7 @@ impl<'a> Binder<'a> {
         for &(track, span) in &scan.clashes {
             let name = &self.timeline.tracks[track].name;
             let error = Diagnostic::error(format!(
-                "`{name}` is a macro or a loop's counter here, but the script animates it"
+                "`{name}` is a macro, a loop's counter or a function's parameter here, but the script animates it"
             ));
             self.problems.push(error.at(span).help("rename one of them"));
         }
@@ -111,6 +113,7 @@ impl<'a> Binder<'a> {
                 };
                 let replaced = names.len() == 1 || !declared.mentions_itself;
                 if replaced {
+                    self.check_size(track, span, declared.size);
                     self.replace_value(
                         declared.value,
                         Fill::Token { token, guarded: declared.guarded },
@@ -130,6 +133,35 @@ impl<'a> Binder<'a> {
             }
         }
         self.slots.sort_by_key(|slot| slot.span);
+    }
+
+    fn warn_of_tests(&mut self, scan: &Scan) {
+        for &(track, span) in scan.tests.iter().filter(|(track, _)| !self.declared.contains(track))
+        {
+            let name = &self.timeline.tracks[track].name;
+            let warning =
+                Diagnostic::warning(format!("`{name}` becomes a number here, so this test fails"));
+            self.problems.push(
+                warning
+                    .at(span)
+                    .help(format!("add `#declare {name} = 0;` above, and kf sets that instead")),
+            );
+        }
+    }
+
+    fn check_size(&mut self, track: usize, name: Span, declared: usize) {
+        let probe = Quantity::Track(track).into();
+        if let Ok(size) = self.timeline.size_of(probe)
+            && self.timeline.has_size(probe)
+            && size < declared
+        {
+            let message = format!(
+                "this is declared with {declared} parts, but its track is {}",
+                describe_size(size)
+            );
+            let hint = format!("give the track {declared} parts, or the others are lost");
+            self.problems.push(Diagnostic::warning(message).at(name).help(hint));
+        }
     }
 
     /// Puts `fill` on the value's first line and blanks the rest, so that no line break is lost.
@@ -164,9 +196,12 @@ impl<'a> Binder<'a> {
             if let Some((span, token)) = self.problems.note(found).flatten() {
                 self.add_slot(
                     span,
-                    Fill::Token {
-                        token,
-                        guarded: mention.context == Context::Code { guarded: true },
+                    match (token, mention.context) {
+                        (Token::Value(probe), Context::Comment) => Fill::Remark(probe),
+                        (_, context) => Fill::Token {
+                            token,
+                            guarded: context == Context::Code { guarded: true },
+                        },
                     },
                 );
                 done = span.end;

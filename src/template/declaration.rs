@@ -17,6 +17,8 @@ pub struct Declared {
     /// Whether a negative number there needs parentheses.
     pub guarded: bool,
     pub mentions_itself: bool,
+    /// How many parts the scene gives it, as far as that can be told.
+    pub size: usize,
 }
 
 /// Reads the declaration whose name is at `name`.
@@ -33,9 +35,9 @@ pub fn read(bytes: &[u8], name: Span) -> Result<Declared, Diagnostic> {
     tokens
         .next_if(|token| token.is(b'='))
         .ok_or_else(|| wrong_kind("something other than a value"))?;
-    let mut guarded = false;
-    while tokens.next_if(|token| COLOUR_PREFIXES.contains(&token.word())).is_some() {
-        guarded = true;
+    let mut prefix = None;
+    while let Some(word) = tokens.next_if(|token| COLOUR_PREFIXES.contains(&token.word())) {
+        prefix = Some(word.word());
     }
     let mut ahead = tokens.clone();
     match (ahead.next(), ahead.next()) {
@@ -56,10 +58,23 @@ pub fn read(bytes: &[u8], name: Span) -> Result<Declared, Diagnostic> {
             .at(name)
             .help("end the declaration with a semicolon; without one, its value must be a literal")
         })?;
-    let mentions_itself = tokens
-        .take_while(|token| token.span.start < value.end)
-        .any(|token| token.bytes == name.of(bytes));
-    Ok(Declared { value, guarded, mentions_itself })
+    let inside: Vec<Token<'_>> = tokens.take_while(|token| token.span.start < value.end).collect();
+    let mentions_itself = inside.iter().any(|token| token.bytes == name.of(bytes));
+    Ok(Declared { value, guarded: prefix.is_some(), mentions_itself, size: size_of(&inside) })
+}
+
+fn size_of(value: &[Token<'_>]) -> usize {
+    let has = |word: &str| value.windows(2).any(|pair| !pair[0].is(b'.') && pair[1].word() == word);
+    match value {
+        _ if has("transmit") => 5,
+        _ if has("filter") => 4,
+        [open, parts @ .., close]
+            if open.is(b'<') && close.is(b'>') && !parts.iter().any(|it| it.is_any(b"(<")) =>
+        {
+            1 + parts.iter().filter(|token| token.is(b',')).count()
+        }
+        _ => 1,
+    }
 }
 
 /// A signed number or a vector of them, if nothing carries it on.

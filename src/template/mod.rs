@@ -16,7 +16,7 @@ use crate::diagnostic::Span;
 use crate::frames::Frame;
 use crate::pov::{Precision, Speller};
 use crate::rig::mannequin;
-use crate::timeline::{Plan, Sample, Timeline, Token};
+use crate::timeline::{Plan, Probe, Sample, Timeline, Token};
 
 /// A frame is handed over in pieces of about this size, so that it is never in memory whole.
 const CHUNK: usize = 256 * 1024;
@@ -46,6 +46,8 @@ struct Slot {
 enum Fill {
     /// A negative number that is `guarded` gets parentheses.
     Token { token: Token, guarded: bool },
+    /// In a comment, where it changes no picture.
+    Remark(Probe),
     /// A later line of a replaced declaration.
     Blank,
 }
@@ -54,6 +56,7 @@ impl Template {
     fn tokens(&self) -> impl Iterator<Item = Token> {
         self.fills.iter().filter_map(|fill| match fill {
             Fill::Token { token, .. } => Some(*token),
+            Fill::Remark(probe) => Some(Token::Value(*probe)),
             Fill::Blank => None,
         })
     }
@@ -90,6 +93,7 @@ impl<'a> Filler<'a> {
             self.starts.push(speller.out.len());
             match *fill {
                 Fill::Blank => speller.text(" "),
+                Fill::Remark(probe) => speller.value(sample.read(probe), false),
                 Fill::Token { token: Token::Value(probe), guarded } => {
                     speller.value(sample.read(probe), guarded)
                 }

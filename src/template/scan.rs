@@ -33,8 +33,10 @@ pub struct Scan {
     pub mentions: Vec<Mention>,
     /// Each track that is declared outside a macro, with the place of its name there.
     pub declarations: Vec<(usize, Span)>,
-    /// Each track whose name is that of a macro or a loop's counter.
+    /// Each track whose name is that of a macro, a loop's counter or a function's parameter.
     pub clashes: Vec<(usize, Span)>,
+    /// Each track that an `#ifdef` or `#ifndef` outside a macro asks about.
+    pub tests: Vec<(usize, Span)>,
     /// Each macro's own variables that have a track's name.
     pub shadows: HashSet<(u32, usize)>,
     /// Where each `scale` ends.
@@ -86,6 +88,19 @@ pub fn scan(bytes: &[u8], timeline: &Timeline, substring: bool) -> Scan {
         }
     }
     scanner.scan
+}
+
+/// Finds the track that a word names, and gives it with the word's place.
+fn track_named(timeline: &Timeline) -> impl Fn(Token<'_>) -> Option<(usize, Span)> + Copy {
+    |word| match timeline.names.get(word.word()) {
+        Some(&Entity::Track(track)) => Some((track, word.span)),
+        _ => None,
+    }
+}
+
+/// The tokens up to the end of a list of parameters.
+fn parameters<'a>(tokens: impl Iterator<Item = Token<'a>>) -> impl Iterator<Item = Token<'a>> {
+    tokens.take_while(|token| token.kind == Kind::Word || token.is_any(b"(,"))
 }
 
 impl Scanner<'_> {
@@ -173,6 +188,10 @@ impl Scanner<'_> {
         let [previous, earlier] = self.previous;
         match token.bytes {
             _ if previous.is(b'#') => self.directive(token.word(), after),
+            b"function" => self
+                .scan
+                .clashes
+                .extend(parameters(after.code()).filter_map(track_named(self.timeline))),
             b"scale" if !previous.is(b'.') => self.scan.scales.push(token.span.end),
             b"world" | b"local" | b"figure" | b"head" | b"tail"
                 if previous.is(b'.') && earlier.kind == Kind::Word =>
@@ -186,22 +205,21 @@ impl Scanner<'_> {
     fn directive(&mut self, directive: &str, after: &Lexer<'_>) {
         self.macros_seen += u32::from(directive == "macro" && !self.nesting.in_macro());
         self.nesting.step(directive);
-        let (timeline, scope) = (self.timeline, self.scope());
-        let track = |name: Token<'_>| match timeline.names.get(name.word()) {
-            Some(&Entity::Track(track)) => Some((track, name.span)),
-            _ => None,
-        };
+        let (track, scope) = (track_named(self.timeline), self.scope());
         let mut tokens = after.code();
         let (named, outside_macros) = match directive {
             "declare" | "local" => (tokens.next().and_then(track), &mut self.scan.declarations),
             "for" => (tokens.nth(1).and_then(track), &mut self.scan.clashes),
+            "ifdef" | "ifndef" if scope == 0 => {
+                (tokens.nth(1).and_then(track), &mut self.scan.tests)
+            }
             "macro" => {
                 self.scan.clashes.extend(tokens.next().and_then(track));
-                let parameters = tokens.take_while(|it| it.kind == Kind::Word || it.is_any(b"(,"));
+
                 return self
                     .scan
                     .shadows
-                    .extend(parameters.filter_map(track).map(|(track, _)| (scope, track)));
+                    .extend(parameters(tokens).filter_map(track).map(|(track, _)| (scope, track)));
             }
             _ => return,
         };

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use super::Template;
 use super::matcher::splits_word;
+use super::{Fill, Template};
 use crate::diagnostic::{Diagnostic, Problems, nearest, quoted};
 use crate::files::{folder_of, read_limited};
 use crate::pov::{LARGEST_SCENE, Lexer, Library, Surveyor, is_reserved};
@@ -26,17 +26,27 @@ impl Template {
             }
         }
 
-        let unused = timeline.unused_tracks(self.tokens());
+        let unmentioned: BTreeSet<usize> =
+            timeline.unused_tracks(self.tokens()).into_iter().collect();
+        let unused = timeline.unused_tracks(self.fills.iter().filter_map(|fill| match fill {
+            Fill::Token { token, .. } => Some(*token),
+            _ => None,
+        }));
         if unused.is_empty() {
             return;
         }
         let words: BTreeSet<&str> = Lexer::new(&self.bytes).map(|token| token.word()).collect();
         let includes =
             Surveyor::new(Library::only(folder_of(&self.path))).survey(&self.bytes).includes;
-        for (count, track) in unused.into_iter().map(|index| &timeline.tracks[index]).enumerate() {
+        for (count, index) in unused.into_iter().enumerate() {
+            let track = &timeline.tracks[index];
             let reason = (count < MOST_EXPLAINED)
                 .then(|| self.explain(&track.name, timeline, &words, &includes))
                 .flatten();
+            // A value in a comment may be all that was wanted.
+            if reason.is_none() && !unmentioned.contains(&index) {
+                continue;
+            }
             let warning =
                 Diagnostic::warning(format!("the template never uses {}", quoted(&track.name)));
             problems.push(

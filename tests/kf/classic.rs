@@ -103,6 +103,7 @@ fn usage_errors_exit_with_2() {
         "x --jobs 0",
         "x --precision 18",
         "x --set A",
+        "render x movie.mp4",
     ] {
         assert_eq!(Folder::empty().kf(arguments).code, Some(2), "{arguments}");
     }

@@ -241,3 +241,53 @@ fn aim_points_one_bone_within_its_limits() {
     );
     assert_eq!(aimed("", "target=<1,0,0>"), DQuat::IDENTITY);
 }
+
+#[test]
+fn everyday_limited_arms_do_not_pop() {
+    let elbow = "length=2.5:hinge=y:limit.y=0..150";
+    let wrist = "length=0.8:limit.x=-60..60:limit.y=-60..60:limit.z=-30..30";
+    let shoulder = "length=3:limit.x=-90..90:limit.y=-45..130:limit.z=-90..90";
+    let turntable = "axis=y:length=1:hinge=y";
+    let forearm = "length=2.5:hinge=z:limit.z=-150..0";
+    for (bones, pole, path) in [
+        (&["length=3", "length=2.5:limit.z=-150..0"][..], ":pole=y * 9", "<5,0,0>:<2,0,0>"),
+        (&["length=3", elbow, wrist], ":pole=z * 9", "<6,0,0>:<3,0,0>"),
+        (&[shoulder, elbow], ":pole=-y * 9", "<-1,1,-5>:<1,1,-5>"),
+        (
+            &[turntable, "length=3:hinge=z:limit.z=-90..90", forearm],
+            "",
+            "<3.1,2.2,-1>:<1,3.6,-0.3>",
+        ),
+        (
+            &[turntable, "length=3:hinge=z", "length=2.5:hinge=z"],
+            ":pole=y * 9",
+            "<1,2.2,-0.9>:<2.6,1.6,-1.7>",
+        ),
+    ] {
+        let lines = bones
+            .iter()
+            .enumerate()
+            .map(|(n, options)| format!("BONE:B{}:parent=B{n}:{options}\n", n + 1));
+        let ik = format!("PATH:T:1:end:{path}\nIK:B{0}:chain={0}:target=T{pole}", bones.len());
+        let animation = load(&format!("FRAMES:200\nBONE:B0\n{}{ik}", lines.collect::<String>()));
+        assert!(!animation.warns("cannot reach"), "{ik}");
+        for (bone, frame) in
+            (1..=bones.len()).flat_map(|bone| (2..=200).map(move |frame| (bone, frame)))
+        {
+            let [before, now] =
+                [frame - 1, frame].map(|it| animation.quat(&format!("B{bone}.world"), it));
+            assert!(turn_between(before, now) < 8.0, "B{bone} at frame {frame}: {ik}");
+        }
+    }
+}
+
+#[test]
+fn the_pole_counts_even_if_the_root_cannot_twist() {
+    for pole in [DVec3::Y, DVec3::NEG_Y, DVec3::Z] {
+        for elbow in ["", "limit.x=0..0:limit.y=-100..100:limit.z=-100..100"] {
+            let animation =
+                arm("limit.x=0..0", elbow, &format!("target=<5,0,0>:pole={}", vector(pole)));
+            assert_near(animation.point("B.head", 1), DVec3::X * 1.8 + pole * 2.4, 0.05);
+        }
+    }
+}

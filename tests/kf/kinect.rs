@@ -110,6 +110,17 @@ fn every_layout_gives_the_recorded_positions() {
             .collect();
         let layouts = [
             table(&rows, |n| format!("{n} "), "X Y Z "),
+            plain(&rows)
+                .replace('\n', "walking\n")
+                .replace("0.000000000,0.000000000,2.5", "0.000000001,0,2.5"),
+            (0..3 * joints).map(|n| format!("{n},")).collect::<String>()
+                + "\n"
+                + &plain(&rows).replace(",\n", ";\n"),
+            table(&rows, |n| format!("1/2/2015 12:30:0{n}.5 PM,"), "X,Y,Z,"),
+            format!("# {}", header(joints, "x_@ y_@ z_@ ").replace("HandLeft", "LeftHand"))
+                + &table(&rows, bare, "X Y Z "),
+            header(joints, "@,") + &plain(&rows),
+            header(joints, "@.x,@.y,@.z,") + &table(&rows, |n| format!("\"{n}\","), "X,Y,Z,"),
             table(&rows, |n| format!("{},", 333_333 * n), "X,Y,Z,2,"),
             table(&rows, bare, "X Y Z 0.9 ").replace('.', ","),
             format!("Take 3, living room\n;;;\n{}", table(&rows, bare, "X;Y;Z;").replace('.', ",")),
@@ -196,6 +207,8 @@ fn gaps_are_bridged_and_flaws_are_named() {
     );
     with(plain(&[vec![DVec3::ZERO; 20]]), "").kf("Script.kfs").fails("ever tracked");
     with(plain(&rows(19)), "").kf("Script.kfs").fails("57 values a row");
+    let commas = header(20, "@_x,@_y,@_z,") + &plain(&rows(20)).replace('.', ",");
+    with(commas, "").kf("Script.kfs").fails("this row has 120 values, but 60 are needed");
     with("Dear diary", "").kf("Script.kfs").fails("neither a BVH file nor a Kinect recording");
 }
 

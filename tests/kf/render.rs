@@ -93,7 +93,7 @@ fn only_moved_frames_are_rendered_and_holds_only_once() {
 fn every_kind_of_input_makes_a_frame_stale() {
     let scene = format!(
         "{BALL}#include \"shapes.inc\"\n#include \"parts/outer.inc\"
-#declare Folder = \"out\"; #declare Font = \"font.ttf\"; text {{ ttf Font \"a\" 1, 0 }}
+#declare Folder = \"out\"; #declare Font = \"font.ttf\"; text {{ ttf Font concat(\"a\", str(1, 0, 0)) 1, 0 }}
 plane {{ z, 5 pigment {{ image_map {{ png \"map\" }} }} }}
 #if (file_exists(\"later.txt\")) #end"
     );
@@ -124,7 +124,7 @@ plane {{ z, 5 pigment {{ image_map {{ png \"map\" }} }} }}
     }
     for (name, text) in [
         ("data.txt", "2,"),
-        ("mine.ini", "Library_Path=parts\nQuality=2"),
+        ("mine.ini", "Library_Path=parts\nOutput_File_Type=J"),
         ("parts/header.inc", "#version 3.7; //"),
     ] {
         assert_renders(folder.write(name, text), "-- mine.ini +HIheader.inc", 1);
@@ -159,6 +159,11 @@ fn a_computed_file_name_always_renders_and_says_why() {
         assert_renders(&folder, "", 2)
             .says("the `include` at scene.pov:6 computes its file's name");
     }
+    folder.write(
+        "scene.pov",
+        format!("{BALL}#declare Name = concat(\"col\", \"ors.inc\");\n#include Name"),
+    );
+    assert_renders(&folder, "", 2).says("scene.pov:7 computes");
 }
 
 #[test]

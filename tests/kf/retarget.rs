@@ -96,3 +96,29 @@ fn the_dummy_follows_real_recordings_facing_the_right_way() {
         );
     }
 }
+
+#[test]
+fn a_twist_limit_does_not_spoil_the_direction() {
+    let recording = crate::bvh::SWING.replace("30 90 25", "20 40 60");
+    let script = format!("{RIG}BONE:A:axis=y:length=1:limit.y=0..0\nRETARGET:M:A=Arm");
+    let animation = Folder::new(&script, "").write("clip.bvh", recording).load();
+    assert_near(animation.direction("A", 5), animation.direction("M.Arm", 5), 1e-6);
+}
+
+#[test]
+fn neither_figures_placement_at_rest_changes_the_result() {
+    let example =
+        |name: &str| std::fs::read_to_string(in_repository("examples/mocap").join(name)).unwrap();
+    let (script, recording) = (example("Script.kfs"), example("jacks.bvh"));
+    let poses = |script: String| {
+        let folder = Folder::empty();
+        folder.write("mocap.pov", "").write("jacks.bvh", &recording).write("Script.kfs", script);
+        let animation = folder.load();
+        ["Pelvis", "ThighL", "ForeR"].map(|bone| animation.quat(&format!("{bone}.world"), 9))
+    };
+    let expected = poses(script.clone());
+    for turn in ["<0,30,0>", "<90,0,200>"] {
+        let turned = poses(script.replace("BONE:Pelvis:", &format!("BONE:Pelvis:rotate={turn}:")));
+        assert!(turned.iter().zip(expected).all(|(a, b)| turn_between(*a, b) < 1e-6), "{turn}");
+    }
+}

@@ -28,12 +28,13 @@ impl<'a> Table<'a> {
     /// The rows that hold anything, each with its cells, less any empty ones at its end.
     pub fn rows(&self) -> impl Iterator<Item = (Span, Vec<&'a str>)> {
         let rows = lines(self.text).map(|line| (span_in(self.text, line), self.cells(line)));
-        rows.filter(|(_, cells)| {
-            cells.first().is_some_and(|first| !first.starts_with('#') || cells.len() > 19)
-        })
+        let is_comment =
+            |row: &Span, cells: usize| self.text[row.start..].starts_with('#') && cells < 20;
+        rows.filter(move |(row, cells)| !cells.is_empty() && !is_comment(row, cells.len()))
     }
 
     fn cells(&self, line: &'a str) -> Vec<&'a str> {
+        let line = line.trim_start_matches('#').trim_end().trim_end_matches(';');
         let mut in_quotes = false;
         let separates = |c: char| {
             in_quotes ^= c == '"';

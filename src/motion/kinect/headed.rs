@@ -11,7 +11,7 @@ use crate::motion::text::{expected, misfit_row, number, span_in};
 /// Fewer joint names than this on a line could be a title.
 const FEWEST_JOINTS: usize = 5;
 
-/// What a column's name says after the joint's.
+/// What a column's name says beside the joint's.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Holds {
     Part(usize),
@@ -33,6 +33,8 @@ pub struct Header {
     places: Vec<Place>,
     /// How many cells a row needs.
     width: usize,
+    /// How many it may have, counting one for a label that the header leaves unnamed.
+    most: usize,
 }
 
 fn meaning(cell: &str, body: &Body) -> Option<(usize, Holds)> {
@@ -43,17 +45,26 @@ fn meaning(cell: &str, body: &Body) -> Option<(usize, Holds)> {
         .collect::<String>()
         .to_ascii_lowercase();
     (0..body.len()).find_map(|joint| {
-        let suffix = plain.strip_prefix(&body.name(joint).to_ascii_lowercase())?;
-        let holds = match suffix.trim_start_matches("position").trim_start_matches("pos") {
-            "x" => Holds::Part(0),
-            "y" => Holds::Part(1),
-            "z" => Holds::Part(2),
-            "" => Holds::Whole,
-            "state" | "trackingstate" | "tracking" | "confidence" => Holds::State,
-            _ => return None,
-        };
+        let name = body.name(joint).to_ascii_lowercase();
+        let side_first = ["left", "right"]
+            .into_iter()
+            .find_map(|side| Some(format!("{side}{}", name.strip_suffix(side)?)));
+        let (before, after) = plain.split_once(&name).or_else(|| plain.split_once(&side_first?))?;
+        let holds =
+            match format!("{before}{after}").replace("position", "").replace("pos", "").as_str() {
+                "x" => Holds::Part(0),
+                "y" => Holds::Part(1),
+                "z" => Holds::Part(2),
+                "" => Holds::Whole,
+                "state" | "trackingstate" | "tracking" | "confidence" => Holds::State,
+                _ => return None,
+            };
         Some((joint, holds))
     })
+}
+
+fn has_numbers(cells: &[&str]) -> bool {
+    cells.iter().flat_map(|cell| values(cell)).any(|it| number(it).is_some())
 }
 
 impl Header {
@@ -74,8 +85,18 @@ impl Header {
         cells: &[&str],
         body: &'static Body,
     ) -> Result<Self, Diagnostic> {
+        let mut below = table.rows().filter(|(row, _)| row.start > span.start).map(|(_, row)| row);
+        let first_row = below.find(|row| has_numbers(row)).unwrap_or_default();
+        let is_spread = first_row.len() >= cells.len() + 2 * FEWEST_JOINTS;
+        // R writes a row's number under no heading.
+        let is_whole_number =
+            |cell: Option<&&str>| cell.is_some_and(|it| it.parse::<u64>().is_ok());
+        let is_numbered = first_row.len() == cells.len() + 1
+            && is_whole_number(first_row.first())
+            && !is_whole_number(first_row.last());
         let mut places = vec![Place::default(); body.len()];
-        let (mut column, mut width) = (0, 0);
+        let (mut column, mut width) =
+            (usize::from(is_numbered && meaning(cells[0], body).is_some()), 0);
         for cell in cells {
             let mut taken = 1;
             if let Some((joint, holds)) = meaning(cell, body) {
@@ -83,8 +104,8 @@ impl Header {
                 let repeated = match holds {
                     Holds::Part(part) => place.parts[part].replace(column),
                     Holds::State => place.state.replace(column),
-                    // Where blanks separate cells, a joint's three numbers are three cells.
-                    Holds::Whole if table.separator.is_none() => {
+                    // One name stands over three cells.
+                    Holds::Whole if is_spread => {
                         taken = 3;
                         std::mem::replace(&mut place.parts, [0, 1, 2].map(|it| Some(column + it)))
                             [0]
@@ -107,7 +128,7 @@ impl Header {
             ));
             return Err(error.at(span));
         }
-        Ok(Self { span, body, places, width })
+        Ok(Self { span, body, places, width, most: column + 1 })
     }
 
     pub fn read(
@@ -121,20 +142,19 @@ impl Header {
             row.start > self.span.start
                 && row.of(table.text.as_bytes()) != self.span.of(table.text.as_bytes())
         };
-        let is_note = |cells: &[&str]| {
-            !cells.iter().flat_map(|cell| values(cell)).any(|it| number(it).is_some())
-        };
         let mut rows = table
             .rows()
             .filter(|(row, _)| is_data(row))
-            .skip_while(|(_, cells)| is_note(cells))
+            .skip_while(|(_, cells)| !has_numbers(cells))
             .peekable();
         while let Some((row, mut cells)) = rows.next() {
             let written = &table.text[row.start..row.end];
             let separators =
                 table.separator.map_or(0, |separator| written.matches(separator).count());
             let is_last = rows.peek().is_none() && !points.is_empty();
-            if cells.len().max(separators + usize::from(!is_last)) < self.width {
+            if cells.len().max(separators + usize::from(!is_last)) < self.width
+                || cells.len() > self.most
+            {
                 problems.push(misfit_row(row, cells.len(), self.width, is_last)?);
                 continue;
             }

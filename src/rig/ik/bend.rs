@@ -2,6 +2,7 @@
 
 use glam::{DQuat, DVec3};
 
+use super::link::Handle;
 use super::{Link, tip};
 use crate::math::{bisect, square_to, turn_angle};
 
@@ -24,32 +25,64 @@ pub struct Bend {
     joints: Vec<Joint>,
 }
 
+/// Which way the joints bend.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Side {
+    /// As they are keyed, or as their limits suggest.
+    Natural,
+    Flipped,
+    /// Those that are free to choose curl about this axis, in the chain's frame.
+    About(DVec3),
+}
+
 impl Bend {
-    /// If `flipped`, each joint bends against its natural side.
-    pub fn span_distance(&mut self, links: &mut [Link], distance: f64, flipped: bool) {
-        self.survey(links, flipped);
+    pub fn span_distance(&mut self, links: &mut [Link], distance: f64, side: Side) {
+        self.survey(links, side);
         match links {
             [_] => {}
             [root, elbow] => bend_elbow(root.offset, elbow, &self.joints[0], distance),
-            _ => self.bend_all(links, distance, flipped),
+            _ => self.bend_all(links, distance, side == Side::Flipped),
         }
     }
 
-    fn survey(&mut self, links: &[Link], flipped: bool) {
+    /// Decides how each joint will bend.
+    pub fn survey(&mut self, links: &[Link], wanted: Side) {
         self.joints.clear();
-        let mut incoming = links[0].offset;
+        let (mut incoming, mut carrier, mut lead) = (links[0].offset, links[0].rotation, None);
         for &link in &links[1..] {
-            incoming = link.rotation.conjugate() * incoming;
-            let handle = link.bending_handle(incoming, link.offset);
-            let to_straight = turn_angle(link.offset, incoming, handle.axis);
-            let forward = (handle.room.max - to_straight).min(180.0);
-            let backward = (to_straight - handle.room.min).min(180.0);
-            let follows_key = to_straight.abs() > 1e-7 && forward.min(backward) >= SLACK;
-            let natural = if follows_key { to_straight < 0.0 } else { forward >= backward };
-            let side = if natural == flipped { -1.0 } else { 1.0 };
-            self.joints.push(Joint { start: link, axis: handle.axis, to_straight, side });
+            (incoming, carrier) = (link.rotation.conjugate() * incoming, carrier * link.rotation);
+            let Handle { mut axis, room } = link.bending_handle(incoming, link.offset);
+            let mut to_straight = turn_angle(link.offset, incoming, axis);
+            let forward = (room.max - to_straight).min(180.0);
+            let backward = (to_straight - room.min).min(180.0);
+            let is_two_sided = forward.min(backward) >= SLACK || forward == backward;
+            let mut side = match to_straight.abs() > 1e-7 && is_two_sided {
+                true => Some(-to_straight.signum()),
+                false => (forward != backward).then(|| (forward - backward).signum()),
+            };
+            if let Side::About(normal) = wanted
+                && is_two_sided
+            {
+                axis = carrier.conjugate() * normal;
+                (to_straight, side) = (turn_angle(link.offset, incoming, axis), Some(1.0));
+            }
+            lead = lead.or(side.map(|side| carrier * axis * side));
+            self.joints.push(Joint { start: link, axis, to_straight, side: side.unwrap_or(0.0) });
             if link.offset != DVec3::ZERO {
                 incoming = link.offset;
+            }
+        }
+
+        // A joint with no preference follows the first that has one, or the two would make an S.
+        let mut carrier = links[0].rotation;
+        for joint in &mut self.joints {
+            carrier *= joint.start.rotation;
+            if joint.side == 0.0 {
+                let opposes = lead.is_some_and(|lead| lead.dot(carrier * joint.axis) < -0.5);
+                joint.side = if opposes { -1.0 } else { 1.0 };
+            }
+            if wanted == Side::Flipped {
+                joint.side = -joint.side;
             }
         }
     }

@@ -21,16 +21,9 @@ enum Freedom {
     /// Any rotation. The axis is the one to bend about when nothing else decides.
     Ball(Axis),
     /// The rotation is `base`, after `angle` about `axis`.
-    Hinge {
-        axis: DVec3,
-        base: DQuat,
-        angle: f64,
-        limit: Limit,
-    },
-    Limited {
-        angles: DVec3,
-        limits: Limits,
-    },
+    Hinge { axis: DVec3, base: DQuat, angle: f64, limit: Limit },
+    /// `bend` is the axis that it bends about.
+    Limited { angles: DVec3, limits: Limits, bend: Axis },
 }
 
 /// One way to turn: its axis in the previous link's frame, and the degrees left each way.
@@ -58,7 +51,7 @@ impl Link {
                 limits.axes[middle] =
                     Limit { min: angles[middle].min(-90.0), max: angles[middle].max(90.0) };
             }
-            Freedom::Limited { angles, limits }
+            Freedom::Limited { angles, limits, bend: bending_axis(bone, offset) }
         };
         Self { offset, rotation: pose.rotation, freedom }
     }
@@ -83,7 +76,7 @@ impl Link {
                 *angle = limit.clamp(wanted.x);
                 *base * rotation_about(*axis, *angle)
             }
-            Freedom::Limited { angles, limits } => {
+            Freedom::Limited { angles, limits, .. } => {
                 *angles = limits.clamp(wanted);
                 limits.order.rotation(*angles)
             }
@@ -98,24 +91,38 @@ impl Link {
         }
     }
 
-    /// Comes as near to `rotation` as the limits allow. Not for hinges.
-    pub(super) fn set_rotation(&mut self, rotation: DQuat) {
-        let Freedom::Limited { angles, limits } = self.freedom else {
-            self.rotation = rotation.normalize();
-            return;
-        };
-        // Of the many names for each angle, the one nearest the present keeps blends short.
-        let wanted = limits.angles_of(rotation);
-        self.set_angles(limits.unwind(wanted - 360.0 * ((wanted - angles) / 360.0).round()));
+    /// The axis of a hinge that spins its bone on the spot, in the previous link's frame.
+    pub(super) fn turntable_axis(&self) -> Option<DVec3> {
+        let Freedom::Hinge { axis, .. } = self.freedom else { return None };
+        (square_to(self.offset, axis).length() <= 1e-6 * self.offset.length())
+            .then(|| self.rotation * axis)
     }
 
-    /// Turns about `axis`, which is in its own frame and must be a hinge's own.
+    /// Comes as near to `rotation` as the limits allow.
+    pub(super) fn approach(&mut self, rotation: DQuat) {
+        if self.is_ball() {
+            self.rotation = rotation.normalize();
+            return;
+        }
+        // In small steps: clamping the rotation's own angles would jump where they change branch.
+        for _ in 0..60 {
+            let gap = rotation * self.rotation.conjugate();
+            let gap = if gap.w < 0.0 { -gap } else { gap }.to_scaled_axis().clamp_length_max(0.5);
+            self.nudge(DVec3::from_array(
+                self.handles().map(|it| 0.7 * it.axis.dot(gap).to_degrees()),
+            ));
+        }
+    }
+
+    /// Turns about `axis`, which is in its own frame and must be a hinge's own. A limited link
+    /// shares the turn among its angles, which is only roughly the same.
     pub(super) fn turn(&mut self, axis: DVec3, degrees: f64) {
         match self.freedom {
+            Freedom::Ball(_) => self.approach(self.rotation * rotation_about(axis, degrees)),
             Freedom::Hinge { angle, limit, .. } => {
                 self.set_angles(DVec3::X * limit.unwind(angle + degrees))
             }
-            _ => self.set_rotation(self.rotation * rotation_about(axis, degrees)),
+            Freedom::Limited { angles, .. } => self.set_angles(angles + axis * degrees),
         }
     }
 
@@ -128,26 +135,20 @@ impl Link {
 
     /// How best to change the angle between `incoming` and `outgoing`. All in its own frame.
     pub(super) fn bending_handle(&self, incoming: DVec3, outgoing: DVec3) -> Handle {
-        let (normal, along) = (
-            incoming.normalize_or_zero().cross(outgoing.normalize_or_zero()),
-            outgoing.normalize_or(DVec3::X),
-        );
-        let across = |axis: Axis| square_to(axis.unit(), along);
-        let handle =
-            |axis: Axis, room| Handle { axis: across(axis).normalize_or(axis.unit()), room };
+        let along = outgoing.normalize_or(DVec3::X);
+        let normal = incoming.normalize_or_zero().cross(outgoing.normalize_or_zero());
         match self.freedom {
             Freedom::Hinge { axis, angle, limit, .. } => Handle { axis, room: room(limit, angle) },
-            _ if normal.length() > 1e-9 => Handle { axis: normal.normalize(), room: Limit::FREE },
-            Freedom::Ball(axis) if across(axis).length() > 0.1 => handle(axis, Limit::FREE),
-            Freedom::Ball(_) => Handle { axis: along.any_orthonormal_vector(), room: Limit::FREE },
-            Freedom::Limited { angles, limits } => {
-                let use_of =
-                    |axis: &Axis| limits.about(*axis).width().min(360.0) * across(*axis).length();
-                let axis = Axis::ALL
-                    .into_iter()
-                    .max_by(|a, b| use_of(a).total_cmp(&use_of(b)))
-                    .unwrap_or(Axis::Z);
-                handle(axis, room(limits.about(axis), angles[axis.index()]))
+            Freedom::Limited { angles, limits, bend } => {
+                Handle { axis: bend.unit(), room: room(limits.about(bend), angles[bend.index()]) }
+            }
+            Freedom::Ball(bend) => {
+                let keyed =
+                    if normal.length() > 1e-9 { normal } else { square_to(bend.unit(), along) };
+                Handle {
+                    axis: keyed.normalize_or(along.any_orthonormal_vector()),
+                    room: Limit::FREE,
+                }
             }
         }
     }
@@ -158,7 +159,7 @@ impl Link {
             Freedom::Ball(_) => DVec3::AXES.map(|axis| Handle { axis, room: Limit::FREE }),
             Freedom::Hinge { axis, base, angle, limit } => [base * axis, DVec3::ZERO, DVec3::ZERO]
                 .map(|axis| Handle { axis, room: room(limit, angle) }),
-            Freedom::Limited { angles, limits } => Axis::ALL.map(|axis| {
+            Freedom::Limited { angles, limits, .. } => Axis::ALL.map(|axis| {
                 // Each axis is carried round by the turns that apply after it.
                 let [first, middle, last] = limits.order.0;
                 let carrier = match axis {
@@ -177,7 +178,7 @@ impl Link {
     pub(super) fn nudge(&mut self, degrees: DVec3) {
         match self.freedom {
             Freedom::Ball(_) => {
-                self.set_rotation(
+                self.approach(
                     DQuat::from_scaled_axis(degrees.map(f64::to_radians)) * self.rotation,
                 );
             }
@@ -208,6 +209,19 @@ impl Link {
             mix(min, max, scatter(3 * seed + index as u64))
         })));
     }
+}
+
+/// The axis across a limited bone with the most room. One that the script limits is taken to be the
+/// one that it means to bend about, unless it is all but locked.
+fn bending_axis(bone: &Bone, offset: DVec3) -> Axis {
+    let merit = |axis: &Axis| {
+        let room = match bone.limits.about(*axis) {
+            Limit::FREE => 45.0 + f64::from(*axis == bone.hinge),
+            limit => limit.width().min(360.0),
+        };
+        room * square_to(axis.unit(), offset.normalize_or(bone.axis)).length()
+    };
+    Axis::ALL.into_iter().max_by(|a, b| merit(a).total_cmp(&merit(b))).unwrap_or(Axis::Z)
 }
 
 fn hinge(bone: &Bone, rotation: DQuat, angles: DVec3) -> Freedom {

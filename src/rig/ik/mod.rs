@@ -12,14 +12,14 @@
 
 mod bend;
 mod descent;
+mod guess;
 mod link;
 
-use glam::{DQuat, DVec3};
-pub use link::Link;
-
-use crate::math::{arc, rotation_about, square_to, turn_angle};
-use bend::Bend;
+use bend::{Bend, Side};
 use descent::Descent;
+use glam::DVec3;
+use guess::{Fit, face_pole, guess, swing};
+pub use link::Link;
 
 /// A miss smaller than this share of the chain's length counts as a hit.
 pub const TOLERANCE: f64 = 1e-6;
@@ -55,8 +55,8 @@ impl Solver {
     pub fn reach(&mut self, goal: &Goal, weight: f64) -> f64 {
         self.keyed.clone_from(&self.links);
         let miss = self.search(goal);
-        if !self.has_closed_form() {
-            self.face_pole(goal);
+        if let Some(pole) = goal.pole.filter(|_| !self.has_closed_form()) {
+            face_pole(&mut self.bend, &mut self.links, pole);
         }
         self.blend(weight);
         miss
@@ -97,9 +97,9 @@ impl Solver {
         let closed_form = self.has_closed_form();
 
         let mut best_miss = f64::INFINITY;
-        let prefer_flipped = self.pole_prefers_flipped(goal);
-        for flipped in [prefer_flipped, !prefer_flipped] {
-            self.bend_and_swing(goal, flipped);
+        let sides = self.preferred_sides(goal);
+        for side in sides {
+            self.guess(goal, side);
             let miss = match closed_form {
                 true => tip(&self.links).distance(goal.target),
                 false => self.descend_past_ties(goal.target, exact, met),
@@ -122,7 +122,7 @@ impl Solver {
                 self.best.clone_from(&self.links);
             }
             if best_miss <= met {
-                self.bend_and_swing(goal, prefer_flipped);
+                self.guess(goal, sides[0]);
                 self.descent.settle(&mut self.best, &self.links, goal.target, exact);
                 break;
             }
@@ -142,49 +142,22 @@ impl Solver {
         self.descent.run(&mut self.links, target, exact)
     }
 
-    /// Descent disturbs the twist, but a free root can put that right without moving the tip.
-    fn face_pole(&mut self, goal: &Goal) {
-        if let Some(pole) = goal.pole.filter(|_| self.links[0].is_ball()) {
-            let (tip, bulge) = (tip(&self.links), self.bend.bulge(&self.links));
-            swing(&mut self.links[0], [tip; 3], DVec3::Z, Some((bulge, pole)));
+    /// A root that cannot twist may still face the pole if the chain bends the other way.
+    fn preferred_sides(&mut self, goal: &Goal) -> [Side; 2] {
+        if goal.pole.is_some() && !self.links[0].is_ball() {
+            let [natural, flipped] =
+                [Side::Natural, Side::Flipped].map(|side| self.guess(goal, side));
+            let spans_as_well =
+                flipped.span_error <= natural.span_error + TOLERANCE * self.chain_length();
+            if !natural.faces_pole && flipped.faces_pole && spans_as_well {
+                return [Side::Flipped, Side::Natural];
+            }
         }
+        [Side::Natural, Side::Flipped]
     }
 
-    /// A root that cannot twist can still face the pole by bending the other way.
-    fn pole_prefers_flipped(&mut self, goal: &Goal) -> bool {
-        let Some(pole) = goal.pole.filter(|_| self.links[0].is_hinge()) else { return false };
-        self.bend_and_swing(goal, false);
-        let line = goal.target.normalize_or_zero();
-        square_to(self.bend.bulge(&self.links), line).dot(pole) < 0.0
-    }
-
-    fn bend_and_swing(&mut self, goal: &Goal, flipped: bool) {
+    fn guess(&mut self, goal: &Goal, side: Side) -> Fit {
         self.links.clone_from(&self.keyed);
-        let keyed_tip = tip(&self.links);
-        self.bend.span_distance(&mut self.links, goal.target.length(), flipped);
-        let pole = goal.pole.map(|pole| (self.bend.bulge(&self.links), pole));
-        let (bent_tip, normal) = (tip(&self.links), self.bend.normal(&self.links));
-        swing(&mut self.links[0], [bent_tip, keyed_tip, goal.target], normal, pole);
+        guess(&mut self.bend, &mut self.links, goal, side)
     }
-}
-
-/// Turns the root so that `tip` points at `target`, then twists one vector of `pole` to the other.
-///
-/// Some direction must be ambiguous for any such rule. Going by way of the `keyed` direction makes
-/// that the one straight behind the keyed pose, however far the chain is bent.
-fn swing(
-    root: &mut Link,
-    [tip, keyed, target]: [DVec3; 3],
-    tie_axis: DVec3,
-    pole: Option<(DVec3, DVec3)>,
-) {
-    if root.is_hinge() {
-        return root.swing_hinge(tip, target);
-    }
-    let back = if pole.is_some() { DQuat::IDENTITY } else { arc(tip, keyed, tie_axis) };
-    let mut turn = arc(back * tip, target, tie_axis) * back;
-    if let (Some((bulge, pole)), Some(line)) = (pole, target.try_normalize()) {
-        turn = rotation_about(line, turn_angle(turn * bulge, pole, line)) * turn;
-    }
-    root.set_rotation(turn * root.rotation);
 }

@@ -5,6 +5,7 @@ mod curves;
 mod eases;
 mod poses;
 mod recordings;
+mod rest;
 mod retargets;
 mod schedule;
 mod scope;

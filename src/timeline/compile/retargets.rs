@@ -2,54 +2,12 @@
 
 use std::collections::HashMap;
 
-use glam::{DQuat, DVec3};
-
 use super::Compiler;
+use super::rest::{Rest, bone_overlay, overlay};
 use super::tracks::joined;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::math::{Transform, arc, rotation_about, square_to};
-use crate::rig::BonePose;
 use crate::script::{Name, RetargetLine};
 use crate::timeline::{Entity, Follow, Recorded, Retarget, Travel};
-
-/// A bone at rest. A recorded one is in its carrier's frame, and any other in the world.
-#[derive(Clone, Copy)]
-struct Rest {
-    world: Transform,
-    head: DVec3,
-    tail: DVec3,
-    own_tail: DVec3,
-    /// From its root's head to its own head, by way of every joint between.
-    depth: f64,
-}
-
-impl Rest {
-    fn direction(&self) -> DVec3 {
-        self.tail - self.head
-    }
-
-    fn tail_depth(&self) -> f64 {
-        self.depth + self.direction().length()
-    }
-}
-
-/// The quarter turns about y that make the figures face the same way, as their joints show it.
-fn facing(pairs: &[[Rest; 2]]) -> DQuat {
-    let centre =
-        |side: usize| pairs.iter().map(|pair| pair[side].head).sum::<DVec3>() / pairs.len() as f64;
-    let centres = [centre(0), centre(1)];
-    let (mut cos, mut sin, mut spreads) = (0.0, 0.0, [0.0; 2]);
-    for pair in pairs {
-        let [mine, theirs] =
-            [0, 1].map(|side| square_to(pair[side].head - centres[side], DVec3::Y));
-        (cos, sin) = (cos + mine.dot(theirs), sin + mine.cross(theirs).y);
-        spreads = [spreads[0] + mine.length_squared(), spreads[1] + theirs.length_squared()];
-    }
-    // A lone spine or leg says nothing about left and right.
-    let is_clear = pairs.len() > 3 && cos * cos + sin * sin > 0.36 * spreads[0] * spreads[1];
-    let quarters = if is_clear { (libm::atan2(sin, cos).to_degrees() / 90.0).round() } else { 0.0 };
-    rotation_about(DVec3::Y, 90.0 * quarters)
-}
 
 impl Compiler<'_> {
     pub(super) fn add_retargets(&mut self) {
@@ -59,19 +17,12 @@ impl Compiler<'_> {
             let Some(carrier) = self.find_clip(name) else { continue };
             let mut weights = lines.iter().filter_map(|line| line.weight.as_ref());
             let first = weights.next();
-            let terms = |it: &'_ crate::script::Expression| {
-                it.terms.iter().map(|term| term.value.clone()).collect::<Vec<_>>()
-            };
-            if let Some((first, other)) =
-                first.and_then(|first| Some((first, weights.find(|it| terms(it) != terms(first))?)))
+            if let Some(first) = first
+                && let Some(other) = weights.find(|it| !it.is_same_as(first))
             {
-                let error = Diagnostic::error(format!("`{}` is given two weights", name.value))
-                    .at(other.span);
-                self.problems.push(
-                    error
-                        .label(first.span, "the other one")
-                        .help("one weight covers all of a clip's lines"),
-                );
+                let error = Diagnostic::error(format!("`{}` is given two weights", name.value));
+                let both = error.at(other.span).label(first.span, "the other one");
+                self.problems.push(both.help("one weight covers all of a clip's lines"));
             }
             let weight = first.and_then(|weight| self.formula(weight));
             let pairs = self.pairs(name, &lines);
@@ -98,7 +49,7 @@ impl Compiler<'_> {
         }
     }
 
-    /// Each of the script's bones with its source.
+    /// Each of the script's bones with its source, parents first.
     fn pairs(&mut self, clip: &Name, lines: &[&RetargetLine]) -> Vec<[usize; 2]> {
         let mut mapped: HashMap<usize, Span> = HashMap::new();
         let mut pairs = Vec::new();
@@ -106,6 +57,16 @@ impl Compiler<'_> {
             let prefix = format!("{}.", clip.value);
             let source =
                 joint.span.holding(format!("{prefix}{}", joint.value.trim_start_matches(&prefix)));
+            if self.timeline.names.contains_key(&format!("{prefix}{}", mine.value))
+                && !self.timeline.names.contains_key(&mine.value)
+            {
+                let error = Diagnostic::error(format!(
+                    "`{}` is a joint of the recording, not a bone",
+                    mine.value
+                ));
+                self.problems.push(error.at(mine.span).help("each pair is `MyBone=Joint`"));
+                continue;
+            }
             let (Some(bone), Some(source)) = (self.find_bone(mine), self.find_bone(&source)) else {
                 continue;
             };
@@ -122,15 +83,19 @@ impl Compiler<'_> {
                 None => pairs.push([bone, source]),
             }
         }
+        pairs.sort_by_cached_key(|&[bone, _]| self.timeline.ancestors(bone).count());
         pairs
     }
 
     fn link(&mut self, pairs: &[[usize; 2]], rests: &[Rest]) {
-        let facing =
-            facing(&pairs.iter().map(|pair| pair.map(|bone| rests[bone])).collect::<Vec<_>>());
-        for &[bone, source] in pairs {
-            let (mine, theirs) = (rests[bone], rests[source]);
-            let matched = arc(facing * mine.direction(), theirs.direction(), DVec3::Z) * facing;
+        let at_rest = |pair: &[usize; 2]| pair.map(|bone| rests[bone]);
+        let figure = overlay(&pairs.iter().map(at_rest).collect::<Vec<_>>());
+        let mut done = HashMap::new();
+        for pair @ &[bone, source] in pairs {
+            let [mine, theirs] = at_rest(pair);
+            let parent = self.timeline.bones[bone].bone.parent.and_then(|it| done.get(&it));
+            let matched = bone_overlay([mine, theirs], figure, parent.copied());
+            done.insert(bone, ([mine, theirs], matched));
             let alignment = theirs.world.rotation.conjugate() * matched * mine.world.rotation;
             let travel = self.travel([bone, source], pairs, rests);
             let retarget = self.timeline.retargets.len();
@@ -177,49 +142,5 @@ impl Compiler<'_> {
         }
         let scale = if sizes[0] > 0.0 && sizes[1] > 0.0 { sizes[0] / sizes[1] } else { 1.0 };
         Some(Travel { root, start: first_row[joint].position, scale })
-    }
-
-    fn rest_poses(&self) -> Vec<Rest> {
-        let clips: Vec<_> =
-            self.timeline.clips.iter().map(|playback| playback.clip.rest_poses()).collect();
-        let origin = Rest {
-            world: Transform::IDENTITY,
-            head: DVec3::ZERO,
-            tail: DVec3::ZERO,
-            own_tail: DVec3::ZERO,
-            depth: 0.0,
-        };
-        let mut rests = vec![origin; self.timeline.bones.len()];
-        for &index in &self.bone_order {
-            let (bone, recorded) =
-                (&self.timeline.bones[index].bone, self.timeline.bones[index].recorded);
-            let parent = bone.parent.map_or(origin, |parent| rests[parent]);
-            let pose = match recorded {
-                Some(Recorded::Carrier) => continue,
-                Some(Recorded::Joint { clip, joint, .. }) => {
-                    let rest = self.timeline.clips[clip].conversion.pose(clips[clip][joint]);
-                    BonePose {
-                        joint: rest.position,
-                        rotation: rest.rotation,
-                        reach: rest.tail,
-                        ..BonePose::REST
-                    }
-                }
-                None => {
-                    bone.pose(parent.own_tail, |channel| {
-                        self.own_values.get(&(index, channel)).copied()
-                    })
-                    .0
-                }
-            };
-            let (world, head, own_tail) = (
-                parent.world.after(&bone.local(&pose)),
-                parent.world.point(pose.joint),
-                bone.tail(&pose),
-            );
-            let depth = parent.depth + head.distance(parent.head);
-            rests[index] = Rest { world, head, tail: world.point(own_tail), own_tail, depth };
-        }
-        rests
     }
 }

@@ -8,7 +8,7 @@ use super::{Compiler, defined_twice};
 use crate::curve::{Curve, Loop, Shape};
 use crate::diagnostic::{Diagnostic, Span, quoted};
 use crate::formula::describe_size;
-use crate::math::Value;
+use crate::math::{Value, part_index};
 use crate::rig::Channel;
 use crate::script::{FormulaLine, KeysLine, Name, PathLine, RangesLine};
 use crate::timeline::graph::Step;
@@ -128,6 +128,16 @@ impl Compiler<'_> {
         if let Some((bone, _)) = name.value.split_once('.').filter(|_| !is_classic) {
             let bone =
                 Span::new(name.span.start, name.span.start + bone.len()).holding(bone.to_owned());
+            let is_part = name.value.rsplit('.').next().and_then(part_index).is_some()
+                && name.value.matches('.').count() == 1;
+            if is_part {
+                let error =
+                    Diagnostic::error("a vector's part cannot be a track of its own").at(name.span);
+                self.problems.push(error.help(
+                    "key a number, and build the vector from it, as in `EXPR:Cam:<0, Height, -9>`",
+                ));
+                return None;
+            }
             let bones = self.timeline.bones.iter().map(|it| it.bone.name.as_str());
             self.report(self.unknown("bone", &bone, bones).map(|error| {
                 error.label(name.span, "only a bone's channel has a dot in its name")

@@ -1,0 +1,108 @@
+//! Figures at rest, and the turns that lay one over another.
+
+use glam::{DQuat, DVec3};
+
+use super::Compiler;
+use crate::math::{Order, Transform, arc};
+use crate::rig::BonePose;
+use crate::timeline::Recorded;
+
+/// A bone at rest. A recorded one is in its carrier's frame, and any other in the world.
+#[derive(Clone, Copy)]
+pub struct Rest {
+    pub world: Transform,
+    head: DVec3,
+    tail: DVec3,
+    own_tail: DVec3,
+    /// From its root's head to its own head, by way of every joint between.
+    pub depth: f64,
+}
+
+impl Rest {
+    const ORIGIN: Self = Self {
+        world: Transform::IDENTITY,
+        head: DVec3::ZERO,
+        tail: DVec3::ZERO,
+        own_tail: DVec3::ZERO,
+        depth: 0.0,
+    };
+
+    fn direction(&self) -> DVec3 {
+        (self.tail - self.head).normalize_or_zero()
+    }
+
+    pub fn tail_depth(&self) -> f64 {
+        self.depth + self.head.distance(self.tail)
+    }
+}
+
+/// The rotation that best lays the first figure over the second, as their joints show it.
+///
+/// It is made of quarter turns of the top bone's own axes, so that neither a difference in build
+/// nor the way a figure was placed in the scene tilts the result.
+pub fn overlay(pairs: &[[Rest; 2]]) -> DQuat {
+    let Some([top, _]) = pairs.first() else { return DQuat::IDENTITY };
+    let [mine, theirs] = [0, 1].map(|side| {
+        let points: Vec<DVec3> =
+            pairs.iter().flat_map(|pair| [pair[side].head, pair[side].tail]).collect();
+        let centre = points.iter().sum::<DVec3>() / points.len() as f64;
+        let spread = points.iter().map(|it| it.distance_squared(centre)).sum::<f64>().sqrt();
+        points.iter().map(|it| (*it - centre) / spread.max(f64::MIN_POSITIVE)).collect::<Vec<_>>()
+    });
+    // A lone spine or leg says nothing about left and right; then the least turn wins.
+    let score = |turn: &DQuat| {
+        let agreement: f64 = mine.iter().zip(&theirs).map(|(a, b)| (*turn * *a).dot(*b)).sum();
+        agreement + 0.02 * turn.w * turn.w + 0.001 * turn.y * turn.y
+    };
+    let quarters =
+        |index: u32| DVec3::from_array([index % 4, index / 4 % 4, index / 16].map(f64::from));
+    let turns = (0..64)
+        .map(|index| Order::XYZ.rotation(quarters(index) * 90.0) * top.world.rotation.conjugate());
+    turns.max_by(|a, b| score(a).total_cmp(&score(b))).unwrap_or_default()
+}
+
+/// The rotation that lays one bone along its source. A bone that continues its parent in both
+/// figures starts from the parent's rotation, so that a limb is not twisted at its elbow.
+pub fn bone_overlay(
+    [mine, theirs]: [Rest; 2],
+    figure: DQuat,
+    parent: Option<([Rest; 2], DQuat)>,
+) -> DQuat {
+    let continues = |above: &[Rest; 2]| {
+        above[0].direction().dot(mine.direction()) > 0.7
+            && above[1].direction().dot(theirs.direction()) > 0.7
+    };
+    let start = parent.filter(|(above, _)| continues(above)).map_or(figure, |(_, turn)| turn);
+    arc(start * mine.direction(), theirs.direction(), DVec3::Z) * start
+}
+
+impl Compiler<'_> {
+    pub(super) fn rest_poses(&self) -> Vec<Rest> {
+        let clips = &self.timeline.clips;
+        let joints: Vec<_> = clips.iter().map(|playback| playback.clip.rest_poses()).collect();
+        let mut rests = vec![Rest::ORIGIN; self.timeline.bones.len()];
+        for &index in &self.bone_order {
+            let bone = &self.timeline.bones[index].bone;
+            let parent = bone.parent.map_or(Rest::ORIGIN, |parent| rests[parent]);
+            let own_value = |channel| self.own_values.get(&(index, channel)).copied();
+            let pose = match self.timeline.bones[index].recorded {
+                Some(Recorded::Carrier) => continue,
+                Some(Recorded::Joint { clip, joint, .. }) => {
+                    let rest = clips[clip].conversion.pose(joints[clip][joint]);
+                    BonePose {
+                        joint: rest.position,
+                        rotation: rest.rotation,
+                        reach: rest.tail,
+                        ..BonePose::REST
+                    }
+                }
+                None => bone.pose(parent.own_tail, own_value).0,
+            };
+            let world = parent.world.after(&bone.local(&pose));
+            let (head, own_tail) = (parent.world.point(pose.joint), bone.tail(&pose));
+            let depth = parent.depth + head.distance(parent.head);
+            rests[index] = Rest { world, head, tail: world.point(own_tail), own_tail, depth };
+        }
+        rests
+    }
+}
