@@ -253,6 +253,7 @@ fn everyday_limited_arms_do_not_pop() {
         (&["length=3", "length=2.5:limit.z=-150..0"][..], ":pole=y * 9", "<5,0,0>:<2,0,0>"),
         (&["length=3", elbow, wrist], ":pole=z * 9", "<6,0,0>:<3,0,0>"),
         (&[shoulder, elbow], ":pole=-y * 9", "<-1,1,-5>:<1,1,-5>"),
+        (&["length=3:limit.x=-60..60", forearm], ":pole=-y * 9", "<4,0,-1>:<4,0,1>"),
         (
             &[turntable, "length=3:hinge=z:limit.z=-90..90", forearm],
             "",

@@ -76,10 +76,17 @@ pub fn swing(
     if root.is_hinge() {
         return root.swing_hinge(tip, target);
     }
-    let back = if pole.is_some() { DQuat::IDENTITY } else { arc(tip, keyed, tie_axis) };
+    let back =
+        if pole.is_some() && root.is_ball() { DQuat::IDENTITY } else { arc(tip, keyed, tie_axis) };
     let mut turn = arc(back * tip, target, tie_axis) * back;
     if let (Some((bulge, pole)), Some(line)) = (pole, target.try_normalize()) {
-        turn = rotation_about(line, turn_angle(turn * bulge, pole, line)) * turn;
+        let mut twist = turn_angle(turn * bulge, pole, line);
+        if root.has_little_twist() {
+            // It gives up on a pole far behind it, or it would snap from one stop to the other.
+            let most = 2.0 * (180.0 - twist.abs());
+            twist = twist.clamp(-most, most);
+        }
+        turn = rotation_about(line, twist) * turn;
     }
     root.approach(turn * root.rotation);
 }

@@ -91,6 +91,13 @@ impl Link {
         }
     }
 
+    /// Whether its limits keep it from rolling anywhere near half a turn about its own length.
+    pub(super) fn has_little_twist(&self) -> bool {
+        let Freedom::Limited { limits, .. } = self.freedom else { return false };
+        let roll = limits.axes[self.offset.abs().max_position()];
+        -roll.min <= 120.0 && roll.max <= 120.0
+    }
+
     /// The axis of a hinge that spins its bone on the spot, in the previous link's frame.
     pub(super) fn turntable_axis(&self) -> Option<DVec3> {
         let Freedom::Hinge { axis, .. } = self.freedom else { return None };
