@@ -8,7 +8,8 @@
 //! # let folder = tempfile::tempdir()?;
 //! # let folder = folder.path();
 //! std::fs::write(folder.join("ball.pov"), "sphere { <0,Height,0>, 1 }")?;
-//! std::fs::write(folder.join("drop.kfs"), "SOURCE:ball.pov\nFRAMES:5\nANIMATIONPOINT:Height:1:5:8:0")?;
+//! let script = "SOURCE:ball.pov\nFRAMES:5\nANIMATIONPOINT:Height:1:5:8:0";
+//! std::fs::write(folder.join("drop.kfs"), script)?;
 //!
 //! let animation = kf::Animation::load(folder.join("drop.kfs"))?;
 //! assert_eq!(animation.frame_count(), 5);

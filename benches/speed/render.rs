@@ -7,9 +7,9 @@ const RENDER: &str = "render Script.kfs --size 320x240";
 
 fn animation(frames: usize, light: &str) -> Bench {
     let scene = format!(
-        "#version 3.7;\nglobal_settings {{ assumed_gamma 1 }}\ncamera {{ location <0, 2, -8> look_at y }}\n\
-         light_source {{ <5, 9, -5> rgb 1 {light} }}\nplane {{ y, 0 pigment {{ rgb 0.8 }} }}\n\
-         sphere {{ <Slide, 1, 0>, 1 pigment {{ rgb x }} }}\n"
+        "#version 3.7;\nglobal_settings {{ assumed_gamma 1 }}\ncamera {{ location <0, 2, -8> \
+         look_at y }}\nlight_source {{ <5, 9, -5> rgb 1 {light} }}\nplane {{ y, 0 pigment {{ rgb \
+         0.8 }} }}\nsphere {{ <Slide, 1, 0>, 1 pigment {{ rgb x }} }}\n"
     );
     let bench = Bench::new(&format!("FRAMES:{frames}\nANIMATIONPOINT:Slide:1:end:-3:3\n"), &scene);
     bench.seconds(KF, "Script.kfs . --ini");

@@ -8,21 +8,22 @@ use crate::measure::{Bench, race, ratio};
 /// and the hub turns and travels, so that every bone's numbers change on every frame.
 fn rig(bones: usize, frames: usize) -> Bench {
     let mut script = format!(
-        "FRAMES:{frames}\nBONE:B0:head=<0,1,0>\nKEYS:B0.rotate:1=<5,0,3>:25=<-5,40,-3>\nLOOP:B0.rotate:pingpong\n\
-         ANIMATIONPOINT:B0.translate:1:end:<0,0,0>:<90,0,40>\n"
+        "FRAMES:{frames}\nBONE:B0:head=<0,1,0>\nKEYS:B0.rotate:1=<5,0,3>:25=<-5,40,-3>\nLOOP:B0.\
+         rotate:pingpong\nANIMATIONPOINT:B0.translate:1:end:<0,0,0>:<90,0,40>\n"
     );
     for bone in 1..bones {
         let _ = match bone % 3 {
             1 => writeln!(script, "BONE:B{bone}:parent=B0:length=1:rotate=<0,{},10>", 17 * bone),
             2 if bone < 12 => writeln!(
                 script,
-                "BONE:B{bone}:parent=B{}:length=1:hinge=z:limit.z=-150..0\n\
-                 IK:B{bone}:target=B0.head + <1, 0.5 * sin(time + {bone}), 0.7>:pole=<0,50,0>",
+                "BONE:B{bone}:parent=B{}:length=1:hinge=z:limit.z=-150..0\nIK:B{bone}:target=B0.\
+                 head + <1, 0.5 * sin(time + {bone}), 0.7>:pole=<0,50,0>",
                 bone - 1
             ),
             _ => writeln!(
                 script,
-                "BONE:B{bone}:parent=B{}:length=1\nKEYS:B{bone}.angle:1=0:13={bone}:25=0\nLOOP:B{bone}.angle:repeat",
+                "BONE:B{bone}:parent=B{}:length=1\nKEYS:B{bone}.angle:1=0:13={bone}:25=0\nLOOP:\
+                 B{bone}.angle:repeat",
                 bone - 1
             ),
         };

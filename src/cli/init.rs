@@ -19,7 +19,11 @@ struct Example {
 
 macro_rules! example {
     ($name:literal, $summary:literal, $folder:literal, $($file:literal),+) => {
-        Example { name: $name, summary: $summary, files: &[$(($file, include_str!(concat!("../../", $folder, $file)))),+] }
+        Example {
+            name: $name,
+            summary: $summary,
+            files: &[$(($file, include_str!(concat!("../../", $folder, $file)))),+],
+        }
     };
 }
 
@@ -86,8 +90,12 @@ pub struct Arguments {
     folder: PathBuf,
     /// The example to start from
     #[arg(long, value_name = "NAME", default_value = EXAMPLES[0].name)]
-    #[arg(value_parser = PossibleValuesParser::new(EXAMPLES.map(|it| PossibleValue::new(it.name).help(it.summary))))]
+    #[arg(value_parser = example_names())]
     example: String,
+}
+
+fn example_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(EXAMPLES.map(|it| PossibleValue::new(it.name).help(it.summary)))
 }
 
 pub fn run(Arguments { folder, example }: &Arguments) -> Result<()> {

@@ -20,7 +20,7 @@ use clap::{Parser, Subcommand};
 
 use crate::interrupt::{self, Interrupted};
 
-/// A keyframe animator for POV-Ray: one scene and a short script in, a numbered scene for each frame out.
+/// A keyframe animator for POV-Ray: a scene and a script in, a scene for each frame out.
 #[derive(Parser)]
 #[command(
     name = "kf",

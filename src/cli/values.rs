@@ -43,7 +43,8 @@ enum Format {
     Json,
 }
 
-/// A spreadsheet would run a name such as `=X` as a formula, so it gets the apostrophe that stops that.
+/// A spreadsheet would run a name such as `=X` as a formula, so it gets the apostrophe that stops
+/// that.
 fn csv_header(columns: &[String]) -> Result<Vec<u8>> {
     let as_text = |name: &String| {
         if name.starts_with(['=', '+', '-', '@']) { format!("'{name}") } else { name.clone() }

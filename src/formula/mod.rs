@@ -98,7 +98,12 @@ fn resolve<R>(term: &Term, scope: &mut impl Scope<R>) -> Result<Op<R>, Diagnosti
         let known = known.into_iter().chain(CONSTANTS).chain(FUNCTIONS.iter().map(|it| it.name));
         let hint = did_you_mean(name, known.clone())
             .or_else(|| did_you_mean(name.split('.').next()?, known));
-        Diagnostic::error(format!("unknown {kind} {}", quoted(name))).help("it is not one of the script's names, nor built in like `frame`, `frames` and `time`").prefer_help(hint)
+        Diagnostic::error(format!("unknown {kind} {}", quoted(name)))
+            .help(
+                "it is not one of the script's names, nor built in like `frame`, `frames` and \
+                 `time`",
+            )
+            .prefer_help(hint)
     };
     match *term {
         Term::Number(number) => Ok(Op::Constant(Value::number(number))),

@@ -1,8 +1,8 @@
 //! The record of which frames a script wrote, kept so that kf removes nothing else.
 //!
-//! Each run writes a log of its own, `OUT/.kf/frames/OWNER-SELECTION-UNIQUE`, so runs never contend.
-//! After the line `kf frames 1`, each line has a frame's digits and the hash of its name and bytes.
-//! A damaged or missing line can only make kf keep a file.
+//! Each run writes a log of its own, `OUT/.kf/frames/OWNER-SELECTION-UNIQUE`, so runs never
+//! contend. After the line `kf frames 1`, each line has a frame's digits and the hash of its name
+//! and bytes. A damaged or missing line can only make kf keep a file.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Write};

@@ -56,7 +56,8 @@ impl Output<'_> {
             let inputs = self.inputs_in_folder();
             if let Some(name) = inputs.iter().find(|name| self.naming.frame_of(name).is_some()) {
                 bail!(
-                    "a frame would overwrite {}, which the animation reads; choose another folder, or another `--name`",
+                    "a frame would overwrite {}, which the animation reads\nChoose another \
+                     folder, or another `--name`.",
                     self.folder.join(name).display()
                 );
             }

@@ -44,7 +44,8 @@ pub fn expected(text: &str, found: &str, what: &str) -> Diagnostic {
     Diagnostic::error(format!("expected {what}, found {shown}")).at(span_in(text, found))
 }
 
-/// Judges a row of the wrong width: a short last row is dropped with a warning, any other is an error.
+/// Judges a row of the wrong width: a short last row is dropped with a warning, any other is an
+/// error.
 pub fn misfit_row(
     row: Span,
     found: usize,

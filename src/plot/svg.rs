@@ -8,16 +8,19 @@ use glam::DVec2;
 pub const COLOURS: [&str; 5] = ["#d55e00", "#009e73", "#0072b2", "#cc79a7", "#e69f00"];
 pub const PLAIN_COLOUR: &str = COLOURS[2];
 
-const STYLE: &str = "text{font:11px sans-serif;fill:#555}.title{font-weight:bold;font-size:13px;fill:#111}\
-.end{text-anchor:end}.middle{text-anchor:middle}path{fill:none;stroke-linejoin:round}";
+const STYLE: &str = "text{font:11px \
+                     sans-serif;fill:#555}.title{font-weight:bold;font-size:13px;fill:#111}.\
+                     end{text-anchor:end}.middle{text-anchor:middle}path{fill:none;\
+                     stroke-linejoin:round}";
 
 pub struct Svg(String);
 
 impl Svg {
     pub fn new(width: f64, height: f64) -> Self {
         Self(format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\">\n\
-             <style>{STYLE}</style>\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n"
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
+             viewBox=\"0 0 {width} {height}\">\n<style>{STYLE}</style>\n<rect width=\"100%\" \
+             height=\"100%\" fill=\"#fff\"/>\n"
         ))
     }
 
@@ -65,7 +68,8 @@ impl Svg {
     pub fn dot(&mut self, at: DVec2, colour: &str) {
         let _ = writeln!(
             self.0,
-            "<circle cx=\"{:.1}\" cy=\"{:.1}\" r=\"3\" fill=\"#fff\" stroke=\"{colour}\" stroke-width=\"1.5\"/>",
+            "<circle cx=\"{:.1}\" cy=\"{:.1}\" r=\"3\" fill=\"#fff\" stroke=\"{colour}\" \
+             stroke-width=\"1.5\"/>",
             at.x, at.y
         );
     }

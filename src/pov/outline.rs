@@ -82,7 +82,7 @@ impl Nesting {
         match directive {
             "macro" => self.depth += 1,
             "if" | "ifdef" | "ifndef" | "while" | "for" | "switch" if self.in_macro() => {
-                self.depth += 1
+                self.depth += 1;
             }
             "end" => self.depth = self.depth.saturating_sub(1),
             _ => {}

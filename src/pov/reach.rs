@@ -19,7 +19,8 @@ pub struct Reach {
     pub includes: Vec<PathBuf>,
     /// Includes that are in no known folder.
     pub missing_includes: Vec<String>,
-    /// The first file name that cannot be known: its keyword, its file if not the scene, its offset.
+    /// The first file name that cannot be known: its keyword, its file if not the scene, its
+    /// offset.
     pub computed_name: Option<(String, Option<PathBuf>, usize)>,
     words: HashSet<String>,
 }
@@ -122,7 +123,7 @@ impl Surveyor {
                     }
                 }
                 FileName::Variable => {
-                    survey.indirect.push((file_use.clone(), path.map(Path::to_owned)))
+                    survey.indirect.push((file_use.clone(), path.map(Path::to_owned)));
                 }
                 FileName::Computed => survey.reach.note_computed(file_use, path),
             }

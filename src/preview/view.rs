@@ -78,7 +78,8 @@ impl Shown {
         (sample, figures)
     }
 
-    /// The size to fit in the skeleton's views, and their centre, or null to follow a figure that travels.
+    /// The size to fit in the skeleton's views, and their centre, or null to follow a figure that
+    /// travels.
     fn stage(&self) -> Option<Json> {
         let timing = self.roots.first().map(|_| self.project.timeline().timing)?;
         let boxes: Vec<[DVec3; 2]> = timing
@@ -100,12 +101,12 @@ impl Shown {
         let [low, high] = bounds(boxes.into_iter().flatten());
         let whole = (high - low).max_element();
         let stays = whole < 1.3 * largest;
-        Some(
-            json!({ "size": if stays { whole.max(largest) } else { largest }, "centre": stays.then(|| low.midpoint(high).to_array()) }),
-        )
+        let size = if stays { whole.max(largest) } else { largest };
+        Some(json!({ "size": size, "centre": stays.then(|| low.midpoint(high).to_array()) }))
     }
 
-    /// The values and the bones at one frame. Each bone is its head, its tail and its parent's tail.
+    /// The values and the bones at one frame. Each bone is its head, its tail, and where it joins
+    /// its parent.
     pub fn moment(&self, frame: Frame) -> Json {
         let (sample, figures) = self.sample(frame);
         let spell = |&probe: &Probe| {
@@ -123,6 +124,7 @@ impl Shown {
                     .map(|point| point.to_array())
             })
         });
-        json!({ "values": self.probes.iter().map(spell).collect::<Vec<_>>(), "bones": bones.collect::<Vec<_>>() })
+        let values: Vec<Vec<String>> = self.probes.iter().map(spell).collect();
+        json!({ "values": values, "bones": bones.collect::<Vec<_>>() })
     }
 }

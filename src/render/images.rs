@@ -40,7 +40,8 @@ impl<'a> Images<'a> {
             output.inputs_in_folder().iter().find(|name| naming.frame_of(name).is_some())
         {
             bail!(
-                "an image would overwrite {name}, which the scene reads; choose another folder, or another `--name`"
+                "an image would overwrite {name}, which the scene reads\nChoose another folder, \
+                 or another `--name`."
             );
         }
         let _tidy_first = interrupt::defer();

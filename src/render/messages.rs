@@ -104,7 +104,7 @@ impl Messages {
             };
             match place {
                 Place::Template(line) => {
-                    add(&project.template.path, &project.template.bytes, *line)
+                    add(&project.template.path, &project.template.bytes, *line);
                 }
                 Place::Included(name, line) => {
                     let mut candidates = plan.setup.library.candidates(name, &["inc"]).into_iter();

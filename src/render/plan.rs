@@ -58,7 +58,8 @@ struct Planner<'a> {
 }
 
 impl Plan {
-    /// Frames whose inputs cannot be known take `nonce` into their keys, so they match no earlier run.
+    /// Frames whose inputs cannot be known take `nonce` into their keys, so they match no earlier
+    /// run.
     pub fn new(
         project: &Project,
         frames: &[Frame],
@@ -112,7 +113,8 @@ impl Plan {
         Self { scenes: scenes.collect(), ..planner.plan }
     }
 
-    /// This waits for povray's version, which rendering into an empty folder does not need at first.
+    /// This waits for povray's version, which rendering into an empty folder does not need at
+    /// first.
     pub fn key(&self, frame: Frame) -> Key {
         Key(xxh3_128(format!("{} {}", self.povray.version(), self.scenes[&frame]).as_bytes()))
     }
@@ -128,7 +130,7 @@ impl Plan {
 
 impl Planner<'_> {
     fn survey(&mut self, mut scene: Vec<u8>) -> Surroundings {
-        scene.extend(format!("\n{}", self.plan.setup.headers()).bytes());
+        scene.extend(self.plan.setup.headers.bytes());
         let reach = self.surveyor.survey(&scene);
         let writes_files = reach.mentions_any(&["save_file"])
             || (reach.mentions_any(&["fopen"]) && reach.mentions_any(&["write", "append"]));
@@ -182,7 +184,8 @@ impl Planner<'_> {
                 line_of(included.as_deref().unwrap_or(scene), *offset),
             );
             return Some(format!(
-                "the `{keyword}` at {}:{line} computes its file's name, so kf cannot tell what it reads",
+                "the `{keyword}` at {}:{line} computes its file's name, so kf cannot tell what it \
+                 reads",
                 file.display()
             ));
         }

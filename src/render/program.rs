@@ -10,10 +10,12 @@ pub fn find_program(name: &str, given: Option<&Path>) -> Result<PathBuf> {
         .ok()
         .and_then(|path| std::path::absolute(path).ok());
     found.ok_or_else(|| {
-        let what = given.map_or(format!("{name} is not on PATH"), |path| format!("there is no program {}", path.display()));
+        let what = given.map_or(format!("{name} is not on PATH"), |path| {
+            format!("there is no program {}", path.display())
+        });
         anyhow!(
-            "{what}\nInstall {name} with `sudo apt install {name}`, `sudo dnf install {name}` or `brew install {name}`, \
-             or give its path with `--{name}`."
+            "{what}\nInstall {name} with `sudo apt install {name}`, `sudo dnf install {name}` or \
+             `brew install {name}`, or give its path with `--{name}`."
         )
     })
 }

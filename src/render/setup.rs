@@ -15,10 +15,12 @@ pub struct Setup {
     pub knows_standard_paths: bool,
     /// The standard library paths, where another INI file would otherwise hide them.
     pub restored_paths: Vec<PathBuf>,
-    /// Every INI file or header that it reads, or would if it existed.
+    /// Every INI file that it reads, or would if it existed.
     pub files: Vec<PathBuf>,
-    /// The settings in force, each as written.
+    /// The settings in force, in lower case and without blanks.
     pub settings: Vec<String>,
+    /// Scene text that includes whatever the settings put before every scene.
+    pub headers: String,
 }
 
 impl Setup {
@@ -43,6 +45,7 @@ impl Setup {
             restored_paths: Vec::new(),
             files: nearer.clone(),
             settings: Vec::new(),
+            headers: String::new(),
         };
         let mut setup = empty();
         standard.iter().for_each(|file| setup.read_ini(file));
@@ -92,7 +95,7 @@ impl Setup {
         if let Some(path) = value_of("L", "Library_Path") {
             self.library.paths.push(path.into());
         } else if let Some(header) = value_of("HI", "Include_Header") {
-            self.settings.push(format!("#include \"{header}\"\n"));
+            self.headers += &format!("\n#include \"{header}\"");
         } else if !setting.starts_with(['+', '-'])
             && (!setting.contains('=') || setting.to_ascii_lowercase().starts_with("include_ini"))
         {
@@ -105,10 +108,5 @@ impl Setup {
                 }
             }
         }
-    }
-
-    /// Scene text that includes whatever the settings put before every scene.
-    pub fn headers(&self) -> String {
-        self.settings.iter().filter(|it| it.starts_with("#include ")).map(String::as_str).collect()
     }
 }

@@ -13,9 +13,10 @@ use crate::files::sibling_of;
 use crate::{interrupt, platform};
 
 /// Players want 4:2:0, which needs even sizes. The colours must be converted as well as tagged.
-const FOR_BROWSERS: &str = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,\
-scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int,format=yuv420p \
--colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
+const FOR_BROWSERS: &str = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:\
+                            out_range=tv:flags=accurate_rnd+full_chroma_int,format=yuv420p \
+                            -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 \
+                            -color_range tv";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Container {
@@ -87,9 +88,12 @@ impl Video {
             ),
             Container::Apng => "-plays 0 -f apng".into(),
             Container::Gif => {
-                // In a single pass, ffmpeg would hold every frame in memory until it had the palette.
+                // In a single pass, ffmpeg would hold every frame in memory until it had the
+                // palette.
                 self.run(images, "-vf palettegen -update 1 -f image2 palette.png")?;
-                "-i palette.png -lavfi paletteuse=dither=bayer:bayer_scale=4:diff_mode=rectangle -loop 0 -f gif".into()
+                "-i palette.png -lavfi paletteuse=dither=bayer:bayer_scale=4:diff_mode=rectangle \
+                 -loop 0 -f gif"
+                    .into()
             }
         };
         let (encoded, wanted) =

@@ -62,7 +62,7 @@ impl Script {
             match &line {
                 Some(line) => script.read(line, problems),
                 None if follows_statement && line::is_data(text) => {
-                    problems.push(line::wrapped_warning(text))
+                    problems.push(line::wrapped_warning(text));
                 }
                 None => {}
             }

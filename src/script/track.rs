@@ -105,7 +105,7 @@ pub fn keys<T>(
         }
         match keys.last_mut() {
             Some(key) if key.ease.is_none() && is_ease(field) => {
-                key.ease = Some(field.spanned(ease)?)
+                key.ease = Some(field.spanned(ease)?);
             }
             _ => {
                 let rule = "a key is `time=value`, and one ease may stand between two keys";

@@ -55,8 +55,11 @@ pub fn read(bytes: &[u8], name: Span) -> Result<Declared, Diagnostic> {
     let value =
         literal(tokens.clone()).or_else(|| up_to_semicolon(tokens.clone())).ok_or_else(|| {
             Diagnostic::error(format!("cannot tell where the value of `{shown}` ends"))
-            .at(name)
-            .help("end the declaration with a semicolon; without one, its value must be a literal")
+                .at(name)
+                .help(
+                    "end the declaration with a semicolon; without one, its value must be a \
+                     literal",
+                )
         })?;
     let inside: Vec<Token<'_>> = tokens.take_while(|token| token.span.start < value.end).collect();
     let mentions_itself = inside.iter().any(|token| token.bytes == name.of(bytes));

@@ -50,7 +50,7 @@ impl Matcher {
             match candidates.first() {
                 None => break,
                 Some((name, entity)) if name.len() == depth + 1 && accept(name.len(), *entity) => {
-                    longest = Some((name.len(), *entity))
+                    longest = Some((name.len(), *entity));
                 }
                 Some(_) => {}
             }

@@ -95,13 +95,13 @@ impl<'a> Filler<'a> {
                 Fill::Blank => speller.text(" "),
                 Fill::Remark(probe) => speller.value(sample.read(probe), false),
                 Fill::Token { token: Token::Value(probe), guarded } => {
-                    speller.value(sample.read(probe), guarded)
+                    speller.value(sample.read(probe), guarded);
                 }
                 Fill::Token { token: Token::Transform(bone, space), .. } => {
-                    speller.transform(&sample.transform(bone, space))
+                    speller.transform(&sample.transform(bone, space));
                 }
                 Fill::Token { token: Token::Matrix(bone, space), .. } => {
-                    speller.matrix(&sample.transform(bone, space))
+                    speller.matrix(&sample.transform(bone, space));
                 }
                 Fill::Token { token: Token::Figure(bone), .. } => {
                     speller.text("union { ");

@@ -81,7 +81,7 @@ fn argument(
                 (token.span, token.kind) = (place, Kind::Word);
             }
             (None, Kind::Word) if !is_reserved(token.word()) || token.word() == "clock" => {
-                text += SOME_NUMBER
+                text += SOME_NUMBER;
             }
             (None, _) => text += &String::from_utf8_lossy(token.bytes),
         }
@@ -106,7 +106,8 @@ impl Template {
             self.scales.iter().map(|watch| &watch.formula).collect();
         for (watch, zeros) in self.scales.iter().zip(timeline.audit(frames, &formulas, script)) {
             if zeros.last().is_some() {
-                let hint = "POV-Ray reads `scale 0` as `scale 1`, so the object flashes at full size; use a small number such as 0.001";
+                let hint = "POV-Ray reads `scale 0` as `scale 1`, so the object flashes at full \
+                            size; use a small number such as 0.001";
                 template.push(
                     Diagnostic::warning(format!("this `scale` is zero at {zeros}"))
                         .at(watch.span)

@@ -45,6 +45,13 @@ pub struct Scan {
     pub bone_like: Vec<Span>,
 }
 
+impl Scan {
+    pub fn is_shadowed(&self, mention: &Mention) -> bool {
+        let Entity::Track(track) = mention.entity else { return false };
+        self.shadows.contains(&(mention.scope, track))
+    }
+}
+
 struct Scanner<'a> {
     bytes: &'a [u8],
     timeline: &'a Timeline,
@@ -100,7 +107,7 @@ fn track_named(timeline: &Timeline) -> impl Fn(Token<'_>) -> Option<(usize, Span
 
 /// The tokens up to the end of a list of parameters.
 fn parameters<'a>(tokens: impl Iterator<Item = Token<'a>>) -> impl Iterator<Item = Token<'a>> {
-    tokens.take_while(|token| token.kind == Kind::Word || token.is_any(b"(,"))
+    tokens.take(500).take_while(|token| token.kind == Kind::Word || token.is_any(b"(,"))
 }
 
 impl Scanner<'_> {

@@ -41,7 +41,7 @@ impl Template {
         for (count, index) in unused.into_iter().enumerate() {
             let track = &timeline.tracks[index];
             let reason = (count < MOST_EXPLAINED)
-                .then(|| self.explain(&track.name, timeline, &words, &includes))
+                .then(|| explain(&track.name, timeline, &words, &includes))
                 .flatten();
             // A value in a comment may be all that was wanted.
             if reason.is_none() && !unmentioned.contains(&index) {
@@ -60,52 +60,6 @@ impl Template {
             }
         }
     }
-
-    fn explain(
-        &self,
-        name: &str,
-        timeline: &Timeline,
-        words: &BTreeSet<&str>,
-        includes: &[PathBuf],
-    ) -> Option<String> {
-        let has_whole = |bytes: &[u8]| {
-            memchr::memmem::find_iter(bytes, name)
-                .any(|at| !splits_word(bytes, at) && !splits_word(bytes, at + name.len()))
-        };
-        if let Some((bone, _)) = name.split_once('.') {
-            if timeline.names.contains_key(bone) {
-                return Some(format!(
-                    "nothing in the template follows that bone; place a shape with `{bone}.world`"
-                ));
-            }
-            if let Some(bone) = nearest(bone, timeline.bones.iter().map(|it| it.bone.name.as_str()))
-            {
-                return Some(format!("did you mean a channel of the bone `{bone}`?"));
-            }
-        }
-        if let Some(file) = includes
-            .iter()
-            .find(|file| read_limited(file, LARGEST_SCENE).is_ok_and(|it| has_whole(&it)))
-        {
-            let file = file.file_name()?.display();
-            return Some(format!(
-                "it is only in the included file {file}, which kf does not change; add `#declare {name} = 0;` to the template, before the #include"
-            ));
-        }
-        if let Some(longer) =
-            words.iter().find(|word| word.len() > name.len() && word.contains(name))
-        {
-            return Some(format!(
-                "it is only inside the longer word {}; correct the name, or pass `--substring`",
-                quoted(longer)
-            ));
-        }
-        let others = words
-            .iter()
-            .copied()
-            .filter(|word| !timeline.names.contains_key(*word) && !is_reserved(word));
-        nearest(name, others).map(|near| format!("did you mean `{near}`, which the template has?"))
-    }
 }
 
 fn reserved(name: &str) -> Diagnostic {
@@ -113,4 +67,47 @@ fn reserved(name: &str) -> Diagnostic {
         "POV-Ray reserves the word `{name}`, and kf replaces it wherever it stands"
     ))
     .help(format!("rename the track, for example to `My_{name}`"))
+}
+
+fn explain(
+    name: &str,
+    timeline: &Timeline,
+    words: &BTreeSet<&str>,
+    includes: &[PathBuf],
+) -> Option<String> {
+    let has_whole = |bytes: &[u8]| {
+        memchr::memmem::find_iter(bytes, name)
+            .any(|at| !splits_word(bytes, at) && !splits_word(bytes, at + name.len()))
+    };
+    if let Some((bone, _)) = name.split_once('.') {
+        if timeline.names.contains_key(bone) {
+            return Some(format!(
+                "nothing in the template follows that bone; place a shape with `{bone}.world`"
+            ));
+        }
+        if let Some(bone) = nearest(bone, timeline.bones.iter().map(|it| it.bone.name.as_str())) {
+            return Some(format!("did you mean a channel of the bone `{bone}`?"));
+        }
+    }
+    if let Some(file) = includes
+        .iter()
+        .find(|file| read_limited(file, LARGEST_SCENE).is_ok_and(|it| has_whole(&it)))
+    {
+        let file = file.file_name()?.display();
+        return Some(format!(
+            "it is only in the included file {file}, which kf does not change; add `#declare \
+             {name} = 0;` to the template, before the #include"
+        ));
+    }
+    if let Some(longer) = words.iter().find(|word| word.len() > name.len() && word.contains(name)) {
+        return Some(format!(
+            "it is only inside the longer word {}; correct the name, or pass `--substring`",
+            quoted(longer)
+        ));
+    }
+    let others = words
+        .iter()
+        .copied()
+        .filter(|word| !timeline.names.contains_key(*word) && !is_reserved(word));
+    nearest(name, others).map(|near| format!("did you mean `{near}`, which the template has?"))
 }

@@ -164,8 +164,10 @@ impl Timeline {
         Sightings { frames, worst }: &Sightings,
     ) -> Result<Diagnostic, usize> {
         let not_finite = |what: String| {
-            Diagnostic::error(format!("{what} is not finite at {frames}"))
-                .help("look for a division by zero, the root or logarithm of a negative number, or a result beyond 1e100")
+            Diagnostic::error(format!("{what} is not finite at {frames}")).help(
+                "look for a division by zero, the root or logarithm of a negative number, or a \
+                 result beyond 1e100",
+            )
         };
         let bone_name = |bone: usize| &self.bones[bone].bone.name;
         let solver_name =

@@ -94,7 +94,7 @@ impl Timeline {
             match reference {
                 Reference::Now(probe) => needs.extend(self.needs_of_probe(probe)),
                 Reference::Shifted(probe, _) if any_time => {
-                    needs.extend(self.needs_of_probe(probe))
+                    needs.extend(self.needs_of_probe(probe));
                 }
                 _ => {}
             }

@@ -136,9 +136,10 @@ impl Timeline {
         let known = BONE_TOKENS.into_iter().chain(Channel::ALL.map(Channel::name)).chain(joints);
         let first = suffix.split('.').next().filter(|first| !BONE_TOKENS.contains(first));
         let guess = nearest(suffix, known.clone()).or_else(|| nearest(first?, known));
-        let (kind, list) = match is_clip {
-            true => ("joint or token", "`kf inspect` lists a recording's joints".to_owned()),
-            false => ("token", format!("a bone has {} and its channels", BONE_TOKENS.join(", "))),
+        let (kind, list) = if is_clip {
+            ("joint or token", "`kf inspect` lists a recording's joints".to_owned())
+        } else {
+            ("token", format!("a bone has {} and its channels", BONE_TOKENS.join(", ")))
         };
         Diagnostic::error(format!("`{name}` has no {kind} {}", quoted(suffix)))
             .help(guess.map_or(list, |guess| format!("did you mean `{name}.{guess}`?")))

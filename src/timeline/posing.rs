@@ -82,7 +82,8 @@ impl Sample<'_> {
             (pose.rotation, pose.angles) = (slerp(pose.rotation, blended, taken).normalize(), None);
             let (bone, direction) = (&timeline.bones[index].bone, pose.rotation * pose.reach);
             if bone.limits.constrain(&mut pose.rotation) && direction != DVec3::ZERO {
-                // Clamping the twist also swings the bone, and the limits may well let it swing back.
+                // Clamping the twist also swings the bone, and the limits may well let it swing
+                // back.
                 self.solver.links.clear();
                 self.solver.links.push(Link::new(bone, pose, pose.reach));
                 self.solver.aim(direction, DVec3::Z, None, 1.0);

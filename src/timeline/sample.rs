@@ -71,7 +71,7 @@ impl<'a> Sample<'a> {
                 Step::Pose(bone) => self.pose(bone),
                 Step::Solve(solver) => self.solve(solver),
                 Step::Place(bone) => {
-                    self.worlds[bone] = self.parent_world(bone).after(&self.local(bone))
+                    self.worlds[bone] = self.parent_world(bone).after(&self.local(bone));
                 }
             }
         }

@@ -45,7 +45,7 @@ pub fn read(words: &mut Words<'_>) -> Result<Vec<Joint>, Diagnostic> {
             ("OFFSET", Some(joint)) => joints[joint].offset = words.point()?,
             // Columns come in the order of the joints, so a joint's must precede its children.
             ("CHANNELS", Some(joint)) if joint + 1 == joints.len() => {
-                joints[joint].columns = channels(words)?
+                joints[joint].columns = channels(words)?;
             }
             ("END" | "ENDSITE", Some(joint)) => joints[joint].tail = Some(end_site(words)?),
             ("}", Some(_)) => {

@@ -57,7 +57,8 @@ pub fn read(table: &Table<'_>, problems: &mut Problems) -> Result<Recording, Dia
         rows.skip_while(|(_, row)| is_heading(row))
     };
     let opening: Vec<Row<'_>> = rows().take(30).filter(|(_, row)| !row.is_empty()).collect();
-    let formats = "a Kinect row has 20 or 25 joints of 3 or 4 values, perhaps after a counter or a time stamp";
+    let formats = "a Kinect row has 20 or 25 joints of 3 or 4 values, perhaps after a counter or \
+                   a time stamp";
     let Some((first, width)) = opening.first().map(|(span, row)| (*span, row.len())) else {
         return Err(
             Diagnostic::error("this is neither a BVH file nor a Kinect recording").help(formats)

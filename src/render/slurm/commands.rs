@@ -34,20 +34,11 @@ impl Slurm {
         for name in ["sbatch", "squeue", "scancel"] {
             ensure!(
                 which::which(name).is_ok(),
-                "{name} is not on PATH\nRun kf on one of the cluster's login nodes, or install Slurm's client with `sudo apt install slurm-client`."
+                "{name} is not on PATH\nRun kf on one of the cluster's login nodes, or install \
+                 Slurm's client with `sudo apt install slurm-client`."
             );
         }
         Ok(Self { options: shlex::split(options).context("`--sbatch` has an unclosed quote")? })
-    }
-
-    /// `MaxArraySize` bounds the index, so with indices from 0 it is also the count.
-    pub(super) fn most_tasks(&self) -> usize {
-        let configuration =
-            run(Command::new("scontrol").args(["show", "config"])).unwrap_or_default();
-        let setting = configuration.lines().find_map(|line| {
-            line.strip_prefix("MaxArraySize")?.split('=').nth(1)?.trim().parse().ok()
-        });
-        setting.unwrap_or(DEFAULT_MAX_ARRAY_SIZE).max(1)
     }
 
     /// Submits `kf render` with `arguments`, and returns the job's id.
@@ -67,25 +58,30 @@ impl Slurm {
         let id = answer.trim().split(';').next().filter(|id| id.parse::<u64>().is_ok());
         Ok(id.with_context(|| format!("sbatch gave no job id: {answer}"))?.to_owned())
     }
+}
 
-    pub(super) fn is_active(&self, ids: &[String]) -> Result<bool> {
-        match run(Command::new("squeue").args([
-            "--noheader",
-            "--format=%i",
-            "--jobs",
-            &ids.join(","),
-        ])) {
-            // Slurm forgets a job some minutes after it ends.
-            Err(error) if error.to_string().contains("Invalid job id") => Ok(false),
-            listed => Ok(!listed?.trim().is_empty()),
-        }
+/// `MaxArraySize` bounds the index, so with indices from 0 it is also the count.
+pub fn most_tasks() -> usize {
+    let configuration = run(Command::new("scontrol").args(["show", "config"])).unwrap_or_default();
+    let setting = configuration
+        .lines()
+        .find_map(|line| line.strip_prefix("MaxArraySize")?.split('=').nth(1)?.trim().parse().ok());
+    setting.unwrap_or(DEFAULT_MAX_ARRAY_SIZE).max(1)
+}
+
+pub fn is_active(ids: &[String]) -> Result<bool> {
+    match run(Command::new("squeue").args(["--noheader", "--format=%i", "--jobs", &ids.join(",")]))
+    {
+        // Slurm forgets a job some minutes after it ends.
+        Err(error) if error.to_string().contains("Invalid job id") => Ok(false),
+        listed => Ok(!listed?.trim().is_empty()),
     }
+}
 
-    /// The last goes first, or cancelling the array would release the job that waits on it.
-    pub(super) fn cancel(&self, ids: &[String]) {
-        for id in ids.iter().rev() {
-            // The job may have ended already.
-            let _ = run(Command::new("scancel").arg(id));
-        }
+/// The last goes first, or cancelling the array would release the job that waits on it.
+pub fn cancel(ids: &[String]) {
+    for id in ids.iter().rev() {
+        // The job may have ended already.
+        let _ = run(Command::new("scancel").arg(id));
     }
 }

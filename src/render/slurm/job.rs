@@ -126,7 +126,8 @@ impl Job {
         let changed: FrameSet = differing.copied().collect();
         ensure!(
             changed.last().is_none(),
-            "{changed} changed after the job was submitted: a file was edited, or this machine has another POV-Ray"
+            "{changed} changed after the job was submitted: a file was edited, or this machine \
+             has another POV-Ray"
         );
         Ok(())
     }

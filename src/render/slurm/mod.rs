@@ -22,17 +22,16 @@ use crate::interrupt;
 const FRAMES_PER_TASK: usize = 4;
 
 /// Jobs that have been submitted. Dropping it cancels them, unless they are done or detached.
-pub struct Submission<'a> {
-    slurm: &'a Slurm,
+pub struct Submission {
     pub job: Job,
     pub ids: Vec<String>,
     encodes: bool,
 }
 
-impl<'a> Submission<'a> {
+impl Submission {
     /// `arguments` are those of this `kf render`. If `encodes`, one more job makes the video.
     pub fn new(
-        slurm: &'a Slurm,
+        slurm: &Slurm,
         images: &Images<'_>,
         groups: &[Vec<Frame>],
         nonce: u64,
@@ -43,7 +42,7 @@ impl<'a> Submission<'a> {
         let per_task = if in_order {
             groups.len()
         } else {
-            FRAMES_PER_TASK.max(groups.len().div_ceil(slurm.most_tasks()))
+            FRAMES_PER_TASK.max(groups.len().div_ceil(commands::most_tasks()))
         };
         let mut tasks: Vec<Vec<Frame>> = groups.chunks(per_task).map(<[_]>::concat).collect();
         tasks.iter_mut().for_each(|frames| frames.sort());
@@ -56,7 +55,7 @@ impl<'a> Submission<'a> {
             std::fs::remove_file(images.path(frame))?;
         }
 
-        let mut submission = Self { slurm, job, ids: Vec::new(), encodes };
+        let mut submission = Self { job, ids: Vec::new(), encodes };
         let array = slurm.submit(
             &submission.job,
             &format!("--array=0-{}", submission.job.tasks.len() - 1),
@@ -87,7 +86,7 @@ impl<'a> Submission<'a> {
         let (started, mut failed_queries) = (Instant::now(), 0);
         loop {
             // The controller may be busy for a while without the jobs being in any trouble.
-            let is_active = match self.slurm.is_active(&self.ids) {
+            let is_active = match commands::is_active(&self.ids) {
                 Err(error) if failed_queries == 30 => return Err(error),
                 answer => {
                     failed_queries = if answer.is_ok() { 0 } else { failed_queries + 1 };
@@ -135,16 +134,17 @@ impl<'a> Submission<'a> {
         let log = self.job.log(role);
         let note = if log.exists() { "" } else { " (not written: the job never started)" };
         bail!(
-            "the Slurm jobs ended with {what}\nThe log is {}{note}.\nThe same command does only what is left.",
+            "the Slurm jobs ended with {what}\nThe log is {}{note}.\nThe same command does only \
+             what is left.",
             log.display()
         )
     }
 }
 
-impl Drop for Submission<'_> {
+impl Drop for Submission {
     fn drop(&mut self) {
         if !self.ids.is_empty() {
-            self.slurm.cancel(&self.ids);
+            commands::cancel(&self.ids);
         }
     }
 }

@@ -56,9 +56,10 @@ impl Bend {
             let forward = (room.max - to_straight).min(180.0);
             let backward = (to_straight - room.min).min(180.0);
             let is_two_sided = forward.min(backward) >= SLACK || forward == backward;
-            let mut side = match to_straight.abs() > 1e-7 && is_two_sided {
-                true => Some(-to_straight.signum()),
-                false => (forward != backward).then(|| (forward - backward).signum()),
+            let mut side = if to_straight.abs() > 1e-7 && is_two_sided {
+                Some(-to_straight.signum())
+            } else {
+                (forward != backward).then(|| (forward - backward).signum())
             };
             if let Side::About(normal) = wanted
                 && is_two_sided

@@ -40,7 +40,8 @@ impl Descent {
                 break;
             }
             self.measure(links, target - error, length);
-            // Damping that shrinks with the error takes short steps far off, and full ones close by.
+            // Damping that shrinks with the error takes short steps far off, and full ones close
+            // by.
             let damping = caution * ((miss / length).powi(2) + 1e-12);
             let pull = self.pull(error / length, damping);
 

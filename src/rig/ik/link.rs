@@ -127,7 +127,7 @@ impl Link {
         match self.freedom {
             Freedom::Ball(_) => self.approach(self.rotation * rotation_about(axis, degrees)),
             Freedom::Hinge { angle, limit, .. } => {
-                self.set_angles(DVec3::X * limit.unwind(angle + degrees))
+                self.set_angles(DVec3::X * limit.unwind(angle + degrees));
             }
             Freedom::Limited { angles, .. } => self.set_angles(angles + axis * degrees),
         }

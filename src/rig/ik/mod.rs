@@ -100,9 +100,10 @@ impl Solver {
         let sides = self.preferred_sides(goal);
         for side in sides {
             self.guess(goal, side);
-            let miss = match closed_form {
-                true => tip(&self.links).distance(goal.target),
-                false => self.descend_past_ties(goal.target, exact, met),
+            let miss = if closed_form {
+                tip(&self.links).distance(goal.target)
+            } else {
+                self.descend_past_ties(goal.target, exact, met)
             };
             if miss <= met || miss.is_nan() {
                 return miss;
@@ -131,8 +132,8 @@ impl Solver {
         tip(&self.links).distance(goal.target)
     }
 
-    /// A symmetric pose can be level in every direction without being the best. A small push, always
-    /// the same way, settles the tie alike on every frame.
+    /// A symmetric pose can be level in every direction without being the best. A small push,
+    /// always the same way, settles the tie alike on every frame.
     fn descend_past_ties(&mut self, target: DVec3, exact: f64, met: f64) -> f64 {
         let miss = self.descent.run(&mut self.links, target, exact);
         if miss <= met {

@@ -3,11 +3,11 @@
 use glam::DVec3;
 
 use super::Compiler;
-use crate::diagnostic::{Diagnostic, Span, Spanned};
+use crate::diagnostic::{Diagnostic, Span, Spanned, nearest, quoted};
 use crate::formula::describe_size;
 use crate::math::{Axis, Order, Value};
 use crate::order::{describe_cycle, order};
-use crate::rig::{Bone, Channel, Limit, Limits};
+use crate::rig::{Bone, Channel, Limit, Limits, rotate_angles};
 use crate::script::{BoneLine, Name};
 use crate::timeline::{Entity, Recorded, RiggedBone};
 
@@ -124,7 +124,7 @@ impl Compiler<'_> {
     /// A channel's value when no track drives it.
     pub(super) fn own_value(&self, bone: usize, channel: Channel) -> Value {
         let own = |channel| self.own_values.get(&(bone, channel)).copied();
-        let rotate = crate::rig::rotate_angles(own).unwrap_or_default();
+        let rotate = rotate_angles(own).unwrap_or_default();
         match channel {
             Channel::Rotate => Value::from_vec3(rotate),
             Channel::RotatePart(axis) => Value::number(rotate[axis.index()]),
@@ -145,13 +145,10 @@ impl Compiler<'_> {
             Some(channel) => Ok((bone, channel)),
             None => {
                 let names = Channel::ALL.map(Channel::name);
-                let guess = crate::diagnostic::nearest(suffix, names);
-                Err(Diagnostic::error(format!(
-                    "`{bone_name}` has no channel {}",
-                    crate::diagnostic::quoted(suffix)
-                ))
-                .help(format!("a bone's channels are {}", names.join(", ")))
-                .prefer_help(guess.map(|guess| format!("did you mean `{bone_name}.{guess}`?"))))
+                let guess = nearest(suffix, names);
+                Err(Diagnostic::error(format!("`{bone_name}` has no channel {}", quoted(suffix)))
+                    .help(format!("a bone's channels are {}", names.join(", ")))
+                    .prefer_help(guess.map(|guess| format!("did you mean `{bone_name}.{guess}`?"))))
             }
         })
     }

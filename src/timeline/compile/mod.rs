@@ -1,8 +1,10 @@
 //! From statements to a timeline. It carries on past errors, so that one run reports them all.
 
 mod bones;
+mod constants;
 mod curves;
 mod eases;
+mod loops;
 mod poses;
 mod recordings;
 mod rest;
@@ -34,7 +36,8 @@ pub struct Inputs<'a> {
     pub sets: &'a [(String, Value)],
 }
 
-/// If this adds errors to `problems`, the timeline is good for looking up names but not for sampling.
+/// If this adds errors to `problems`, the timeline is good for looking up names but not for
+/// sampling.
 pub fn compile(script: &Script, inputs: Inputs<'_>, problems: &mut Problems) -> Timeline {
     let timeline = Timeline {
         timing: timing::provisional(script, problems),

@@ -75,10 +75,11 @@ impl Compiler<'_> {
             };
             match mapped.insert(bone, mine.span) {
                 Some(earlier) => {
-                    self.problems.push(error("is mapped twice").label(earlier, "first mapped here"))
+                    self.problems
+                        .push(error("is mapped twice").label(earlier, "first mapped here"));
                 }
                 None if self.timeline.bones[bone].recorded.is_some() => {
-                    self.problems.push(error("is not one of the script's own bones"))
+                    self.problems.push(error("is not one of the script's own bones"));
                 }
                 None => pairs.push([bone, source]),
             }

@@ -148,9 +148,14 @@ impl Compiler<'_> {
                     };
                     shifted_work += work;
                     if shifted_work > MOST_SHIFTED_WORK || load.depth > DEEPEST_SHIFT {
-                        return Err(Diagnostic::error("references to other times multiply beyond the limit here")
-                            .at(formula.span)
-                            .help(format!("a frame may spend {MOST_SHIFTED_WORK} operations on them, nested {DEEPEST_SHIFT} deep")));
+                        return Err(Diagnostic::error(
+                            "references to other times multiply beyond the limit here",
+                        )
+                        .at(formula.span)
+                        .help(format!(
+                            "a frame may spend {MOST_SHIFTED_WORK} operations on them, nested \
+                             {DEEPEST_SHIFT} deep"
+                        )));
                     }
                 }
             }

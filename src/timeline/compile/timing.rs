@@ -36,11 +36,11 @@ impl Compiler<'_> {
         if self.script.frames.is_none() {
             match self.timeline.clips.iter().map(Playback::end).reduce(f64::max) {
                 Some(end) if end <= f64::from(MOST_FRAMES) => {
-                    *timing = Timing::new(end.max(1.0) as u32, timing.fps)
+                    *timing = Timing::new(end.max(1.0) as u32, timing.fps);
                 }
                 Some(_) => self.problems.push(too_long().at(self.script.motions[0].name.span)),
                 None if self.script.motions.is_empty() => {
-                    self.script.report_missing(Keyword::Frames, self.problems)
+                    self.script.report_missing(Keyword::Frames, self.problems);
                 }
                 None => {}
             }

@@ -2,16 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::bones::check_size;
 use super::curves::{Built, blend_for};
 use super::{Compiler, defined_twice};
 use crate::curve::{Curve, Loop, Shape};
-use crate::diagnostic::{Diagnostic, Span, quoted};
-use crate::formula::describe_size;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::math::{Value, part_index};
 use crate::rig::Channel;
 use crate::script::{FormulaLine, KeysLine, Name, PathLine, RangesLine};
-use crate::timeline::graph::Step;
 use crate::timeline::{Entity, Motion, Origin, Track, UNKNOWN_SIZE};
 
 enum Definition<'a> {
@@ -36,27 +33,6 @@ pub fn joined<T>(lines: &[T], name_of: fn(&T) -> &Name) -> Vec<(&Name, Vec<&T>)>
 }
 
 impl Compiler<'_> {
-    pub(super) fn gather_loops(&mut self) {
-        for line in &self.script.loops {
-            if let Some((_, earlier)) =
-                self.loops.insert(&line.name.value, (line.looping, line.name.span))
-            {
-                let error =
-                    Diagnostic::error(format!("{} is looped twice", quoted(&line.name.value)));
-                self.problems.push(
-                    error
-                        .at(line.name.span)
-                        .label(earlier, "first looped here")
-                        .help("remove one of them"),
-                );
-            }
-        }
-    }
-
-    pub(super) fn take_loop(&mut self, name: &str) -> Option<Loop> {
-        self.loops.remove(name).map(|(looping, _)| looping)
-    }
-
     pub(super) fn add_tracks(&mut self, sets: &[(String, Value)]) {
         let script = self.script;
         let mut definitions: Vec<(&Name, Definition<'_>)> = Vec::new();
@@ -89,7 +65,7 @@ impl Compiler<'_> {
                     continue;
                 }
             };
-            let looping = self.take_loop(&name.value);
+            self.take_loop(&name.value);
             if let Some(built) = built {
                 self.add_heading(track, &built, looping);
                 self.set_curve(track, built, channel, looping);
@@ -125,27 +101,25 @@ impl Compiler<'_> {
             let (bone, channel) = self.problems.note(found.map_err(|error| error.at(name.span)))?;
             return Some((self.drive(bone, channel, name.span, Origin::Written)?, Some(channel)));
         }
-        if let Some((bone, _)) = name.value.split_once('.').filter(|_| !is_classic) {
-            let bone =
-                Span::new(name.span.start, name.span.start + bone.len()).holding(bone.to_owned());
-            let is_part = name.value.rsplit('.').next().and_then(part_index).is_some()
-                && name.value.matches('.').count() == 1;
-            if is_part {
-                let error =
-                    Diagnostic::error("a vector's part cannot be a track of its own").at(name.span);
-                self.problems.push(error.help(
-                    "key a number, and build the vector from it, as in `EXPR:Cam:<0, Height, -9>`",
-                ));
-                return None;
-            }
-            let bones = self.timeline.bones.iter().map(|it| it.bone.name.as_str());
-            self.report(self.unknown("bone", &bone, bones).map(|error| {
-                error.label(name.span, "only a bone's channel has a dot in its name")
-            }));
+        if let Some((first, rest)) = name.value.split_once('.').filter(|_| !is_classic) {
+            self.report(self.misplaced_dot(name.span, first, rest));
             return None;
         }
         let declared = self.declare(name, Entity::Track(self.timeline.tracks.len()));
         declared.then(|| (self.push_track(name.value.clone(), name.span, Origin::Written), None))
+    }
+
+    /// The error for a dotted name whose `first` word is no bone.
+    fn misplaced_dot(&self, span: Span, first: &str, rest: &str) -> Option<Diagnostic> {
+        if part_index(rest).is_some() {
+            let hint = "key a number and build the vector, as in `EXPR:Cam:<0, Height, -9>`";
+            let error = Diagnostic::error("a vector's part cannot be a track of its own");
+            return Some(error.at(span).help(hint));
+        }
+        let bone = Span::new(span.start, span.start + first.len()).holding(first.to_owned());
+        let bones = self.timeline.bones.iter().map(|it| it.bone.name.as_str());
+        let error = self.unknown("bone", &bone, bones)?;
+        Some(error.label(span, "only a bone's channel has a dot in its name"))
     }
 
     /// Adds the track for a channel, unless another drives it already.
@@ -185,12 +159,6 @@ impl Compiler<'_> {
         (track.size, track.is_fallible) = (built.size, built.has_custom_ease);
     }
 
-    fn set_constant(&mut self, track: usize, value: Value) {
-        let built =
-            Built { shape: Shape::Constant(value), size: value.size(), has_custom_ease: false };
-        self.set_curve(track, built, None, None);
-    }
-
     fn add_heading(&mut self, track: usize, built: &Built, looping: Option<Loop>) {
         let Shape::Path(path) = &built.shape else { return };
         let Track { name, span, .. } = &self.timeline.tracks[track];
@@ -206,92 +174,5 @@ impl Compiler<'_> {
             None,
             looping,
         );
-    }
-
-    /// Each channel that no track drives gets a constant, if its BONE line or `--set` gives one.
-    fn add_own_values(&mut self, sets: &[(String, Value)]) {
-        let set: Vec<_> =
-            sets.iter().filter_map(|(name, _)| self.channel_named(name)?.ok()).collect();
-        for bone in 0..self.timeline.bones.len() {
-            let rotate_is_driven = self.timeline.bones[bone].track(Channel::Rotate).is_some();
-            for channel in Channel::ALL {
-                let is_covered = rotate_is_driven && matches!(channel, Channel::RotatePart(_));
-                let is_given = (self.own_values.contains_key(&(bone, channel)) && !is_covered)
-                    || set.contains(&(bone, channel));
-                if is_given
-                    && self.timeline.bones[bone].track(channel).is_none()
-                    && let Some(track) = self.drive(
-                        bone,
-                        channel,
-                        self.timeline.bones[bone].span,
-                        Origin::BoneOption,
-                    )
-                {
-                    self.set_constant(track, self.own_value(bone, channel));
-                }
-            }
-        }
-    }
-
-    fn reject_stray_loops(&mut self) {
-        for line in &self.script.loops {
-            if self.take_loop(&line.name.value).is_none() {
-                continue;
-            }
-            let problem = match self.timeline.lookup(&line.name.value) {
-                Some(_) => Some(
-                    Diagnostic::error(format!(
-                        "{} has no keys of its own to loop",
-                        quoted(&line.name.value)
-                    ))
-                    .at(line.name.span)
-                    .help("LOOP takes an ANIMATIONPOINT, KEYS, PATH, POSEKEYS or MOTION"),
-                ),
-                None => {
-                    let tracks = self.timeline.tracks.iter().map(|track| &track.name);
-                    self.unknown(
-                        "track",
-                        &line.name,
-                        self.timeline.names.keys().chain(tracks).map(String::as_str),
-                    )
-                }
-            };
-            self.report(problem);
-        }
-    }
-
-    /// Done last, so that whatever fed a replaced track is still checked.
-    pub(super) fn apply_sets(&mut self, sets: &[(String, Value)]) {
-        for (name, value) in sets {
-            match self.settable(name, *value) {
-                Ok(track) => {
-                    self.timeline.tracks[track].former_needs =
-                        self.timeline.needs(Step::Track(track), true);
-                    self.set_constant(track, *value);
-                }
-                Err(_) if self.script.is_broken() => {}
-                Err(error) => self
-                    .problems
-                    .push(Diagnostic::error(format!("cannot `--set {name}`: {}", error.to_line()))),
-            }
-        }
-    }
-
-    fn settable(&self, name: &str, value: Value) -> Result<usize, Diagnostic> {
-        let probe = self.timeline.probe(name)?;
-        let track = self.timeline.track_of(probe).filter(|_| probe.part.is_none());
-        let track =
-            track.ok_or_else(|| Diagnostic::error("only a whole track or channel can be set"))?;
-        match (self.channel_named(name), self.timeline.tracks[track].size) {
-            (Some(Ok((_, channel))), _) => {
-                check_size(channel, value.size(), Span::default()).map(|()| track)
-            }
-            (_, size) if size == value.size() || size == UNKNOWN_SIZE => Ok(track),
-            (_, size) => Err(Diagnostic::error(format!(
-                "it is {}, not {}",
-                describe_size(size),
-                describe_size(value.size())
-            ))),
-        }
     }
 }

@@ -1,0 +1,104 @@
+//! Tracks that the template declares: their values become slots, and their names stay.
+
+use std::collections::BTreeMap;
+
+use super::Binder;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::formula::describe_size;
+use crate::template::scan::Scan;
+use crate::template::{Fill, declaration};
+use crate::timeline::{Quantity, Token};
+
+impl Binder<'_> {
+    pub(super) fn bind_declarations(&mut self, scan: &Scan) {
+        for &(track, span) in &scan.clashes {
+            let name = &self.timeline.tracks[track].name;
+            let error = Diagnostic::error(format!(
+                "`{name}` is a macro, a loop's counter or a function's parameter here, but the \
+                 script animates it"
+            ));
+            self.problems.push(error.at(span).help("rename one of them"));
+        }
+        let mut by_track: BTreeMap<usize, Vec<Span>> = BTreeMap::new();
+        scan.declarations
+            .iter()
+            .for_each(|&(track, name)| by_track.entry(track).or_default().push(name));
+        for (track, names) in by_track {
+            self.declared.insert(track);
+            let token = Token::Value(Quantity::Track(track).into());
+            let name = &self.timeline.tracks[track].name;
+            let mut warning = Diagnostic::warning(format!(
+                "the template declares `{name}` {} times",
+                names.len()
+            ));
+            for (index, &span) in names.iter().enumerate() {
+                let Some(declared) = self.problems.note(declaration::read(self.bytes, span)) else {
+                    continue;
+                };
+                let replaced = names.len() == 1 || !declared.mentions_itself;
+                if replaced {
+                    self.check_size(track, span, declared.size);
+                    self.replace_value(
+                        declared.value,
+                        Fill::Token { token, guarded: declared.guarded },
+                    );
+                }
+                if index < 20 {
+                    warning = warning.label(
+                        span,
+                        if replaced { "replaced" } else { "left alone: it uses its own value" },
+                    );
+                }
+            }
+            if names.len() > 1 {
+                self.problems.push(
+                    warning.help("to animate only one of them, give that one a name of its own"),
+                );
+            }
+        }
+        self.slots.sort_by_key(|slot| slot.span);
+    }
+
+    pub(super) fn warn_of_tests(&mut self, scan: &Scan) {
+        for &(track, span) in scan.tests.iter().filter(|(track, _)| !self.declared.contains(track))
+        {
+            let name = &self.timeline.tracks[track].name;
+            let warning =
+                Diagnostic::warning(format!("`{name}` becomes a number here, so this test fails"));
+            self.problems.push(
+                warning
+                    .at(span)
+                    .help(format!("add `#declare {name} = 0;` above, and kf sets that instead")),
+            );
+        }
+    }
+
+    fn check_size(&mut self, track: usize, name: Span, declared: usize) {
+        let probe = Quantity::Track(track).into();
+        if let Ok(size) = self.timeline.size_of(probe)
+            && self.timeline.has_size(probe)
+            && size < declared
+        {
+            let message = format!(
+                "this is declared with {declared} parts, but its track is {}",
+                describe_size(size)
+            );
+            let hint = format!("give the track {declared} parts, or the others are lost");
+            self.problems.push(Diagnostic::warning(message).at(name).help(hint));
+        }
+    }
+
+    /// Puts `fill` on the value's first line and blanks the rest, so that no line break is lost.
+    fn replace_value(&mut self, value: Span, fill: Fill) {
+        let mut start = value.start;
+        for line in value.of(self.bytes).split(|byte| matches!(byte, b'\n' | b'\r')) {
+            if !line.is_empty() {
+                self.add_slot(
+                    Span::new(start, start + line.len()),
+                    if start == value.start { fill } else { Fill::Blank },
+                );
+            }
+            start += line.len() + 1;
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Names and tokens that stand for their values.
+
+use super::Binder;
+use crate::diagnostic::{Diagnostic, Span, did_you_mean, quoted};
+use crate::math::part_index;
+use crate::pov::is_word_byte;
+use crate::template::Fill;
+use crate::template::scan::{Context, Mention, Scan};
+use crate::timeline::{Entity, Probe, Quantity, Token};
+
+impl<'a> Binder<'a> {
+    pub(super) fn bind_mentions(&mut self, scan: &Scan) {
+        let mut values = self.slots.clone().into_iter().peekable();
+        let mut done = 0;
+        for mention in &scan.mentions {
+            while let Some(value) = values.next_if(|value| value.span.start < mention.span.end) {
+                done = value.span.end;
+            }
+
+            if mention.span.start < done || scan.is_shadowed(mention) {
+                continue;
+            }
+            let found = match mention.entity {
+                Entity::Track(track) => self.track_token(mention, track),
+                _ => self.bone_token(mention),
+            };
+            if let Some((span, token)) = self.problems.note(found).flatten() {
+                self.add_slot(
+                    span,
+                    match (token, mention.context) {
+                        (Token::Value(probe), Context::Comment) => Fill::Remark(probe),
+                        (_, context) => Fill::Token {
+                            token,
+                            guarded: context == Context::Code { guarded: true },
+                        },
+                    },
+                );
+                done = span.end;
+                if mention.context == Context::FileName {
+                    let warning =
+                        Diagnostic::warning("this placeholder is inside the name of a file")
+                            .at(span);
+                    self.problems.push(
+                        warning.help(
+                            "it is replaced here too; if that is not meant, rename the track",
+                        ),
+                    );
+                }
+            }
+        }
+        self.slots.sort_by_key(|slot| slot.span);
+    }
+
+    /// The dotted words after `name`, at most `most`, and the place of the whole.
+    fn suffix(&self, name: Span, most: usize) -> (&'a str, Span) {
+        let mut end = name.end;
+        for _ in 0..most {
+            let [b'.', b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] = self.bytes[end..] else { break };
+            end += 1 + self.bytes[end + 1..].iter().take_while(|&&byte| is_word_byte(byte)).count();
+        }
+        let suffix = self.bytes.get(name.end + 1..end).and_then(|it| str::from_utf8(it).ok());
+        (suffix.unwrap_or(""), Span::new(name.start, end))
+    }
+
+    fn checked_token(&self, entity: Entity, suffix: &str, span: Span) -> Result<Token, Diagnostic> {
+        let token = self.timeline.token(entity, suffix).map_err(|error| error.at(span))?;
+        match token {
+            Token::Value(probe) if self.timeline.has_size(probe) => {
+                self.timeline.size_of(probe).map(|_| token).map_err(|error| error.at(span))
+            }
+            _ => Ok(token),
+        }
+    }
+
+    fn track_token(
+        &mut self,
+        mention: &Mention,
+        track: usize,
+    ) -> Result<Option<(Span, Token)>, Diagnostic> {
+        let whole = Probe::from(Quantity::Track(track));
+        let in_code = matches!(mention.context, Context::Code { .. });
+        let (suffix, span) = self.suffix(mention.span, 1);
+        let is_vector = self.timeline.size_of(whole).is_ok_and(|size| size > 1);
+        let (span, token) = match self.checked_token(mention.entity, suffix, span) {
+            Ok(token) => (span, token),
+            // POV-Ray can work out a colour's `.gray` by itself.
+            Err(error) if in_code && is_vector && suffix != "gray" => return Err(error),
+            Err(_) => (mention.span, Token::Value(whole)),
+        };
+        // POV-Ray knows every name for a part but `w`.
+        if !self.declared.contains(&track) || (suffix == "w" && in_code && is_vector) {
+            return Ok(Some((span, token)));
+        }
+        if let Token::Value(probe) = token {
+            self.variables.push((span, probe));
+        }
+        Ok(None)
+    }
+
+    fn bone_token(&self, mention: &Mention) -> Result<Option<(Span, Token)>, Diagnostic> {
+        let (suffix, span) = self.suffix(mention.span, 3);
+        // The template may have a vector or a colour of its own under the bone's name.
+        if suffix.is_empty() || suffix == "gray" || part_index(suffix).is_some() {
+            return Ok(None);
+        }
+        Ok(Some((span, self.checked_token(mention.entity, suffix, span)?)))
+    }
+
+    pub(super) fn reject_unknown_bones(&mut self, scan: &Scan) {
+        let is_mention = |span: &&Span| {
+            let later = scan.mentions.partition_point(|mention| mention.span.end <= span.start);
+            let in_slot = self.slots.partition_point(|slot| slot.span.end <= span.start);
+            scan.mentions.get(later).is_some_and(|it| it.span.start <= span.start)
+                || self.slots.get(in_slot).is_some_and(|it| it.span.start <= span.start)
+        };
+        let bones = || self.timeline.bones.iter().map(|it| it.bone.name.as_str());
+        for span in scan
+            .bone_like
+            .iter()
+            .filter(|span| !self.timeline.bones.is_empty() && !is_mention(span))
+        {
+            let text = String::from_utf8_lossy(span.of(self.bytes));
+            let name = text.split('.').next().unwrap_or_default().trim();
+            // A misspelt joint has been reported with its clip's name.
+            if !self.bytes[..span.start].ends_with(b".") && !self.timeline.is_broken(name) {
+                let error =
+                    Diagnostic::error(format!("the script has no bone {}", quoted(name))).at(*span);
+                let hint =
+                    self.problems.wants_hints().then(|| did_you_mean(name, bones())).flatten();
+                self.problems.push(error.prefer_help(hint));
+            }
+        }
+    }
+}
