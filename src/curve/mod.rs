@@ -87,28 +87,31 @@ impl Shape {
 #[derive(Clone, Debug)]
 pub struct Curve {
     pub shape: Shape,
-    pub blend: Blend,
-    pub looping: Option<Loop>,
+    blend: Blend,
+    looping: Option<Loop>,
+    /// The values at the first and the last key.
+    ends: [Value; 2],
 }
 
 impl Curve {
+    pub fn new(shape: Shape, blend: Blend, looping: Option<Loop>) -> Self {
+        let ends = shape.extent().map(|end| shape.at(end, blend));
+        Self { shape, blend, looping, ends }
+    }
+
     pub fn constant(value: Value) -> Self {
-        Self { shape: Shape::Constant(value), blend: Blend::PartByPart, looping: None }
+        Self::new(Shape::Constant(value), Blend::PartByPart, None)
     }
 
     pub fn at(&self, time: f64) -> Value {
         let Some(looping) = self.looping else { return self.shape.at(time, self.blend) };
-        let extent = self.shape.extent();
-        let phase = looping.phase(time, extent);
+        let phase = looping.phase(time, self.shape.extent());
         let value = self.shape.at(phase.time, self.blend);
         match self.shape {
             Shape::Heading(_) if phase.backward => value * -1.0,
             Shape::Heading(_) => value,
             _ if phase.travelled == 0.0 => value,
-            _ => {
-                let ends = extent.map(|end| self.shape.at(end, self.blend));
-                self.blend.advanced(value, ends, phase.travelled)
-            }
+            _ => self.blend.advanced(value, self.ends, phase.travelled),
         }
     }
 

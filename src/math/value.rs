@@ -47,7 +47,12 @@ impl Value {
         Self { parts: [number, 0.0, 0.0, 0.0, 0.0], size: 1 }
     }
 
+    #[inline]
     pub(crate) fn from_fn(size: usize, mut part: impl FnMut(usize) -> f64) -> Self {
+        // Most values are numbers, and this keeps them in registers.
+        if size == 1 {
+            return Self::number(part(0));
+        }
         let mut parts = [0.0; 5];
         for (index, slot) in parts[..size].iter_mut().enumerate() {
             *slot = part(index);

@@ -46,6 +46,10 @@ fn survive(folder: &Folder, name: &str, seeds: &[String]) {
     while tried < 300 || Instant::now() < deadline {
         let mut bytes = seeds[random.usize(..seeds.len())].clone().into_bytes();
         (0..random.usize(1..4)).for_each(|_| mutate(&mut bytes, &mut random));
+        if name == "Script.kfs" {
+            // The last FRAMES wins. A million frames of IK would be slow, but no hang.
+            bytes.extend(b"\nFRAMES:30");
+        }
         let (script, (sender, receiver)) =
             (folder.write(name, &bytes).path("Script.kfs"), mpsc::channel());
         std::thread::spawn(move || {

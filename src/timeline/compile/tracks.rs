@@ -154,8 +154,7 @@ impl Compiler<'_> {
         looping: Option<Loop>,
     ) {
         let track = &mut self.timeline.tracks[track];
-        track.motion =
-            Motion::Curve(Curve { shape: built.shape, blend: blend_for(channel), looping });
+        track.motion = Motion::Curve(Curve::new(built.shape, blend_for(channel), looping));
         (track.size, track.is_fallible) = (built.size, built.has_custom_ease);
     }
 
