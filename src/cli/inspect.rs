@@ -4,10 +4,11 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use glam::DVec3;
 
 use super::console::{self, Manner};
 use crate::diagnostic::{Report, plural};
-use crate::motion::{self, Clip, Format, ReadOptions};
+use crate::motion::{self, Format, ReadOptions};
 use crate::pov::Precision;
 
 /// Describe a BVH or Kinect recording
@@ -24,6 +25,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let clip = Manner::default().accept(clip, &report)?;
 
     let number = |number: f64| Precision::DISPLAY.to_string(number);
+    let size = clip.played_extent();
     let mut text = String::new();
     writeln!(text, "format  {}", clip.format)?;
     writeln!(text, "rate    {} rows a second", number(clip.rate))?;
@@ -33,11 +35,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         plural(clip.rows, "row"),
         number((clip.rows - 1) as f64 / clip.rate)
     )?;
-    writeln!(
-        text,
-        "size    {} along x, y and z",
-        clip.played_extent().to_array().map(number).join(" by ")
-    )?;
+    writeln!(text, "size    {} along x, y and z", size.to_array().map(number).join(" by "))?;
     writeln!(text, "joints  {}\n", clip.joints.len())?;
 
     let children = |parent| {
@@ -52,16 +50,15 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         writeln!(text, "{}{}", "  ".repeat(depth), clip.joints[joint].name)?;
         pending.extend(children(Some(joint)).into_iter().map(|child| (child, depth + 1)));
     }
-    writeln!(text, "\n{}", motion_line(&arguments.file, &clip))?;
+    writeln!(text, "\n{}", motion_line(&arguments.file, clip.format, size))?;
     console::print(&text)
 }
 
-fn motion_line(file: &Path, clip: &Clip) -> String {
+fn motion_line(file: &Path, format: Format, size: DVec3) -> String {
     let path = file.display().to_string();
     let path = if path.contains([':', '#', '(', ' ']) { format!("\"{path}\"") } else { path };
-    let size = clip.played_extent();
     // Kinect recordings are upright and in metres already.
-    let options = match clip.format {
+    let options = match format {
         Format::Bvh if size.z > 1.5 * size.y => ":up=z:height=1.8",
         Format::Bvh if size.y > 1e-9 => ":height=1.8",
         _ => "",

@@ -10,6 +10,7 @@ use super::arguments::{Job, Rendering};
 use super::console;
 use super::generate::write_frames;
 use crate::diagnostic::{Diagnostic, plural};
+use crate::files::name_of;
 use crate::frames::{Frame, FrameSet};
 use crate::generate::Output;
 use crate::render::slurm::{self, Role, Slurm, Submission};
@@ -161,7 +162,7 @@ impl Arguments {
     /// Finds what is wrong with the video or the sheet before hours go into rendering.
     fn prepare_products(&self, output: &Output<'_>, plan: &Plan) -> Result<()> {
         for path in self.products() {
-            let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+            let name = name_of(path);
             if output.naming.for_images().frame_of(name).is_some() {
                 bail!("{name} is the name of a frame's image; choose another");
             }

@@ -3,10 +3,8 @@
 //! A stretch with no ease is a cubic whose end speeds have the sign of its own travel and at most
 //! three times its mean speed. Fritsch and Carlson showed that such a cubic is monotone.
 
-use glam::DVec3;
-
 use super::{Blend, Ease};
-use crate::math::{Value, mix};
+use crate::math::{Value, mix, short_turn};
 
 #[derive(Clone, Debug)]
 pub struct Key {
@@ -36,9 +34,7 @@ impl Stretch {
         let travel = match blend {
             Blend::PartByPart => to.value - from.value,
             Blend::ShortestArc => {
-                let step = to.value.to_rotation() * from.value.to_rotation().conjugate();
-                let turn: DVec3 = if step.w < 0.0 { -step } else { step }.to_scaled_axis();
-                Value::from_vec3(turn)
+                Value::from_vec3(short_turn(from.value.to_rotation(), to.value.to_rotation()))
             }
         };
         let duration = to.time - from.time;

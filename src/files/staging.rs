@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::{entries, folder_of, or_here};
+use super::{entries, folder_of, name_of, or_here};
 use crate::platform;
 
 /// Makes `OUT/.kf/name`, where kf keeps its own files. Anything else in its way there is damage.
@@ -60,7 +60,7 @@ impl Staging {
 }
 
 fn is_abandoned(lock: &Path, prefix: &str) -> bool {
-    let name = lock.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+    let name = name_of(lock);
     name.starts_with(prefix)
         && name.ends_with(".lock")
         // Its owner makes the folder only once it holds the lock.

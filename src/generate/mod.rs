@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use anyhow::{Context, Result, bail};
 pub use naming::{Naming, Pattern};
 
-use crate::files::{Staging, entries, folder_of, real_path};
+use crate::files::{Staging, entries, folder_of, name_of, real_path};
 use crate::frames::Frame;
 use crate::interrupt;
 use crate::pov::{Library, Surveyor};
@@ -100,7 +100,7 @@ impl Output<'_> {
         let mut existing = vec![false; self.project.timeline().timing.frames as usize];
         let mut strays = Vec::new();
         for path in entries(self.folder) {
-            let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+            let name = name_of(&path);
             match self.naming.frame_of(name) {
                 Some(frame) => existing[frame.index()] = true,
                 None if self.naming.digits_in(name).is_some() => strays.push(name.to_owned()),

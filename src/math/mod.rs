@@ -4,7 +4,7 @@ mod rotation;
 mod transform;
 mod value;
 
-pub use rotation::{Axis, Order, arc, rotation_about, slerp, square_to, turn_angle};
+pub use rotation::{Axis, Order, arc, rotation_about, short_turn, slerp, square_to, turn_angle};
 pub use transform::Transform;
 pub use value::{PART_NAMES, Value, part_index};
 

@@ -116,6 +116,12 @@ pub fn arc(from: DVec3, to: DVec3, tie_axis: DVec3) -> DQuat {
     DQuat::from_vec4(from.cross(halfway).extend(w)).normalize()
 }
 
+/// The short way from one rotation to another, as its axis times its angle in radians.
+pub fn short_turn(from: DQuat, to: DQuat) -> DVec3 {
+    let step = to * from.conjugate();
+    if step.w < 0.0 { -step } else { step }.to_scaled_axis()
+}
+
 /// Blends along the shortest arc at a steady rate. `progress` may lie outside 0..1.
 pub fn slerp(from: DQuat, to: DQuat, progress: f64) -> DQuat {
     let step = to * from.conjugate();

@@ -84,6 +84,7 @@ impl Precision {
 
     /// Digits and a power of ten, by one multiplication, unless its rounding could matter.
     fn round_quickly(self, size: f64) -> Option<(u64, i32)> {
+        // Beyond 14 digits, that rounding can also carry a number over a power of ten.
         if self.0 > 14 {
             return None;
         }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::{Event, Plan, Pool, Stamp, TICK, read_stamped, stamped};
 use crate::diagnostic::Report;
-use crate::files::{Staging, entries};
+use crate::files::{Staging, entries, name_of};
 use crate::frames::Frame;
 use crate::generate::{Naming, Output};
 use crate::interrupt;
@@ -78,7 +78,7 @@ impl<'a> Images<'a> {
     /// Removes this script's images of frames that it no longer has, unless they have been edited.
     pub fn remove_surplus(&self) -> Result<()> {
         for path in entries(self.output.folder) {
-            let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+            let name = name_of(&path);
             let is_stray =
                 self.naming.digits_in(name).is_some() && self.naming.frame_of(name).is_none();
             if is_stray && read_stamped(&path).is_some_and(|(stamp, _)| stamp.owner == self.owner) {

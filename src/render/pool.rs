@@ -138,15 +138,13 @@ impl Pool {
         };
         let unfinished = self.queue.len()
             + self.running.iter().map(|batch| batch.remaining().count()).sum::<usize>();
+        let longest =
+            if self.may_batch && processes > 1 { self.sizing.batch_length(unfinished) } else { 1 };
         while self.running.len() < processes
             && let Some(&Frame(first)) = self.queue.front()
         {
             let waiting = self.queue.len();
-            let longest = if self.may_batch && processes > 1 {
-                self.sizing.batch_length(unfinished)
-            } else {
-                1
-            };
+
             let length = self
                 .queue
                 .iter()

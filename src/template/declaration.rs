@@ -35,9 +35,9 @@ pub fn read(bytes: &[u8], name: Span) -> Result<Declared, Diagnostic> {
     tokens
         .next_if(|token| token.is(b'='))
         .ok_or_else(|| wrong_kind("something other than a value"))?;
-    let mut prefix = None;
-    while let Some(word) = tokens.next_if(|token| COLOUR_PREFIXES.contains(&token.word())) {
-        prefix = Some(word.word());
+    let mut guarded = false;
+    while tokens.next_if(|token| COLOUR_PREFIXES.contains(&token.word())).is_some() {
+        guarded = true;
     }
     let mut ahead = tokens.clone();
     match (ahead.next(), ahead.next()) {
@@ -63,7 +63,7 @@ pub fn read(bytes: &[u8], name: Span) -> Result<Declared, Diagnostic> {
         })?;
     let inside: Vec<Token<'_>> = tokens.take_while(|token| token.span.start < value.end).collect();
     let mentions_itself = inside.iter().any(|token| token.bytes == name.of(bytes));
-    Ok(Declared { value, guarded: prefix.is_some(), mentions_itself, size: size_of(&inside) })
+    Ok(Declared { value, guarded, mentions_itself, size: size_of(&inside) })
 }
 
 fn size_of(value: &[Token<'_>]) -> usize {

@@ -222,7 +222,6 @@ impl Scanner<'_> {
             }
             "macro" => {
                 self.scan.clashes.extend(tokens.next().and_then(track));
-
                 return self
                     .scan
                     .shadows

@@ -26,8 +26,6 @@ impl Template {
             }
         }
 
-        let unmentioned: BTreeSet<usize> =
-            timeline.unused_tracks(self.tokens()).into_iter().collect();
         let unused = timeline.unused_tracks(self.fills.iter().filter_map(|fill| match fill {
             Fill::Token { token, .. } => Some(*token),
             _ => None,
@@ -35,6 +33,8 @@ impl Template {
         if unused.is_empty() {
             return;
         }
+        let unmentioned: BTreeSet<usize> =
+            timeline.unused_tracks(self.tokens()).into_iter().collect();
         let words: BTreeSet<&str> = Lexer::new(&self.bytes).map(|token| token.word()).collect();
         let includes =
             Surveyor::new(Library::only(folder_of(&self.path))).survey(&self.bytes).includes;

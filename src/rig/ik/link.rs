@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3};
 
 use crate::math::{
-    Axis, Order, bisect, mix, rotation_about, scatter, slerp, square_to, turn_angle,
+    Axis, Order, bisect, mix, rotation_about, scatter, short_turn, slerp, square_to, turn_angle,
 };
 use crate::rig::{Bone, BonePose, Limit, Limits};
 
@@ -113,8 +113,7 @@ impl Link {
         }
         // In small steps: clamping the rotation's own angles would jump where they change branch.
         for _ in 0..60 {
-            let gap = rotation * self.rotation.conjugate();
-            let gap = if gap.w < 0.0 { -gap } else { gap }.to_scaled_axis().clamp_length_max(0.5);
+            let gap = short_turn(self.rotation, rotation).clamp_length_max(0.5);
             self.nudge(DVec3::from_array(
                 self.handles().map(|it| 0.7 * it.axis.dot(gap).to_degrees()),
             ));

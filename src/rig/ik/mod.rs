@@ -145,14 +145,15 @@ impl Solver {
 
     /// A root that cannot twist may still face the pole if the chain bends the other way.
     fn preferred_sides(&mut self, goal: &Goal) -> [Side; 2] {
-        if goal.pole.is_some() && !self.links[0].is_ball() {
-            let [natural, flipped] =
-                [Side::Natural, Side::Flipped].map(|side| self.guess(goal, side));
-            let spans_as_well =
-                flipped.span_error <= natural.span_error + TOLERANCE * self.chain_length();
-            if !natural.faces_pole && flipped.faces_pole && spans_as_well {
-                return [Side::Flipped, Side::Natural];
-            }
+        if goal.pole.is_some()
+            && !self.links[0].is_ball()
+            && let natural = self.guess(goal, Side::Natural)
+            && !natural.faces_pole
+            && let flipped = self.guess(goal, Side::Flipped)
+            && flipped.faces_pole
+            && flipped.span_error <= natural.span_error + TOLERANCE * self.chain_length()
+        {
+            return [Side::Flipped, Side::Natural];
         }
         [Side::Natural, Side::Flipped]
     }

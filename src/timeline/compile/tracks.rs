@@ -55,7 +55,9 @@ impl Compiler<'_> {
         for (name, definition) in definitions {
             let is_classic = matches!(definition, Definition::Ranges(_));
             let Some((track, channel)) = self.declare_track(name, is_classic) else { continue };
-            let looping = self.loops.get(name.value.as_str()).map(|(looping, _)| *looping);
+            // A LOOP on an expression stays unclaimed, and is reported below.
+            let has_keys = !matches!(definition, Definition::Formula(_));
+            let looping = has_keys.then(|| self.take_loop(&name.value)).flatten();
             let built = match definition {
                 Definition::Ranges(lines) => self.ranges(&lines, channel),
                 Definition::Keys(lines) => self.keys(&lines, channel, looping),
@@ -65,7 +67,6 @@ impl Compiler<'_> {
                     continue;
                 }
             };
-            self.take_loop(&name.value);
             if let Some(built) = built {
                 self.add_heading(track, &built, looping);
                 self.set_curve(track, built, channel, looping);
