@@ -12,6 +12,7 @@ mod kinect;
 mod messages;
 mod mutation;
 mod output;
+mod release;
 mod retarget;
 mod tables;
 mod template;

@@ -9,13 +9,13 @@ use serde_json::Value;
 use crate::render::{RENDER, sliding};
 use crate::support::{BALL, Folder, KF, Run, in_repository, signal, wait_until};
 
-struct Preview {
+pub struct Preview {
     child: Child,
     address: String,
 }
 
 impl Preview {
-    fn start(folder: &Folder, options: &str) -> Self {
+    pub fn start(folder: &Folder, options: &str) -> Self {
         let mut child =
             folder.start(&format!("preview Script.kfs --port 0 --size 32x24 {options}"));
         let greeting =
@@ -33,15 +33,15 @@ impl Preview {
         (response[9..12].parse().unwrap(), response.split_once("\r\n\r\n").unwrap().1.to_owned())
     }
 
-    fn request(&self, request: &str) -> (u16, String) {
+    pub fn request(&self, request: &str) -> (u16, String) {
         self.ask(request, &format!("Host: {}\r\n", self.address))
     }
 
-    fn json(&self, route: &str) -> Value {
+    pub fn json(&self, route: &str) -> Value {
         serde_json::from_str(&self.request(&format!("GET {route}")).1).unwrap()
     }
 
-    fn wait_for(&self, is_so: impl Fn(&Value) -> bool) {
+    pub fn wait_for(&self, is_so: impl Fn(&Value) -> bool) {
         wait_until(|| is_so(&self.json("/state/0")));
     }
 }

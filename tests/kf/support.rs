@@ -105,6 +105,21 @@ impl Folder {
         folder
     }
 
+    pub fn copy_of(original: &Path) -> Self {
+        fn copy(from: &Path, to: &Path) {
+            if from.is_file() {
+                return fs::write(to, fs::read(from).unwrap()).unwrap();
+            }
+            fs::create_dir_all(to).unwrap();
+            for entry in from.read_dir().unwrap().map(Result::unwrap) {
+                copy(&entry.path(), &to.join(entry.file_name()));
+            }
+        }
+        let folder = Self::empty();
+        copy(original, folder.0.path());
+        folder
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
