@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Report};
 use crate::frames::Frame;
 use crate::math::Value;
 use crate::project::{LoadOptions, Loader, Project};
-use crate::timeline::{Sample, Token};
+use crate::timeline::{Query, Sample};
 
 /// A script, checked and bound to its template.
 ///
@@ -70,7 +70,7 @@ impl Animation {
         let probe = timeline.probe(name).map_err(Error::input)?;
         let value = frame.is_finite().then(|| {
             let mut sample = Sample::new(timeline);
-            sample.go_to(frame, &timeline.plan([Token::Value(probe)]));
+            sample.go_to(frame, &timeline.plan([Query::Value(probe)]));
             sample.read(probe)
         });
         value.filter(Value::is_writable).ok_or_else(|| {

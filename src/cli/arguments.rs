@@ -7,12 +7,11 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
-use super::console::Manner;
+use super::console::Reporting;
 use crate::files::folder_of;
 use crate::frames::{Frame, FrameSet, Shard, Timing};
 use crate::generate::{Naming, Output, Pattern};
-use crate::math::Value;
-use crate::pov::Precision;
+use crate::math::{Precision, Value};
 use crate::project::{CompiledScript, LoadOptions, Loader, Project};
 use crate::render::{Settings, Size, VideoPath, check_option, parse_memory};
 use crate::script::{parse_fps, parse_value};
@@ -58,7 +57,7 @@ impl Variant {
         &self,
         path: &Path,
         only: Option<&FrameSet>,
-        manner: Manner,
+        reporting: Reporting,
     ) -> Result<(CompiledScript, Vec<Frame>, Loader)> {
         let mut loader = Loader::default();
         let script = loader.script(path, &self.options());
@@ -68,7 +67,7 @@ impl Variant {
             .transpose()?
             .unwrap_or_default();
         script.iter().for_each(|script| script.audit(&frames, &mut loader.report));
-        Ok((manner.accept(script, &loader.report)?, frames, loader))
+        Ok((reporting.accept(script, &loader.report)?, frames, loader))
     }
 }
 
@@ -116,7 +115,7 @@ pub fn default_out(script: &Path) -> PathBuf {
 
 /// Which frames to make, and where.
 #[derive(Args)]
-pub struct Job {
+pub struct FrameArguments {
     /// The script, or a folder that holds Script.kfs
     #[arg(required = true)]
     script: Option<PathBuf>,
@@ -138,7 +137,7 @@ pub struct Job {
     #[command(flatten)]
     loading: Loading,
     #[command(flatten)]
-    pub manner: Manner,
+    pub reporting: Reporting,
 }
 
 /// A job that has passed every check.
@@ -149,7 +148,7 @@ pub struct Loaded {
     naming: Naming,
 }
 
-impl Job {
+impl FrameArguments {
     /// `only` takes the place of `--frames` and `--shard`.
     pub fn load(&self, only: Option<&FrameSet>) -> Result<Loaded> {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
@@ -167,7 +166,7 @@ impl Job {
             .transpose()?
             .unwrap_or_default();
         project.iter().for_each(|project| project.audit(&frames, &mut loader.report));
-        let project = self.manner.accept(project, &loader.report)?;
+        let project = self.reporting.accept(project, &loader.report)?;
 
         let folder = self.out.clone().unwrap_or_else(|| default_out(script));
         Ok(Loaded { naming: Naming::new(&project, self.name.clone()), project, frames, folder })

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::arguments::Loading;
-use super::console::Manner;
+use super::console::Reporting;
 use crate::diagnostic::plural;
 use crate::project::Loader;
 
@@ -18,16 +18,16 @@ pub struct Arguments {
     #[command(flatten)]
     loading: Loading,
     #[command(flatten)]
-    manner: Manner,
+    reporting: Reporting,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let mut loader = Loader::default();
     let project = loader.whole_project(&arguments.script, &arguments.loading.options());
-    let project = arguments.manner.accept(project, &loader.report)?;
+    let project = arguments.reporting.accept(project, &loader.report)?;
     let frames = plural(project.timeline().timing.frames as usize, "frame");
     let warnings = plural(loader.report.warnings, "warning");
     arguments
-        .manner
+        .reporting
         .summary(&format!("{}: {frames}, no errors, {warnings}", project.script.path.display()))
 }

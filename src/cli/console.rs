@@ -35,7 +35,7 @@ pub fn fail(error: &anyhow::Error) {
 
 /// How much to say, and how strict to be.
 #[derive(clap::Args, Clone, Copy, Default)]
-pub struct Manner {
+pub struct Reporting {
     /// Fail, and write nothing, if the script or the template draws a warning
     #[arg(long)]
     pub deny_warnings: bool,
@@ -44,7 +44,7 @@ pub struct Manner {
     pub quiet: bool,
 }
 
-impl Manner {
+impl Reporting {
     /// Shows the report, and passes on what was loaded only if the report allows it.
     pub fn accept<T>(self, loaded: Option<T>, report: &Report) -> Result<T> {
         show(report);

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::arguments::Job;
-use super::console::Manner;
+use super::arguments::FrameArguments;
+use super::console::Reporting;
 use crate::diagnostic::plural;
 use crate::generate::{Output, Tally};
 use crate::render::LoopFiles;
@@ -11,22 +11,22 @@ use crate::render::LoopFiles;
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
-    job: Job,
+    job: FrameArguments,
     /// Also write an INI file and a driver, for rendering in POV-Ray's own loop
     #[arg(long)]
     ini: bool,
 }
 
-pub fn write_frames(output: &Output<'_>, manner: Manner) -> Result<Tally> {
-    let bar = manner.progress("Writing", output.frames.len());
+pub fn write_frames(output: &Output<'_>, reporting: Reporting) -> Result<Tally> {
+    let bar = reporting.progress("Writing", output.frames.len());
     output.generate(&|count| bar.inc(count as u64))
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let loaded = arguments.job.load(None)?;
-    let (output, manner) = (loaded.output(), arguments.job.manner);
+    let (output, reporting) = (loaded.output(), arguments.job.reporting);
     let loop_files = arguments.ini.then(|| LoopFiles::new(&output)).transpose()?;
-    let Tally { written, unchanged, removed } = write_frames(&output, manner)?;
+    let Tally { written, unchanged, removed } = write_frames(&output, reporting)?;
 
     let mut line = format!(
         "{} in {}: {written} written",
@@ -41,5 +41,5 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     if let Some(files) = loop_files {
         line += &format!("; run `povray {}` there", files.write()?);
     }
-    manner.summary(&line)
+    reporting.summary(&line)
 }

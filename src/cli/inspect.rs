@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use glam::DVec3;
 
-use super::console::{self, Manner};
+use super::console::{self, Reporting};
 use crate::diagnostic::{Report, plural};
+use crate::math::Precision;
 use crate::motion::{self, Format, ReadOptions};
-use crate::pov::Precision;
 
 /// Describe a BVH or Kinect recording
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let mut report = Report::default();
     let clip = motion::read(&arguments.file, &ReadOptions::default(), &mut report);
-    let clip = Manner::default().accept(clip, &report)?;
+    let clip = Reporting::default().accept(clip, &report)?;
 
     let number = |number: f64| Precision::DISPLAY.to_string(number);
     let size = clip.played_extent();

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use super::arguments::Variant;
-use super::console::{self, Manner};
+use super::console::{self, Reporting};
 use crate::diagnostic::{Report, plural};
 use crate::frames::FrameSet;
 use crate::plot::{draw_traces, traces};
@@ -28,7 +28,7 @@ pub struct Arguments {
     #[command(flatten)]
     variant: Variant,
     #[command(flatten)]
-    manner: Manner,
+    reporting: Reporting,
 }
 
 pub fn svg_path(text: &str) -> Result<PathBuf, String> {
@@ -40,8 +40,11 @@ pub fn svg_path(text: &str) -> Result<PathBuf, String> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let (script, frames, loader) =
-        arguments.variant.load(&arguments.script, arguments.frames.as_ref(), arguments.manner)?;
+    let (script, frames, loader) = arguments.variant.load(
+        &arguments.script,
+        arguments.frames.as_ref(),
+        arguments.reporting,
+    )?;
     let named = script.timeline.probes(&arguments.names).map_err(Report::from)?;
     let (Some(&first), Some(&last), false) = (frames.first(), frames.last(), named.is_empty())
     else {
@@ -50,7 +53,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let svg = draw_traces(&traces(&script.timeline, &named, [first, last]), [first, last]);
     let Some(path) = &arguments.output else { return console::print(&svg) };
     console::save(path, &svg, loader.inputs.iter().map(PathBuf::as_path))?;
-    arguments.manner.summary(&format!(
+    arguments.reporting.summary(&format!(
         "{} drawn in {}",
         plural(named.len(), "curve"),
         path.display()

@@ -8,8 +8,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use super::arguments::{Loading, Rendering, default_out};
-use super::console::{self, Manner};
-use crate::preview::{self, Setup};
+use super::console::{self, Reporting};
+use crate::preview::{self, PreviewOptions};
 use crate::project::Loader;
 
 const USUAL_PORT: u16 = 8024;
@@ -37,7 +37,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     // A script with errors can be mended while the page is open, but a wrong path cannot.
     let mut loader = Loader::default();
     let found = loader.read_script(&arguments.script);
-    Manner::default().accept(found, &loader.report)?;
+    Reporting::default().accept(found, &loader.report)?;
 
     let listen = |port: u16| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
     let port = arguments.port.unwrap_or(USUAL_PORT);
@@ -49,7 +49,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         .with_context(|| format!("cannot listen on port {port} (`--port 0` takes any free one)"))?;
     console::print(&format!("Previewing at http://{}/ (Ctrl-C stops)\n", listener.local_addr()?))?;
 
-    let setup = Setup {
+    let setup = PreviewOptions {
         script: arguments.script.clone(),
         loading: arguments.loading.options(),
         out: default_out(&arguments.script),

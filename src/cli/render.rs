@@ -6,16 +6,16 @@ use std::time::Instant;
 
 use anyhow::{Result, bail};
 
-use super::arguments::{Job, Rendering};
+use super::arguments::{FrameArguments, Rendering};
 use super::console;
 use super::generate::write_frames;
 use crate::diagnostic::{Diagnostic, plural};
 use crate::files::name_of;
 use crate::frames::{Frame, FrameSet};
 use crate::generate::Output;
-use crate::render::slurm::{self, Role, Slurm, Submission};
+use crate::render::slurm::{self, JobPart, Slurm, Submission};
 use crate::render::{
-    Images, Plan, Povray, Video, VideoPath, find_program, fresh_nonce, write_sheet,
+    Images, Povray, RenderPlan, Video, VideoPath, find_program, fresh_nonce, write_sheet,
 };
 
 /// Make the frames, render those that have changed, and encode a video
@@ -23,7 +23,7 @@ use crate::render::{
 #[command(after_help = "Example:\n  kf render Script.kfs -o movie.mp4 --size 1280x720 -- +A0.1")]
 pub struct Arguments {
     #[command(flatten)]
-    job: Job,
+    job: FrameArguments,
     /// The video to write: .mp4, .webm, .gif or .apng
     #[arg(long, short, value_name = "movie.mp4", conflicts_with = "shard")]
     output: Option<VideoPath>,
@@ -76,7 +76,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     if let Some(folder) = &arguments.slurm_job {
         return arguments.work_on(&slurm::Job::open(folder)?);
     }
-    let (started, manner) = (Instant::now(), arguments.job.manner);
+    let (started, reporting) = (Instant::now(), arguments.job.reporting);
     let (program, video) = (arguments.povray()?, arguments.video()?);
     let slurm = arguments
         .slurm
@@ -89,7 +89,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     console::show(&plan.notes);
     arguments.prepare_products(&output, &plan)?;
     let images = Images::new(&output, &plan)?;
-    write_frames(&output, manner)?;
+    write_frames(&output, reporting)?;
     images.remove_surplus()?;
 
     let groups = images.needed(arguments.force)?;
@@ -104,7 +104,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             let submission =
                 Submission::new(&slurm, &images, &groups, nonce, &own_arguments, encodes)?;
             let (frames, ids) = (groups.concat().len(), submission.ids.join(" and "));
-            manner.summary(&format!(
+            reporting.summary(&format!(
                 "Submitted {} as Slurm job {ids}; logs are in {}",
                 plural(frames, "frame"),
                 submission.job.folder.display()
@@ -113,7 +113,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
                 submission.detach();
                 return Ok(());
             }
-            let bar = manner.progress("Rendering", frames);
+            let bar = reporting.progress("Rendering", frames);
             submission.wait(&images, &|count| bar.inc(count as u64))?;
         }
     }
@@ -122,7 +122,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let products: String =
         arguments.products().map(|path| format!("; wrote {}", path.display())).collect();
     let counts = format!("{} rendered, {} reused", groups.len(), total - groups.len());
-    manner.summary(&format!(
+    reporting.summary(&format!(
         "{} in {}: {counts} ({seconds:.1} s){products}",
         plural(total, "image"),
         output.folder.display()
@@ -144,9 +144,9 @@ impl Arguments {
         self.output.as_ref().map(video).transpose()
     }
 
-    fn plan(&self, output: &Output<'_>, program: PathBuf, nonce: u64) -> Plan {
+    fn plan(&self, output: &Output<'_>, program: PathBuf, nonce: u64) -> RenderPlan {
         let settings = self.rendering.settings(self.draft, self.job.jobs);
-        Plan::new(
+        RenderPlan::new(
             output.project,
             output.frames,
             Povray::identify(program, output.folder),
@@ -160,7 +160,7 @@ impl Arguments {
     }
 
     /// Finds what is wrong with the video or the sheet before hours go into rendering.
-    fn prepare_products(&self, output: &Output<'_>, plan: &Plan) -> Result<()> {
+    fn prepare_products(&self, output: &Output<'_>, plan: &RenderPlan) -> Result<()> {
         for path in self.products() {
             let name = name_of(path);
             if output.naming.for_images().frame_of(name).is_some() {
@@ -184,7 +184,7 @@ impl Arguments {
     }
 
     fn render(&self, images: &Images<'_>, groups: &[Vec<Frame>]) -> Result<()> {
-        let bar = self.job.manner.progress("Rendering", groups.concat().len());
+        let bar = self.job.reporting.progress("Rendering", groups.concat().len());
         let outcome = images.render(groups, self.keep_going, &|count| bar.inc(count as u64))?;
         drop(bar);
         console::show(&outcome.report);
@@ -209,15 +209,15 @@ impl Arguments {
 
     /// Does one Slurm job's share.
     fn work_on(&self, job: &slurm::Job) -> Result<()> {
-        let role = Role::of_this_process();
+        let role = JobPart::of_this_process();
         let loaded = self.job.load(Some(&job.frames_for(role)))?;
         let output = loaded.output();
         let plan = self.plan(&output, self.povray()?, job.nonce);
         job.check(&output, &plan)?;
         let images = Images::new(&output, &plan)?;
         match role {
-            Role::Task(_) => self.render(&images, &images.needed(false)?),
-            Role::Encoder => self
+            JobPart::Task(_) => self.render(&images, &images.needed(false)?),
+            JobPart::Encoder => self
                 .make_products(&images, self.video()?.as_ref())
                 .and_then(|()| job.mark_encoded()),
         }

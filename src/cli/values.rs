@@ -6,12 +6,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::arguments::Variant;
-use super::console::Manner;
+use super::console::Reporting;
 use crate::diagnostic::Report;
 use crate::frames::FrameSet;
-use crate::math::PART_NAMES;
-use crate::pov::Precision;
-use crate::timeline::{Sample, Token};
+use crate::math::{PART_NAMES, Precision};
+use crate::timeline::{Query, Sample};
 
 /// Print a row of values for each frame
 #[derive(clap::Args)]
@@ -34,7 +33,7 @@ pub struct Arguments {
     #[command(flatten)]
     variant: Variant,
     #[command(flatten)]
-    manner: Manner,
+    reporting: Reporting,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -55,8 +54,11 @@ fn csv_header(columns: &[String]) -> Result<Vec<u8>> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let (script, frames, _) =
-        arguments.variant.load(&arguments.script, arguments.frames.as_ref(), arguments.manner)?;
+    let (script, frames, _) = arguments.variant.load(
+        &arguments.script,
+        arguments.frames.as_ref(),
+        arguments.reporting,
+    )?;
     let timeline = &script.timeline;
     let named = timeline.probes(&arguments.names).map_err(Report::from)?;
     let mut columns = vec!["frame".to_owned()];
@@ -80,7 +82,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let (row_start, between_rows) =
         if arguments.format == Format::Csv { ("", "\n") } else { ("{\"frame\":", ",\n") };
 
-    let plan = timeline.plan(named.iter().map(|(_, probe)| Token::Value(*probe)));
+    let plan = timeline.plan(named.iter().map(|(_, probe)| Query::Value(*probe)));
     let (mut sample, mut row, mut out) =
         (Sample::new(timeline), opening, BufWriter::new(io::stdout().lock()));
     for (index, &frame) in frames.iter().enumerate() {

@@ -1,9 +1,11 @@
 //! Numbers, vectors and rotations. Everything goes through libm, so platforms agree to the bit.
 
+mod precision;
 mod rotation;
 mod transform;
 mod value;
 
+pub use precision::Precision;
 pub use rotation::{Axis, Order, arc, rotation_about, short_turn, slerp, square_to, turn_angle};
 pub use transform::Transform;
 pub use value::{PART_NAMES, Value, part_index};

@@ -5,8 +5,7 @@ use glam::{DVec2, dvec2};
 use super::Trace;
 use super::svg::{COLOURS, PLAIN_COLOUR, Svg};
 use crate::frames::Frame;
-use crate::math::{PART_NAMES, denoise};
-use crate::pov::Precision;
+use crate::math::{PART_NAMES, Precision, denoise};
 
 const WIDTH: f64 = 900.0;
 const LEFT: f64 = 76.0;

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use crate::frames::Frame;
 use crate::math::Value;
-use crate::timeline::{Probe, Sample, Timeline, Token};
+use crate::timeline::{Probe, Query, Sample, Timeline};
 
 /// Each slice of time keeps only its lowest and highest point, so no spike is lost.
 const SLICES: usize = 400;
@@ -49,7 +49,7 @@ pub fn traces(
     let frames_per_time = timing.fps / timing.script_fps;
 
     let trace = |(name, probe): &(String, Probe)| {
-        let (plan, mut sample) = (timeline.plan([Token::Value(*probe)]), Sample::new(timeline));
+        let (plan, mut sample) = (timeline.plan([Query::Value(*probe)]), Sample::new(timeline));
         let mut value_at = |frame: f64| {
             sample.go_to(1.0 + (frame - 1.0) / frames_per_time, &plan);
             sample.read(*probe)

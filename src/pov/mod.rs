@@ -2,7 +2,6 @@
 
 mod lexer;
 mod library;
-mod number;
 mod outline;
 mod reach;
 mod reserved;
@@ -10,7 +9,6 @@ mod spell;
 
 pub use lexer::{Kind, Lexer, Token, is_word_byte};
 pub use library::Library;
-pub use number::Precision;
 pub use outline::{Nesting, names_file};
 pub use reach::{Reach, Surveyor};
 pub use reserved::is_reserved;

@@ -2,8 +2,7 @@
 
 use glam::DVec3;
 
-use super::Precision;
-use crate::math::{Order, Transform, Value};
+use crate::math::{Order, Precision, Transform, Value};
 use crate::rig::Part;
 
 pub struct Speller<'a> {

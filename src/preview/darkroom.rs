@@ -11,12 +11,13 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context, Result};
 
-use super::{Setup, Shared};
+use super::{PreviewOptions, Shared};
 use crate::files::{entries, state_folder, write_whole};
 use crate::frames::Frame;
 use crate::project::Project;
 use crate::render::{
-    Event, Key, Plan, Pool, Povray, Stamp, find_program, fresh_nonce, read_stamped, stamped,
+    Event, ImageKey, Pool, Povray, RenderPlan, Stamp, find_program, fresh_nonce, read_stamped,
+    stamped,
 };
 
 /// How many images of earlier versions to keep.
@@ -24,35 +25,36 @@ const SPARE_IMAGES: usize = 2000;
 
 pub struct Darkroom {
     project: Arc<Project>,
-    pub plan: Plan,
+    pub plan: RenderPlan,
     pool: Pool,
     folder: PathBuf,
     /// The frames that each image still to come will serve.
-    awaited: HashMap<Key, Vec<Frame>>,
+    awaited: HashMap<ImageKey, Vec<Frame>>,
     /// The playhead that the queue is sorted for.
     sorted_for: Option<Frame>,
     /// The image under the playhead at the start, which has the machine to itself.
-    urgent: Option<Key>,
+    urgent: Option<ImageKey>,
 }
 
 impl Darkroom {
-    pub fn open(project: Arc<Project>, setup: &Setup, shared: &Shared) -> Result<Self> {
+    pub fn open(project: Arc<Project>, setup: &PreviewOptions, shared: &Shared) -> Result<Self> {
         let povray = Povray::identify(find_program("povray", setup.povray.as_deref())?, &setup.out);
         let folder = state_folder(&setup.out, "preview")
             .with_context(|| format!("cannot write in {}", setup.out.display()))?;
         let frames: Vec<Frame> = project.timeline().timing.all_frames().collect();
-        let plan = Plan::new(&project, &frames, povray, setup.settings.clone(), fresh_nonce());
-        let mut awaited: HashMap<Key, Vec<Frame>> = HashMap::new();
+        let plan =
+            RenderPlan::new(&project, &frames, povray, setup.settings.clone(), fresh_nonce());
+        let mut awaited: HashMap<ImageKey, Vec<Frame>> = HashMap::new();
         frames.iter().for_each(|&frame| awaited.entry(plan.key(frame)).or_default().push(frame));
 
         let pool = Pool::new(&project, &plan, Default::default())?;
         let mut darkroom =
             Self { project, plan, pool, folder, awaited, sorted_for: None, urgent: None };
         darkroom.forget_old_images();
-        let is_kept = |key: &Key| {
+        let is_kept = |key: &ImageKey| {
             read_stamped(&darkroom.path(*key)).is_some_and(|(stamp, _)| stamp.key == *key)
         };
-        let kept: Vec<Key> = darkroom.awaited.keys().copied().filter(is_kept).collect();
+        let kept: Vec<ImageKey> = darkroom.awaited.keys().copied().filter(is_kept).collect();
         darkroom.publish(&kept, shared);
         darkroom.pool.queue = darkroom.awaited.values().map(|frames| frames[0]).collect();
         darkroom.pool.queue.make_contiguous().sort();
@@ -62,7 +64,7 @@ impl Darkroom {
         Ok(darkroom)
     }
 
-    fn path(&self, key: Key) -> PathBuf {
+    fn path(&self, key: ImageKey) -> PathBuf {
         self.folder.join(format!("{key}.png"))
     }
 
@@ -70,7 +72,7 @@ impl Darkroom {
         let is_current = |path: &PathBuf| {
             let key =
                 path.file_stem().and_then(|stem| u128::from_str_radix(stem.to_str()?, 16).ok());
-            key.is_some_and(|key| self.awaited.contains_key(&Key(key)))
+            key.is_some_and(|key| self.awaited.contains_key(&ImageKey(key)))
         };
         let mut spare: Vec<PathBuf> =
             entries(&self.folder).filter(|path| !is_current(path)).collect();
@@ -116,7 +118,7 @@ impl Darkroom {
         self.pool.refill(&self.project, &self.plan)
     }
 
-    fn publish(&mut self, finished: &[Key], shared: &Shared) {
+    fn publish(&mut self, finished: &[ImageKey], shared: &Shared) {
         let mut messages = self.plan.notes.texts(false);
         messages.extend(self.pool.messages.report(&self.project, &self.plan).texts(false));
         shared.update(|state| {

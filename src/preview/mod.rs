@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 
 use anyhow::Result;
-pub use studio::Setup;
+pub use studio::PreviewOptions;
 
 use crate::project::Project;
 
@@ -21,7 +21,7 @@ use crate::project::Project;
 struct State {
     version: u64,
     /// The last animation that loaded, and how many have.
-    shown: Option<Arc<view::Shown>>,
+    shown: Option<Arc<view::AnimationView>>,
     revision: u64,
     /// The messages from loading, and from rendering.
     load_messages: Vec<String>,
@@ -50,7 +50,7 @@ impl Shared {
 }
 
 /// Serves the page on `listener` until kf is interrupted.
-pub fn run(listener: TcpListener, setup: &Setup) -> Result<()> {
+pub fn run(listener: TcpListener, setup: &PreviewOptions) -> Result<()> {
     let shared = Arc::new(Shared {
         state: tokio::sync::watch::Sender::default(),
         playhead: AtomicU32::new(1),

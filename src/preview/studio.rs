@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use super::Shared;
 use super::darkroom::Darkroom;
-use super::view::Shown;
-use super::watch::Watch;
+use super::view::AnimationView;
+use super::watch::FileWatcher;
 use crate::files::Revision;
 use crate::interrupt::{self, Interrupted};
 use crate::project::{LoadOptions, Loader};
 use crate::render::{Settings, TICK};
 
-pub struct Setup {
+pub struct PreviewOptions {
     pub script: PathBuf,
     pub loading: LoadOptions,
     pub out: PathBuf,
@@ -20,9 +20,9 @@ pub struct Setup {
     pub settings: Settings,
 }
 
-pub fn run(setup: &Setup, shared: &Shared) -> Result<(), Interrupted> {
+pub fn run(setup: &PreviewOptions, shared: &Shared) -> Result<(), Interrupted> {
     let _tidy_first = interrupt::defer();
-    let (mut watch, mut darkroom) = (Watch::new(), None);
+    let (mut watch, mut darkroom) = (FileWatcher::new(), None);
     let give_up = |error: anyhow::Error| {
         shared.update(|state| {
             state.render_messages =
@@ -51,11 +51,11 @@ pub fn run(setup: &Setup, shared: &Shared) -> Result<(), Interrupted> {
 }
 
 /// Returns whether there is a new animation. After an error, the last good one stays.
-fn load(setup: &Setup, shared: &Shared, watch: &mut Watch) -> bool {
+fn load(setup: &PreviewOptions, shared: &Shared, watch: &mut FileWatcher) -> bool {
     let mut loader = Loader::default();
     let project = loader.whole_project(&setup.script, &setup.loading);
     watch.add(loader.inputs.iter().map(|path| (path.clone(), Revision::of(path))));
-    let shown = project.map(|project| Arc::new(Shown::new(project)));
+    let shown = project.map(|project| Arc::new(AnimationView::new(project)));
     shared.update(|state| {
         state.load_messages = loader.report.texts(false);
         if let Some(shown) = &shown {

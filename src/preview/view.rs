@@ -6,23 +6,23 @@ use glam::DVec3;
 use serde_json::{Value as Json, json};
 
 use crate::frames::Frame;
+use crate::math::Precision;
 use crate::plot::{Trace, traces};
-use crate::pov::Precision;
 use crate::project::Project;
-use crate::rig::{Role, Segment};
-use crate::timeline::{Plan, Probe, Sample, Token};
+use crate::rig::{BodyPart, Segment};
+use crate::timeline::{Probe, Query, Sample, StepList};
 
 const MOST_CURVES: usize = 200;
 /// How many frames to look at when framing the skeleton.
 const FRAMING_SAMPLES: usize = 100;
 
-pub struct Shown {
+pub struct AnimationView {
     pub project: Arc<Project>,
     /// The length, the curves and the framing of the skeleton.
     pub overview: Json,
     probes: Vec<Probe>,
     roots: Vec<usize>,
-    plan: Plan,
+    plan: StepList,
 }
 
 fn trace_json(trace: &Trace) -> Json {
@@ -37,7 +37,7 @@ fn bounds(points: impl Iterator<Item = DVec3>) -> [DVec3; 2] {
     })
 }
 
-impl Shown {
+impl AnimationView {
     pub fn new(project: Project) -> Self {
         let project = Arc::new(project);
         let (timeline, timing) = (project.timeline(), project.timeline().timing);
@@ -51,8 +51,8 @@ impl Shown {
             probes
                 .iter()
                 .copied()
-                .map(Token::Value)
-                .chain(roots.iter().copied().map(Token::Figure)),
+                .map(Query::Value)
+                .chain(roots.iter().copied().map(Query::Figure)),
         );
         let curves: Vec<Json> = traces(timeline, &named, [Frame(1), Frame(timing.frames)])
             .iter()
@@ -91,7 +91,7 @@ impl Shown {
                         .1
                         .iter()
                         .flatten()
-                        .filter(|it| it.role != Role::Hidden)
+                        .filter(|it| it.role != BodyPart::Hidden)
                         .flat_map(|it| [it.head, it.tail]),
                 )
             })
@@ -118,8 +118,9 @@ impl Shown {
                 .collect::<Vec<_>>()
         };
         let bones = figures.iter().flat_map(|figure| {
-            figure.iter().filter(|it| it.role != Role::Hidden).map(|bone| {
-                let parent = bone.parent.map(|it| &figure[it]).filter(|it| it.role != Role::Hidden);
+            figure.iter().filter(|it| it.role != BodyPart::Hidden).map(|bone| {
+                let parent =
+                    bone.parent.map(|it| &figure[it]).filter(|it| it.role != BodyPart::Hidden);
                 [bone.head, bone.tail, parent.map_or(bone.head, |it| it.nearest_point(bone.head))]
                     .map(|point| point.to_array())
             })

@@ -11,13 +11,13 @@ use crate::files::Revision;
 
 const INTERVAL: Duration = Duration::from_millis(25);
 
-pub struct Watch {
+pub struct FileWatcher {
     files: HashMap<PathBuf, Revision>,
     last_look: Instant,
     is_unsettled: bool,
 }
 
-impl Watch {
+impl FileWatcher {
     pub fn new() -> Self {
         Self { files: HashMap::new(), last_look: Instant::now(), is_unsettled: false }
     }

@@ -12,7 +12,7 @@ use std::process::{Child, ExitStatus};
 use anyhow::{Context, Result};
 
 use super::image::{END, LARGEST_IMAGE, is_whole};
-use super::{Plan, driver};
+use super::{RenderPlan, driver};
 use crate::files::{MIB, read_limited};
 use crate::frames::Frame;
 use crate::platform::{self, Usage};
@@ -33,7 +33,7 @@ pub struct Batch {
 impl Batch {
     pub fn start(
         project: &Project,
-        plan: &Plan,
+        plan: &RenderPlan,
         frames: Range<u32>,
         threads: usize,
         folder: PathBuf,

@@ -19,9 +19,9 @@ pub const LARGEST_IMAGE: u64 = 8192 * MIB;
 
 /// The hash of everything that decides a frame's pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Key(pub u128);
+pub struct ImageKey(pub u128);
 
-impl fmt::Display for Key {
+impl fmt::Display for ImageKey {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{:032x}", self.0)
     }
@@ -29,7 +29,7 @@ impl fmt::Display for Key {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stamp {
-    pub key: Key,
+    pub key: ImageKey,
     pub owner: u64,
 }
 
@@ -62,7 +62,7 @@ pub fn stamped(png: &[u8], stamp: Stamp) -> Vec<u8> {
 /// The stamp of an image that is just as kf left it, and the PNG without that stamp.
 pub fn read_stamped(path: &Path) -> Option<(Stamp, Vec<u8>)> {
     let mut bytes = read_limited(path, LARGEST_IMAGE).ok()?;
-    let length = chunk(Stamp { key: Key(0), owner: 0 }, &[]).len();
+    let length = chunk(Stamp { key: ImageKey(0), owner: 0 }, &[]).len();
     let (before, found) = bytes
         .strip_suffix(END)
         .and_then(|it| it.split_at_checked(it.len().checked_sub(length)?))?;
@@ -70,7 +70,7 @@ pub fn read_stamped(path: &Path) -> Option<(Stamp, Vec<u8>)> {
         .split(|&byte| byte == b' ')
         .skip(1)
         .filter_map(|it| u128::from_str_radix(str::from_utf8(it).ok()?, 16).ok());
-    let stamp = Stamp { key: Key(fields.next()?), owner: fields.next()? as u64 };
+    let stamp = Stamp { key: ImageKey(fields.next()?), owner: fields.next()? as u64 };
     let kept = (chunk(stamp, before) == found).then_some(before.len())?;
     bytes.splice(kept..kept + length, []);
     Some((stamp, bytes))
@@ -88,7 +88,7 @@ mod tests {
             .unwrap()
             .write_image_data(&[1, 2])
             .unwrap();
-        let stamp = Stamp { key: Key(7), owner: 9 };
+        let stamp = Stamp { key: ImageKey(7), owner: 9 };
         let image = stamped(&png, stamp);
         let file = tempfile::NamedTempFile::new().unwrap();
         let read = |bytes: &[u8]| {

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 
-use super::{Event, Plan, Pool, Stamp, TICK, read_stamped, stamped};
+use super::{Event, Pool, RenderPlan, Stamp, TICK, read_stamped, stamped};
 use crate::diagnostic::Report;
 use crate::files::{Staging, entries, name_of};
 use crate::frames::Frame;
@@ -16,7 +16,7 @@ use crate::interrupt;
 
 pub struct Images<'a> {
     pub output: &'a Output<'a>,
-    pub plan: &'a Plan,
+    pub plan: &'a RenderPlan,
     naming: Naming,
     owner: u64,
     pub(super) staging: Staging,
@@ -31,7 +31,7 @@ pub struct Outcome {
 }
 
 impl<'a> Images<'a> {
-    pub fn new(output: &'a Output<'a>, plan: &'a Plan) -> Result<Self> {
+    pub fn new(output: &'a Output<'a>, plan: &'a RenderPlan) -> Result<Self> {
         let naming = output.naming.for_images();
         if naming.suffix == output.naming.suffix {
             bail!("the frames and their images would have the same names; end `--name` in .pov");

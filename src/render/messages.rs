@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::ExitStatus;
 
-use super::Plan;
+use super::RenderPlan;
 use crate::diagnostic::{Diagnostic, Report, Severity, line_span};
 use crate::files::read_limited;
 use crate::frames::{Frame, FrameSet};
@@ -89,7 +89,7 @@ impl Messages {
         self.0.entry(fatal.unwrap_or_else(unexplained)).or_default().push(frame);
     }
 
-    pub fn report(&self, project: &Project, plan: &Plan) -> Report {
+    pub fn report(&self, project: &Project, plan: &RenderPlan) -> Report {
         let mut report = Report::default();
         for ((place, text), frames) in &self.0 {
             let diagnostic = match frames.iter().copied().collect::<FrameSet>() {

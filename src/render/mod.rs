@@ -17,10 +17,10 @@ mod sizing;
 pub mod slurm;
 mod video;
 
-pub use image::{Key, Stamp, read_stamped, stamped};
+pub use image::{ImageKey, Stamp, read_stamped, stamped};
 pub use images::Images;
 pub use loop_files::LoopFiles;
-pub use plan::{Plan, fresh_nonce};
+pub use plan::{RenderPlan, fresh_nonce};
 pub use pool::{Event, Pool, TICK};
 pub use povray::Povray;
 pub use program::find_program;

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
 
 use super::setup::Setup;
-use super::{Key, Povray, Settings};
+use super::{ImageKey, Povray, Settings};
 use crate::diagnostic::{Diagnostic, Report, line_of};
 use crate::files::{Revision, folder_of, hash_file, read_limited};
 use crate::frames::Frame;
@@ -20,7 +20,7 @@ const RANDOM_WORDS: [&str; 7] =
     ["radiosity", "crand", "jitter", "photons", "aperture", "media", "subsurface"];
 const RANDOM_SETTINGS: [&str; 4] = ["+j", "jitter", "+am3", "sampling_method=3"];
 
-pub struct Plan {
+pub struct RenderPlan {
     pub povray: Povray,
     pub settings: Settings,
     pub(super) setup: Setup,
@@ -51,13 +51,13 @@ struct Surroundings {
 }
 
 struct Planner<'a> {
-    plan: Plan,
+    plan: RenderPlan,
     project: &'a Project,
     surveyor: Surveyor,
     hashes: HashMap<PathBuf, Option<u128>>,
 }
 
-impl Plan {
+impl RenderPlan {
     /// Frames whose inputs cannot be known take `nonce` into their keys, so they match no earlier
     /// run.
     pub fn new(
@@ -115,8 +115,8 @@ impl Plan {
 
     /// This waits for povray's version, which rendering into an empty folder does not need at
     /// first.
-    pub fn key(&self, frame: Frame) -> Key {
-        Key(xxh3_128(format!("{} {}", self.povray.version(), self.scenes[&frame]).as_bytes()))
+    pub fn key(&self, frame: Frame) -> ImageKey {
+        ImageKey(xxh3_128(format!("{} {}", self.povray.version(), self.scenes[&frame]).as_bytes()))
     }
 
     /// A file that has been saved since the keys were made.

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use super::batch::Batch;
 use super::messages::Messages;
 use super::sizing::Sizing;
-use super::{Plan, driver};
+use super::{RenderPlan, driver};
 use crate::files::Staging;
 use crate::frames::Frame;
 use crate::project::Project;
@@ -43,7 +43,7 @@ pub struct Pool {
 }
 
 impl Pool {
-    pub fn new(project: &Project, plan: &Plan, queue: VecDeque<Frame>) -> Result<Self> {
+    pub fn new(project: &Project, plan: &RenderPlan, queue: VecDeque<Frame>) -> Result<Self> {
         let temporary = std::env::temp_dir();
         let is_usable = temporary.is_absolute() && temporary.to_str().is_some_and(driver::is_plain);
         let parent = if is_usable { temporary } else { PathBuf::from("/tmp") };
@@ -79,7 +79,7 @@ impl Pool {
     }
 
     /// Returns what has finished since the last call, to be stored before [`Self::refill`].
-    pub fn collect(&mut self, plan: &Plan) -> Vec<Event> {
+    pub fn collect(&mut self, plan: &RenderPlan) -> Vec<Event> {
         self.ticks += 1;
         if self.ticks.is_multiple_of(TICKS_BETWEEN_MEASUREMENTS) {
             self.watch_memory();
@@ -130,7 +130,7 @@ impl Pool {
     }
 
     /// Starts as many processes as there is room for.
-    pub fn refill(&mut self, project: &Project, plan: &Plan) -> Result<()> {
+    pub fn refill(&mut self, project: &Project, plan: &RenderPlan) -> Result<()> {
         let processes = if self.is_exclusive {
             1
         } else {

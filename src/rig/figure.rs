@@ -5,7 +5,7 @@ use glam::DVec3;
 
 /// What a bone's name says it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum BodyPart {
     Head,
     Trunk,
     Limb,
@@ -13,7 +13,7 @@ pub enum Role {
     Hidden,
 }
 
-impl Role {
+impl BodyPart {
     pub fn from_name(name: &str) -> Self {
         const TRUNK: [&str; 12] = [
             "abdomen",
@@ -46,7 +46,7 @@ pub struct Segment {
     pub length: f64,
     /// An earlier segment.
     pub parent: Option<usize>,
-    pub role: Role,
+    pub role: BodyPart,
 }
 
 pub enum Part {
@@ -64,16 +64,16 @@ impl Segment {
     fn radius(&self, size: f64) -> f64 {
         let slender = (0.35 * self.length).clamp(0.003 * size, 0.017 * size);
         match self.role {
-            Role::Trunk => 0.05 * size,
-            Role::Head => 0.017 * size,
-            Role::Limb | Role::Hidden => (0.14 * self.length).clamp(slender, 0.06 * size),
+            BodyPart::Trunk => 0.05 * size,
+            BodyPart::Head => 0.017 * size,
+            BodyPart::Limb | BodyPart::Hidden => (0.14 * self.length).clamp(slender, 0.06 * size),
         }
     }
 }
 
 /// The parent of a segment, if the two are to be joined.
 fn drawn_parent<'a>(segments: &'a [Segment], segment: &Segment) -> Option<&'a Segment> {
-    segment.parent.map(|parent| &segments[parent]).filter(|parent| parent.role != Role::Hidden)
+    segment.parent.map(|parent| &segments[parent]).filter(|parent| parent.role != BodyPart::Hidden)
 }
 
 fn longest_path(segments: &[Segment]) -> f64 {
@@ -102,14 +102,15 @@ pub fn mannequin(segments: &[Segment], mut add: impl FnMut(Part)) {
         }
         add(Part::Ball { centre: to, radius: to_radius });
     };
-    let all_hidden = segments.iter().all(|segment| segment.role == Role::Hidden);
-    for segment in segments.iter().filter(|segment| all_hidden || segment.role != Role::Hidden) {
+    let all_hidden = segments.iter().all(|segment| segment.role == BodyPart::Hidden);
+    for segment in segments.iter().filter(|segment| all_hidden || segment.role != BodyPart::Hidden)
+    {
         let Segment { head, tail, .. } = *segment;
         let radius = segment.radius(size);
-        let taper = if segment.role == Role::Limb { 0.75 } else { 1.0 };
+        let taper = if segment.role == BodyPart::Limb { 0.75 } else { 1.0 };
         rod(head, radius, tail, radius * taper);
 
-        if segment.role == Role::Head {
+        if segment.role == BodyPart::Head {
             let skull = (0.4 * segment.length).clamp(0.043 * size, 0.2 * size);
             let up = (tail - head).normalize_or_zero();
             let centre = head + up * (0.65 * segment.length).max(0.9 * skull);

@@ -8,5 +8,5 @@ mod limits;
 
 pub use bone::{Bone, BonePose, rotate_angles};
 pub use channel::Channel;
-pub use figure::{Part, Role, Segment, mannequin};
+pub use figure::{BodyPart, Part, Segment, mannequin};
 pub use limits::{Limit, Limits};

@@ -14,9 +14,10 @@ pub use bind::{BindOptions, bind};
 
 use crate::diagnostic::Span;
 use crate::frames::Frame;
-use crate::pov::{Precision, Speller};
+use crate::math::Precision;
+use crate::pov::Speller;
 use crate::rig::mannequin;
-use crate::timeline::{Plan, Probe, Sample, Timeline, Token};
+use crate::timeline::{Probe, Query, Sample, StepList, Timeline};
 
 /// A frame is handed over in pieces of about this size, so that it is never in memory whole.
 const CHUNK: usize = 256 * 1024;
@@ -29,10 +30,10 @@ pub struct Template {
     slots: Vec<Slot>,
     /// Each is spelled once a frame, however many slots share it.
     fills: Vec<Fill>,
-    scales: Vec<scale::Watch>,
+    scales: Vec<scale::ScaleCheck>,
     /// Whether frames can differ in their strings, and so in the files that they read.
     pub fills_strings: bool,
-    plan: Plan,
+    plan: StepList,
     precision: Precision,
 }
 
@@ -45,7 +46,7 @@ struct Slot {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Fill {
     /// A negative number that is `guarded` gets parentheses.
-    Token { token: Token, guarded: bool },
+    Query { token: Query, guarded: bool },
     /// In a comment, where it changes no picture.
     Remark(Probe),
     /// A later line of a replaced declaration.
@@ -53,10 +54,10 @@ enum Fill {
 }
 
 impl Template {
-    fn tokens(&self) -> impl Iterator<Item = Token> {
+    fn tokens(&self) -> impl Iterator<Item = Query> {
         self.fills.iter().filter_map(|fill| match fill {
-            Fill::Token { token, .. } => Some(*token),
-            Fill::Remark(probe) => Some(Token::Value(*probe)),
+            Fill::Query { token, .. } => Some(*token),
+            Fill::Remark(probe) => Some(Query::Value(*probe)),
             Fill::Blank => None,
         })
     }
@@ -94,16 +95,16 @@ impl<'a> Filler<'a> {
             match *fill {
                 Fill::Blank => speller.text(" "),
                 Fill::Remark(probe) => speller.value(sample.read(probe), false),
-                Fill::Token { token: Token::Value(probe), guarded } => {
+                Fill::Query { token: Query::Value(probe), guarded } => {
                     speller.value(sample.read(probe), guarded);
                 }
-                Fill::Token { token: Token::Transform(bone, space), .. } => {
+                Fill::Query { token: Query::Transform(bone, space), .. } => {
                     speller.transform(&sample.transform(bone, space));
                 }
-                Fill::Token { token: Token::Matrix(bone, space), .. } => {
+                Fill::Query { token: Query::Matrix(bone, space), .. } => {
                     speller.matrix(&sample.transform(bone, space));
                 }
-                Fill::Token { token: Token::Figure(bone), .. } => {
+                Fill::Query { token: Query::Figure(bone), .. } => {
                     speller.text("union { ");
                     mannequin(&sample.segments(bone), |part| speller.part(&part));
                     speller.text("}");

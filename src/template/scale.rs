@@ -16,7 +16,7 @@ const LONGEST_ARGUMENT: usize = 200;
 
 /// The argument of one `scale`, as a formula over the script's values.
 #[derive(Debug)]
-pub struct Watch {
+pub struct ScaleCheck {
     formula: Formula<Probe>,
     span: Span,
 }
@@ -36,7 +36,11 @@ impl Scope<Probe> for Placeholders<'_> {
 
 /// `variables` are the places that hold the script's values. An argument that kf's own expressions
 /// cannot follow goes unwatched.
-pub fn watches(bytes: &[u8], scales: &[usize], mut variables: Vec<(Span, Probe)>) -> Vec<Watch> {
+pub fn watches(
+    bytes: &[u8],
+    scales: &[usize],
+    mut variables: Vec<(Span, Probe)>,
+) -> Vec<ScaleCheck> {
     variables.sort_by_key(|(span, _)| *span);
     let mut seen = HashSet::new();
     let watch = |&start: &usize| {
@@ -47,7 +51,7 @@ pub fn watches(bytes: &[u8], scales: &[usize], mut variables: Vec<(Span, Probe)>
         )?;
         let is_new = !probes.is_empty() && seen.insert((text.clone(), probes.clone()));
         let expression = parse_expression(&text).ok().filter(|_| is_new)?;
-        Some(Watch {
+        Some(ScaleCheck {
             formula: Formula::compile(&expression, &mut Placeholders(&probes)).ok()?,
             span,
         })

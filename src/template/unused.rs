@@ -8,7 +8,7 @@ use super::{Fill, Template};
 use crate::diagnostic::{Diagnostic, Problems, nearest, quoted};
 use crate::files::{folder_of, read_limited};
 use crate::pov::{LARGEST_SCENE, Lexer, Library, Surveyor, is_reserved};
-use crate::timeline::{Probe, Quantity, Timeline, Token};
+use crate::timeline::{Probe, Quantity, Query, Timeline};
 
 /// Looking for the reason means searching the whole template, so only the first few get one.
 const MOST_EXPLAINED: usize = 20;
@@ -17,7 +17,7 @@ impl Template {
     pub fn check_names(&self, timeline: &Timeline, problems: &mut Problems) {
         let mut warned = BTreeSet::new();
         for token in self.tokens() {
-            if let Token::Value(Probe { quantity: Quantity::Track(index), .. }) = token
+            if let Query::Value(Probe { quantity: Quantity::Track(index), .. }) = token
                 && let track = &timeline.tracks[index]
                 && is_reserved(&track.name)
                 && warned.insert(index)
@@ -27,7 +27,7 @@ impl Template {
         }
 
         let unused = timeline.unused_tracks(self.fills.iter().filter_map(|fill| match fill {
-            Fill::Token { token, .. } => Some(*token),
+            Fill::Query { token, .. } => Some(*token),
             _ => None,
         }));
         if unused.is_empty() {

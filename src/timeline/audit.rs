@@ -7,12 +7,11 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::graph::Step;
-use super::{Plan, Probe, Reference, Sample, Timeline};
+use super::{Probe, Reference, Sample, StepList, Timeline};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::formula::Formula;
 use crate::frames::{Frame, FrameSet};
-use crate::math::Value;
-use crate::pov::Precision;
+use crate::math::{Precision, Value};
 use crate::rig::Channel;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,15 +28,15 @@ enum Fault {
 
 /// The frames on which a fault shows, and its greatest size with the frame of that.
 #[derive(Default)]
-struct Sightings {
+struct Occurrences {
     frames: FrameSet,
     worst: Option<(f64, Frame)>,
 }
 
 #[derive(Default)]
-struct Findings(BTreeMap<Fault, Sightings>);
+struct Findings(BTreeMap<Fault, Occurrences>);
 
-impl Sightings {
+impl Occurrences {
     fn weigh(&mut self, other: Option<(f64, Frame)>) {
         if other.map(|(size, _)| size) > self.worst.map(|(size, _)| size) {
             self.worst = other;
@@ -47,21 +46,21 @@ impl Sightings {
 
 impl Findings {
     fn note(&mut self, fault: Fault, frame: Frame, size: f64) {
-        let sightings = self.0.entry(fault).or_default();
-        sightings.frames.push(frame);
-        sightings.weigh(Some((size, frame)));
+        let occurrences = self.0.entry(fault).or_default();
+        occurrences.frames.push(frame);
+        occurrences.weigh(Some((size, frame)));
     }
 
     fn followed_by(mut self, later: Self) -> Self {
         for (fault, later) in later.0 {
-            let sightings = self.0.entry(fault).or_default();
-            sightings.frames.append(later.frames);
-            sightings.weigh(later.worst);
+            let occurrences = self.0.entry(fault).or_default();
+            occurrences.frames.append(later.frames);
+            occurrences.weigh(later.worst);
         }
         self
     }
 
-    fn inspect(&mut self, sample: &Sample<'_>, plan: &Plan, frame: Frame) {
+    fn inspect(&mut self, sample: &Sample<'_>, plan: &StepList, frame: Frame) {
         for &step in &plan.0 {
             let broken = match step {
                 Step::Track(track) => {
@@ -134,10 +133,10 @@ impl Timeline {
             frames.par_chunks(chunk).map(inspect).reduce(Findings::default, Findings::followed_by);
 
         let mut zeros = vec![FrameSet::default(); watched.len()];
-        for (fault, sightings) in findings.0 {
-            match self.describe(fault, &sightings) {
+        for (fault, occurrences) in findings.0 {
+            match self.describe(fault, &occurrences) {
                 Ok(diagnostic) => problems.push(diagnostic),
-                Err(index) => zeros[index] = sightings.frames,
+                Err(index) => zeros[index] = occurrences.frames,
             }
         }
         zeros
@@ -161,7 +160,7 @@ impl Timeline {
     fn describe(
         &self,
         fault: Fault,
-        Sightings { frames, worst }: &Sightings,
+        Occurrences { frames, worst }: &Occurrences,
     ) -> Result<Diagnostic, usize> {
         let not_finite = |what: String| {
             Diagnostic::error(format!("{what} is not finite at {frames}")).help(

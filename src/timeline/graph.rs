@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Motion, Origin, Probe, Quantity, Recorded, Reference, Space, Timeline, Token};
+use super::{Motion, Origin, Probe, Quantity, Query, Recorded, Reference, Space, Timeline};
 use crate::curve::{Curve, Shape};
 use crate::formula::Formula;
 use crate::math::{Axis, Value};
@@ -22,7 +22,7 @@ pub(super) enum Step {
 
 /// The steps that some values need, in an order that works.
 #[derive(Clone, Debug, Default)]
-pub struct Plan(pub(super) Vec<Step>);
+pub struct StepList(pub(super) Vec<Step>);
 
 impl Timeline {
     /// Every step, in the order that [`Self::number_of`] counts them.
@@ -150,16 +150,16 @@ impl Timeline {
         }
     }
 
-    fn needs_of_token(&self, token: Token) -> Vec<Step> {
+    fn needs_of_token(&self, token: Query) -> Vec<Step> {
         match token {
-            Token::Value(probe) => self.needs_of_probe(probe),
-            Token::Transform(bone, Space::World) | Token::Matrix(bone, Space::World) => {
+            Query::Value(probe) => self.needs_of_probe(probe),
+            Query::Transform(bone, Space::World) | Query::Matrix(bone, Space::World) => {
                 vec![Step::Place(bone)]
             }
-            Token::Transform(bone, Space::Local) | Token::Matrix(bone, Space::Local) => {
+            Query::Transform(bone, Space::Local) | Query::Matrix(bone, Space::Local) => {
                 self.settling_steps(bone).collect()
             }
-            Token::Figure(bone) => self.subtree(bone).into_iter().map(Step::Place).collect(),
+            Query::Figure(bone) => self.subtree(bone).into_iter().map(Step::Place).collect(),
         }
     }
 
@@ -173,14 +173,14 @@ impl Timeline {
         reached
     }
 
-    pub(super) fn plan_steps(&self, wanted: Vec<Step>) -> Plan {
+    pub(super) fn plan_steps(&self, wanted: Vec<Step>) -> StepList {
         // A new sample already holds the constants.
         let changes =
             |step: &Step| !matches!(*step, Step::Track(track) if self.constant_of(track).is_some());
         let mut steps: Vec<Step> =
             self.closure(wanted, false).into_iter().filter(changes).collect();
         steps.sort_by_key(|&step| self.ranks[self.number_of(step)]);
-        Plan(steps)
+        StepList(steps)
     }
 
     pub(super) fn constant_of(&self, track: usize) -> Option<Value> {
@@ -190,12 +190,12 @@ impl Timeline {
         }
     }
 
-    pub fn plan(&self, tokens: impl IntoIterator<Item = Token>) -> Plan {
+    pub fn plan(&self, tokens: impl IntoIterator<Item = Query>) -> StepList {
         self.plan_steps(tokens.into_iter().flat_map(|token| self.needs_of_token(token)).collect())
     }
 
     /// The tracks written in the script that none of `tokens` depends on.
-    pub fn unused_tracks(&self, tokens: impl IntoIterator<Item = Token>) -> Vec<usize> {
+    pub fn unused_tracks(&self, tokens: impl IntoIterator<Item = Query>) -> Vec<usize> {
         let used =
             self.closure(tokens.into_iter().flat_map(|it| self.needs_of_token(it)).collect(), true);
         let is_unused = |&track: &usize| {

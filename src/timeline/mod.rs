@@ -12,8 +12,8 @@ use std::collections::{HashMap, HashSet};
 
 pub use compile::{Inputs, compile};
 use glam::{DQuat, DVec3};
-pub use graph::Plan;
-pub use names::{Entity, Probe, Quantity, Space, Token};
+pub use graph::StepList;
+pub use names::{Entity, Probe, Quantity, Query, Space};
 pub use sample::Sample;
 
 use crate::curve::Curve;
@@ -38,7 +38,7 @@ pub struct Timeline {
     /// Each step's place in an order that works for all of them.
     ranks: Vec<usize>,
     /// For each time-shifted reference, the steps to run at that other time.
-    shifts: Vec<Plan>,
+    shifts: Vec<StepList>,
     /// Names whose definitions failed, and so deserve no second error.
     broken: HashSet<String>,
 }

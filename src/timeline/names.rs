@@ -40,7 +40,7 @@ pub struct Probe {
 
 /// Anything that a template can ask for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Token {
+pub enum Query {
     Value(Probe),
     Transform(usize, Space),
     Matrix(usize, Space),
@@ -65,17 +65,17 @@ const BONE_TOKENS: [&str; 9] = [
     "figure",
 ];
 
-fn bone_token(bone: usize, suffix: &str) -> Option<Token> {
-    let value = |quantity: Quantity| Token::Value(quantity.into());
+fn bone_token(bone: usize, suffix: &str) -> Option<Query> {
+    let value = |quantity: Quantity| Query::Value(quantity.into());
     let (first, rest) = suffix.split_once('.').unwrap_or((suffix, ""));
     let space = if first == "world" { Space::World } else { Space::Local };
     Some(match (first, rest) {
-        ("world" | "local", "") => Token::Transform(bone, space),
-        ("world" | "local", "matrix") => Token::Matrix(bone, space),
+        ("world" | "local", "") => Query::Transform(bone, space),
+        ("world" | "local", "matrix") => Query::Matrix(bone, space),
         ("world" | "local", "quat") => value(Quantity::Quat(bone, space)),
         ("head", "") => value(Quantity::Head(bone)),
         ("tail", "") => value(Quantity::Tail(bone)),
-        ("figure", "") => Token::Figure(bone),
+        ("figure", "") => Query::Figure(bone),
         _ => value(Quantity::Channel(bone, Channel::named(suffix)?)),
     })
 }
@@ -91,12 +91,12 @@ impl Timeline {
     }
 
     /// The meaning of an entity's name followed by a dot and `suffix`, or alone if that is empty.
-    pub fn token(&self, entity: Entity, suffix: &str) -> Result<Token, Diagnostic> {
+    pub fn token(&self, entity: Entity, suffix: &str) -> Result<Query, Diagnostic> {
         match entity {
             Entity::Track(track) => {
                 let part = (!suffix.is_empty())
                     .then(|| part_index(suffix).ok_or_else(|| self.unknown_suffix(track, suffix)));
-                Ok(Token::Value(Probe {
+                Ok(Query::Value(Probe {
                     quantity: Quantity::Track(track),
                     part: part.transpose()?,
                 }))
@@ -104,8 +104,8 @@ impl Timeline {
             Entity::Bone(bone) => {
                 let with_part = || {
                     let (whole, part) = suffix.rsplit_once('.')?;
-                    let Token::Value(probe) = bone_token(bone, whole)? else { return None };
-                    Some(Token::Value(Probe { part: Some(part_index(part)?), ..probe }))
+                    let Query::Value(probe) = bone_token(bone, whole)? else { return None };
+                    Some(Query::Value(Probe { part: Some(part_index(part)?), ..probe }))
                 };
                 bone_token(bone, suffix)
                     .or_else(with_part)
@@ -150,7 +150,7 @@ impl Timeline {
         let (entity, suffix) = self.split(dotted)?;
         Some(self.token(entity, suffix).and_then(|token| {
             match token {
-                Token::Value(probe) => Ok(probe),
+                Query::Value(probe) => Ok(probe),
                 _ => Err(Diagnostic::error(format!(
                     "{} is not a number or a vector",
                     quoted(dotted)

@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::{Probe, Quantity, Recorded, Sample, Space};
 use crate::math::{Transform, Value};
-use crate::rig::{Channel, Role, Segment, rotate_angles};
+use crate::rig::{BodyPart, Channel, Segment, rotate_angles};
 
 impl Sample<'_> {
     pub fn read(&self, probe: Probe) -> Value {
@@ -77,14 +77,16 @@ impl Sample<'_> {
             let rigged = &self.timeline.bones[index];
             let name = rigged.bone.name.rsplit('.').next().unwrap_or_default();
             let (length, role) = match rigged.recorded {
-                Some(Recorded::Carrier) => (0.0, Role::Hidden),
+                Some(Recorded::Carrier) => (0.0, BodyPart::Hidden),
                 Some(Recorded::Joint { clip, joint, .. })
                     if self.timeline.clips[clip].clip.joints[joint].is_still =>
                 {
-                    (0.0, Role::Hidden)
+                    (0.0, BodyPart::Hidden)
                 }
-                Some(Recorded::Joint { rest_length, .. }) => (rest_length, Role::from_name(name)),
-                None => (self.poses[index].reach.length(), Role::from_name(name)),
+                Some(Recorded::Joint { rest_length, .. }) => {
+                    (rest_length, BodyPart::from_name(name))
+                }
+                None => (self.poses[index].reach.length(), BodyPart::from_name(name)),
             };
             Segment {
                 head: self.head(index),

@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::graph::Step;
-use super::{Motion, Plan, Reference, Timeline, Variable};
+use super::{Motion, Reference, StepList, Timeline, Variable};
 use crate::formula::Formula;
 use crate::frames::Frame;
 use crate::math::{Transform, Value};
@@ -25,10 +25,10 @@ pub struct Sample<'a> {
     pub(super) clamped: Vec<bool>,
     /// For each solver, how far it fell short in world units: 0 for a hit, NaN for bad input.
     pub(super) misses: Vec<f64>,
-    pub(super) solver: ik::Solver,
+    pub(super) solver: ik::ChainSolver,
     stack: Vec<Value>,
     /// For time-shifted references.
-    elsewhen: Option<Box<Sample<'a>>>,
+    at_other_time: Option<Box<Sample<'a>>>,
 }
 
 impl<'a> Sample<'a> {
@@ -45,18 +45,18 @@ impl<'a> Sample<'a> {
             worlds: vec![Transform::IDENTITY; bones],
             clamped: vec![false; bones],
             misses: vec![0.0; timeline.solvers.len()],
-            solver: ik::Solver::default(),
+            solver: ik::ChainSolver::default(),
             stack: Vec::new(),
-            elsewhen: None,
+            at_other_time: None,
         }
     }
 
-    pub fn go_to_frame(&mut self, frame: Frame, plan: &Plan) {
+    pub fn go_to_frame(&mut self, frame: Frame, plan: &StepList) {
         self.go_to(self.timeline.timing.time_of(frame), plan);
     }
 
     /// Brings what `plan` covers up to `time`, in the script's frames.
-    pub fn go_to(&mut self, time: f64, plan: &Plan) {
+    pub fn go_to(&mut self, time: f64, plan: &StepList) {
         let timeline = self.timeline;
         self.time = time;
         for &step in &plan.0 {
@@ -92,9 +92,10 @@ impl<'a> Sample<'a> {
                 let Some(time) = time.filter(|time| time.is_finite()) else {
                     return Value::number(f64::NAN);
                 };
-                let elsewhen = self.elsewhen.get_or_insert_with(|| Box::new(Sample::new(timeline)));
-                elsewhen.go_to(time, &timeline.shifts[shift]);
-                elsewhen.read(probe)
+                let at_other_time =
+                    self.at_other_time.get_or_insert_with(|| Box::new(Sample::new(timeline)));
+                at_other_time.go_to(time, &timeline.shifts[shift]);
+                at_other_time.read(probe)
             }
             Reference::Variable(variable) => Value::number(match variable {
                 Variable::Frame => self.time,

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::files::state_folder;
 use crate::frames::{Frame, FrameSet};
 use crate::generate::Output;
-use crate::render::{Images, Plan};
+use crate::render::{Images, RenderPlan};
 
 const VERSION: u32 = 1;
 
@@ -32,7 +32,7 @@ struct Stored {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Role {
+pub enum JobPart {
     Task(usize),
     Encoder,
 }
@@ -50,7 +50,7 @@ fn outline(output: &Output<'_>) -> String {
     format!("{} frames at {} from {}", timing.frames, timing.fps, output.naming.name(Frame(1)))
 }
 
-impl Role {
+impl JobPart {
     /// What this process is to do, as Slurm's environment tells it.
     pub fn of_this_process() -> Self {
         std::env::var("SLURM_ARRAY_TASK_ID")
@@ -104,15 +104,15 @@ impl Job {
         Ok(Self { folder: folder.to_owned(), nonce, tasks, outline, keys })
     }
 
-    pub fn frames_for(&self, role: Role) -> FrameSet {
+    pub fn frames_for(&self, role: JobPart) -> FrameSet {
         match role {
-            Role::Task(task) => self.tasks.get(task).into_iter().flatten().copied().collect(),
-            Role::Encoder => self.keys.iter().map(|(frame, _)| Frame(*frame)).collect(),
+            JobPart::Task(task) => self.tasks.get(task).into_iter().flatten().copied().collect(),
+            JobPart::Encoder => self.keys.iter().map(|(frame, _)| Frame(*frame)).collect(),
         }
     }
 
     /// Refuses to go on if the animation is no longer the one that was submitted.
-    pub fn check(&self, output: &Output<'_>, plan: &Plan) -> Result<()> {
+    pub fn check(&self, output: &Output<'_>, plan: &RenderPlan) -> Result<()> {
         ensure!(
             outline(output) == self.outline,
             "the script changed after the job was submitted, when it had {}",
@@ -136,10 +136,10 @@ impl Job {
         self.folder.join("job.sh")
     }
 
-    pub(super) fn log(&self, role: Role) -> PathBuf {
+    pub(super) fn log(&self, role: JobPart) -> PathBuf {
         self.folder.join(match role {
-            Role::Task(task) => format!("{task}.log"),
-            Role::Encoder => "video.log".into(),
+            JobPart::Task(task) => format!("{task}.log"),
+            JobPart::Encoder => "video.log".into(),
         })
     }
 

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 pub use commands::Slurm;
-pub use job::{Job, Role};
+pub use job::{Job, JobPart};
 
 use super::{Images, TICK};
 use crate::files::Revision;
@@ -122,8 +122,8 @@ impl Submission {
             .iter()
             .position(|frames| first.is_some_and(|it| frames.contains(&it)))
         {
-            Some(task) => Role::Task(task),
-            None if self.encodes && !self.job.is_encoded() => Role::Encoder,
+            Some(task) => JobPart::Task(task),
+            None if self.encodes && !self.job.is_encoded() => JobPart::Encoder,
             None => return Ok(()),
         };
         let what = if first.is_some() {

@@ -33,7 +33,7 @@ pub struct Goal {
 
 /// Working space, kept between frames only to save allocating it.
 #[derive(Clone, Debug, Default)]
-pub struct Solver {
+pub struct ChainSolver {
     /// The chain, root first: its keyed pose before a solve, and the result after.
     pub links: Vec<Link>,
     keyed: Vec<Link>,
@@ -46,7 +46,7 @@ fn tip(links: &[Link]) -> DVec3 {
     links.iter().rev().fold(DVec3::ZERO, |beyond, link| link.rotation * (link.offset + beyond))
 }
 
-impl Solver {
+impl ChainSolver {
     pub fn chain_length(&self) -> f64 {
         self.links.iter().map(|link| link.offset.length()).sum()
     }

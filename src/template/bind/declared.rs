@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::formula::describe_size;
 use crate::template::scan::Scan;
 use crate::template::{Fill, declaration};
-use crate::timeline::{Quantity, Token};
+use crate::timeline::{Quantity, Query};
 
 impl Binder<'_> {
     pub(super) fn bind_declarations(&mut self, scan: &Scan) {
@@ -25,7 +25,7 @@ impl Binder<'_> {
             .for_each(|&(track, name)| by_track.entry(track).or_default().push(name));
         for (track, names) in by_track {
             self.declared.insert(track);
-            let token = Token::Value(Quantity::Track(track).into());
+            let token = Query::Value(Quantity::Track(track).into());
             let name = &self.timeline.tracks[track].name;
             let mut warning = Diagnostic::warning(format!(
                 "the template declares `{name}` {} times",
@@ -40,7 +40,7 @@ impl Binder<'_> {
                     self.check_size(track, span, declared.size);
                     self.replace_value(
                         declared.value,
-                        Fill::Token { token, guarded: declared.guarded },
+                        Fill::Query { token, guarded: declared.guarded },
                     );
                 }
                 if index < 20 {

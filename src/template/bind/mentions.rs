@@ -6,7 +6,7 @@ use crate::math::part_index;
 use crate::pov::is_word_byte;
 use crate::template::Fill;
 use crate::template::scan::{Context, Mention, Scan};
-use crate::timeline::{Entity, Probe, Quantity, Token};
+use crate::timeline::{Entity, Probe, Quantity, Query};
 
 impl<'a> Binder<'a> {
     pub(super) fn bind_mentions(&mut self, scan: &Scan) {
@@ -28,8 +28,8 @@ impl<'a> Binder<'a> {
                 self.add_slot(
                     span,
                     match (token, mention.context) {
-                        (Token::Value(probe), Context::Comment) => Fill::Remark(probe),
-                        (_, context) => Fill::Token {
+                        (Query::Value(probe), Context::Comment) => Fill::Remark(probe),
+                        (_, context) => Fill::Query {
                             token,
                             guarded: context == Context::Code { guarded: true },
                         },
@@ -62,10 +62,10 @@ impl<'a> Binder<'a> {
         (suffix.unwrap_or(""), Span::new(name.start, end))
     }
 
-    fn checked_token(&self, entity: Entity, suffix: &str, span: Span) -> Result<Token, Diagnostic> {
+    fn checked_token(&self, entity: Entity, suffix: &str, span: Span) -> Result<Query, Diagnostic> {
         let token = self.timeline.token(entity, suffix).map_err(|error| error.at(span))?;
         match token {
-            Token::Value(probe) if self.timeline.has_size(probe) => {
+            Query::Value(probe) if self.timeline.has_size(probe) => {
                 self.timeline.size_of(probe).map(|_| token).map_err(|error| error.at(span))
             }
             _ => Ok(token),
@@ -76,7 +76,7 @@ impl<'a> Binder<'a> {
         &mut self,
         mention: &Mention,
         track: usize,
-    ) -> Result<Option<(Span, Token)>, Diagnostic> {
+    ) -> Result<Option<(Span, Query)>, Diagnostic> {
         let whole = Probe::from(Quantity::Track(track));
         let in_code = matches!(mention.context, Context::Code { .. });
         let (suffix, span) = self.suffix(mention.span, 1);
@@ -85,19 +85,19 @@ impl<'a> Binder<'a> {
             Ok(token) => (span, token),
             // POV-Ray can work out a colour's `.gray` by itself.
             Err(error) if in_code && is_vector && suffix != "gray" => return Err(error),
-            Err(_) => (mention.span, Token::Value(whole)),
+            Err(_) => (mention.span, Query::Value(whole)),
         };
         // POV-Ray knows every name for a part but `w`.
         if !self.declared.contains(&track) || (suffix == "w" && in_code && is_vector) {
             return Ok(Some((span, token)));
         }
-        if let Token::Value(probe) = token {
+        if let Query::Value(probe) = token {
             self.variables.push((span, probe));
         }
         Ok(None)
     }
 
-    fn bone_token(&self, mention: &Mention) -> Result<Option<(Span, Token)>, Diagnostic> {
+    fn bone_token(&self, mention: &Mention) -> Result<Option<(Span, Query)>, Diagnostic> {
         let (suffix, span) = self.suffix(mention.span, 3);
         // The template may have a vector or a colour of its own under the bone's name.
         if suffix.is_empty() || suffix == "gray" || part_index(suffix).is_some() {

@@ -9,8 +9,8 @@ use std::path::PathBuf;
 use super::scan::{Context, scan};
 use super::{Fill, Slot, Template, scale};
 use crate::diagnostic::{Problems, Span};
-use crate::pov::Precision;
-use crate::timeline::{Probe, Timeline, Token};
+use crate::math::Precision;
+use crate::timeline::{Probe, Query, Timeline};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BindOptions {
@@ -44,7 +44,7 @@ pub fn bind(
 
     let Binder { slots, fills, mut variables, .. } = binder;
     variables.extend(slots.iter().filter_map(|slot| match fills[slot.fill] {
-        Fill::Token { token: Token::Value(probe), .. } if !scan.scales.is_empty() => {
+        Fill::Query { token: Query::Value(probe), .. } if !scan.scales.is_empty() => {
             Some((slot.span, probe))
         }
         _ => None,

@@ -6,8 +6,7 @@ use super::{Compiler, defined_twice};
 use crate::curve::Ease;
 use crate::diagnostic::{Diagnostic, Spanned};
 use crate::formula::{Formula, Scope};
-use crate::math::Value;
-use crate::pov::Precision;
+use crate::math::{Precision, Value};
 use crate::script::{EaseCall, FormulaLine};
 
 /// An ease knows only `t`.

@@ -7,7 +7,7 @@ use crate::formula::{Formula, describe_size};
 use crate::order::{describe_cycle, order};
 use crate::rig::Channel;
 use crate::timeline::graph::Step;
-use crate::timeline::{Plan, Reference, UNKNOWN_SIZE};
+use crate::timeline::{Reference, StepList, UNKNOWN_SIZE};
 
 /// How many operations a frame may spend on sampling other times.
 const MOST_SHIFTED_WORK: usize = 1_000_000;
@@ -125,7 +125,7 @@ impl Compiler<'_> {
     /// Each shifted reference samples its dependencies afresh, so chains of them multiply.
     fn plan_shifts(&mut self, steps: &[Step]) -> Result<(), Diagnostic> {
         let timeline = &self.timeline;
-        let mut plans = vec![Plan::default(); self.shifted.len()];
+        let mut plans = vec![StepList::default(); self.shifted.len()];
         let mut loads = vec![Load::default(); steps.len()];
         let mut shifted_work = 0;
         for &step in steps {
