@@ -42,6 +42,7 @@ mod project;
 mod render;
 mod rig;
 mod script;
+mod source;
 mod template;
 mod timeline;
 

@@ -1,16 +1,15 @@
 //! Loads a script with the files that it names.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::curve::Eases;
-use crate::diagnostic::{Diagnostic, Problems, Report, Spanned, did_you_mean, quoted};
-use crate::files::{
-    MIB, decode, entries, folder_of, is_utf16, locate, read_limited, with_any_case,
-};
+use crate::diagnostic::{Diagnostic, Problems, Report, did_you_mean, quoted};
+use crate::files::{MIB, entries, folder_of, is_utf16, locate, with_any_case};
 use crate::frames::Frame;
 use crate::math::Value;
-use crate::pov::LARGEST_SCENE;
 use crate::script::{Keyword, Script};
+use crate::source::{Source, Sources, Spanned};
 use crate::template::{BindOptions, Filler, Template, bind};
 use crate::timeline::{Inputs, Timeline, compile};
 
@@ -26,11 +25,11 @@ pub struct LoadOptions {
     pub binding: BindOptions,
 }
 
-/// A compiled script, with its text for quoting in messages.
+/// A compiled script, with its files for quoting in messages.
 #[derive(Debug)]
 pub struct CompiledScript {
-    pub path: PathBuf,
-    text: String,
+    pub source: Arc<Source>,
+    pub sources: Arc<Sources>,
     pub timeline: Timeline,
 }
 
@@ -49,7 +48,7 @@ impl CompiledScript {
     pub fn audit(&self, frames: &[Frame], report: &mut Report) {
         let mut problems = Problems::default();
         self.timeline.audit(frames, &[], &mut problems);
-        report.add(&self.path, self.text.as_bytes(), problems);
+        report.add(&self.sources, self.source.id, problems);
     }
 }
 
@@ -58,16 +57,19 @@ impl Project {
         &self.script.timeline
     }
 
+    pub fn sources(&self) -> &Sources {
+        &self.script.sources
+    }
+
     pub fn filler(&self) -> Filler<'_> {
         Filler::new(&self.template, self.timeline())
     }
 
     /// Adds to `report` whatever goes wrong on `frames`, which must be in order.
     pub fn audit(&self, frames: &[Frame], report: &mut Report) {
-        let (mut in_script, mut in_template) = (Problems::default(), Problems::default());
-        self.template.audit(self.timeline(), frames, &mut in_script, &mut in_template);
-        report.add(&self.script.path, self.script.text.as_bytes(), in_script);
-        report.add(&self.template.path, &self.template.bytes, in_template);
+        let mut problems = Problems::default();
+        self.template.audit(self.timeline(), frames, &mut problems);
+        report.add(self.sources(), self.script.source.id, problems);
     }
 }
 
@@ -76,45 +78,42 @@ impl Project {
 pub struct Loader {
     pub report: Report,
     /// Every file that was read or looked for, whether or not loading succeeded.
-    pub inputs: Vec<PathBuf>,
+    pub sources: Arc<Sources>,
 }
 
 impl Loader {
     /// Loads a script, or a folder's `Script.kfs`, without its template.
     pub fn script(&mut self, path: &Path, options: &LoadOptions) -> Option<CompiledScript> {
         let (_, compiled, problems) = self.compile(path, options)?;
-        self.report.add(&compiled.path, compiled.text.as_bytes(), problems);
+        self.report.add(&self.sources, compiled.source.id, problems);
         (self.report.errors == 0).then_some(compiled)
     }
 
     pub fn project(&mut self, path: &Path, options: &LoadOptions) -> Option<Project> {
         let (script, compiled, mut problems) = self.compile(path, options)?;
-        let mut in_template = Problems::default();
         if script.source.is_none() {
             script.report_missing(Keyword::Source, &mut problems);
         }
         let source = script
             .source
             .as_ref()
-            .and_then(|source| self.read_template(&compiled.path, source, &mut problems));
-        let template = source.map(|(path, bytes)| {
-            bind(path, bytes, &compiled.timeline, options.binding, &mut in_template)
-        });
+            .and_then(|source| self.read_template(&compiled.source.path, source, &mut problems));
+        let template =
+            source.map(|source| bind(source, &compiled.timeline, options.binding, &mut problems));
         // After an error, a track may seem unused only because its user failed.
         if let Some(template) = &template
-            && !(problems.has_errors() || in_template.has_errors() || self.report.errors > 0)
+            && !(problems.has_errors() || self.report.errors > 0)
         {
             template.check_names(&compiled.timeline, &mut problems);
         }
-        self.report.add(&compiled.path, compiled.text.as_bytes(), problems);
+        self.report.add(&self.sources, compiled.source.id, problems);
         let template = template?;
-        self.report.add(&template.path, &template.bytes, in_template);
         let first_file_number = script.file_number.map_or(1, |number| number.value);
         (self.report.errors == 0).then(|| Project {
             script: compiled,
             template,
             first_file_number,
-            inputs: self.inputs.clone(),
+            inputs: self.sources.revisions().paths().map(Path::to_owned).collect(),
         })
     }
 
@@ -131,12 +130,12 @@ impl Loader {
         path: &Path,
         options: &LoadOptions,
     ) -> Option<(Script, CompiledScript, Problems)> {
-        let (path, text) = self.read_script(path)?;
+        let source = self.read_script(path)?;
         let mut problems = Problems::default();
-        let script = Script::parse(&text, &mut problems);
+        let script = Script::parse(source.text(), &mut problems);
         let clips = script.motions.iter().map(|line| {
-            let file = self.find(&path, &line.file, &mut problems)?;
-            crate::motion::read(&file, &line.reading, &mut self.report)
+            let file = self.find(&source.path, &line.file, &mut problems)?;
+            crate::motion::read(&self.sources, &file, &line.reading, &mut self.report)
         });
         let inputs = Inputs {
             clips: clips.collect(),
@@ -145,11 +144,14 @@ impl Loader {
             sets: &options.sets,
         };
         let timeline = compile(&script, inputs, &mut problems);
-        Some((script, CompiledScript { path, text, timeline }, problems))
+        Some((
+            script,
+            CompiledScript { source, sources: Arc::clone(&self.sources), timeline },
+            problems,
+        ))
     }
 
-    /// The script's real path, and its text.
-    pub fn read_script(&mut self, given: &Path) -> Option<(PathBuf, String)> {
+    pub fn read_script(&mut self, given: &Path) -> Option<Arc<Source>> {
         let named = if given.is_dir() { given.join(CLASSIC_SCRIPT) } else { given.to_owned() };
         let path = with_any_case(&named).unwrap_or_else(|| named.clone());
         if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("pov")) {
@@ -159,8 +161,9 @@ impl Loader {
             );
             return None;
         }
-        self.inputs.push(path.clone());
-        let bytes = read_limited(&path, LARGEST_SCRIPT)
+        let source = self
+            .sources
+            .read_text(&path, LARGEST_SCRIPT)
             .map_err(|error| {
                 let error = Diagnostic::error(format!(
                     "cannot read the script {}: {error}",
@@ -179,7 +182,7 @@ impl Loader {
             ));
             self.report.push(warning.help("the names differ only in letter case"));
         }
-        Some((path, decode(bytes)))
+        Some(source)
     }
 
     fn find(
@@ -197,7 +200,7 @@ impl Loader {
                     .help("the path is taken from the script's folder")
                     .prefer_help(similar_file(&sought)),
             );
-            self.inputs.push(sought);
+            self.sources.look_for(&sought);
             return None;
         };
         if !found.exact {
@@ -205,7 +208,6 @@ impl Loader {
             let warning = Diagnostic::warning(format!("there is no {shown}, so `{used}` is used"));
             problems.push(warning.at(written.span).help(format!("write `{used}`")));
         }
-        self.inputs.push(found.path.clone());
         Some(found.path)
     }
 
@@ -214,15 +216,15 @@ impl Loader {
         script: &Path,
         source: &Spanned<String>,
         problems: &mut Problems,
-    ) -> Option<(PathBuf, Vec<u8>)> {
+    ) -> Option<Arc<Source>> {
         let path = self.find(script, source, problems)?;
-        let bytes = match read_limited(&path, LARGEST_SCENE) {
-            Ok(bytes) if !is_utf16(&bytes) => Ok(bytes),
+        let template = match self.sources.read_bytes(&path) {
+            Ok(template) if !is_utf16(template.bytes()) => Ok(template),
             Ok(_) => Err(Diagnostic::error("the template is UTF-16, which POV-Ray cannot read")
                 .help("save it as UTF-8")),
             Err(error) => Err(Diagnostic::error(format!("cannot read the template: {error}"))),
         };
-        Some((path, problems.note(bytes.map_err(|error| error.at(source.span)))?))
+        problems.note(template.map_err(|error| error.at(source.span)))
     }
 }
 

@@ -8,6 +8,7 @@ use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::console::Reporting;
+use crate::diagnostic::Diagnostic;
 use crate::files::folder_of;
 use crate::frames::{Frame, FrameSet, Shard, Timing};
 use crate::generate::{Naming, Output, Pattern};
@@ -98,8 +99,8 @@ fn select(timing: &Timing, only: Option<&FrameSet>, shard: Option<Shard>) -> Res
     if let Some(last) = only.and_then(FrameSet::last) {
         ensure!(
             last.0 <= timing.frames,
-            "there is no frame {last}\nFrames count from 1 to {}, whatever FILENUMBER is.",
-            timing.frames
+            Diagnostic::error(format!("there is no frame {last}"))
+                .help(format!("Frames count from 1 to {}, whatever FILENUMBER is.", timing.frames))
         );
     }
     let mut frames: Vec<Frame> =

@@ -27,7 +27,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let project = arguments.reporting.accept(project, &loader.report)?;
     let frames = plural(project.timeline().timing.frames as usize, "frame");
     let warnings = plural(loader.report.warnings, "warning");
-    arguments
-        .reporting
-        .summary(&format!("{}: {frames}, no errors, {warnings}", project.script.path.display()))
+    arguments.reporting.summary(&format!(
+        "{}: {frames}, no errors, {warnings}",
+        project.script.source.path.display()
+    ))
 }

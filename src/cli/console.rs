@@ -22,13 +22,7 @@ pub fn show(report: &Report) {
 pub fn fail(error: &anyhow::Error) {
     let report = match error.downcast_ref::<Report>() {
         Some(report) => report.clone(),
-        None => {
-            let text = format!("{error:#}");
-            let (title, hint) = text
-                .split_once('\n')
-                .map_or((text.as_str(), None), |(title, hint)| (title, Some(hint.to_owned())));
-            Diagnostic::error(title).prefer_help(hint).into()
-        }
+        None => Diagnostic::from(error).into(),
     };
     note(&report.texts(true).join("\n\n"));
 }

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 
 use super::console;
+use crate::diagnostic::Diagnostic;
 use crate::files::with_any_case;
 use crate::project::CLASSIC_SCRIPT;
 
@@ -106,8 +107,11 @@ pub fn run(Arguments { folder, example }: &Arguments) -> Result<()> {
         .find_map(|(name, _)| with_any_case(&folder.join(name)).filter(|_| folder.exists()))
     {
         bail!(
-            "{} is there already, so nothing was written\nChoose an empty folder.",
-            taken.display()
+            Diagnostic::error(format!(
+                "{} is there already, so nothing was written",
+                taken.display()
+            ))
+            .help("Choose an empty folder.")
         );
     }
     fs::create_dir_all(folder)

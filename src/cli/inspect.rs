@@ -10,6 +10,7 @@ use super::console::{self, Reporting};
 use crate::diagnostic::{Report, plural};
 use crate::math::Precision;
 use crate::motion::{self, Format, ReadOptions};
+use crate::source::Sources;
 
 /// Describe a BVH or Kinect recording
 #[derive(clap::Args)]
@@ -21,7 +22,8 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let mut report = Report::default();
-    let clip = motion::read(&arguments.file, &ReadOptions::default(), &mut report);
+    let clip =
+        motion::read(&Sources::default(), &arguments.file, &ReadOptions::default(), &mut report);
     let clip = Reporting::default().accept(clip, &report)?;
 
     let number = |number: f64| Precision::DISPLAY.to_string(number);

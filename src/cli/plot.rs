@@ -52,7 +52,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     };
     let svg = draw_traces(&traces(&script.timeline, &named, [first, last]), [first, last]);
     let Some(path) = &arguments.output else { return console::print(&svg) };
-    console::save(path, &svg, loader.inputs.iter().map(PathBuf::as_path))?;
+    console::save(path, &svg, loader.sources.revisions().paths())?;
     arguments.reporting.summary(&format!(
         "{} drawn in {}",
         plural(named.len(), "curve"),

@@ -189,14 +189,11 @@ impl Arguments {
         drop(bar);
         console::show(&outcome.report);
         if !outcome.failed.is_empty() {
-            let hint = if self.keep_going {
-                ""
-            } else {
-                "\nWith --keep-going, kf renders the other frames all the same."
-            };
+            let failed: FrameSet = outcome.failed.into_iter().collect();
+            let hint = "With --keep-going, kf renders the other frames all the same.";
             bail!(
-                "there is no fresh image of {}{hint}",
-                outcome.failed.into_iter().collect::<FrameSet>()
+                Diagnostic::error(format!("there is no fresh image of {failed}"))
+                    .prefer_help((!self.keep_going).then(|| hint.into()))
             );
         }
         Ok(())

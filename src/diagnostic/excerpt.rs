@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Span;
+use crate::source::{Source, Span};
 
 /// How many bytes of a long line to show on each side of a span, and of the span itself.
 const CONTEXT: usize = 100;
@@ -10,6 +10,7 @@ const CONTEXT: usize = 100;
 /// One quoted line with a marked part.
 #[derive(Clone, Debug)]
 pub struct Excerpt {
+    pub file: String,
     pub line: usize,
     pub column: usize,
     pub text: String,
@@ -33,11 +34,12 @@ pub fn line_of(bytes: &[u8], offset: usize) -> usize {
 }
 
 /// The text of line `number`, counted from 1, without the blanks around it.
-pub fn line_span(bytes: &[u8], number: usize) -> Option<Span> {
+pub fn line_span(source: &Source, number: usize) -> Option<Span> {
+    let bytes = source.bytes();
     let start = line_starts(bytes).nth(number.checked_sub(1)?)?;
     let line = &bytes[start..line_end(bytes, start)];
     let indent = line.len() - line.trim_ascii_start().len();
-    Some(Span::new(start + indent, start + indent + line.trim_ascii().len()))
+    Some(source.span(start + indent, start + indent + line.trim_ascii().len()))
 }
 
 fn line_end(bytes: &[u8], from: usize) -> usize {
@@ -45,7 +47,8 @@ fn line_end(bytes: &[u8], from: usize) -> usize {
 }
 
 impl Excerpt {
-    pub fn new(bytes: &[u8], line_starts: &[usize], span: Span, note: String) -> Self {
+    pub fn new(source: &Source, line_starts: &[usize], span: Span, note: String) -> Self {
+        let bytes = source.bytes();
         let start = span.start.min(bytes.len());
         let line = line_starts.partition_point(|&line_start| line_start <= start);
         let (first, last) = (line_starts[line - 1], line_end(bytes, start));
@@ -63,6 +66,7 @@ impl Excerpt {
 
         let starts_character = |byte: &&u8| **byte & 0xC0 != 0x80;
         let column = 1 + bytes[first..start].iter().filter(starts_character).count();
-        Self { line, column, text, starts_late: shown.start > first, marked, note }
+        let file = source.path.display().to_string();
+        Self { file, line, column, text, starts_late: shown.start > first, marked, note }
     }
 }

@@ -1,51 +1,21 @@
 //! Errors and warnings about users' files.
 //!
-//! Code that reads one file pushes [`Diagnostic`]s, which hold byte spans, into [`Problems`].
-//! Whoever knows the file then adds those to a [`Report`], which quotes its lines.
+//! Code that reads pushes [`Diagnostic`]s, which hold spans, into [`Problems`]. Whoever has the
+//! sources then adds those to a [`Report`], which quotes their lines.
 
 mod excerpt;
 mod report;
 mod wording;
 
+use std::fmt;
+
+use crate::source::Span;
 pub use excerpt::{line_of, line_span};
 pub use report::Report;
 pub use wording::{did_you_mean, nearest, plural, quoted};
 
-/// More messages than this about one file are counted but not kept.
+/// More messages than this of one severity are counted but not kept.
 const MOST_KEPT: usize = 1000;
-
-/// A range of bytes in one file.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Span {
-    pub start: usize,
-    pub end: usize,
-}
-
-impl Span {
-    pub fn new(start: usize, end: usize) -> Self {
-        Self { start, end }
-    }
-
-    /// From the start of this span to the end of `last`.
-    pub fn to(self, last: Span) -> Self {
-        Self::new(self.start, last.end)
-    }
-
-    pub fn of(self, bytes: &[u8]) -> &[u8] {
-        &bytes[self.start..self.end]
-    }
-
-    pub fn holding<T>(self, value: T) -> Spanned<T> {
-        Spanned { value, span: self }
-    }
-}
-
-/// A value, and where it was written.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Spanned<T> {
-    pub value: T,
-    pub span: Span,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Severity {
@@ -53,7 +23,7 @@ pub enum Severity {
     Warning,
 }
 
-/// One problem in one file.
+/// One problem. It is also how any error that has a hint travels.
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     severity: Severity,
@@ -102,6 +72,12 @@ impl Diagnostic {
         self
     }
 
+    /// The same cause, as the reason for something that is only worth a warning.
+    pub fn into_warning(self, consequence: &str) -> Self {
+        let message = format!("{consequence}, because {}", self.message);
+        Self { severity: Severity::Warning, message, ..self }
+    }
+
     /// The message and its hint on one line, for input that came from no file.
     pub fn to_line(&self) -> String {
         match &self.help {
@@ -111,7 +87,23 @@ impl Diagnostic {
     }
 }
 
-/// The diagnostics about one file.
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+/// An error of any kind, with the hint of the diagnostic that caused it, if one did.
+impl From<&anyhow::Error> for Diagnostic {
+    fn from(error: &anyhow::Error) -> Self {
+        let hint = error.downcast_ref::<Self>().and_then(|cause| cause.help.clone());
+        Self::error(format!("{error:#}")).prefer_help(hint)
+    }
+}
+
+/// Diagnostics on their way to a report.
 #[derive(Debug, Default)]
 pub struct Problems {
     kept: Vec<Diagnostic>,

@@ -1,12 +1,14 @@
 //! Diagnostics from any number of files, ready to print.
 
+use std::collections::HashMap;
 use std::fmt;
-use std::path::Path;
+use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::excerpt::{Excerpt, line_starts};
 use super::{Diagnostic, Problems, Severity};
+use crate::source::{FileId, Source, Sources, Span};
 
 #[derive(Clone, Debug)]
 struct Message {
@@ -26,25 +28,29 @@ pub struct Report {
 }
 
 impl Report {
-    /// Adds the problems found in `file`, whose content is `bytes`, in the order of their lines.
-    pub fn add(&mut self, file: &Path, bytes: &[u8], problems: impl Into<Problems>) {
+    /// Adds problems in the order of their files and lines. Those with no place are about `file`.
+    pub fn add(&mut self, sources: &Sources, file: FileId, problems: impl Into<Problems>) {
         let Problems { mut kept, errors, warnings } = problems.into();
-        if kept.is_empty() {
-            return;
-        }
         self.errors += errors;
         self.warnings += warnings;
-        kept.sort_by_key(|found| found.labels.first().map_or(usize::MAX, |(span, _)| span.start));
-        let starts: Vec<usize> = line_starts(bytes).collect();
-        self.messages.extend(kept.into_iter().map(|found| {
-            let quote = |(span, note)| Excerpt::new(bytes, &starts, span, note);
-            Message {
-                severity: found.severity,
-                title: found.message,
-                file: Some(file.display().to_string()),
-                excerpts: found.labels.into_iter().map(quote).collect(),
-                help: found.help,
-            }
+        kept.sort_by_key(|found| {
+            found.labels.first().map_or((file, usize::MAX), |(span, _)| (span.file, span.start))
+        });
+        let mut quoted: HashMap<FileId, (Arc<Source>, Vec<usize>)> = HashMap::new();
+        let mut quote = |(span, note): (Span, String)| {
+            let (source, starts) = quoted.entry(span.file).or_insert_with(|| {
+                let source = sources.get(span.file);
+                let starts = line_starts(source.bytes()).collect();
+                (source, starts)
+            });
+            Excerpt::new(source, starts, span, note)
+        };
+        self.messages.extend(kept.into_iter().map(|found| Message {
+            severity: found.severity,
+            title: found.message,
+            file: Some(sources.path(file).display().to_string()),
+            excerpts: found.labels.into_iter().map(&mut quote).collect(),
+            help: found.help,
         }));
     }
 
@@ -79,8 +85,9 @@ impl Message {
         // A snippet works out its own column, which is wrong on a line whose start was cut off.
         match (&self.file, self.excerpts.first()) {
             (Some(file), None) => group = group.element(Origin::path(file)),
-            (Some(file), Some(main)) if main.starts_late => {
-                group = group.element(Origin::path(file).line(main.line).char_column(main.column));
+            (_, Some(main)) if main.starts_late => {
+                group = group
+                    .element(Origin::path(&main.file).line(main.line).char_column(main.column));
             }
             _ => {}
         }
@@ -88,7 +95,7 @@ impl Message {
             let kind = if index == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
             let note = (!excerpt.note.is_empty()).then_some(excerpt.note.as_str());
             let mark = kind.span(excerpt.marked.clone()).label(note);
-            let file = self.file.as_deref().filter(|_| !excerpt.starts_late);
+            let file = (!excerpt.starts_late).then_some(excerpt.file.as_str());
             let snippet = Snippet::source(&excerpt.text).line_start(excerpt.line).path(file);
             group = group.element(snippet.annotation(mark));
         }

@@ -1,17 +1,18 @@
 //! Finding, reading and replacing files the way people have them.
 
 mod locate;
+mod revision;
 mod staging;
 mod text;
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use xxhash_rust::xxh3::Xxh3Default;
 
 pub use locate::{locate, with_any_case};
+pub use revision::{Revision, Revisions};
 pub use staging::{Staging, sibling_of, state_folder, write_whole};
 pub use text::{decode, is_utf16};
 
@@ -72,15 +73,4 @@ pub fn hash_file(path: &Path, mut hasher: Xxh3Default) -> io::Result<u128> {
 /// The files in `folder`, of which there are none if it cannot be read.
 pub fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     or_here(folder).read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
-}
-
-/// Enough about a file to notice that it was saved again, or appeared, or went.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Revision(Option<(u64, Option<SystemTime>, u128)>);
-
-impl Revision {
-    pub fn of(path: &Path) -> Self {
-        let metadata = path.metadata().ok();
-        Self(metadata.map(|it| (it.len(), it.modified().ok(), crate::platform::change_mark(&it))))
-    }
 }

@@ -6,9 +6,10 @@ mod sizes;
 
 use glam::DVec3;
 
-use crate::diagnostic::{Diagnostic, Span, Spanned, did_you_mean, quoted};
+use crate::diagnostic::{Diagnostic, did_you_mean, quoted};
 use crate::math::{PART_NAMES, Value, part_index};
 use crate::script::{Expression, Operator, Term};
+use crate::source::{Span, Spanned};
 use functions::{FUNCTIONS, Function};
 
 /// Gives an expression's names their meaning. `R` is whatever the caller wants handed back to it

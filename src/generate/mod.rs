@@ -11,14 +11,15 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use anyhow::{Context, Result, bail};
-pub use naming::{Naming, Pattern};
 
+use crate::diagnostic::Diagnostic;
 use crate::files::{Staging, entries, folder_of, name_of, real_path};
 use crate::frames::Frame;
 use crate::interrupt;
 use crate::pov::{Library, Surveyor};
 use crate::project::Project;
 use ledger::Ledger;
+pub use naming::{Naming, Pattern};
 use writer::Writer;
 
 /// Some of a project's frames, and where they go.
@@ -43,7 +44,7 @@ impl Output<'_> {
     /// A new FILENUMBER or `--name` makes a new owner: KF.jar's users add one shot after another
     /// by editing a single Script.kfs.
     pub fn owner(&self) -> u64 {
-        let script = real_path(&self.project.script.path);
+        let script = real_path(&self.project.script.source.path);
         let relative = pathdiff::diff_paths(&script, real_path(self.folder)).unwrap_or(script);
         let identity = format!("{}\n{}", relative.display(), self.naming.identity());
         xxhash_rust::xxh3::xxh3_64(identity.as_bytes())
@@ -56,9 +57,11 @@ impl Output<'_> {
             let inputs = self.inputs_in_folder();
             if let Some(name) = inputs.iter().find(|name| self.naming.frame_of(name).is_some()) {
                 bail!(
-                    "a frame would overwrite {}, which the animation reads\nChoose another \
-                     folder, or another `--name`.",
-                    self.folder.join(name).display()
+                    Diagnostic::error(format!(
+                        "a frame would overwrite {}, which the animation reads",
+                        self.folder.join(name).display()
+                    ))
+                    .help("Choose another folder, or another `--name`.")
                 );
             }
             strays.retain(|name| !inputs.contains(name));
@@ -72,7 +75,7 @@ impl Output<'_> {
         let removed = surplus::remove(self, &ledger, &strays)?;
 
         // Small batches keep the threads level, and the ledger close behind the files.
-        let batch = (1 << 18) / self.project.template.bytes.len().max(1);
+        let batch = (1 << 18) / self.project.template.source.bytes().len().max(1);
         let batches: Vec<&[Frame]> = self.frames.chunks(batch.clamp(1, 64)).collect();
         let next = AtomicUsize::new(0);
         let work = |thread: usize| -> Result<usize> {
@@ -113,7 +116,8 @@ impl Output<'_> {
     /// The names of the files in the output folder that the animation reads.
     pub fn inputs_in_folder(&self) -> HashSet<String> {
         let template = &self.project.template;
-        let reach = Surveyor::new(Library::only(folder_of(&template.path))).survey(&template.bytes);
+        let reach = Surveyor::new(Library::only(folder_of(&template.source.path)))
+            .survey(template.source.bytes());
         let folder = real_path(self.folder);
         let existing = self.project.inputs.iter().chain(&reach.files).filter(|path| path.exists());
         // Replacing a link would hurt as much as replacing the file behind it.

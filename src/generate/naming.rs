@@ -43,7 +43,8 @@ pub struct Naming {
 impl Naming {
     pub fn new(project: &Project, pattern: Option<Pattern>) -> Self {
         let Pattern { prefix, digits, suffix } = pattern.unwrap_or_else(|| {
-            let stem = project.template.path.file_stem().unwrap_or_default().to_string_lossy();
+            let stem =
+                project.template.source.path.file_stem().unwrap_or_default().to_string_lossy();
             Pattern { prefix: format!("{stem}_"), digits: 4, suffix: ".pov".into() }
         });
         let (first_number, frames) = (project.first_file_number, project.timeline().timing.frames);

@@ -14,9 +14,7 @@ pub use kinect::Smoothing;
 pub use playback::{Conversion, Playback};
 
 use crate::diagnostic::{Diagnostic, Problems, Report};
-use crate::files::{MIB, decode, read_limited};
-
-const LARGEST_RECORDING: u64 = 1024 * MIB;
+use crate::source::{LARGEST_SOURCE, Sources};
 
 /// The options that apply while reading a Kinect recording.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -27,17 +25,24 @@ pub struct ReadOptions {
 }
 
 /// Reads a recording, telling its format from its content.
-pub fn read(path: &Path, options: &ReadOptions, report: &mut Report) -> Option<Clip> {
+pub fn read(
+    sources: &Sources,
+    path: &Path,
+    options: &ReadOptions,
+    report: &mut Report,
+) -> Option<Clip> {
+    let unreadable = |error| {
+        let path = path.display();
+        report.push(Diagnostic::error(format!("cannot read the recording {path}: {error}")));
+    };
+    let source = sources.read_text(path, LARGEST_SOURCE).map_err(unreadable).ok()?;
     let mut problems = Problems::default();
-    let unreadable = |error| Diagnostic::error(format!("cannot read the recording: {error}"));
-    let text = problems.note(read_limited(path, LARGEST_RECORDING).map_err(unreadable)).map(decode);
-    let clip = text.as_deref().and_then(|text| {
-        let clip = match bvh::start(text) {
-            Some(start) => bvh::read(text, start, &mut problems),
-            None => kinect::read(text, options, &mut problems),
-        };
-        problems.note(clip)
-    });
-    report.add(path, text.unwrap_or_default().as_bytes(), problems);
+    let clip = match bvh::start(source.text()) {
+        Some(start) => bvh::read(source.text(), start, &mut problems),
+        None => kinect::read(source.text(), options, &mut problems),
+    };
+    let clip = problems.note(clip);
+    report.add(sources, source.id, problems);
+    sources.release(source.id);
     clip
 }

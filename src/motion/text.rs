@@ -1,16 +1,10 @@
 //! Lines and numbers as recordings write them.
 
-use nom::Offset;
-
-use crate::diagnostic::{Diagnostic, Span, quoted};
+use crate::diagnostic::{Diagnostic, quoted};
+use crate::source::{Span, Text};
 
 /// Far beyond any real distance or angle, and small enough that no sum of them overflows.
 const LARGEST: f64 = 1e30;
-
-/// The place of `part`, which is a slice of `text`.
-pub fn span_in(text: &str, part: &str) -> Span {
-    Span::new(text.offset(part), text.offset(part) + part.len())
-}
 
 /// The lines that are not blank, whichever way they end.
 pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
@@ -39,9 +33,9 @@ pub fn number(word: &str) -> Option<f64> {
         .filter(|number: &f64| number.is_nan() || number.abs() <= LARGEST)
 }
 
-pub fn expected(text: &str, found: &str, what: &str) -> Diagnostic {
+pub fn expected(text: Text<'_>, found: &str, what: &str) -> Diagnostic {
     let shown = if found.is_empty() { "nothing".into() } else { quoted(found) };
-    Diagnostic::error(format!("expected {what}, found {shown}")).at(span_in(text, found))
+    Diagnostic::error(format!("expected {what}, found {shown}")).at(text.span_of(found))
 }
 
 /// Judges a row of the wrong width: a short last row is dropped with a warning, any other is an

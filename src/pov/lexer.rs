@@ -1,6 +1,6 @@
 //! Splits a scene's bytes into tokens. Any bytes will do: judging them is POV-Ray's job.
 
-use crate::diagnostic::Span;
+use crate::source::{FileId, Source, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -46,18 +46,23 @@ pub fn is_word_byte(byte: u8) -> bool {
 
 #[derive(Clone, Debug)]
 pub struct Lexer<'a> {
+    file: FileId,
     bytes: &'a [u8],
     at: usize,
 }
 
 impl<'a> Lexer<'a> {
-    pub fn new(bytes: &'a [u8]) -> Self {
-        Self::from_offset(bytes, if bytes.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 })
+    pub fn new(source: &'a Source) -> Self {
+        Self::of_bytes(source.id, source.bytes())
+    }
+
+    pub fn of_bytes(file: FileId, bytes: &'a [u8]) -> Self {
+        Self { file, bytes, at: if bytes.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 } }
     }
 
     /// Starts at `at`, which must not be inside a string or a comment.
-    pub fn from_offset(bytes: &'a [u8], at: usize) -> Self {
-        Self { bytes, at }
+    pub fn from_offset(source: &'a Source, at: usize) -> Self {
+        Self { at, ..Self::new(source) }
     }
 
     /// The tokens from here on that are not comments.
@@ -84,7 +89,11 @@ impl<'a> Iterator for Lexer<'a> {
         };
         let start = self.bytes.len() - rest.len();
         self.at = start + length;
-        Some(Token { kind, span: Span::new(start, self.at), bytes: &rest[..length] })
+        Some(Token {
+            kind,
+            span: Span { file: self.file, start, end: self.at },
+            bytes: &rest[..length],
+        })
     }
 }
 

@@ -94,7 +94,7 @@ impl Outline {
     pub fn of(bytes: &[u8]) -> Self {
         let mut outline = Self::default();
         let mut nesting = Nesting::default();
-        let mut tokens = Lexer::new(bytes).code();
+        let mut tokens = Lexer::of_bytes(Default::default(), bytes).code();
         let (mut after_hash, mut shown_until) = (false, 0);
         while let Some(token) = tokens.next() {
             let word = token.word();

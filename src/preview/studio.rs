@@ -7,7 +7,7 @@ use super::Shared;
 use super::darkroom::Darkroom;
 use super::view::AnimationView;
 use super::watch::FileWatcher;
-use crate::files::Revision;
+use crate::diagnostic::{Diagnostic, Report};
 use crate::interrupt::{self, Interrupted};
 use crate::project::{LoadOptions, Loader};
 use crate::render::{Settings, TICK};
@@ -26,7 +26,8 @@ pub fn run(setup: &PreviewOptions, shared: &Shared) -> Result<(), Interrupted> {
     let give_up = |error: anyhow::Error| {
         shared.update(|state| {
             state.render_messages =
-                vec![format!("warning: there are no pictures, because {error:#}")];
+                Report::from(Diagnostic::from(&error).into_warning("there are no pictures"))
+                    .texts(false);
             state.is_rendering = false;
         });
     };
@@ -37,7 +38,9 @@ pub fn run(setup: &PreviewOptions, shared: &Shared) -> Result<(), Interrupted> {
             darkroom = shared
                 .project()
                 .and_then(|project| Darkroom::open(project, setup, shared).map_err(give_up).ok());
-            watch.add(darkroom.iter().flat_map(|it| it.plan.files.clone()));
+            let mut files = crate::files::Revisions::default();
+            darkroom.iter().flat_map(|it| it.plan.files.keys()).for_each(|path| files.note(path));
+            watch.add(files);
         }
         while !watch.has_changed() {
             interrupt::check()?;
@@ -54,7 +57,7 @@ pub fn run(setup: &PreviewOptions, shared: &Shared) -> Result<(), Interrupted> {
 fn load(setup: &PreviewOptions, shared: &Shared, watch: &mut FileWatcher) -> bool {
     let mut loader = Loader::default();
     let project = loader.whole_project(&setup.script, &setup.loading);
-    watch.add(loader.inputs.iter().map(|path| (path.clone(), Revision::of(path))));
+    watch.add(loader.sources.revisions());
     let shown = project.map(|project| Arc::new(AnimationView::new(project)));
     shared.update(|state| {
         state.load_messages = loader.report.texts(false);

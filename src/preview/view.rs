@@ -62,7 +62,7 @@ impl AnimationView {
         let mut shown =
             Self { project: Arc::clone(&project), overview: Json::Null, probes, roots, plan };
         shown.overview = json!({
-            "name": project.script.path.display().to_string(),
+            "name": project.script.source.path.display().to_string(),
             "frames": timing.frames,
             "fps": timing.fps,
             "curves": curves,

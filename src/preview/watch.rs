@@ -3,30 +3,26 @@
 //! An animation has few files, so this simply polls them by path. That sees a save by rename, a
 //! file that appears later and an edit over a network share alike, with nothing to re-register.
 
-use std::collections::HashMap;
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use crate::files::Revision;
+use crate::files::Revisions;
 
 const INTERVAL: Duration = Duration::from_millis(25);
 
 pub struct FileWatcher {
-    files: HashMap<PathBuf, Revision>,
+    files: Revisions,
     last_look: Instant,
     is_unsettled: bool,
 }
 
 impl FileWatcher {
     pub fn new() -> Self {
-        Self { files: HashMap::new(), last_look: Instant::now(), is_unsettled: false }
+        Self { files: Revisions::default(), last_look: Instant::now(), is_unsettled: false }
     }
 
     /// A file that is watched already keeps its revision, so a save during loading is not lost.
-    pub fn add(&mut self, files: impl IntoIterator<Item = (PathBuf, Revision)>) {
-        for (path, revision) in files {
-            self.files.entry(path).or_insert(revision);
-        }
+    pub fn add(&mut self, files: Revisions) {
+        self.files.merge(files);
     }
 
     /// True once a change has been followed by a quiet moment: editors save in several steps.
@@ -35,11 +31,7 @@ impl FileWatcher {
             return false;
         }
         self.last_look = Instant::now();
-        let mut changed = false;
-        for (path, revision) in &mut self.files {
-            let now = Revision::of(path);
-            changed |= std::mem::replace(revision, now) != now;
-        }
+        let changed = self.files.refresh();
         std::mem::replace(&mut self.is_unsettled, changed) && !changed
     }
 }

@@ -5,7 +5,7 @@ use crate::pov::{Kind, Lexer};
 /// POV-Ray treats a scene differently if `#version` is not its first statement, so a driver opens
 /// with the same one as its frames, or with none. `None` if theirs is not a plain number.
 pub fn opening(scene: &[u8]) -> Option<String> {
-    match Lexer::new(scene).code().take(4).collect::<Vec<_>>()[..] {
+    match Lexer::of_bytes(Default::default(), scene).code().take(4).collect::<Vec<_>>()[..] {
         [hash, word, version, after] if hash.is(b'#') && word.word() == "version" => {
             let is_plain = version.kind == Kind::Number && !after.is_any(b"+-*/");
             is_plain.then(|| format!("#version {};\n", String::from_utf8_lossy(version.bytes)))

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 
 use super::{Event, Pool, RenderPlan, Stamp, TICK, read_stamped, stamped};
-use crate::diagnostic::Report;
+use crate::diagnostic::{Diagnostic, Report};
 use crate::files::{Staging, entries, name_of};
 use crate::frames::Frame;
 use crate::generate::{Naming, Output};
@@ -40,8 +40,10 @@ impl<'a> Images<'a> {
             output.inputs_in_folder().iter().find(|name| naming.frame_of(name).is_some())
         {
             bail!(
-                "an image would overwrite {name}, which the scene reads\nChoose another folder, \
-                 or another `--name`."
+                Diagnostic::error(format!(
+                    "an image would overwrite {name}, which the scene reads"
+                ))
+                .help("Choose another folder, or another `--name`.")
             );
         }
         let _tidy_first = interrupt::defer();

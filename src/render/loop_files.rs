@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::driver::{final_frame, include, is_plain, opening};
+use crate::diagnostic::Diagnostic;
 use crate::files::{folder_of, real_path, write_whole};
 use crate::frames::Frame;
 use crate::generate::Output;
@@ -23,17 +24,19 @@ impl LoopFiles {
         let first = naming.name(Frame(1));
         ensure!(
             is_plain(&first),
-            "POV-Ray cannot open a frame called {first}\nChoose a plain name with `--name`."
+            Diagnostic::error(format!("POV-Ray cannot open a frame called {first}"))
+                .help("Choose a plain name with `--name`.")
         );
         let library = pathdiff::diff_paths(
-            real_path(folder_of(&project.template.path)),
+            real_path(folder_of(&project.template.source.path)),
             real_path(output.folder),
         );
         let library =
             Path::new(".").join(library.unwrap_or_default()).to_string_lossy().replace('\\', "/");
         ensure!(
             is_plain(&library),
-            "POV-Ray cannot follow the path {library}\nPut OUT inside the template's folder."
+            Diagnostic::error(format!("POV-Ray cannot follow the path {library}"))
+                .help("Put OUT inside the template's folder.")
         );
 
         let stem = Some(naming.prefix.trim_end_matches(['_', '-', '.', ' ']))
@@ -43,7 +46,7 @@ impl LoopFiles {
         let number = format!("frame_number - 1 + {}", naming.first_number);
         let driver = [
             format!("// {MARK}\n"),
-            opening(&project.template.bytes).unwrap_or_default(),
+            opening(project.template.source.bytes()).unwrap_or_default(),
             include(&naming.prefix, &number, naming.width, &naming.suffix),
         ];
         let ini = [
@@ -66,8 +69,11 @@ impl LoopFiles {
                 .map_or(true, |old| String::from_utf8_lossy(&old).contains(MARK));
             ensure!(
                 is_ours,
-                "{} is in the way, and kf did not write it\nMove it, or choose another `--name`.",
-                path.display()
+                Diagnostic::error(format!(
+                    "{} is in the way, and kf did not write it",
+                    path.display()
+                ))
+                .help("Move it, or choose another `--name`.")
             );
         }
         Ok(Self { ini_name, files })

@@ -6,10 +6,9 @@ use std::process::ExitStatus;
 
 use super::RenderPlan;
 use crate::diagnostic::{Diagnostic, Report, Severity, line_span};
-use crate::files::read_limited;
 use crate::frames::{Frame, FrameSet};
-use crate::pov::LARGEST_SCENE;
 use crate::project::Project;
+use crate::source::Source;
 
 /// The column at which POV-Ray breaks a line, even inside a file's name.
 const WRAP: usize = 80;
@@ -98,20 +97,23 @@ impl Messages {
                 }
                 frames => Diagnostic::error(format!("POV-Ray failed on {frames}: {text}")),
             };
-            let mut add = |file: &Path, bytes: &[u8], line: usize| match line_span(bytes, line) {
-                Some(span) => report.add(file, bytes, diagnostic.clone().at(span)),
-                None => report.add(file, bytes, diagnostic.clone()),
+            let mut add = |source: &Source, line: usize| {
+                let placed =
+                    line_span(source, line).into_iter().fold(diagnostic.clone(), Diagnostic::at);
+                report.add(project.sources(), source.id, placed);
             };
             match place {
-                Place::Template(line) => {
-                    add(&project.template.path, &project.template.bytes, *line);
-                }
+                Place::Template(line) => add(&project.template.source, *line),
                 Place::Included(name, line) => {
                     let mut candidates = plan.setup.library.candidates(name, &["inc"]).into_iter();
-                    let found = candidates
-                        .find_map(|path| Some((read_limited(&path, LARGEST_SCENE).ok()?, path)));
-                    let (bytes, path) = found.unwrap_or((Vec::new(), name.into()));
-                    add(&path, &bytes, *line);
+                    let found =
+                        candidates.find_map(|path| project.sources().read_bytes(&path).ok());
+                    add(
+                        &found.unwrap_or_else(|| {
+                            project.sources().add_bytes(name.as_ref(), Vec::new())
+                        }),
+                        *line,
+                    );
                 }
                 Place::Nowhere => report.push(diagnostic),
             }

@@ -67,7 +67,8 @@ impl RenderPlan {
         settings: Settings,
         nonce: u64,
     ) -> Self {
-        let setup = Setup::new(&povray.program, folder_of(&project.template.path), &settings);
+        let setup =
+            Setup::new(&povray.program, folder_of(&project.template.source.path), &settings);
         let is_set = |names: &[&str]| {
             setup.settings.iter().any(|it| names.iter().any(|name| it.starts_with(name)))
         };
@@ -180,7 +181,7 @@ impl Planner<'_> {
         if let Some((keyword, file, offset)) = &reach.computed_name {
             let included = file.as_ref().and_then(|file| read_limited(file, LARGEST_SCENE).ok());
             let (file, line) = (
-                file.as_ref().unwrap_or(&self.project.template.path),
+                file.as_ref().unwrap_or(&self.project.template.source.path),
                 line_of(included.as_deref().unwrap_or(scene), *offset),
             );
             return Some(format!(

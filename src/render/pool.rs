@@ -52,8 +52,8 @@ impl Pool {
 
         let limit = plan.settings.jobs.or(plan.has_side_effects.then_some(1));
         // Only a main scene may start with a byte-order mark.
-        let suits_driver = driver::opening(&project.template.bytes).is_some()
-            && project.template.bytes.first().is_none_or(u8::is_ascii);
+        let suits_driver = driver::opening(project.template.source.bytes()).is_some()
+            && project.template.source.bytes().first().is_none_or(u8::is_ascii);
         Ok(Self {
             queue,
             is_exclusive: false,

@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 
+use crate::diagnostic::Diagnostic;
+
 /// The full path of `name` on PATH, or of the program that its option gives.
 pub fn find_program(name: &str, given: Option<&Path>) -> Result<PathBuf> {
     let found = which::which(given.unwrap_or(Path::new(name)))
@@ -13,9 +15,6 @@ pub fn find_program(name: &str, given: Option<&Path>) -> Result<PathBuf> {
         let what = given.map_or(format!("{name} is not on PATH"), |path| {
             format!("there is no program {}", path.display())
         });
-        anyhow!(
-            "{what}\nInstall {name} with `sudo apt install {name}`, `sudo dnf install {name}` or \
-             `brew install {name}`, or give its path with `--{name}`."
-        )
+        anyhow!(Diagnostic::error(format!("{what}")).help(format!("Install {name} with `sudo apt install {name}`, `sudo dnf install {name}` or `brew install {name}`, or give its path with `--{name}`.")))
     })
 }

@@ -10,7 +10,8 @@ use nom::multi::separated_list1;
 
 use super::field::Field;
 use super::literal::{number, unsigned_number, word};
-use crate::diagnostic::{Diagnostic, Span, Spanned};
+use crate::diagnostic::Diagnostic;
+use crate::source::{Span, Spanned};
 
 const DEEPEST_NESTING: usize = 64;
 
@@ -96,7 +97,7 @@ pub(super) fn parse(field: Field<'_>) -> Result<Expression, Diagnostic> {
 
 /// Reads an expression that came from outside a script.
 pub fn parse_expression(text: &str) -> Result<Expression, Diagnostic> {
-    parse(Field::whole(text).trim())
+    parse(Field::in_no_file(text).trim())
 }
 
 struct ExpressionParser<'a> {

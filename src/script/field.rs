@@ -2,26 +2,33 @@
 
 use nom::Offset;
 
-use crate::diagnostic::{Diagnostic, Span, Spanned, did_you_mean, quoted};
+use crate::diagnostic::{Diagnostic, did_you_mean, quoted};
+use crate::source::{FileId, Span, Spanned, Text};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Field<'a> {
     pub text: &'a str,
+    file: FileId,
     start: usize,
 }
 
 impl<'a> Field<'a> {
-    pub fn whole(text: &'a str) -> Self {
-        Self { text, start: 0 }
+    pub fn whole(text: Text<'a>) -> Self {
+        Self { text: text.whole, file: text.file, start: 0 }
+    }
+
+    /// Text from the command line.
+    pub fn in_no_file(text: &'a str) -> Self {
+        Self::whole(Text::new(FileId::default(), text))
     }
 
     /// The field for `part`, which must be a slice of this one's text.
     pub fn piece(self, part: &'a str) -> Self {
-        Self { text: part, start: self.start + self.text.offset(part) }
+        Self { text: part, start: self.start + self.text.offset(part), ..self }
     }
 
     pub fn span(self) -> Span {
-        Span::new(self.start, self.start + self.text.len())
+        Span { file: self.file, start: self.start, end: self.start + self.text.len() }
     }
 
     pub fn is_empty(self) -> bool {

@@ -2,7 +2,8 @@
 
 use super::field::Field;
 use super::{Keyword, Name};
-use crate::diagnostic::{Diagnostic, Span, quoted};
+use crate::diagnostic::{Diagnostic, quoted};
+use crate::source::Span;
 
 /// A line whose first word is a keyword, or close to one.
 pub struct Line<'a> {

@@ -121,7 +121,7 @@ pub fn value(field: Field<'_>) -> Result<Value, Diagnostic> {
 
 /// Reads a value that came from outside a script.
 pub fn parse_value(text: &str) -> Result<Value, Diagnostic> {
-    value(Field::whole(text).trim())
+    value(Field::in_no_file(text).trim())
 }
 
 /// The number in `2.5s`, if the field has that form.

@@ -12,7 +12,8 @@ mod track;
 
 use std::collections::HashSet;
 
-use crate::diagnostic::{Diagnostic, Problems, Span, Spanned};
+use crate::diagnostic::{Diagnostic, Problems};
+use crate::source::{Span, Spanned, Text};
 pub use expression::{Expression, Operator, Term, parse_expression};
 use field::Field;
 pub use keyword::Keyword;
@@ -54,7 +55,7 @@ pub struct Script {
 }
 
 impl Script {
-    pub fn parse(text: &str, problems: &mut Problems) -> Self {
+    pub fn parse(text: Text<'_>, problems: &mut Problems) -> Self {
         let mut script = Self::default();
         let mut follows_statement = false;
         for text in Field::whole(text).lines().filter(|text| !text.is_empty()) {

@@ -4,8 +4,9 @@ use super::field::{Field, options};
 use super::line::Line;
 use super::literal::{count, number_where, positive, seconds, time};
 use super::{Expression, Name, Time, expression};
-use crate::diagnostic::{Diagnostic, Spanned};
+use crate::diagnostic::Diagnostic;
 use crate::motion::{ReadOptions, Smoothing};
+use crate::source::Spanned;
 
 #[derive(Debug)]
 pub struct MotionLine {

@@ -6,9 +6,10 @@ use super::field::{Field, options};
 use super::line::Line;
 use super::literal::{count, number, value};
 use super::{Expression, Keyword, Name, expression};
-use crate::diagnostic::{Diagnostic, Spanned};
+use crate::diagnostic::Diagnostic;
 use crate::math::{Axis, Order, Value};
 use crate::rig::{Channel, Limit};
+use crate::source::Spanned;
 
 #[derive(Debug)]
 pub struct BoneLine {

@@ -3,7 +3,8 @@
 use super::field::Field;
 use super::line::Line;
 use super::literal::{number_where, positive, seconds};
-use crate::diagnostic::{Diagnostic, Problems, Spanned};
+use crate::diagnostic::{Diagnostic, Problems};
+use crate::source::Spanned;
 
 /// How long an animation is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,7 +47,7 @@ pub fn fps(line: &Line<'_>) -> Result<Spanned<f64>, Diagnostic> {
 
 /// Reads a rate that came from outside a script.
 pub fn parse_fps(text: &str) -> Result<f64, Diagnostic> {
-    rate(Field::whole(text))
+    rate(Field::in_no_file(text))
 }
 
 fn rate(field: Field<'_>) -> Result<f64, Diagnostic> {

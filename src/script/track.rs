@@ -5,8 +5,9 @@ use super::line::Line;
 use super::literal::{count, ease, is_ease, time, value};
 use super::{EaseCall, Expression, Name, Time, expression};
 use crate::curve::{Cycle, Loop};
-use crate::diagnostic::{Diagnostic, Span, Spanned, plural};
+use crate::diagnostic::{Diagnostic, plural};
 use crate::math::Value;
+use crate::source::{Span, Spanned};
 
 /// An ANIMATIONPOINT.
 #[derive(Debug)]

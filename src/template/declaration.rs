@@ -1,7 +1,8 @@
 //! Finds the value in `#declare Name = value;`.
 
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::Diagnostic;
 use crate::pov::{Kind, Lexer, Token};
+use crate::source::{Source, Span};
 
 const COLOUR_PREFIXES: [&str; 10] =
     ["color", "colour", "rgb", "rgbf", "rgbt", "rgbft", "srgb", "srgbf", "srgbt", "srgbft"];
@@ -22,7 +23,8 @@ pub struct Declared {
 }
 
 /// Reads the declaration whose name is at `name`.
-pub fn read(bytes: &[u8], name: Span) -> Result<Declared, Diagnostic> {
+pub fn read(source: &Source, name: Span) -> Result<Declared, Diagnostic> {
+    let bytes = source.bytes();
     let shown = String::from_utf8_lossy(name.of(bytes));
     let wrong_kind = |kind: &str| {
         Diagnostic::error(format!(
@@ -31,7 +33,7 @@ pub fn read(bytes: &[u8], name: Span) -> Result<Declared, Diagnostic> {
         .at(name)
         .help("a track is a number or a vector; rename the track or the declaration")
     };
-    let mut tokens = Lexer::from_offset(bytes, name.end).code().peekable();
+    let mut tokens = Lexer::from_offset(source, name.end).code().peekable();
     tokens
         .next_if(|token| token.is(b'='))
         .ok_or_else(|| wrong_kind("something other than a value"))?;

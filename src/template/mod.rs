@@ -8,24 +8,22 @@ mod scan;
 mod unused;
 
 use std::io;
-use std::path::PathBuf;
+use std::sync::Arc;
 
-pub use bind::{BindOptions, bind};
-
-use crate::diagnostic::Span;
 use crate::frames::Frame;
 use crate::math::Precision;
 use crate::pov::Speller;
 use crate::rig::mannequin;
+use crate::source::{Source, Span};
 use crate::timeline::{Probe, Query, Sample, StepList, Timeline};
+pub use bind::{BindOptions, bind};
 
 /// A frame is handed over in pieces of about this size, so that it is never in memory whole.
 const CHUNK: usize = 256 * 1024;
 
 #[derive(Debug)]
 pub struct Template {
-    pub path: PathBuf,
-    pub bytes: Vec<u8>,
+    pub source: Arc<Source>,
     /// In order, and apart from each other.
     slots: Vec<Slot>,
     /// Each is spelled once a frame, however many slots share it.
@@ -116,7 +114,7 @@ impl<'a> Filler<'a> {
 
     /// Gives `take` the current frame's bytes, in as few pieces as is cheap.
     pub fn stream(&mut self, mut take: impl FnMut(&[u8]) -> io::Result<()>) -> io::Result<()> {
-        let (bytes, chunk) = (&self.template.bytes, &mut self.chunk);
+        let (bytes, chunk) = (self.template.source.bytes(), &mut self.chunk);
         chunk.clear();
         let mut add = |piece: &[u8]| {
             if chunk.len() + piece.len() > CHUNK {
@@ -142,7 +140,7 @@ impl<'a> Filler<'a> {
     /// The whole of one frame.
     pub fn bytes_of(&mut self, frame: Frame) -> Vec<u8> {
         self.go_to(frame);
-        let mut bytes = Vec::with_capacity(self.template.bytes.len());
+        let mut bytes = Vec::with_capacity(self.template.source.bytes().len());
         self.copy_to_memory(&mut bytes);
         bytes
     }

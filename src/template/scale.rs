@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 
 use super::Template;
-use crate::diagnostic::{Diagnostic, Problems, Span};
+use crate::diagnostic::{Diagnostic, Problems};
 use crate::formula::{Formula, Scope};
 use crate::frames::Frame;
 use crate::pov::{Kind, Lexer, is_reserved};
 use crate::script::parse_expression;
+use crate::source::{Source, Span};
 use crate::timeline::{Probe, Timeline};
 
 /// Stands in for the scene's own variables: a value that no round number cancels.
@@ -37,7 +38,7 @@ impl Scope<Probe> for Placeholders<'_> {
 /// `variables` are the places that hold the script's values. An argument that kf's own expressions
 /// cannot follow goes unwatched.
 pub fn watches(
-    bytes: &[u8],
+    source: &Source,
     scales: &[usize],
     mut variables: Vec<(Span, Probe)>,
 ) -> Vec<ScaleCheck> {
@@ -45,7 +46,7 @@ pub fn watches(
     let mut seen = HashSet::new();
     let watch = |&start: &usize| {
         let (text, probes, span) = argument(
-            bytes,
+            source,
             start,
             &variables[variables.partition_point(|it| it.0.start < start)..],
         )?;
@@ -61,7 +62,7 @@ pub fn watches(
 
 /// Rewrites the expression at `start` with a numbered name for each of the script's values in it.
 fn argument(
-    bytes: &[u8],
+    source: &Source,
     start: usize,
     variables: &[(Span, Probe)],
 ) -> Option<(String, Vec<Probe>, Span)> {
@@ -69,7 +70,7 @@ fn argument(
     let (mut depth, mut wants_operand) = (0, true);
     for _ in 0..LONGEST_ARGUMENT {
         let Some(mut token) =
-            Lexer::from_offset(bytes, span.map_or(start, |it| it.end)).code().next()
+            Lexer::from_offset(source, span.map_or(start, |it| it.end)).code().next()
         else {
             break;
         };
@@ -99,20 +100,14 @@ fn argument(
 
 impl Template {
     /// Samples `frames` for what can go wrong on them, in the script and in the template.
-    pub fn audit(
-        &self,
-        timeline: &Timeline,
-        frames: &[Frame],
-        script: &mut Problems,
-        template: &mut Problems,
-    ) {
+    pub fn audit(&self, timeline: &Timeline, frames: &[Frame], problems: &mut Problems) {
         let formulas: Vec<&Formula<Probe>> =
             self.scales.iter().map(|watch| &watch.formula).collect();
-        for (watch, zeros) in self.scales.iter().zip(timeline.audit(frames, &formulas, script)) {
+        for (watch, zeros) in self.scales.iter().zip(timeline.audit(frames, &formulas, problems)) {
             if zeros.last().is_some() {
                 let hint = "POV-Ray reads `scale 0` as `scale 1`, so the object flashes at full \
                             size; use a small number such as 0.001";
-                template.push(
+                problems.push(
                     Diagnostic::warning(format!("this `scale` is zero at {zeros}"))
                         .at(watch.span)
                         .help(hint),

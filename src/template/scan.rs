@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::matcher::{Matcher, splits_word};
-use crate::diagnostic::Span;
 use crate::pov::{Kind, Lexer, Nesting, Token, names_file};
+use crate::source::{Source, Span};
 use crate::timeline::{Entity, Timeline};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,10 +64,10 @@ struct Scanner<'a> {
     scan: Scan,
 }
 
-pub fn scan(bytes: &[u8], timeline: &Timeline, substring: bool) -> Scan {
+pub fn scan(source: &Source, timeline: &Timeline, substring: bool) -> Scan {
     let nothing = Token { kind: Kind::Number, span: Span::default(), bytes: &[] };
     let mut scanner = Scanner {
-        bytes,
+        bytes: source.bytes(),
         timeline,
         matcher: Matcher::new(timeline),
         substring,
@@ -76,7 +76,7 @@ pub fn scan(bytes: &[u8], timeline: &Timeline, substring: bool) -> Scan {
         previous: [nothing; 2],
         scan: Scan::default(),
     };
-    let mut lexer = Lexer::new(bytes);
+    let mut lexer = Lexer::new(source);
     while let Some(token) = lexer.next() {
         let matched_to = scanner.search(&token);
         match token.kind {
@@ -85,7 +85,7 @@ pub fn scan(bytes: &[u8], timeline: &Timeline, substring: bool) -> Scan {
             _ if matched_to > token.span.end
                 || (matched_to > 0 && matches!(token.kind, Kind::Symbol(_))) =>
             {
-                lexer = Lexer::from_offset(bytes, matched_to);
+                lexer = Lexer::from_offset(source, matched_to);
                 scanner.previous = [nothing; 2];
             }
             _ => {
@@ -185,7 +185,12 @@ impl Scanner<'_> {
             Kind::Comment => Context::Comment,
             _ => Context::Code { guarded: is_whole(length) && !self.previous[0].is_any(b"<,(=") },
         };
-        Some(Mention { span: Span::new(at, at + length), entity, context, scope: self.scope() })
+        Some(Mention {
+            span: token.span.moved(at, at + length),
+            entity,
+            context,
+            scope: self.scope(),
+        })
     }
 
     fn follow_structure(&mut self, token: &Token<'_>, after: &Lexer<'_>) {

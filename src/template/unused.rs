@@ -35,9 +35,10 @@ impl Template {
         }
         let unmentioned: BTreeSet<usize> =
             timeline.unused_tracks(self.tokens()).into_iter().collect();
-        let words: BTreeSet<&str> = Lexer::new(&self.bytes).map(|token| token.word()).collect();
-        let includes =
-            Surveyor::new(Library::only(folder_of(&self.path))).survey(&self.bytes).includes;
+        let words: BTreeSet<&str> = Lexer::new(&self.source).map(|token| token.word()).collect();
+        let includes = Surveyor::new(Library::only(folder_of(&self.source.path)))
+            .survey(self.source.bytes())
+            .includes;
         for (count, index) in unused.into_iter().enumerate() {
             let track = &timeline.tracks[index];
             let reason = (count < MOST_EXPLAINED)

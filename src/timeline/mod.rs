@@ -17,11 +17,11 @@ pub use names::{Entity, Probe, Quantity, Query, Space};
 pub use sample::Sample;
 
 use crate::curve::Curve;
-use crate::diagnostic::Span;
 use crate::formula::Formula;
 use crate::frames::Timing;
 use crate::motion::Playback;
 use crate::rig::{Bone, Channel};
+use crate::source::Span;
 
 /// The size of a track whose definition failed, or has not been worked out yet.
 const UNKNOWN_SIZE: usize = 0;

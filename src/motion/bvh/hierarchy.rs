@@ -6,7 +6,6 @@ use super::words::Words;
 use crate::diagnostic::Diagnostic;
 use crate::math::Axis;
 use crate::motion::clip::{Column, Joint};
-use crate::motion::text::span_in;
 
 const MOST_JOINTS: usize = 10_000;
 const DEEPEST: usize = 1000;
@@ -26,7 +25,7 @@ pub fn read(words: &mut Words<'_>) -> Result<Vec<Joint>, Diagnostic> {
                     let limits =
                         format!("a recording may have {MOST_JOINTS} joints, {DEEPEST} deep");
                     let error = Diagnostic::error("this joint is one too many");
-                    return Err(error.at(span_in(words.text, word)).help(limits));
+                    return Err(error.at(words.text.span_of(word)).help(limits));
                 }
                 let name = words.name().to_owned();
                 words.expect("{")?;

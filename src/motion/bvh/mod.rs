@@ -5,21 +5,22 @@ mod table;
 mod words;
 
 use super::clip::{Clip, Format, tidy_names};
-use super::text::{expected, lines, miscount, number, span_in};
+use super::text::{expected, lines, miscount, number};
 use crate::diagnostic::{Diagnostic, Problems};
+use crate::source::Text;
 use words::Words;
 
 /// Where the hierarchy starts, if this is a BVH file. A title or comments may come before it.
-pub fn start(text: &str) -> Option<usize> {
+pub fn start(text: Text<'_>) -> Option<usize> {
     let opens = |line: &&str| {
         let first = line.split_whitespace().next().unwrap_or_default();
         first.eq_ignore_ascii_case("HIERARCHY") || first == "ROOT"
     };
-    lines(text).take(50).find(opens).map(|line| span_in(text, line).start)
+    lines(&text).take(50).find(opens).map(|line| text.span_of(line).start)
 }
 
-pub fn read(text: &str, start: usize, problems: &mut Problems) -> Result<Clip, Diagnostic> {
-    let mut words = Words { text, rest: &text[start..] };
+pub fn read(text: Text<'_>, start: usize, problems: &mut Problems) -> Result<Clip, Diagnostic> {
+    let mut words = Words { text, rest: &text.whole[start..] };
     let mut joints = hierarchy::read(&mut words)?;
     tidy_names(&mut joints);
 
@@ -34,10 +35,10 @@ pub fn read(text: &str, start: usize, problems: &mut Problems) -> Result<Clip, D
     let (table, rows) = table::read(text, words.rest, &joints, problems)?;
     if rows == 0 && joints.iter().any(|joint| !joint.columns.is_empty()) {
         return Err(
-            Diagnostic::error("this recording has no whole rows").at(span_in(text, declared))
+            Diagnostic::error("this recording has no whole rows").at(text.span_of(declared))
         );
     }
-    if let Some(warning) = miscount(span_in(text, declared), declared, rows) {
+    if let Some(warning) = miscount(text.span_of(declared), declared, rows) {
         problems.push(warning);
     }
     let usable = (1e-6..=1e6).contains(&seconds);
@@ -46,7 +47,7 @@ pub fn read(text: &str, start: usize, problems: &mut Problems) -> Result<Clip, D
             Diagnostic::warning("this frame time is unusable, so 30 rows a second are assumed");
         problems.push(
             warning
-                .at(span_in(text, frame_time))
+                .at(text.span_of(frame_time))
                 .help("set the rate with `fps=` on the MOTION line"),
         );
     }

@@ -3,11 +3,12 @@
 use crate::diagnostic::{Diagnostic, Problems, plural};
 use crate::motion::clip::{Column, Joint};
 use crate::motion::gaps::bridges;
-use crate::motion::text::{expected, lines, misfit_row, number, span_in};
+use crate::motion::text::{expected, lines, misfit_row, number};
+use crate::source::Text;
 
 /// Reads `body`, the end of `text`, into one table. Returns it with its number of rows.
 pub fn read(
-    text: &str,
+    text: Text<'_>,
     body: &str,
     joints: &[Joint],
     problems: &mut Problems,
@@ -39,7 +40,7 @@ pub fn read(
         }
         match table.len() - rows * width {
             found if found == width => rows += 1,
-            found => problems.push(misfit_row(span_in(text, line), found, width, is_last)?),
+            found => problems.push(misfit_row(text.span_of(line), found, width, is_last)?),
         }
     }
     table.truncate(rows * width);
@@ -50,7 +51,7 @@ pub fn read(
             "{} filled in from the rows around",
             plural(nans, "missing value")
         ));
-        problems.push(warning.label(span_in(text, word), "the first one"));
+        problems.push(warning.label(text.span_of(word), "the first one"));
     }
     Ok((table, rows))
 }

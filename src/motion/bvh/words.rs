@@ -4,11 +4,12 @@ use glam::DVec3;
 
 use crate::diagnostic::Diagnostic;
 use crate::motion::text::{expected, number};
+use crate::source::Text;
 
 #[derive(Clone, Copy)]
 pub struct Words<'a> {
     /// The whole file, for placing errors.
-    pub text: &'a str,
+    pub text: Text<'a>,
     pub rest: &'a str,
 }
 

@@ -1,19 +1,19 @@
 //! Cuts a table into cells, whichever separator it uses.
 
-use crate::diagnostic::Span;
-use crate::motion::text::{lines, number, span_in};
+use crate::motion::text::{lines, number};
+use crate::source::{Span, Text};
 
 pub struct Table<'a> {
-    pub text: &'a str,
+    pub text: Text<'a>,
     /// `None` where blanks alone separate.
     pub separator: Option<char>,
 }
 
 impl<'a> Table<'a> {
-    pub fn new(text: &'a str) -> Self {
+    pub fn new(text: Text<'a>) -> Self {
         // The busiest of the first lines is a row of data, not a title or a header.
         let digits = |line: &&str| line.bytes().filter(u8::is_ascii_digit).count();
-        let row = lines(text).take(30).max_by_key(digits).unwrap_or_default();
+        let row = lines(&text).take(30).max_by_key(digits).unwrap_or_default();
         let commas_are_decimal = || {
             !row.contains('.')
                 && row.split_whitespace().all(|it| !it.ends_with(',') && number(it).is_some())
@@ -27,7 +27,7 @@ impl<'a> Table<'a> {
 
     /// The rows that hold anything, each with its cells, less any empty ones at its end.
     pub fn rows(&self) -> impl Iterator<Item = (Span, Vec<&'a str>)> {
-        let rows = lines(self.text).map(|line| (span_in(self.text, line), self.cells(line)));
+        let rows = lines(self.text.whole).map(|line| (self.text.span_of(line), self.cells(line)));
         let is_comment =
             |row: &Span, cells: usize| self.text[row.start..].starts_with('#') && cells < 20;
         rows.filter(move |(row, cells)| !cells.is_empty() && !is_comment(row, cells.len()))

@@ -5,8 +5,9 @@ use glam::DVec3;
 use super::body::{Body, V1, V2};
 use super::cells::{Table, measurement, values};
 use super::{Point, Recording};
-use crate::diagnostic::{Diagnostic, Problems, Span};
-use crate::motion::text::{expected, misfit_row, number, span_in};
+use crate::diagnostic::{Diagnostic, Problems};
+use crate::motion::text::{expected, misfit_row, number};
+use crate::source::{Span, Text};
 
 /// Fewer joint names than this on a line could be a title.
 const FEWEST_JOINTS: usize = 5;
@@ -114,7 +115,7 @@ impl Header {
                 };
                 if repeated.is_some() {
                     let error = Diagnostic::error("two columns have this meaning");
-                    return Err(error.at(span_in(table.text, cell)).help("rename or remove one"));
+                    return Err(error.at(table.text.span_of(cell)).help("rename or remove one"));
                 }
                 width = column + taken;
             }
@@ -171,7 +172,7 @@ impl Header {
 }
 
 impl Place {
-    fn point(&self, text: &str, cells: &[&str]) -> Result<Point, Diagnostic> {
+    fn point(&self, text: Text<'_>, cells: &[&str]) -> Result<Point, Diagnostic> {
         let read =
             |value: &str| measurement(value).ok_or_else(|| expected(text, value, "a number"));
         let mut state = self.state.map(|column| read(cells[column])).transpose()?;

@@ -14,6 +14,7 @@ pub use smoothing::Smoothing;
 use super::gaps::bridges;
 use super::{Clip, ReadOptions};
 use crate::diagnostic::{Diagnostic, Problems, plural};
+use crate::source::Text;
 use body::Body;
 
 /// One joint in one row.
@@ -37,11 +38,11 @@ struct Recording {
 }
 
 pub fn read(
-    text: &str,
+    text: Text<'_>,
     options: &ReadOptions,
     problems: &mut Problems,
 ) -> Result<Clip, Diagnostic> {
-    let mut recording = if ntu::recognizes(text) {
+    let mut recording = if ntu::recognizes(&text) {
         ntu::read(text, options.body.unwrap_or(1), problems)?
     } else if options.body.is_some_and(|body| body > 1) {
         return Err(Diagnostic::error("this recording holds only one body").help("remove `body=`"));

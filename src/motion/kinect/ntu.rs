@@ -5,7 +5,8 @@ use glam::DVec3;
 use super::body::V2;
 use super::{Point, Recording};
 use crate::diagnostic::{Diagnostic, Problems, plural};
-use crate::motion::text::{expected, lines, miscount, number, span_in};
+use crate::motion::text::{expected, lines, miscount, number};
+use crate::source::Text;
 
 const BODY_FIELDS: usize = 10;
 const JOINT_FIELDS: usize = 12;
@@ -18,8 +19,12 @@ pub fn recognizes(text: &str) -> bool {
 }
 
 /// Reads the `wanted`th body to appear, counting from 1.
-pub fn read(text: &str, wanted: usize, problems: &mut Problems) -> Result<Recording, Diagnostic> {
-    let mut lines = lines(text).map(str::trim).peekable();
+pub fn read(
+    text: Text<'_>,
+    wanted: usize,
+    problems: &mut Problems,
+) -> Result<Recording, Diagnostic> {
+    let mut lines = lines(text.whole).map(str::trim).peekable();
     let declared = lines.next().unwrap_or_default();
     let mut reader = Reader { text, lines, wanted, seen: Vec::new() };
     let mut points = Vec::new();
@@ -27,18 +32,18 @@ pub fn read(text: &str, wanted: usize, problems: &mut Problems) -> Result<Record
         if points.len() == MOST_FRAMES * V2.len() {
             let error =
                 Diagnostic::error(format!("this recording has more than {MOST_FRAMES} frames"));
-            return Err(error.at(span_in(text, first_line)));
+            return Err(error.at(text.span_of(first_line)));
         }
         match reader.frame() {
             Ok(row) => points.extend(row),
             Err(_) if reader.lines.peek().is_none() && !points.is_empty() => {
                 let warning = Diagnostic::warning("the last frame is cut short, so it is left out");
-                problems.push(warning.at(span_in(text, first_line)));
+                problems.push(warning.at(text.span_of(first_line)));
             }
             Err(error) => return Err(error),
         }
     }
-    if let Some(warning) = miscount(span_in(text, declared), declared, points.len() / V2.len()) {
+    if let Some(warning) = miscount(text.span_of(declared), declared, points.len() / V2.len()) {
         problems.push(warning);
     }
     if (1..wanted).contains(&reader.seen.len()) {
@@ -51,7 +56,7 @@ pub fn read(text: &str, wanted: usize, problems: &mut Problems) -> Result<Record
 }
 
 struct Reader<'a, Lines: Iterator> {
-    text: &'a str,
+    text: Text<'a>,
     lines: std::iter::Peekable<Lines>,
     wanted: usize,
     /// The bodies' ids, up to the wanted one. Their order within a frame can change.
@@ -60,7 +65,7 @@ struct Reader<'a, Lines: Iterator> {
 
 impl<'a, Lines: Iterator<Item = &'a str>> Reader<'a, Lines> {
     fn fields(&mut self, count: usize, what: &str) -> Result<Vec<&'a str>, Diagnostic> {
-        let line = self.lines.next().unwrap_or(&self.text[self.text.len()..]);
+        let line = self.lines.next().unwrap_or(&self.text.whole[self.text.len()..]);
         let fields: Vec<&str> = line.split_whitespace().collect();
         if fields.len() == count { Ok(fields) } else { Err(expected(self.text, line, what)) }
     }

@@ -5,9 +5,10 @@ use glam::DVec3;
 use super::body::{Body, V1, V2};
 use super::cells::{Table, measurement, values};
 use super::{Point, Recording};
-use crate::diagnostic::{Diagnostic, Problems, Span};
+use crate::diagnostic::{Diagnostic, Problems};
 use crate::math::median;
 use crate::motion::text::{expected, misfit_row, number};
+use crate::source::Span;
 
 /// A line with fewer numbers than this, before the first row, is a title.
 const FEWEST_NUMBERS: usize = 20;

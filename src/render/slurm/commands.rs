@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 
 use super::Job;
+use crate::diagnostic::Diagnostic;
 use crate::platform;
 
 const DEFAULT_MAX_ARRAY_SIZE: usize = 1001;
@@ -32,11 +33,8 @@ fn run(command: &mut Command) -> Result<String> {
 impl Slurm {
     pub fn new(options: &str) -> Result<Self> {
         for name in ["sbatch", "squeue", "scancel"] {
-            ensure!(
-                which::which(name).is_ok(),
-                "{name} is not on PATH\nRun kf on one of the cluster's login nodes, or install \
-                 Slurm's client with `sudo apt install slurm-client`."
-            );
+            ensure!(which::which(name).is_ok(),
+                Diagnostic::error(format!("{name} is not on PATH")).help("Run kf on one of the cluster's login nodes, or install Slurm's client with `sudo apt install slurm-client`."));
         }
         Ok(Self { options: shlex::split(options).context("`--sbatch` has an unclosed quote")? })
     }

@@ -10,13 +10,14 @@ use std::ffi::OsString;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
-pub use commands::Slurm;
-pub use job::{Job, JobPart};
 
 use super::{Images, TICK};
+use crate::diagnostic::Diagnostic;
 use crate::files::Revision;
 use crate::frames::{Frame, FrameSet};
 use crate::interrupt;
+pub use commands::Slurm;
+pub use job::{Job, JobPart};
 
 /// Starting a task takes as long as a light frame, so each gets several.
 const FRAMES_PER_TASK: usize = 4;
@@ -133,11 +134,10 @@ impl Submission {
         };
         let log = self.job.log(role);
         let note = if log.exists() { "" } else { " (not written: the job never started)" };
-        bail!(
-            "the Slurm jobs ended with {what}\nThe log is {}{note}.\nThe same command does only \
-             what is left.",
+        bail!(Diagnostic::error(format!("the Slurm jobs ended with {what}")).help(format!(
+            "The log is {}{note}.\nThe same command does only what is left.",
             log.display()
-        )
+        )))
     }
 }
 

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::Binder;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::Diagnostic;
 use crate::formula::describe_size;
+use crate::source::Span;
 use crate::template::scan::Scan;
 use crate::template::{Fill, declaration};
 use crate::timeline::{Quantity, Query};
@@ -32,7 +33,8 @@ impl Binder<'_> {
                 names.len()
             ));
             for (index, &span) in names.iter().enumerate() {
-                let Some(declared) = self.problems.note(declaration::read(self.bytes, span)) else {
+                let Some(declared) = self.problems.note(declaration::read(self.source, span))
+                else {
                     continue;
                 };
                 let replaced = names.len() == 1 || !declared.mentions_itself;
@@ -91,10 +93,10 @@ impl Binder<'_> {
     /// Puts `fill` on the value's first line and blanks the rest, so that no line break is lost.
     fn replace_value(&mut self, value: Span, fill: Fill) {
         let mut start = value.start;
-        for line in value.of(self.bytes).split(|byte| matches!(byte, b'\n' | b'\r')) {
+        for line in value.of(self.source.bytes()).split(|byte| matches!(byte, b'\n' | b'\r')) {
             if !line.is_empty() {
                 self.add_slot(
-                    Span::new(start, start + line.len()),
+                    value.moved(start, start + line.len()),
                     if start == value.start { fill } else { Fill::Blank },
                 );
             }

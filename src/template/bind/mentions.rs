@@ -1,9 +1,10 @@
 //! Names and tokens that stand for their values.
 
 use super::Binder;
-use crate::diagnostic::{Diagnostic, Span, did_you_mean, quoted};
+use crate::diagnostic::{Diagnostic, did_you_mean, quoted};
 use crate::math::part_index;
 use crate::pov::is_word_byte;
+use crate::source::Span;
 use crate::template::Fill;
 use crate::template::scan::{Context, Mention, Scan};
 use crate::timeline::{Entity, Probe, Quantity, Query};
@@ -55,11 +56,17 @@ impl<'a> Binder<'a> {
     fn suffix(&self, name: Span, most: usize) -> (&'a str, Span) {
         let mut end = name.end;
         for _ in 0..most {
-            let [b'.', b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] = self.bytes[end..] else { break };
-            end += 1 + self.bytes[end + 1..].iter().take_while(|&&byte| is_word_byte(byte)).count();
+            let [b'.', b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] = self.source.bytes()[end..] else {
+                break;
+            };
+            end += 1 + self.source.bytes()[end + 1..]
+                .iter()
+                .take_while(|&&byte| is_word_byte(byte))
+                .count();
         }
-        let suffix = self.bytes.get(name.end + 1..end).and_then(|it| str::from_utf8(it).ok());
-        (suffix.unwrap_or(""), Span::new(name.start, end))
+        let suffix =
+            self.source.bytes().get(name.end + 1..end).and_then(|it| str::from_utf8(it).ok());
+        (suffix.unwrap_or(""), name.moved(name.start, end))
     }
 
     fn checked_token(&self, entity: Entity, suffix: &str, span: Span) -> Result<Query, Diagnostic> {
@@ -119,10 +126,11 @@ impl<'a> Binder<'a> {
             .iter()
             .filter(|span| !self.timeline.bones.is_empty() && !is_mention(span))
         {
-            let text = String::from_utf8_lossy(span.of(self.bytes));
+            let text = String::from_utf8_lossy(span.of(self.source.bytes()));
             let name = text.split('.').next().unwrap_or_default().trim();
             // A misspelt joint has been reported with its clip's name.
-            if !self.bytes[..span.start].ends_with(b".") && !self.timeline.is_broken(name) {
+            if !self.source.bytes()[..span.start].ends_with(b".") && !self.timeline.is_broken(name)
+            {
                 let error =
                     Diagnostic::error(format!("the script has no bone {}", quoted(name))).at(*span);
                 let hint =

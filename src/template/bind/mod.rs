@@ -4,12 +4,13 @@ mod declared;
 mod mentions;
 
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::scan::{Context, scan};
 use super::{Fill, Slot, Template, scale};
-use crate::diagnostic::{Problems, Span};
+use crate::diagnostic::Problems;
 use crate::math::Precision;
+use crate::source::{Source, Span};
 use crate::timeline::{Probe, Query, Timeline};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -20,15 +21,14 @@ pub struct BindOptions {
 }
 
 pub fn bind(
-    path: PathBuf,
-    bytes: Vec<u8>,
+    source: Arc<Source>,
     timeline: &Timeline,
     options: BindOptions,
     problems: &mut Problems,
 ) -> Template {
-    let scan = scan(&bytes, timeline, options.substring);
+    let scan = scan(&source, timeline, options.substring);
     let mut binder = Binder {
-        bytes: &bytes,
+        source: &source,
         timeline,
         problems,
         slots: Vec::new(),
@@ -49,12 +49,11 @@ pub fn bind(
         }
         _ => None,
     }));
-    let scales = scale::watches(&bytes, &scan.scales, variables);
+    let scales = scale::watches(&source, &scan.scales, variables);
     let fills_strings =
         scan.mentions.iter().any(|it| matches!(it.context, Context::Text | Context::FileName));
     let mut template = Template {
-        path,
-        bytes,
+        source,
         slots,
         fills,
         scales,
@@ -67,7 +66,7 @@ pub fn bind(
 }
 
 struct Binder<'a> {
-    bytes: &'a [u8],
+    source: &'a Source,
     timeline: &'a Timeline,
     problems: &'a mut Problems,
     slots: Vec<Slot>,

@@ -3,12 +3,13 @@
 use glam::DVec3;
 
 use super::Compiler;
-use crate::diagnostic::{Diagnostic, Span, Spanned, nearest, quoted};
+use crate::diagnostic::{Diagnostic, nearest, quoted};
 use crate::formula::describe_size;
 use crate::math::{Axis, Order, Value};
 use crate::order::{describe_cycle, order};
 use crate::rig::{Bone, Channel, Limit, Limits, rotate_angles};
 use crate::script::{BoneLine, Name};
+use crate::source::{Span, Spanned};
 use crate::timeline::{Entity, Recorded, RiggedBone};
 
 /// The error for a value of the wrong size for its channel.

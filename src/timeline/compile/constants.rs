@@ -4,10 +4,11 @@ use super::Compiler;
 use super::bones::check_size;
 use super::curves::Built;
 use crate::curve::Shape;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::Diagnostic;
 use crate::formula::describe_size;
 use crate::math::Value;
 use crate::rig::Channel;
+use crate::source::Span;
 use crate::timeline::graph::Step;
 use crate::timeline::{Origin, UNKNOWN_SIZE};
 

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use super::Compiler;
 use super::bones::check_value;
 use crate::curve::{Blend, Cycle, Ease, Key, Keys, Loop, Path, Range, Ranges, Shape};
-use crate::diagnostic::{Diagnostic, Span, Spanned};
+use crate::diagnostic::Diagnostic;
 use crate::formula::describe_size;
 use crate::math::Value;
 use crate::rig::Channel;
 use crate::script::{KeysLine, PathLine, RangesLine, WrittenKey};
+use crate::source::{Span, Spanned};
 
 /// Keys nearer together than this many frames count as being at the same time.
 const SAME_TIME: f64 = 1e-6;

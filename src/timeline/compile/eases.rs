@@ -4,10 +4,11 @@ use std::collections::HashMap;
 
 use super::{Compiler, defined_twice};
 use crate::curve::Ease;
-use crate::diagnostic::{Diagnostic, Spanned};
+use crate::diagnostic::Diagnostic;
 use crate::formula::{Formula, Scope};
 use crate::math::{Precision, Value};
 use crate::script::{EaseCall, FormulaLine};
+use crate::source::Spanned;
 
 /// An ease knows only `t`.
 struct EaseScope;

@@ -19,11 +19,12 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Entity, Probe, Timeline};
 use crate::curve::{Eases, Loop};
-use crate::diagnostic::{Diagnostic, Problems, Span, did_you_mean, quoted};
+use crate::diagnostic::{Diagnostic, Problems, did_you_mean, quoted};
 use crate::math::Value;
 use crate::motion::Clip;
 use crate::rig::Channel;
 use crate::script::{Name, Script};
+use crate::source::Span;
 
 /// What a script needs from outside itself.
 pub struct Inputs<'a> {

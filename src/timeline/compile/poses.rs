@@ -7,10 +7,11 @@ use super::bones::check_value;
 use super::curves::smooth_keys;
 use super::tracks::joined;
 use crate::curve::Key;
-use crate::diagnostic::{Diagnostic, Spanned};
+use crate::diagnostic::Diagnostic;
 use crate::math::Value;
 use crate::rig::Channel;
 use crate::script::{Name, PoseLine};
+use crate::source::Spanned;
 use crate::timeline::{Entity, Origin};
 
 /// Values by bone and channel.

@@ -1,11 +1,12 @@
 //! Makes a skeleton of each MOTION line.
 
 use super::Compiler;
-use crate::diagnostic::{Diagnostic, Spanned, plural};
+use crate::diagnostic::{Diagnostic, plural};
 use crate::math::snap_to_whole;
 use crate::motion::{Clip, Conversion, Format, Playback, ReadOptions};
 use crate::rig::Bone;
 use crate::script::{ClipPoint, MotionLine, Time};
+use crate::source::Spanned;
 use crate::timeline::Recorded;
 
 /// The first and last rows to play, counted from 0.

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use super::Compiler;
 use super::rest::{Rest, bone_overlay, overlay};
 use super::tracks::joined;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::Diagnostic;
 use crate::script::{Name, RetargetLine};
+use crate::source::Span;
 use crate::timeline::{Entity, Follow, Recorded, Retarget, Travel};
 
 impl Compiler<'_> {

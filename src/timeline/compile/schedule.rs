@@ -2,10 +2,11 @@
 
 use super::Compiler;
 use super::bones::check_size;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::Diagnostic;
 use crate::formula::{Formula, describe_size};
 use crate::order::{describe_cycle, order};
 use crate::rig::Channel;
+use crate::source::Span;
 use crate::timeline::graph::Step;
 use crate::timeline::{Reference, StepList, UNKNOWN_SIZE};
 

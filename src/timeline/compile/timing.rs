@@ -1,11 +1,12 @@
 //! The animation's length and rate, and times as frames.
 
 use super::Compiler;
-use crate::diagnostic::{Diagnostic, Problems, Spanned};
+use crate::diagnostic::{Diagnostic, Problems};
 use crate::frames::{MOST_FRAMES, Timing};
 use crate::math::snap_to_whole;
 use crate::motion::Playback;
 use crate::script::{Keyword, Length, Script, Time};
+use crate::source::Spanned;
 
 const DEFAULT_FPS: f64 = 24.0;
 

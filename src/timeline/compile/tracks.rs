@@ -5,10 +5,11 @@ use std::collections::HashMap;
 use super::curves::{Built, blend_for};
 use super::{Compiler, defined_twice};
 use crate::curve::{Curve, Loop, Shape};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::Diagnostic;
 use crate::math::{Value, part_index};
 use crate::rig::Channel;
 use crate::script::{FormulaLine, KeysLine, Name, PathLine, RangesLine};
+use crate::source::Span;
 use crate::timeline::{Entity, Motion, Origin, Track, UNKNOWN_SIZE};
 
 enum Definition<'a> {
@@ -117,7 +118,7 @@ impl Compiler<'_> {
             let error = Diagnostic::error("a vector's part cannot be a track of its own");
             return Some(error.at(span).help(hint));
         }
-        let bone = Span::new(span.start, span.start + first.len()).holding(first.to_owned());
+        let bone = span.moved(span.start, span.start + first.len()).holding(first.to_owned());
         let bones = self.timeline.bones.iter().map(|it| it.bone.name.as_str());
         let error = self.unknown("bone", &bone, bones)?;
         Some(error.label(span, "only a bone's channel has a dot in its name"))
