@@ -133,7 +133,7 @@ impl Loader {
         let source = self.read_script(path)?;
         let mut problems = Problems::default();
         let script = Script::parse(source.text(), &mut problems);
-        let clips = script.motions.iter().map(|line| {
+        let clips = script.motions().map(|line| {
             let file = self.find(&source.path, &line.file, &mut problems)?;
             crate::motion::read(&self.sources, &file, &line.reading, &mut self.report)
         });

@@ -8,6 +8,7 @@ mod literal;
 mod motion;
 mod rig;
 mod setting;
+mod statement;
 mod track;
 
 use std::collections::HashSet;
@@ -22,31 +23,19 @@ pub use literal::{EaseCall, Time, is_identifier, parse_value};
 pub use motion::{ClipPoint, MotionLine, RetargetLine};
 pub use rig::{BoneLine, PoseLine, SolverLine};
 pub use setting::{Length, parse_fps};
-pub use track::{FormulaLine, KeysLine, LoopLine, PathLine, RangesLine, WrittenKey};
-
-use crate::math::Value;
+pub use statement::Statement;
+pub use track::{FormulaLine, KeysLine, LoopLine, PathLine, RangesLine, TrackLine, WrittenKey};
 
 pub type Name = Spanned<String>;
 
-/// Every statement of a script, by kind, in the order written.
 #[derive(Debug, Default)]
 pub struct Script {
     pub source: Option<Spanned<String>>,
     pub file_number: Option<Spanned<u64>>,
     pub frames: Option<Spanned<Length>>,
     pub fps: Option<Spanned<f64>>,
-    pub ranges: Vec<RangesLine>,
-    pub keys: Vec<KeysLine<Value>>,
-    pub paths: Vec<PathLine>,
-    pub formulas: Vec<FormulaLine>,
-    pub loops: Vec<LoopLine>,
-    pub eases: Vec<FormulaLine>,
-    pub bones: Vec<BoneLine>,
-    pub poses: Vec<PoseLine>,
-    pub pose_keys: Vec<KeysLine<String>>,
-    pub solvers: Vec<SolverLine>,
-    pub motions: Vec<MotionLine>,
-    pub retargets: Vec<RetargetLine>,
+    /// All but the settings, in the order written.
+    pub statements: Vec<Statement>,
     /// Names on lines that failed to parse. Mentions of them deserve no second error.
     pub broken_names: HashSet<String>,
     broken_keywords: HashSet<Keyword>,
@@ -103,18 +92,7 @@ impl Script {
             }
             Keyword::Frames => replace(&mut self.frames, setting::frames(line)?, line, problems),
             Keyword::Fps => replace(&mut self.fps, setting::fps(line)?, line, problems),
-            Keyword::AnimationPoint => self.ranges.push(track::ranges(line)?),
-            Keyword::Keys => self.keys.push(track::keys(line, literal::value)?),
-            Keyword::Path => self.paths.push(track::path(line)?),
-            Keyword::Loop => self.loops.push(track::looping(line)?),
-            Keyword::Expr => self.formulas.push(track::formula(line)?),
-            Keyword::Ease => self.eases.push(track::formula(line)?),
-            Keyword::Bone => self.bones.push(rig::bone(line)?),
-            Keyword::Pose => self.poses.push(rig::pose(line)?),
-            Keyword::PoseKeys => self.pose_keys.push(track::keys(line, literal::identifier)?),
-            Keyword::Ik | Keyword::Aim => self.solvers.push(rig::solver(line)?),
-            Keyword::Motion => self.motions.push(motion::motion(line)?),
-            Keyword::Retarget => self.retargets.push(motion::retarget(line)?),
+            _ => self.statements.push(Statement::parse(line)?),
         }
         Ok(())
     }

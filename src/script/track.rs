@@ -9,6 +9,15 @@ use crate::diagnostic::{Diagnostic, plural};
 use crate::math::Value;
 use crate::source::{Span, Spanned};
 
+/// A line that defines a track, or a part of one.
+#[derive(Debug)]
+pub enum TrackLine {
+    Ranges(RangesLine),
+    Keys(KeysLine<Value>),
+    Path(PathLine),
+    Formula(FormulaLine),
+}
+
 /// An ANIMATIONPOINT.
 #[derive(Debug)]
 pub struct RangesLine {

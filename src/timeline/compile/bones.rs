@@ -73,7 +73,7 @@ impl Compiler<'_> {
     pub(super) fn add_bones(&mut self) {
         let mut parents: Vec<(usize, &Name)> = Vec::new();
         let mut inherits_axis = std::collections::HashSet::new();
-        for line in &self.script.bones {
+        for line in self.script.bones() {
             let Some(bone) = self.add_bone(bone_of(line), line.name.span, None) else { continue };
             parents.extend(line.parent.as_ref().map(|parent| (bone, parent)));
             inherits_axis.extend(line.axis.is_none().then_some(bone));
@@ -82,7 +82,7 @@ impl Compiler<'_> {
                 self.own_values.extend(checked.map(|value| ((bone, *channel), value)));
             }
         }
-        for line in &self.script.motions {
+        for line in self.script.motions() {
             if let (Some(&Entity::Bone(carrier)), Some(parent)) =
                 (self.timeline.names.get(&line.name.value), &line.parent)
             {

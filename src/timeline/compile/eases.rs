@@ -41,7 +41,7 @@ fn formula_of(line: &FormulaLine) -> Result<Formula<()>, Vec<Diagnostic>> {
 impl Compiler<'_> {
     pub(super) fn define_eases(&mut self) {
         let mut defined = HashMap::new();
-        for line in &self.script.eases {
+        for line in self.script.eases() {
             if let Some(earlier) = defined.insert(&line.name.value, line.name.span) {
                 self.problems.push(defined_twice(&line.name, earlier));
             }

@@ -6,7 +6,7 @@ use crate::diagnostic::{Diagnostic, quoted};
 
 impl Compiler<'_> {
     pub(super) fn gather_loops(&mut self) {
-        for line in &self.script.loops {
+        for line in self.script.loops() {
             if let Some((_, earlier)) =
                 self.loops.insert(&line.name.value, (line.looping, line.name.span))
             {
@@ -27,7 +27,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn reject_stray_loops(&mut self) {
-        for line in &self.script.loops {
+        for line in self.script.loops() {
             if self.take_loop(&line.name.value).is_none() {
                 continue;
             }

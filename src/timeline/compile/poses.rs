@@ -20,11 +20,11 @@ type Pose = BTreeMap<(usize, Channel), Spanned<Value>>;
 impl Compiler<'_> {
     pub(super) fn add_pose_keys(&mut self) {
         let script = self.script;
-        let lines = joined(&script.poses, |line| &line.name);
+        let lines = joined(script.poses(), |line| &line.name);
         let poses: HashMap<&str, Pose> =
             lines.iter().map(|(name, lines)| (name.value.as_str(), self.pose(lines))).collect();
 
-        for (name, lines) in joined(&script.pose_keys, |line| &line.name) {
+        for (name, lines) in joined(script.pose_keys(), |line| &line.name) {
             let looping = self.take_loop(&name.value);
             if !self.declare(name, Entity::PoseKeys) {
                 continue;

@@ -44,7 +44,7 @@ fn conversion(line: &MotionLine, clip: &Clip) -> Result<Conversion, Diagnostic> 
 
 impl Compiler<'_> {
     pub(super) fn add_recordings(&mut self, clips: Vec<Option<Clip>>) {
-        for (line, clip) in self.script.motions.iter().zip(clips) {
+        for (line, clip) in self.script.motions().zip(clips) {
             let playback = clip.map(|clip| self.playback(line, clip));
             match playback.and_then(|playback| self.problems.note(playback)) {
                 Some(playback) => self.add_skeleton(line, playback),

@@ -12,7 +12,7 @@ use crate::timeline::{Entity, Follow, Recorded, Retarget, Travel};
 
 impl Compiler<'_> {
     pub(super) fn add_retargets(&mut self) {
-        let groups = joined(&self.script.retargets, |line| &line.clip);
+        let groups = joined(self.script.retargets(), |line| &line.clip);
         let rests = if groups.is_empty() { Vec::new() } else { self.rest_poses() };
         for (name, lines) in groups {
             let Some(carrier) = self.find_clip(name) else { continue };
@@ -43,7 +43,7 @@ impl Compiler<'_> {
                 self.report(self.unknown(
                     "clip",
                     name,
-                    self.script.motions.iter().map(|it| it.name.value.as_str()),
+                    self.script.motions().map(|it| it.name.value.as_str()),
                 ));
                 None
             }

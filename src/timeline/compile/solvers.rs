@@ -9,7 +9,7 @@ const LONGEST_CHAIN: usize = 1000;
 
 impl Compiler<'_> {
     pub(super) fn add_solvers(&mut self) {
-        for line in &self.script.solvers {
+        for line in self.script.solvers() {
             let chain = self.find_bone(&line.bone).map(|tip| self.chain(line, tip));
             let chain = chain.and_then(|chain| self.problems.note(chain));
             let target = self.formula(&line.target);

@@ -39,8 +39,11 @@ impl Compiler<'_> {
                 Some(end) if end <= f64::from(MOST_FRAMES) => {
                     *timing = Timing::new(end.max(1.0) as u32, timing.fps);
                 }
-                Some(_) => self.problems.push(too_long().at(self.script.motions[0].name.span)),
-                None if self.script.motions.is_empty() => {
+                Some(_) => {
+                    let places = self.script.motions().take(1).map(|line| line.name.span);
+                    self.problems.push(places.fold(too_long(), Diagnostic::at));
+                }
+                None if self.script.motions().next().is_none() => {
                     self.script.report_missing(Keyword::Frames, self.problems);
                 }
                 None => {}

@@ -1,6 +1,7 @@
 //! Gives every track its name or its channel, then its motion.
 
 use std::collections::HashMap;
+use std::mem;
 
 use super::curves::{Built, blend_for};
 use super::{Compiler, defined_twice};
@@ -8,7 +9,7 @@ use crate::curve::{Curve, Loop, Shape};
 use crate::diagnostic::Diagnostic;
 use crate::math::{Value, part_index};
 use crate::rig::Channel;
-use crate::script::{FormulaLine, KeysLine, Name, PathLine, RangesLine};
+use crate::script::{FormulaLine, KeysLine, Name, PathLine, RangesLine, Script, TrackLine};
 use crate::source::Span;
 use crate::timeline::{Entity, Motion, Origin, Track, UNKNOWN_SIZE};
 
@@ -20,7 +21,10 @@ enum Definition<'a> {
 }
 
 /// Joins the lines that share a name, in the order of their first lines.
-pub fn joined<T>(lines: &[T], name_of: fn(&T) -> &Name) -> Vec<(&Name, Vec<&T>)> {
+pub fn joined<'a, T>(
+    lines: impl Iterator<Item = &'a T>,
+    name_of: fn(&T) -> &Name,
+) -> Vec<(&'a Name, Vec<&'a T>)> {
     let mut places = HashMap::new();
     let mut groups: Vec<(&Name, Vec<&T>)> = Vec::new();
     for line in lines {
@@ -33,27 +37,33 @@ pub fn joined<T>(lines: &[T], name_of: fn(&T) -> &Name) -> Vec<(&Name, Vec<&T>)>
     groups
 }
 
+/// Each track's lines, in the order of their first ones.
+fn definitions(script: &Script) -> Vec<(&Name, Definition<'_>)> {
+    let mut definitions: Vec<(&Name, Definition<'_>)> = Vec::new();
+    let mut places: HashMap<_, usize> = HashMap::new();
+    for line in script.tracks() {
+        let (name, new) = match line {
+            TrackLine::Ranges(line) => (&line.name, Definition::Ranges(vec![line])),
+            TrackLine::Keys(line) => (&line.name, Definition::Keys(vec![line])),
+            TrackLine::Path(line) => (&line.name, Definition::Path(line)),
+            TrackLine::Formula(line) => (&line.name, Definition::Formula(line)),
+        };
+        let first =
+            *places.entry((&name.value, mem::discriminant(line))).or_insert(definitions.len());
+        match (definitions.get_mut(first), new) {
+            (Some((_, Definition::Ranges(lines))), Definition::Ranges(more)) => lines.extend(more),
+            (Some((_, Definition::Keys(lines))), Definition::Keys(more)) => lines.extend(more),
+            (_, new) => definitions.push((name, new)),
+        }
+    }
+    definitions
+}
+
 impl Compiler<'_> {
     pub(super) fn add_tracks(&mut self, sets: &[(String, Value)]) {
-        let script = self.script;
-        let mut definitions: Vec<(&Name, Definition<'_>)> = Vec::new();
-        definitions.extend(
-            joined(&script.ranges, |it| &it.name)
-                .into_iter()
-                .map(|(name, it)| (name, Definition::Ranges(it))),
-        );
-        definitions.extend(
-            joined(&script.keys, |it| &it.name)
-                .into_iter()
-                .map(|(name, it)| (name, Definition::Keys(it))),
-        );
-        definitions.extend(script.paths.iter().map(|it| (&it.name, Definition::Path(it))));
-        definitions.extend(script.formulas.iter().map(|it| (&it.name, Definition::Formula(it))));
-        definitions.sort_by_key(|(name, _)| name.span);
-
         // Expressions come last, because they may mention any name.
         let mut formulas = Vec::new();
-        for (name, definition) in definitions {
+        for (name, definition) in definitions(self.script) {
             let is_classic = matches!(definition, Definition::Ranges(_));
             let Some((track, channel)) = self.declare_track(name, is_classic) else { continue };
             // A LOOP on an expression stays unclaimed, and is reported below.

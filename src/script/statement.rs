@@ -1,0 +1,61 @@
+//! The kinds of statement, and which parser reads each.
+
+use super::line::Line;
+use super::{
+    BoneLine, FormulaLine, KeysLine, Keyword, LoopLine, MotionLine, PoseLine, RetargetLine, Script,
+    SolverLine, TrackLine, literal, motion, rig, track,
+};
+use crate::diagnostic::Diagnostic;
+
+/// Defines the enum, and for each kind a method that gives a script's statements of that kind.
+macro_rules! statements {
+    ($($kind:ident($line:ty) $method:ident,)+) => {
+        #[derive(Debug)]
+        pub enum Statement {
+            $($kind($line),)+
+        }
+
+        impl Script {
+            $(pub fn $method(&self) -> impl Iterator<Item = &$line> + Clone {
+                self.statements.iter().filter_map(|statement| match statement {
+                    Statement::$kind(line) => Some(line),
+                    _ => None,
+                })
+            })+
+        }
+    };
+}
+
+statements! {
+    Track(TrackLine) tracks,
+    Loop(LoopLine) loops,
+    Ease(FormulaLine) eases,
+    Bone(BoneLine) bones,
+    Pose(PoseLine) poses,
+    PoseKeys(KeysLine<String>) pose_keys,
+    Solver(SolverLine) solvers,
+    Motion(MotionLine) motions,
+    Retarget(RetargetLine) retargets,
+}
+
+impl Statement {
+    pub(super) fn parse(line: &Line<'_>) -> Result<Self, Diagnostic> {
+        Ok(match line.keyword {
+            Keyword::AnimationPoint => Self::Track(TrackLine::Ranges(track::ranges(line)?)),
+            Keyword::Keys => Self::Track(TrackLine::Keys(track::keys(line, literal::value)?)),
+            Keyword::Path => Self::Track(TrackLine::Path(track::path(line)?)),
+            Keyword::Expr => Self::Track(TrackLine::Formula(track::formula(line)?)),
+            Keyword::Loop => Self::Loop(track::looping(line)?),
+            Keyword::Ease => Self::Ease(track::formula(line)?),
+            Keyword::Bone => Self::Bone(rig::bone(line)?),
+            Keyword::Pose => Self::Pose(rig::pose(line)?),
+            Keyword::PoseKeys => Self::PoseKeys(track::keys(line, literal::identifier)?),
+            Keyword::Ik | Keyword::Aim => Self::Solver(rig::solver(line)?),
+            Keyword::Motion => Self::Motion(motion::motion(line)?),
+            Keyword::Retarget => Self::Retarget(motion::retarget(line)?),
+            Keyword::Source | Keyword::FileNumber | Keyword::Frames | Keyword::Fps => {
+                unreachable!("settings are kept apart from statements")
+            }
+        })
+    }
+}
