@@ -67,10 +67,10 @@ impl Animation {
     /// If the script has no such value, or it is not finite at that time.
     pub fn sample(&self, name: &str, frame: f64) -> Result<Value, Error> {
         let timeline = self.project.timeline();
-        let probe = timeline.probe(name).map_err(Error::input)?;
+        let probe = timeline.graph.probe(name).map_err(Error::input)?;
         let value = frame.is_finite().then(|| {
             let mut sample = Sample::new(timeline);
-            sample.go_to(frame, &timeline.plan([Query::Value(probe)]));
+            sample.go_to(frame, &timeline.steps_for([Query::Value(probe)]));
             sample.read(probe)
         });
         value.filter(Value::is_writable).ok_or_else(|| {

@@ -11,7 +11,7 @@ use crate::math::Value;
 use crate::script::{Keyword, Script};
 use crate::source::{Source, Sources, Spanned};
 use crate::template::{BindOptions, Filler, Template, bind};
-use crate::timeline::{Inputs, Timeline, compile};
+use crate::timeline::{Draft, Inputs, Timeline, compile};
 
 const LARGEST_SCRIPT: u64 = 64 * MIB;
 /// The script that KF.jar looks for in a folder.
@@ -84,37 +84,43 @@ pub struct Loader {
 impl Loader {
     /// Loads a script, or a folder's `Script.kfs`, without its template.
     pub fn script(&mut self, path: &Path, options: &LoadOptions) -> Option<CompiledScript> {
-        let (_, compiled, problems) = self.compile(path, options)?;
-        self.report.add(&self.sources, compiled.source.id, problems);
-        (self.report.errors == 0).then_some(compiled)
+        let (source, _, draft, problems) = self.compile(path, options)?;
+        self.finish(source, draft, problems)
     }
 
     pub fn project(&mut self, path: &Path, options: &LoadOptions) -> Option<Project> {
-        let (script, compiled, mut problems) = self.compile(path, options)?;
+        let (source, script, draft, mut problems) = self.compile(path, options)?;
         if script.source.is_none() {
             script.report_missing(Keyword::Source, &mut problems);
         }
-        let source = script
+        let scene = script
             .source
             .as_ref()
-            .and_then(|source| self.read_template(&compiled.source.path, source, &mut problems));
-        let template =
-            source.map(|source| bind(source, &compiled.timeline, options.binding, &mut problems));
+            .and_then(|name| self.read_template(&source.path, name, &mut problems));
+        let template = scene.map(|scene| bind(scene, &draft, options.binding, &mut problems));
         // After an error, a track may seem unused only because its user failed.
         if let Some(template) = &template
             && !(problems.has_errors() || self.report.errors > 0)
         {
-            template.check_names(&compiled.timeline, &mut problems);
+            template.check_names(&draft.graph, &mut problems);
         }
-        self.report.add(&self.sources, compiled.source.id, problems);
-        let template = template?;
-        let first_file_number = script.file_number.map_or(1, |number| number.value);
-        (self.report.errors == 0).then(|| Project {
-            script: compiled,
-            template,
-            first_file_number,
+        Some(Project {
+            script: self.finish(source, draft, problems)?,
+            template: template?,
+            first_file_number: script.file_number.map_or(1, |number| number.value),
             inputs: self.sources.revisions().paths().map(Path::to_owned).collect(),
         })
+    }
+
+    fn finish(
+        &mut self,
+        source: Arc<Source>,
+        draft: Draft,
+        problems: Problems,
+    ) -> Option<CompiledScript> {
+        self.report.add(&self.sources, source.id, problems);
+        let timeline = draft.finish().filter(|_| self.report.errors == 0)?;
+        Some(CompiledScript { source, sources: Arc::clone(&self.sources), timeline })
     }
 
     /// Loads a project and checks every frame of it.
@@ -129,7 +135,7 @@ impl Loader {
         &mut self,
         path: &Path,
         options: &LoadOptions,
-    ) -> Option<(Script, CompiledScript, Problems)> {
+    ) -> Option<(Arc<Source>, Script, Draft, Problems)> {
         let source = self.read_script(path)?;
         let mut problems = Problems::default();
         let script = Script::parse(source.text(), &mut problems);
@@ -143,12 +149,8 @@ impl Loader {
             fps: options.fps,
             sets: &options.sets,
         };
-        let timeline = compile(&script, inputs, &mut problems);
-        Some((
-            script,
-            CompiledScript { source, sources: Arc::clone(&self.sources), timeline },
-            problems,
-        ))
+        let draft = compile(&script, inputs, &mut problems);
+        Some((source, script, draft, problems))
     }
 
     pub fn read_script(&mut self, given: &Path) -> Option<Arc<Source>> {

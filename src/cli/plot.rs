@@ -45,7 +45,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         arguments.frames.as_ref(),
         arguments.reporting,
     )?;
-    let named = script.timeline.probes(&arguments.names).map_err(Report::from)?;
+    let named = script.timeline.graph.probes(&arguments.names).map_err(Report::from)?;
     let (Some(&first), Some(&last), false) = (frames.first(), frames.last(), named.is_empty())
     else {
         bail!("the script has no tracks to plot");

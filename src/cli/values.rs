@@ -60,10 +60,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         arguments.reporting,
     )?;
     let timeline = &script.timeline;
-    let named = timeline.probes(&arguments.names).map_err(Report::from)?;
+    let named = timeline.graph.probes(&arguments.names).map_err(Report::from)?;
     let mut columns = vec!["frame".to_owned()];
     for (name, probe) in &named {
-        match timeline.size_of(*probe).map_err(Report::from)? {
+        match timeline.graph.size_of(*probe).map_err(Report::from)? {
             1 => columns.push(name.clone()),
             size => columns.extend(PART_NAMES[..size].iter().map(|part| format!("{name}.{part}"))),
         }
@@ -82,11 +82,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let (row_start, between_rows) =
         if arguments.format == Format::Csv { ("", "\n") } else { ("{\"frame\":", ",\n") };
 
-    let plan = timeline.plan(named.iter().map(|(_, probe)| Query::Value(*probe)));
+    let steps = timeline.steps_for(named.iter().map(|(_, probe)| Query::Value(*probe)));
     let (mut sample, mut row, mut out) =
         (Sample::new(timeline), opening, BufWriter::new(io::stdout().lock()));
     for (index, &frame) in frames.iter().enumerate() {
-        sample.go_to_frame(frame, &plan);
+        sample.go_to_frame(frame, &steps);
         write!(row, "{}{row_start}{frame}", if index == 0 { "" } else { between_rows })?;
         let mut leads = leads[1..].iter();
         for (_, probe) in &named {

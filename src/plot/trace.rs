@@ -49,12 +49,13 @@ pub fn traces(
     let frames_per_time = timing.fps / timing.script_fps;
 
     let trace = |(name, probe): &(String, Probe)| {
-        let (plan, mut sample) = (timeline.plan([Query::Value(*probe)]), Sample::new(timeline));
+        let (steps, mut sample) =
+            (timeline.steps_for([Query::Value(*probe)]), Sample::new(timeline));
         let mut value_at = |frame: f64| {
-            sample.go_to(1.0 + (frame - 1.0) / frames_per_time, &plan);
+            sample.go_to(1.0 + (frame - 1.0) / frames_per_time, &steps);
             sample.read(*probe)
         };
-        let mut lines = vec![Vec::new(); timeline.size_of(*probe).unwrap_or(1)];
+        let mut lines = vec![Vec::new(); timeline.graph.size_of(*probe).unwrap_or(1)];
         let mut slice: Vec<(f64, Value)> = Vec::new();
         for start in (0..count).step_by(count.div_ceil(SLICES)) {
             let indices = start..count.min(start + count.div_ceil(SLICES));
@@ -73,8 +74,9 @@ pub fn traces(
         }
 
         let times = timeline
+            .graph
             .track_of(*probe)
-            .map(|track| timeline.tracks[track].key_times())
+            .map(|track| timeline.graph.tracks[track].key_times())
             .unwrap_or_default();
         let mut keys: Vec<f64> =
             times.into_iter().map(|time| 1.0 + (time - 1.0) * frames_per_time).collect();

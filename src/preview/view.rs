@@ -9,7 +9,7 @@ use crate::frames::Frame;
 use crate::math::Precision;
 use crate::plot::{Trace, traces};
 use crate::project::Project;
-use crate::rig::{BodyPart, Segment};
+use crate::rig::{BodyPart, BoneId, Segment};
 use crate::timeline::{Probe, Query, Sample, StepList};
 
 const MOST_CURVES: usize = 200;
@@ -21,8 +21,8 @@ pub struct AnimationView {
     /// The length, the curves and the framing of the skeleton.
     pub overview: Json,
     probes: Vec<Probe>,
-    roots: Vec<usize>,
-    plan: StepList,
+    roots: Vec<BoneId>,
+    steps: StepList,
 }
 
 fn trace_json(trace: &Trace) -> Json {
@@ -41,13 +41,16 @@ impl AnimationView {
     pub fn new(project: Project) -> Self {
         let project = Arc::new(project);
         let (timeline, timing) = (project.timeline(), project.timeline().timing);
-        let mut named = timeline.probes(&[]).unwrap_or_default();
+        let mut named = timeline.graph.probes(&[]).unwrap_or_default();
         named.truncate(MOST_CURVES);
         let probes: Vec<Probe> = named.iter().map(|(_, probe)| *probe).collect();
-        let roots: Vec<usize> = (0..timeline.bones.len())
-            .filter(|&it| timeline.bones[it].bone.parent.is_none())
+        let roots: Vec<BoneId> = timeline
+            .graph
+            .bones
+            .indices()
+            .filter(|&bone| timeline.graph.bones[bone].bone.parent.is_none())
             .collect();
-        let plan = timeline.plan(
+        let steps = timeline.steps_for(
             probes
                 .iter()
                 .copied()
@@ -60,7 +63,7 @@ impl AnimationView {
             .collect();
 
         let mut shown =
-            Self { project: Arc::clone(&project), overview: Json::Null, probes, roots, plan };
+            Self { project: Arc::clone(&project), overview: Json::Null, probes, roots, steps };
         shown.overview = json!({
             "name": project.script.source.path.display().to_string(),
             "frames": timing.frames,
@@ -73,7 +76,7 @@ impl AnimationView {
 
     fn sample(&self, frame: Frame) -> (Sample<'_>, Vec<Vec<Segment>>) {
         let mut sample = Sample::new(self.project.timeline());
-        sample.go_to_frame(frame, &self.plan);
+        sample.go_to_frame(frame, &self.steps);
         let figures = self.roots.iter().map(|&root| sample.segments(root)).collect();
         (sample, figures)
     }

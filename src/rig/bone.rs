@@ -5,10 +5,12 @@ use glam::{DQuat, DVec3};
 use super::{Channel, Limits};
 use crate::math::{Axis, Order, Transform, Value, rotation_about};
 
+index_vec::define_index_type! { pub struct BoneId = u32; }
+
 #[derive(Clone, Debug)]
 pub struct Bone {
     pub name: String,
-    pub parent: Option<usize>,
+    pub parent: Option<BoneId>,
     /// The unit direction from joint to tail, in its own frame.
     pub axis: DVec3,
     /// Where its frame sits in its parent's; at the parent's tail if `None`.
@@ -47,7 +49,7 @@ impl BonePose {
 
 impl Bone {
     /// A bone of no length at its parent's origin, free to turn any way.
-    pub fn plain(name: String, parent: Option<usize>) -> Self {
+    pub fn plain(name: String, parent: Option<BoneId>) -> Self {
         Self {
             name,
             parent,

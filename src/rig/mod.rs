@@ -6,7 +6,7 @@ mod figure;
 pub mod ik;
 mod limits;
 
-pub use bone::{Bone, BonePose, rotate_angles};
+pub use bone::{Bone, BoneId, BonePose, rotate_angles};
 pub use channel::Channel;
 pub use figure::{BodyPart, Part, Segment, mannequin};
 pub use limits::{Limit, Limits};

@@ -3,7 +3,7 @@
 use encoding_rs::WINDOWS_1252;
 
 use crate::pov::is_word_byte;
-use crate::timeline::{Entity, Timeline};
+use crate::timeline::{Entity, Graph};
 
 pub struct Matcher {
     /// Sorted, so that the names sharing a start lie together, shortest first.
@@ -12,10 +12,9 @@ pub struct Matcher {
 }
 
 impl Matcher {
-    pub fn new(timeline: &Timeline) -> Self {
+    pub fn new(graph: &Graph) -> Self {
         let mut names = Vec::new();
-        for (name, &entity) in
-            timeline.names.iter().filter(|(_, entity)| **entity != Entity::PoseKeys)
+        for (name, &entity) in graph.names.iter().filter(|(_, entity)| **entity != Entity::PoseKeys)
         {
             names.push((name.clone().into_bytes(), entity));
             // The template need not be in the script's encoding.

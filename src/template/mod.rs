@@ -31,7 +31,6 @@ pub struct Template {
     scales: Vec<scale::ScaleCheck>,
     /// Whether frames can differ in their strings, and so in the files that they read.
     pub fills_strings: bool,
-    plan: StepList,
     precision: Precision,
 }
 
@@ -44,7 +43,7 @@ struct Slot {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Fill {
     /// A negative number that is `guarded` gets parentheses.
-    Query { token: Query, guarded: bool },
+    Query { query: Query, guarded: bool },
     /// In a comment, where it changes no picture.
     Remark(Probe),
     /// A later line of a replaced declaration.
@@ -52,9 +51,9 @@ enum Fill {
 }
 
 impl Template {
-    fn tokens(&self) -> impl Iterator<Item = Query> {
+    fn queries(&self) -> impl Iterator<Item = Query> {
         self.fills.iter().filter_map(|fill| match fill {
-            Fill::Query { token, .. } => Some(*token),
+            Fill::Query { query, .. } => Some(*query),
             Fill::Remark(probe) => Some(Query::Value(*probe)),
             Fill::Blank => None,
         })
@@ -65,6 +64,7 @@ impl Template {
 pub struct Filler<'a> {
     template: &'a Template,
     sample: Sample<'a>,
+    steps: StepList,
     /// The text of every fill, end to end, and where each starts.
     texts: Vec<u8>,
     starts: Vec<usize>,
@@ -76,6 +76,7 @@ impl<'a> Filler<'a> {
         Self {
             template,
             sample: Sample::new(timeline),
+            steps: timeline.steps_for(template.queries()),
             texts: Vec::new(),
             starts: Vec::new(),
             chunk: Vec::new(),
@@ -84,7 +85,7 @@ impl<'a> Filler<'a> {
 
     pub fn go_to(&mut self, frame: Frame) {
         let sample = &mut self.sample;
-        sample.go_to_frame(frame, &self.template.plan);
+        sample.go_to_frame(frame, &self.steps);
         self.texts.clear();
         self.starts.clear();
         let mut speller = Speller { out: &mut self.texts, precision: self.template.precision };
@@ -93,16 +94,16 @@ impl<'a> Filler<'a> {
             match *fill {
                 Fill::Blank => speller.text(" "),
                 Fill::Remark(probe) => speller.value(sample.read(probe), false),
-                Fill::Query { token: Query::Value(probe), guarded } => {
+                Fill::Query { query: Query::Value(probe), guarded } => {
                     speller.value(sample.read(probe), guarded);
                 }
-                Fill::Query { token: Query::Transform(bone, space), .. } => {
+                Fill::Query { query: Query::Transform(bone, space), .. } => {
                     speller.transform(&sample.transform(bone, space));
                 }
-                Fill::Query { token: Query::Matrix(bone, space), .. } => {
+                Fill::Query { query: Query::Matrix(bone, space), .. } => {
                     speller.matrix(&sample.transform(bone, space));
                 }
-                Fill::Query { token: Query::Figure(bone), .. } => {
+                Fill::Query { query: Query::Figure(bone), .. } => {
                     speller.text("union { ");
                     mannequin(&sample.segments(bone), |part| speller.part(&part));
                     speller.text("}");

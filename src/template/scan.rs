@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::matcher::{Matcher, splits_word};
 use crate::pov::{Kind, Lexer, Nesting, Token, names_file};
 use crate::source::{Source, Span};
-use crate::timeline::{Entity, Timeline};
+use crate::timeline::{Entity, Graph, TrackId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Context {
@@ -32,13 +32,13 @@ pub struct Mention {
 pub struct Scan {
     pub mentions: Vec<Mention>,
     /// Each track that is declared outside a macro, with the place of its name there.
-    pub declarations: Vec<(usize, Span)>,
+    pub declarations: Vec<(TrackId, Span)>,
     /// Each track whose name is that of a macro, a loop's counter or a function's parameter.
-    pub clashes: Vec<(usize, Span)>,
+    pub clashes: Vec<(TrackId, Span)>,
     /// Each track that an `#ifdef` or `#ifndef` outside a macro asks about.
-    pub tests: Vec<(usize, Span)>,
+    pub tests: Vec<(TrackId, Span)>,
     /// Each macro's own variables that have a track's name.
-    pub shadows: HashSet<(u32, usize)>,
+    pub shadows: HashSet<(u32, TrackId)>,
     /// Where each `scale` ends.
     pub scales: Vec<usize>,
     /// Each `Word.world` and the like, whether or not the word is a bone.
@@ -54,7 +54,7 @@ impl Scan {
 
 struct Scanner<'a> {
     bytes: &'a [u8],
-    timeline: &'a Timeline,
+    graph: &'a Graph,
     matcher: Matcher,
     substring: bool,
     nesting: Nesting,
@@ -64,12 +64,12 @@ struct Scanner<'a> {
     scan: Scan,
 }
 
-pub fn scan(source: &Source, timeline: &Timeline, substring: bool) -> Scan {
+pub fn scan(source: &Source, graph: &Graph, substring: bool) -> Scan {
     let nothing = Token { kind: Kind::Number, span: Span::default(), bytes: &[] };
     let mut scanner = Scanner {
         bytes: source.bytes(),
-        timeline,
-        matcher: Matcher::new(timeline),
+        graph,
+        matcher: Matcher::new(graph),
         substring,
         nesting: Nesting::default(),
         macros_seen: 0,
@@ -98,8 +98,8 @@ pub fn scan(source: &Source, timeline: &Timeline, substring: bool) -> Scan {
 }
 
 /// Finds the track that a word names, and gives it with the word's place.
-fn track_named(timeline: &Timeline) -> impl Fn(Token<'_>) -> Option<(usize, Span)> + Copy {
-    |word| match timeline.names.get(word.word()) {
+fn track_named(graph: &Graph) -> impl Fn(Token<'_>) -> Option<(TrackId, Span)> + Copy {
+    |word| match graph.names.get(word.word()) {
         Some(&Entity::Track(track)) => Some((track, word.span)),
         _ => None,
     }
@@ -203,7 +203,7 @@ impl Scanner<'_> {
             b"function" => self
                 .scan
                 .clashes
-                .extend(parameters(after.code()).filter_map(track_named(self.timeline))),
+                .extend(parameters(after.code()).filter_map(track_named(self.graph))),
             b"scale" if !previous.is(b'.') => self.scan.scales.push(token.span.end),
             b"world" | b"local" | b"figure" | b"head" | b"tail"
                 if previous.is(b'.') && earlier.kind == Kind::Word =>
@@ -217,7 +217,7 @@ impl Scanner<'_> {
     fn directive(&mut self, directive: &str, after: &Lexer<'_>) {
         self.macros_seen += u32::from(directive == "macro" && !self.nesting.in_macro());
         self.nesting.step(directive);
-        let (track, scope) = (track_named(self.timeline), self.scope());
+        let (track, scope) = (track_named(self.graph), self.scope());
         let mut tokens = after.code();
         let (named, outside_macros) = match directive {
             "declare" | "local" => (tokens.next().and_then(track), &mut self.scan.declarations),

@@ -8,17 +8,17 @@ use super::{Fill, Template};
 use crate::diagnostic::{Diagnostic, Problems, nearest, quoted};
 use crate::files::{folder_of, read_limited};
 use crate::pov::{LARGEST_SCENE, Lexer, Library, Surveyor, is_reserved};
-use crate::timeline::{Probe, Quantity, Query, Timeline};
+use crate::timeline::{Graph, Probe, Quantity, Query, TrackId};
 
 /// Looking for the reason means searching the whole template, so only the first few get one.
 const MOST_EXPLAINED: usize = 20;
 
 impl Template {
-    pub fn check_names(&self, timeline: &Timeline, problems: &mut Problems) {
+    pub fn check_names(&self, graph: &Graph, problems: &mut Problems) {
         let mut warned = BTreeSet::new();
-        for token in self.tokens() {
-            if let Query::Value(Probe { quantity: Quantity::Track(index), .. }) = token
-                && let track = &timeline.tracks[index]
+        for query in self.queries() {
+            if let Query::Value(Probe { quantity: Quantity::Track(index), .. }) = query
+                && let track = &graph.tracks[index]
                 && is_reserved(&track.name)
                 && warned.insert(index)
             {
@@ -26,23 +26,23 @@ impl Template {
             }
         }
 
-        let unused = timeline.unused_tracks(self.fills.iter().filter_map(|fill| match fill {
-            Fill::Query { token, .. } => Some(*token),
+        let unused = graph.unused_tracks(self.fills.iter().filter_map(|fill| match fill {
+            Fill::Query { query, .. } => Some(*query),
             _ => None,
         }));
         if unused.is_empty() {
             return;
         }
-        let unmentioned: BTreeSet<usize> =
-            timeline.unused_tracks(self.tokens()).into_iter().collect();
+        let unmentioned: BTreeSet<TrackId> =
+            graph.unused_tracks(self.queries()).into_iter().collect();
         let words: BTreeSet<&str> = Lexer::new(&self.source).map(|token| token.word()).collect();
         let includes = Surveyor::new(Library::only(folder_of(&self.source.path)))
             .survey(self.source.bytes())
             .includes;
         for (count, index) in unused.into_iter().enumerate() {
-            let track = &timeline.tracks[index];
+            let track = &graph.tracks[index];
             let reason = (count < MOST_EXPLAINED)
-                .then(|| explain(&track.name, timeline, &words, &includes))
+                .then(|| explain(&track.name, graph, &words, &includes))
                 .flatten();
             // A value in a comment may be all that was wanted.
             if reason.is_none() && !unmentioned.contains(&index) {
@@ -72,7 +72,7 @@ fn reserved(name: &str) -> Diagnostic {
 
 fn explain(
     name: &str,
-    timeline: &Timeline,
+    graph: &Graph,
     words: &BTreeSet<&str>,
     includes: &[PathBuf],
 ) -> Option<String> {
@@ -81,12 +81,12 @@ fn explain(
             .any(|at| !splits_word(bytes, at) && !splits_word(bytes, at + name.len()))
     };
     if let Some((bone, _)) = name.split_once('.') {
-        if timeline.names.contains_key(bone) {
+        if graph.names.contains_key(bone) {
             return Some(format!(
                 "nothing in the template follows that bone; place a shape with `{bone}.world`"
             ));
         }
-        if let Some(bone) = nearest(bone, timeline.bones.iter().map(|it| it.bone.name.as_str())) {
+        if let Some(bone) = nearest(bone, graph.bone_names()) {
             return Some(format!("did you mean a channel of the bone `{bone}`?"));
         }
     }
@@ -106,9 +106,7 @@ fn explain(
             quoted(longer)
         ));
     }
-    let others = words
-        .iter()
-        .copied()
-        .filter(|word| !timeline.names.contains_key(*word) && !is_reserved(word));
+    let others =
+        words.iter().copied().filter(|word| !graph.names.contains_key(*word) && !is_reserved(word));
     nearest(name, others).map(|near| format!("did you mean `{near}`, which the template has?"))
 }

@@ -6,22 +6,22 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::graph::Step;
-use super::{Probe, Reference, Sample, StepList, Timeline};
+use super::graph::SolverId;
+use super::{Graph, Probe, Reference, Sample, Step, StepList, Timeline, TrackId};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::formula::Formula;
 use crate::frames::{Frame, FrameSet};
 use crate::math::{Precision, Value};
-use crate::rig::Channel;
+use crate::rig::{BoneId, Channel};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Fault {
-    TrackNotFinite(usize),
-    BoneNotFinite(usize),
-    SolverNotFinite(usize),
-    Clamped(usize),
-    BoneShrunk(usize),
-    Missed(usize),
+    TrackNotFinite(TrackId),
+    BoneNotFinite(BoneId),
+    SolverNotFinite(SolverId),
+    Clamped(BoneId),
+    BoneShrunk(BoneId),
+    Missed(SolverId),
     /// One of the caller's formulas has a part that is zero.
     Zero(usize),
 }
@@ -60,8 +60,8 @@ impl Findings {
         self
     }
 
-    fn inspect(&mut self, sample: &Sample<'_>, plan: &StepList, frame: Frame) {
-        for &step in &plan.0 {
+    fn inspect(&mut self, sample: &Sample<'_>, steps: &StepList, frame: Frame) {
+        for &step in &steps.0 {
             let broken = match step {
                 Step::Track(track) => {
                     (!sample.values[track].is_writable()).then_some(Fault::TrackNotFinite(track))
@@ -106,19 +106,23 @@ impl Timeline {
         watched: &[&Formula<Probe>],
         problems: &mut Problems,
     ) -> Vec<FrameSet> {
-        let mut steps = self.fallible_steps();
+        let graph = &self.graph;
+        let mut steps = graph.fallible_steps();
         steps.extend(
-            watched.iter().flat_map(|it| it.references()).flat_map(|it| self.needs_of_probe(it)),
+            watched
+                .iter()
+                .flat_map(|formula| formula.references())
+                .flat_map(|probe| graph.needs_of_probe(probe)),
         );
-        let plan = self.plan_steps(steps);
-        let frames = if plan.0.is_empty() && watched.is_empty() { &[] } else { frames };
+        let steps = graph.step_list(steps, &self.schedule.ranks);
+        let frames = if steps.0.is_empty() && watched.is_empty() { &[] } else { frames };
 
         let inspect = |frames: &[Frame]| {
             let (mut findings, mut sample, mut stack) =
                 (Findings::default(), Sample::new(self), Vec::new());
             for &frame in frames {
-                sample.go_to_frame(frame, &plan);
-                findings.inspect(&sample, &plan, frame);
+                sample.go_to_frame(frame, &steps);
+                findings.inspect(&sample, &steps, frame);
                 for (index, formula) in watched.iter().enumerate() {
                     if formula.run(&mut stack, |probe, _| sample.read(probe)).parts().contains(&0.0)
                     {
@@ -134,14 +138,16 @@ impl Timeline {
 
         let mut zeros = vec![FrameSet::default(); watched.len()];
         for (fault, occurrences) in findings.0 {
-            match self.describe(fault, &occurrences) {
+            match graph.describe(fault, &occurrences) {
                 Ok(diagnostic) => problems.push(diagnostic),
                 Err(index) => zeros[index] = occurrences.frames,
             }
         }
         zeros
     }
+}
 
+impl Graph {
     fn fallible_steps(&self) -> Vec<Step> {
         let is_fallible = |step: &Step| match *step {
             Step::Track(track) => self.tracks[track].is_fallible,
@@ -168,9 +174,9 @@ impl Timeline {
                  result beyond 1e100",
             )
         };
-        let bone_name = |bone: usize| &self.bones[bone].bone.name;
+        let bone_name = |bone: BoneId| &self.bones[bone].bone.name;
         let solver_name =
-            |solver: usize| self.solvers[solver].chain.last().map_or("", |&it| bone_name(it));
+            |solver: SolverId| self.solvers[solver].chain.last().map_or("", |&tip| bone_name(tip));
         Ok(match fault {
             Fault::Zero(index) => return Err(index),
             Fault::TrackNotFinite(track) => {
@@ -179,7 +185,7 @@ impl Timeline {
             Fault::BoneNotFinite(bone) => {
                 let weight: Option<&Formula<Reference>> = self.formulas_of(Step::Pose(bone)).pop();
                 not_finite(format!("the pose of `{}`", bone_name(bone)))
-                    .at(weight.map_or(self.bones[bone].span, |it| it.span))
+                    .at(weight.map_or(self.bones[bone].span, |weight| weight.span))
             }
             Fault::SolverNotFinite(solver) => {
                 not_finite(format!("the goal of `{}`", solver_name(solver)))

@@ -1,206 +1,191 @@
-//! The steps of sampling, and which of them each needs.
+//! What a script defines, and how those things refer to each other.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
-use super::{Motion, Origin, Probe, Quantity, Query, Recorded, Reference, Space, Timeline};
-use crate::curve::{Curve, Shape};
+use glam::{DQuat, DVec3};
+use index_vec::IndexVec;
+
+use super::steps::Step;
+use super::{Entity, Probe};
+use crate::curve::Curve;
 use crate::formula::Formula;
-use crate::math::{Axis, Value};
-use crate::rig::Channel;
+use crate::motion::Playback;
+use crate::rig::{Bone, BoneId, Channel};
+use crate::source::Span;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Step {
-    Track(usize),
-    /// Samples a recording.
-    Clip(usize),
-    /// Poses a bone from its channels and recordings, before any IK.
-    Pose(usize),
-    Solve(usize),
-    /// Places a bone in the world.
-    Place(usize),
+index_vec::define_index_type! { pub struct TrackId = u32; }
+index_vec::define_index_type! { pub struct ClipId = u32; }
+index_vec::define_index_type! { pub struct SolverId = u32; }
+index_vec::define_index_type! { pub struct RetargetId = u32; }
+index_vec::define_index_type! {
+    /// One reference to a value at another time.
+    pub struct ShiftId = u32;
 }
 
-/// The steps that some values need, in an order that works.
-#[derive(Clone, Debug, Default)]
-pub struct StepList(pub(super) Vec<Step>);
+/// Names can be looked up in any graph, but only one that is part of a timeline can be sampled.
+#[derive(Debug, Default)]
+pub struct Graph {
+    pub tracks: IndexVec<TrackId, Track>,
+    pub bones: IndexVec<BoneId, RiggedBone>,
+    pub names: HashMap<String, Entity>,
+    pub(super) clips: IndexVec<ClipId, Playback>,
+    pub(super) solvers: IndexVec<SolverId, Solver>,
+    pub(super) retargets: IndexVec<RetargetId, Retarget>,
+}
 
-impl Timeline {
-    /// Every step, in the order that [`Self::number_of`] counts them.
-    pub(super) fn steps(&self) -> Vec<Step> {
-        let tracks = (0..self.tracks.len()).map(Step::Track);
-        let bones = (0..self.bones.len()).flat_map(|bone| [Step::Pose(bone), Step::Place(bone)]);
-        let clips = (0..self.clips.len()).map(Step::Clip);
-        tracks.chain(bones).chain(clips).chain((0..self.solvers.len()).map(Step::Solve)).collect()
-    }
+#[derive(Debug)]
+pub struct Track {
+    pub name: String,
+    pub span: Span,
+    pub origin: Origin,
+    /// 1 for a number, and `None` if its definition failed.
+    pub(super) size: Option<usize>,
+    pub(super) motion: Motion,
+    /// Whether its value could fail to be finite.
+    pub(super) is_fallible: bool,
+    /// What its formula read before `--set` replaced it. Those tracks still count as used.
+    pub(super) former_needs: Vec<Step>,
+}
 
-    pub(super) fn number_of(&self, step: Step) -> usize {
-        let after_bones = self.tracks.len() + 2 * self.bones.len();
-        match step {
-            Step::Track(track) => track,
-            Step::Pose(bone) => self.tracks.len() + 2 * bone,
-            Step::Place(bone) => self.tracks.len() + 2 * bone + 1,
-            Step::Clip(clip) => after_bones + clip,
-            Step::Solve(solver) => after_bones + self.clips.len() + solver,
+/// How a track came to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Written,
+    /// One channel of a POSEKEYS.
+    Posed,
+    /// The `.direction` of this other track.
+    Heading(TrackId),
+    /// A channel's value on a BONE line.
+    BoneOption,
+}
+
+#[derive(Debug)]
+pub(super) enum Motion {
+    Curve(Curve),
+    Formula(Formula<Reference>),
+}
+
+/// What a name in an expression stands for.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Reference {
+    Variable(Variable),
+    Now(Probe),
+    Shifted(Probe, ShiftId),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Variable {
+    Frame,
+    Frames,
+    Fps,
+    Time,
+    Clock,
+}
+
+/// A bone, and everything that moves it.
+#[derive(Debug)]
+pub struct RiggedBone {
+    pub bone: Bone,
+    pub(super) span: Span,
+    pub(super) children: Vec<BoneId>,
+    /// The track behind each channel that the script mentions.
+    pub(super) channels: [Option<TrackId>; Channel::ALL.len()],
+    pub(super) recorded: Option<Recorded>,
+    /// The IK or AIM that turns it.
+    pub(super) solver: Option<SolverId>,
+    /// The recorded joints that it follows, in the script's order.
+    pub(super) follows: Vec<Follow>,
+}
+
+/// A bone's part in a clip.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Recorded {
+    /// The bone named after the clip, which carries its roots.
+    Carrier,
+    Joint {
+        clip: ClipId,
+        joint: usize,
+        rest_length: f64,
+    },
+}
+
+#[derive(Debug)]
+pub(super) struct Solver {
+    pub(super) span: Span,
+    /// From the root to the tip.
+    pub(super) chain: Vec<BoneId>,
+    pub(super) is_aim: bool,
+    pub(super) target: Formula<Reference>,
+    /// The pole, or an AIM's up.
+    pub(super) guide: Option<Formula<Reference>>,
+    pub(super) weight: Option<Formula<Reference>>,
+}
+
+#[derive(Debug)]
+pub(super) struct Retarget {
+    pub(super) carrier: BoneId,
+    pub(super) weight: Option<Formula<Reference>>,
+}
+
+/// One bone's link to a recorded joint.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Follow {
+    pub(super) retarget: RetargetId,
+    pub(super) source: BoneId,
+    /// From the bone's frame to the joint's.
+    pub(super) alignment: DQuat,
+    pub(super) travel: Option<Travel>,
+}
+
+/// How the top bone of a figure follows the clip's root across the ground.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Travel {
+    pub(super) root: BoneId,
+    /// The root's first position, in the carrier's frame.
+    pub(super) start: DVec3,
+    pub(super) scale: f64,
+}
+
+impl Track {
+    /// The times of its keys, before any looping.
+    pub fn key_times(&self) -> Vec<f64> {
+        match &self.motion {
+            Motion::Curve(curve) => curve.key_times(),
+            Motion::Formula(_) => Vec::new(),
         }
     }
+}
 
-    pub(super) fn formulas_of(&self, step: Step) -> Vec<&Formula<Reference>> {
-        match step {
-            Step::Track(track) => match &self.tracks[track].motion {
-                Motion::Formula(formula) => vec![formula],
-                Motion::Curve(_) => Vec::new(),
-            },
-            Step::Pose(bone) => {
-                let follows = self.bones[bone].follows.iter();
-                follows
-                    .filter_map(|follow| self.retargets[follow.retarget].weight.as_ref())
-                    .collect()
-            }
-            Step::Solve(solver) => self.solvers[solver].formulas().collect(),
-            Step::Clip(_) | Step::Place(_) => Vec::new(),
+impl RiggedBone {
+    pub(super) fn track(&self, channel: Channel) -> Option<TrackId> {
+        self.channels[channel.index()]
+    }
+}
+
+impl Solver {
+    pub(super) fn formulas(&self) -> impl Iterator<Item = &Formula<Reference>> {
+        [&self.target].into_iter().chain(&self.guide).chain(&self.weight)
+    }
+}
+
+impl Graph {
+    pub fn bone_names(&self) -> impl Iterator<Item = &str> {
+        self.bones.iter().map(|rigged| rigged.bone.name.as_str())
+    }
+
+    /// A bone and all below it, each after its parent.
+    pub(super) fn subtree(&self, root: BoneId) -> Vec<BoneId> {
+        let mut bones = vec![root];
+        let mut next = 0;
+        while let Some(&bone) = bones.get(next) {
+            bones.extend(&self.bones[bone].children);
+            next += 1;
         }
+        bones
     }
 
-    /// The steps that must come before this one; with `any_time`, those at other times too.
-    pub(super) fn needs(&self, step: Step, any_time: bool) -> Vec<Step> {
-        let parent_of = |bone: usize| self.bones[bone].bone.parent;
-        let mut needs = Vec::new();
-        match step {
-            Step::Track(track) => {
-                needs.extend(self.tracks[track].former_needs.iter().filter(|_| any_time));
-                if let Origin::Heading(path) = self.tracks[track].origin {
-                    needs.push(Step::Track(path));
-                }
-            }
-            Step::Clip(_) => {}
-            Step::Pose(index) => {
-                let bone = &self.bones[index];
-                needs.extend(bone.channels.into_iter().flatten().map(Step::Track));
-                needs.extend(
-                    parent_of(index).map(Step::Pose).into_iter().chain(self.clip_step(index)),
-                );
-                needs.extend(bone.follows.iter().map(|follow| Step::Place(follow.source)));
-            }
-            Step::Solve(solver) => {
-                let chain = &self.solvers[solver].chain;
-                needs.extend(parent_of(chain[0]).map(Step::Place));
-                needs.extend(chain.iter().copied().map(Step::Pose));
-            }
-            Step::Place(bone) => {
-                needs.extend(self.settling_steps(bone).chain(parent_of(bone).map(Step::Place)));
-            }
-        }
-        for reference in self.formulas_of(step).into_iter().flat_map(Formula::references) {
-            match reference {
-                Reference::Now(probe) => needs.extend(self.needs_of_probe(probe)),
-                Reference::Shifted(probe, _) if any_time => {
-                    needs.extend(self.needs_of_probe(probe));
-                }
-                _ => {}
-            }
-        }
-        needs
-    }
-
-    fn clip_step(&self, bone: usize) -> Option<Step> {
-        match self.bones[bone].recorded {
-            Some(Recorded::Joint { clip, .. }) => Some(Step::Clip(clip)),
-            _ => None,
-        }
-    }
-
-    /// The steps after which a bone's pose within its parent is final.
-    fn settling_steps(&self, bone: usize) -> impl Iterator<Item = Step> {
-        [Step::Pose(bone)].into_iter().chain(self.bones[bone].solver.map(Step::Solve))
-    }
-
-    /// No more than is needed, so that a bone's angle or its IK may depend on its own head.
-    pub(super) fn needs_of_probe(&self, probe: Probe) -> Vec<Step> {
-        let tracks = |bone: usize, channels: &[Channel]| -> Vec<Step> {
-            channels.iter().filter_map(|&it| self.bones[bone].track(it)).map(Step::Track).collect()
-        };
-        match probe.quantity {
-            Quantity::Track(track) => vec![Step::Track(track)],
-            Quantity::Tail(bone) | Quantity::Quat(bone, Space::World) => vec![Step::Place(bone)],
-            Quantity::Quat(bone, Space::Local) => self.settling_steps(bone).collect(),
-            Quantity::Head(bone) => {
-                let mut needs = tracks(bone, &[Channel::Translate]);
-                needs.extend(
-                    self.bones[bone]
-                        .bone
-                        .parent
-                        .map(Step::Place)
-                        .into_iter()
-                        .chain(self.clip_step(bone)),
-                );
-                needs.extend(self.bones[bone].follows.first().map(|_| Step::Pose(bone)));
-                needs
-            }
-            Quantity::Channel(bone, Channel::Rotate) => {
-                let [x, y, z] = Axis::ALL.map(Channel::RotatePart);
-                tracks(bone, &[Channel::Rotate, x, y, z])
-            }
-            Quantity::Channel(bone, part @ Channel::RotatePart(_)) => {
-                tracks(bone, &[part, Channel::Rotate]).into_iter().take(1).collect()
-            }
-            Quantity::Channel(bone, Channel::Length) => {
-                tracks(bone, &[Channel::Length]).into_iter().chain(self.clip_step(bone)).collect()
-            }
-            Quantity::Channel(bone, channel) => tracks(bone, &[channel]),
-        }
-    }
-
-    fn needs_of_token(&self, token: Query) -> Vec<Step> {
-        match token {
-            Query::Value(probe) => self.needs_of_probe(probe),
-            Query::Transform(bone, Space::World) | Query::Matrix(bone, Space::World) => {
-                vec![Step::Place(bone)]
-            }
-            Query::Transform(bone, Space::Local) | Query::Matrix(bone, Space::Local) => {
-                self.settling_steps(bone).collect()
-            }
-            Query::Figure(bone) => self.subtree(bone).into_iter().map(Step::Place).collect(),
-        }
-    }
-
-    fn closure(&self, mut pending: Vec<Step>, any_time: bool) -> HashSet<Step> {
-        let mut reached = HashSet::new();
-        while let Some(step) = pending.pop() {
-            if reached.insert(step) {
-                pending.extend(self.needs(step, any_time));
-            }
-        }
-        reached
-    }
-
-    pub(super) fn plan_steps(&self, wanted: Vec<Step>) -> StepList {
-        // A new sample already holds the constants.
-        let changes =
-            |step: &Step| !matches!(*step, Step::Track(track) if self.constant_of(track).is_some());
-        let mut steps: Vec<Step> =
-            self.closure(wanted, false).into_iter().filter(changes).collect();
-        steps.sort_by_key(|&step| self.ranks[self.number_of(step)]);
-        StepList(steps)
-    }
-
-    pub(super) fn constant_of(&self, track: usize) -> Option<Value> {
-        match &self.tracks[track].motion {
-            Motion::Curve(Curve { shape: Shape::Constant(value), .. }) => Some(*value),
-            _ => None,
-        }
-    }
-
-    pub fn plan(&self, tokens: impl IntoIterator<Item = Query>) -> StepList {
-        self.plan_steps(tokens.into_iter().flat_map(|token| self.needs_of_token(token)).collect())
-    }
-
-    /// The tracks written in the script that none of `tokens` depends on.
-    pub fn unused_tracks(&self, tokens: impl IntoIterator<Item = Query>) -> Vec<usize> {
-        let used =
-            self.closure(tokens.into_iter().flat_map(|it| self.needs_of_token(it)).collect(), true);
-        let is_unused = |&track: &usize| {
-            self.tracks[track].origin == Origin::Written && !used.contains(&Step::Track(track))
-        };
-        (0..self.tracks.len()).filter(is_unused).collect()
+    /// The bones above one, nearest first.
+    pub(super) fn ancestors(&self, bone: BoneId) -> impl Iterator<Item = BoneId> {
+        std::iter::successors(self.bones[bone].bone.parent, |&above| self.bones[above].bone.parent)
     }
 }

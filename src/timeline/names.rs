@@ -1,16 +1,16 @@
 //! What dotted names such as `Cam.x` and `Fore.world.quat` mean.
 
-use super::{Origin, Recorded, Timeline, UNKNOWN_SIZE};
+use super::{Graph, Origin, Recorded, TrackId};
 use crate::diagnostic::{Diagnostic, did_you_mean, nearest, quoted};
 use crate::formula::{check_part, unknown_part};
 use crate::math::part_index;
-use crate::rig::Channel;
+use crate::rig::{BoneId, Channel};
 
 /// Something that a script names. They all share one namespace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Entity {
-    Track(usize),
-    Bone(usize),
+    Track(TrackId),
+    Bone(BoneId),
     PoseKeys,
 }
 
@@ -24,11 +24,11 @@ pub enum Space {
 /// A number or a vector that changes over time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Quantity {
-    Track(usize),
-    Channel(usize, Channel),
-    Head(usize),
-    Tail(usize),
-    Quat(usize, Space),
+    Track(TrackId),
+    Channel(BoneId, Channel),
+    Head(BoneId),
+    Tail(BoneId),
+    Quat(BoneId, Space),
 }
 
 /// A quantity, or one part of it.
@@ -42,9 +42,9 @@ pub struct Probe {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Query {
     Value(Probe),
-    Transform(usize, Space),
-    Matrix(usize, Space),
-    Figure(usize),
+    Transform(BoneId, Space),
+    Matrix(BoneId, Space),
+    Figure(BoneId),
 }
 
 impl From<Quantity> for Probe {
@@ -65,7 +65,7 @@ const BONE_TOKENS: [&str; 9] = [
     "figure",
 ];
 
-fn bone_token(bone: usize, suffix: &str) -> Option<Query> {
+fn bone_token(bone: BoneId, suffix: &str) -> Option<Query> {
     let value = |quantity: Quantity| Query::Value(quantity.into());
     let (first, rest) = suffix.split_once('.').unwrap_or((suffix, ""));
     let space = if first == "world" { Space::World } else { Space::Local };
@@ -80,7 +80,7 @@ fn bone_token(bone: usize, suffix: &str) -> Option<Query> {
     })
 }
 
-impl Timeline {
+impl Graph {
     /// The longest start of `dotted` that the script names, and what follows its dot.
     pub(super) fn split<'a>(&self, dotted: &'a str) -> Option<(Entity, &'a str)> {
         // Only a classic track's name can hold more dots than this, and it is matched whole.
@@ -91,32 +91,32 @@ impl Timeline {
     }
 
     /// The meaning of an entity's name followed by a dot and `suffix`, or alone if that is empty.
-    pub fn token(&self, entity: Entity, suffix: &str) -> Result<Query, Diagnostic> {
+    pub fn query(&self, entity: Entity, suffix: &str) -> Option<Query> {
         match entity {
             Entity::Track(track) => {
-                let part = (!suffix.is_empty())
-                    .then(|| part_index(suffix).ok_or_else(|| self.unknown_suffix(track, suffix)));
-                Ok(Query::Value(Probe {
-                    quantity: Quantity::Track(track),
-                    part: part.transpose()?,
-                }))
+                let part = if suffix.is_empty() { None } else { Some(part_index(suffix)?) };
+                Some(Query::Value(Probe { quantity: Quantity::Track(track), part }))
             }
-            Entity::Bone(bone) => {
-                let with_part = || {
-                    let (whole, part) = suffix.rsplit_once('.')?;
-                    let Query::Value(probe) = bone_token(bone, whole)? else { return None };
-                    Some(Query::Value(Probe { part: Some(part_index(part)?), ..probe }))
-                };
-                bone_token(bone, suffix)
-                    .or_else(with_part)
-                    .ok_or_else(|| self.unknown_token(bone, suffix))
-            }
-            Entity::PoseKeys => Err(Diagnostic::error("a POSEKEYS has no value of its own")
-                .help("use the channels that it drives, such as `Arm.angle`")),
+            Entity::Bone(bone) => bone_token(bone, suffix).or_else(|| {
+                let (whole, part) = suffix.rsplit_once('.')?;
+                let Query::Value(probe) = bone_token(bone, whole)? else { return None };
+                Some(Query::Value(Probe { part: Some(part_index(part)?), ..probe }))
+            }),
+            Entity::PoseKeys => None,
         }
     }
 
-    fn unknown_suffix(&self, track: usize, suffix: &str) -> Diagnostic {
+    /// Why [`Self::query`] gives nothing. Finding the hint may mean searching every name.
+    pub fn bad_query(&self, entity: Entity, suffix: &str) -> Diagnostic {
+        match entity {
+            Entity::Track(track) => self.unknown_suffix(track, suffix),
+            Entity::Bone(bone) => self.unknown_token(bone, suffix),
+            Entity::PoseKeys => Diagnostic::error("a POSEKEYS has no value of its own")
+                .help("use the channels that it drives, such as `Arm.angle`"),
+        }
+    }
+
+    fn unknown_suffix(&self, track: TrackId, suffix: &str) -> Diagnostic {
         let is_path = self.tracks.iter().any(|other| other.origin == Origin::Heading(track));
         unknown_part(suffix).prefer_help(match nearest(suffix, ["direction"]) {
             Some(_) if !is_path => Some("only a PATH has a `direction`".into()),
@@ -124,7 +124,7 @@ impl Timeline {
         })
     }
 
-    fn unknown_token(&self, bone: usize, suffix: &str) -> Diagnostic {
+    fn unknown_token(&self, bone: BoneId, suffix: &str) -> Diagnostic {
         let name = &self.bones[bone].bone.name;
         if suffix.is_empty() {
             return Diagnostic::error(format!("`{name}` is a bone, not a value"))
@@ -148,16 +148,18 @@ impl Timeline {
     /// The value that `dotted` names, or `None` if it starts with nothing that the script names.
     pub(super) fn lookup(&self, dotted: &str) -> Option<Result<Probe, Diagnostic>> {
         let (entity, suffix) = self.split(dotted)?;
-        Some(self.token(entity, suffix).and_then(|token| {
-            match token {
-                Query::Value(probe) => Ok(probe),
-                _ => Err(Diagnostic::error(format!(
-                    "{} is not a number or a vector",
-                    quoted(dotted)
-                ))
-                .help("it works only in a template; try `.head`, `.tail` or `.world.quat`")),
-            }
-        }))
+        Some(self.query(entity, suffix).ok_or_else(|| self.bad_query(entity, suffix)).and_then(
+            |query| {
+                match query {
+                    Query::Value(probe) => Ok(probe),
+                    _ => Err(Diagnostic::error(format!(
+                        "{} is not a number or a vector",
+                        quoted(dotted)
+                    ))
+                    .help("it works only in a template; try `.head`, `.tail` or `.world.quat`")),
+                }
+            },
+        ))
     }
 
     /// The value that a user names on the command line or through the library.
@@ -170,23 +172,17 @@ impl Timeline {
         self.size_of(probe).map(|_| probe)
     }
 
-    /// Whether a name, or its first word, belongs to a definition that has failed.
-    pub fn is_broken(&self, dotted: &str) -> bool {
-        self.broken.contains(dotted)
-            || dotted.split_once('.').is_some_and(|(first, _)| self.broken.contains(first))
-    }
-
     /// False if the definition behind a probe has failed.
     pub fn has_size(&self, probe: Probe) -> bool {
-        self.track_of(probe).is_none_or(|track| self.tracks[track].size != UNKNOWN_SIZE)
+        self.track_of(probe).is_none_or(|track| self.tracks[track].size.is_some())
     }
 
     /// How many parts a probe's value has, or the error if it asks for one that is not there.
     pub fn size_of(&self, probe: Probe) -> Result<usize, Diagnostic> {
         let size = match probe.quantity {
-            Quantity::Track(track) => self.tracks[track].size,
+            Quantity::Track(track) => self.tracks[track].size.unwrap_or(0),
             Quantity::Channel(bone, channel) => match self.bones[bone].track(channel) {
-                Some(track) if channel == Channel::Orient => self.tracks[track].size,
+                Some(track) if channel == Channel::Orient => self.tracks[track].size.unwrap_or(0),
                 _ => channel.neutral().size(),
             },
             Quantity::Head(_) | Quantity::Tail(_) => 3,
@@ -211,12 +207,13 @@ impl Timeline {
         if !names.is_empty() {
             return names;
         }
-        let tails = self.bones.iter().filter(|it| !matches!(it.recorded, Some(Recorded::Carrier)));
-        tails.map(|it| format!("{}.tail", it.bone.name)).collect()
+        let tails =
+            self.bones.iter().filter(|bone| !matches!(bone.recorded, Some(Recorded::Carrier)));
+        tails.map(|rigged| format!("{}.tail", rigged.bone.name)).collect()
     }
 
     /// The track behind a probe, if there is just one.
-    pub fn track_of(&self, probe: Probe) -> Option<usize> {
+    pub fn track_of(&self, probe: Probe) -> Option<TrackId> {
         match probe.quantity {
             Quantity::Track(track) => Some(track),
             Quantity::Channel(bone, channel) => self.bones[bone].track(channel),

@@ -2,54 +2,52 @@
 
 use glam::{DQuat, DVec3};
 
+use super::graph::SolverId;
 use super::{Follow, Recorded, Reference, Sample};
 use crate::formula::Formula;
 use crate::math::{Transform, Value, arc, slerp};
 use crate::motion::JointPose;
 use crate::rig::ik::{Goal, Link, TOLERANCE};
-use crate::rig::{BonePose, Channel};
+use crate::rig::{BoneId, BonePose, Channel};
 
 impl Sample<'_> {
-    pub(super) fn channel(&self, bone: usize, channel: Channel) -> Option<Value> {
-        self.timeline.bones[bone].track(channel).map(|track| self.values[track])
+    pub(super) fn channel(&self, bone: BoneId, channel: Channel) -> Option<Value> {
+        self.graph.bones[bone].track(channel).map(|track| self.values[track])
     }
 
-    pub(super) fn recorded(&self, bone: usize) -> Option<&JointPose> {
-        match self.timeline.bones[bone].recorded? {
+    pub(super) fn recorded(&self, bone: BoneId) -> Option<&JointPose> {
+        match self.graph.bones[bone].recorded? {
             Recorded::Joint { clip, joint, .. } => Some(&self.joints[clip][joint]),
             Recorded::Carrier => None,
         }
     }
 
     /// The tail of a bone's parent, in the parent's frame.
-    pub(super) fn parent_tail(&self, bone: usize) -> DVec3 {
-        let bones = &self.timeline.bones;
+    pub(super) fn parent_tail(&self, bone: BoneId) -> DVec3 {
+        let bones = &self.graph.bones;
         bones[bone]
             .bone
             .parent
             .map_or(DVec3::ZERO, |parent| bones[parent].bone.tail(&self.poses[parent]))
     }
 
-    pub(super) fn parent_world(&self, bone: usize) -> Transform {
-        self.timeline.bones[bone]
-            .bone
-            .parent
-            .map_or(Transform::IDENTITY, |parent| self.worlds[parent])
+    pub(super) fn parent_world(&self, bone: BoneId) -> Transform {
+        self.graph.bones[bone].bone.parent.map_or(Transform::IDENTITY, |parent| self.worlds[parent])
     }
 
-    pub(super) fn local(&self, bone: usize) -> Transform {
-        self.timeline.bones[bone].bone.local(&self.poses[bone])
+    pub(super) fn local(&self, bone: BoneId) -> Transform {
+        self.graph.bones[bone].bone.local(&self.poses[bone])
     }
 
-    pub(super) fn pose(&mut self, index: usize) {
-        let bone = &self.timeline.bones[index].bone;
+    pub(super) fn pose(&mut self, index: BoneId) {
+        let bone = &self.graph.bones[index].bone;
         let (mut pose, clamped) = bone.pose(self.parent_tail(index), |it| self.channel(index, it));
         if let Some(recorded) = self.recorded(index) {
             pose.joint += recorded.position;
             pose.rotation = recorded.rotation * pose.rotation;
             (pose.reach, pose.angles) = (recorded.tail, None);
         }
-        if !self.timeline.retargets.is_empty() {
+        if !self.graph.retargets.is_empty() {
             let parent =
                 bone.parent.map_or(Transform::IDENTITY, |parent| self.keyed_worlds[parent]);
             self.retarget(index, &mut pose, &parent);
@@ -64,11 +62,11 @@ impl Sample<'_> {
 
     /// The last clip takes its weight, each earlier one takes its own out of what is left, and the
     /// keyed pose has the rest. So `Fade` over 1 and `Fade` over `1 - Fade` both cross-fade.
-    fn retarget(&mut self, index: usize, pose: &mut BonePose, parent: &Transform) {
-        let timeline = self.timeline;
+    fn retarget(&mut self, index: BoneId, pose: &mut BonePose, parent: &Transform) {
+        let graph = self.graph;
         let (mut blended, mut taken) = (pose.rotation, 0.0);
-        for follow in timeline.bones[index].follows.iter().rev() {
-            let weight = self.weight(timeline.retargets[follow.retarget].weight.as_ref());
+        for follow in graph.bones[index].follows.iter().rev() {
+            let weight = self.weight(graph.retargets[follow.retarget].weight.as_ref());
             let share = weight.clamp(0.0, 1.0 - taken);
             if share != 0.0 {
                 taken = (taken + share).min(1.0);
@@ -80,7 +78,7 @@ impl Sample<'_> {
         }
         if taken != 0.0 {
             (pose.rotation, pose.angles) = (slerp(pose.rotation, blended, taken).normalize(), None);
-            let (bone, direction) = (&timeline.bones[index].bone, pose.rotation * pose.reach);
+            let (bone, direction) = (&graph.bones[index].bone, pose.rotation * pose.reach);
             if bone.limits.constrain(&mut pose.rotation) && direction != DVec3::ZERO {
                 // Clamping the twist also swings the bone, and the limits may well let it swing
                 // back.
@@ -101,14 +99,14 @@ impl Sample<'_> {
     /// In world space.
     fn travel(&self, follow: &Follow) -> DVec3 {
         follow.travel.map_or(DVec3::ZERO, |travel| {
-            let carrier = &self.worlds[self.timeline.retargets[follow.retarget].carrier];
+            let carrier = &self.worlds[self.graph.retargets[follow.retarget].carrier];
             carrier.rotation * (self.poses[travel.root].joint - travel.start) * travel.scale
         })
     }
 
-    pub(super) fn solve(&mut self, index: usize) {
-        let timeline = self.timeline;
-        let solver = &timeline.solvers[index];
+    pub(super) fn solve(&mut self, index: SolverId) {
+        let graph = self.graph;
+        let solver = &graph.solvers[index];
         let target = self.evaluate(&solver.target);
         let guide = solver.guide.as_ref().map(|guide| self.evaluate(guide));
         let weight = self.weight(solver.weight.as_ref());
@@ -123,7 +121,7 @@ impl Sample<'_> {
         let (parent, root) = (self.parent_world(solver.chain[0]), self.poses[solver.chain[0]]);
         let from_root = |point: Value| parent.inverse_point(point.to_vec3()) - root.joint;
         if solver.is_aim {
-            let axis = timeline.bones[solver.chain[0]].bone.axis;
+            let axis = graph.bones[solver.chain[0]].bone.axis;
             let pointing = root.reach.normalize_or(axis);
             let top = if pointing.y.abs() > 0.7 { DVec3::Z } else { DVec3::Y };
             let up = guide.map(|up| parent.inverse_vector(up.to_vec3()));
@@ -142,11 +140,11 @@ impl Sample<'_> {
         }
     }
 
-    fn link_up(&mut self, chain: &[usize]) {
+    fn link_up(&mut self, chain: &[BoneId]) {
         self.solver.links.clear();
         let mut scale = 1.0;
         for (place, &index) in chain.iter().enumerate() {
-            let (bone, pose) = (&self.timeline.bones[index].bone, &self.poses[index]);
+            let (bone, pose) = (&self.graph.bones[index].bone, &self.poses[index]);
             let offset = chain
                 .get(place + 1)
                 .map_or(pose.reach, |&next| self.poses[next].joint - bone.pivot);

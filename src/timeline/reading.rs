@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::{Probe, Quantity, Recorded, Sample, Space};
 use crate::math::{Transform, Value};
-use crate::rig::{BodyPart, Channel, Segment, rotate_angles};
+use crate::rig::{BodyPart, BoneId, Channel, Segment, rotate_angles};
 
 impl Sample<'_> {
     pub fn read(&self, probe: Probe) -> Value {
@@ -23,7 +23,7 @@ impl Sample<'_> {
     }
 
     /// From a bone's own frame to `space`.
-    pub fn transform(&self, bone: usize, space: Space) -> Transform {
+    pub fn transform(&self, bone: BoneId, space: Space) -> Transform {
         match space {
             Space::World => self.worlds[bone],
             Space::Local => self.local(bone),
@@ -31,8 +31,8 @@ impl Sample<'_> {
     }
 
     /// Worked out from the parent, since the bone's own pose may be waiting on this very value.
-    fn head(&self, index: usize) -> DVec3 {
-        let rigged = &self.timeline.bones[index];
+    fn head(&self, index: BoneId) -> DVec3 {
+        let rigged = &self.graph.bones[index];
         let joint = if rigged.follows.is_empty() {
             let keyed =
                 rigged.bone.joint(self.parent_tail(index), self.channel(index, Channel::Translate));
@@ -43,13 +43,13 @@ impl Sample<'_> {
         self.parent_world(index).point(joint)
     }
 
-    fn tail(&self, bone: usize) -> DVec3 {
-        self.worlds[bone].point(self.timeline.bones[bone].bone.tail(&self.poses[bone]))
+    fn tail(&self, bone: BoneId) -> DVec3 {
+        self.worlds[bone].point(self.graph.bones[bone].bone.tail(&self.poses[bone]))
     }
 
     /// A channel's keyed value, within the limits where it alone turns the bone.
-    fn shown_channel(&self, index: usize, channel: Channel) -> Value {
-        let (rigged, bone) = (&self.timeline.bones[index], &self.timeline.bones[index].bone);
+    fn shown_channel(&self, index: BoneId, channel: Channel) -> Value {
+        let (rigged, bone) = (&self.graph.bones[index], &self.graph.bones[index].bone);
         let keyed = |channel| self.channel(index, channel);
         let rotate = || {
             let angles = rotate_angles(keyed).unwrap_or_default();
@@ -70,16 +70,16 @@ impl Sample<'_> {
     }
 
     /// A bone and all below it, in world space.
-    pub fn segments(&self, root: usize) -> Vec<Segment> {
-        let bones = self.timeline.subtree(root);
-        let places: HashMap<usize, usize> = bones.iter().copied().zip(0..).collect();
-        let segment = |&index: &usize| {
-            let rigged = &self.timeline.bones[index];
+    pub fn segments(&self, root: BoneId) -> Vec<Segment> {
+        let bones = self.graph.subtree(root);
+        let places: HashMap<BoneId, usize> = bones.iter().copied().zip(0..).collect();
+        let segment = |&index: &BoneId| {
+            let rigged = &self.graph.bones[index];
             let name = rigged.bone.name.rsplit('.').next().unwrap_or_default();
             let (length, role) = match rigged.recorded {
                 Some(Recorded::Carrier) => (0.0, BodyPart::Hidden),
                 Some(Recorded::Joint { clip, joint, .. })
-                    if self.timeline.clips[clip].clip.joints[joint].is_still =>
+                    if self.graph.clips[clip].clip.joints[joint].is_still =>
                 {
                     (0.0, BodyPart::Hidden)
                 }

@@ -2,29 +2,32 @@
 
 use std::mem;
 
-use super::graph::Step;
-use super::{Motion, Reference, StepList, Timeline, Variable};
+use index_vec::{IndexVec, index_vec};
+
+use super::graph::{ClipId, SolverId};
+use super::{Graph, Motion, Reference, Step, StepList, Timeline, TrackId, Variable};
 use crate::formula::Formula;
 use crate::frames::Frame;
 use crate::math::{Transform, Value};
 use crate::motion::JointPose;
-use crate::rig::{BonePose, ik};
+use crate::rig::{BoneId, BonePose, ik};
 
 /// Reused from frame to frame to save allocating, but nothing in it carries over.
 #[derive(Debug)]
 pub struct Sample<'a> {
-    pub(super) timeline: &'a Timeline,
+    timeline: &'a Timeline,
+    pub(super) graph: &'a Graph,
     time: f64,
-    pub(super) values: Vec<Value>,
-    pub(super) joints: Vec<Vec<JointPose>>,
-    pub(super) poses: Vec<BonePose>,
+    pub(super) values: IndexVec<TrackId, Value>,
+    pub(super) joints: IndexVec<ClipId, Vec<JointPose>>,
+    pub(super) poses: IndexVec<BoneId, BonePose>,
     /// From each bone to the world before any IK. Kept up only if something is retargeted.
-    pub(super) keyed_worlds: Vec<Transform>,
-    pub(super) worlds: Vec<Transform>,
+    pub(super) keyed_worlds: IndexVec<BoneId, Transform>,
+    pub(super) worlds: IndexVec<BoneId, Transform>,
     /// For each bone, whether a limit changed its keyed rotation.
-    pub(super) clamped: Vec<bool>,
+    pub(super) clamped: IndexVec<BoneId, bool>,
     /// For each solver, how far it fell short in world units: 0 for a hit, NaN for bad input.
-    pub(super) misses: Vec<f64>,
+    pub(super) misses: IndexVec<SolverId, f64>,
     pub(super) solver: ik::ChainSolver,
     stack: Vec<Value>,
     /// For time-shifted references.
@@ -33,41 +36,43 @@ pub struct Sample<'a> {
 
 impl<'a> Sample<'a> {
     pub fn new(timeline: &'a Timeline) -> Self {
-        let bones = timeline.bones.len();
-        let constant = |track| timeline.constant_of(track).unwrap_or(Value::ZERO);
+        let graph = &timeline.graph;
+        let bones = graph.bones.len();
+        let constant = |track| graph.constant_of(track).unwrap_or(Value::ZERO);
         Self {
             timeline,
+            graph,
             time: 1.0,
-            values: (0..timeline.tracks.len()).map(constant).collect(),
-            joints: vec![Vec::new(); timeline.clips.len()],
-            poses: vec![BonePose::REST; bones],
-            keyed_worlds: vec![Transform::IDENTITY; bones],
-            worlds: vec![Transform::IDENTITY; bones],
-            clamped: vec![false; bones],
-            misses: vec![0.0; timeline.solvers.len()],
+            values: graph.tracks.indices().map(constant).collect(),
+            joints: index_vec![Vec::new(); graph.clips.len()],
+            poses: index_vec![BonePose::REST; bones],
+            keyed_worlds: index_vec![Transform::IDENTITY; bones],
+            worlds: index_vec![Transform::IDENTITY; bones],
+            clamped: index_vec![false; bones],
+            misses: index_vec![0.0; graph.solvers.len()],
             solver: ik::ChainSolver::default(),
             stack: Vec::new(),
             at_other_time: None,
         }
     }
 
-    pub fn go_to_frame(&mut self, frame: Frame, plan: &StepList) {
-        self.go_to(self.timeline.timing.time_of(frame), plan);
+    pub fn go_to_frame(&mut self, frame: Frame, steps: &StepList) {
+        self.go_to(self.timeline.timing.time_of(frame), steps);
     }
 
-    /// Brings what `plan` covers up to `time`, in the script's frames.
-    pub fn go_to(&mut self, time: f64, plan: &StepList) {
-        let timeline = self.timeline;
+    /// Brings what `steps` covers up to `time`, in the script's frames.
+    pub fn go_to(&mut self, time: f64, steps: &StepList) {
+        let graph = self.graph;
         self.time = time;
-        for &step in &plan.0 {
+        for &step in &steps.0 {
             match step {
                 Step::Track(track) => {
-                    self.values[track] = match &timeline.tracks[track].motion {
+                    self.values[track] = match &graph.tracks[track].motion {
                         Motion::Curve(curve) => curve.at(time),
                         Motion::Formula(formula) => self.evaluate(formula),
                     };
                 }
-                Step::Clip(clip) => timeline.clips[clip].sample(time, &mut self.joints[clip]),
+                Step::Clip(clip) => graph.clips[clip].sample(time, &mut self.joints[clip]),
                 Step::Pose(bone) => self.pose(bone),
                 Step::Solve(solver) => self.solve(solver),
                 Step::Place(bone) => {
@@ -94,7 +99,7 @@ impl<'a> Sample<'a> {
                 };
                 let at_other_time =
                     self.at_other_time.get_or_insert_with(|| Box::new(Sample::new(timeline)));
-                at_other_time.go_to(time, &timeline.shifts[shift]);
+                at_other_time.go_to(time, &timeline.schedule.shifts[shift]);
                 at_other_time.read(probe)
             }
             Reference::Variable(variable) => Value::number(match variable {

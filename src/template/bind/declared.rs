@@ -8,26 +8,26 @@ use crate::formula::describe_size;
 use crate::source::Span;
 use crate::template::scan::Scan;
 use crate::template::{Fill, declaration};
-use crate::timeline::{Quantity, Query};
+use crate::timeline::{Quantity, Query, TrackId};
 
 impl Binder<'_> {
     pub(super) fn bind_declarations(&mut self, scan: &Scan) {
         for &(track, span) in &scan.clashes {
-            let name = &self.timeline.tracks[track].name;
+            let name = &self.graph.tracks[track].name;
             let error = Diagnostic::error(format!(
                 "`{name}` is a macro, a loop's counter or a function's parameter here, but the \
                  script animates it"
             ));
             self.problems.push(error.at(span).help("rename one of them"));
         }
-        let mut by_track: BTreeMap<usize, Vec<Span>> = BTreeMap::new();
+        let mut by_track: BTreeMap<TrackId, Vec<Span>> = BTreeMap::new();
         scan.declarations
             .iter()
             .for_each(|&(track, name)| by_track.entry(track).or_default().push(name));
         for (track, names) in by_track {
             self.declared.insert(track);
-            let token = Query::Value(Quantity::Track(track).into());
-            let name = &self.timeline.tracks[track].name;
+            let query = Query::Value(Quantity::Track(track).into());
+            let name = &self.graph.tracks[track].name;
             let mut warning = Diagnostic::warning(format!(
                 "the template declares `{name}` {} times",
                 names.len()
@@ -42,7 +42,7 @@ impl Binder<'_> {
                     self.check_size(track, span, declared.size);
                     self.replace_value(
                         declared.value,
-                        Fill::Query { token, guarded: declared.guarded },
+                        Fill::Query { query, guarded: declared.guarded },
                     );
                 }
                 if index < 20 {
@@ -64,7 +64,7 @@ impl Binder<'_> {
     pub(super) fn warn_of_tests(&mut self, scan: &Scan) {
         for &(track, span) in scan.tests.iter().filter(|(track, _)| !self.declared.contains(track))
         {
-            let name = &self.timeline.tracks[track].name;
+            let name = &self.graph.tracks[track].name;
             let warning =
                 Diagnostic::warning(format!("`{name}` becomes a number here, so this test fails"));
             self.problems.push(
@@ -75,10 +75,10 @@ impl Binder<'_> {
         }
     }
 
-    fn check_size(&mut self, track: usize, name: Span, declared: usize) {
+    fn check_size(&mut self, track: TrackId, name: Span, declared: usize) {
         let probe = Quantity::Track(track).into();
-        if let Ok(size) = self.timeline.size_of(probe)
-            && self.timeline.has_size(probe)
+        if let Ok(size) = self.graph.size_of(probe)
+            && self.graph.has_size(probe)
             && size < declared
         {
             let message = format!(

@@ -7,7 +7,7 @@ use crate::pov::is_word_byte;
 use crate::source::Span;
 use crate::template::Fill;
 use crate::template::scan::{Context, Mention, Scan};
-use crate::timeline::{Entity, Probe, Quantity, Query};
+use crate::timeline::{Entity, Probe, Quantity, Query, TrackId};
 
 impl<'a> Binder<'a> {
     pub(super) fn bind_mentions(&mut self, scan: &Scan) {
@@ -22,16 +22,16 @@ impl<'a> Binder<'a> {
                 continue;
             }
             let found = match mention.entity {
-                Entity::Track(track) => self.track_token(mention, track),
-                _ => self.bone_token(mention),
+                Entity::Track(track) => self.track_query(mention, track),
+                _ => self.bone_query(mention),
             };
-            if let Some((span, token)) = self.problems.note(found).flatten() {
+            if let Some((span, query)) = self.problems.note(found).flatten() {
                 self.add_slot(
                     span,
-                    match (token, mention.context) {
+                    match (query, mention.context) {
                         (Query::Value(probe), Context::Comment) => Fill::Remark(probe),
                         (_, context) => Fill::Query {
-                            token,
+                            query,
                             guarded: context == Context::Code { guarded: true },
                         },
                     },
@@ -69,48 +69,56 @@ impl<'a> Binder<'a> {
         (suffix.unwrap_or(""), name.moved(name.start, end))
     }
 
-    fn checked_token(&self, entity: Entity, suffix: &str, span: Span) -> Result<Query, Diagnostic> {
-        let token = self.timeline.token(entity, suffix).map_err(|error| error.at(span))?;
-        match token {
-            Query::Value(probe) if self.timeline.has_size(probe) => {
-                self.timeline.size_of(probe).map(|_| token).map_err(|error| error.at(span))
+    fn checked_query(&self, entity: Entity, suffix: &str, span: Span) -> Result<Query, Diagnostic> {
+        let query = self.graph.query(entity, suffix).ok_or_else(|| {
+            if self.problems.wants_hints() {
+                return self.graph.bad_query(entity, suffix).at(span);
             }
-            _ => Ok(token),
+            Diagnostic::error(format!("unknown token {}", quoted(suffix))).at(span)
+        })?;
+        match query {
+            Query::Value(probe) if self.graph.has_size(probe) => {
+                self.graph.size_of(probe).map(|_| query).map_err(|error| error.at(span))
+            }
+            _ => Ok(query),
         }
     }
 
-    fn track_token(
+    fn track_query(
         &mut self,
         mention: &Mention,
-        track: usize,
+        track: TrackId,
     ) -> Result<Option<(Span, Query)>, Diagnostic> {
         let whole = Probe::from(Quantity::Track(track));
         let in_code = matches!(mention.context, Context::Code { .. });
         let (suffix, span) = self.suffix(mention.span, 1);
-        let is_vector = self.timeline.size_of(whole).is_ok_and(|size| size > 1);
-        let (span, token) = match self.checked_token(mention.entity, suffix, span) {
-            Ok(token) => (span, token),
-            // POV-Ray can work out a colour's `.gray` by itself.
-            Err(error) if in_code && is_vector && suffix != "gray" => return Err(error),
-            Err(_) => (mention.span, Query::Value(whole)),
-        };
+        let is_vector = self.graph.size_of(whole).is_ok_and(|size| size > 1);
+        // POV-Ray can work out a colour's `.gray` by itself.
+        let must_resolve = in_code && is_vector && suffix != "gray";
+        let may_resolve = must_resolve || self.graph.query(mention.entity, suffix).is_some();
+        let (span, query) =
+            match may_resolve.then(|| self.checked_query(mention.entity, suffix, span)) {
+                Some(Ok(query)) => (span, query),
+                Some(Err(error)) if must_resolve => return Err(error),
+                _ => (mention.span, Query::Value(whole)),
+            };
         // POV-Ray knows every name for a part but `w`.
         if !self.declared.contains(&track) || (suffix == "w" && in_code && is_vector) {
-            return Ok(Some((span, token)));
+            return Ok(Some((span, query)));
         }
-        if let Query::Value(probe) = token {
+        if let Query::Value(probe) = query {
             self.variables.push((span, probe));
         }
         Ok(None)
     }
 
-    fn bone_token(&self, mention: &Mention) -> Result<Option<(Span, Query)>, Diagnostic> {
+    fn bone_query(&self, mention: &Mention) -> Result<Option<(Span, Query)>, Diagnostic> {
         let (suffix, span) = self.suffix(mention.span, 3);
         // The template may have a vector or a colour of its own under the bone's name.
         if suffix.is_empty() || suffix == "gray" || part_index(suffix).is_some() {
             return Ok(None);
         }
-        Ok(Some((span, self.checked_token(mention.entity, suffix, span)?)))
+        Ok(Some((span, self.checked_query(mention.entity, suffix, span)?)))
     }
 
     pub(super) fn reject_unknown_bones(&mut self, scan: &Scan) {
@@ -120,17 +128,14 @@ impl<'a> Binder<'a> {
             scan.mentions.get(later).is_some_and(|it| it.span.start <= span.start)
                 || self.slots.get(in_slot).is_some_and(|it| it.span.start <= span.start)
         };
-        let bones = || self.timeline.bones.iter().map(|it| it.bone.name.as_str());
-        for span in scan
-            .bone_like
-            .iter()
-            .filter(|span| !self.timeline.bones.is_empty() && !is_mention(span))
+        let bones = || self.graph.bone_names();
+        for span in
+            scan.bone_like.iter().filter(|span| !self.graph.bones.is_empty() && !is_mention(span))
         {
             let text = String::from_utf8_lossy(span.of(self.source.bytes()));
             let name = text.split('.').next().unwrap_or_default().trim();
             // A misspelt joint has been reported with its clip's name.
-            if !self.source.bytes()[..span.start].ends_with(b".") && !self.timeline.is_broken(name)
-            {
+            if !self.source.bytes()[..span.start].ends_with(b".") && !self.broken.covers(name) {
                 let error =
                     Diagnostic::error(format!("the script has no bone {}", quoted(name))).at(*span);
                 let hint =

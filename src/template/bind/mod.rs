@@ -11,7 +11,7 @@ use super::{Fill, Slot, Template, scale};
 use crate::diagnostic::Problems;
 use crate::math::Precision;
 use crate::source::{Source, Span};
-use crate::timeline::{Probe, Query, Timeline};
+use crate::timeline::{BrokenNames, Draft, Graph, Probe, Query, TrackId};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BindOptions {
@@ -22,14 +22,16 @@ pub struct BindOptions {
 
 pub fn bind(
     source: Arc<Source>,
-    timeline: &Timeline,
+    draft: &Draft,
     options: BindOptions,
     problems: &mut Problems,
 ) -> Template {
-    let scan = scan(&source, timeline, options.substring);
+    let graph = &draft.graph;
+    let scan = scan(&source, graph, options.substring);
     let mut binder = Binder {
         source: &source,
-        timeline,
+        graph,
+        broken: &draft.broken,
         problems,
         slots: Vec::new(),
         fills: Vec::new(),
@@ -44,7 +46,7 @@ pub fn bind(
 
     let Binder { slots, fills, mut variables, .. } = binder;
     variables.extend(slots.iter().filter_map(|slot| match fills[slot.fill] {
-        Fill::Query { token: Query::Value(probe), .. } if !scan.scales.is_empty() => {
+        Fill::Query { query: Query::Value(probe), .. } if !scan.scales.is_empty() => {
             Some((slot.span, probe))
         }
         _ => None,
@@ -52,28 +54,19 @@ pub fn bind(
     let scales = scale::watches(&source, &scan.scales, variables);
     let fills_strings =
         scan.mentions.iter().any(|it| matches!(it.context, Context::Text | Context::FileName));
-    let mut template = Template {
-        source,
-        slots,
-        fills,
-        scales,
-        fills_strings,
-        plan: Default::default(),
-        precision: options.precision,
-    };
-    template.plan = timeline.plan(template.tokens());
-    template
+    Template { source, slots, fills, scales, fills_strings, precision: options.precision }
 }
 
 struct Binder<'a> {
     source: &'a Source,
-    timeline: &'a Timeline,
+    graph: &'a Graph,
+    broken: &'a BrokenNames,
     problems: &'a mut Problems,
     slots: Vec<Slot>,
     fills: Vec<Fill>,
     fill_numbers: HashMap<Fill, usize>,
     /// The tracks that the template declares.
-    declared: HashSet<usize>,
+    declared: HashSet<TrackId>,
     /// Mentions of those, which POV-Ray itself will give the track's value.
     variables: Vec<(Span, Probe)>,
 }

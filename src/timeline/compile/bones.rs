@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, nearest, quoted};
 use crate::formula::describe_size;
 use crate::math::{Axis, Order, Value};
 use crate::order::{describe_cycle, order};
-use crate::rig::{Bone, Channel, Limit, Limits, rotate_angles};
+use crate::rig::{Bone, BoneId, Channel, Limit, Limits, rotate_angles};
 use crate::script::{BoneLine, Name};
 use crate::source::{Span, Spanned};
 use crate::timeline::{Entity, Recorded, RiggedBone};
@@ -53,12 +53,12 @@ impl Compiler<'_> {
         bone: Bone,
         span: Span,
         recorded: Option<Recorded>,
-    ) -> Option<usize> {
-        let index = self.timeline.bones.len();
+    ) -> Option<BoneId> {
+        let index = self.graph.bones.next_idx();
         if !self.declare(&span.holding(bone.name.clone()), Entity::Bone(index)) {
             return None;
         }
-        self.timeline.bones.push(RiggedBone {
+        self.graph.bones.push(RiggedBone {
             bone,
             span,
             children: Vec::new(),
@@ -71,7 +71,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn add_bones(&mut self) {
-        let mut parents: Vec<(usize, &Name)> = Vec::new();
+        let mut parents: Vec<(BoneId, &Name)> = Vec::new();
         let mut inherits_axis = std::collections::HashSet::new();
         for line in self.script.bones() {
             let Some(bone) = self.add_bone(bone_of(line), line.name.span, None) else { continue };
@@ -84,7 +84,7 @@ impl Compiler<'_> {
         }
         for line in self.script.motions() {
             if let (Some(&Entity::Bone(carrier)), Some(parent)) =
-                (self.timeline.names.get(&line.name.value), &line.parent)
+                (self.graph.names.get(&line.name.value), &line.parent)
             {
                 parents.push((carrier, parent));
             }
@@ -92,11 +92,11 @@ impl Compiler<'_> {
         for (bone, parent) in parents {
             let parent = self.find_bone(parent);
             self.orphans.extend(parent.is_none().then_some(bone));
-            self.timeline.bones[bone].bone.parent = parent;
+            self.graph.bones[bone].bone.parent = parent;
         }
         self.order_bones();
 
-        let bones = &mut self.timeline.bones;
+        let bones = &mut self.graph.bones;
         for &index in &self.bone_order {
             let Some(parent) = bones[index].bone.parent else { continue };
             bones[parent].children.push(index);
@@ -107,11 +107,12 @@ impl Compiler<'_> {
     }
 
     fn order_bones(&mut self) {
-        let bones = &mut self.timeline.bones;
-        let ordered = order(bones.len(), |index| bones[index].bone.parent.into_iter());
+        let bones = &mut self.graph.bones;
+        let ordered =
+            order(bones.len(), |index| bones[index].bone.parent.map(BoneId::index).into_iter());
         for cycle in ordered.cycles {
             let names =
-                describe_cycle(cycle.iter().map(|&it| bones[it].bone.name.clone()).collect());
+                describe_cycle(cycle.iter().map(|&index| bones[index].bone.name.clone()).collect());
             let error = Diagnostic::error(format!("these bones are their own ancestors: {names}"));
             self.problems.push(
                 error.at(bones[cycle[0]].span).help("make one of them a root, with no `parent`"),
@@ -119,11 +120,11 @@ impl Compiler<'_> {
             // Cutting the link that closed the loop leaves the order sound.
             bones[cycle[cycle.len() - 1]].bone.parent = None;
         }
-        self.bone_order = ordered.order;
+        self.bone_order = ordered.order.into_iter().map(BoneId::new).collect();
     }
 
     /// A channel's value when no track drives it.
-    pub(super) fn own_value(&self, bone: usize, channel: Channel) -> Value {
+    pub(super) fn own_value(&self, bone: BoneId, channel: Channel) -> Value {
         let own = |channel| self.own_values.get(&(bone, channel)).copied();
         let rotate = rotate_angles(own).unwrap_or_default();
         match channel {
@@ -134,10 +135,13 @@ impl Compiler<'_> {
     }
 
     /// The channel that a dotted name drives, or `None` if it does not start with a bone.
-    pub(super) fn channel_named(&self, name: &str) -> Option<Result<(usize, Channel), Diagnostic>> {
-        let (Entity::Bone(bone), suffix) = self.timeline.split(name)? else { return None };
+    pub(super) fn channel_named(
+        &self,
+        name: &str,
+    ) -> Option<Result<(BoneId, Channel), Diagnostic>> {
+        let (Entity::Bone(bone), suffix) = self.graph.split(name)? else { return None };
         let RiggedBone { bone: Bone { name: bone_name, .. }, recorded, .. } =
-            &self.timeline.bones[bone];
+            &self.graph.bones[bone];
         Some(match Channel::named(suffix) {
             _ if suffix.is_empty() => return None,
             Some(Channel::Length) if matches!(recorded, Some(Recorded::Joint { .. })) => {

@@ -49,7 +49,7 @@ impl Compiler<'_> {
                 Ok(formula) => formula,
                 Err(errors) => {
                     errors.into_iter().for_each(|error| self.problems.push(error));
-                    self.timeline.broken.insert(line.name.value.clone());
+                    self.broken.0.insert(line.name.value.clone());
                     continue;
                 }
             };
@@ -73,7 +73,7 @@ impl Compiler<'_> {
 
     pub(super) fn ease(&mut self, call: &Spanned<EaseCall>) -> Ease {
         let found = self.eases.find(&call.value.name, &call.value.arguments);
-        if self.timeline.is_broken(&call.value.name) {
+        if self.broken.covers(&call.value.name) {
             return found.unwrap_or_default();
         }
         self.problems.note(found.map_err(|error| error.at(call.span))).unwrap_or_default()

@@ -31,7 +31,7 @@ impl Compiler<'_> {
             if self.take_loop(&line.name.value).is_none() {
                 continue;
             }
-            let problem = match self.timeline.lookup(&line.name.value) {
+            let problem = match self.graph.lookup(&line.name.value) {
                 Some(_) => Some(
                     Diagnostic::error(format!(
                         "{} has no keys of its own to loop",
@@ -41,11 +41,11 @@ impl Compiler<'_> {
                     .help("LOOP takes an ANIMATIONPOINT, KEYS, PATH, POSEKEYS or MOTION"),
                 ),
                 None => {
-                    let tracks = self.timeline.tracks.iter().map(|track| &track.name);
+                    let tracks = self.graph.tracks.iter().map(|track| &track.name);
                     self.unknown(
                         "track",
                         &line.name,
-                        self.timeline.names.keys().chain(tracks).map(String::as_str),
+                        self.graph.names.keys().chain(tracks).map(String::as_str),
                     )
                 }
             };

@@ -17,14 +17,16 @@ mod tracks;
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Entity, Probe, Timeline};
+use super::{Entity, Graph, Timeline};
 use crate::curve::{Eases, Loop};
 use crate::diagnostic::{Diagnostic, Problems, did_you_mean, quoted};
+use crate::frames::Timing;
 use crate::math::Value;
 use crate::motion::Clip;
-use crate::rig::Channel;
+use crate::rig::{BoneId, Channel};
 use crate::script::{Name, Script};
 use crate::source::Span;
+use crate::timeline::Schedule;
 
 /// What a script needs from outside itself.
 pub struct Inputs<'a> {
@@ -37,32 +39,50 @@ pub struct Inputs<'a> {
     pub sets: &'a [(String, Value)],
 }
 
-/// If this adds errors to `problems`, the timeline is good for looking up names but not for
-/// sampling.
-pub fn compile(script: &Script, inputs: Inputs<'_>, problems: &mut Problems) -> Timeline {
-    let timeline = Timeline {
-        timing: timing::provisional(script, problems),
-        tracks: Vec::new(),
-        bones: Vec::new(),
-        names: HashMap::new(),
-        clips: Vec::new(),
-        solvers: Vec::new(),
-        retargets: Vec::new(),
-        ranks: Vec::new(),
-        broken: script.broken_names.clone(),
-        shifts: Vec::new(),
-    };
+/// A script as far as it could be compiled. Its names can be looked up, so that a template's
+/// errors are found in the same run as the script's.
+#[derive(Debug)]
+pub struct Draft {
+    pub graph: Graph,
+    pub timing: Timing,
+    pub broken: BrokenNames,
+    /// `None` after any error.
+    schedule: Option<Schedule>,
+}
+
+impl Draft {
+    pub fn finish(self) -> Option<Timeline> {
+        Some(Timeline { timing: self.timing, graph: self.graph, schedule: self.schedule? })
+    }
+}
+
+/// Names whose definitions failed, and so deserve no second error.
+#[derive(Debug)]
+pub struct BrokenNames(HashSet<String>);
+
+impl BrokenNames {
+    /// Whether a name, or its first word, is one of them.
+    pub fn covers(&self, dotted: &str) -> bool {
+        self.0.contains(dotted)
+            || dotted.split_once('.').is_some_and(|(first, _)| self.0.contains(first))
+    }
+}
+
+/// Runs the passes. Each may use what those before it have added.
+pub fn compile(script: &Script, inputs: Inputs<'_>, problems: &mut Problems) -> Draft {
     let mut compiler = Compiler {
+        timing: timing::provisional(script, problems),
         script,
         problems,
-        timeline,
+        graph: Graph::default(),
+        broken: BrokenNames(script.broken_names.clone()),
         eases: inputs.eases.clone(),
         declared_at: HashMap::new(),
         bone_order: Vec::new(),
         orphans: HashSet::new(),
         own_values: HashMap::new(),
         loops: HashMap::new(),
-        shifted: Vec::new(),
+        shift_count: 0,
     };
     compiler.define_eases();
     compiler.gather_loops();
@@ -72,27 +92,32 @@ pub fn compile(script: &Script, inputs: Inputs<'_>, problems: &mut Problems) -> 
     compiler.add_tracks(inputs.sets);
     compiler.add_solvers();
     compiler.add_retargets();
-    compiler.schedule();
+    let schedule = compiler.schedule();
     compiler.apply_sets(inputs.sets);
-    compiler.timeline
+
+    let Compiler { graph, timing, broken, .. } = compiler;
+    let is_sound = !problems.has_errors() && broken.0.is_empty();
+    Draft { graph, timing, broken, schedule: schedule.filter(|_| is_sound) }
 }
 
 struct Compiler<'a> {
     script: &'a Script,
     problems: &'a mut Problems,
-    timeline: Timeline,
+    graph: Graph,
+    timing: Timing,
+    broken: BrokenNames,
     eases: Eases,
     declared_at: HashMap<String, Span>,
     /// The bones, each after its parent.
-    bone_order: Vec<usize>,
+    bone_order: Vec<BoneId>,
     /// The bones that are roots only because their parent could not be found.
-    orphans: HashSet<usize>,
+    orphans: HashSet<BoneId>,
     /// The channels set on BONE lines.
-    own_values: HashMap<(usize, Channel), Value>,
+    own_values: HashMap<(BoneId, Channel), Value>,
     /// The LOOP lines that nothing has claimed yet.
     loops: HashMap<&'a str, (Loop, Span)>,
-    /// What each time-shifted reference reads.
-    shifted: Vec<Probe>,
+    /// How many references to other times there are so far.
+    shift_count: usize,
 }
 
 fn defined_twice(name: &Name, earlier: Span) -> Diagnostic {
@@ -110,7 +135,7 @@ impl Compiler<'_> {
             return false;
         }
         self.declared_at.insert(name.value.clone(), name.span);
-        self.timeline.names.insert(name.value.clone(), entity);
+        self.graph.names.insert(name.value.clone(), entity);
         true
     }
 
@@ -124,7 +149,7 @@ impl Compiler<'_> {
         let hint = self.problems.wants_hints().then(|| did_you_mean(&name.value, known)).flatten();
         let error =
             Diagnostic::error(format!("unknown {kind} {}", quoted(&name.value))).at(name.span);
-        (!self.timeline.is_broken(&name.value)).then(|| {
+        (!self.broken.covers(&name.value)).then(|| {
             error.help(format!("check the spelling, or define the {kind}")).prefer_help(hint)
         })
     }
@@ -133,15 +158,11 @@ impl Compiler<'_> {
         problem.into_iter().for_each(|problem| self.problems.push(problem));
     }
 
-    fn find_bone(&mut self, name: &Name) -> Option<usize> {
-        if let Some(&Entity::Bone(bone)) = self.timeline.names.get(&name.value) {
+    fn find_bone(&mut self, name: &Name) -> Option<BoneId> {
+        if let Some(&Entity::Bone(bone)) = self.graph.names.get(&name.value) {
             return Some(bone);
         }
-        self.report(self.unknown(
-            "bone",
-            name,
-            self.timeline.bones.iter().map(|it| it.bone.name.as_str()),
-        ));
+        self.report(self.unknown("bone", name, self.graph.bone_names()));
         None
     }
 }

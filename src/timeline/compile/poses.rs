@@ -9,13 +9,13 @@ use super::tracks::joined;
 use crate::curve::Key;
 use crate::diagnostic::Diagnostic;
 use crate::math::Value;
-use crate::rig::Channel;
+use crate::rig::{BoneId, Channel};
 use crate::script::{Name, PoseLine};
 use crate::source::Spanned;
 use crate::timeline::{Entity, Origin};
 
 /// Values by bone and channel.
-type Pose = BTreeMap<(usize, Channel), Spanned<Value>>;
+type Pose = BTreeMap<(BoneId, Channel), Spanned<Value>>;
 
 impl Compiler<'_> {
     pub(super) fn add_pose_keys(&mut self) {
@@ -36,7 +36,7 @@ impl Compiler<'_> {
                     None => self.report(self.unknown("pose", key.value, poses.keys().copied())),
                 }
             }
-            let channels: BTreeSet<(usize, Channel)> =
+            let channels: BTreeSet<(BoneId, Channel)> =
                 keys.iter().flat_map(|(_, pose)| pose.keys()).copied().collect();
             for (bone, channel) in channels {
                 let Some(track) = self.drive(bone, channel, name.span, Origin::Posed) else {
@@ -53,7 +53,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn value_in(&self, pose: &Pose, bone: usize, channel: Channel) -> Value {
+    fn value_in(&self, pose: &Pose, bone: BoneId, channel: Channel) -> Value {
         match (pose.get(&(bone, channel)), channel, pose.get(&(bone, Channel::Rotate))) {
             (Some(given), ..) => given.value,
             // Another pose keys this part alone, and its track would hide this pose's `rotate`.
@@ -83,7 +83,7 @@ impl Compiler<'_> {
         pose
     }
 
-    fn posed_channel(&mut self, name: &Name) -> Option<(usize, Channel)> {
+    fn posed_channel(&mut self, name: &Name) -> Option<(BoneId, Channel)> {
         if let Some(found) = self.channel_named(&name.value) {
             return self.problems.note(found.map_err(|error| error.at(name.span)));
         }

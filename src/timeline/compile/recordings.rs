@@ -49,7 +49,7 @@ impl Compiler<'_> {
             match playback.and_then(|playback| self.problems.note(playback)) {
                 Some(playback) => self.add_skeleton(line, playback),
                 None => {
-                    self.timeline.broken.insert(line.name.value.clone());
+                    self.broken.0.insert(line.name.value.clone());
                 }
             }
         }
@@ -76,7 +76,7 @@ impl Compiler<'_> {
             conversion: conversion(line, &clip)?,
             start: line.start.map_or(1.0, |start| self.frame_at(start.value)),
             rows: rows(line, &clip, rate)?,
-            rows_per_frame: rate * line.speed / self.timeline.timing.script_fps,
+            rows_per_frame: rate * line.speed / self.timing.script_fps,
             looping: self.take_loop(&line.name.value),
             clip,
         })
@@ -87,7 +87,7 @@ impl Compiler<'_> {
         let Spanned { value: name, span } = &line.name;
         let carrier = Bone { head: None, ..Bone::plain(name.clone(), None) };
         let Some(carrier) = self.add_bone(carrier, *span, Some(Recorded::Carrier)) else { return };
-        let clip = self.timeline.clips.len();
+        let clip = self.graph.clips.next_idx();
         for (index, (joint, rest)) in
             playback.clip.joints.iter().zip(playback.clip.rest_poses()).enumerate()
         {
@@ -96,9 +96,9 @@ impl Compiler<'_> {
             let tail = playback.conversion.pose(rest).tail;
             bone.axis = tail.normalize_or(bone.axis);
             let rest_length =
-                joint.tail.map_or(tail.length(), |it| it.length() * playback.conversion.scale);
+                joint.tail.map_or(tail.length(), |tail| tail.length() * playback.conversion.scale);
             self.add_bone(bone, *span, Some(Recorded::Joint { clip, joint: index, rest_length }));
         }
-        self.timeline.clips.push(playback);
+        self.graph.clips.push(playback);
     }
 }

@@ -1,11 +1,13 @@
 //! Figures at rest, and the turns that lay one over another.
 
 use glam::{DQuat, DVec3};
+use index_vec::IndexVec;
 
 use super::Compiler;
 use crate::math::{Order, Transform, arc};
-use crate::rig::BonePose;
+use crate::rig::{BoneId, BonePose};
 use crate::timeline::Recorded;
+use crate::timeline::graph::ClipId;
 
 /// A bone at rest. A recorded one is in its carrier's frame, and any other in the world.
 #[derive(Clone, Copy)]
@@ -77,15 +79,16 @@ pub fn bone_overlay(
 }
 
 impl Compiler<'_> {
-    pub(super) fn rest_poses(&self) -> Vec<Rest> {
-        let clips = &self.timeline.clips;
-        let joints: Vec<_> = clips.iter().map(|playback| playback.clip.rest_poses()).collect();
-        let mut rests = vec![Rest::ORIGIN; self.timeline.bones.len()];
+    pub(super) fn rest_poses(&self) -> IndexVec<BoneId, Rest> {
+        let clips = &self.graph.clips;
+        let joints: IndexVec<ClipId, _> =
+            clips.iter().map(|playback| playback.clip.rest_poses()).collect();
+        let mut rests = index_vec::index_vec![Rest::ORIGIN; self.graph.bones.len()];
         for &index in &self.bone_order {
-            let bone = &self.timeline.bones[index].bone;
+            let bone = &self.graph.bones[index].bone;
             let parent = bone.parent.map_or(Rest::ORIGIN, |parent| rests[parent]);
             let own_value = |channel| self.own_values.get(&(index, channel)).copied();
-            let pose = match self.timeline.bones[index].recorded {
+            let pose = match self.graph.bones[index].recorded {
                 Some(Recorded::Carrier) => continue,
                 Some(Recorded::Joint { clip, joint, .. }) => {
                     let rest = clips[clip].conversion.pose(joints[clip][joint]);

@@ -2,10 +2,13 @@
 
 use std::collections::HashMap;
 
+use index_vec::IndexVec;
+
 use super::Compiler;
 use super::rest::{Rest, bone_overlay, overlay};
 use super::tracks::joined;
 use crate::diagnostic::Diagnostic;
+use crate::rig::BoneId;
 use crate::script::{Name, RetargetLine};
 use crate::source::Span;
 use crate::timeline::{Entity, Follow, Recorded, Retarget, Travel};
@@ -13,7 +16,7 @@ use crate::timeline::{Entity, Follow, Recorded, Retarget, Travel};
 impl Compiler<'_> {
     pub(super) fn add_retargets(&mut self) {
         let groups = joined(self.script.retargets(), |line| &line.clip);
-        let rests = if groups.is_empty() { Vec::new() } else { self.rest_poses() };
+        let rests = if groups.is_empty() { IndexVec::new() } else { self.rest_poses() };
         for (name, lines) in groups {
             let Some(carrier) = self.find_clip(name) else { continue };
             let mut weights = lines.iter().filter_map(|line| line.weight.as_ref());
@@ -28,14 +31,14 @@ impl Compiler<'_> {
             let weight = first.and_then(|weight| self.formula(weight));
             let pairs = self.pairs(name, &lines);
             self.link(&pairs, &rests);
-            self.timeline.retargets.push(Retarget { carrier, weight });
+            self.graph.retargets.push(Retarget { carrier, weight });
         }
     }
 
-    fn find_clip(&mut self, name: &Name) -> Option<usize> {
-        match self.timeline.names.get(&name.value) {
+    fn find_clip(&mut self, name: &Name) -> Option<BoneId> {
+        match self.graph.names.get(&name.value) {
             Some(&Entity::Bone(bone))
-                if matches!(self.timeline.bones[bone].recorded, Some(Recorded::Carrier)) =>
+                if matches!(self.graph.bones[bone].recorded, Some(Recorded::Carrier)) =>
             {
                 Some(bone)
             }
@@ -51,15 +54,15 @@ impl Compiler<'_> {
     }
 
     /// Each of the script's bones with its source, parents first.
-    fn pairs(&mut self, clip: &Name, lines: &[&RetargetLine]) -> Vec<[usize; 2]> {
-        let mut mapped: HashMap<usize, Span> = HashMap::new();
+    fn pairs(&mut self, clip: &Name, lines: &[&RetargetLine]) -> Vec<[BoneId; 2]> {
+        let mut mapped: HashMap<BoneId, Span> = HashMap::new();
         let mut pairs = Vec::new();
         for (mine, joint) in lines.iter().flat_map(|line| &line.pairs) {
             let prefix = format!("{}.", clip.value);
             let source =
                 joint.span.holding(format!("{prefix}{}", joint.value.trim_start_matches(&prefix)));
-            if self.timeline.names.contains_key(&format!("{prefix}{}", mine.value))
-                && !self.timeline.names.contains_key(&mine.value)
+            if self.graph.names.contains_key(&format!("{prefix}{}", mine.value))
+                && !self.graph.names.contains_key(&mine.value)
             {
                 let error = Diagnostic::error(format!(
                     "`{}` is a joint of the recording, not a bone",
@@ -79,67 +82,62 @@ impl Compiler<'_> {
                     self.problems
                         .push(error("is mapped twice").label(earlier, "first mapped here"));
                 }
-                None if self.timeline.bones[bone].recorded.is_some() => {
+                None if self.graph.bones[bone].recorded.is_some() => {
                     self.problems.push(error("is not one of the script's own bones"));
                 }
                 None => pairs.push([bone, source]),
             }
         }
-        pairs.sort_by_cached_key(|&[bone, _]| self.timeline.ancestors(bone).count());
+        pairs.sort_by_cached_key(|&[bone, _]| self.graph.ancestors(bone).count());
         pairs
     }
 
-    fn link(&mut self, pairs: &[[usize; 2]], rests: &[Rest]) {
-        let at_rest = |pair: &[usize; 2]| pair.map(|bone| rests[bone]);
+    fn link(&mut self, pairs: &[[BoneId; 2]], rests: &IndexVec<BoneId, Rest>) {
+        let at_rest = |pair: &[BoneId; 2]| pair.map(|bone| rests[bone]);
         let figure = overlay(&pairs.iter().map(at_rest).collect::<Vec<_>>());
         let mut done = HashMap::new();
         for pair @ &[bone, source] in pairs {
             let [mine, theirs] = at_rest(pair);
-            let parent = self.timeline.bones[bone].bone.parent.and_then(|it| done.get(&it));
+            let parent = self.graph.bones[bone].bone.parent.and_then(|it| done.get(&it));
             let matched = bone_overlay([mine, theirs], figure, parent.copied());
             done.insert(bone, ([mine, theirs], matched));
             let alignment = theirs.world.rotation.conjugate() * matched * mine.world.rotation;
             let travel = self.travel([bone, source], pairs, rests);
-            let retarget = self.timeline.retargets.len();
-            self.timeline.bones[bone].follows.push(Follow { retarget, source, alignment, travel });
+            let retarget = self.graph.retargets.next_idx();
+            self.graph.bones[bone].follows.push(Follow { retarget, source, alignment, travel });
         }
     }
 
     /// Only the top mapped bone travels, and only if it or its source is a root.
     fn travel(
         &self,
-        top @ [bone, source]: [usize; 2],
-        pairs: &[[usize; 2]],
-        rests: &[Rest],
+        top @ [bone, source]: [BoneId; 2],
+        pairs: &[[BoneId; 2]],
+        rests: &IndexVec<BoneId, Rest>,
     ) -> Option<Travel> {
-        let timeline = &self.timeline;
+        let graph = &self.graph;
         let is_joint =
-            |it: &usize| matches!(timeline.bones[*it].recorded, Some(Recorded::Joint { .. }));
-        let root = timeline.ancestors(source).take_while(is_joint).last().unwrap_or(source);
-        let is_root = timeline.bones[bone].bone.parent.is_none() || root == source;
-        if !is_root
-            || timeline.ancestors(bone).any(|above| pairs.iter().any(|pair| pair[0] == above))
+            |above: &BoneId| matches!(graph.bones[*above].recorded, Some(Recorded::Joint { .. }));
+        let root = graph.ancestors(source).take_while(is_joint).last().unwrap_or(source);
+        let is_root = graph.bones[bone].bone.parent.is_none() || root == source;
+        if !is_root || graph.ancestors(bone).any(|above| pairs.iter().any(|pair| pair[0] == above))
         {
             return None;
         }
-        let Some(Recorded::Joint { clip, joint, .. }) = timeline.bones[root].recorded else {
+        let Some(Recorded::Joint { clip, joint, .. }) = graph.bones[root].recorded else {
             return None;
         };
         let mut first_row = Vec::new();
-        timeline.clips[clip].sample(timeline.clips[clip].start, &mut first_row);
+        graph.clips[clip].sample(graph.clips[clip].start, &mut first_row);
 
         // A figure's size is how far its bones reach, which no rest pose changes.
         let reach =
-            |side: usize, bone: usize| (rests[bone].tail_depth() - rests[top[side]].depth).abs();
+            |side: usize, bone: BoneId| (rests[bone].tail_depth() - rests[top[side]].depth).abs();
         let mut sizes =
             [0, 1].map(|side| pairs.iter().map(|pair| reach(side, pair[side])).sum::<f64>());
         if pairs.len() == 1 {
             sizes = [0, 1].map(|side| {
-                timeline
-                    .subtree(top[side])
-                    .into_iter()
-                    .map(|it| reach(side, it))
-                    .fold(0.0, f64::max)
+                graph.subtree(top[side]).into_iter().map(|it| reach(side, it)).fold(0.0, f64::max)
             });
         }
         let scale = if sizes[0] > 0.0 && sizes[1] > 0.0 { sizes[0] / sizes[1] } else { 1.0 };

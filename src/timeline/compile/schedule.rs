@@ -1,5 +1,7 @@
 //! Orders the steps, then checks what needs that order: sizes, and the cost of time shifts.
 
+use index_vec::IndexVec;
+
 use super::Compiler;
 use super::bones::check_size;
 use crate::diagnostic::Diagnostic;
@@ -7,8 +9,8 @@ use crate::formula::{Formula, describe_size};
 use crate::order::{describe_cycle, order};
 use crate::rig::Channel;
 use crate::source::Span;
-use crate::timeline::graph::Step;
-use crate::timeline::{Reference, StepList, UNKNOWN_SIZE};
+use crate::timeline::graph::ShiftId;
+use crate::timeline::{Reference, Schedule, Step, StepList};
 
 /// How many operations a frame may spend on sampling other times.
 const MOST_SHIFTED_WORK: usize = 1_000_000;
@@ -24,11 +26,11 @@ struct Load {
 }
 
 impl Compiler<'_> {
-    pub(super) fn schedule(&mut self) {
-        let timeline = &self.timeline;
-        let steps = timeline.steps();
+    pub(super) fn schedule(&mut self) -> Option<Schedule> {
+        let graph = &self.graph;
+        let steps = graph.steps();
         let ordered = order(steps.len(), |it| {
-            timeline.needs(steps[it], true).into_iter().map(|step| timeline.number_of(step))
+            graph.needs(steps[it], true).into_iter().map(|step| graph.number_of(step))
         });
         for cycle in &ordered.cycles {
             let (names, spans): (Vec<String>, Vec<Span>) =
@@ -39,30 +41,26 @@ impl Compiler<'_> {
                 error.at(spans[0]).help("nothing may depend on itself, even at another time"),
             );
         }
-        self.timeline.ranks = vec![0; steps.len()];
+        let mut ranks = vec![0; steps.len()];
         for (rank, &number) in ordered.order.iter().enumerate() {
-            self.timeline.ranks[number] = rank;
+            ranks[number] = rank;
         }
         let steps: Vec<Step> = ordered.order.iter().map(|&number| steps[number]).collect();
         self.check_sizes(&steps);
-        if ordered.cycles.is_empty() {
-            let planned = self.plan_shifts(&steps);
-            self.problems.note(planned);
-        }
+        let shifts = ordered.cycles.is_empty().then(|| self.plan_shifts(&steps, &ranks))?;
+        Some(Schedule { shifts: self.problems.note(shifts)?, ranks })
     }
 
     fn describe(&self, step: Step) -> Option<(String, Span)> {
-        let timeline = &self.timeline;
+        let graph = &self.graph;
         Some(match step {
-            Step::Track(track) => {
-                (timeline.tracks[track].name.clone(), timeline.tracks[track].span)
-            }
+            Step::Track(track) => (graph.tracks[track].name.clone(), graph.tracks[track].span),
             Step::Pose(bone) | Step::Place(bone) => {
-                (timeline.bones[bone].bone.name.clone(), timeline.bones[bone].span)
+                (graph.bones[bone].bone.name.clone(), graph.bones[bone].span)
             }
             Step::Solve(solver) => {
-                let tip = &timeline.bones[*timeline.solvers[solver].chain.last()?].bone.name;
-                (format!("the goal of {tip}"), timeline.solvers[solver].span)
+                let tip = &graph.bones[*graph.solvers[solver].chain.last()?].bone.name;
+                (format!("the goal of {tip}"), graph.solvers[solver].span)
             }
             Step::Clip(_) => return None,
         })
@@ -74,37 +72,37 @@ impl Compiler<'_> {
             Reference::Now(probe) | Reference::Shifted(probe, _) => Some(probe),
             Reference::Variable(_) => None,
         };
-        formula.references().filter_map(probe).all(|probe| self.timeline.has_size(probe)).then(
-            || formula.size(|it| probe(it).map_or(Ok(1), |probe| self.timeline.size_of(probe))),
-        )
+        formula
+            .references()
+            .filter_map(probe)
+            .all(|probe| self.graph.has_size(probe))
+            .then(|| formula.size(|it| probe(it).map_or(Ok(1), |probe| self.graph.size_of(probe))))
     }
 
     fn check_sizes(&mut self, steps: &[Step]) {
         for &step in steps {
             let Step::Track(track) = step else { continue };
-            let size =
-                self.timeline.formulas_of(step).pop().and_then(|formula| self.size_of(formula));
+            let size = self.graph.formulas_of(step).pop().and_then(|formula| self.size_of(formula));
             if let Some(size) = size.and_then(|size| self.problems.note(size)) {
-                self.timeline.tracks[track].size = size;
+                self.graph.tracks[track].size = Some(size);
             }
         }
 
-        let timeline = &self.timeline;
-        let driven = timeline
+        let graph = &self.graph;
+        let driven = graph
             .bones
             .iter()
             .flat_map(|bone| Channel::ALL.map(|channel| (channel, bone.track(channel))));
         let mut results: Vec<Result<(), Diagnostic>> = driven
-            .filter_map(|(channel, track)| Some((channel, &timeline.tracks[track?])))
-            .filter(|(_, track)| track.size != UNKNOWN_SIZE)
-            .map(|(channel, track)| check_size(channel, track.size, track.span))
+            .filter_map(|(channel, track)| Some((channel, &graph.tracks[track?])))
+            .filter_map(|(channel, track)| Some(check_size(channel, track.size?, track.span)))
             .collect();
-        let points = timeline.solvers.iter().flat_map(|it| [Some(&it.target), it.guide.as_ref()]);
-        let weights = timeline
+        let points = graph.solvers.iter().flat_map(|it| [Some(&it.target), it.guide.as_ref()]);
+        let weights = graph
             .solvers
             .iter()
             .map(|it| &it.weight)
-            .chain(timeline.retargets.iter().map(|it| &it.weight));
+            .chain(graph.retargets.iter().map(|it| &it.weight));
         for (formula, wanted) in
             points.flatten().map(|it| (it, 3)).chain(weights.flatten().map(|it| (it, 1)))
         {
@@ -124,24 +122,25 @@ impl Compiler<'_> {
     }
 
     /// Each shifted reference samples its dependencies afresh, so chains of them multiply.
-    fn plan_shifts(&mut self, steps: &[Step]) -> Result<(), Diagnostic> {
-        let timeline = &self.timeline;
-        let mut plans = vec![StepList::default(); self.shifted.len()];
+    fn plan_shifts(
+        &self,
+        steps: &[Step],
+        ranks: &[usize],
+    ) -> Result<IndexVec<ShiftId, StepList>, Diagnostic> {
+        let graph = &self.graph;
+        let mut plans = index_vec::index_vec![StepList::default(); self.shift_count];
         let mut loads = vec![Load::default(); steps.len()];
         let mut shifted_work = 0;
         for &step in steps {
-            let links = if let Step::Solve(solver) = step {
-                timeline.solvers[solver].chain.len()
-            } else {
-                0
-            };
+            let links =
+                if let Step::Solve(solver) = step { graph.solvers[solver].chain.len() } else { 0 };
             let mut load = Load { work: 1 + LINK_COST * links, depth: 0 };
-            for formula in timeline.formulas_of(step) {
+            for formula in graph.formulas_of(step) {
                 load.work += formula.cost();
                 for reference in formula.references() {
                     let Reference::Shifted(probe, shift) = reference else { continue };
-                    plans[shift] = timeline.plan_steps(timeline.needs_of_probe(probe));
-                    let needed = plans[shift].0.iter().map(|&it| loads[timeline.number_of(it)]);
+                    plans[shift] = graph.step_list(graph.needs_of_probe(probe), ranks);
+                    let needed = plans[shift].0.iter().map(|&it| loads[graph.number_of(it)]);
                     let work: usize = needed.clone().map(|it| it.work).sum();
                     load = Load {
                         work: load.work + work,
@@ -160,9 +159,8 @@ impl Compiler<'_> {
                     }
                 }
             }
-            loads[timeline.number_of(step)] = load;
+            loads[graph.number_of(step)] = load;
         }
-        self.timeline.shifts = plans;
-        Ok(())
+        Ok(plans)
     }
 }

@@ -4,6 +4,7 @@ use super::Compiler;
 use crate::diagnostic::Diagnostic;
 use crate::formula::{Formula, Scope};
 use crate::script::{Expression, Term};
+use crate::timeline::graph::ShiftId;
 use crate::timeline::{Reference, Variable};
 
 const VARIABLES: [(&str, Variable); 5] = [
@@ -21,25 +22,21 @@ impl Scope<Reference> for Compiler<'_> {
             VARIABLES
                 .iter()
                 .find(|(known, _)| *known == name)
-                .map(|it| Ok(Reference::Variable(it.1)))
+                .map(|&(_, variable)| Ok(Reference::Variable(variable)))
         };
-        self.timeline.lookup(name).map(|found| found.map(Reference::Now)).or_else(variable)
+        self.graph.lookup(name).map(|found| found.map(Reference::Now)).or_else(variable)
     }
 
     fn call(&mut self, name: &str) -> Option<Result<Reference, Diagnostic>> {
-        Some(self.timeline.lookup(name)?.map(|probe| {
-            self.shifted.push(probe);
-            Reference::Shifted(probe, self.shifted.len() - 1)
+        Some(self.graph.lookup(name)?.map(|probe| {
+            self.shift_count += 1;
+            Reference::Shifted(probe, ShiftId::new(self.shift_count - 1))
         }))
     }
 
     fn known_names(&self) -> Vec<&str> {
-        let own = self
-            .timeline
-            .names
-            .keys()
-            .map(String::as_str)
-            .take_while(|_| self.problems.wants_hints());
+        let own =
+            self.graph.names.keys().map(String::as_str).take_while(|_| self.problems.wants_hints());
         own.chain(VARIABLES.map(|(name, _)| name)).collect()
     }
 }
@@ -51,7 +48,7 @@ impl Compiler<'_> {
             Err(errors) => errors,
         };
         let follows_another_error = expression.terms.iter().any(|term| match &term.value {
-            Term::Name(name) | Term::Call { name, .. } => self.timeline.is_broken(name),
+            Term::Name(name) | Term::Call { name, .. } => self.broken.covers(name),
             _ => false,
         });
         if !follows_another_error {

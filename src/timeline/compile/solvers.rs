@@ -2,6 +2,7 @@
 
 use super::Compiler;
 use crate::diagnostic::{Diagnostic, plural};
+use crate::rig::BoneId;
 use crate::script::SolverLine;
 use crate::timeline::Solver;
 
@@ -17,10 +18,10 @@ impl Compiler<'_> {
                 [&line.guide, &line.weight].map(|it| it.as_ref().and_then(|it| self.formula(it)));
             let (Some(chain), Some(target)) = (chain, target) else { continue };
             for &bone in &chain {
-                self.timeline.bones[bone].solver = Some(self.timeline.solvers.len());
+                self.graph.bones[bone].solver = Some(self.graph.solvers.next_idx());
             }
             let is_aim = line.chain.is_none();
-            self.timeline.solvers.push(Solver {
+            self.graph.solvers.push(Solver {
                 span: line.bone.span,
                 chain,
                 is_aim,
@@ -31,12 +32,12 @@ impl Compiler<'_> {
         }
     }
 
-    fn chain(&self, line: &SolverLine, tip: usize) -> Result<Vec<usize>, Diagnostic> {
-        let timeline = &self.timeline;
+    fn chain(&self, line: &SolverLine, tip: BoneId) -> Result<Vec<BoneId>, Diagnostic> {
+        let graph = &self.graph;
         let wanted = line.chain.unwrap_or(1) as usize;
         let error = |message: String| Diagnostic::error(message).at(line.bone.span);
-        let mut chain: Vec<usize> = std::iter::once(tip)
-            .chain(timeline.ancestors(tip))
+        let mut chain: Vec<BoneId> = std::iter::once(tip)
+            .chain(graph.ancestors(tip))
             .take(wanted.min(LONGEST_CHAIN))
             .collect();
         if chain.len() < wanted && !chain.iter().any(|bone| self.orphans.contains(bone)) {
@@ -46,10 +47,10 @@ impl Compiler<'_> {
         }
         // A second solver would undo the work of the first.
         if let Some((bone, other)) =
-            chain.iter().find_map(|&bone| Some((bone, timeline.bones[bone].solver?)))
+            chain.iter().find_map(|&bone| Some((bone, graph.bones[bone].solver?)))
         {
-            return Err(error(format!("two solvers turn `{}`", timeline.bones[bone].bone.name))
-                .label(timeline.solvers[other].span, "the other one")
+            return Err(error(format!("two solvers turn `{}`", graph.bones[bone].bone.name))
+                .label(graph.solvers[other].span, "the other one")
                 .help("shorten a chain, so that each bone has one IK or AIM"));
         }
         chain.reverse();

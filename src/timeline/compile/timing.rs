@@ -33,9 +33,9 @@ pub fn provisional(script: &Script, problems: &mut Problems) -> Timing {
 
 impl Compiler<'_> {
     pub(super) fn settle_timing(&mut self, output_fps: Option<f64>) {
-        let timing = &mut self.timeline.timing;
+        let timing = &mut self.timing;
         if self.script.frames.is_none() {
-            match self.timeline.clips.iter().map(Playback::end).reduce(f64::max) {
+            match self.graph.clips.iter().map(Playback::end).reduce(f64::max) {
                 Some(end) if end <= f64::from(MOST_FRAMES) => {
                     *timing = Timing::new(end.max(1.0) as u32, timing.fps);
                 }
@@ -62,10 +62,8 @@ impl Compiler<'_> {
     pub(super) fn frame_at(&self, time: Time) -> f64 {
         match time {
             Time::Frame(frame) => frame,
-            Time::Seconds(seconds) => {
-                snap_to_whole(1.0 + seconds * self.timeline.timing.script_fps)
-            }
-            Time::End => f64::from(self.timeline.timing.script_frames),
+            Time::Seconds(seconds) => snap_to_whole(1.0 + seconds * self.timing.script_fps),
+            Time::End => f64::from(self.timing.script_frames),
         }
     }
 

@@ -8,10 +8,10 @@ use super::{Compiler, defined_twice};
 use crate::curve::{Curve, Loop, Shape};
 use crate::diagnostic::Diagnostic;
 use crate::math::{Value, part_index};
-use crate::rig::Channel;
+use crate::rig::{BoneId, Channel};
 use crate::script::{FormulaLine, KeysLine, Name, PathLine, RangesLine, Script, TrackLine};
 use crate::source::Span;
-use crate::timeline::{Entity, Motion, Origin, Track, UNKNOWN_SIZE};
+use crate::timeline::{Entity, Motion, Origin, Track, TrackId};
 
 enum Definition<'a> {
     Ranges(Vec<&'a RangesLine>),
@@ -87,28 +87,31 @@ impl Compiler<'_> {
         self.add_own_values(sets);
         for (track, line) in formulas {
             if let Some(formula) = self.formula(&line.expression) {
-                self.timeline.tracks[track].motion = Motion::Formula(formula);
-                self.timeline.tracks[track].is_fallible = true;
+                self.graph.tracks[track].motion = Motion::Formula(formula);
+                self.graph.tracks[track].is_fallible = true;
             }
         }
         self.reject_stray_loops();
     }
 
-    fn push_track(&mut self, name: String, span: Span, origin: Origin) -> usize {
+    fn push_track(&mut self, name: String, span: Span, origin: Origin) -> TrackId {
         let motion = Motion::Curve(Curve::constant(Value::ZERO));
-        self.timeline.tracks.push(Track {
+        self.graph.tracks.push(Track {
             name,
             span,
             origin,
-            size: UNKNOWN_SIZE,
+            size: None,
             motion,
             is_fallible: false,
             former_needs: Vec::new(),
-        });
-        self.timeline.tracks.len() - 1
+        })
     }
 
-    fn declare_track(&mut self, name: &Name, is_classic: bool) -> Option<(usize, Option<Channel>)> {
+    fn declare_track(
+        &mut self,
+        name: &Name,
+        is_classic: bool,
+    ) -> Option<(TrackId, Option<Channel>)> {
         if let Some(found) = self.channel_named(&name.value) {
             let (bone, channel) = self.problems.note(found.map_err(|error| error.at(name.span)))?;
             return Some((self.drive(bone, channel, name.span, Origin::Written)?, Some(channel)));
@@ -117,7 +120,7 @@ impl Compiler<'_> {
             self.report(self.misplaced_dot(name.span, first, rest));
             return None;
         }
-        let declared = self.declare(name, Entity::Track(self.timeline.tracks.len()));
+        let declared = self.declare(name, Entity::Track(self.graph.tracks.next_idx()));
         declared.then(|| (self.push_track(name.value.clone(), name.span, Origin::Written), None))
     }
 
@@ -129,7 +132,7 @@ impl Compiler<'_> {
             return Some(error.at(span).help(hint));
         }
         let bone = span.moved(span.start, span.start + first.len()).holding(first.to_owned());
-        let bones = self.timeline.bones.iter().map(|it| it.bone.name.as_str());
+        let bones = self.graph.bone_names();
         let error = self.unknown("bone", &bone, bones)?;
         Some(error.label(span, "only a bone's channel has a dot in its name"))
     }
@@ -137,14 +140,14 @@ impl Compiler<'_> {
     /// Adds the track for a channel, unless another drives it already.
     pub(super) fn drive(
         &mut self,
-        bone: usize,
+        bone: BoneId,
         channel: Channel,
         span: Span,
         origin: Origin,
-    ) -> Option<usize> {
-        let name = format!("{}.{}", self.timeline.bones[bone].bone.name, channel.name());
-        if let Some(other) = self.timeline.bones[bone].track(channel) {
-            let other = self.timeline.tracks[other].span;
+    ) -> Option<TrackId> {
+        let name = format!("{}.{}", self.graph.bones[bone].bone.name, channel.name());
+        if let Some(other) = self.graph.bones[bone].track(channel) {
+            let other = self.graph.tracks[other].span;
             let error = Diagnostic::error(format!("two tracks drive `{name}`")).at(span.max(other));
             self.problems.push(
                 error
@@ -154,25 +157,25 @@ impl Compiler<'_> {
             return None;
         }
         let track = self.push_track(name, span, origin);
-        self.timeline.bones[bone].channels[channel.index()] = Some(track);
+        self.graph.bones[bone].channels[channel.index()] = Some(track);
         Some(track)
     }
 
     pub(super) fn set_curve(
         &mut self,
-        track: usize,
+        track: TrackId,
         built: Built,
         channel: Option<Channel>,
         looping: Option<Loop>,
     ) {
-        let track = &mut self.timeline.tracks[track];
+        let track = &mut self.graph.tracks[track];
         track.motion = Motion::Curve(Curve::new(built.shape, blend_for(channel), looping));
-        (track.size, track.is_fallible) = (built.size, built.has_custom_ease);
+        (track.size, track.is_fallible) = (Some(built.size), built.has_custom_ease);
     }
 
-    fn add_heading(&mut self, track: usize, built: &Built, looping: Option<Loop>) {
+    fn add_heading(&mut self, track: TrackId, built: &Built, looping: Option<Loop>) {
         let Shape::Path(path) = &built.shape else { return };
-        let Track { name, span, .. } = &self.timeline.tracks[track];
+        let Track { name, span, .. } = &self.graph.tracks[track];
         let name = span.holding(format!("{name}.direction"));
         if let Some(&earlier) = self.declared_at.get(&name.value) {
             return self.problems.push(defined_twice(&name, earlier));
