@@ -51,6 +51,16 @@ impl Timing {
         snap_to_whole(1.0 + frame.index() as f64 * self.script_fps / self.fps)
     }
 
+    /// The time of an output frame that may be fractional.
+    pub fn time_at(&self, frame: f64) -> f64 {
+        1.0 + (frame - 1.0) / (self.fps / self.script_fps)
+    }
+
+    /// The output frame, perhaps fractional, at a time.
+    pub fn frame_at(&self, time: f64) -> f64 {
+        1.0 + (time - 1.0) * (self.fps / self.script_fps)
+    }
+
     pub fn seconds_at(&self, time: f64) -> f64 {
         (time - 1.0) / self.script_fps
     }

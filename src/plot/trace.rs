@@ -41,63 +41,90 @@ pub fn traces(
     named: &[(String, Probe)],
     [first, last]: [Frame; 2],
 ) -> Vec<Trace> {
-    let timing = &timeline.timing;
     let frames = (last.0 - first.0) as usize;
     // A short animation is sampled between its frames too, to show the shape of its curves.
     let per_frame = SLICES.div_ceil(frames.max(1));
     let count = frames * per_frame + 1;
-    let frames_per_time = timing.fps / timing.script_fps;
+    let frame_of = |index: usize| f64::from(first.0) + index as f64 / per_frame as f64;
+    let blank: Vec<Vec<Extremes>> = named
+        .iter()
+        .map(|(_, probe)| vec![Extremes::default(); timeline.graph.size_of(*probe).unwrap_or(1)])
+        .collect();
 
-    let trace = |(name, probe): &(String, Probe)| {
-        let (steps, mut sample) =
-            (timeline.steps_for([Query::Value(*probe)]), Sample::new(timeline));
-        let mut value_at = |frame: f64| {
-            sample.go_to(1.0 + (frame - 1.0) / frames_per_time, &steps);
-            sample.read(*probe)
-        };
-        let mut lines = vec![Vec::new(); timeline.graph.size_of(*probe).unwrap_or(1)];
-        let mut slice: Vec<(f64, Value)> = Vec::new();
-        for start in (0..count).step_by(count.div_ceil(SLICES)) {
-            let indices = start..count.min(start + count.div_ceil(SLICES));
-            let frames = indices.map(|index| f64::from(first.0) + index as f64 / per_frame as f64);
-            slice.clear();
-            slice.extend(
-                frames
-                    .map(|frame| (frame, value_at(frame)))
-                    .filter(|(_, value)| value.is_writable()),
-            );
-            for (part, line) in lines.iter_mut().enumerate() {
-                line.extend(extremes(
-                    slice.iter().map(|(frame, value)| [*frame, value.part(part)]),
-                ));
+    // One sample serves every trace, since they often depend on each other.
+    let steps = timeline.steps_for(named.iter().map(|(_, probe)| Query::Value(*probe)));
+    let sample_slice = |sample: &mut Sample<'_>, indices: Vec<usize>| {
+        let mut slice = blank.clone();
+        for frame in indices.into_iter().map(frame_of) {
+            sample.go_to(timeline.timing.time_at(frame), &steps);
+            for ((_, probe), parts) in named.iter().zip(&mut slice) {
+                let value = Some(sample.read(*probe)).filter(Value::is_writable);
+                for (extremes, &part) in parts.iter_mut().zip(value.iter().flat_map(Value::parts)) {
+                    extremes.add([frame, part]);
+                }
             }
         }
+        slice
+    };
+    let slices = (0..count).into_par_iter().chunks(count.div_ceil(SLICES));
+    let slices: Vec<_> = slices.map_init(|| Sample::new(timeline), sample_slice).collect();
 
-        let times = timeline
-            .graph
-            .track_of(*probe)
-            .map(|track| timeline.graph.tracks[track].key_times())
-            .unwrap_or_default();
-        let mut keys: Vec<f64> =
-            times.into_iter().map(|time| 1.0 + (time - 1.0) * frames_per_time).collect();
-        keys.retain(|frame| (f64::from(first.0)..=f64::from(last.0)).contains(frame));
-        keys.dedup();
-        let keys = if keys.len() > MOST_KEYS { Vec::new() } else { keys };
+    let mut sample = Sample::new(timeline);
+    let trace = |(index, (name, probe)): (usize, &(String, Probe))| {
+        let line =
+            |part: usize| slices.iter().flat_map(|slice| slice[index][part].points()).collect();
         Trace {
             name: name.clone(),
-            lines,
-            keys: keys.into_iter().map(|frame| (frame, value_at(frame))).collect(),
+            lines: (0..blank[index].len()).map(line).collect(),
+            keys: keys(timeline, &mut sample, *probe, [first, last]),
         }
     };
-    named.par_iter().map(trace).collect()
+    named.iter().enumerate().map(trace).collect()
 }
 
-/// The lowest and the highest point, in order of time.
-fn extremes(points: impl Iterator<Item = Point> + Clone) -> Vec<Point> {
-    let by_value = |a: &Point, b: &Point| a[1].total_cmp(&b[1]);
-    let mut both: Vec<Point> =
-        points.clone().min_by(by_value).into_iter().chain(points.max_by(by_value)).collect();
-    both.sort_by(|a, b| a[0].total_cmp(&b[0]));
-    both.dedup();
-    both
+fn keys(
+    timeline: &Timeline,
+    sample: &mut Sample<'_>,
+    probe: Probe,
+    [first, last]: [Frame; 2],
+) -> Vec<(f64, Value)> {
+    let track = timeline.graph.track_of(probe).map(|track| &timeline.graph.tracks[track]);
+    let times = track.map(|track| track.key_times()).unwrap_or_default();
+    let mut frames: Vec<f64> =
+        times.into_iter().map(|time| timeline.timing.frame_at(time)).collect();
+    frames.retain(|frame| (f64::from(first.0)..=f64::from(last.0)).contains(frame));
+    frames.dedup();
+    if frames.is_empty() || frames.len() > MOST_KEYS {
+        return Vec::new();
+    }
+    let steps = timeline.steps_for([Query::Value(probe)]);
+    let with_value = |frame: f64| {
+        sample.go_to(timeline.timing.time_at(frame), &steps);
+        (frame, sample.read(probe))
+    };
+    frames.into_iter().map(with_value).collect()
+}
+
+/// The lowest and the highest point so far.
+#[derive(Clone, Copy, Default)]
+struct Extremes(Option<[Point; 2]>);
+
+impl Extremes {
+    fn add(&mut self, point: Point) {
+        let [low, high] = self.0.get_or_insert([point; 2]);
+        if point[1] < low[1] {
+            *low = point;
+        }
+        if point[1] >= high[1] {
+            *high = point;
+        }
+    }
+
+    /// In order of time.
+    fn points(self) -> Vec<Point> {
+        let mut both: Vec<Point> = self.0.into_iter().flatten().collect();
+        both.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        both.dedup();
+        both
+    }
 }

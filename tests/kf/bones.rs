@@ -168,3 +168,18 @@ fn the_walking_dummys_planted_foot_does_not_slide() {
         }
     }
 }
+
+#[test]
+fn a_long_series_of_poses_gives_the_curves_that_keys_would() {
+    let setting = |key: usize| key % 37 < 2 || key == 90;
+    let keys = |spell: &dyn Fn(usize) -> &'static str| -> String {
+        (1..=150).map(|key| format!(":{}={}", 2 * key, spell(key))).collect()
+    };
+    let rig = load(&format!(
+        "FRAMES:400\nBONE:A:angle=5\nBONE:B\nPOSE:up:A.angle=40\nPOSE:other:B.angle=1
+POSEKEYS:Walk{}\nLOOP:Walk:repeat\nKEYS:Plain{}\nLOOP:Plain:repeat",
+        keys(&|key| if setting(key) { "up" } else { "other" }),
+        keys(&|key| if setting(key) { "40" } else { "5" }),
+    ));
+    assert_eq!(rig.series("A.angle"), rig.series("Plain"));
+}

@@ -39,6 +39,8 @@ pub struct Header {
 }
 
 fn meaning(cell: &str, body: &Body) -> Option<(usize, Holds)> {
+    // Most cells are data, and no joint has a shorter name than `Head`.
+    cell.bytes().filter(u8::is_ascii_alphabetic).nth(3)?;
     let unitless = cell.split(['(', '[']).next().unwrap_or(cell);
     let plain: String = unitless
         .chars()

@@ -17,6 +17,20 @@ use crate::timeline::{Entity, Origin};
 /// Values by bone and channel.
 type Pose = BTreeMap<(BoneId, Channel), Spanned<Value>>;
 
+/// For each channel, which of a series of poses set it.
+type Mentions = BTreeMap<(BoneId, Channel), Vec<usize>>;
+
+/// Up to this many keys, every channel has them all, for plots to show.
+const FEW_KEYS: usize = 100;
+
+fn mentions(poses: &[&Pose]) -> Mentions {
+    let mut mentions = Mentions::new();
+    for (index, pose) in poses.iter().enumerate() {
+        pose.keys().for_each(|&channel| mentions.entry(channel).or_default().push(index));
+    }
+    mentions
+}
+
 impl Compiler<'_> {
     pub(super) fn add_pose_keys(&mut self) {
         let script = self.script;
@@ -36,13 +50,14 @@ impl Compiler<'_> {
                     None => self.report(self.unknown("pose", key.value, poses.keys().copied())),
                 }
             }
-            let channels: BTreeSet<(BoneId, Channel)> =
-                keys.iter().flat_map(|(_, pose)| pose.keys()).copied().collect();
-            for (bone, channel) in channels {
+            let poses: Vec<&Pose> = keys.iter().map(|(_, pose)| *pose).collect();
+            let mentions = mentions(&poses);
+            for &(bone, channel) in mentions.keys() {
                 let Some(track) = self.drive(bone, channel, name.span, Origin::Posed) else {
                     continue;
                 };
-                let keys = keys.iter().map(|(key, pose)| Key {
+                let needed = self.needed_keys(&mentions, (bone, channel), keys.len());
+                let keys = needed.into_iter().map(|index| &keys[index]).map(|(key, pose)| Key {
                     time: key.time,
                     value: self.value_in(pose, bone, channel),
                     ease: key.ease.clone(),
@@ -51,6 +66,28 @@ impl Compiler<'_> {
                 self.set_curve(track, built, Some(channel), looping);
             }
         }
+    }
+
+    /// Which of `count` keys shape a channel. Between those that set it, it rests at its own value,
+    /// and only the two ends of each rest matter.
+    fn needed_keys(
+        &self,
+        mentions: &Mentions,
+        (bone, channel): (BoneId, Channel),
+        count: usize,
+    ) -> BTreeSet<usize> {
+        // Between its keys, a rotation may be spelled with other angles than at them.
+        let is_respelled =
+            channel == Channel::Orient && self.own_values.contains_key(&(bone, channel));
+        if count <= FEW_KEYS || is_respelled {
+            return (0..count).collect();
+        }
+        let whole = matches!(channel, Channel::RotatePart(_)).then_some(Channel::Rotate);
+        let setting =
+            [channel].into_iter().chain(whole).filter_map(|channel| mentions.get(&(bone, channel)));
+        let beside =
+            setting.flatten().flat_map(|&index| index.saturating_sub(1)..count.min(index + 2));
+        beside.chain([0, count - 1]).collect()
     }
 
     fn value_in(&self, pose: &Pose, bone: BoneId, channel: Channel) -> Value {
