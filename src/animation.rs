@@ -90,9 +90,11 @@ impl Animation {
             ));
             return Err(Error::input(error));
         }
-        let mut filler = self.project.filler();
-        filler.go_to(Frame(frame));
-        filler.stream(|piece| out.write_all(piece)).map_err(|error| Error(Cause::Output(error)))
+        let mut filler = self.project.filler("");
+        filler.go_to(self.project.moment(Frame(frame)));
+        filler
+            .stream(None, |piece| out.write_all(piece))
+            .map_err(|error| Error(Cause::Output(error)))
     }
 }
 

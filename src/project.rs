@@ -1,16 +1,18 @@
 //! Loads a script with the files that it names.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::curve::Eases;
 use crate::diagnostic::{Diagnostic, Problems, Report, did_you_mean, quoted};
 use crate::files::{MIB, entries, folder_of, is_utf16, locate, with_any_case};
 use crate::frames::Frame;
 use crate::math::Value;
+use crate::pov::{Installation, Options};
+use crate::scene::{BindOptions, Binding, Filler, Moment, Scene, bind};
 use crate::script::{Keyword, Script};
 use crate::source::{Source, Sources, Spanned};
-use crate::template::{BindOptions, Filler, Template, bind};
+use crate::survey::{Finder, FolderReads, Reading, Survey};
 use crate::timeline::{Draft, Inputs, Timeline, compile};
 
 const LARGEST_SCRIPT: u64 = 64 * MIB;
@@ -23,6 +25,15 @@ pub struct LoadOptions {
     pub fps: Option<f64>,
     pub sets: Vec<(String, Value)>,
     pub binding: BindOptions,
+    pub povray: PovrayContext,
+}
+
+/// How the scene will be rendered, which decides where its files are sought.
+#[derive(Clone, Debug, Default)]
+pub struct PovrayContext {
+    pub installation: Option<Installation>,
+    /// The user's own options.
+    pub arguments: Vec<String>,
 }
 
 /// A compiled script, with its files for quoting in messages.
@@ -37,10 +48,12 @@ pub struct CompiledScript {
 #[derive(Debug)]
 pub struct Project {
     pub script: CompiledScript,
-    pub template: Template,
+    binding: Binding,
+    pub finder: Arc<Finder>,
+    survey: OnceLock<Survey>,
     pub first_file_number: u64,
     /// The script, the template and the recordings.
-    pub inputs: Vec<PathBuf>,
+    inputs: Vec<PathBuf>,
 }
 
 impl CompiledScript {
@@ -61,14 +74,35 @@ impl Project {
         &self.script.sources
     }
 
-    pub fn filler(&self) -> Filler<'_> {
-        Filler::new(&self.template, self.timeline())
+    pub fn scene(&self) -> &Scene {
+        &self.binding.scene
+    }
+
+    pub fn moment(&self, frame: Frame) -> Moment {
+        Moment { frame, time: self.timeline().timing.time_of(frame) }
+    }
+
+    /// `folder` is how the frames name the folder of their side files.
+    pub fn filler(&self, folder: &str) -> Filler<'_> {
+        Filler::new(self.scene(), self.timeline(), folder)
+    }
+
+    /// What the scene reads. Only writing over other files and rendering need to know.
+    pub fn survey(&self) -> &Survey {
+        self.survey.get_or_init(|| self.scene().survey(&self.finder))
+    }
+
+    /// Which files in `folder` the script or any frame reads.
+    pub fn reads_in(&self, folder: &Path) -> FolderReads {
+        let mut reads = self.survey().reads_in(folder);
+        self.inputs.iter().for_each(|path| reads.add(path, Reading::Named));
+        reads
     }
 
     /// Adds to `report` whatever goes wrong on `frames`, which must be in order.
     pub fn audit(&self, frames: &[Frame], report: &mut Report) {
         let mut problems = Problems::default();
-        self.template.audit(self.timeline(), frames, &mut problems);
+        self.binding.audit(self.timeline(), frames, &mut problems);
         report.add(self.sources(), self.script.source.id, problems);
     }
 }
@@ -97,18 +131,33 @@ impl Loader {
             .source
             .as_ref()
             .and_then(|name| self.read_template(&source.path, name, &mut problems));
-        let template = scene.map(|scene| bind(scene, &draft, options.binding, &mut problems));
+        let bound = scene.map(|scene| {
+            let installation = options
+                .povray
+                .installation
+                .clone()
+                .unwrap_or_else(|| Installation::of(None, || ""));
+            let povray =
+                Options::read(&installation, folder_of(&scene.path), &options.povray.arguments);
+            let finder = Arc::new(Finder::new(povray, Arc::clone(&self.sources)));
+            (bind(scene, &draft, options.binding, &mut problems), finder)
+        });
+        let inputs = self.sources.revisions().paths().map(Path::to_owned).collect();
         // After an error, a track may seem unused only because its user failed.
-        if let Some(template) = &template
+        if let Some((binding, finder)) = &bound
             && !(problems.has_errors() || self.report.errors > 0)
         {
-            template.check_names(&draft.graph, &mut problems);
+            binding.scene.check_names(&draft.graph, finder, &mut problems);
         }
+        let compiled = self.finish(source, draft, problems)?;
+        let (binding, finder) = bound?;
         Some(Project {
-            script: self.finish(source, draft, problems)?,
-            template: template?,
+            script: compiled,
+            binding,
+            finder,
+            survey: OnceLock::new(),
             first_file_number: script.file_number.map_or(1, |number| number.value),
-            inputs: self.sources.revisions().paths().map(Path::to_owned).collect(),
+            inputs,
         })
     }
 

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use clap::Args;
@@ -11,12 +12,12 @@ use super::console::Reporting;
 use crate::diagnostic::Diagnostic;
 use crate::files::folder_of;
 use crate::frames::{Frame, FrameSet, Shard, Timing};
-use crate::generate::{Naming, Output, Pattern};
 use crate::math::{Precision, Value};
-use crate::project::{CompiledScript, LoadOptions, Loader, Project};
-use crate::render::{Settings, Size, VideoPath, check_option, parse_memory};
+use crate::output::{NamePattern, Naming, Output};
+use crate::project::{CompiledScript, LoadOptions, Loader, PovrayContext};
+use crate::render::{Povray, Settings, Size, VideoPath, check_option, parse_memory};
+use crate::scene::BindOptions;
 use crate::script::{parse_fps, parse_value};
-use crate::template::BindOptions;
 
 fn parse_set(text: &str) -> Result<(String, Value), String> {
     let (name, value) =
@@ -59,7 +60,7 @@ impl Variant {
         path: &Path,
         only: Option<&FrameSet>,
         reporting: Reporting,
-    ) -> Result<(CompiledScript, Vec<Frame>, Loader)> {
+    ) -> Result<(CompiledScript, Vec<Frame>)> {
         let mut loader = Loader::default();
         let script = loader.script(path, &self.options());
         let frames = script
@@ -68,7 +69,7 @@ impl Variant {
             .transpose()?
             .unwrap_or_default();
         script.iter().for_each(|script| script.audit(&frames, &mut loader.report));
-        Ok((reporting.accept(script, &loader.report)?, frames, loader))
+        Ok((reporting.accept(script, &loader.report)?, frames))
     }
 }
 
@@ -134,54 +135,43 @@ pub struct FrameArguments {
     pub jobs: Option<NonZeroUsize>,
     /// The frames' names, with # for each digit [default: the template's name and _####.pov]
     #[arg(long, value_name = "shot_####.pov")]
-    name: Option<Pattern>,
+    name: Option<NamePattern>,
     #[command(flatten)]
     loading: Loading,
     #[command(flatten)]
     pub reporting: Reporting,
 }
 
-/// A job that has passed every check.
-pub struct Loaded {
-    project: Project,
-    frames: Vec<Frame>,
-    folder: PathBuf,
-    naming: Naming,
-}
-
 impl FrameArguments {
+    fn script(&self) -> &Path {
+        self.script.as_deref().unwrap_or(Path::new("."))
+    }
+
+    pub fn folder(&self) -> PathBuf {
+        self.out.clone().unwrap_or_else(|| default_out(self.script()))
+    }
+
     /// `only` takes the place of `--frames` and `--shard`.
-    pub fn load(&self, only: Option<&FrameSet>) -> Result<Loaded> {
+    pub fn load(&self, only: Option<&FrameSet>, povray: PovrayContext) -> Result<Output> {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         rayon::ThreadPoolBuilder::new()
             .num_threads(self.jobs.map_or(cores, |jobs| jobs.get().min(4 * cores)))
             .build_global()?;
 
-        let script = self.script.as_deref().unwrap_or(Path::new("."));
         let mut loader = Loader::default();
-        let project = loader.project(script, &self.loading.options());
+        let project =
+            loader.project(self.script(), &LoadOptions { povray, ..self.loading.options() });
         let (only, shard) = (only.or(self.frames.as_ref()), self.shard.filter(|_| only.is_none()));
         let frames = project
             .as_ref()
-            .map(|it| select(&it.timeline().timing, only, shard))
+            .map(|project| select(&project.timeline().timing, only, shard))
             .transpose()?
             .unwrap_or_default();
         project.iter().for_each(|project| project.audit(&frames, &mut loader.report));
         let project = self.reporting.accept(project, &loader.report)?;
 
-        let folder = self.out.clone().unwrap_or_else(|| default_out(script));
-        Ok(Loaded { naming: Naming::new(&project, self.name.clone()), project, frames, folder })
-    }
-}
-
-impl Loaded {
-    pub fn output(&self) -> Output<'_> {
-        Output {
-            project: &self.project,
-            frames: &self.frames,
-            folder: &self.folder,
-            naming: self.naming.clone(),
-        }
+        let naming = Naming::new(&project, self.name.clone());
+        Ok(Output { project: Arc::new(project), frames, folder: self.folder(), naming })
     }
 }
 
@@ -203,6 +193,13 @@ pub struct Rendering {
 }
 
 impl Rendering {
+    pub fn context(&self, povray: Option<&Povray>) -> PovrayContext {
+        PovrayContext {
+            installation: povray.map(Povray::installation),
+            arguments: self.options.clone(),
+        }
+    }
+
     pub fn settings(&self, draft: bool, jobs: Option<NonZeroUsize>) -> Settings {
         Settings {
             size: self.size,
@@ -210,6 +207,7 @@ impl Rendering {
             options: self.options.clone(),
             jobs: jobs.map(usize::from),
             memory: self.memory,
+            shows_debug: false,
         }
     }
 }

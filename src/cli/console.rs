@@ -6,8 +6,11 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::diagnostic::{Diagnostic, Report, plural};
-use crate::files::{folder_of, real_path, write_whole};
+use crate::diagnostic::{Diagnostic, Report, plural, printable};
+use crate::files::write_whole;
+use crate::output::prepare_product;
+use crate::render::Observer;
+use crate::survey::FolderReads;
 
 /// Colour is dropped where standard error is no terminal, or NO_COLOR is set.
 pub fn note(text: &str) {
@@ -54,9 +57,24 @@ impl Reporting {
     pub fn summary(self, line: &str) -> Result<()> {
         if self.quiet { Ok(()) } else { print(&format!("{line}\n")) }
     }
+}
 
-    /// It is drawn only on a terminal, and erased when dropped.
-    pub fn progress(self, verb: &'static str, frames: usize) -> ProgressBar {
+impl Observer for Reporting {
+    fn report(&self, report: &Report) {
+        show(report);
+    }
+
+    fn status(&self, line: &str) {
+        // A reader who has gone is no reason to stop the work.
+        let _ = self.summary(line);
+    }
+
+    fn detail(&self, text: &str) {
+        let _ = print(&format!("{}\n", printable(text.trim_end())));
+    }
+
+    /// The bar is drawn only on a terminal, and erased when dropped.
+    fn stage(&self, verb: &'static str, frames: usize) -> Box<dyn Fn(usize) + Sync> {
         let layout = "{prefix} [{wide_bar}] {pos}/{len} frames, {per_sec:>10}, {eta} left";
         let style =
             ProgressStyle::with_template(layout).unwrap_or_else(|_| ProgressStyle::default_bar());
@@ -64,9 +82,11 @@ impl Reporting {
             let _ = write!(out, "{:.1}/s", state.per_sec());
         };
         let bar = if self.quiet { ProgressBar::hidden() } else { ProgressBar::new(frames as u64) };
-        bar.with_style(style.with_key("per_sec", rate).progress_chars("=> "))
+        let bar = bar
+            .with_style(style.with_key("per_sec", rate).progress_chars("=> "))
             .with_prefix(verb)
-            .with_finish(ProgressFinish::AndClear)
+            .with_finish(ProgressFinish::AndClear);
+        Box::new(move |count| bar.inc(count as u64))
     }
 }
 
@@ -74,19 +94,8 @@ pub fn print(text: &str) -> Result<()> {
     Ok(io::stdout().write_all(text.as_bytes())?)
 }
 
-/// Readies the place for a file that the user named, which must not be one of `inputs`.
-pub fn prepare_output<'a>(path: &Path, mut inputs: impl Iterator<Item = &'a Path>) -> Result<()> {
-    if path.exists() && inputs.any(|input| real_path(input) == real_path(path)) {
-        bail!("{} is one of the animation's own files; choose another name", path.display());
-    }
-    if path.is_dir() {
-        bail!("{} is a folder; name a file", path.display());
-    }
-    std::fs::create_dir_all(folder_of(path))
-        .with_context(|| format!("cannot make the folder for {}", path.display()))
-}
-
-pub fn save<'a>(path: &Path, text: &str, inputs: impl Iterator<Item = &'a Path>) -> Result<()> {
-    prepare_output(path, inputs)?;
+/// Saves a picture that the user named, unless that is a file which `reads_in` says is an input.
+pub fn save(path: &Path, text: &str, reads_in: impl FnOnce(&Path) -> FolderReads) -> Result<()> {
+    prepare_product(path, "the picture", reads_in, |_| false)?;
     write_whole(path, text.as_bytes()).with_context(|| format!("cannot write {}", path.display()))
 }

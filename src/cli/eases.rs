@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::console;
 use crate::curve::builtin_eases;
 use crate::plot::draw_eases;
+use crate::survey::FolderReads;
 
 /// List the built-in eases
 #[derive(clap::Args)]
@@ -19,7 +20,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     if let Some(path) = &arguments.output {
-        return console::save(path, &draw_eases(), std::iter::empty());
+        return console::save(path, &draw_eases(), FolderReads::none_in);
     }
     let lines = builtin_eases()
         .iter()

@@ -3,10 +3,10 @@
 use anyhow::Result;
 
 use super::arguments::FrameArguments;
-use super::console::Reporting;
 use crate::diagnostic::plural;
-use crate::generate::{Output, Tally};
-use crate::render::LoopFiles;
+use crate::output::Tally;
+use crate::project::PovrayContext;
+use crate::render::{LoopFiles, Observer};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -17,16 +17,12 @@ pub struct Arguments {
     ini: bool,
 }
 
-pub fn write_frames(output: &Output<'_>, reporting: Reporting) -> Result<Tally> {
-    let bar = reporting.progress("Writing", output.frames.len());
-    output.generate(&|count| bar.inc(count as u64))
-}
-
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let loaded = arguments.job.load(None)?;
-    let (output, reporting) = (loaded.output(), arguments.job.reporting);
+    let output = arguments.job.load(None, PovrayContext::default())?;
+    let reporting = arguments.job.reporting;
     let loop_files = arguments.ini.then(|| LoopFiles::new(&output)).transpose()?;
-    let Tally { written, unchanged, removed } = write_frames(&output, reporting)?;
+    let Tally { written, unchanged, removed } =
+        output.generate(&reporting.stage("Writing", output.frames.len()))?;
 
     let mut line = format!(
         "{} in {}: {written} written",

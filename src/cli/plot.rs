@@ -1,6 +1,6 @@
 //! `kf plot`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
@@ -9,6 +9,8 @@ use super::console::{self, Reporting};
 use crate::diagnostic::{Report, plural};
 use crate::frames::FrameSet;
 use crate::plot::{draw_traces, traces};
+use crate::project::{LoadOptions, Loader};
+use crate::survey::{FolderReads, Reading};
 
 /// Draw the curves as an SVG picture
 #[derive(clap::Args)]
@@ -39,8 +41,18 @@ pub fn svg_path(text: &str) -> Result<PathBuf, String> {
     }
 }
 
+/// Plotting needs no template, so the whole project is loaded only if a file is to be replaced.
+fn reads_in(script: &Path, folder: &Path) -> FolderReads {
+    let mut loader = Loader::default();
+    let project = loader.project(script, &LoadOptions::default());
+    let mut reads =
+        project.map_or_else(|| FolderReads::none_in(folder), |project| project.reads_in(folder));
+    loader.sources.revisions().paths().for_each(|path| reads.add(path, Reading::Named));
+    reads
+}
+
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let (script, frames, loader) = arguments.variant.load(
+    let (script, frames) = arguments.variant.load(
         &arguments.script,
         arguments.frames.as_ref(),
         arguments.reporting,
@@ -52,7 +64,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     };
     let svg = draw_traces(&traces(&script.timeline, &named, [first, last]), [first, last]);
     let Some(path) = &arguments.output else { return console::print(&svg) };
-    console::save(path, &svg, loader.sources.revisions().paths())?;
+    console::save(path, &svg, |folder| reads_in(&arguments.script, folder))?;
     arguments.reporting.summary(&format!(
         "{} drawn in {}",
         plural(named.len(), "curve"),

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use super::arguments::{Loading, Rendering, default_out};
 use super::console::{self, Reporting};
 use crate::preview::{self, PreviewOptions};
-use crate::project::Loader;
+use crate::project::{LoadOptions, Loader};
 
 const USUAL_PORT: u16 = 8024;
 
@@ -49,12 +49,15 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         .with_context(|| format!("cannot listen on port {port} (`--port 0` takes any free one)"))?;
     console::print(&format!("Previewing at http://{}/ (Ctrl-C stops)\n", listener.local_addr()?))?;
 
-    let setup = PreviewOptions {
+    let options = PreviewOptions {
         script: arguments.script.clone(),
-        loading: arguments.loading.options(),
+        loading: LoadOptions {
+            povray: arguments.rendering.context(None),
+            ..arguments.loading.options()
+        },
         out: default_out(&arguments.script),
         povray: arguments.rendering.povray.clone(),
         settings: arguments.rendering.settings(true, arguments.jobs),
     };
-    preview::run(listener, &setup)
+    preview::run(listener, &options)
 }

@@ -54,7 +54,7 @@ fn csv_header(columns: &[String]) -> Result<Vec<u8>> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let (script, frames, _) = arguments.variant.load(
+    let (script, frames) = arguments.variant.load(
         &arguments.script,
         arguments.frames.as_ref(),
         arguments.reporting,

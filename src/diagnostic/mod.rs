@@ -12,7 +12,7 @@ use std::fmt;
 use crate::source::Span;
 pub use excerpt::{line_of, line_span};
 pub use report::Report;
-pub use wording::{did_you_mean, nearest, plural, quoted};
+pub use wording::{did_you_mean, nearest, plural, printable, quoted};
 
 /// More messages than this of one severity are counted but not kept.
 const MOST_KEPT: usize = 1000;

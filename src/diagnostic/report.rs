@@ -7,7 +7,7 @@ use std::sync::Arc;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::excerpt::{Excerpt, line_starts};
-use super::{Diagnostic, Problems, Severity};
+use super::{Diagnostic, Problems, Severity, printable};
 use crate::source::{FileId, Source, Sources, Span};
 
 #[derive(Clone, Debug)]
@@ -101,11 +101,6 @@ impl Message {
         }
         group.elements(self.help.iter().map(|help| Level::HELP.message(printable(help))))
     }
-}
-
-/// Hints quote users' text, which must not reach a terminal as control codes.
-fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
 }
 
 impl From<Diagnostic> for Report {

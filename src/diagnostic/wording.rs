@@ -35,3 +35,8 @@ pub fn quoted(text: &str) -> String {
         None => format!("`{text}`"),
     }
 }
+
+/// Users' text must not reach a terminal as control codes.
+pub fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
+}

@@ -13,7 +13,9 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 pub use locate::{locate, with_any_case};
 pub use revision::{Revision, Revisions};
-pub use staging::{Staging, sibling_of, state_folder, write_whole};
+pub use staging::{
+    Staging, behind_links, move_whole, sibling_of, state_folder, state_root, write_whole,
+};
 pub use text::{decode, is_utf16};
 
 pub const MIB: u64 = 1 << 20;

@@ -1,6 +1,7 @@
 //! Noticing that files have been saved again, or have appeared, or gone.
 
 use std::collections::HashMap;
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -16,6 +17,14 @@ impl Revision {
             true => (0, None, 0),
             false => (metadata.len(), metadata.modified().ok(), platform::change_mark(&metadata)),
         }))
+    }
+}
+
+impl fmt::Display for Revision {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some((length, modified, mark)) = self.0 else { return formatter.write_str("absent") };
+        let since = modified.and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok());
+        write!(formatter, "{length} {} {mark}", since.unwrap_or_default().as_nanos())
     }
 }
 
@@ -37,8 +46,20 @@ impl Revisions {
         }
     }
 
+    pub fn retain(&mut self, keep: impl Fn(&Path) -> bool) {
+        self.0.retain(|path, _| keep(path));
+    }
+
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.0.keys().map(PathBuf::as_path)
+    }
+
+    /// The files that are no longer as they were.
+    pub fn changed(&self) -> impl Iterator<Item = &Path> {
+        self.0
+            .iter()
+            .filter(|(path, then)| Revision::of(path) != **then)
+            .map(|(path, _)| path.as_path())
     }
 
     /// Notes every file afresh, and returns whether any had changed.

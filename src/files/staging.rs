@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
+use std::iter;
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -9,16 +10,20 @@ use tempfile::NamedTempFile;
 use super::{entries, folder_of, name_of, or_here};
 use crate::platform;
 
-/// Makes `OUT/.kf/name`, where kf keeps its own files. Anything else in its way there is damage.
+/// Where kf keeps its own files: `OUT/.kf`, unless the user has a file of that name.
+pub fn state_root(out: &Path) -> PathBuf {
+    let usual = out.join(".kf");
+    if usual.is_file() { out.join(".kf-state") } else { usual }
+}
+
+/// Makes a folder for one kind of state. Anything in its way there is damage.
 pub fn state_folder(out: &Path, name: &str) -> io::Result<PathBuf> {
-    let state = out.join(".kf");
-    for folder in [&state, &state.join(name)] {
-        if folder.is_file() {
-            fs::remove_file(folder)?;
-        }
-        fs::create_dir_all(folder)?;
+    let folder = state_root(out).join(name);
+    if folder.is_file() {
+        fs::remove_file(&folder)?;
     }
-    Ok(state.join(name))
+    fs::create_dir_all(&folder)?;
+    Ok(folder)
 }
 
 /// A private folder for one run's unfinished files.
@@ -81,13 +86,35 @@ pub fn sibling_of(path: &Path) -> io::Result<NamedTempFile> {
         .make_in(or_here(folder_of(path)), |p| File::create_new(p))
 }
 
-/// Replaces `path` with `bytes`, or leaves it as it was.
-pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
+/// The file that writing to `path` would make or change, even behind a link that leads nowhere yet.
+pub fn behind_links(path: &Path) -> PathBuf {
+    const MOST_LINKS: usize = 40;
+    let next = |path: &PathBuf| Some(folder_of(path).join(path.read_link().ok()?));
+    iter::successors(Some(path.to_owned()), next).take(MOST_LINKS).last().unwrap_or_default()
+}
+
+/// Moves a finished file to `to`, or to where that links, on any disk.
+pub fn move_whole(from: &Path, to: &Path) -> io::Result<()> {
+    let to = behind_links(to);
     // Renaming over a device or a pipe would replace the device itself.
+    if to.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+        return io::copy(&mut File::open(from)?, &mut File::create(to)?).map(drop);
+    }
+    if fs::rename(from, &to).is_err() {
+        let mut copy = sibling_of(&to)?;
+        io::copy(&mut File::open(from)?, &mut copy)?;
+        copy.persist(to)?;
+    }
+    Ok(())
+}
+
+/// Replaces `path`, or the file that it links to, with `bytes`, or leaves it as it was.
+pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
         return fs::write(path, bytes);
     }
-    let mut file = sibling_of(path)?;
+    let path = behind_links(path);
+    let mut file = sibling_of(&path)?;
     file.write_all(bytes)?;
     file.persist(path)?;
     Ok(())

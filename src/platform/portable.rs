@@ -4,6 +4,9 @@ use std::fs::{self, File, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
+use std::time::SystemTime;
+
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::Usage;
 
@@ -29,6 +32,15 @@ impl Folder {
 
 pub fn change_mark(_: &Metadata) -> u128 {
     0
+}
+
+pub fn changed_at(metadata: &Metadata) -> Option<SystemTime> {
+    metadata.modified().ok()
+}
+
+pub fn lock_file_for(folder: &Path) -> io::Result<File> {
+    let hash = xxh3_64(folder.canonicalize()?.as_os_str().as_encoded_bytes());
+    File::create(std::env::temp_dir().join(format!("kf-{hash:016x}.lock")))
 }
 
 pub fn host_name() -> String {

@@ -7,6 +7,7 @@ use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command};
+use std::time::{Duration, SystemTime};
 
 use rustix::fs::{Mode, OFlags};
 use rustix::process::{Pid, Signal};
@@ -42,6 +43,18 @@ pub fn change_mark(metadata: &Metadata) -> u128 {
     let nanoseconds =
         metadata.ctime().wrapping_mul(1_000_000_000).wrapping_add(metadata.ctime_nsec());
     u128::from(metadata.ino()) << 64 | u128::from(nanoseconds.cast_unsigned())
+}
+
+/// When a file was last written, or renamed into place.
+pub fn changed_at(metadata: &Metadata) -> Option<SystemTime> {
+    let since =
+        Duration::new(metadata.ctime().try_into().ok()?, metadata.ctime_nsec().try_into().ok()?);
+    SystemTime::UNIX_EPOCH.checked_add(since)
+}
+
+/// A file that every process which means this folder can lock.
+pub fn lock_file_for(folder: &Path) -> io::Result<File> {
+    File::open(folder)
 }
 
 pub fn host_name() -> String {

@@ -1,5 +1,6 @@
 //! Splits a scene's bytes into tokens. Any bytes will do: judging them is POV-Ray's job.
 
+use super::is_wildcard;
 use crate::source::{FileId, Source, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +50,8 @@ pub struct Lexer<'a> {
     file: FileId,
     bytes: &'a [u8],
     at: usize,
+    /// Whether wildcards count as letters.
+    is_stencil: bool,
 }
 
 impl<'a> Lexer<'a> {
@@ -57,7 +60,21 @@ impl<'a> Lexer<'a> {
     }
 
     pub fn of_bytes(file: FileId, bytes: &'a [u8]) -> Self {
-        Self { file, bytes, at: if bytes.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 } }
+        Self {
+            file,
+            bytes,
+            is_stencil: false,
+            at: if bytes.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 },
+        }
+    }
+
+    /// For a copy of a template that has wildcards in place of its placeholders.
+    pub fn of_stencil(file: FileId, bytes: &'a [u8]) -> Self {
+        Self { is_stencil: true, ..Self::of_bytes(file, bytes) }
+    }
+
+    pub fn file(&self) -> FileId {
+        self.file
     }
 
     /// Starts at `at`, which must not be inside a string or a comment.
@@ -76,6 +93,7 @@ impl<'a> Iterator for Lexer<'a> {
 
     fn next(&mut self) -> Option<Token<'a>> {
         let rest = self.bytes[self.at..].trim_ascii_start();
+        let in_word = |byte: u8| is_word_byte(byte) || (self.is_stencil && is_wildcard(byte));
         let (kind, length) = match rest {
             [] => return None,
             [b'/', b'/', ..] => {
@@ -84,7 +102,7 @@ impl<'a> Iterator for Lexer<'a> {
             [b'/', b'*', ..] => (Kind::Comment, block_comment_length(rest)),
             [b'"', ..] => (Kind::Text, string_length(rest)),
             [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Kind::Number, number_length(rest)),
-            [first, ..] if is_word_byte(*first) => (Kind::Word, run(rest, 0, is_word_byte)),
+            [first, ..] if in_word(*first) => (Kind::Word, run(rest, 0, in_word)),
             [first, ..] => (Kind::Symbol(*first), 1),
         };
         let start = self.bytes.len() - rest.len();

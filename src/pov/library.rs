@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use super::FileKind;
+
 /// The working folder, and then the library paths. POV-Ray never looks beside an including file.
 #[derive(Clone, Debug)]
 pub struct Library {
@@ -10,20 +12,34 @@ pub struct Library {
 }
 
 impl Library {
-    pub fn only(working_folder: &Path) -> Self {
-        Self { working_folder: working_folder.to_owned(), paths: Vec::new() }
+    /// The folders that are searched for a kind of file, in order.
+    pub fn folders(&self, kind: &FileKind) -> impl Iterator<Item = PathBuf> {
+        let paths = if kind.is_sought_in_library() { &self.paths[..] } else { &[] };
+        [self.working_folder.clone()]
+            .into_iter()
+            .chain(paths.iter().map(|path| self.working_folder.join(path)))
     }
 
-    /// Every place where `name` could be, with or without one of the `extensions` added.
-    pub fn candidates(&self, name: &str, extensions: &[&str]) -> Vec<PathBuf> {
-        let folders = std::iter::once(self.working_folder.clone())
-            .chain(self.paths.iter().map(|path| self.working_folder.join(path)));
-        let mut names = vec![name.to_owned()];
-        for extension in extensions {
-            names.extend(
-                [extension.to_string(), extension.to_uppercase()].map(|it| format!("{name}.{it}")),
-            );
-        }
-        folders.flat_map(|folder| names.iter().map(move |name| folder.join(name))).collect()
+    /// Every place where `name` could be, in the order that POV-Ray tries them.
+    pub fn places(&self, kind: &FileKind, name: &str) -> Vec<PathBuf> {
+        let mut names: Vec<String> =
+            kind.endings().map(|ending| format!("{name}{ending}")).collect();
+        let is_complete = kind.endings().any(|ending| name.ends_with(&ending));
+        names.insert(if is_complete { 0 } else { names.len() }, name.to_owned());
+        names
+            .iter()
+            .flat_map(|name| self.folders(kind).map(move |folder| folder.join(name)))
+            .collect()
+    }
+
+    /// For an INI file it tries each name in one folder before it goes on to the next.
+    pub fn ini_places(&self, name: &str) -> Vec<PathBuf> {
+        let has_extension =
+            Path::new(name).extension().is_some_and(|extension| extension.len() <= 3);
+        let endings = &["", ".ini", ".INI"][usize::from(!has_extension)..];
+        let in_folder = |folder: PathBuf| {
+            endings.iter().map(move |ending| folder.join(format!("{name}{ending}")))
+        };
+        self.folders(FileKind::INCLUDE).flat_map(in_folder).collect()
     }
 }

@@ -1,18 +1,23 @@
-//! POV-Ray's scene language: reading it, and the one place that spells values in it.
+//! POV-Ray's scene language and options: reading them, and the one place that spells values.
 
+mod file_kind;
 mod lexer;
 mod library;
+mod opening;
+mod options;
 mod outline;
-mod reach;
+mod pattern;
 mod reserved;
 mod spell;
+mod strings;
 
+pub use file_kind::{FileKind, Purpose};
 pub use lexer::{Kind, Lexer, Token, is_word_byte};
 pub use library::Library;
-pub use outline::{Nesting, names_file};
-pub use reach::{Reach, Surveyor};
+pub use opening::Opening;
+pub use options::{Installation, Options, Setting, parse_argument};
+pub use outline::{Block, FileUse, Macro, Nesting, Outline};
+pub use pattern::{ANY_NUMBER, ANY_TEXT, Pattern, is_wildcard};
 pub use reserved::is_reserved;
 pub use spell::Speller;
-
-/// The largest scene or include file that kf reads.
-pub const LARGEST_SCENE: u64 = 1024 * crate::files::MIB;
+pub use strings::StringExpression;

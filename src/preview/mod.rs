@@ -1,6 +1,6 @@
 //! The live preview: a studio that watches and renders, and a server that shows what it has.
 
-mod darkroom;
+mod drafts;
 mod server;
 mod studio;
 mod view;
@@ -12,9 +12,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 
 use anyhow::Result;
-pub use studio::PreviewOptions;
 
-use crate::project::Project;
+pub use studio::PreviewOptions;
 
 /// What the page can see. The studio changes it, and each change wakes the page.
 #[derive(Default)]
@@ -43,18 +42,14 @@ impl Shared {
             state.version += 1;
         });
     }
-
-    fn project(&self) -> Option<Arc<Project>> {
-        self.state.borrow().shown.as_ref().map(|shown| Arc::clone(&shown.project))
-    }
 }
 
 /// Serves the page on `listener` until kf is interrupted.
-pub fn run(listener: TcpListener, setup: &PreviewOptions) -> Result<()> {
+pub fn run(listener: TcpListener, options: &PreviewOptions) -> Result<()> {
     let shared = Arc::new(Shared {
         state: tokio::sync::watch::Sender::default(),
         playhead: AtomicU32::new(1),
     });
     server::spawn(listener, Arc::clone(&shared))?;
-    Ok(studio::run(setup, &shared)?)
+    Ok(studio::run(options, &shared)?)
 }

@@ -1,16 +1,17 @@
 //! Reloads the animation whenever it is saved, and keeps its images coming.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Shared;
-use super::darkroom::Darkroom;
+use super::drafts::Drafts;
 use super::view::AnimationView;
 use super::watch::FileWatcher;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::interrupt::{self, Interrupted};
-use crate::project::{LoadOptions, Loader};
-use crate::render::{Settings, TICK};
+use crate::process::TICK;
+use crate::project::{LoadOptions, Loader, Project};
+use crate::render::{FileChanged, Povray, Settings, find_program};
 
 pub struct PreviewOptions {
     pub script: PathBuf,
@@ -20,44 +21,60 @@ pub struct PreviewOptions {
     pub settings: Settings,
 }
 
-pub fn run(setup: &PreviewOptions, shared: &Shared) -> Result<(), Interrupted> {
-    let _tidy_first = interrupt::defer();
-    let (mut watch, mut darkroom) = (FileWatcher::new(), None);
+pub fn run(options: &PreviewOptions, shared: &Shared) -> Result<(), Interrupted> {
+    let (mut watcher, mut drafts) = (FileWatcher::new(), None::<Drafts>);
     let give_up = |error: anyhow::Error| {
+        let warning = Diagnostic::from(&error).into_warning("there are no pictures");
         shared.update(|state| {
-            state.render_messages =
-                Report::from(Diagnostic::from(&error).into_warning("there are no pictures"))
-                    .texts(false);
-            state.is_rendering = false;
+            (state.render_messages, state.is_rendering) =
+                (Report::from(warning).texts(false), false)
         });
     };
     loop {
-        if load(setup, shared, &mut watch) {
+        let povray = find_program("povray", options.povray.as_deref())
+            .map(|program| Arc::new(Povray::identify(program, &options.out)));
+        let mut loading = options.loading.clone();
+        loading.povray.installation = povray.as_ref().ok().map(|povray| povray.installation());
+        if let Some(project) = load(&options.script, &loading, shared, &mut watcher) {
             // The old processes go first, to leave the cores free.
-            drop(darkroom.take());
-            darkroom = shared
-                .project()
-                .and_then(|project| Darkroom::open(project, setup, shared).map_err(give_up).ok());
-            let mut files = crate::files::Revisions::default();
-            darkroom.iter().flat_map(|it| it.plan.files.keys()).for_each(|path| files.note(path));
-            watch.add(files);
+            drop(drafts.take());
+            drafts = povray
+                .and_then(|povray| Drafts::open(project, povray, options, shared))
+                .map_err(give_up)
+                .ok();
+            drafts.iter().for_each(|drafts| watcher.add(drafts.files()));
         }
-        while !watch.has_changed() {
+        while !watcher.has_changed() {
             interrupt::check()?;
-            if let Some(Err(error)) = darkroom.as_mut().map(|it| it.step(shared)) {
-                darkroom = None;
-                give_up(error);
+            match drafts.as_mut().map(|drafts| drafts.step(shared)) {
+                // The frames may have reported more files.
+                Some(Ok(true)) => drafts.iter().for_each(|drafts| watcher.add(drafts.files())),
+                // An image made while one of its files was being saved belongs to neither version.
+                Some(Err(error)) if error.is::<FileChanged>() => {
+                    drafts = None;
+                    watcher.mark_changed();
+                }
+                Some(Err(error)) => {
+                    drafts = None;
+                    give_up(error);
+                }
+                Some(Ok(false)) | None => {}
             }
             std::thread::sleep(TICK);
         }
     }
 }
 
-/// Returns whether there is a new animation. After an error, the last good one stays.
-fn load(setup: &PreviewOptions, shared: &Shared, watch: &mut FileWatcher) -> bool {
+/// Returns the new animation. After an error, the last good one stays on the page.
+fn load(
+    script: &Path,
+    options: &LoadOptions,
+    shared: &Shared,
+    watcher: &mut FileWatcher,
+) -> Option<Arc<Project>> {
     let mut loader = Loader::default();
-    let project = loader.whole_project(&setup.script, &setup.loading);
-    watch.add(loader.sources.revisions());
+    let project = loader.whole_project(script, options);
+    watcher.add(loader.sources.revisions());
     let shown = project.map(|project| Arc::new(AnimationView::new(project)));
     shared.update(|state| {
         state.load_messages = loader.report.texts(false);
@@ -68,5 +85,5 @@ fn load(setup: &PreviewOptions, shared: &Shared, watch: &mut FileWatcher) -> boo
             (state.render_messages, state.is_rendering) = (Vec::new(), true);
         }
     });
-    shown.is_some()
+    shown.map(|shown| Arc::clone(&shown.project))
 }

@@ -11,13 +11,13 @@ const INTERVAL: Duration = Duration::from_millis(25);
 
 pub struct FileWatcher {
     files: Revisions,
-    last_look: Instant,
+    next_look: Instant,
     is_unsettled: bool,
 }
 
 impl FileWatcher {
     pub fn new() -> Self {
-        Self { files: Revisions::default(), last_look: Instant::now(), is_unsettled: false }
+        Self { files: Revisions::default(), next_look: Instant::now(), is_unsettled: false }
     }
 
     /// A file that is watched already keeps its revision, so a save during loading is not lost.
@@ -25,13 +25,20 @@ impl FileWatcher {
         self.files.merge(files);
     }
 
+    /// Counts as a change of a file.
+    pub fn mark_changed(&mut self) {
+        self.is_unsettled = true;
+    }
+
     /// True once a change has been followed by a quiet moment: editors save in several steps.
     pub fn has_changed(&mut self) -> bool {
-        if self.last_look.elapsed() < INTERVAL {
+        if Instant::now() < self.next_look {
             return false;
         }
-        self.last_look = Instant::now();
+        let started = Instant::now();
         let changed = self.files.refresh();
+        // Thousands of files must not keep a core busy.
+        self.next_look = started + INTERVAL.max(10 * started.elapsed());
         std::mem::replace(&mut self.is_unsettled, changed) && !changed
     }
 }

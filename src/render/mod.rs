@@ -1,29 +1,26 @@
-//! From frames to images and video, by way of povray and ffmpeg.
+//! From scenes to images and video, by way of povray and ffmpeg.
 
-mod batch;
-mod driver;
-mod image;
-mod images;
-mod loop_files;
-mod messages;
+mod explain;
+mod key;
 mod plan;
-mod pool;
 mod povray;
 mod program;
+mod release_key;
+mod renderer;
+mod run;
 mod settings;
-mod setup;
 mod sheet;
-mod sizing;
 pub mod slurm;
+mod stamp;
+mod store;
 mod video;
 
-pub use image::{ImageKey, Stamp, read_stamped, stamped};
-pub use images::Images;
-pub use loop_files::LoopFiles;
-pub use plan::{RenderPlan, fresh_nonce};
-pub use pool::{Event, Pool, TICK};
-pub use povray::Povray;
+pub use key::ImageKey;
+pub use plan::{RenderPlan, fresh_run_id};
+pub use povray::{LoopFiles, Povray};
 pub use program::find_program;
+pub use renderer::{FileChanged, Renderer};
+pub use run::{Observer, RenderRequest, Summary, render, work_on_slurm_job};
 pub use settings::{Settings, Size, check_option, parse_memory};
-pub use sheet::write_sheet;
+pub use store::ImageStore;
 pub use video::{Video, VideoPath};

@@ -1,202 +1,197 @@
 //! Works out what decides each frame's pixels, and how its scene may safely be rendered.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
-use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rayon::prelude::*;
-use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
-use super::setup::Setup;
+use super::key::{Ingredients, add_fields};
+use super::release_key::ReleaseKeys;
 use super::{ImageKey, Povray, Settings};
-use crate::diagnostic::{Diagnostic, Report, line_of};
-use crate::files::{Revision, folder_of, hash_file, read_limited};
+use crate::diagnostic::quoted;
+use crate::files::name_of;
 use crate::frames::Frame;
-use crate::pov::{LARGEST_SCENE, Reach, Surveyor};
+use crate::pov::{Opening, Setting};
 use crate::project::Project;
+use crate::scene::{Filler, Scene};
+use crate::survey::Read;
 
 /// Features that draw random numbers, in an order that depends on how threads share the work.
 const RANDOM_WORDS: [&str; 7] =
     ["radiosity", "crand", "jitter", "photons", "aperture", "media", "subsurface"];
-const RANDOM_SETTINGS: [&str; 4] = ["+j", "jitter", "+am3", "sampling_method=3"];
+
+/// What the processes that render a scene must observe.
+#[derive(Clone, Copy, Debug)]
+pub struct Conduct {
+    /// Whether more threads leave its pixels alone.
+    pub is_repeatable: bool,
+    /// Whether its frames may follow each other in one process.
+    pub shares_processes: bool,
+    /// Whether povray has more to do once the image is whole.
+    pub works_until_exit: bool,
+    /// Whether it must have one process at a time, with its frames in order.
+    pub is_sequential: bool,
+    /// Whether a frame may leave something behind that another reads.
+    pub passes_state: bool,
+}
 
 pub struct RenderPlan {
-    pub povray: Povray,
+    pub project: Arc<Project>,
+    pub povray: Arc<Povray>,
     pub settings: Settings,
-    pub(super) setup: Setup,
+    /// The scene as povray is given it.
+    pub(super) scene: Scene,
+    pub conduct: Conduct,
+    /// Marks the images that no later run may reuse.
+    pub(super) run_id: u64,
     /// Frames with the same hash here have the same pixels.
-    pub scenes: BTreeMap<Frame, u128>,
-    /// Every file that a frame reads or would read, as it was when the keys were made.
-    pub files: HashMap<PathBuf, Revision>,
-    /// Whether more threads, or frames rendered before it in one process, leave its pixels alone.
-    pub(super) is_repeatable: bool,
-    /// Whether one frame may leave something behind for the next.
-    pub has_side_effects: bool,
-    /// Why no image can be reused, if that is so.
-    pub notes: Report,
+    pub scene_hashes: BTreeMap<Frame, u128>,
+    /// What goes into every frame.
+    shared: Ingredients,
+    uses_frame: bool,
+    uses_total: bool,
+    pub(super) release_keys: ReleaseKeys,
 }
 
 /// A number that no other run will share.
-pub fn fresh_nonce() -> u64 {
+pub fn fresh_run_id() -> u64 {
     RandomState::new().hash_one(std::process::id())
 }
 
-/// What a frame depends on beyond its own text.
-#[derive(Clone, Copy)]
-struct Surroundings {
-    files: u128,
-    uses_frame: bool,
-    uses_total: bool,
-    is_unknowable: bool,
-}
-
-struct Planner<'a> {
-    plan: RenderPlan,
-    project: &'a Project,
-    surveyor: Surveyor,
-    hashes: HashMap<PathBuf, Option<u128>>,
+impl Conduct {
+    fn of(project: &Project, settings: &Settings) -> Self {
+        let (survey, options) = (project.survey(), &project.finder.options);
+        // kf's own `-J` is taken to be overruled by any setting that asks for jitter.
+        let is_random = options.all("jitter").any(Setting::is_on)
+            || options.value("sampling_method") == Some("3");
+        let is_repeatable =
+            !(is_random || survey.has_unseen_code || survey.uses_any(&RANDOM_WORDS));
+        let runs_commands = options.runs_command("pre") || options.runs_command("post");
+        let passes_state = survey.passes_state() || options.runs_command("pre");
+        let has_side_effects = runs_commands
+            || survey.written().next().is_some()
+            || options.is_on("radiosity_to_file");
+        // Only a main scene may start with a byte-order mark.
+        let main = project.scene().main();
+        let suits_driver = Opening::of(main).repeated().is_some()
+            && main.bytes().first().is_none_or(u8::is_ascii)
+            && !survey.depends_on_being_main();
+        Self {
+            is_repeatable,
+            shares_processes: is_repeatable
+                && suits_driver
+                && !has_side_effects
+                && !settings.shows_debug
+                && survey.obstacle.is_none(),
+            works_until_exit: has_side_effects || settings.shows_debug,
+            is_sequential: passes_state || (has_side_effects && settings.jobs.is_none()),
+            passes_state,
+        }
+    }
 }
 
 impl RenderPlan {
-    /// Frames whose inputs cannot be known take `nonce` into their keys, so they match no earlier
-    /// run.
     pub fn new(
-        project: &Project,
+        project: Arc<Project>,
         frames: &[Frame],
-        povray: Povray,
+        povray: Arc<Povray>,
         settings: Settings,
-        nonce: u64,
+        run_id: u64,
     ) -> Self {
-        let setup =
-            Setup::new(&povray.program, folder_of(&project.template.source.path), &settings);
-        let is_set = |names: &[&str]| {
-            setup.settings.iter().any(|it| names.iter().any(|name| it.starts_with(name)))
-        };
-        let (is_repeatable, has_side_effects) =
-            (!is_set(&RANDOM_SETTINGS), is_set(&["pre_", "post_"]));
-        let common = format!("{:?} {:?}", settings.quality(), settings.options);
-        let surveyor = Surveyor::new(setup.library.clone());
-        let plan = Self {
+        let survey = project.survey();
+        let is_open_ended = survey.has_unseen_code
+            || survey.obstacle.is_some()
+            || survey.written().next().is_some();
+        let mut plan = Self {
+            scene: project.scene().with_reports(survey),
+            conduct: Conduct::of(&project, &settings),
+            uses_frame: is_open_ended || survey.mentions_any(&["clock", "frame_number"]),
+            uses_total: survey.has_unseen_code
+                || survey.mentions_any(&["clock", "clock_delta", "final_frame"]),
+            scene_hashes: BTreeMap::new(),
+            shared: Ingredients::default(),
+            release_keys: ReleaseKeys::default(),
+            project,
             povray,
             settings,
-            setup,
-            scenes: BTreeMap::new(),
-            files: HashMap::new(),
-            is_repeatable,
-            has_side_effects,
-            notes: Report::default(),
+            run_id,
         };
-        let mut planner = Planner { plan, project, surveyor, hashes: HashMap::new() };
-
-        let mut filler = project.filler();
-        let to_survey =
-            if project.template.fills_strings { frames } else { &frames[..frames.len().min(1)] };
-        let surveyed: Vec<Surroundings> =
-            to_survey.iter().map(|&frame| planner.survey(filler.bytes_of(frame))).collect();
-        let total = project.timeline().timing.frames;
-        let scenes = frames.par_iter().enumerate().map_init(
-            || project.filler(),
-            |filler, (index, &frame)| {
-                let Surroundings { files, uses_frame, uses_total, is_unknowable } =
-                    surveyed[index.min(surveyed.len() - 1)];
-                let varying = (
-                    (uses_frame || is_unknowable).then_some(frame.0),
-                    uses_total.then_some(total),
-                    is_unknowable.then_some(nonce),
-                );
-                let mut hasher = Xxh3Default::new();
-                hasher.update(format!("{common} {files} {varying:?}\n").as_bytes());
-                filler.go_to(frame);
-                filler.copy_to_memory(&mut hasher);
-                (frame, hasher.digest128())
-            },
-        );
-        Self { scenes: scenes.collect(), ..planner.plan }
+        let shared = plan.hash_shared();
+        let scene_hash = |filler: &mut Filler<'_>, &frame: &Frame| {
+            let mut hasher = Xxh3Default::new();
+            add_fields(
+                &mut hasher,
+                &[&shared.to_le_bytes(), &plan.numbering(frame).map(u32::to_le_bytes).concat()],
+            );
+            filler.go_to(plan.project.moment(frame));
+            filler.copy_to_memory(&mut hasher);
+            (frame, hasher.digest128())
+        };
+        let scene_hashes =
+            frames.par_iter().map_init(|| plan.project.filler(""), scene_hash).collect();
+        Self { scene_hashes, ..plan }
     }
 
-    /// This waits for povray's version, which rendering into an empty folder does not need at
-    /// first.
-    pub fn key(&self, frame: Frame) -> ImageKey {
-        ImageKey(xxh3_128(format!("{} {}", self.povray.version(), self.scenes[&frame]).as_bytes()))
+    /// The frame's number and the count of frames, or 0 for each that the scene never asks for.
+    fn numbering(&self, frame: Frame) -> [u32; 2] {
+        let total = self.project.timeline().timing.frames;
+        [if self.uses_frame { frame.0 } else { 0 }, if self.uses_total { total } else { 0 }]
     }
 
-    /// A file that has been saved since the keys were made.
-    pub fn changed_file(&self) -> Option<&Path> {
-        self.files
+    /// Files go by the names that the scene gives them, since machines that share a job may mount
+    /// its folder in different places.
+    fn hash_shared(&mut self) -> u128 {
+        let finder = &self.project.finder;
+        let options: Vec<String> =
+            self.settings.quality().into_iter().chain(self.settings.options.clone()).collect();
+        let inis = finder
+            .options
+            .ini_files
             .iter()
-            .find(|(path, then)| Revision::of(path) != **then)
-            .map(|(path, _)| path.as_path())
-    }
-}
+            .map(|path| (name_of(path), finder.hash(path).unwrap_or(0)));
+        let fixed: Vec<&Read> = self.project.survey().fixed.iter().collect();
+        let fixed: Vec<_> = fixed
+            .par_iter()
+            .map(|read| (read.name.as_str(), finder.fingerprint(read.kind, &read.name)))
+            .collect();
+        let files: Vec<(&str, u128)> = inis.chain(fixed).collect();
 
-impl Planner<'_> {
-    fn survey(&mut self, mut scene: Vec<u8>) -> Surroundings {
-        scene.extend(self.plan.setup.headers.bytes());
-        let reach = self.surveyor.survey(&scene);
-        let writes_files = reach.mentions_any(&["save_file"])
-            || (reach.mentions_any(&["fopen"]) && reach.mentions_any(&["write", "append"]));
-        self.plan.is_repeatable &= !reach.mentions_any(&RANDOM_WORDS);
-        self.plan.has_side_effects |= writes_files;
+        let mut hasher = Xxh3Default::new();
+        options.iter().for_each(|option| add_fields(&mut hasher, &[b"option", option.as_bytes()]));
+        files.iter().for_each(|(name, hash)| {
+            add_fields(&mut hasher, &[b"file", name.as_bytes(), &hash.to_le_bytes()])
+        });
 
-        let mut named = Vec::new();
-        for path in self.plan.setup.files.iter().chain(&reach.files) {
-            // A scene that writes files changes its own inputs, and is never reused anyway.
-            if !writes_files {
-                self.plan.files.entry(path.clone()).or_insert_with(|| Revision::of(path));
-            }
-            let hash = *self
-                .hashes
-                .entry(path.clone())
-                .or_insert_with(|| hash_file(path, Xxh3Default::new()).ok());
-            // Machines that share a job may mount its folder in different places.
-            let name = path
-                .strip_prefix(&self.plan.setup.library.working_folder)
-                .ok()
-                .filter(|it| it.is_relative());
-            named.extend(hash.map(|hash| {
-                format!("{:?} {hash}\n", name.map_or(path.file_name(), |it| Some(it.as_os_str())))
-            }));
-        }
-        named.sort();
-        named.dedup();
-
-        let reason = self.why_unknowable(&reach, &scene, writes_files);
-        if let Some(reason) = reason.as_ref().filter(|_| self.plan.notes.warnings == 0) {
-            self.plan.notes.push(Diagnostic::warning(format!(
-                "every frame is rendered afresh, because {reason}"
-            )));
-        }
-        Surroundings {
-            files: xxh3_128(named.concat().as_bytes()),
-            uses_frame: reach.mentions_any(&["clock", "frame_number"]),
-            uses_total: reach.mentions_any(&["clock", "clock_delta", "final_frame"]),
-            is_unknowable: reason.is_some(),
-        }
+        self.shared.add_all(
+            "another option",
+            options.iter().map(|option| (format!("the option {}", quoted(option)), 0)),
+        );
+        self.shared.add_all(
+            "another file",
+            files.iter().map(|&(name, hash)| (format!("the file {}", quoted(name)), hash as u64)),
+        );
+        self.shared.add("the template", self.project.scene().main().bytes());
+        hasher.digest128()
     }
 
-    fn why_unknowable(&self, reach: &Reach, scene: &[u8], writes_files: bool) -> Option<String> {
-        if writes_files {
-            return Some("the scene writes files, which a later frame may read".into());
+    /// This waits for povray's version, which rendering into an empty folder does not need at first.
+    pub fn key(&self, frame: Frame) -> ImageKey {
+        ImageKey::new(self.povray.version(), self.scene_hashes[&frame])
+    }
+
+    pub(super) fn ingredients(&self, frame: Frame) -> Ingredients {
+        let mut ingredients = self.shared.clone();
+        ingredients.add("POV-Ray's version", self.povray.version().as_bytes());
+        if self.uses_total {
+            ingredients.add("the count of frames", &self.numbering(frame)[1].to_le_bytes());
         }
-        if let Some((keyword, file, offset)) = &reach.computed_name {
-            let included = file.as_ref().and_then(|file| read_limited(file, LARGEST_SCENE).ok());
-            let (file, line) = (
-                file.as_ref().unwrap_or(&self.project.template.source.path),
-                line_of(included.as_deref().unwrap_or(scene), *offset),
-            );
-            return Some(format!(
-                "the `{keyword}` at {}:{line} computes its file's name, so kf cannot tell what it \
-                 reads",
-                file.display()
-            ));
-        }
-        if reach.mentions_any(&["now", "input_file_name"]) {
-            return Some(
-                "the scene uses `now` or `input_file_name`, which differ from run to run".into(),
-            );
-        }
-        let missing =
-            reach.missing_includes.first().filter(|_| !self.plan.setup.knows_standard_paths)?;
-        Some(format!("kf cannot find `{missing}`; give its folder with `-- +LFOLDER`"))
+        let (graph, mut filler) = (&self.project.timeline().graph, self.project.filler(""));
+        filler.go_to(self.project.moment(frame));
+        let values =
+            filler.values().map(|(query, text)| (quoted(graph.subject_of(query)), xxh3_64(text)));
+        ingredients.add_all("another value", values);
+        ingredients
     }
 }

@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use crate::pov::parse_argument;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Size {
     width: u32,
@@ -33,36 +35,27 @@ pub fn parse_memory(text: &str) -> Result<u64, String> {
 
 /// Refuses the POV-Ray options that would undo kf's own bookkeeping.
 pub fn check_option(option: &str) -> Result<String, String> {
-    let upper = option.to_ascii_uppercase();
-    let switch = upper.strip_prefix(['+', '-']).unwrap_or("");
-    let key = upper.split_once('=').map_or("", |(key, _)| key.trim());
-    let any = |switches: &[&str], keys: &[&str]| {
-        switches.iter().any(|it| switch.starts_with(it)) || keys.contains(&key)
-    };
-    let is_png =
-        upper.starts_with("+FN") || upper.replace(' ', "").starts_with("OUTPUT_FILE_TYPE=N");
-    if any(&["I", "O"], &["INPUT_FILE_NAME", "OUTPUT_FILE_NAME"]) {
-        Err("kf names the files; its own options, such as -o and --name, go before `--`".into())
-    } else if key == "CLOCK" || switch.strip_prefix('K').is_some_and(|it| it.parse::<f64>().is_ok())
-    {
-        Err("the clock runs with the frames; set its range with +KI and +KF".into())
-    } else if any(
-        &["KFI", "KFF", "SF", "EF", "STP", "UF"],
-        &[
-            "INITIAL_FRAME",
-            "FINAL_FRAME",
-            "SUBSET_START_FRAME",
-            "SUBSET_END_FRAME",
-            "FRAME_STEP",
-            "FIELD_RENDER",
-        ],
-    ) {
-        Err("kf runs the animation; use FRAMES and --frames".into())
-    } else if any(&["F"], &["OUTPUT_FILE_TYPE", "OUTPUT_TO_FILE"]) && !is_png {
-        Err("kf renders PNG images only".into())
-    } else {
-        Ok(option.to_owned())
+    // Any later option in the same argument is harmless, since kf's own come after it and win.
+    let first = option.split(" +").next().and_then(|start| start.split(" -").next());
+    for setting in parse_argument(first.unwrap_or(option)) {
+        let refusal = match setting.key.as_str() {
+            // A lone word has always been let through, and kf's own input outranks it.
+            "input_file_name" if setting.value == option => continue,
+            "input_file_name" | "output_file_name" => {
+                "kf names the files; its own options, such as -o and --name, go before `--`"
+            }
+            "clock" => "the clock runs with the frames; set its range with +KI and +KF",
+            "initial_frame" | "final_frame" | "subset_start_frame" | "subset_end_frame"
+            | "frame_step" | "field_render" => "kf runs the animation; use FRAMES and --frames",
+            "output_file_type" if !setting.value.starts_with(['n', 'N']) => {
+                "kf renders PNG images only"
+            }
+            "output_to_file" if !setting.is_on() => "kf renders PNG images only",
+            _ => continue,
+        };
+        return Err(refusal.into());
     }
+    Ok(option.to_owned())
 }
 
 #[derive(Clone, Debug)]
@@ -75,6 +68,8 @@ pub struct Settings {
     pub jobs: Option<usize>,
     /// The most memory that they may use together.
     pub memory: Option<u64>,
+    /// Whether to pass on what scenes print with `#debug`.
+    pub shows_debug: bool,
 }
 
 impl Settings {
@@ -83,5 +78,24 @@ impl Settings {
         let quality: &[&str] = if self.draft { &["+Q8", "-A"] } else { &["+A0.3", "-J"] };
         let size = [format!("+W{}", self.size.width), format!("+H{}", self.size.height)];
         size.into_iter().chain(quality.iter().map(|&option| option.to_owned())).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_options_that_kf_must_set_itself_are_refused() {
+        for refused in
+            ["+Ia.pov", "-Oa", "+K0.5", "clock=1", "+KFF9", "+SF2", "+FJ", "-F", "Frame_Step=2"]
+        {
+            assert!(check_option(refused).is_err(), "{refused}");
+        }
+        for taken in
+            ["+FN16", "+UA", "+KI2", "+KF3", "+KC", "Output_File_Type=N", "+A0.1 +Llib", "a.ini"]
+        {
+            assert_eq!(check_option(taken).as_deref(), Ok(taken));
+        }
     }
 }

@@ -6,7 +6,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
-use super::Images;
+use super::stamp::{Record, stamped};
+use super::{ImageKey, ImageStore};
 use crate::files::write_whole;
 use crate::frames::Frame;
 
@@ -80,8 +81,7 @@ impl Picture {
     }
 }
 
-pub fn write_sheet(images: &Images<'_>, path: &Path) -> Result<()> {
-    let all = images.output.frames;
+pub fn write_sheet(images: &ImageStore, all: &[Frame], path: &Path) -> Result<()> {
     let count = all.len().min(MOST_TILES);
     let frames: Vec<Frame> =
         (0..count).map(|tile| all[tile * (all.len() - 1) / (count - 1).max(1)]).collect();
@@ -105,5 +105,7 @@ pub fn write_sheet(images: &Images<'_>, path: &Path) -> Result<()> {
     let mut encoder = png::Encoder::new(&mut png, width as u32, height as u32);
     encoder.set_color(png::ColorType::Rgb);
     encoder.write_header()?.write_image_data(sheet.pixels.as_flattened())?;
-    write_whole(path, &png).with_context(|| format!("cannot write {}", path.display()))
+    // The stamp tells a later run that this is no picture of the user's.
+    write_whole(path, &stamped(&png, ImageKey(0), 0, &Record::default()))
+        .with_context(|| format!("cannot write {}", path.display()))
 }

@@ -1,16 +1,19 @@
 //! Pipes the images to ffmpeg. Its own name patterns trip on odd names and on stale files.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::str::FromStr;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Images, TICK};
-use crate::files::sibling_of;
-use crate::{interrupt, platform};
+use super::ImageStore;
+use crate::files::move_whole;
+use crate::frames::Frame;
+use crate::interrupt;
+use crate::process::Process;
 
 /// Players want 4:2:0, which needs even sizes. The colours must be converted as well as tagged.
 const FOR_BROWSERS: &str = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:\
@@ -64,21 +67,40 @@ pub struct Video {
     pub target: VideoPath,
 }
 
-/// Kills ffmpeg if it is abandoned.
-struct Encoder(Child);
-
-impl Drop for Encoder {
-    fn drop(&mut self) {
-        if matches!(self.0.try_wait(), Ok(None)) {
-            platform::kill(&mut self.0);
-            let _ = self.0.wait();
-        }
-    }
-}
-
 impl Video {
     /// Replaces the video only once the new one is known to hold every frame.
-    pub fn encode(&self, images: &Images<'_>) -> Result<()> {
+    pub fn encode(&self, images: &ImageStore, frames: &[Frame]) -> Result<()> {
+        let (folder, fps) = (images.staging.path(), images.plan.project.timeline().timing.fps);
+        let encoded =
+            self.encode_in(folder, fps, frames.iter().map(|&frame| images.read(frame)))?;
+        let wanted = frames.len();
+        ensure!(
+            encoded == wanted,
+            "ffmpeg encoded {encoded} frames of {wanted}, so the video is discarded"
+        );
+        let target = &self.target.path;
+        move_whole(&folder.join("video"), target)
+            .with_context(|| format!("cannot write {}", target.display()))
+    }
+
+    /// Encodes one small picture, to find a missing encoder before hours go into rendering.
+    pub fn try_out(&self, folder: &Path) -> Result<()> {
+        let mut png = Vec::new();
+        png::Encoder::new(&mut png, 16, 16).write_header()?.write_image_data(&[0; 256])?;
+        let trial = self.encode_in(folder, 24.0, [&png].into_iter().map(|png| Ok(png.clone())));
+        // One that fails without a word may yet do better with real frames.
+        let is_silent = fs::metadata(folder.join("log")).is_ok_and(|log| log.len() == 0);
+        interrupt::check()?;
+        trial.map(drop).or_else(|error| if is_silent { Ok(()) } else { Err(error) })
+    }
+
+    /// Writes `video` in `folder`, and returns how many frames ffmpeg says that it has.
+    fn encode_in(
+        &self,
+        folder: &Path,
+        fps: f64,
+        pngs: impl Iterator<Item = Result<Vec<u8>>> + Clone,
+    ) -> Result<usize> {
         let options = match self.target.container {
             Container::Mp4 => {
                 format!("{FOR_BROWSERS} -c:v libx264 -crf 17 -movflags +faststart -f mp4")
@@ -88,77 +110,55 @@ impl Video {
             ),
             Container::Apng => "-plays 0 -f apng".into(),
             Container::Gif => {
-                // In a single pass, ffmpeg would hold every frame in memory until it had the
-                // palette.
-                self.run(images, "-vf palettegen -update 1 -f image2 palette.png")?;
+                // In a single pass, ffmpeg would hold every frame in memory until it had the palette.
+                self.run(
+                    folder,
+                    fps,
+                    pngs.clone(),
+                    "-vf palettegen -update 1 -f image2 palette.png",
+                )?;
                 "-i palette.png -lavfi paletteuse=dither=bayer:bayer_scale=4:diff_mode=rectangle \
                  -loop 0 -f gif"
                     .into()
             }
         };
-        let (encoded, wanted) =
-            (self.run(images, &format!("{options} video"))?, images.output.frames.len());
-        ensure!(
-            encoded == wanted,
-            "ffmpeg encoded {encoded} frames of {wanted}, so the video is discarded"
-        );
-        let target = &self.target.path;
-        move_whole(&images.staging.path().join("video"), target)
-            .with_context(|| format!("cannot write {}", target.display()))
+        self.run(folder, fps, pngs, &format!("{options} video"))
     }
 
-    /// Runs ffmpeg in the staging folder, and returns how many frames it says that it wrote.
-    fn run(&self, images: &Images<'_>, options: &str) -> Result<usize> {
-        let folder = images.staging.path();
-        let fps = images.output.project.timeline().timing.fps;
+    fn run(
+        &self,
+        folder: &Path,
+        fps: f64,
+        pngs: impl Iterator<Item = Result<Vec<u8>>>,
+        options: &str,
+    ) -> Result<usize> {
         let input = format!(
             "-y -v error -nostats -progress progress -f image2pipe -framerate {fps} -c:v png -i -"
         );
         let mut command = Command::new(&self.ffmpeg);
         command.args(input.split(' ').chain(options.split(' '))).current_dir(folder);
-        platform::supervise(
-            command
-                .stdin(Stdio::piped())
-                .stdout(Stdio::null())
-                .stderr(File::create(folder.join("log"))?),
-        );
-        let mut encoder = Encoder(command.spawn().context("cannot start ffmpeg")?);
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(File::create(folder.join("log"))?);
+        let _ = fs::remove_file(folder.join("progress"));
+        let encoder = Process::start(&mut command).context("cannot start ffmpeg")?;
 
-        let mut pipe = encoder.0.stdin.take().context("ffmpeg has no input")?;
-        for &frame in images.output.frames {
+        let mut pipe = encoder.input().context("ffmpeg has no input")?;
+        for png in pngs {
             // If ffmpeg has stopped reading, its log says why.
-            if pipe.write_all(&images.read(frame)?).is_err() {
+            if pipe.write_all(&png?).is_err() {
                 break;
             }
         }
         drop(pipe);
-        let status = loop {
-            interrupt::check()?;
-            match encoder.0.try_wait()? {
-                Some(status) => break status,
-                None => std::thread::sleep(TICK),
-            }
-        };
+        let status = encoder.wait(Duration::MAX).context("ffmpeg never ended")?;
         let read = |name: &str| fs::read_to_string(folder.join(name)).unwrap_or_default();
         // It can report a full disk and still exit with 0.
         let log = read("log");
         let complains = ["error", "no space"].iter().any(|word| log.to_lowercase().contains(word));
         ensure!(status.success() && !complains, "ffmpeg failed ({status}): {}", log.trim());
-        Ok(read("progress")
-            .lines()
-            .rev()
-            .find_map(|line| line.strip_prefix("frame=")?.trim().parse().ok())
-            .unwrap_or(0))
+        let count = |line: &str| line.strip_prefix("frame=")?.trim().parse().ok();
+        Ok(read("progress").lines().rev().find_map(count).unwrap_or(0))
     }
-}
-
-fn move_whole(from: &Path, to: &Path) -> io::Result<()> {
-    if fs::rename(from, to).is_ok() {
-        return Ok(());
-    }
-    // It is on another disk.
-    let mut copy = sibling_of(to)?;
-    io::copy(&mut File::open(from)?, &mut copy)?;
-    copy.persist(to)?;
-    Ok(())
 }

@@ -212,6 +212,21 @@ impl Graph {
         tails.map(|rigged| format!("{}.tail", rigged.bone.name)).collect()
     }
 
+    /// The name of the track or the bone that a query is about.
+    pub fn subject_of(&self, query: Query) -> &str {
+        let bone = match query {
+            Query::Value(Probe { quantity, .. }) => match quantity {
+                Quantity::Track(track) => return &self.tracks[track].name,
+                Quantity::Channel(bone, _)
+                | Quantity::Head(bone)
+                | Quantity::Tail(bone)
+                | Quantity::Quat(bone, _) => bone,
+            },
+            Query::Transform(bone, _) | Query::Matrix(bone, _) | Query::Figure(bone) => bone,
+        };
+        &self.bones[bone].bone.name
+    }
+
     /// The track behind a probe, if there is just one.
     pub fn track_of(&self, probe: Probe) -> Option<TrackId> {
         match probe.quantity {

@@ -9,6 +9,7 @@ mod curves;
 mod expressions;
 mod ik;
 mod kinect;
+mod layers;
 mod messages;
 mod mutation;
 mod output;
@@ -17,10 +18,16 @@ mod retarget;
 mod tables;
 mod template;
 
+#[cfg(target_os = "linux")]
+mod corpus;
+#[cfg(unix)]
+mod guards;
 #[cfg(unix)]
 mod manual;
 #[cfg(unix)]
 mod preview;
+#[cfg(unix)]
+mod reads;
 #[cfg(unix)]
 mod render;
 #[cfg(unix)]
@@ -29,5 +36,7 @@ mod render_faults;
 mod scenes;
 #[cfg(target_os = "linux")]
 mod slurm;
+#[cfg(unix)]
+mod state;
 #[cfg(unix)]
 mod video;

@@ -7,7 +7,7 @@ use kf::{Animation, Eases, Error, Interpolator, Value};
 use crate::support::{Folder, in_repository};
 
 fn released(path: &str) -> Folder {
-    Folder::copy_of(&in_repository("fixtures/release").join(path))
+    Folder::copy_of(&in_repository("fixtures/release").join(path), 9)
 }
 
 #[test]

@@ -27,7 +27,7 @@ pub fn assert_as_lone_render(folder: &Folder, frame: u32, frames: u32, options: 
 }
 
 #[track_caller]
-fn assert_renders(folder: &Folder, options: &str, count: u32) -> Run {
+pub fn assert_renders(folder: &Folder, options: &str, count: u32) -> Run {
     folder.kf(&format!("{RENDER} {options}")).ok().says(&format!(": {count} rendered"))
 }
 
@@ -149,30 +149,6 @@ fn the_version_and_the_loops_values_count_where_they_matter() {
         assert_renders(folder.script("FRAMES:2\nKEYS:Slide:1=0"), "", 2);
         assert_renders(folder.script("FRAMES:3\nKEYS:Slide:1=0"), "", after_lengthening);
     }
-}
-
-#[test]
-#[ignore = "needs povray"]
-fn a_computed_file_name_always_renders_and_says_why() {
-    let folder = Folder::new(&sliding(2), format!("{BALL}#include concat(\"col\", \"ors.inc\")"));
-    for _ in 0..2 {
-        assert_renders(&folder, "", 2)
-            .says("the `include` at scene.pov:6 computes its file's name");
-    }
-    folder.write(
-        "scene.pov",
-        format!("{BALL}#declare Name = concat(\"col\", \"ors.inc\");\n#include Name"),
-    );
-    assert_renders(&folder, "", 2).says("scene.pov:7 computes");
-}
-
-#[test]
-#[ignore = "needs povray"]
-fn a_scene_that_passes_state_through_files_is_rendered_in_order() {
-    let log = "#fopen Log \"order.txt\" append #write (Log, frame_number, \" \") #fclose Log";
-    let folder = Folder::new("FRAMES:4\nKEYS:Slide:1=0", format!("{BALL}{log}"));
-    assert_renders(&folder, "--jobs 1", 4);
-    assert_eq!(folder.read("order.txt"), "1 2 3 4 ");
 }
 
 #[test]

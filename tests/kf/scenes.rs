@@ -1,20 +1,10 @@
 //! Real scenes: Debian's `povray-examples`, and kf's own.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use crate::support::{Folder, Run};
+use crate::support::{Folder, Run, files_in};
 
-const EXAMPLES: &str = "/usr/share/doc/povray/examples";
-
-fn scenes_in(folder: &Path) -> Vec<PathBuf> {
-    let mut entries: Vec<PathBuf> =
-        folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
-    entries.sort();
-    let all = entries
-        .into_iter()
-        .flat_map(|path| if path.is_dir() { scenes_in(&path) } else { vec![path] });
-    all.filter(|path| path.extension().is_some_and(|it| it == "pov")).collect()
-}
+pub const EXAMPLES: &str = "/usr/share/doc/povray/examples";
 
 fn animating(scene: &Path, tracks: &str) -> Folder {
     let folder = Folder::empty();
@@ -31,7 +21,7 @@ fn first_frame(folder: &Folder) -> Vec<u8> {
 #[test]
 #[ignore = "needs povray-examples"]
 fn every_debian_scene_passes_through_unchanged() {
-    let scenes = scenes_in(Path::new(EXAMPLES));
+    let scenes = files_in(Path::new(EXAMPLES), "pov");
     assert!(scenes.len() > 300);
     for scene in scenes {
         let frame = first_frame(&animating(&scene, "KEYS:NamedNowhere:1=1"));
@@ -58,7 +48,7 @@ fn own_values(text: &str) -> Vec<String> {
 #[ignore = "needs povray and povray-examples"]
 fn driving_declarations_with_their_own_values_keeps_the_pixels() {
     let mut compared = 0;
-    for scene in scenes_in(Path::new(EXAMPLES)) {
+    for scene in files_in(Path::new(EXAMPLES), "pov") {
         let original = std::fs::read(&scene).unwrap();
         let text = String::from_utf8_lossy(&original);
         let tracks = own_values(&text);

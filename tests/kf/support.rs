@@ -20,8 +20,39 @@ light_source { <5, 9, -9> rgb 1 }
 sphere { x * Slide, 1 pigment { rgb <1, 0.2, 0> } }
 ";
 
+pub const RED: [u8; 3] = [255, 0, 0];
+pub const BLUE: [u8; 3] = [0, 0, 255];
+
+/// A scene that is `code`, and then a glowing wall of `pigment` that fills the view.
+pub fn wall(code: &str, pigment: &str) -> String {
+    format!(
+        "#version 3.7; global_settings {{ assumed_gamma 1 }}\n{code}
+plane {{ z, 3 pigment {{ {pigment} }} finish {{ emission 1 diffuse 0 ambient 0 }} }}\n"
+    )
+}
+
+/// A PNG of one colour.
+pub fn flat_png(colour: [u8; 3]) -> Vec<u8> {
+    let mut png = Vec::new();
+    let mut encoder = png::Encoder::new(&mut png, 1, 1);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.write_header().unwrap().write_image_data(&colour).unwrap();
+    png
+}
+
 pub fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// Every file at any depth with this extension, in order.
+pub fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let mut entries: Vec<PathBuf> =
+        folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    entries.sort();
+    let all = entries
+        .into_iter()
+        .flat_map(|path| if path.is_dir() { files_in(&path, extension) } else { vec![path] });
+    all.filter(|path| path.extension().is_some_and(|found| found == extension)).collect()
 }
 
 pub fn shared(path: &str) -> PathBuf {
@@ -105,18 +136,19 @@ impl Folder {
         folder
     }
 
-    pub fn copy_of(original: &Path) -> Self {
-        fn copy(from: &Path, to: &Path) {
+    /// With its subfolders, `depth` deep.
+    pub fn copy_of(original: &Path, depth: usize) -> Self {
+        fn copy(from: &Path, to: &Path, depth: usize) {
             if from.is_file() {
                 return fs::write(to, fs::read(from).unwrap()).unwrap();
             }
             fs::create_dir_all(to).unwrap();
-            for entry in from.read_dir().unwrap().map(Result::unwrap) {
-                copy(&entry.path(), &to.join(entry.file_name()));
+            for entry in from.read_dir().unwrap().map(Result::unwrap).filter(|_| depth > 0) {
+                copy(&entry.path(), &to.join(entry.file_name()), depth - 1);
             }
         }
         let folder = Self::empty();
-        copy(original, folder.0.path());
+        copy(original, folder.0.path(), depth + 1);
         folder
     }
 
@@ -195,6 +227,12 @@ impl Folder {
         let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
         reader.next_frame(&mut pixels).unwrap();
         pixels
+    }
+
+    /// The colour in the corner of a frame's image.
+    #[track_caller]
+    pub fn colour(&self, frame: u32) -> [u8; 3] {
+        *self.pixels(&format!("out/scene_{frame:04}.png")).first_chunk().unwrap()
     }
 
     /// The numbers that a scene prints through `#debug`, a row for each line that starts with `=`.

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
-use super::Job;
+use super::JobFolder;
 use crate::diagnostic::Diagnostic;
 use crate::platform;
 
@@ -14,6 +14,10 @@ const DEFAULT_MAX_ARRAY_SIZE: usize = 1001;
 pub struct Slurm {
     /// The user's options for sbatch.
     options: Vec<String>,
+    /// The arguments of this `kf render`, which each job is given too.
+    arguments: Vec<OsString>,
+    /// Whether to return once the jobs are submitted.
+    pub detaches: bool,
 }
 
 fn run(command: &mut Command) -> Result<String> {
@@ -31,16 +35,17 @@ fn run(command: &mut Command) -> Result<String> {
 }
 
 impl Slurm {
-    pub fn new(options: &str) -> Result<Self> {
+    pub fn new(options: &str, arguments: Vec<OsString>, detaches: bool) -> Result<Self> {
         for name in ["sbatch", "squeue", "scancel"] {
             ensure!(which::which(name).is_ok(),
                 Diagnostic::error(format!("{name} is not on PATH")).help("Run kf on one of the cluster's login nodes, or install Slurm's client with `sudo apt install slurm-client`."));
         }
-        Ok(Self { options: shlex::split(options).context("`--sbatch` has an unclosed quote")? })
+        let options = shlex::split(options).context("`--sbatch` has an unclosed quote")?;
+        Ok(Self { options, arguments, detaches })
     }
 
-    /// Submits `kf render` with `arguments`, and returns the job's id.
-    pub(super) fn submit(&self, job: &Job, option: &str, arguments: &[OsString]) -> Result<String> {
+    /// Submits `kf render`, and returns the job's id.
+    pub(super) fn submit(&self, job: &JobFolder, option: &str) -> Result<String> {
         // kf's output goes to the job script's log. This one is for Slurm's own last words, but
         // Slurm fails without a trace on a path that looks like a pattern.
         let own_log = job.folder.to_str().filter(|path| !path.contains(['%', '\\']));
@@ -52,7 +57,8 @@ impl Slurm {
             .arg(option);
         command.arg("--chdir").arg(std::env::current_dir()?).env_remove("SLURM_ARRAY_TASK_ID");
         command.args([job.script(), job.folder.clone(), std::env::current_exe()?]);
-        let answer = run(command.args(["render", "--slurm-job"]).arg(&job.folder).args(arguments))?;
+        let answer =
+            run(command.args(["render", "--slurm-job"]).arg(&job.folder).args(&self.arguments))?;
         let id = answer.trim().split(';').next().filter(|id| id.parse::<u64>().is_ok());
         Ok(id.with_context(|| format!("sbatch gave no job id: {answer}"))?.to_owned())
     }

@@ -8,10 +8,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::files::state_folder;
 use crate::frames::{Frame, FrameSet};
-use crate::generate::Output;
-use crate::render::{Images, RenderPlan};
+use crate::output::Output;
+use crate::render::RenderPlan;
 
-const VERSION: u32 = 1;
+/// Version 1 differs only in the kind of its keys.
+const VERSION: u32 = 2;
 
 /// It is the same for every job: names reach it only as arguments, so none can become shell code.
 const SCRIPT: &str = r#"#!/bin/sh
@@ -37,15 +38,17 @@ pub enum JobPart {
     Encoder,
 }
 
-pub struct Job {
+pub struct JobFolder {
     pub folder: PathBuf,
+    /// The run that all of its jobs count as.
     pub nonce: u64,
+    version: u32,
     pub(super) tasks: Vec<Vec<Frame>>,
     outline: String,
     keys: Vec<(u32, String)>,
 }
 
-fn outline(output: &Output<'_>) -> String {
+fn outline(output: &Output) -> String {
     let timing = output.project.timeline().timing;
     format!("{} frames at {} from {}", timing.frames, timing.fps, output.naming.name(Frame(1)))
 }
@@ -60,29 +63,32 @@ impl JobPart {
     }
 }
 
-impl Job {
-    pub(super) fn create(images: &Images<'_>, tasks: Vec<Vec<Frame>>, nonce: u64) -> Result<Self> {
+impl JobFolder {
+    pub(super) fn create(
+        output: &Output,
+        plan: &RenderPlan,
+        tasks: Vec<Vec<Frame>>,
+    ) -> Result<Self> {
+        let nonce = plan.run_id;
         let folder = std::path::absolute(
-            state_folder(images.output.folder, "slurm")?.join(format!("{nonce:016x}")),
+            state_folder(&output.folder, "slurm")?.join(format!("{nonce:016x}")),
         )?;
-        let keys = images
-            .output
-            .frames
-            .iter()
-            .map(|&it| (it.0, images.plan.key(it).to_string()))
-            .collect();
+        let keys =
+            output.frames.iter().map(|&frame| (frame.0, plan.key(frame).to_string())).collect();
         let numbers =
             tasks.iter().map(|frames| frames.iter().map(|frame| frame.0).collect()).collect();
-        let stored = Stored {
-            version: VERSION,
-            nonce,
-            outline: outline(images.output),
-            keys,
-            tasks: numbers,
-        };
+        let stored =
+            Stored { version: VERSION, nonce, outline: outline(output), keys, tasks: numbers };
         fs::create_dir(&folder)?;
         fs::write(folder.join("job.json"), serde_json::to_vec(&stored)?)?;
-        let job = Self { folder, nonce, tasks, outline: stored.outline, keys: stored.keys };
+        let job = Self {
+            folder,
+            nonce,
+            version: VERSION,
+            tasks,
+            outline: stored.outline,
+            keys: stored.keys,
+        };
         fs::write(job.script(), SCRIPT)?;
         Ok(job)
     }
@@ -96,33 +102,39 @@ impl Job {
         let Stored { version, nonce, outline, keys, tasks } =
             read().with_context(|| format!("cannot read the job in {}", folder.display()))?;
         ensure!(
-            version == VERSION,
+            (1..=VERSION).contains(&version),
             "this job was submitted by another version of kf; submit it again"
         );
         let tasks =
             tasks.into_iter().map(|numbers| numbers.into_iter().map(Frame).collect()).collect();
-        Ok(Self { folder: folder.to_owned(), nonce, tasks, outline, keys })
+        Ok(Self { folder: folder.to_owned(), nonce, version, tasks, outline, keys })
     }
 
-    pub fn frames_for(&self, role: JobPart) -> FrameSet {
-        match role {
+    pub fn frames_for(&self, part: JobPart) -> FrameSet {
+        match part {
             JobPart::Task(task) => self.tasks.get(task).into_iter().flatten().copied().collect(),
             JobPart::Encoder => self.keys.iter().map(|(frame, _)| Frame(*frame)).collect(),
         }
     }
 
     /// Refuses to go on if the animation is no longer the one that was submitted.
-    pub fn check(&self, output: &Output<'_>, plan: &RenderPlan) -> Result<()> {
+    pub fn check(&self, output: &Output, plan: &RenderPlan) -> Result<()> {
         ensure!(
             outline(output) == self.outline,
             "the script changed after the job was submitted, when it had {}",
             self.outline
         );
         let submitted = |frame: &Frame| {
-            self.keys.binary_search_by_key(&frame.0, |it| it.0).ok().map(|at| &self.keys[at].1)
+            self.keys
+                .binary_search_by_key(&frame.0, |(number, _)| *number)
+                .ok()
+                .map(|at| &self.keys[at].1)
         };
-        let differing =
-            output.frames.iter().filter(|it| submitted(it) != Some(&plan.key(**it).to_string()));
+        let differing = output.frames.iter().filter(|&&frame| {
+            let key =
+                if self.version == 1 { plan.release_key(frame) } else { Some(plan.key(frame)) };
+            submitted(&frame) != key.map(|key| key.to_string()).as_ref()
+        });
         let changed: FrameSet = differing.copied().collect();
         ensure!(
             changed.last().is_none(),
@@ -136,8 +148,8 @@ impl Job {
         self.folder.join("job.sh")
     }
 
-    pub(super) fn log(&self, role: JobPart) -> PathBuf {
-        self.folder.join(match role {
+    pub(super) fn log(&self, part: JobPart) -> PathBuf {
+        self.folder.join(match part {
             JobPart::Task(task) => format!("{task}.log"),
             JobPart::Encoder => "video.log".into(),
         })

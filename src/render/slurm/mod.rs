@@ -6,40 +6,41 @@
 mod commands;
 mod job;
 
-use std::ffi::OsString;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
-use super::{Images, TICK};
+use super::ImageStore;
 use crate::diagnostic::Diagnostic;
 use crate::files::Revision;
 use crate::frames::{Frame, FrameSet};
 use crate::interrupt;
+use crate::output::Output;
+use crate::process::TICK;
 pub use commands::Slurm;
-pub use job::{Job, JobPart};
+pub use job::{JobFolder, JobPart};
 
 /// Starting a task takes as long as a light frame, so each gets several.
 const FRAMES_PER_TASK: usize = 4;
 
 /// Jobs that have been submitted. Dropping it cancels them, unless they are done or detached.
 pub struct Submission {
-    pub job: Job,
+    pub job: JobFolder,
     pub ids: Vec<String>,
     encodes: bool,
+    _cancel_first: interrupt::Deferral,
 }
 
 impl Submission {
-    /// `arguments` are those of this `kf render`. If `encodes`, one more job makes the video.
+    /// If `encodes`, one more job makes the video.
     pub fn new(
         slurm: &Slurm,
-        images: &Images<'_>,
+        output: &Output,
+        images: &ImageStore,
         groups: &[Vec<Frame>],
-        nonce: u64,
-        arguments: &[OsString],
         encodes: bool,
     ) -> Result<Self> {
-        let in_order = images.plan.has_side_effects || images.plan.settings.jobs == Some(1);
+        let in_order = images.conduct.is_sequential || images.plan.settings.jobs == Some(1);
         let per_task = if in_order {
             groups.len()
         } else {
@@ -47,29 +48,22 @@ impl Submission {
         };
         let mut tasks: Vec<Vec<Frame>> = groups.chunks(per_task).map(<[_]>::concat).collect();
         tasks.iter_mut().for_each(|frames| frames.sort());
-        let job = Job::create(images, tasks, nonce).context("cannot write the job's files")?;
+        let job = JobFolder::create(output, &images.plan, tasks)
+            .context("cannot write the job's files")?;
 
         // Under `--force` an old image is still fresh, and would pass for a finished one.
-        for &frame in
-            job.tasks.iter().flatten().filter(|&&frame| images.read_fresh(frame).is_some())
-        {
+        for &frame in job.tasks.iter().flatten().filter(|&&frame| images.is_fresh(frame)) {
             std::fs::remove_file(images.path(frame))?;
         }
 
-        let mut submission = Self { job, ids: Vec::new(), encodes };
-        let array = slurm.submit(
-            &submission.job,
-            &format!("--array=0-{}", submission.job.tasks.len() - 1),
-            arguments,
-        )?;
+        let mut submission =
+            Self { job, ids: Vec::new(), encodes, _cancel_first: interrupt::hold() };
+        let array = slurm
+            .submit(&submission.job, &format!("--array=0-{}", submission.job.tasks.len() - 1))?;
         submission.ids.push(array.clone());
         if encodes {
             // With `afterok` it could wait for ever. It checks the images for itself.
-            let id = slurm.submit(
-                &submission.job,
-                &format!("--dependency=afterany:{array}"),
-                arguments,
-            )?;
+            let id = slurm.submit(&submission.job, &format!("--dependency=afterany:{array}"))?;
             submission.ids.push(id);
         }
         interrupt::check()?;
@@ -81,9 +75,9 @@ impl Submission {
         self.ids.clear();
     }
 
-    pub fn wait(mut self, images: &Images<'_>, progress: &dyn Fn(usize)) -> Result<()> {
+    pub fn wait(mut self, images: &ImageStore, progress: &dyn Fn(usize)) -> Result<()> {
         let mut pending: Vec<(Frame, Option<Revision>)> =
-            self.job.tasks.concat().into_iter().map(|it| (it, None)).collect();
+            self.job.tasks.concat().into_iter().map(|frame| (frame, None)).collect();
         let (started, mut failed_queries) = (Instant::now(), 0);
         loop {
             // The controller may be busy for a while without the jobs being in any trouble.
@@ -98,7 +92,7 @@ impl Submission {
             pending.retain_mut(|(frame, seen)| {
                 let revision = Some(Revision::of(&images.path(*frame)));
                 (std::mem::replace(seen, revision) == revision && is_active)
-                    || images.read_fresh(*frame).is_none()
+                    || !images.is_fresh(*frame)
             });
             progress(before - pending.len());
             if !is_active {
@@ -117,11 +111,11 @@ impl Submission {
 
     fn judge(&self, missing: &FrameSet) -> Result<()> {
         let first = missing.iter().next();
-        let role = match self
+        let part = match self
             .job
             .tasks
             .iter()
-            .position(|frames| first.is_some_and(|it| frames.contains(&it)))
+            .position(|frames| first.is_some_and(|frame| frames.contains(&frame)))
         {
             Some(task) => JobPart::Task(task),
             None if self.encodes && !self.job.is_encoded() => JobPart::Encoder,
@@ -132,7 +126,7 @@ impl Submission {
         } else {
             "no video".into()
         };
-        let log = self.job.log(role);
+        let log = self.job.log(part);
         let note = if log.exists() { "" } else { " (not written: the job never started)" };
         bail!(Diagnostic::error(format!("the Slurm jobs ended with {what}")).help(format!(
             "The log is {}{note}.\nThe same command does only what is left.",

@@ -1,0 +1,195 @@
+//! One povray process, rendering one job or a short run of them.
+//!
+//! POV-Ray mishandles long and non-ASCII paths, but its working folder may be anything. So it runs
+//! in the template's folder, and reads and writes only in a scratch folder with a plain name.
+
+use std::collections::{HashMap, VecDeque};
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus, Stdio};
+use std::time::SystemTime;
+use std::{fs, io};
+
+use anyhow::{Context, Result};
+
+use super::{Job, Rendering, driver};
+use crate::files::{MIB, entries, name_of, or_here, read_limited};
+use crate::platform::Usage;
+use crate::pov::{FileKind, Opening};
+use crate::process::Process;
+use crate::render::stamp::{END, LARGEST_IMAGE, is_whole};
+use crate::scene::{Filler, read_report};
+use crate::source::FileId;
+
+/// Whatever an INI file says of these, kf must have its own way.
+const FIXED_OPTIONS: [&str; 6] = [
+    "Output_to_File=on",
+    "Output_File_Type=N",
+    "Frame_Step=1",
+    "Field_Render=off",
+    "Clockless_Animation=off",
+    "Real_Time_Raytracing=off",
+];
+
+pub struct Batch {
+    process: Process,
+    /// The jobs whose images have not been collected. Their frames follow each other.
+    pub remaining: VecDeque<Job>,
+    /// The first job, which speaks for all on how to run.
+    pub first: Job,
+    pub collected: usize,
+    pub usage: Option<Usage>,
+    started: SystemTime,
+    /// The user's file behind each side file.
+    originals: HashMap<String, FileId>,
+    /// Last, so that it outlives the process.
+    folder: Scratch,
+}
+
+struct Scratch(PathBuf);
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir_all(&self.0);
+    }
+}
+
+impl Batch {
+    /// There must be a job.
+    pub fn start(jobs: VecDeque<Job>, threads: usize, folder: PathBuf) -> Result<Self> {
+        let (first, folder) = (jobs[0].clone(), Scratch(folder));
+        let (plan, frame) = (&first.plan, first.moment.frame.0);
+        let (input, originals) = write_scenes(&jobs, &folder.0)
+            .with_context(|| format!("cannot write in {}", folder.0.display()))?;
+        let options = &plan.project.finder.options;
+        let mut command = Command::new(&plan.povray.program);
+        command
+            .current_dir(or_here(&options.library.working_folder))
+            .args(["-D", "-P", "-V", "-C", "-GR", "-GS", &format!("+WT{threads}")])
+            .args(plan.settings.quality())
+            .args(&plan.settings.options)
+            .args(FIXED_OPTIONS)
+            .args(plan.settings.shows_debug.then_some("+GDdebug.txt"))
+            .args(options.restored_paths.iter().map(|path| format!("+L\"{}\"", path.display())))
+            .arg(format!("+I\"{}\"", input.display()))
+            .arg(format!("+O\"{}\"", folder.0.join("image.png").display()))
+            .args([
+                "+KFI1".to_owned(),
+                format!("+KFF{}", driver::final_frame(plan.project.timeline().timing.frames)),
+            ])
+            .args([format!("+SF{frame}"), format!("+EF{}", frame as usize + jobs.len() - 1)])
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(File::create(folder.0.join("log"))?);
+        let started = SystemTime::now();
+        let process = Process::start(&mut command).context("cannot start povray")?;
+        Ok(Self {
+            process,
+            remaining: jobs,
+            first,
+            collected: 0,
+            usage: None,
+            started,
+            originals,
+            folder,
+        })
+    }
+
+    /// How the process ended, if it has.
+    pub fn exit(&self) -> Option<ExitStatus> {
+        self.process.exit()
+    }
+
+    pub fn measure(&mut self) {
+        if self.exit().is_none() {
+            self.usage = self.process.usage().or(self.usage);
+        }
+    }
+
+    /// The next image, once it is whole. povray closes it well before it exits, and may exit with
+    /// 0 having written half of it, so only the file itself is believed.
+    pub fn collect(&mut self) -> Option<Rendering> {
+        let frame = self.remaining.front()?.moment.frame;
+        // How many digits povray gives the number depends on its options.
+        let number = |path: &PathBuf| {
+            name_of(path).strip_prefix("image")?.strip_suffix(".png")?.parse().ok()
+        };
+        let path = entries(&self.folder.0).find(|path| number(path) == Some(frame.0))?;
+        let (mut file, mut tail) = (File::open(&path).ok()?, [0; END.len()]);
+        file.seek(SeekFrom::End(-(END.len() as i64)))
+            .and_then(|_| file.read_exact(&mut tail))
+            .ok()
+            .filter(|()| tail == END)?;
+        let png = read_limited(&path, LARGEST_IMAGE).ok().filter(|png| is_whole(png))?;
+        self.collected += 1;
+        self.finish(Some(png))
+    }
+
+    /// Ends the next job.
+    pub fn finish(&mut self, png: Option<Vec<u8>>) -> Option<Rendering> {
+        let job = self.remaining.pop_front()?;
+        let report = read_report(&self.folder.0, job.moment.frame.0);
+        Some(Rendering {
+            job: job.id,
+            png,
+            report,
+            debug: self.tail_of("debug.txt"),
+            started: self.started,
+        })
+    }
+
+    /// What povray has printed.
+    pub fn log(&self) -> String {
+        self.tail_of("log")
+    }
+
+    fn tail_of(&self, name: &str) -> String {
+        let mut bytes = Vec::new();
+        if let Ok(mut file) = File::open(self.folder.0.join(name)) {
+            let _ = file.seek(SeekFrom::End(-4 * MIB as i64));
+            let _ = file.read_to_end(&mut bytes);
+        }
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
+
+    /// The user's file behind a name in povray's messages.
+    pub fn original_of(&self, name: &str) -> Option<PathBuf> {
+        let project = &self.first.plan.project;
+        let Ok(own) = Path::new(name).strip_prefix(&self.folder.0) else {
+            return Some(project.finder.locate(FileKind::INCLUDE, name).unwrap_or(name.into()));
+        };
+        let main = name.ends_with(".pov").then_some(project.scene().main().id);
+        self.originals.get(name_of(own)).copied().or(main).map(|file| project.sources().path(file))
+    }
+}
+
+/// Writes each job's scene as `NUMBER.pov`. Returns the scene to start povray on, and the original
+/// of each side file.
+fn write_scenes(
+    jobs: &VecDeque<Job>,
+    folder: &Path,
+) -> io::Result<(PathBuf, HashMap<String, FileId>)> {
+    fs::create_dir(folder)?;
+    let (plan, prefix) = (&jobs[0].plan, format!("{}/", folder.display()).replace('\\', "/"));
+    let mut filler = Filler::new(&plan.scene, plan.project.timeline(), &prefix);
+    let (mut scene, mut originals) = (PathBuf::new(), HashMap::new());
+    for job in jobs {
+        filler.go_to(job.moment);
+        scene = folder.join(format!("{}.pov", job.moment.frame));
+        let mut file = File::create(&scene)?;
+        filler.stream(None, |piece| file.write_all(piece))?;
+        for side in filler.side_files().to_vec() {
+            if originals.insert(side.name.clone(), side.original).is_none() {
+                let mut file = File::create(folder.join(&side.name))?;
+                filler.stream(Some(&side), |piece| file.write_all(piece))?;
+            }
+        }
+    }
+    if jobs.len() > 1 {
+        let opening = Opening::of(plan.scene.main()).repeated().unwrap_or_default();
+        scene = folder.join("driver");
+        fs::write(&scene, opening + &driver::include(&prefix, "frame_number", 1, ".pov"))?;
+    }
+    Ok((scene, originals))
+}

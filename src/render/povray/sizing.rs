@@ -1,0 +1,107 @@
+//! How many povray processes to run, from what they have been seen to use.
+
+use crate::files::MIB;
+use crate::platform::{self, Usage};
+use crate::render::Settings;
+
+/// The seconds that a povray process spends asleep for each frame.
+const SLEEP: f64 = 0.65;
+const MOST_PER_CORE: usize = 16;
+/// What a process is taken to need until one has finished a frame.
+const GUESSED_MEMORY: u64 = 256 * MIB;
+/// A frame lighter than this many CPU seconds is worth sharing a process's start-up.
+const LIGHT: f64 = 0.3;
+const LONGEST_BATCH: usize = 6;
+
+#[derive(Debug)]
+pub struct Sizing {
+    pub cores: usize,
+    pub memory_budget: u64,
+    /// How many to start before anything is known.
+    first_guess: usize,
+    cpu_per_frame: Option<f64>,
+    peak_memory: u64,
+}
+
+fn from_slurm(variable: &str) -> Option<u64> {
+    std::env::var(variable).ok()?.parse().ok().filter(|&number| number > 0)
+}
+
+impl Sizing {
+    pub fn new(settings: &Settings) -> Self {
+        let machine_cores = std::thread::available_parallelism().map_or(1, usize::from);
+        // Slurm does not always enforce what it grants.
+        let granted = from_slurm("SLURM_CPUS_PER_TASK")
+            .or(from_slurm("SLURM_CPUS_ON_NODE"))
+            .map(|it| it as usize);
+        let cores = machine_cores.min(granted.unwrap_or(usize::MAX));
+        let granted_memory = from_slurm("SLURM_MEM_PER_NODE")
+            .or(from_slurm("SLURM_MEM_PER_CPU").map(|it| it * cores as u64));
+        let available =
+            platform::available_memory().into_iter().chain(granted_memory.map(|it| it * MIB)).min();
+        let memory_budget = settings
+            .memory
+            .into_iter()
+            .chain(available.map(|it| it / 10 * 8))
+            .min()
+            .unwrap_or(u64::MAX);
+        let first_guess = if cores < machine_cores { cores } else { 5 * cores };
+        Self { cores, memory_budget, first_guess, cpu_per_frame: None, peak_memory: 0 }
+    }
+
+    pub fn note_memory(&mut self, usage: Usage) {
+        self.peak_memory = self.peak_memory.max(usage.memory_bytes);
+    }
+
+    /// Takes in a process that has finished `frames`. Recent frames count most.
+    pub fn note_finished(&mut self, usage: Usage, frames: usize) {
+        let latest = usage.cpu_seconds / frames as f64;
+        self.cpu_per_frame =
+            Some(self.cpu_per_frame.map_or(latest, |mean| 0.7 * mean + 0.3 * latest));
+        self.note_memory(usage);
+    }
+
+    /// Enough that the cores stay busy while most of them sleep, if memory allows.
+    pub fn processes(&self) -> usize {
+        let (by_cpu, memory) = match self.cpu_per_frame {
+            Some(cpu) => (
+                (self.cores as f64 * (1.0 + SLEEP / cpu.max(0.01))).ceil() as usize,
+                self.peak_memory,
+            ),
+            None => (self.first_guess, self.peak_memory.max(GUESSED_MEMORY)),
+        };
+        let by_memory = usize::try_from(self.memory_budget / memory.max(1)).unwrap_or(usize::MAX);
+        by_cpu.min(by_memory).clamp(1, MOST_PER_CORE * self.cores)
+    }
+
+    /// How many frames to give one process, so that all of them finish at about the same time.
+    pub fn batch_length(&self, unfinished: usize) -> usize {
+        let is_light = self.cpu_per_frame.is_some_and(|cpu| cpu < LIGHT);
+        if is_light { unfinished.div_ceil(self.processes()).clamp(1, LONGEST_BATCH) } else { 1 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn after(cpu_seconds: f64, memory_bytes: u64) -> Sizing {
+        let mut sizing = Sizing {
+            cores: 4,
+            memory_budget: 1000 * MIB,
+            first_guess: 4,
+            cpu_per_frame: None,
+            peak_memory: 0,
+        };
+        sizing.note_finished(Usage { cpu_seconds, memory_bytes }, 1);
+        sizing
+    }
+
+    #[test]
+    fn lighter_frames_get_more_processes_until_memory_runs_out() {
+        assert_eq!(after(600.0, MIB).processes(), 5);
+        assert_eq!(after(0.65, MIB).processes(), 8);
+        assert_eq!(after(0.65, 300 * MIB).processes(), 3);
+        assert_eq!(after(0.65, 5000 * MIB).processes(), 1);
+    }
+}

@@ -1,0 +1,148 @@
+//! Names and tokens that stand for their values.
+
+use super::Binder;
+use super::scan::{Context, Mention, Scan};
+use crate::diagnostic::{Diagnostic, did_you_mean, quoted};
+use crate::math::part_index;
+use crate::pov::is_word_byte;
+use crate::scene::Fill;
+use crate::source::Span;
+use crate::timeline::{Entity, Probe, Quantity, Query, TrackId};
+
+impl<'a> Binder<'a> {
+    pub(super) fn bind_mentions(&mut self, scan: &Scan) {
+        let mut values = self.slots().clone().into_iter().peekable();
+        let mut done = 0;
+        for mention in &scan.mentions {
+            while let Some(value) = values.next_if(|value| value.span.start < mention.span.end) {
+                done = value.span.end;
+            }
+
+            if mention.span.start < done || scan.is_shadowed(mention) {
+                continue;
+            }
+            let found = match mention.entity {
+                Entity::Track(track) => self.track_query(mention, track),
+                _ => self.bone_query(mention),
+            };
+            if let Some((span, query)) = self.problems.note(found).flatten() {
+                self.add_slot(
+                    span,
+                    match (query, mention.context) {
+                        (Query::Value(probe), Context::Comment) => Fill::Remark(probe),
+                        (_, context) => Fill::Query {
+                            query,
+                            guarded: context == Context::Code { guarded: true },
+                        },
+                    },
+                );
+                done = span.end;
+                if mention.context == Context::FileName {
+                    let warning =
+                        Diagnostic::warning("this placeholder is inside the name of a file")
+                            .at(span);
+                    self.problems.push(
+                        warning.help(
+                            "it is replaced here too; if that is not meant, rename the track",
+                        ),
+                    );
+                }
+            }
+        }
+        self.slots().sort_by_key(|slot| slot.span);
+    }
+
+    /// The dotted words after `name`, at most `most`, and the place of the whole.
+    fn suffix(&self, name: Span, most: usize) -> (&'a str, Span) {
+        let mut end = name.end;
+        for _ in 0..most {
+            let [b'.', b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] = self.source.bytes()[end..] else {
+                break;
+            };
+            end += 1 + self.source.bytes()[end + 1..]
+                .iter()
+                .take_while(|&&byte| is_word_byte(byte))
+                .count();
+        }
+        let suffix =
+            self.source.bytes().get(name.end + 1..end).and_then(|it| str::from_utf8(it).ok());
+        (suffix.unwrap_or(""), name.moved(name.start, end))
+    }
+
+    fn checked_query(&self, entity: Entity, suffix: &str, span: Span) -> Result<Query, Diagnostic> {
+        let query = self.graph.query(entity, suffix).ok_or_else(|| {
+            if self.problems.wants_hints() {
+                return self.graph.bad_query(entity, suffix).at(span);
+            }
+            Diagnostic::error(format!("unknown token {}", quoted(suffix))).at(span)
+        })?;
+        match query {
+            Query::Value(probe) if self.graph.has_size(probe) => {
+                self.graph.size_of(probe).map(|_| query).map_err(|error| error.at(span))
+            }
+            _ => Ok(query),
+        }
+    }
+
+    fn track_query(
+        &mut self,
+        mention: &Mention,
+        track: TrackId,
+    ) -> Result<Option<(Span, Query)>, Diagnostic> {
+        let whole = Probe::from(Quantity::Track(track));
+        let in_code = matches!(mention.context, Context::Code { .. });
+        let (suffix, span) = self.suffix(mention.span, 1);
+        let is_vector = self.graph.size_of(whole).is_ok_and(|size| size > 1);
+        // POV-Ray can work out a colour's `.gray` by itself.
+        let must_resolve = in_code && is_vector && suffix != "gray";
+        let may_resolve = must_resolve || self.graph.query(mention.entity, suffix).is_some();
+        let (span, query) =
+            match may_resolve.then(|| self.checked_query(mention.entity, suffix, span)) {
+                Some(Ok(query)) => (span, query),
+                Some(Err(error)) if must_resolve => return Err(error),
+                _ => (mention.span, Query::Value(whole)),
+            };
+        // POV-Ray knows every name for a part but `w`.
+        if !self.declared.contains(&track) || (suffix == "w" && in_code && is_vector) {
+            return Ok(Some((span, query)));
+        }
+        if let Query::Value(probe) = query {
+            self.variables.push((span, probe));
+        }
+        Ok(None)
+    }
+
+    fn bone_query(&self, mention: &Mention) -> Result<Option<(Span, Query)>, Diagnostic> {
+        let (suffix, span) = self.suffix(mention.span, 3);
+        // The template may have a vector or a colour of its own under the bone's name.
+        if suffix.is_empty() || suffix == "gray" || part_index(suffix).is_some() {
+            return Ok(None);
+        }
+        Ok(Some((span, self.checked_query(mention.entity, suffix, span)?)))
+    }
+
+    pub(super) fn reject_unknown_bones(&mut self, scan: &Scan) {
+        let slots = &self.edits.files[&self.source.id].1;
+        let is_mention = |span: &&Span| {
+            let later = scan.mentions.partition_point(|mention| mention.span.end <= span.start);
+            let in_slot = slots.partition_point(|slot| slot.span.end <= span.start);
+            scan.mentions.get(later).is_some_and(|it| it.span.start <= span.start)
+                || slots.get(in_slot).is_some_and(|it| it.span.start <= span.start)
+        };
+        let bones = || self.graph.bone_names();
+        for span in
+            scan.bone_like.iter().filter(|span| !self.graph.bones.is_empty() && !is_mention(span))
+        {
+            let text = String::from_utf8_lossy(span.of(self.source.bytes()));
+            let name = text.split('.').next().unwrap_or_default().trim();
+            // A misspelt joint has been reported with its clip's name.
+            if !self.source.bytes()[..span.start].ends_with(b".") && !self.broken.covers(name) {
+                let error =
+                    Diagnostic::error(format!("the script has no bone {}", quoted(name))).at(*span);
+                let hint =
+                    self.problems.wants_hints().then(|| did_you_mean(name, bones())).flatten();
+                self.problems.push(error.prefer_help(hint));
+            }
+        }
+    }
+}
