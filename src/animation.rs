@@ -7,7 +7,7 @@ use crate::curve::Eases;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::frames::Frame;
 use crate::math::Value;
-use crate::project::{LoadOptions, Loader, Project};
+use crate::project::{LoadOptions, Loader, Project, default_out};
 use crate::timeline::{Query, Sample};
 
 /// A script, checked and bound to its template.
@@ -18,6 +18,7 @@ use crate::timeline::{Query, Sample};
 pub struct Animation {
     project: Project,
     warnings: Vec<String>,
+    side_folder: String,
 }
 
 impl Animation {
@@ -37,7 +38,11 @@ impl Animation {
         let mut loader = Loader::default();
         let options = LoadOptions { eases: eases.clone(), ..LoadOptions::default() };
         match loader.whole_project(script.as_ref(), &options) {
-            Some(project) => Ok(Self { project, warnings: loader.report.texts(false) }),
+            Some(project) => Ok(Self {
+                side_folder: project.side_folder(&default_out(script.as_ref())),
+                project,
+                warnings: loader.report.texts(false),
+            }),
             None => Err(Error(Cause::Input(loader.report))),
         }
     }
@@ -78,7 +83,8 @@ impl Animation {
         })
     }
 
-    /// Writes the scene for one frame: the same bytes as `kf` puts in its file.
+    /// Writes the scene for one frame: the same bytes as `kf` puts in its file. If the script
+    /// changes includes or the camera, the scene needs the side files that `kf SCRIPT` writes.
     ///
     /// # Errors
     /// If there is no such frame, or `out` fails.
@@ -90,7 +96,7 @@ impl Animation {
             ));
             return Err(Error::input(error));
         }
-        let mut filler = self.project.filler("");
+        let mut filler = self.project.filler(&self.side_folder);
         filler.go_to(self.project.moment(Frame(frame)));
         filler
             .stream(None, |piece| out.write_all(piece))

@@ -10,11 +10,12 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::console::Reporting;
 use crate::diagnostic::Diagnostic;
-use crate::files::folder_of;
 use crate::frames::{Frame, FrameSet, Shard, Timing};
 use crate::math::{Precision, Value};
 use crate::output::{NamePattern, Naming, Output};
-use crate::project::{CompiledScript, LoadOptions, Loader, PovrayContext};
+use crate::project::{
+    CompiledScript, LoadOptions, Loader, PovrayContext, SIDE_FOLDER, default_out,
+};
 use crate::render::{Povray, Settings, Size, VideoPath, check_option, parse_memory};
 use crate::scene::BindOptions;
 use crate::script::{parse_fps, parse_value};
@@ -110,15 +111,10 @@ fn select(timing: &Timing, only: Option<&FrameSet>, shard: Option<Shard>) -> Res
     Ok(frames)
 }
 
-/// The output folder to use when none is given.
-pub fn default_out(script: &Path) -> PathBuf {
-    if script.is_dir() { script.to_owned() } else { folder_of(script).join("out") }
-}
-
 /// Which frames to make, and where.
 #[derive(Args)]
 pub struct FrameArguments {
-    /// The script, or a folder that holds Script.kfs
+    /// The script, a folder that holds Script.kfs, or an INI file
     #[arg(required = true)]
     script: Option<PathBuf>,
     /// The output folder [default: `out` beside the script, or the folder given]
@@ -164,10 +160,25 @@ impl FrameArguments {
         let (only, shard) = (only.or(self.frames.as_ref()), self.shard.filter(|_| only.is_none()));
         let frames = project
             .as_ref()
-            .map(|project| select(&project.timeline().timing, only, shard))
+            .map(|project| {
+                select(
+                    &project.timeline().timing,
+                    only.or(project.numbering.subset.as_ref()),
+                    shard,
+                )
+            })
             .transpose()?
             .unwrap_or_default();
         project.iter().for_each(|project| project.audit(&frames, &mut loader.report));
+        if project.as_ref().is_some_and(|project| {
+            project.scene().has_side_files()
+                && project.path_to(&self.folder().join(SIDE_FOLDER)).is_none()
+        }) {
+            let warning = Diagnostic::warning(
+                "POV-Ray cannot follow the path from the template to OUT, so by itself it finds the side files only from OUT",
+            );
+            loader.report.push(warning.help("`kf render` is not affected; for plain povray, choose a short path of ASCII letters"));
+        }
         let project = self.reporting.accept(project, &loader.report)?;
 
         let naming = Naming::new(&project, self.name.clone());
@@ -178,9 +189,9 @@ impl FrameArguments {
 /// How to run povray.
 #[derive(Args)]
 pub struct Rendering {
-    /// The images' size in pixels
-    #[arg(long, value_name = "WxH", default_value = "640x480")]
-    size: Size,
+    /// The images' size in pixels [default: a source INI file's, or 640x480]
+    #[arg(long, value_name = "WxH")]
+    size: Option<Size>,
     /// The most memory for all povray processes together [default: 80% of what is free]
     #[arg(long, value_name = "4G", value_parser = parse_memory)]
     memory: Option<u64>,
@@ -208,6 +219,7 @@ impl Rendering {
             jobs: jobs.map(usize::from),
             memory: self.memory,
             shows_debug: false,
+            is_preview: false,
         }
     }
 }

@@ -2,15 +2,17 @@
 
 use std::fs::{self, File};
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 
 use super::console;
-use crate::diagnostic::Diagnostic;
-use crate::files::with_any_case;
+use super::inspect::list_handles;
+use crate::diagnostic::{Diagnostic, printable};
+use crate::files::{real_path, with_any_case};
 use crate::project::CLASSIC_SCRIPT;
+use crate::script::quoted_if_needed;
 
 struct Example {
     name: &'static str,
@@ -28,13 +30,20 @@ macro_rules! example {
     };
 }
 
-const EXAMPLES: [Example; 8] = [
+const EXAMPLES: [Example; 9] = [
     example!(
         "bounce",
         "a bouncing ball: keys, eases and a loop",
         "examples/bounce/",
         "Script.kfs",
         "bounce.pov"
+    ),
+    example!(
+        "turntable",
+        "an unedited scene, turned by three lines",
+        "examples/turntable/",
+        "Script.kfs",
+        "still-life.pov"
     ),
     example!("classic", "KF.jar's moving sphere", "", "Script.kfs", "test.pov"),
     example!(
@@ -82,7 +91,7 @@ const EXAMPLES: [Example; 8] = [
     ),
 ];
 
-/// Start a new animation from an example
+/// Start a new animation from an example, or from your own scene
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  kf init my-walk --example walk")]
 pub struct Arguments {
@@ -93,14 +102,39 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME", default_value = EXAMPLES[0].name)]
     #[arg(value_parser = example_names())]
     example: String,
+    /// Write a turntable of this scene or INI file instead, and list what else can move in it
+    #[arg(long, value_name = "scene.pov", conflicts_with = "example")]
+    from: Option<PathBuf>,
 }
 
 fn example_names() -> PossibleValuesParser {
-    PossibleValuesParser::new(EXAMPLES.map(|it| PossibleValue::new(it.name).help(it.summary)))
+    PossibleValuesParser::new(
+        EXAMPLES.map(|example| PossibleValue::new(example.name).help(example.summary)),
+    )
 }
 
-pub fn run(Arguments { folder, example }: &Arguments) -> Result<()> {
-    let files = EXAMPLES.iter().find(|it| it.name == example).map_or(&[][..], |it| it.files);
+fn turntable(scene: &Path, folder: &Path) -> Result<String> {
+    let handles: String =
+        list_handles(scene)?.lines().map(|line| format!("// {}\n", printable(line))).collect();
+    let source = pathdiff::diff_paths(real_path(scene), real_path(folder))
+        .unwrap_or_else(|| scene.to_owned());
+    let source = quoted_if_needed(&source.display().to_string());
+    Ok(format!(
+        "SOURCE:{source}\nFRAMES:6s\nCAMERA:orbit=360 * time / 6\n\n// What else can move. Copy a statement to a line of its own.\n{handles}"
+    ))
+}
+
+pub fn run(Arguments { folder, example, from }: &Arguments) -> Result<()> {
+    let own = from.as_ref().map(|scene| turntable(scene, folder)).transpose()?;
+    let files = match &own {
+        Some(script) => vec![(CLASSIC_SCRIPT, script.as_str())],
+        None => EXAMPLES
+            .iter()
+            .filter(|known| known.name == example)
+            .flat_map(|known| known.files)
+            .copied()
+            .collect(),
+    };
     // A name that differs only in case would be the same file on Windows, and would be hidden here.
     if let Some(taken) = files
         .iter()
@@ -124,5 +158,6 @@ pub fn run(Arguments { folder, example }: &Arguments) -> Result<()> {
     }
     let script = folder.join(CLASSIC_SCRIPT).display().to_string();
     let quoted = shlex::try_quote(&script)?;
-    console::print(&format!("Wrote {script} and its scene. Next: kf preview {quoted}\n"))
+    let more = if from.is_some() { "" } else { " and its scene" };
+    console::print(&format!("Wrote {script}{more}. Next: kf preview {quoted}\n"))
 }

@@ -7,20 +7,75 @@ use anyhow::Result;
 use glam::DVec3;
 
 use super::console::{self, Reporting};
-use crate::diagnostic::{Report, plural};
+use crate::diagnostic::{Report, plural, printable};
+use crate::files::name_of;
 use crate::math::Precision;
 use crate::motion::{self, Format, ReadOptions};
+use crate::pov::split_section;
+use crate::project::Loader;
+use crate::scene::{Entry, Group, catalogue};
+use crate::script::quoted_if_needed;
 use crate::source::Sources;
 
-/// Describe a BVH or Kinect recording
+/// Describe a scene or a recording, with script lines to paste
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  kf inspect walk.bvh")]
+#[command(after_help = "Example:\n  kf inspect scene.pov")]
 pub struct Arguments {
-    /// The recording
+    /// A scene, its INI file, or a BVH or Kinect recording
     file: PathBuf,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
+    let name = name_of(&arguments.file).to_ascii_lowercase();
+    if [".pov", ".inc", ".ini"].iter().any(|ending| split_section(&name).0.ends_with(ending)) {
+        return console::print(&printable(&list_handles(&arguments.file)?));
+    }
+    describe_recording(arguments)
+}
+
+/// A table of what a script can animate in a scene.
+pub fn list_handles(path: &Path) -> Result<String> {
+    let (scene, finder) = Loader::default().scene(path)?;
+    let entries = catalogue(scene, finder);
+    let place = |entry: &Entry| format!("{}:{}", entry.file, entry.line);
+    let widest =
+        |width: &dyn Fn(&Entry) -> usize| entries.iter().map(width).max().unwrap_or(0).min(32);
+    let (places, labels) =
+        (widest(&|entry| place(entry).chars().count()), widest(&|entry| entry.label.len()));
+    let mut text = String::new();
+    for (group, heading) in [
+        (Group::Camera, "Camera"),
+        (Group::Value, "Values"),
+        (Group::Object, "Objects"),
+        (Group::Light, "Lights"),
+    ] {
+        writeln!(text, "{heading}")?;
+        let members: Vec<&Entry> = entries.iter().filter(|entry| entry.group == group).collect();
+        for entry in &members {
+            writeln!(
+                text,
+                "  {:places$}  {:labels$}  {}",
+                place(entry),
+                entry.label,
+                entry.statement
+            )?;
+        }
+        if members.is_empty() {
+            writeln!(
+                text,
+                "  none{}",
+                if group == Group::Camera {
+                    " in its own files, but CAMERA:orbit=360 * time / 6 still works"
+                } else {
+                    ""
+                }
+            )?;
+        }
+    }
+    Ok(text)
+}
+
+fn describe_recording(arguments: &Arguments) -> Result<()> {
     let mut report = Report::default();
     let clip =
         motion::read(&Sources::default(), &arguments.file, &ReadOptions::default(), &mut report);
@@ -57,8 +112,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 fn motion_line(file: &Path, format: Format, size: DVec3) -> String {
-    let path = file.display().to_string();
-    let path = if path.contains([':', '#', '(', ' ']) { format!("\"{path}\"") } else { path };
+    let path = quoted_if_needed(&file.display().to_string());
     // Kinect recordings are upright and in metres already.
     let options = match format {
         Format::Bvh if size.z > 1.5 * size.y => ":up=z:height=1.8",

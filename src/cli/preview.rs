@@ -7,19 +7,20 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::arguments::{Loading, Rendering, default_out};
+use super::arguments::{Loading, Rendering};
 use super::console::{self, Reporting};
 use crate::preview::{self, PreviewOptions};
-use crate::project::{LoadOptions, Loader};
+use crate::project::{LoadOptions, Loader, default_out};
+use crate::render::Settings;
 
 const USUAL_PORT: u16 = 8024;
 
 /// Show the animation in a browser, and update it whenever a file is saved
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  kf preview Script.kfs --size 480x270")]
-#[command(mut_arg("size", |size| size.default_value("480x360")))]
+#[command(mut_arg("size", |size| size.help("The images' size in pixels [default: at most 480x360]")))]
 pub struct Arguments {
-    /// The script, or a folder that holds Script.kfs
+    /// The script, a folder that holds Script.kfs, or an INI file
     script: PathBuf,
     /// The port on 127.0.0.1, or 0 for any free one [default: 8024 if that is free]
     #[arg(long)]
@@ -57,7 +58,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         },
         out: default_out(&arguments.script),
         povray: arguments.rendering.povray.clone(),
-        settings: arguments.rendering.settings(true, arguments.jobs),
+        settings: Settings {
+            is_preview: true,
+            ..arguments.rendering.settings(true, arguments.jobs)
+        },
     };
     preview::run(listener, &options)
 }

@@ -10,7 +10,7 @@ mod wording;
 use std::fmt;
 
 use crate::source::Span;
-pub use excerpt::{line_of, line_span};
+pub use excerpt::{line_of, line_span, line_starts};
 pub use report::Report;
 pub use wording::{did_you_mean, nearest, plural, printable, quoted};
 
@@ -135,6 +135,12 @@ impl Problems {
     /// Searching for a near spelling is slow, and no help to a script with this much wrong.
     pub fn wants_hints(&self) -> bool {
         self.errors + self.warnings < 100
+    }
+}
+
+impl Extend<Diagnostic> for Problems {
+    fn extend<I: IntoIterator<Item = Diagnostic>>(&mut self, diagnostics: I) {
+        diagnostics.into_iter().for_each(|diagnostic| self.push(diagnostic));
     }
 }
 

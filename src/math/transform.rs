@@ -38,6 +38,15 @@ impl Transform {
         }
     }
 
+    pub fn inverse(&self) -> Self {
+        let scale = if self.scale == 0.0 { 1.0 } else { self.scale.recip() };
+        Self {
+            scale,
+            rotation: self.rotation.conjugate(),
+            translation: self.inverse_point(DVec3::ZERO),
+        }
+    }
+
     /// `inner`, followed by this transform.
     pub fn after(&self, inner: &Self) -> Self {
         Self {

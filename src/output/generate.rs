@@ -73,7 +73,7 @@ impl Output {
         let stop_others = |_: &anyhow::Error| next.store(batches.len(), Relaxed);
         let counts = rayon::broadcast(|thread| work(thread.index()).inspect_err(stop_others));
         let written = counts.into_iter().sum::<Result<usize>>()?;
-        ledger.finish();
+        surplus::remove_side_files(&self.folder, ledger.finish(&self.folder));
         Ok(Tally { written, unchanged: self.frames.len() - written, removed })
     }
 

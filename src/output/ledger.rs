@@ -2,7 +2,7 @@
 //!
 //! Each run writes a log of its own, `OUT/.kf/frames/OWNER-SELECTION-UNIQUE`, so runs never
 //! contend. After the line `kf frames 1`, each line has a frame's digits and the hash of its name
-//! and bytes. A damaged or missing line can only make kf keep a file.
+//! and bytes, or a side file's path within OUT and its hash likewise. A damaged or missing line can only make kf keep a file.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -14,6 +14,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::Output;
 use crate::files::{entries, state_folder, state_root};
+use crate::project::SIDE_FOLDER;
 
 const HEADER: &str = "kf frames ";
 const VERSION: &str = "1";
@@ -104,10 +105,23 @@ impl Ledger {
         Ok(())
     }
 
-    pub fn finish(self) {
+    /// The side files that were in the logs which this one replaces, and are in no other.
+    pub fn finish(self, out: &Path) -> HashSet<(String, u128)> {
+        let has_side_files = out.join(SIDE_FOLDER).exists();
+        let is_side_file = |(name, _): &(String, u128)| name.starts_with(SIDE_FOLDER);
+        let mut dropped: HashSet<_> = entries_of(if has_side_files { &self.replaced } else { &[] })
+            .filter(is_side_file)
+            .collect();
         for log in self.replaced {
             // A run beside this one may have removed it already.
             let _ = fs::remove_file(log);
         }
+        if !dropped.is_empty() {
+            let logs: Vec<PathBuf> = entries(&state_root(out).join("frames")).collect();
+            let kept: HashSet<String> =
+                entries_of(&logs).filter(is_side_file).map(|(name, _)| name).collect();
+            dropped.retain(|(name, _)| !kept.contains(name));
+        }
+        dropped
     }
 }

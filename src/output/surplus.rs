@@ -1,13 +1,15 @@
 //! Removes the frames that a script no longer has.
 
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 use std::{fs, io};
 
 use anyhow::{Context, Result};
 
 use super::Output;
 use super::ledger::{self, Ledger};
-use crate::files::hash_file;
+use crate::files::{hash_file, name_of};
+use crate::project::SIDE_FOLDER;
 
 /// Of the `strays`, removes those that this script wrote, that are as it left them, and that no
 /// other script has written since. Returns how many.
@@ -45,4 +47,20 @@ pub fn remove(output: &Output, ledger: &Ledger, strays: &[String]) -> Result<usi
         }
     }
     Ok(removed)
+}
+
+/// Removes side files that no frame needs any longer, each with its hash, unless they were edited.
+pub fn remove_side_files(out: &Path, unneeded: HashSet<(String, u128)>) {
+    let folder = out.join(SIDE_FOLDER);
+    for (name, hash) in &unneeded {
+        let path = folder.join(name_of(name.as_ref()));
+        if hash_file(&path, ledger::hasher(name)).is_ok_and(|now| now == *hash) {
+            // One that stays does no harm.
+            let _ = fs::remove_file(path);
+        }
+    }
+    if !unneeded.is_empty() {
+        // This fails unless it is empty.
+        let _ = fs::remove_dir(folder);
+    }
 }

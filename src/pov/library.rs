@@ -43,3 +43,8 @@ impl Library {
         self.folders(FileKind::INCLUDE).flat_map(in_folder).collect()
     }
 }
+
+/// Whether POV-Ray can take `text` as part of a path.
+pub fn is_plain_path(text: &str) -> bool {
+    text.len() < 100 && text.chars().all(|c| (' '..='~').contains(&c) && c != '"')
+}

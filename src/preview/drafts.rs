@@ -56,7 +56,7 @@ impl Drafts {
 
     /// Every file that a frame has been seen to read or to look for, less those that frames write.
     pub fn files(&self) -> Revisions {
-        let mut files = self.store.plan.project.finder.revisions();
+        let mut files = self.store.plan.project.finder().revisions();
         let survey = self.store.plan.project.survey();
         let is_written = |path: &Path| {
             survey.written().any(|name| {
@@ -104,7 +104,9 @@ impl Drafts {
     }
 
     fn publish(&self, fresh: impl Iterator<Item = Frame>, shared: &Shared) {
-        let messages = self.renderer.report().texts(false);
+        let messages = [self.store.plan.notes(), self.renderer.report()]
+            .map(|report| report.texts(false))
+            .concat();
         let images: Vec<_> = fresh.map(|frame| (frame, Arc::new(self.store.path(frame)))).collect();
         shared.update(|state| {
             for (frame, path) in images {

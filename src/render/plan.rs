@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 use super::key::{Ingredients, add_fields};
 use super::release_key::ReleaseKeys;
 use super::{ImageKey, Povray, Settings};
-use crate::diagnostic::quoted;
+use crate::diagnostic::{Diagnostic, Report, quoted};
 use crate::files::name_of;
 use crate::frames::Frame;
 use crate::pov::{Opening, Setting};
@@ -62,12 +62,14 @@ pub fn fresh_run_id() -> u64 {
 
 impl Conduct {
     fn of(project: &Project, settings: &Settings) -> Self {
-        let (survey, options) = (project.survey(), &project.finder.options);
+        let (survey, options) = (project.survey(), &project.finder().options);
         // kf's own `-J` is taken to be overruled by any setting that asks for jitter.
         let is_random = options.all("jitter").any(Setting::is_on)
             || options.value("sampling_method") == Some("3");
-        let is_repeatable =
-            !(is_random || survey.has_unseen_code || survey.uses_any(&RANDOM_WORDS));
+        let is_repeatable = !(is_random
+            || survey.has_unseen_code
+            || project.scene().adds("aperture")
+            || survey.uses_any(&RANDOM_WORDS));
         let runs_commands = options.runs_command("pre") || options.runs_command("post");
         let passes_state = survey.passes_state() || options.runs_command("pre");
         let has_side_effects = runs_commands
@@ -134,6 +136,28 @@ impl RenderPlan {
         Self { scene_hashes, ..plan }
     }
 
+    /// What the user should know of how the scene will be rendered.
+    pub fn notes(&self) -> Report {
+        let (options, mut notes) = (&self.project.finder().options, Report::default());
+        if let Some(ini) = options.source.as_ref().filter(|_| {
+            !options.skipped_commands.is_empty()
+                && !options.runs_command("pre")
+                && !options.runs_command("post")
+        }) {
+            let warning = Diagnostic::warning(format!(
+                "the shell commands in {} are not run",
+                ini.path.display()
+            ));
+            notes.push(warning.help(format!("to run them, add `-- {}`", name_of(&ini.path))));
+        }
+        if options.is_on("field_render") {
+            notes.push(Diagnostic::warning(
+                "kf renders whole frames, so `Field_Render` is turned off",
+            ));
+        }
+        notes
+    }
+
     /// The frame's number and the count of frames, or 0 for each that the scene never asks for.
     fn numbering(&self, frame: Frame) -> [u32; 2] {
         let total = self.project.timeline().timing.frames;
@@ -143,9 +167,13 @@ impl RenderPlan {
     /// Files go by the names that the scene gives them, since machines that share a job may mount
     /// its folder in different places.
     fn hash_shared(&mut self) -> u128 {
-        let finder = &self.project.finder;
-        let options: Vec<String> =
-            self.settings.quality().into_iter().chain(self.settings.options.clone()).collect();
+        let finder = self.project.finder();
+        let options: Vec<String> = self
+            .settings
+            .quality(&finder.options)
+            .into_iter()
+            .chain(self.settings.options.clone())
+            .collect();
         let inis = finder
             .options
             .ini_files

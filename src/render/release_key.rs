@@ -76,6 +76,9 @@ fn hash_files(survey: &Survey) -> Option<u128> {
 impl RenderPlan {
     pub fn release_key(&self, frame: Frame) -> Option<ImageKey> {
         let (project, survey) = (&self.project, self.project.survey());
+        // Frames were always numbered from 1.
+        (project.numbering.number_of(Frame(1)) == 1 && !project.scene().has_side_files())
+            .then_some(())?;
         let (mut filler, mut scene) = (project.filler(""), Vec::new());
         filler.go_to(project.moment(frame));
         filler.copy_to_memory(&mut scene);
@@ -88,7 +91,7 @@ impl RenderPlan {
             let source = project.sources().add_bytes(&project.scene().main().path, scene.clone());
             let outline = Arc::new(Outline::of(&Lexer::new(&source)));
             let files =
-                hash_files(&Survey::new(Arc::clone(&project.finder), outline, HashMap::new()));
+                hash_files(&Survey::new(Arc::clone(project.finder()), outline, HashMap::new()));
             project.sources().release(source.id);
             files?
         } else {
@@ -100,7 +103,8 @@ impl RenderPlan {
         let total = optional(
             survey.mentions_any(&["clock", "clock_delta", "final_frame"]).then_some(total),
         );
-        let (quality, options) = (list(&self.settings.quality()), list(&self.settings.options));
+        let (quality, options) =
+            (list(&self.settings.quality(&project.finder().options)), list(&self.settings.options));
         let mut hasher = Xxh3Default::new();
         hasher
             .update(format!("{quality} {options} {files} ({number}, {total}, None)\n").as_bytes());

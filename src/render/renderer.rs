@@ -129,7 +129,7 @@ impl Renderer {
     fn reads_of(&mut self, rendering: &Rendering) -> Result<Reads> {
         let store = &self.groups[rendering.job].0;
         let (survey, library) =
-            (store.plan.project.survey(), &store.plan.project.finder.options.library);
+            (store.plan.project.survey(), &store.plan.project.finder().options.library);
         let mut reads =
             rendering.report.as_ref().map(|report| survey.reads_of(report)).unwrap_or_default();
         self.written
@@ -171,7 +171,7 @@ impl Renderer {
     }
 
     fn check_unchanged(&self, store: &ImageStore) -> Result<(), FileChanged> {
-        let finder = &store.plan.project.finder;
+        let finder = store.plan.project.finder();
         let changed = finder.changed_files().into_iter().find(|path| !self.has_written(path));
         changed
             .filter(|_| !finder.options.runs_command("pre"))
@@ -196,7 +196,7 @@ impl Renderer {
         let paths = reads
             .files
             .iter()
-            .filter_map(|read| store.plan.project.finder.locate(read.kind, &read.name));
+            .filter_map(|read| store.plan.project.finder().locate(read.kind, &read.name));
         paths
             .filter(|_| reads.doubt.is_none())
             .find(is_recent)

@@ -142,6 +142,7 @@ pub fn render(
     observer: &dyn Observer,
 ) -> Result<Summary> {
     let plan = request.plan(output, fresh_run_id());
+    observer.report(&plan.notes());
     request.prepare_products(output, observer)?;
     let store = Arc::new(ImageStore::of_frames(output, plan)?);
     output.generate(&observer.stage("Writing", output.frames.len()))?;

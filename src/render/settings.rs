@@ -2,12 +2,26 @@
 
 use std::str::FromStr;
 
-use crate::pov::parse_argument;
+use crate::pov::{Options, parse_argument};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Size {
     width: u32,
     height: u32,
+}
+
+const PREVIEW_SIZE: Size = Size { width: 480, height: 360 };
+
+impl Size {
+    /// The INI file's shape, made no larger than the preview's usual size.
+    fn of_ini_in_preview(options: &Options) -> Option<Self> {
+        let (width, height) = (options.number("width")?, options.number("height")?);
+        let factor = (f64::from(PREVIEW_SIZE.width) / width)
+            .min(f64::from(PREVIEW_SIZE.height) / height)
+            .min(1.0);
+        let [width, height] = [width, height].map(|side| (side * factor).round().max(1.0) as u32);
+        Some(Self { width, height })
+    }
 }
 
 impl FromStr for Size {
@@ -60,7 +74,10 @@ pub fn check_option(option: &str) -> Result<String, String> {
 
 #[derive(Clone, Debug)]
 pub struct Settings {
-    pub size: Size,
+    /// If the user gave one.
+    pub size: Option<Size>,
+    /// Whether it is for the preview, whose pictures are smaller.
+    pub is_preview: bool,
     pub draft: bool,
     /// The user's own POV-Ray options, which come last and so win.
     pub options: Vec<String>,
@@ -73,11 +90,26 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// The options that decide pixels, before the user's own.
-    pub(super) fn quality(&self) -> Vec<String> {
-        let quality: &[&str] = if self.draft { &["+Q8", "-A"] } else { &["+A0.3", "-J"] };
-        let size = [format!("+W{}", self.size.width), format!("+H{}", self.size.height)];
-        size.into_iter().chain(quality.iter().map(|&option| option.to_owned())).collect()
+    /// The options that decide pixels, after a source INI file and before the user's own.
+    pub(super) fn quality(&self, options: &Options) -> Vec<String> {
+        let quality: &[&str] = match (self.draft, &options.source) {
+            (true, None) => &["+Q8", "-A"],
+            (true, Some(_)) => &["+Q8", "-A", "-J"],
+            (false, None) => &["+A0.3", "-J"],
+            (false, Some(_)) => &["-J"],
+        };
+        let usual = match (self.is_preview, &options.source) {
+            (false, None) => Some(Size { width: 640, height: 480 }),
+            (false, Some(_)) => None,
+            (true, None) => Some(PREVIEW_SIZE),
+            (true, Some(_)) => Some(Size::of_ini_in_preview(options).unwrap_or(PREVIEW_SIZE)),
+        };
+        let size = self
+            .size
+            .or(usual)
+            .into_iter()
+            .flat_map(|size| [format!("+W{}", size.width), format!("+H{}", size.height)]);
+        size.chain(quality.iter().map(|&option| option.to_owned())).collect()
     }
 }
 

@@ -138,7 +138,7 @@ impl ImageStore {
             Stamp { key, record: Some(record), .. } if *key == self.plan.key(frame) => record,
             _ => return Err(Staleness::OtherKey(stamp.into())),
         };
-        let finder = &self.plan.project.finder;
+        let finder = self.plan.project.finder();
         for (kind, name, then) in &record.reads {
             if FileKind::named(kind)
                 .is_none_or(|kind| format!("{:x}", finder.fingerprint(kind, name)) != *then)
@@ -170,7 +170,7 @@ impl ImageStore {
 
     pub(super) fn record_of(&self, reads: &BTreeSet<Read>) -> Record {
         let entry = |read: &Read| {
-            let fingerprint = self.plan.project.finder.fingerprint(read.kind, &read.name);
+            let fingerprint = self.plan.project.finder().fingerprint(read.kind, &read.name);
             (read.kind.keyword.to_owned(), read.name.clone(), format!("{fingerprint:x}"))
         };
         Record { reads: reads.iter().map(entry).collect(), ..Record::default() }

@@ -1,13 +1,15 @@
-//! Changes to a scene's files, none of which adds or removes a line.
+//! Changes to a scene's files, none of which moves any text to another line.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
+use std::mem;
 use std::sync::Arc;
 
 use index_vec::IndexVec;
 
-use crate::pov::{ANY_NUMBER, Lexer, Opening, Outline};
+use crate::pov::{ANY_NUMBER, ANY_TEXT, Lexer, Opening, Outline};
 use crate::source::{FileId, Source, Span};
-use crate::timeline::{Probe, Query};
+use crate::timeline::{Probe, Quantity, Query, TrackId};
 
 index_vec::define_index_type! { pub struct FillId = u32; }
 
@@ -39,6 +41,10 @@ impl Fill {
         Self::Text(text.to_owned())
     }
 
+    pub fn value_of(track: TrackId, guarded: bool) -> Self {
+        Self::Query { query: Query::Value(Quantity::Track(track).into()), guarded }
+    }
+
     pub fn query(&self) -> Option<Query> {
         match *self {
             Self::Query { query, .. } => Some(query),
@@ -55,12 +61,13 @@ pub struct Edits {
     pub files: BTreeMap<FileId, (Arc<Source>, Vec<Slot>)>,
     pub fills: IndexVec<FillId, Fill>,
     ids: HashMap<Fill, FillId>,
+    has_prelude: bool,
 }
 
 impl Edits {
     pub fn new(main: Arc<Source>) -> Self {
         let files = [(main.id, (Arc::clone(&main), Vec::new()))].into();
-        Self { main, files, fills: IndexVec::new(), ids: HashMap::new() }
+        Self { main, files, fills: IndexVec::new(), ids: HashMap::new(), has_prelude: false }
     }
 
     pub fn slot(&mut self, span: Span, fill: Fill) -> Slot {
@@ -104,26 +111,60 @@ impl Edits {
     pub fn prepend(&mut self, fills: impl IntoIterator<Item = Fill>) {
         let main = Arc::clone(&self.main);
         let (at, is_closed) = Opening::of(&main).end();
+        let is_open = !is_closed && !mem::replace(&mut self.has_prelude, true);
         self.insert(
             &main,
             at,
-            [Fill::text(if is_closed { " " } else { "; " })].into_iter().chain(fills),
+            [Fill::text(if is_open { "; " } else { " " })].into_iter().chain(fills),
         );
     }
 
-    /// The outline of each changed file, with wildcards where its values go.
-    pub fn stencils(&self) -> impl Iterator<Item = (FileId, Arc<Outline>)> {
-        self.files.iter().map(|(&file, (source, slots))| {
-            let mut bytes = source.bytes().to_vec();
-            for slot in slots {
-                let is_value = self.fills[slot.fill].query().is_some();
-                bytes[slot.span.start..slot.span.end].fill(if is_value {
-                    ANY_NUMBER
-                } else {
-                    b' '
-                });
-            }
-            (file, Arc::new(Outline::of(&Lexer::of_stencil(file, &bytes))))
+    /// Inserts statements that run after all of the scene.
+    pub fn append(&mut self, text: &str) {
+        let main = Arc::clone(&self.main);
+        self.insert(&main, main.bytes().len(), [Fill::Text(format!("\n{text}\n"))]);
+    }
+
+    /// Has the scene start by including some of kf's own code, as a side file.
+    pub fn include_library(&mut self, library: &Arc<Source>) {
+        self.slots_of(library);
+        let path = quoted_path(Fill::SideName(library.id));
+        self.prepend([Fill::text("#include ")].into_iter().chain(path).chain([Fill::text(" ")]));
+    }
+
+    /// A file's bytes with wildcards where its values go, and blanks where other text is replaced.
+    pub fn stencil<'a>(&self, source: &'a Source) -> Cow<'a, [u8]> {
+        let mut bytes = Cow::from(source.bytes());
+        for slot in self.files.get(&source.id).into_iter().flat_map(|(_, slots)| slots) {
+            let wildcard = match self.fills[slot.fill].query() {
+                Some(Query::Value(_)) => ANY_NUMBER,
+                Some(_) => ANY_TEXT,
+                None => b' ',
+            };
+            bytes.to_mut()[slot.span.start..slot.span.end].fill(wildcard);
+        }
+        bytes
+    }
+
+    /// The outline of each changed file's stencil.
+    pub fn outlines(&self) -> HashMap<FileId, Arc<Outline>> {
+        let outline = |source: &Source| {
+            Arc::new(Outline::of(&Lexer::of_stencil(source.id, &self.stencil(source))))
+        };
+        self.files.iter().map(|(&file, (source, _))| (file, outline(source))).collect()
+    }
+
+    /// A place where one change falls inside text that another replaces.
+    pub fn first_overlap(&self) -> Option<Span> {
+        self.files.values().find_map(|(_, slots)| {
+            let mut spans: Vec<Span> = slots.iter().map(|slot| slot.span).collect();
+            spans.sort();
+            spans.windows(2).find(|pair| pair[1].start < pair[0].end).map(|pair| pair[0])
         })
     }
+}
+
+/// The fills of a quoted path to a file beside the side files.
+pub fn quoted_path(name: Fill) -> Vec<Fill> {
+    vec![Fill::text("\""), Fill::Folder, name, Fill::text("\"")]
 }

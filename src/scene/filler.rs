@@ -69,7 +69,7 @@ impl<'a> Filler<'a> {
             }
             self.places.push(start..speller.out.len());
         }
-        if self.scene.templates.len() > 1 {
+        if self.scene.has_side_files() {
             self.name_side_files();
         }
     }
@@ -165,6 +165,7 @@ fn spell(query: Query, guarded: bool, sample: &Sample<'_>, speller: &mut Speller
         Query::Value(probe) => speller.value(sample.read(probe), guarded),
         Query::Transform(bone, space) => speller.transform(&sample.transform(bone, space)),
         Query::Matrix(bone, space) => speller.matrix(&sample.transform(bone, space)),
+        Query::Deform(bone) => speller.transform(&sample.deformation(bone)),
         Query::Figure(bone) => {
             speller.text("union { ");
             mannequin(&sample.segments(bone), |part| speller.part(&part));

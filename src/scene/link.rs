@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::edits::Slot;
+use super::edits::{Slot, quoted_path};
 use super::{Edits, Fill, FillId, Scene, Template, TemplateId};
 use crate::math::Precision;
 use crate::source::{FileId, Source, Span};
@@ -14,11 +14,6 @@ use crate::survey::{Access, Survey};
 
 /// What wraps a computed `#include` name, to turn it into that of a side file.
 const REDIRECT: &str = "Kf_Side_File";
-
-/// The fills of a quoted path to a file beside the side files.
-pub fn quoted_path(name: Fill) -> Vec<Fill> {
-    vec![Fill::text("\""), Fill::Folder, name, Fill::text("\"")]
-}
 
 impl Edits {
     /// Passes the name at `operand` through a macro, given as far as its last argument. The
@@ -62,6 +57,22 @@ impl Edits {
 }
 
 impl Scene {
+    /// `survey` is needed only if more than the main file is changed.
+    pub(super) fn link<'a>(
+        edits: Edits,
+        precision: Precision,
+        survey: impl FnOnce(&Edits) -> &'a Survey,
+    ) -> Self {
+        let mut linked = edits.clone();
+        if edits.files.len() > 1 {
+            let survey = survey(&edits);
+            let mut copied = survey.with_includers(edits.files.keys().copied());
+            copied.remove(&edits.main.id);
+            linked.redirect(survey, &copied);
+        }
+        Self::assemble(edits, linked, precision)
+    }
+
     /// `linked` is `edits` with every side file's includers redirected.
     pub(super) fn assemble(edits: Edits, linked: Edits, precision: Precision) -> Self {
         let Edits { main, files, fills, .. } = linked;

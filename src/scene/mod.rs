@@ -2,26 +2,26 @@
 //! file and the side files that it includes.
 
 mod bind;
+mod catalogue;
 mod edits;
 mod filler;
 mod link;
 mod reports;
 mod scale;
 
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use index_vec::IndexVec;
 
 use crate::frames::Frame;
 use crate::math::Precision;
-use crate::pov::Outline;
-use crate::source::{FileId, Source};
+use crate::source::Source;
 use crate::survey::{Finder, Survey};
 use crate::timeline::Query;
 pub use bind::{BindOptions, bind};
+pub use catalogue::{Entry, Group, catalogue};
 use edits::{Edits, Fill, FillId, Slot};
-pub use filler::Filler;
+pub use filler::{Filler, SideFile};
 pub use reports::read_report;
 
 index_vec::define_index_type! { pub struct TemplateId = u32; }
@@ -57,11 +57,27 @@ struct Template {
     varying: Vec<FillId>,
 }
 
-/// A scene with the checks that its frames need.
+/// A scene, with what it reads and the checks that its frames need.
 #[derive(Debug)]
 pub struct Binding {
     pub scene: Scene,
+    pub finder: Arc<Finder>,
+    survey: OnceLock<Survey>,
     scales: Vec<scale::ScaleCheck>,
+}
+
+impl Binding {
+    /// What the scene reads at any moment. Writing a plain template's frames never needs to know.
+    pub fn survey(&self) -> &Survey {
+        self.survey.get_or_init(|| self.scene.edits.survey(&self.finder))
+    }
+}
+
+impl Edits {
+    fn survey(&self, finder: &Arc<Finder>) -> Survey {
+        let outlines = self.outlines();
+        Survey::new(Arc::clone(finder), Arc::clone(&outlines[&self.main.id]), outlines)
+    }
 }
 
 impl Scene {
@@ -69,13 +85,16 @@ impl Scene {
         &self.templates[0].source
     }
 
-    fn queries(&self) -> impl Iterator<Item = Query> {
-        self.fills.iter().filter_map(Fill::query)
+    pub fn has_side_files(&self) -> bool {
+        self.templates.len() > 1
     }
 
-    /// Finds what the scene reads at any moment.
-    pub fn survey(&self, finder: &Arc<Finder>) -> Survey {
-        let stencils: HashMap<FileId, Arc<Outline>> = self.edits.stencils().collect();
-        Survey::new(Arc::clone(finder), Arc::clone(&stencils[&self.main().id]), stencils)
+    /// Whether kf's own additions to the scene have this text in them.
+    pub fn adds(&self, wanted: &str) -> bool {
+        self.fills.iter().any(|fill| matches!(fill, Fill::Text(text) if text.contains(wanted)))
+    }
+
+    fn queries(&self) -> impl Iterator<Item = Query> {
+        self.fills.iter().filter_map(Fill::query)
     }
 }

@@ -10,7 +10,7 @@ use std::path::Path;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::link::quoted_path;
+use super::edits::quoted_path;
 use super::{Fill, Scene};
 use crate::pov::is_word_byte;
 use crate::survey::{Access, Survey, Use, UseId};

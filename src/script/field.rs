@@ -151,3 +151,20 @@ pub fn options<'a>(fields: &[Field<'a>]) -> Result<Vec<(Field<'a>, Field<'a>)>, 
     }
     Ok(options)
 }
+
+/// Takes the file's name from the fields, mending the cut after a drive letter.
+pub fn file<'f, 'a>(fields: &'f [Field<'a>]) -> Option<(Spanned<String>, &'f [Field<'a>])> {
+    match fields {
+        [drive, path, rest @ ..] if drive.text.len() == 1 && path.text.starts_with(['\\', '/']) => {
+            let whole = format!("{}:{}", drive.text, path.text);
+            Some((drive.span().to(path.span()).holding(whole), rest))
+        }
+        [path, rest @ ..] => Some((path.span().holding(path.unquoted().to_owned()), rest)),
+        [] => None,
+    }
+}
+
+/// A path as a field of a statement.
+pub fn quoted_if_needed(path: &str) -> String {
+    if path.contains([':', '#', '(', ' ', '@']) { format!("\"{path}\"") } else { path.to_owned() }
+}

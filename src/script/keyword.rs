@@ -21,10 +21,14 @@ pub enum Keyword {
     Aim,
     Motion,
     Retarget,
+    Camera,
+    Move,
+    Replace,
+    Template,
 }
 
 /// Each keyword, in the order of the enum, with its spelling and a line that shows its shape.
-const KEYWORDS: [(Keyword, &str, &str); 17] = [
+const KEYWORDS: [(Keyword, &str, &str); 21] = [
     (Keyword::Source, "SOURCE", "scene.pov"),
     (Keyword::FileNumber, "FILENUMBER", "1"),
     (Keyword::Frames, "FRAMES", "65"),
@@ -42,6 +46,10 @@ const KEYWORDS: [(Keyword, &str, &str); 17] = [
     (Keyword::Aim, "AIM", "Bone:target=<1,2,0>"),
     (Keyword::Motion, "MOTION", "Name:walk.bvh"),
     (Keyword::Retarget, "RETARGET", "Clip:MyBone=Joint"),
+    (Keyword::Camera, "CAMERA", "orbit=360 * time / 6"),
+    (Keyword::Move, "MOVE", "Name:translate=<0, time, 0>"),
+    (Keyword::Replace, "REPLACE", "\"<1, 0.8, 0.6>\":Tint"),
+    (Keyword::Template, "TEMPLATE", "parts.inc"),
 ];
 
 impl Keyword {
@@ -56,6 +64,11 @@ impl Keyword {
     /// Settings hold one value, and take `=` or a blank as well as a colon.
     pub(super) fn is_setting(self) -> bool {
         matches!(self, Self::Source | Self::FileNumber | Self::Frames | Self::Fps)
+    }
+
+    /// Scripts that are older than such a keyword may have notes that start with it.
+    pub(super) fn is_recent(self) -> bool {
+        self as usize > Self::Retarget as usize
     }
 
     /// The keyword that `word` is, or is a slip away from.

@@ -65,6 +65,35 @@ impl<'a> Line<'a> {
             && !later.split(':').any(starts_as_data)
     }
 
+    /// Whether a field stands hard against the colon, as it would in no sentence.
+    pub fn is_tight(&self) -> bool {
+        self.separator == Some(':')
+            && !self.rest.is_empty()
+            && !self.rest.text.starts_with(char::is_whitespace)
+    }
+
+    /// Whether it has an option or a further field, as a statement would.
+    pub fn has_parts(&self) -> bool {
+        let rest = self.rest.without_comment();
+        self.separator == Some(':') && (rest.text.contains('=') || rest.fields().len() > 1)
+    }
+
+    pub fn ignored_warning(&self, error: Diagnostic) -> Diagnostic {
+        error.into_warning("this line is ignored").or_help(self.shape_hint())
+    }
+
+    /// All the fields, for a statement whose first may be quoted.
+    pub fn fields(&self) -> Result<Vec<Field<'a>>, Diagnostic> {
+        let fields = self.rest.without_comment().fields();
+        if self.separator != Some(':') || fields.is_empty() {
+            return Err(self.misshapen(format!("{} needs a colon and more after it", self.keyword)));
+        }
+        match fields.iter().find(|field| field.is_empty()) {
+            Some(empty) => Err(empty.error("this field is empty").help(self.shape_hint())),
+            None => Ok(fields),
+        }
+    }
+
     /// Whether a line with an inexact keyword was probably meant as a statement.
     pub fn is_near_miss(&self, would_parse: impl FnOnce() -> bool) -> bool {
         let wrong_case = self.word.text.eq_ignore_ascii_case(self.keyword.name());

@@ -2,6 +2,7 @@
 
 mod expression;
 mod field;
+mod handle;
 mod keyword;
 mod line;
 mod literal;
@@ -17,6 +18,8 @@ use crate::diagnostic::{Diagnostic, Problems};
 use crate::source::{Span, Spanned, Text};
 pub use expression::{Expression, Operator, Term, parse_expression};
 use field::Field;
+pub use field::quoted_if_needed;
+pub use handle::{HandleLine, ObjectName, Target, TemplateLine};
 pub use keyword::Keyword;
 use line::Line;
 pub use literal::{EaseCall, Time, is_identifier, parse_value};
@@ -56,12 +59,17 @@ impl Script {
                 }
                 None => {}
             }
-            follows_statement = line.is_some_and(|line| line.is_exact());
+            follows_statement = line.is_some_and(|line| {
+                line.is_exact() && (!line.keyword.is_recent() || line.is_tight())
+            });
         }
         script
     }
 
     fn read(&mut self, line: &Line<'_>, problems: &mut Problems) {
+        if line.keyword.is_recent() {
+            return self.read_recent(line, problems);
+        }
         let warning = if line.is_exact() {
             let Err(error) = self.add(line, problems) else { return };
             if !line.is_prose() {
@@ -78,6 +86,29 @@ impl Script {
         };
         self.near_misses.push((line.keyword, line.is_prose(), line.span()));
         problems.push(warning);
+    }
+
+    /// A line that starts with a recent keyword may be a note in an older script. So it is an error
+    /// only if it is unmistakably a statement, and draws no word if it reads as prose.
+    fn read_recent(&mut self, line: &Line<'_>, problems: &mut Problems) {
+        match Statement::parse(line) {
+            Ok(statement) if line.is_exact() => self.statements.push(statement),
+            Ok(_) if line.is_tight() && line.has_parts() => problems.push(line.near_miss_warning()),
+            Err(error)
+                if line.is_exact() && line.is_tight() && line.has_parts() && !line.is_prose() =>
+            {
+                self.broken_keywords.insert(line.keyword);
+                self.broken_names.insert(line.first_field().text.to_owned());
+                problems.push(error.or_help(line.shape_hint()));
+            }
+            Err(error)
+                if line.is_exact()
+                    && (line.is_tight() || (line.has_parts() && !line.is_prose())) =>
+            {
+                problems.push(line.ignored_warning(error))
+            }
+            _ => {}
+        }
     }
 
     fn add(&mut self, line: &Line<'_>, problems: &mut Problems) -> Result<(), Diagnostic> {

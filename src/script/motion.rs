@@ -1,6 +1,6 @@
 //! MOTION and RETARGET.
 
-use super::field::{Field, options};
+use super::field::{Field, file, options};
 use super::line::Line;
 use super::literal::{count, number_where, positive, seconds, time};
 use super::{Expression, Name, Time, expression};
@@ -78,18 +78,6 @@ fn either(field: Field<'_>, yes: &str, no: &str) -> Result<bool, Diagnostic> {
     match field.text {
         text if text == yes || text == no => Ok(text == yes),
         _ => Err(field.expected(&format!("`{no}` or `{yes}`"))),
-    }
-}
-
-/// Takes the file's name from the fields, mending the cut after a drive letter.
-fn file<'f, 'a>(fields: &'f [Field<'a>]) -> Option<(Spanned<String>, &'f [Field<'a>])> {
-    match fields {
-        [drive, path, rest @ ..] if drive.text.len() == 1 && path.text.starts_with(['\\', '/']) => {
-            let whole = format!("{}:{}", drive.text, path.text);
-            Some((drive.span().to(path.span()).holding(whole), rest))
-        }
-        [path, rest @ ..] => Some((path.span().holding(path.unquoted().to_owned()), rest)),
-        [] => None,
     }
 }
 

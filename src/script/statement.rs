@@ -2,8 +2,8 @@
 
 use super::line::Line;
 use super::{
-    BoneLine, FormulaLine, KeysLine, Keyword, LoopLine, MotionLine, PoseLine, RetargetLine, Script,
-    SolverLine, TrackLine, literal, motion, rig, track,
+    BoneLine, FormulaLine, HandleLine, KeysLine, Keyword, LoopLine, MotionLine, PoseLine,
+    RetargetLine, Script, SolverLine, TemplateLine, TrackLine, handle, literal, motion, rig, track,
 };
 use crate::diagnostic::Diagnostic;
 
@@ -36,6 +36,8 @@ statements! {
     Solver(SolverLine) solvers,
     Motion(MotionLine) motions,
     Retarget(RetargetLine) retargets,
+    Handle(HandleLine) handles,
+    Template(TemplateLine) templates,
 }
 
 impl Statement {
@@ -53,6 +55,10 @@ impl Statement {
             Keyword::Ik | Keyword::Aim => Self::Solver(rig::solver(line)?),
             Keyword::Motion => Self::Motion(motion::motion(line)?),
             Keyword::Retarget => Self::Retarget(motion::retarget(line)?),
+            Keyword::Camera => Self::Handle(handle::camera(line)?),
+            Keyword::Move => Self::Handle(handle::movement(line)?),
+            Keyword::Replace => Self::Handle(handle::replacement(line)?),
+            Keyword::Template => Self::Template(handle::template(line)?),
             Keyword::Source | Keyword::FileNumber | Keyword::Frames | Keyword::Fps => {
                 unreachable!("settings are kept apart from statements")
             }

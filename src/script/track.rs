@@ -18,6 +18,17 @@ pub enum TrackLine {
     Formula(FormulaLine),
 }
 
+impl TrackLine {
+    pub fn name(&self) -> &Name {
+        match self {
+            Self::Ranges(line) => &line.name,
+            Self::Keys(line) => &line.name,
+            Self::Path(line) => &line.name,
+            Self::Formula(line) => &line.name,
+        }
+    }
+}
+
 /// An ANIMATIONPOINT.
 #[derive(Debug)]
 pub struct RangesLine {

@@ -9,6 +9,7 @@ use super::steps::Step;
 use super::{Entity, Probe};
 use crate::curve::Curve;
 use crate::formula::Formula;
+use crate::math::Transform;
 use crate::motion::Playback;
 use crate::rig::{Bone, BoneId, Channel};
 use crate::source::Span;
@@ -57,6 +58,8 @@ pub enum Origin {
     Heading(TrackId),
     /// A channel's value on a BONE line.
     BoneOption,
+    /// An option of a CAMERA, MOVE or REPLACE.
+    Handle,
 }
 
 #[derive(Debug)]
@@ -87,6 +90,8 @@ pub(super) enum Variable {
 pub struct RiggedBone {
     pub bone: Bone,
     pub(super) span: Span,
+    /// From the bone to the world, when no track drives anything.
+    pub(super) rest: Transform,
     pub(super) children: Vec<BoneId>,
     /// The track behind each channel that the script mentions.
     pub(super) channels: [Option<TrackId>; Channel::ALL.len()],

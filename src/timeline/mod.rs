@@ -12,7 +12,7 @@ mod steps;
 use index_vec::IndexVec;
 
 use crate::frames::Timing;
-pub use compile::{BrokenNames, Draft, Inputs, compile};
+pub use compile::{BrokenNames, Draft, Handle, Inputs, compile};
 use graph::{
     Follow, Motion, Recorded, Reference, Retarget, RiggedBone, ShiftId, Solver, Track, Travel,
     Variable,

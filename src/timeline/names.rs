@@ -45,6 +45,8 @@ pub enum Query {
     Transform(BoneId, Space),
     Matrix(BoneId, Space),
     Figure(BoneId),
+    /// From where a bone rests in the world to where it is.
+    Deform(BoneId),
 }
 
 impl From<Quantity> for Probe {
@@ -222,7 +224,10 @@ impl Graph {
                 | Quantity::Tail(bone)
                 | Quantity::Quat(bone, _) => bone,
             },
-            Query::Transform(bone, _) | Query::Matrix(bone, _) | Query::Figure(bone) => bone,
+            Query::Transform(bone, _)
+            | Query::Matrix(bone, _)
+            | Query::Figure(bone)
+            | Query::Deform(bone) => bone,
         };
         &self.bones[bone].bone.name
     }

@@ -30,6 +30,11 @@ impl Sample<'_> {
         }
     }
 
+    /// From where a bone rests in the world to where it is.
+    pub fn deformation(&self, bone: BoneId) -> Transform {
+        self.worlds[bone].after(&self.graph.bones[bone].rest.inverse())
+    }
+
     /// Worked out from the parent, since the bone's own pose may be waiting on this very value.
     fn head(&self, index: BoneId) -> DVec3 {
         let rigged = &self.graph.bones[index];

@@ -158,7 +158,9 @@ impl Graph {
     pub(super) fn needs_of_query(&self, query: Query) -> Vec<Step> {
         match query {
             Query::Value(probe) => self.needs_of_probe(probe),
-            Query::Transform(bone, Space::World) | Query::Matrix(bone, Space::World) => {
+            Query::Transform(bone, Space::World)
+            | Query::Matrix(bone, Space::World)
+            | Query::Deform(bone) => {
                 vec![Step::Place(bone)]
             }
             Query::Transform(bone, Space::Local) | Query::Matrix(bone, Space::Local) => {

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use rayon::prelude::*;
+use regex::{Captures, Regex};
 
 use crate::scenes::EXAMPLES;
 use crate::support::{Folder, files_in};
@@ -66,5 +67,79 @@ fn each_file_that_povray_opens_is_on_the_images_list() {
         uncached.len()
     );
     assert!(verdicts.iter().filter_map(|(_, verdict)| verdict.clone().ok()).sum::<usize>() > 2000);
-    assert!(verdicts.len() > 350 && uncached.len() < 36);
+    assert!(verdicts.len() > 350 && uncached.len() <= 8);
+}
+
+/// A scene with each camera turned 25 degrees by POV-Ray's own transforms. It shares no code with kf.
+fn turned_by_hand(scene: &str) -> String {
+    let pattern = |text: &str| Regex::new(text).unwrap();
+    let code = pattern(r#"(?s)("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/"#).replace_all(scene, "$1 ");
+    let items = pattern(
+        r"#|\b(location|look_at|sky|direction|up|right|angle|translate|rotate|scale|matrix|transform|normal|aperture|blur_samples|focal_point|confidence|variance|perspective|orthographic|fisheye|ultra_wide_angle|omnimax|panoramic|spherical|cylinder|bokeh)\b",
+    );
+    let turn = |camera: &Captures<'_>| {
+        let body = &camera[1];
+        let value = |item: &str| Some(items.split(body.rsplit_once(item)?.1).next()?.to_owned());
+        if pattern(r"^\s*[A-Z]\w*\s*$").is_match(body) {
+            return camera[0].to_owned();
+        }
+        let is_placed = pattern(r"\b(translate|rotate|scale|matrix|transform)\b").is_match(body);
+        let around = value("look_at").filter(|_| !is_placed).unwrap_or("0".into());
+        let sky = value("sky").unwrap_or("y".into());
+        let axes = ["x", "y", "z"].map(|axis| {
+            ["x", "y", "z"].map(|part| format!("vaxis_rotate({axis}, {sky}, 25).{part}")).join(", ")
+        });
+        format!(
+            "camera {{ {body} translate -({around}) matrix <{}, 0, 0, 0> translate ({around}) }}",
+            axes.join(", ")
+        )
+    };
+    pattern(r"\bcamera\s*\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}")
+        .replace_all(&code, turn)
+        .into_owned()
+}
+
+#[test]
+#[ignore = "needs povray and povray-examples"]
+fn an_orbit_turns_each_scenes_camera_and_changes_nothing_else() {
+    let verdicts = judge_all(|folder, scene| {
+        let render = |file: &str, seconds: u32| {
+            let run =
+                format!("--cpu={seconds} povray +I{file} +Oimage.png -D +W24 +H18 +WT1 -A -J");
+            (folder.run("prlimit", &run).code == Some(0)).then(|| folder.pixels("image.png"))
+        };
+        let own = render(scene, 2)?;
+        let orbit = |degrees: u32| {
+            folder.write("Script.kfs", format!("SOURCE:{scene}\nFRAMES:1\nCAMERA:orbit={degrees}"));
+            let messages = folder.kf("Script.kfs --name f#.pov").err;
+            (render("out/f1.pov", 20), messages)
+        };
+        let ((still, _), (turned, messages)) = (orbit(0), orbit(25));
+
+        let files = [folder.list("", ".inc"), vec![scene.to_owned()]].concat();
+        let texts = files
+            .iter()
+            .map(|name| (name, String::from_utf8_lossy(&folder.bytes(name)).into_owned()));
+        for (name, text) in texts.filter(|(_, text)| text.contains("camera")) {
+            folder.write(name, turned_by_hand(&text));
+        }
+        let is_close = |(a, b): (Vec<u8>, Vec<u8>)| {
+            a.iter().zip(&b).filter(|(a, b)| a.abs_diff(**b) > 2).count() * 50 <= a.len()
+        };
+        Some((still == Some(own), turned.zip(render(scene, 20)).is_some_and(is_close), messages))
+    });
+    let count = |wanted: fn(&(bool, bool, String)) -> bool| {
+        verdicts.iter().filter(|(_, verdict)| wanted(verdict)).count()
+    };
+    let (same, matching) = (count(|verdict| verdict.0), count(|verdict| verdict.1));
+    let rest: Vec<_> = verdicts.iter().filter(|(_, verdict)| !verdict.0 || !verdict.1).collect();
+    println!(
+        "of {} scenes, {same} are the same and {matching} match. The rest: {rest:#?}",
+        verdicts.len()
+    );
+    assert!(
+        verdicts.len() > 250
+            && same * 100 >= verdicts.len() * 99
+            && matching * 100 >= verdicts.len() * 97
+    );
 }

@@ -159,7 +159,7 @@ mod unix {
         };
         let folder = stored("exit 1");
         let image = folder.bytes("out/scene_0002.png");
-        render(&folder, "+A0.2").clean().says("0 rendered, 3 reused");
+        render(&folder, "+A0.2").ok().says("0 rendered, 3 reused");
         assert_eq!(folder.bytes("out/scene_0002.png"), image);
 
         render(&folder, "+A0.1").fails("no fresh image");

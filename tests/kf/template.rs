@@ -121,7 +121,7 @@ proptest! {
 
     #[test]
     fn only_the_placeholders_change_whatever_surrounds_them(
-        pieces in prop::collection::vec(prop::collection::vec(prop::sample::select(b"/*\"#<>.;1ae \r\n\0\xe9\xff".to_vec()), 0..12), 1..6),
+        pieces in prop::collection::vec(prop::collection::vec(prop::sample::select(b"/*\"#<>,;1ae \r\n\0\xe9\xff".to_vec()), 0..12), 1..6),
     ) {
         let with = |middle: &str| [b"    ".to_vec(), pieces.join(middle.as_bytes())].concat();
         let mut frame = Vec::new();

@@ -13,6 +13,13 @@ pub use syntax::{Setting, parse_argument};
 
 const MOST_INI_FILES: usize = 1000;
 
+/// An INI file that a script takes its scene from.
+#[derive(Clone, Debug)]
+pub struct SourceIni {
+    pub path: PathBuf,
+    pub section: Option<String>,
+}
+
 /// The options of a povray that is started in the template's folder.
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -23,17 +30,28 @@ pub struct Options {
     pub ini_files: Vec<PathBuf>,
     /// Those, and each place where it would read one if there were one.
     pub revisions: Revisions,
+    pub source: Option<SourceIni>,
+    /// The keys of that file's shell commands, which are not run.
+    pub skipped_commands: Vec<String>,
+    /// The folders of the includes that come with POV-Ray.
+    standard_paths: Vec<PathBuf>,
     /// In order: the last of each key wins.
     settings: Vec<Setting>,
 }
 
 impl Options {
     /// `arguments` are the user's own, from after `--`.
-    pub fn read(installation: &Installation, working_folder: &Path, arguments: &[String]) -> Self {
+    pub fn read(
+        installation: &Installation,
+        working_folder: &Path,
+        source: Option<SourceIni>,
+        arguments: &[String],
+    ) -> Self {
         let mut standard = Self::none(working_folder);
         if !standard.read_first(&installation.ini_places) {
             standard.library.paths.extend(installation.includes.clone());
         }
+        let standard_paths = standard.library.paths.clone();
         let nearer = env::var_os("POVINI").into_iter().chain(["povray.ini".into()]);
         let nearer: Vec<PathBuf> = nearer.map(|name| working_folder.join(name)).collect();
         let mut options = Self::none(working_folder);
@@ -43,6 +61,8 @@ impl Options {
             standard.revisions.merge(options.revisions);
             options = standard;
         }
+        options.standard_paths = standard_paths;
+        source.into_iter().for_each(|source| options.read_source(source));
         arguments
             .iter()
             .flat_map(|argument| parse_argument(argument))
@@ -58,8 +78,40 @@ impl Options {
             restored_paths: Vec::new(),
             ini_files: Vec::new(),
             revisions: Revisions::default(),
+            source: None,
+            skipped_commands: Vec::new(),
+            standard_paths: Vec::new(),
             settings: Vec::new(),
         }
+    }
+
+    fn read_source(&mut self, source: SourceIni) {
+        let start = self.settings.len();
+        self.revisions.note(&source.path);
+        self.read_ini(&source.path, source.section.as_deref());
+        let commands =
+            self.settings.extract_if(start.., |setting| setting.key.ends_with("_command"));
+        self.skipped_commands = commands.map(|setting| setting.key).collect();
+        // Jitter would make an image depend on how the work was shared out.
+        self.settings.retain(|setting| setting.key != "jitter");
+        self.source = Some(source);
+    }
+
+    /// Whether a file is one of those that come with POV-Ray.
+    pub fn is_standard(&self, path: &Path) -> bool {
+        self.standard_paths
+            .iter()
+            .any(|folder| folder.is_absolute() && path.parent() == Some(folder))
+    }
+
+    /// The number that starts a value, as POV-Ray reads one.
+    pub fn number(&self, key: &str) -> Option<f64> {
+        let value = self.value(key)?.trim();
+        value[..value
+            .find(|c: char| !c.is_ascii_digit() && !"+-.eE".contains(c))
+            .unwrap_or(value.len())]
+            .parse()
+            .ok()
     }
 
     fn first_file<'p>(&mut self, places: &'p [PathBuf]) -> Option<&'p PathBuf> {
@@ -115,6 +167,6 @@ impl Options {
 }
 
 /// `name.ini[section]` in its two parts.
-fn split_section(written: &str) -> (&str, Option<&str>) {
+pub fn split_section(written: &str) -> (&str, Option<&str>) {
     written.split_once('[').map_or((written, None), |(name, rest)| (name, rest.split(']').next()))
 }

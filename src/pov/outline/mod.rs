@@ -7,7 +7,7 @@ mod nesting;
 use std::collections::HashSet;
 use std::mem;
 
-use super::{Kind, Lexer, Token};
+use super::{Cursor, Kind, Lexer, Token};
 use crate::source::FileId;
 pub use file_use::FileUse;
 pub use flow::Flow;
@@ -20,6 +20,8 @@ pub struct Outline {
     pub macros: Vec<Macro>,
     /// Outside macros, each thing that is declared with braces, and the words in those.
     pub declarations: Vec<(String, HashSet<String>)>,
+    /// Every name that it declares.
+    pub declared: HashSet<String>,
     /// The names that `#local` and `#for` make outside macros.
     pub top_locals: HashSet<String>,
 }
@@ -70,7 +72,7 @@ impl Outline {
         let mut outline = Self { file: lexer.file(), ..Self::default() };
         let mut nesting = Nesting::default();
         let mut brackets = flow::Brackets::default();
-        let mut tokens = lexer.code();
+        let mut tokens = Cursor::new(lexer.clone());
         let (mut after_hash, mut declared_until) = (false, 0);
         while let Some(token) = tokens.next() {
             let directive =
@@ -105,7 +107,13 @@ impl Outline {
             }
 
             let name = match directive {
-                "declare" | "local" | "undef" => tokens.clone().next(),
+                "declare" | "local" => tokens.clone().declared_name(),
+                "undef" => tokens.next(),
+                // Asking whether a name exists does not read it.
+                "ifdef" | "ifndef" if tokens.clone().nth(2).is_some_and(|close| close.is(b')')) => {
+                    tokens.nth(2);
+                    continue;
+                }
                 "for" => tokens.clone().nth(1),
                 _ => continue,
             };
@@ -115,7 +123,10 @@ impl Outline {
                 continue;
             }
             if directive != "for" && !name.is_empty() {
-                tokens.next();
+                tokens.declared_name();
+                if !outline.declared.contains(&name) {
+                    outline.declared.insert(name.clone());
+                }
                 let end = end_of_braces(tokens.clone()).filter(|_| !nesting.in_macro());
                 if let Some(end) = end {
                     outline.declarations.push((name.clone(), HashSet::new()));
@@ -132,6 +143,17 @@ impl Outline {
     /// The top level, or else the body of the macro with this index.
     pub fn block(&self, index: Option<usize>) -> &Block {
         index.map_or(&self.top, |index| &self.macros[index].body)
+    }
+
+    /// Whether `word` is anywhere in its code.
+    pub fn has_word(&self, word: &str) -> bool {
+        let in_macros = self.macros.iter().map(|defined| &defined.body.words);
+        let declared = self.declarations.iter().map(|(_, words)| words);
+        [&self.top.words]
+            .into_iter()
+            .chain(in_macros)
+            .chain(declared)
+            .any(|words| words.contains(word))
     }
 
     pub fn uses_files(&self) -> bool {

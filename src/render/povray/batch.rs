@@ -14,9 +14,9 @@ use std::{fs, io};
 use anyhow::{Context, Result};
 
 use super::{Job, Rendering, driver};
-use crate::files::{MIB, entries, name_of, or_here, read_limited};
+use crate::files::{MIB, decode, entries, name_of, or_here, read_limited};
 use crate::platform::Usage;
-use crate::pov::{FileKind, Opening};
+use crate::pov::{FileKind, Opening, Options, SourceIni};
 use crate::process::Process;
 use crate::render::stamp::{END, LARGEST_IMAGE, is_whole};
 use crate::scene::{Filler, read_report};
@@ -59,26 +59,23 @@ impl Batch {
     /// There must be a job.
     pub fn start(jobs: VecDeque<Job>, threads: usize, folder: PathBuf) -> Result<Self> {
         let (first, folder) = (jobs[0].clone(), Scratch(folder));
-        let (plan, frame) = (&first.plan, first.moment.frame.0);
+        let plan = &first.plan;
         let (input, originals) = write_scenes(&jobs, &folder.0)
             .with_context(|| format!("cannot write in {}", folder.0.display()))?;
-        let options = &plan.project.finder.options;
+        let options = &plan.project.finder().options;
         let mut command = Command::new(&plan.povray.program);
         command
             .current_dir(or_here(&options.library.working_folder))
+            .args(source_ini(options, &folder.0)?)
             .args(["-D", "-P", "-V", "-C", "-GR", "-GS", &format!("+WT{threads}")])
-            .args(plan.settings.quality())
+            .args(plan.settings.quality(options))
             .args(&plan.settings.options)
             .args(FIXED_OPTIONS)
             .args(plan.settings.shows_debug.then_some("+GDdebug.txt"))
             .args(options.restored_paths.iter().map(|path| format!("+L\"{}\"", path.display())))
             .arg(format!("+I\"{}\"", input.display()))
             .arg(format!("+O\"{}\"", folder.0.join("image.png").display()))
-            .args([
-                "+KFI1".to_owned(),
-                format!("+KFF{}", driver::final_frame(plan.project.timeline().timing.frames)),
-            ])
-            .args([format!("+SF{frame}"), format!("+EF{}", frame as usize + jobs.len() - 1)])
+            .args(loop_options(&jobs))
             .stdin(Stdio::null())
             .stdout(Stdio::null())
             .stderr(File::create(folder.0.join("log"))?);
@@ -110,12 +107,12 @@ impl Batch {
     /// The next image, once it is whole. povray closes it well before it exits, and may exit with
     /// 0 having written half of it, so only the file itself is believed.
     pub fn collect(&mut self) -> Option<Rendering> {
-        let frame = self.remaining.front()?.moment.frame;
+        let wanted = self.remaining.front()?.frame_number();
         // How many digits povray gives the number depends on its options.
         let number = |path: &PathBuf| {
-            name_of(path).strip_prefix("image")?.strip_suffix(".png")?.parse().ok()
+            format!("0{}", name_of(path).strip_prefix("image")?.strip_suffix(".png")?).parse().ok()
         };
-        let path = entries(&self.folder.0).find(|path| number(path) == Some(frame.0))?;
+        let path = entries(&self.folder.0).find(|path| number(path) == Some(wanted))?;
         let (mut file, mut tail) = (File::open(&path).ok()?, [0; END.len()]);
         file.seek(SeekFrom::End(-(END.len() as i64)))
             .and_then(|_| file.read_exact(&mut tail))
@@ -129,7 +126,7 @@ impl Batch {
     /// Ends the next job.
     pub fn finish(&mut self, png: Option<Vec<u8>>) -> Option<Rendering> {
         let job = self.remaining.pop_front()?;
-        let report = read_report(&self.folder.0, job.moment.frame.0);
+        let report = read_report(&self.folder.0, job.frame_number());
         Some(Rendering {
             job: job.id,
             png,
@@ -157,11 +154,39 @@ impl Batch {
     pub fn original_of(&self, name: &str) -> Option<PathBuf> {
         let project = &self.first.plan.project;
         let Ok(own) = Path::new(name).strip_prefix(&self.folder.0) else {
-            return Some(project.finder.locate(FileKind::INCLUDE, name).unwrap_or(name.into()));
+            return Some(project.finder().locate(FileKind::INCLUDE, name).unwrap_or(name.into()));
         };
         let main = name.ends_with(".pov").then_some(project.scene().main().id);
         self.originals.get(name_of(own)).copied().or(main).map(|file| project.sources().path(file))
     }
+}
+
+/// The arguments that give povray a source INI file, less its shell commands. It gets a copy,
+/// because it may not be able to open the original's name.
+fn source_ini(options: &Options, folder: &Path) -> Result<Vec<String>> {
+    let Some(SourceIni { path, section }) = &options.source else { return Ok(Vec::new()) };
+    let copy = folder.join("source.ini");
+    read_limited(path, MIB)
+        .and_then(|bytes| fs::write(&copy, decode(bytes)))
+        .with_context(|| format!("cannot copy {}", path.display()))?;
+    let section = section.as_ref().map(|section| format!("[{section}]")).unwrap_or_default();
+    let cleared = options.skipped_commands.iter().map(|key| format!("{key}=\"\""));
+    Ok([format!("\"{}{section}\"", copy.display())].into_iter().chain(cleared).collect())
+}
+
+/// The arguments that make `clock` and its kin read as they would in POV-Ray's own loop.
+fn loop_options(jobs: &VecDeque<Job>) -> Vec<String> {
+    let (project, start) = (&jobs[0].plan.project, jobs[0].frame_number() as usize);
+    if project.numbering.is_still {
+        return Vec::new();
+    }
+    let [first, last] = project.numbering.range(project.timeline().timing.frames);
+    vec![
+        format!("+KFI{first}"),
+        format!("+KFF{last}"),
+        format!("+SF{start}"),
+        format!("+EF{}", start + jobs.len() - 1),
+    ]
 }
 
 /// Writes each job's scene as `NUMBER.pov`. Returns the scene to start povray on, and the original
@@ -176,7 +201,7 @@ fn write_scenes(
     let (mut scene, mut originals) = (PathBuf::new(), HashMap::new());
     for job in jobs {
         filler.go_to(job.moment);
-        scene = folder.join(format!("{}.pov", job.moment.frame));
+        scene = folder.join(format!("{}.pov", job.frame_number()));
         let mut file = File::create(&scene)?;
         filler.stream(None, |piece| file.write_all(piece))?;
         for side in filler.side_files().to_vec() {

@@ -31,6 +31,12 @@ pub struct Job {
     pub conduct: Conduct,
 }
 
+impl Job {
+    fn frame_number(&self) -> u32 {
+        self.plan.project.numbering.number_of(self.moment.frame)
+    }
+}
+
 /// What came of a job.
 pub struct Rendering {
     pub job: JobId,

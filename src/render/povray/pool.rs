@@ -11,9 +11,10 @@ use anyhow::{Context, Result};
 use super::batch::Batch;
 use super::messages::Messages;
 use super::sizing::Sizing;
-use super::{Job, JobId, Rendering, driver};
+use super::{Job, JobId, Rendering};
 use crate::files::{Staging, real_path};
 use crate::platform;
+use crate::pov::is_plain_path;
 use crate::render::Settings;
 
 const TICKS_BETWEEN_MEASUREMENTS: usize = 5;
@@ -40,7 +41,7 @@ pub struct Pool {
 impl Pool {
     pub fn new(settings: &Settings) -> Result<Self> {
         let temporary = std::env::temp_dir();
-        let is_usable = temporary.is_absolute() && temporary.to_str().is_some_and(driver::is_plain);
+        let is_usable = temporary.is_absolute() && temporary.to_str().is_some_and(is_plain_path);
         let parent = if is_usable { temporary } else { PathBuf::from("/tmp") };
         let scratch = Staging::new(&parent, "kf-povray-")
             .with_context(|| format!("cannot write in {}", parent.display()))?;
@@ -127,7 +128,7 @@ impl Pool {
 
     /// Whether no other kf is using the files through which this job's scene passes state.
     fn lock(&mut self, job: &Job) -> bool {
-        let folder = real_path(&job.plan.project.finder.options.library.working_folder);
+        let folder = real_path(&job.plan.project.finder().options.library.working_folder);
         if !job.conduct.passes_state || self.locks.contains_key(&folder) {
             return true;
         }

@@ -1,21 +1,24 @@
-//! Decides which mentions of the script's names become slots.
+//! Decides what the script changes in each of the scene's files.
 
-mod declaration;
-mod declared;
-mod matcher;
-mod mentions;
-mod scan;
+mod camera;
+mod files;
+mod includes;
+mod moves;
+mod placeholders;
+mod replace;
 mod unused;
 
-use std::collections::HashSet;
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
 
-use super::{Binding, Edits, Fill, Scene, Slot, scale};
-use crate::diagnostic::Problems;
+use super::{Binding, Edits, Fill, Scene, scale};
+use crate::diagnostic::{Diagnostic, Problems};
 use crate::math::Precision;
+use crate::script::Script;
 use crate::source::{Source, Span};
-use crate::timeline::{BrokenNames, Draft, Graph, Probe, Query, TrackId};
-use scan::scan;
+use crate::survey::Finder;
+use crate::timeline::{Draft, Handle, Quantity, Query, TrackId};
+pub use files::SceneFiles;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BindOptions {
@@ -24,61 +27,91 @@ pub struct BindOptions {
     pub precision: Precision,
 }
 
+struct Binder<'a> {
+    files: &'a SceneFiles,
+    draft: &'a Draft,
+    substring: bool,
+    problems: &'a mut Problems,
+    edits: Edits,
+    /// The tracks that the scene declares, each with the place of its name in every declaration.
+    declared: BTreeMap<TrackId, Vec<Span>>,
+    scales: Vec<scale::ScaleCheck>,
+}
+
 pub fn bind(
-    source: Arc<Source>,
+    main: Arc<Source>,
+    finder: Arc<Finder>,
+    script: &Script,
     draft: &Draft,
     options: BindOptions,
     problems: &mut Problems,
 ) -> Binding {
-    let graph = &draft.graph;
-    let scan = scan(&source, graph, options.substring);
-    let mut edits = Edits::new(Arc::clone(&source));
+    let files = SceneFiles::new(Arc::clone(&main), Arc::clone(&finder));
     let mut binder = Binder {
-        source: &source,
-        graph,
-        broken: &draft.broken,
+        files: &files,
+        draft,
+        substring: options.substring,
         problems,
-        edits: &mut edits,
-        declared: HashSet::new(),
-        variables: Vec::new(),
+        edits: Edits::new(main),
+        declared: BTreeMap::new(),
+        scales: Vec::new(),
     };
-    binder.bind_declarations(&scan);
-    binder.warn_of_tests(&scan);
-    binder.bind_mentions(&scan);
-    binder.reject_unknown_bones(&scan);
+    let templates = binder.templates(script);
+    binder.bind_placeholders(&templates);
+    binder.drive_includes(&templates);
+    // The later ones read stencils, in which the values of the earlier ones are in place.
+    binder.bind_replacements();
+    binder.bind_moves();
+    binder.bind_camera();
+    if let Some(span) = binder.edits.first_overlap() {
+        let error = Diagnostic::error("the script changes this text in two ways").at(span);
+        binder.problems.push(error.help("make one of the statements narrower, or remove it"));
+    }
+    // After an error, a track may seem unused only because its user failed.
+    if !binder.problems.has_errors() && draft.is_sound() {
+        binder.check_names(&templates);
+    }
 
-    let mut variables = binder.variables;
-    variables.extend(edits.files[&source.id].1.iter().filter_map(|slot| {
-        match edits.fills[slot.fill] {
-            Fill::Query { query: Query::Value(probe), .. } if !scan.scales.is_empty() => {
-                Some((slot.span, probe))
-            }
-            _ => None,
-        }
-    }));
-    let scales = scale::watches(&source, &scan.scales, variables);
-    Binding { scene: Scene::assemble(edits.clone(), edits, options.precision), scales }
-}
-
-struct Binder<'a> {
-    source: &'a Arc<Source>,
-    graph: &'a Graph,
-    broken: &'a BrokenNames,
-    problems: &'a mut Problems,
-    edits: &'a mut Edits,
-    /// The tracks that the template declares.
-    declared: HashSet<TrackId>,
-    /// Mentions of those, which POV-Ray itself will give the track's value.
-    variables: Vec<(Span, Probe)>,
+    let Binder { edits, scales, .. } = binder;
+    let survey = OnceLock::new();
+    let scene =
+        Scene::link(edits, options.precision, |edits| survey.get_or_init(|| edits.survey(&finder)));
+    Binding { scene, finder, survey, scales }
 }
 
 impl Binder<'_> {
-    fn slots(&mut self) -> &mut Vec<Slot> {
-        self.edits.slots_of(self.source)
+    /// What the scene's code asks for, and what the CAMERA, MOVE and REPLACE lines will.
+    fn code_queries(&self) -> Vec<Query> {
+        let placed = self
+            .edits
+            .fills
+            .iter()
+            .filter(|fill| !matches!(fill, Fill::Remark(_)))
+            .filter_map(Fill::query);
+        let handles = self.draft.handles.iter();
+        let values = handles
+            .clone()
+            .flat_map(|handle| &handle.values)
+            .map(|&(_, track)| Query::Value(Quantity::Track(track).into()));
+        placed
+            .chain(values)
+            .chain(handles.filter_map(|handle| Some(Query::Deform(handle.bone?.value))))
+            .collect()
     }
 
-    fn add_slot(&mut self, span: Span, fill: Fill) {
-        let slot = self.edits.slot(span, fill);
-        self.slots().push(slot);
+    /// The options of lines that join, of which none may be given twice.
+    fn joined_options<'h>(
+        &mut self,
+        handles: impl Iterator<Item = &'h Handle>,
+    ) -> BTreeMap<&'static str, TrackId> {
+        let mut given: BTreeMap<&str, (Span, TrackId)> = BTreeMap::new();
+        for &(option, track) in handles.flat_map(|handle| &handle.values) {
+            if let Some((first, _)) = given.insert(option.value, (option.span, track)) {
+                let error =
+                    Diagnostic::error(format!("`{}` is given twice", option.value)).at(option.span);
+                self.problems.push(error.label(first, "first here").help("remove one of them"));
+            }
+        }
+        given.into_iter().map(|(option, (_, track))| (option, track)).collect()
     }
 }

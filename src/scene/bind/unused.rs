@@ -1,110 +1,195 @@
-//! Warnings about the script's names, in the light of the template.
+//! Warnings about tracks that change nothing, or more than was meant.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::matcher::splits_word;
-use crate::diagnostic::{Diagnostic, Problems, nearest, quoted};
-use crate::pov::{Lexer, is_reserved};
-use crate::scene::{Fill, Scene};
-use crate::source::Source;
-use crate::survey::Finder;
-use crate::timeline::{Graph, Probe, Quantity, Query, TrackId};
+use super::Binder;
+use super::placeholders::splits_word;
+use crate::diagnostic::{Diagnostic, nearest, quoted};
+use crate::files::name_of;
+use crate::pov::{Declaration, Lexer, is_reserved, is_reserved_in_3_8};
+use crate::scene::Fill;
+use crate::source::{Source, Span};
+use crate::timeline::{Probe, Quantity, Query, TrackId};
 
 /// Looking for the reason means searching the whole template, so only the first few get one.
 const MOST_EXPLAINED: usize = 20;
 
-impl Scene {
-    pub fn check_names(&self, graph: &Graph, finder: &Arc<Finder>, problems: &mut Problems) {
-        let mut warned = BTreeSet::new();
-        for query in self.queries() {
-            if let Query::Value(Probe { quantity: Quantity::Track(index), .. }) = query
-                && let track = &graph.tracks[index]
-                && is_reserved(&track.name)
-                && warned.insert(index)
-            {
-                problems.push(reserved(&track.name).at(track.span));
-            }
-        }
-
-        let unused = graph.unused_tracks(self.fills.iter().filter_map(|fill| match fill {
-            Fill::Query { query, .. } => Some(*query),
+impl Binder<'_> {
+    pub(super) fn check_names(&mut self, templates: &[Arc<Source>]) {
+        let graph = &self.draft.graph;
+        let placed = self.edits.fills.iter().filter_map(|fill| match fill.query()? {
+            Query::Value(Probe { quantity: Quantity::Track(track), .. }) => Some(track),
             _ => None,
-        }));
+        });
+        for track in placed.collect::<BTreeSet<_>>() {
+            let track = &graph.tracks[track];
+            self.problems.extend(reserved(&track.name).map(|warning| warning.at(track.span)));
+        }
+        self.warn_of_unused();
+        self.warn_of_unread();
+        self.warn_of_redeclared(templates);
+    }
+
+    fn warn_of_unused(&mut self) {
+        let graph = &self.draft.graph;
+        let unused = graph.unused_tracks(self.code_queries());
         if unused.is_empty() {
             return;
         }
-        let unmentioned: BTreeSet<TrackId> =
-            graph.unused_tracks(self.queries()).into_iter().collect();
-        let words: BTreeSet<&str> = Lexer::new(self.main()).map(|token| token.word()).collect();
-        let files = self.survey(finder).walk.files;
-        let includes: Vec<_> =
-            files[1..].iter().map(|file| finder.sources().get(file.file)).collect();
+        let remarked = self.edits.fills.iter().filter_map(Fill::query).chain(self.code_queries());
+        let unmentioned: BTreeSet<TrackId> = graph.unused_tracks(remarked).into_iter().collect();
+        let words: BTreeSet<&str> =
+            Lexer::new(&self.files.main).map(|token| token.word()).collect();
         for (count, index) in unused.into_iter().enumerate() {
             let track = &graph.tracks[index];
-            let reason = (count < MOST_EXPLAINED)
-                .then(|| explain(&track.name, graph, &words, &includes))
-                .flatten();
+            let reason =
+                (count < MOST_EXPLAINED).then(|| self.explain(&track.name, &words)).flatten();
             // A value in a comment may be all that was wanted.
             if reason.is_none() && !unmentioned.contains(&index) {
                 continue;
             }
             let warning =
-                Diagnostic::warning(format!("the template never uses {}", quoted(&track.name)));
-            problems.push(
+                Diagnostic::warning(format!("the template never uses {}", quoted(&track.name)))
+                    .at(track.span);
+            self.problems.push(
                 warning
-                    .at(track.span)
                     .help("put its name where the scene needs its value, or remove the track")
                     .prefer_help(reason),
             );
-            if is_reserved(&track.name) {
-                problems.push(reserved(&track.name).at(track.span));
+            self.problems.extend(reserved(&track.name).map(|warning| warning.at(track.span)));
+        }
+    }
+
+    /// A declaration that is driven, but that nothing reads.
+    fn warn_of_unread(&mut self) {
+        let (graph, files) = (&self.draft.graph, self.files);
+        let is_unread = |track: &TrackId| {
+            let (survey, name) = (files.survey(), &graph.tracks[*track].name);
+            !(survey.has_unseen_code
+                || survey.obstacle.is_some()
+                || survey.walk.builds_words()
+                || survey.mentions_any(&[name]))
+        };
+        let unread: BTreeSet<TrackId> = self.declared.keys().copied().filter(is_unread).collect();
+        if unread.is_empty() {
+            return;
+        }
+        let is_other = |query: &Query| !matches!(query, Query::Value(Probe { quantity: Quantity::Track(track), .. }) if unread.contains(track));
+        for track in graph
+            .unused_tracks(self.code_queries().into_iter().filter(is_other))
+            .into_iter()
+            .filter(|track| unread.contains(track))
+        {
+            let name = &graph.tracks[track].name;
+            let warning = Diagnostic::warning(format!(
+                "the scene declares `{name}` but never reads it, so its track changes nothing"
+            ));
+            let hint = "the scene may have the value written out instead; REPLACE or CAMERA can drive that";
+            self.problems.push(warning.at(self.declared[&track][0]).help(hint));
+        }
+    }
+
+    /// A declaration in the main file that a later include overrules.
+    fn warn_of_redeclared(&mut self, templates: &[Arc<Source>]) {
+        let main = self.files.main.id;
+        for (&track, names) in &self.declared {
+            let Some(own) = names.iter().filter(|name| name.file == main).max() else { continue };
+            let name = &self.draft.graph.tracks[track].name;
+            let overrules = |found: &Declaration<'_>| {
+                !found.is_default
+                    && !found
+                        .value
+                        .clone()
+                        .take(200)
+                        .take_while(|token| !token.is_any(b";#"))
+                        .any(|token| token.word() == name)
+            };
+            let survey = self.files.survey();
+            let is_later = |place: &Span| {
+                let includers = survey.with_includers([place.file]);
+                let later = survey
+                    .uses
+                    .iter()
+                    .filter(|used| used.site.keyword.file == main && used.site.keyword > *own);
+                later.flat_map(|used| &used.includes).any(|(_, file)| includers.contains(file))
+            };
+            if let Some(again) =
+                self.declared_in_includes(name, templates, overrules).into_iter().find(is_later)
+            {
+                let warning = Diagnostic::warning(format!(
+                    "an include declares `{name}` again, so its track changes nothing after that"
+                ));
+                let hint = "remove the template's declaration, and kf drives the include's instead";
+                self.problems.push(warning.at(*own).label(again, "this one wins").help(hint));
             }
         }
     }
-}
 
-fn reserved(name: &str) -> Diagnostic {
-    Diagnostic::warning(format!(
-        "POV-Ray reserves the word `{name}`, and kf replaces it wherever it stands"
-    ))
-    .help(format!("rename the track, for example to `My_{name}`"))
-}
-
-fn explain(
-    name: &str,
-    graph: &Graph,
-    words: &BTreeSet<&str>,
-    includes: &[Arc<Source>],
-) -> Option<String> {
-    let has_whole = |bytes: &[u8]| {
-        memchr::memmem::find_iter(bytes, name)
-            .any(|at| !splits_word(bytes, at) && !splits_word(bytes, at + name.len()))
-    };
-    if let Some((bone, _)) = name.split_once('.') {
-        if graph.names.contains_key(bone) {
+    fn explain(&self, name: &str, words: &BTreeSet<&str>) -> Option<String> {
+        let graph = &self.draft.graph;
+        if let Some((bone, _)) = name.split_once('.') {
+            if graph.names.contains_key(bone) {
+                return Some(format!(
+                    "nothing in the template follows that bone; place a shape with `{bone}.world`"
+                ));
+            }
+            if let Some(bone) = nearest(bone, graph.bone_names()) {
+                return Some(format!("did you mean a channel of the bone `{bone}`?"));
+            }
+        }
+        let is_include = |source: &Arc<Source>| source.id != self.files.main.id;
+        if let Some(file) = self.files.declaring(name).into_iter().find(is_include) {
             return Some(format!(
-                "nothing in the template follows that bone; place a shape with `{bone}.world`"
+                "{} declares it, but in a macro, or not as a value that kf can replace; try MOVE or REPLACE",
+                name_of(&file.path)
             ));
         }
-        if let Some(bone) = nearest(bone, graph.bone_names()) {
-            return Some(format!("did you mean a channel of the bone `{bone}`?"));
+        if let Some(file) = self
+            .files
+            .users_own()
+            .into_iter()
+            .filter(is_include)
+            .find(|source| has_in_code(source, name))
+        {
+            return Some(format!(
+                "it is only in the included file {0}; add the line `TEMPLATE:{0}`",
+                name_of(&file.path)
+            ));
         }
+        if let Some(longer) =
+            words.iter().find(|word| word.len() > name.len() && word.contains(name))
+        {
+            return Some(format!(
+                "it is only inside the longer word {}; correct the name, or pass `--substring`",
+                quoted(longer)
+            ));
+        }
+        let others = words
+            .iter()
+            .copied()
+            .filter(|word| !graph.names.contains_key(*word) && !is_reserved(word));
+        nearest(name, others).map(|near| format!("did you mean `{near}`, which the template has?"))
     }
-    if let Some(file) = includes.iter().find(|file| has_whole(file.bytes())) {
-        let file = file.path.file_name()?.display();
-        return Some(format!(
-            "it is only in the included file {file}, which kf does not change; add `#declare \
-             {name} = 0;` to the template, before the #include"
-        ));
-    }
-    if let Some(longer) = words.iter().find(|word| word.len() > name.len() && word.contains(name)) {
-        return Some(format!(
-            "it is only inside the longer word {}; correct the name, or pass `--substring`",
-            quoted(longer)
-        ));
-    }
-    let others =
-        words.iter().copied().filter(|word| !graph.names.contains_key(*word) && !is_reserved(word));
-    nearest(name, others).map(|near| format!("did you mean `{near}`, which the template has?"))
+}
+
+fn has_in_code(source: &Source, name: &str) -> bool {
+    let bytes = source.bytes();
+    let stands_at = |at: usize| {
+        bytes[at..].starts_with(name.as_bytes()) && !splits_word(bytes, at + name.len())
+    };
+    memchr::memmem::find(bytes, name.as_bytes()).is_some()
+        && Lexer::new(source).code().any(|token| stands_at(token.span.start))
+}
+
+fn reserved(name: &str) -> Option<Diagnostic> {
+    let who = if is_reserved(name) {
+        "POV-Ray"
+    } else {
+        is_reserved_in_3_8(name).then_some("POV-Ray 3.8")?
+    };
+    let warning = Diagnostic::warning(format!(
+        "{who} reserves the word `{name}`, and kf replaces it wherever it stands"
+    ));
+    Some(warning.help(format!("rename the track, for example to `My_{name}`")))
 }

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::Compiler;
 use crate::diagnostic::{Diagnostic, nearest, quoted};
 use crate::formula::describe_size;
-use crate::math::{Axis, Order, Value};
+use crate::math::{Axis, Order, Transform, Value};
 use crate::order::{describe_cycle, order};
 use crate::rig::{Bone, BoneId, Channel, Limit, Limits, rotate_angles};
 use crate::script::{BoneLine, Name};
@@ -61,6 +61,7 @@ impl Compiler<'_> {
         self.graph.bones.push(RiggedBone {
             bone,
             span,
+            rest: Transform::IDENTITY,
             children: Vec::new(),
             channels: [None; _],
             recorded,

@@ -4,6 +4,7 @@ mod bones;
 mod constants;
 mod curves;
 mod eases;
+mod handles;
 mod loops;
 mod poses;
 mod recordings;
@@ -17,7 +18,7 @@ mod tracks;
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Entity, Graph, Timeline};
+use super::{Entity, Graph, Timeline, TrackId};
 use crate::curve::{Eases, Loop};
 use crate::diagnostic::{Diagnostic, Problems, did_you_mean, quoted};
 use crate::frames::Timing;
@@ -27,12 +28,15 @@ use crate::rig::{BoneId, Channel};
 use crate::script::{Name, Script};
 use crate::source::Span;
 use crate::timeline::Schedule;
+pub use handles::Handle;
 
 /// What a script needs from outside itself.
 pub struct Inputs<'a> {
     /// For each MOTION line, its recording if that could be read.
     pub clips: Vec<Option<Clip>>,
     pub eases: &'a Eases,
+    /// The length that an INI file gives, for a script that gives none.
+    pub frames: Option<u32>,
     /// The rate to resample to.
     pub fps: Option<f64>,
     /// Tracks to replace with constants.
@@ -46,11 +50,16 @@ pub struct Draft {
     pub graph: Graph,
     pub timing: Timing,
     pub broken: BrokenNames,
+    pub handles: Vec<Handle>,
     /// `None` after any error.
     schedule: Option<Schedule>,
 }
 
 impl Draft {
+    pub fn is_sound(&self) -> bool {
+        self.schedule.is_some()
+    }
+
     pub fn finish(self) -> Option<Timeline> {
         Some(Timeline { timing: self.timing, graph: self.graph, schedule: self.schedule? })
     }
@@ -71,7 +80,7 @@ impl BrokenNames {
 /// Runs the passes. Each may use what those before it have added.
 pub fn compile(script: &Script, inputs: Inputs<'_>, problems: &mut Problems) -> Draft {
     let mut compiler = Compiler {
-        timing: timing::provisional(script, problems),
+        timing: timing::provisional(script, inputs.frames, problems),
         script,
         problems,
         graph: Graph::default(),
@@ -83,21 +92,24 @@ pub fn compile(script: &Script, inputs: Inputs<'_>, problems: &mut Problems) -> 
         own_values: HashMap::new(),
         loops: HashMap::new(),
         shift_count: 0,
+        wanted_sizes: Vec::new(),
     };
     compiler.define_eases();
     compiler.gather_loops();
     compiler.add_recordings(inputs.clips);
-    compiler.settle_timing(inputs.fps);
+    compiler.settle_timing(inputs.frames, inputs.fps);
     compiler.add_bones();
     compiler.add_tracks(inputs.sets);
     compiler.add_solvers();
     compiler.add_retargets();
+    let handles = compiler.add_handles();
     let schedule = compiler.schedule();
+    compiler.check_handle_sizes();
     compiler.apply_sets(inputs.sets);
 
     let Compiler { graph, timing, broken, .. } = compiler;
     let is_sound = !problems.has_errors() && broken.0.is_empty();
-    Draft { graph, timing, broken, schedule: schedule.filter(|_| is_sound) }
+    Draft { graph, timing, broken, handles, schedule: schedule.filter(|_| is_sound) }
 }
 
 struct Compiler<'a> {
@@ -118,6 +130,8 @@ struct Compiler<'a> {
     loops: HashMap<&'a str, (Loop, Span)>,
     /// How many references to other times there are so far.
     shift_count: usize,
+    /// The sizes that the tracks of CAMERA and MOVE options may have.
+    wanted_sizes: Vec<(TrackId, &'static [usize])>,
 }
 
 fn defined_twice(name: &Name, earlier: Span) -> Diagnostic {

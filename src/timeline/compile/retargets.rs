@@ -16,7 +16,8 @@ use crate::timeline::{Entity, Follow, Recorded, Retarget, Travel};
 impl Compiler<'_> {
     pub(super) fn add_retargets(&mut self) {
         let groups = joined(self.script.retargets(), |line| &line.clip);
-        let rests = if groups.is_empty() { IndexVec::new() } else { self.rest_poses() };
+        let rests = self.rest_poses();
+        self.graph.bones.iter_mut().zip(&rests).for_each(|(bone, rest)| bone.rest = rest.world);
         for (name, lines) in groups {
             let Some(carrier) = self.find_clip(name) else { continue };
             let mut weights = lines.iter().filter_map(|line| line.weight.as_ref());

@@ -15,7 +15,7 @@ fn too_long() -> Diagnostic {
 }
 
 /// The timing as the script states it. While the length is unknown, `end` is as late as can be.
-pub fn provisional(script: &Script, problems: &mut Problems) -> Timing {
+pub fn provisional(script: &Script, from_ini: Option<u32>, problems: &mut Problems) -> Timing {
     let fps = script.fps.map_or(DEFAULT_FPS, |fps| fps.value);
     let frames = script.frames.and_then(|length| {
         let frames = match length.value {
@@ -28,13 +28,16 @@ pub fn provisional(script: &Script, problems: &mut Problems) -> Timing {
             Err(too_long().at(length.span))
         })
     });
-    Timing::new(frames.unwrap_or(MOST_FRAMES), fps)
+    Timing::new(frames.or(from_ini).unwrap_or(MOST_FRAMES), fps)
 }
 
 impl Compiler<'_> {
-    pub(super) fn settle_timing(&mut self, output_fps: Option<f64>) {
+    pub(super) fn settle_timing(&mut self, from_ini: Option<u32>, output_fps: Option<f64>) {
         let timing = &mut self.timing;
-        if self.script.frames.is_none() {
+        // An INI file of a still picture leaves the length to any clips.
+        let is_open =
+            from_ini.is_none_or(|frames| frames == 1 && self.script.motions().next().is_some());
+        if self.script.frames.is_none() && is_open {
             match self.graph.clips.iter().map(Playback::end).reduce(f64::max) {
                 Some(end) if end <= f64::from(MOST_FRAMES) => {
                     *timing = Timing::new(end.max(1.0) as u32, timing.fps);

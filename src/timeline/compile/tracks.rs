@@ -94,7 +94,7 @@ impl Compiler<'_> {
         self.reject_stray_loops();
     }
 
-    fn push_track(&mut self, name: String, span: Span, origin: Origin) -> TrackId {
+    pub(super) fn push_track(&mut self, name: String, span: Span, origin: Origin) -> TrackId {
         let motion = Motion::Curve(Curve::constant(Value::ZERO));
         self.graph.tracks.push(Track {
             name,

@@ -12,18 +12,19 @@ const COLOUR_PARTS: [&str; 5] = ["red", "green", "blue", "filter", "transmit"];
 const OTHER_KINDS: [&str; 9] =
     ["array", "function", "concat", "str", "vstr", "substr", "chr", "strupr", "strlwr"];
 
-pub struct Declared {
+pub struct DeclaredValue<'a> {
     /// Without any leading `rgb` or the like.
     pub value: Span,
-    /// Whether a negative number there needs parentheses.
-    pub guarded: bool,
+    pub tokens: Vec<Token<'a>>,
+    /// Whether such a word is there.
+    pub has_prefix: bool,
     pub mentions_itself: bool,
     /// How many parts the scene gives it, as far as that can be told.
     pub size: usize,
 }
 
 /// Reads the declaration whose name is at `name`.
-pub fn read(source: &Source, name: Span) -> Result<Declared, Diagnostic> {
+pub fn read(source: &Source, name: Span) -> Result<DeclaredValue<'_>, Diagnostic> {
     let bytes = source.bytes();
     let shown = String::from_utf8_lossy(name.of(bytes));
     let wrong_kind = |kind: &str| {
@@ -37,9 +38,9 @@ pub fn read(source: &Source, name: Span) -> Result<Declared, Diagnostic> {
     tokens
         .next_if(|token| token.is(b'='))
         .ok_or_else(|| wrong_kind("something other than a value"))?;
-    let mut guarded = false;
+    let mut has_prefix = false;
     while tokens.next_if(|token| COLOUR_PREFIXES.contains(&token.word())).is_some() {
-        guarded = true;
+        has_prefix = true;
     }
     let mut ahead = tokens.clone();
     match (ahead.next(), ahead.next()) {
@@ -54,8 +55,10 @@ pub fn read(source: &Source, name: Span) -> Result<Declared, Diagnostic> {
         _ => {}
     }
 
-    let value =
-        literal(tokens.clone()).or_else(|| up_to_semicolon(tokens.clone())).ok_or_else(|| {
+    let value = literal(tokens.clone())
+        .or_else(|| up_to_semicolon(tokens.clone()))
+        .or_else(|| colour_parts(tokens.clone()))
+        .ok_or_else(|| {
             Diagnostic::error(format!("cannot tell where the value of `{shown}` ends"))
                 .at(name)
                 .help(
@@ -65,7 +68,7 @@ pub fn read(source: &Source, name: Span) -> Result<Declared, Diagnostic> {
         })?;
     let inside: Vec<Token<'_>> = tokens.take_while(|token| token.span.start < value.end).collect();
     let mentions_itself = inside.iter().any(|token| token.bytes == name.of(bytes));
-    Ok(Declared { value, guarded, mentions_itself, size: size_of(&inside) })
+    Ok(DeclaredValue { value, has_prefix, mentions_itself, size: size_of(&inside), tokens: inside })
 }
 
 fn size_of(value: &[Token<'_>]) -> usize {
@@ -98,6 +101,16 @@ fn literal<'a>(tokens: impl Iterator<Item = Token<'a>>) -> Option<Span> {
         .next()
         .is_some_and(|next| next.is_any(b"+-*/.?") || COLOUR_PARTS.contains(&next.word()));
     (!goes_on).then(|| first.to(last.span))
+}
+
+/// `red 1 green 0.5` and the like, which older scenes leave without a semicolon.
+fn colour_parts<'a>(tokens: impl Iterator<Item = Token<'a>>) -> Option<Span> {
+    let (mut tokens, mut value) = (tokens.peekable(), None::<Span>);
+    while let Some(part) = tokens.next_if(|token| COLOUR_PARTS.contains(&token.word())) {
+        let number = tokens.next_if(|token| token.kind == Kind::Number)?;
+        value = Some(value.unwrap_or(part.span).to(number.span));
+    }
+    value.filter(|_| !tokens.next().is_some_and(|next| next.is_any(b"+-*/")))
 }
 
 fn up_to_semicolon<'a>(tokens: impl Iterator<Item = Token<'a>>) -> Option<Span> {

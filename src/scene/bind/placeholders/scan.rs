@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::matcher::{Matcher, splits_word};
-use crate::pov::{FileKind, Kind, Lexer, Nesting, Token};
+use crate::pov::{Cursor, FileKind, Kind, Lexer, Nesting, Token, is_reserved};
 use crate::source::{Source, Span};
 use crate::timeline::{Entity, Graph, TrackId};
 
@@ -35,7 +35,9 @@ pub struct Scan {
     pub declarations: Vec<(TrackId, Span)>,
     /// Each track whose name is that of a macro, a loop's counter or a function's parameter.
     pub clashes: Vec<(TrackId, Span)>,
-    /// Each track that an `#ifdef` or `#ifndef` outside a macro asks about.
+    /// Each track that `#read`, a tuple or the like gives a value, outside a macro.
+    pub assignments: Vec<(TrackId, Span)>,
+    /// Each track that `#ifdef`, `defined` or the like needs as a name, outside a macro.
     pub tests: Vec<(TrackId, Span)>,
     /// Each macro's own variables that have a track's name.
     pub shadows: HashSet<(u32, TrackId)>,
@@ -125,6 +127,7 @@ impl Scanner<'_> {
             }
             Kind::Text => (at, limit) = (at + 1, at + 1 + token.contents().len()),
             Kind::Comment => (at, limit) = (at + 2, end),
+            Kind::Word if !self.substring && self.is_member(token) => return 0,
             Kind::Word if !self.substring => end = at + 1,
             _ => {}
         }
@@ -147,6 +150,18 @@ impl Scanner<'_> {
             }
         }
         matched_to
+    }
+
+    /// Whether a word is the key in POV-Ray 3.8's `Dictionary.Key` or `{ .Key: 1 }`.
+    fn is_member(&self, word: &Token<'_>) -> bool {
+        let [dot, before] = self.previous;
+        let is_owner = (before.kind == Kind::Word
+            && !self.graph.names.contains_key(before.word())
+            && !is_reserved(before.word()))
+            || before.is(b']');
+        let is_entry = before.is_any(b"{,")
+            && self.bytes[word.span.end..].trim_ascii_start().starts_with(b":");
+        dot.is(b'.') && ((is_owner && before.span.end == dot.span.start) || is_entry)
     }
 
     /// File names keep their backslashes, so `\n` there starts a word.
@@ -205,6 +220,15 @@ impl Scanner<'_> {
                 .scan
                 .clashes
                 .extend(parameters(after.code()).filter_map(track_named(self.graph))),
+            b"sum" | b"prod" => {
+                self.note_bound(after.code().take(2).skip_while(|open| open.is(b'(')))
+            }
+            b"defined" if self.scope() == 0 => {
+                self.scan.tests.extend(after.code().nth(1).and_then(track_named(self.graph)))
+            }
+            _ if previous.is(b'.') && matches!(earlier.word(), "global" | "local") => {
+                self.scan.tests.extend(track_named(self.graph)(*token))
+            }
             b"scale" if !previous.is(b'.') => self.scan.scales.push(token.span.end),
             b"world" | b"local" | b"figure" | b"head" | b"tail"
                 if previous.is(b'.') && earlier.kind == Kind::Word =>
@@ -215,13 +239,30 @@ impl Scanner<'_> {
         }
     }
 
+    /// Notes names that the scene itself gives values.
+    fn note_bound<'t>(&mut self, names: impl Iterator<Item = Token<'t>>) {
+        let (tracks, scope) = (names.filter_map(track_named(self.graph)), self.scope());
+        match scope {
+            0 => self.scan.assignments.extend(tracks),
+            _ => self.scan.shadows.extend(tracks.map(|(track, _)| (scope, track))),
+        }
+    }
+
     fn directive(&mut self, directive: &str, after: &Lexer<'_>) {
         self.macros_seen += u32::from(directive == "macro" && !self.nesting.in_macro());
         self.nesting.step(directive, self.previous[0].span.start);
         let (track, scope) = (track_named(self.graph), self.scope());
-        let mut tokens = after.code();
+        let mut tokens = Cursor::new(after.clone());
         let (named, outside_macros) = match directive {
-            "declare" | "local" => (tokens.next().and_then(track), &mut self.scan.declarations),
+            "declare" | "local" if tokens.eat(b"(<{") => {
+                return self.note_bound(parameters(tokens));
+            }
+            "declare" | "local" => {
+                (tokens.declared_name().and_then(track), &mut self.scan.declarations)
+            }
+            "read" => return self.note_bound(parameters(tokens)),
+            "fopen" => return self.note_bound(tokens.take(1)),
+            "undef" if scope == 0 => (tokens.next().and_then(track), &mut self.scan.tests),
             "for" => (tokens.nth(1).and_then(track), &mut self.scan.clashes),
             "ifdef" | "ifndef" if scope == 0 => {
                 (tokens.nth(1).and_then(track), &mut self.scan.tests)

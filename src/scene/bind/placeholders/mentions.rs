@@ -1,16 +1,21 @@
 //! Names and tokens that stand for their values.
 
-use super::Binder;
+use std::collections::{BTreeMap, HashSet};
+
+use super::FileBinder;
 use super::scan::{Context, Mention, Scan};
-use crate::diagnostic::{Diagnostic, did_you_mean, quoted};
+use crate::diagnostic::{Diagnostic, Severity, did_you_mean, quoted};
 use crate::math::part_index;
-use crate::pov::is_word_byte;
+use crate::pov::{Lexer, is_word_byte};
 use crate::scene::Fill;
+use crate::script::is_identifier;
 use crate::source::Span;
 use crate::timeline::{Entity, Probe, Quantity, Query, TrackId};
 
-impl<'a> Binder<'a> {
+impl<'a> FileBinder<'a> {
     pub(super) fn bind_mentions(&mut self, scan: &Scan) {
+        self.slots().sort_by_key(|slot| slot.span);
+        let (mut in_code, mut in_strings) = (HashSet::new(), BTreeMap::new());
         let mut values = self.slots().clone().into_iter().peekable();
         let mut done = 0;
         for mention in &scan.mentions {
@@ -37,6 +42,16 @@ impl<'a> Binder<'a> {
                     },
                 );
                 done = span.end;
+                match (mention.entity, mention.context) {
+                    (Entity::Track(track), Context::Text) => {
+                        drop(in_strings.entry(track).or_insert(span))
+                    }
+                    (Entity::Track(track), Context::Code { .. }) => drop(in_code.insert(track)),
+                    _ => {}
+                }
+                if matches!(mention.context, Context::Code { .. }) {
+                    self.check_call(span);
+                }
                 if mention.context == Context::FileName {
                     let warning =
                         Diagnostic::warning("this placeholder is inside the name of a file")
@@ -50,6 +65,48 @@ impl<'a> Binder<'a> {
             }
         }
         self.slots().sort_by_key(|slot| slot.span);
+        in_strings
+            .into_iter()
+            .filter(|(track, _)| in_code.contains(track))
+            .for_each(|(track, span)| self.warn_of_label(track, span));
+    }
+
+    /// A string that is nothing but the name, or a name such as `$X$`, is surely meant for the value.
+    fn warn_of_label(&mut self, track: TrackId, span: Span) {
+        let (name, bytes) = (&self.graph.tracks[track].name, self.source.bytes());
+        if is_identifier(name)
+            && !(bytes[..span.start].ends_with(b"\"") && bytes[span.end..].starts_with(b"\""))
+        {
+            let warning = Diagnostic::warning(format!(
+                "`{name}` is replaced in this string, as well as in the code"
+            ))
+            .at(span);
+            self.problems.push(warning.help(format!("to keep the word, add `#declare {name} = 0;` above: kf then sets that, and leaves the name alone")));
+        }
+    }
+
+    /// `Name(frame - 1)` works in a script's expressions, and people try it in the template.
+    fn check_call(&mut self, span: Span) {
+        let name = String::from_utf8_lossy(span.of(self.source.bytes()));
+        if self.substring
+            || self.source.bytes().get(span.end) != Some(&b'(')
+            || !name.split('.').all(is_identifier)
+        {
+            return;
+        }
+        let mut argument = Lexer::from_offset(self.source, span.end)
+            .code()
+            .take(20)
+            .take_while(|token| !token.is(b')'));
+        // Commas are optional, so any other bracket could be the next value.
+        let is_certain = argument.any(|token| ["frame", "frames", "time"].contains(&token.word()));
+        let problem = Diagnostic::new(
+            if is_certain { Severity::Error } else { Severity::Warning },
+            format!("a template cannot read `{name}` at another time"),
+        );
+        self.problems.push(problem.at(span).help(format!(
+            "add a track such as `EXPR:Earlier:{name}(frame - 1)` to the script, and use that"
+        )));
     }
 
     /// The dotted words after `name`, at most `most`, and the place of the whole.
@@ -103,7 +160,7 @@ impl<'a> Binder<'a> {
                 _ => (mention.span, Query::Value(whole)),
             };
         // POV-Ray knows every name for a part but `w`.
-        if !self.declared.contains(&track) || (suffix == "w" && in_code && is_vector) {
+        if !self.declared.contains_key(&track) || (suffix == "w" && in_code && is_vector) {
             return Ok(Some((span, query)));
         }
         if let Query::Value(probe) = query {

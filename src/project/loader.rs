@@ -1,0 +1,279 @@
+//! Reads a script and the files that it names.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::ini::{self, Origin};
+use super::{CLASSIC_SCRIPT, CompiledScript, LoadOptions, PovrayContext, Project};
+use crate::diagnostic::{Diagnostic, Problems, Report, did_you_mean, quoted};
+use crate::files::{MIB, entries, folder_of, is_utf16, locate, name_of, with_any_case};
+use crate::frames::MOST_FRAMES;
+use crate::pov::split_section;
+use crate::scene::bind;
+use crate::script::{Keyword, Script};
+use crate::source::{Source, Sources, Spanned};
+use crate::survey::Finder;
+use crate::timeline::{Draft, Inputs, compile};
+
+const LARGEST_SCRIPT: u64 = 64 * MIB;
+
+/// One attempt at loading. Its methods give `None` only with an error in the report.
+#[derive(Debug, Default)]
+pub struct Loader {
+    pub report: Report,
+    /// Every file that was read or looked for, whether or not loading succeeded.
+    pub sources: Arc<Sources>,
+}
+
+impl Loader {
+    /// Loads a script, or a folder's `Script.kfs`, without its template.
+    pub fn script(&mut self, path: &Path, options: &LoadOptions) -> Option<CompiledScript> {
+        let (source, script, mut problems) = self.parse(path)?;
+        let gives_length =
+            |name: &&Spanned<String>| script.frames.is_none() && ini::is_ini(&name.value);
+        let origin = script
+            .source
+            .as_ref()
+            .filter(gives_length)
+            .and_then(|name| self.origin(&source.path, &script, name, options, &mut problems));
+        let draft = self.compile(&source, &script, origin.as_ref(), options, &mut problems);
+        self.finish(source, draft, problems)
+    }
+
+    pub fn project(&mut self, path: &Path, options: &LoadOptions) -> Option<Project> {
+        let (source, script, mut problems) = self.parse(path)?;
+        let origin = script
+            .source
+            .as_ref()
+            .and_then(|name| self.origin(&source.path, &script, name, options, &mut problems));
+        let draft = self.compile(&source, &script, origin.as_ref(), options, &mut problems);
+        if script.source.is_none() {
+            script.report_missing(Keyword::Source, &mut problems);
+        }
+        let bound = origin.zip(script.source.as_ref()).and_then(|(origin, name)| {
+            let scene = problems
+                .note(self.read_scene(&origin.scene).map_err(|error| error.at(name.span)))?;
+            let inputs = self.sources.revisions().paths().map(Path::to_owned).collect();
+            let first_file_number = origin.frames().map_or(1, |_| origin.first_number().into());
+            let numbering = origin.numbering(draft.timing.frames);
+            let finder = Arc::new(Finder::new(origin.options, Arc::clone(&self.sources)));
+            Some((
+                bind(scene, finder, &script, &draft, options.binding, &mut problems),
+                numbering,
+                first_file_number,
+                inputs,
+            ))
+        });
+        let compiled = self.finish(source, draft, problems)?;
+        let (binding, numbering, first_file_number, inputs) = bound?;
+        let first_file_number = script.file_number.map_or(first_file_number, |number| number.value);
+        Some(Project { script: compiled, binding, numbering, first_file_number, inputs })
+    }
+
+    /// Opens a scene, or the one that an INI file names, with no script.
+    pub fn scene(&mut self, path: &Path) -> Result<(Arc<Source>, Arc<Finder>), Diagnostic> {
+        let (written, context) = (path.to_string_lossy(), PovrayContext::default());
+        let (file, section) = split_section(&written);
+        let from_ini = ini::is_ini(&written)
+            .then(|| Origin::of_ini(file.as_ref(), section, &context))
+            .flatten()
+            .transpose()?;
+        let origin = from_ini.unwrap_or_else(|| Origin::of_scene(path.to_owned(), &context));
+        Ok((
+            self.read_scene(&origin.scene)?,
+            Arc::new(Finder::new(origin.options, Arc::clone(&self.sources))),
+        ))
+    }
+
+    fn finish(
+        &mut self,
+        source: Arc<Source>,
+        draft: Draft,
+        problems: Problems,
+    ) -> Option<CompiledScript> {
+        self.report.add(&self.sources, source.id, problems);
+        let timeline = draft.finish().filter(|_| self.report.errors == 0)?;
+        Some(CompiledScript { source, sources: Arc::clone(&self.sources), timeline })
+    }
+
+    /// Loads a project and checks every frame of it.
+    pub fn whole_project(&mut self, path: &Path, options: &LoadOptions) -> Option<Project> {
+        let project = self.project(path, options)?;
+        project
+            .audit(&project.timeline().timing.all_frames().collect::<Vec<_>>(), &mut self.report);
+        (self.report.errors == 0).then_some(project)
+    }
+
+    fn parse(&mut self, path: &Path) -> Option<(Arc<Source>, Script, Problems)> {
+        let (source, mut problems) = (self.read_script(path)?, Problems::default());
+        let script = Script::parse(source.text(), &mut problems);
+        let name = name_of(path);
+        if script.source.is_some() || !ini::is_ini(name) {
+            return Some((source, script, problems));
+        }
+        // An INI file stands for a script that has it as its SOURCE.
+        let mut script = Script::default();
+        script.source = Some(source.span(0, 0).holding(name.to_owned()));
+        Some((source, script, Problems::default()))
+    }
+
+    fn compile(
+        &mut self,
+        source: &Source,
+        script: &Script,
+        origin: Option<&Origin>,
+        options: &LoadOptions,
+        problems: &mut Problems,
+    ) -> Draft {
+        let clips = script.motions().map(|line| {
+            let file = self.find(&source.path, &line.file, problems)?;
+            crate::motion::read(&self.sources, &file, &line.reading, &mut self.report)
+        });
+        // An INI file that failed has had its error.
+        let is_ini = script.source.as_ref().is_some_and(|name| ini::is_ini(&name.value));
+        let frames = origin.map_or(is_ini.then_some(1), Origin::frames);
+        let inputs = Inputs {
+            clips: clips.collect(),
+            eases: &options.eases,
+            frames,
+            fps: options.fps,
+            sets: &options.sets,
+        };
+        compile(script, inputs, problems)
+    }
+
+    fn origin(
+        &mut self,
+        script_path: &Path,
+        script: &Script,
+        name: &Spanned<String>,
+        options: &LoadOptions,
+        problems: &mut Problems,
+    ) -> Option<Origin> {
+        if !ini::is_ini(&name.value) {
+            return Some(Origin::of_scene(
+                self.find(script_path, name, problems)?,
+                &options.povray,
+            ));
+        }
+        let (file, section) = split_section(&name.value);
+        let path = self.find(script_path, &name.span.holding(file.to_owned()), problems)?;
+        // Any text may be a template, even an INI file, and is one if it has placeholders.
+        let text = self.sources.read_text(&path, LARGEST_SCRIPT).ok();
+        let words = || {
+            text.iter()
+                .flat_map(|text| text.text().whole.lines())
+                .filter_map(|line| line.split(';').next()?.split_once('='))
+                .map(|(_, value)| value.trim())
+        };
+        let has_placeholders =
+            script.tracks().any(|line| words().any(|value| value == line.name().value));
+        let origin =
+            (!has_placeholders).then(|| Origin::of_ini(&path, section, &options.povray)).flatten();
+        let origin = problems.note(origin.transpose().map_err(|error| error.at(name.span)))?;
+        if origin.as_ref().and_then(Origin::frames).is_some_and(|frames| frames > MOST_FRAMES) {
+            problems.push(
+                Diagnostic::error(format!("this has more than the limit of {MOST_FRAMES} frames"))
+                    .at(name.span),
+            );
+            return None;
+        }
+        if origin.is_none() && script.frames.is_none() && script.statements.is_empty() {
+            problems.push(
+                Diagnostic::error("this INI file names no scene")
+                    .at(name.span)
+                    .help("add a line such as `Input_File_Name=scene.pov`"),
+            );
+            return None;
+        }
+        Some(origin.unwrap_or_else(|| Origin::of_scene(path, &options.povray)))
+    }
+
+    pub fn read_script(&mut self, given: &Path) -> Option<Arc<Source>> {
+        let named = if given.is_dir() { given.join(CLASSIC_SCRIPT) } else { given.to_owned() };
+        let named = named
+            .to_str()
+            .filter(|name| ini::is_ini(name) && !named.exists())
+            .map_or(named.clone(), |name| split_section(name).0.into());
+        let path = with_any_case(&named).unwrap_or_else(|| named.clone());
+        if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("pov")) {
+            let error = Diagnostic::error(format!("{} is a scene, not a script", path.display()));
+            self.report.push(
+                error.help(
+                    "give the .kfs file that names it; `kf init DIR --from SCENE` writes one",
+                ),
+            );
+            return None;
+        }
+        let source = self
+            .sources
+            .read_text(&path, LARGEST_SCRIPT)
+            .map_err(|error| {
+                let error = Diagnostic::error(format!(
+                    "cannot read the script {}: {error}",
+                    path.display()
+                ));
+                self.report.push(
+                    error.help("`kf --help` lists the commands").prefer_help(similar_file(&path)),
+                );
+            })
+            .ok()?;
+        if !named.exists() {
+            let warning = Diagnostic::warning(format!(
+                "there is no {}, so {} is used",
+                named.display(),
+                path.display()
+            ));
+            self.report.push(warning.help("the names differ only in letter case"));
+        }
+        Some(source)
+    }
+
+    fn find(
+        &mut self,
+        script: &Path,
+        written: &Spanned<String>,
+        problems: &mut Problems,
+    ) -> Option<PathBuf> {
+        let (folder, shown) = (folder_of(script), quoted(&written.value));
+        let Some(found) = locate(folder, &written.value) else {
+            let sought = folder.join(&written.value);
+            let error = Diagnostic::error(format!("cannot find {shown}")).at(written.span);
+            problems.push(
+                error
+                    .help("the path is taken from the script's folder")
+                    .prefer_help(similar_file(&sought)),
+            );
+            self.sources.look_for(&sought);
+            return None;
+        };
+        if !found.exact {
+            let used = found.path.strip_prefix(folder).unwrap_or(&found.path).display();
+            let warning = Diagnostic::warning(format!("there is no {shown}, so `{used}` is used"));
+            problems.push(warning.at(written.span).help(format!("write `{used}`")));
+        }
+        Some(found.path)
+    }
+
+    fn read_scene(&self, path: &Path) -> Result<Arc<Source>, Diagnostic> {
+        match self.sources.read_bytes(path) {
+            Ok(scene) if !is_utf16(scene.bytes()) => Ok(scene),
+            Ok(_) => Err(Diagnostic::error("the template is UTF-16, which POV-Ray cannot read")
+                .help("save it as UTF-8")),
+            Err(error) => Err(Diagnostic::error(format!(
+                "cannot read the template {}: {error}",
+                path.display()
+            ))),
+        }
+    }
+}
+
+fn similar_file(missing: &Path) -> Option<String> {
+    let names: Vec<String> = entries(folder_of(missing))
+        .filter_map(|it| Some(it.file_name()?.to_str()?.to_owned()))
+        .collect();
+    did_you_mean(
+        missing.file_name()?.to_str().filter(|_| !missing.exists())?,
+        names.iter().map(String::as_str),
+    )
+}
