@@ -7,6 +7,7 @@ mod bvh;
 mod classic;
 mod curves;
 mod expressions;
+mod handles;
 mod ik;
 mod kinect;
 mod layers;
@@ -22,6 +23,10 @@ mod template;
 mod corpus;
 #[cfg(unix)]
 mod guards;
+#[cfg(unix)]
+mod includes;
+#[cfg(unix)]
+mod ini;
 #[cfg(unix)]
 mod manual;
 #[cfg(unix)]

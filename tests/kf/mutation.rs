@@ -116,6 +116,14 @@ image_map { png \"A.png\" } #fopen F \"$é$\" read #for (I, 0, V.y) B.tail.x #en
     survive(&folder, "scene.pov", &[scene.into()]);
 }
 
+#[test]
+fn mutated_scenes_under_handles() {
+    let script = "FRAMES:3\nCAMERA:orbit=frame\nMOVE:Ball:translate=x\nMOVE:@3:visible=0\nREPLACE:\"0.5\":time";
+    let scene = "#macro Aim() look_at <0, 1, 2> * 2 #end #declare View = camera { #if (1) Aim() #end sky z }
+#declare Ball = sphere { 0, 0.5 } camera { View transform { rotate x } }\nunion { object { Ball } }";
+    survive(&Folder::new(script, ""), "scene.pov", &[scene.into()]);
+}
+
 const PLAYER: &str = "FRAMES:9\nMOTION:M:clip:height=2:smooth\nLOOP:M:offset";
 
 #[test]

@@ -86,9 +86,17 @@ fn driving_declarations_with_their_own_values_keeps_the_pixels() {
 #[test]
 #[ignore = "needs povray"]
 fn every_example_renders_and_moves_without_a_warning() {
-    for name in
-        ["classic", "bounce", "flythrough", "caterpillar", "robot", "reach", "walk", "mocap"]
-    {
+    for name in [
+        "classic",
+        "bounce",
+        "flythrough",
+        "caterpillar",
+        "robot",
+        "reach",
+        "walk",
+        "mocap",
+        "turntable",
+    ] {
         let folder = Folder::empty();
         folder.kf(&format!("init . --example {name}")).clean();
         folder.kf("render Script.kfs --frames 1,7 --size 64x48 --name 'f#.pov'").clean();

@@ -3,7 +3,7 @@
 use std::process::{Child, Command, Stdio};
 
 use crate::render::{assert_as_lone_render, sliding};
-use crate::support::{BALL, Folder, KF, Run, signal, wait_until};
+use crate::support::{BALL, BLUE, Folder, KF, RED, Run, signal, wait_until, wall};
 use crate::video::probe;
 
 const SUBMIT: &str = "render Script.kfs --size 32x24 --slurm";
@@ -79,6 +79,22 @@ impl Drop for Cluster {
             let _ = process.wait();
         }
     }
+}
+
+#[test]
+#[ignore = "needs Slurm, povray and root"]
+fn a_job_array_renders_an_ini_file_with_a_driven_include() {
+    let (cluster, folder) =
+        (Cluster::start(), Folder::new("", wall("#include \"paint.inc\"", "Paint")));
+    folder
+        .write("lib/paint.inc", "#declare Paint = rgb 1;")
+        .write("a.ini", "+Iscene.pov +KFF2 +Llib");
+    folder.write(
+        "Script.kfs",
+        "SOURCE:a.ini\nTEMPLATE:paint.inc\nKEYS:Paint:1=<1,0,0>:2=<0,0,1>\nCAMERA:roll=frame",
+    );
+    Run::finish(cluster.submit(&folder, "")).clean().says("2 rendered");
+    assert_eq!([folder.colour(1), folder.colour(2)], [RED, BLUE]);
 }
 
 #[test]

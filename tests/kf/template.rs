@@ -116,6 +116,47 @@ fn a_template_larger_than_the_buffers_comes_out_whole() {
     folder.kf("Script.kfs").says("0 written, 2 unchanged");
 }
 
+#[test]
+fn a_declared_colour_stays_a_colour() {
+    for value in ["Red", "0.5 * Red", "red 1 green 0.5"] {
+        let scene = format!("#declare Red = rgb x;\n#declare Tint = {value};\npigment {{ Tint }}");
+        let frame = Folder::new("FRAMES:1\nKEYS:Tint:1=<0,1,0>", scene).load().frame(1);
+        assert!(frame.contains("Tint = rgb <0,1,0>;"), "{frame}");
+    }
+}
+
+#[test]
+fn other_forms_that_need_a_name_keep_it_or_get_a_message() {
+    let folder = Folder::new("FRAMES:1\nKEYS:X:1=7", "");
+    for scene in
+        ["#declare deprecated X = 1; X", "#declare optional X = 1; X", "#declare global.X = 1; X"]
+    {
+        assert_eq!(folder.write("scene.pov", scene).load().frame(1), scene.replace('1', "7"));
+    }
+    let dictionary = "dictionary { .X: X } Table.X";
+    assert_eq!(
+        folder.write("scene.pov", dictionary).load().frame(1),
+        "dictionary { .X: 7 } Table.X"
+    );
+    for scene in
+        ["#read (F, X)", "defined(X)", "function { sum(X, 1, 3, X) }", "#declare (X, Y) = (1, 2);"]
+    {
+        folder
+            .write("scene.pov", scene)
+            .kf("check Script.kfs --deny-warnings")
+            .fails("scene.pov:1");
+    }
+    folder
+        .write("scene.pov", "concat(\"X: \", str(X, 0, 1))")
+        .kf("check Script.kfs")
+        .says("to keep the word");
+    folder.write("scene.pov", "X(frame - 1)").kf("check Script.kfs").fails("EXPR");
+    for word in ["hdr", "exr", "bmp", "steps", "global", "ovus", "lemon"] {
+        folder.write("scene.pov", word).script(&format!("FRAMES:1\nKEYS:{word}:1=1"));
+        folder.kf("check Script.kfs").says("reserves the word");
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(128))]
 

@@ -42,6 +42,8 @@ struct Changes {
     suppliers: Vec<Supplier>,
     /// The places that could not be followed.
     lost: Vec<Span>,
+    /// Each `mesh_camera`, whose rays no transform of the camera moves.
+    meshes: Vec<Span>,
 }
 
 impl Changes {
@@ -93,6 +95,13 @@ impl Binder<'_> {
                 .into_iter()
                 .map(|place| unsure("kf cannot follow this part of a camera").at(place)),
         );
+        self.problems.extend(changes.meshes.first().map(|&place| {
+            Diagnostic::warning(
+                "a `mesh_camera` takes its rays from its meshes, so CAMERA cannot move it",
+            )
+            .at(place)
+            .help("use MOVE on the meshes")
+        }));
         if self.files.survey().has_unseen_code {
             let hint = "a camera in such a file is replaced; give any library folder with `-- +LFOLDER` or in povray.ini";
             self.problems.push(
@@ -218,7 +227,10 @@ impl Binder<'_> {
                 while cursor.expression().is_some() && cursor.eat(b",") {}
             }
             Kind::Word if PROJECTIONS.contains(&word) => {}
-            Kind::Word if is_reserved(word) => cursor.group(*b"{}")?,
+            Kind::Word if is_reserved(word) => {
+                changes.meshes.extend((word == "mesh_camera").then_some(token.span));
+                cursor.group(*b"{}")?;
+            }
             Kind::Word if cursor.group(*b"()").is_some() => {
                 let is_item = |word: &str| {
                     [&FOLLOWED[..], &VALUED[..4], &PROJECTIONS, &["normal", "bokeh", "mesh_camera"]]

@@ -22,13 +22,40 @@ impl Binder<'_> {
             Query::Value(Probe { quantity: Quantity::Track(track), .. }) => Some(track),
             _ => None,
         });
-        for track in placed.collect::<BTreeSet<_>>() {
+        let placed: BTreeSet<TrackId> = placed.collect();
+        self.warn_of_undriven(&placed, templates);
+        for track in placed {
             let track = &graph.tracks[track];
             self.problems.extend(reserved(&track.name).map(|warning| warning.at(track.span)));
         }
         self.warn_of_unused();
         self.warn_of_unread();
         self.warn_of_redeclared(templates);
+    }
+
+    /// A name that the template uses is replaced there, so an include that declares it is left alone.
+    fn warn_of_undriven(&mut self, placed: &BTreeSet<TrackId>, templates: &[Arc<Source>]) {
+        // Looking into includes costs a survey, which a scene with none is spared.
+        if memchr::memmem::find(self.files.main.bytes(), b"include").is_none() {
+            return;
+        }
+        let own = self.files.users_own();
+        for track in placed.iter().filter(|track| !self.declared.contains_key(track)) {
+            let name = &self.draft.graph.tracks[*track].name;
+            let places = self.declared_in_includes(name, templates, |_| true);
+            if let Some((place, file)) = places
+                .into_iter()
+                .find_map(|place| Some((place, own.iter().find(|file| file.id == place.file)?)))
+            {
+                let warning = Diagnostic::warning(format!(
+                    "`{name}` is replaced in the template, but this declaration keeps its value"
+                ));
+                self.problems.push(warning.at(place).help(format!(
+                    "to drive the declaration instead, add the line `TEMPLATE:{}`",
+                    name_of(&file.path)
+                )));
+            }
+        }
     }
 
     fn warn_of_unused(&mut self) {

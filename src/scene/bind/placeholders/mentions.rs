@@ -44,7 +44,7 @@ impl<'a> FileBinder<'a> {
                 done = span.end;
                 match (mention.entity, mention.context) {
                     (Entity::Track(track), Context::Text) => {
-                        drop(in_strings.entry(track).or_insert(span))
+                        _ = in_strings.entry(track).or_insert(span)
                     }
                     (Entity::Track(track), Context::Code { .. }) => drop(in_code.insert(track)),
                     _ => {}

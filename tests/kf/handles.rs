@@ -1,0 +1,236 @@
+//! CAMERA, MOVE and REPLACE, against the same change made by hand.
+
+use rayon::prelude::*;
+
+use crate::support::Folder;
+
+const START: &str = "#version 3.7; global_settings { assumed_gamma 1 }\n";
+const WORLD: &str =
+    "light_source { <5, 9, -9> rgb 1 } plane { y, -1 pigment { checker rgb 1 rgb 0.2 } }
+sphere { x, 0.7 pigment { rgb x } } box { -1, -0.2 pigment { rgb z } }\n";
+
+/// Each case is a script, a scene, and that scene as the script should leave it.
+fn assert_same_pictures(around: impl Fn(&str) -> String + Sync, cases: &[(&str, &str, &str)]) {
+    let compare = |&(script, scene, expected): &(&str, &str, &str)| {
+        let folder = Folder::new(&format!("FRAMES:1\n{script}"), around(scene));
+        folder.write("expected.pov", around(expected));
+        folder.write("view.inc", "camera { location <0, 2, -6> look_at 0 }");
+        folder.write(
+            "parts.inc",
+            "#declare Cone = cone { 0, 1, y, 0 pigment { rgb 1 } }\nobject { Cone }",
+        );
+        folder.kf("Script.kfs").clean();
+        let [found, expected] = ["out/scene_0001.pov", "expected.pov"].map(|file| {
+            folder.run("povray", &format!("+I{file} +Oimage.png -D +W48 +H36 +WT1")).ok();
+            folder.pixels("image.png")
+        });
+        let wrong = found.iter().zip(&expected).filter(|(a, b)| a.abs_diff(**b) > 1).count();
+        assert!(wrong * 200 < found.len(), "{script} on {scene}: {wrong} values differ");
+    };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(8).build().unwrap();
+    pool.install(|| cases.par_iter().with_max_len(1).for_each(compare));
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn each_camera_option_does_what_an_edit_would() {
+    let plain = "camera { location <0, 2, -6> look_at y }";
+    let placed = "camera { right -x * 1.5 angle 50 translate -z * 6 rotate x * 20 }";
+    assert_same_pictures(
+        |camera| format!("{START}{camera}\n{WORLD}"),
+        &[
+            ("CAMERA:location=<4,3,-4>", plain, "camera { location <4, 3, -4> look_at y }"),
+            (
+                "CAMERA:look_at=<1,0,0>\nCAMERA:angle=30",
+                plain,
+                "camera { location <0, 2, -6> look_at x angle 30 }",
+            ),
+            ("CAMERA:orbit=90", plain, "camera { location <-6, 2, 0> look_at y }"),
+            (
+                "CAMERA:orbit=90:around=<0,0,-1>",
+                plain,
+                "camera { location <-5, 2, -1> look_at <1, 1, -1> }",
+            ),
+            ("CAMERA:dolly=0.5", plain, "camera { location <0, 1.5, -3> look_at y }"),
+            (
+                "CAMERA:tilt=30",
+                "camera { location -z * 6 look_at 0 }",
+                "camera { location <0, 3, -sqrt(27)> look_at 0 }",
+            ),
+            (
+                "CAMERA:roll=20",
+                "camera { location -z * 6 }",
+                "camera { location -z * 6 rotate z * 20 }",
+            ),
+            (
+                "CAMERA:aperture=0.5:focus=<0,2,-3>",
+                plain,
+                "camera { location <0, 2, -6> look_at y aperture 0.5 focal_point <0, 2, -3> blur_samples 24 }",
+            ),
+            (
+                "CAMERA:orbit=40",
+                placed,
+                "camera { right -x * 1.5 angle 50 translate -z * 6 rotate <20, 40, 0> }",
+            ),
+            (
+                "CAMERA:location=<3,3,-3>:look_at=<1,0,0>",
+                placed,
+                "camera { right -x * 1.5 angle 50 location <3, 3, -3> look_at x }",
+            ),
+            (
+                "CAMERA:orbit=90",
+                "camera { sky z location <0, 5, 1> look_at 0 }",
+                "camera { sky z location <-5, 0, 1> look_at 0 }",
+            ),
+            (
+                "CAMERA:orbit=90",
+                "camera { orthographic location <0, 2, -6> look_at 0 }",
+                "camera { orthographic location <-6, 2, 0> look_at 0 }",
+            ),
+        ],
+    );
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn the_camera_is_found_wherever_it_is() {
+    let (orbit, turned) = ("CAMERA:orbit=90", "camera { location <-6, 2, 0> look_at 0 }");
+    assert_same_pictures(
+        |camera| format!("{START}{camera}\n{WORLD}"),
+        &[
+            (orbit, "#include \"view.inc\"", turned),
+            (
+                orbit,
+                "#macro View(At) camera { location At look_at 0 } #end View(<0, 2, -6>)",
+                turned,
+            ),
+            (orbit, "#macro Aim() location <0, 2, -6> look_at 0 #end camera { Aim() }", turned),
+            (
+                orbit,
+                "#if (1) camera { location <0, 2, -6> look_at 0 } #else camera { look_at x } #end",
+                turned,
+            ),
+            (
+                orbit,
+                "#declare A = camera { location <0, 2, -6> look_at 0 } #declare B = camera {} camera { A }",
+                turned,
+            ),
+            (orbit, "camera { look_at x } camera { location <0, 2, -6> look_at 0 }", turned),
+            ("CAMERA:location=<-6,2,0>:look_at=<0,0,0>", "", turned),
+        ],
+    );
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn objects_and_lights_move_as_an_edit_would_move_them() {
+    let around = |things: &str| format!("{START}{things}\n#include \"view.inc\"\n{WORLD}");
+    let slab = "#declare Slab = box { 0, <2, 1, 0.2> pigment { rgb y } } object { Slab }";
+    let lamp = "#declare Lamp = light_source { y * 3, rgb x } light_source { Lamp }";
+    let with =
+        |transforms: &str| format!("box {{ 0, <2, 1, 0.2> pigment {{ rgb y }} {transforms} }}");
+    assert_same_pictures(
+        around,
+        &[
+            (
+                "MOVE:Slab:rotate=z*90",
+                slab,
+                &with("translate -<1, 0.5, 0> rotate z * 90 translate <1, 0.5, 0>"),
+            ),
+            (
+                "MOVE:Slab:scale=0.5:pivot=<0,0,0>\nMOVE:Slab:translate=-x",
+                slab,
+                &with("scale 0.5 translate -x"),
+            ),
+            ("MOVE:@2:translate=y", &with(""), &with("translate y")),
+            ("MOVE:Slab:visible=0", slab, ""),
+            ("MOVE:Slab:scale=0", slab, ""),
+            (
+                "BONE:B:length=1\nKEYS:B.rotate:1=<0,0,30>\nMOVE:Slab:bone=B",
+                slab,
+                &with("rotate z * 30"),
+            ),
+            ("MOVE:Lamp:translate=-x*3", lamp, "light_source { <-3, 3, 0>, rgb x }"),
+            ("MOVE:Lamp:visible=0", lamp, ""),
+            (
+                "MOVE:@2:rotate=x*10",
+                "plane { z, 3 pigment { rgb 1 } }",
+                "plane { z, 3 pigment { rgb 1 } rotate x * 10 }",
+            ),
+            (
+                "MOVE:Cone:translate=y",
+                "#include \"parts.inc\"",
+                "cone { y, 1, y * 2, 0 pigment { rgb 1 } }",
+            ),
+            (
+                "MOVE:parts.inc@2:translate=y",
+                "#include \"parts.inc\"",
+                "cone { y, 1, y * 2, 0 pigment { rgb 1 } }",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn replace_matches_tokens_and_keeps_the_lines() {
+    let scene = "rgb < 1.0,0.8 , /* warm */\n0.6> angle 40 // angle 40\nscale 40 scale 40";
+    let frame = |script: &str| Folder::new(&format!("FRAMES:2\n{script}"), scene).load().frame(2);
+    assert_eq!(
+        frame("REPLACE:\"<1.0, 0.8, 0.6>\":x*frame"),
+        "rgb <2,0,0>\n  angle 40 // angle 40\nscale 40 scale 40"
+    );
+    assert!(
+        frame("REPLACE:\"angle 40\":-frame").ends_with("angle (-2) // angle 40\nscale 40 scale 40")
+    );
+    assert!(frame("REPLACE:\"40\":frame:nth=3").ends_with("scale 40 scale 2"));
+
+    let folder = Folder::new("FRAMES:2\nREPLACE:\"40\":frame", scene);
+    folder.kf("check Script.kfs").ok().says("in 3 places").says("nth=3");
+    folder.script("FRAMES:2\nREPLACE:\"41\":1").kf("Script.kfs").fails("does not have this text");
+    folder.script("FRAMES:2\nREPLACE:\"40\":1:nth=4").kf("Script.kfs").fails("only 3 places");
+}
+
+#[test]
+fn a_handle_that_is_not_there_is_an_error() {
+    let folder = Folder::new("", "#declare Ball = sphere { 0, 1 }\n#declare Size = 2;");
+    for (line, message) in [
+        ("MOVE:Bal:translate=x", "did you mean `Ball`"),
+        ("MOVE:Size:translate=x", "not an object or a light"),
+        ("MOVE:@2:translate=x", "no object or light starts on line 2"),
+        ("MOVE:Ball:translate=1", "expected a vector"),
+        ("CAMERA:orbet=1", "did you mean `orbit`"),
+        ("CAMERA:orbit=1\nCAMERA:orbit=2", "twice"),
+    ] {
+        folder.script(&format!("FRAMES:1\n{line}")).kf("check Script.kfs").fails(message);
+    }
+}
+
+#[test]
+fn notes_that_start_with_a_newer_keyword_stay_notes() {
+    let notes = "CAMERA: pans left\nMOVE the lamp later\nREPLACE: this with a better take\nTEMPLATE: the old one\nCAMERA";
+    let folder = Folder::new(&format!("FRAMES:1\nKEYS:X:1=2\n{notes}"), "X");
+    folder.kf("Script.kfs").clean();
+    assert_eq!(folder.read("out/scene_0001.pov"), "2");
+}
+
+#[test]
+fn every_line_that_inspect_suggests_works() {
+    let folder = Folder::new(
+        "",
+        format!(
+            "{START}#include \"my parts.inc\"\ncamera {{}}\n#declare Size = 2;\nsphere {{ 0, Size }}"
+        ),
+    );
+    let parts = "#declare Tint = rgb <1, 0.5, 0>;\n#declare Lamp = light_source { 0, Tint }\nunion {\nlight_source { 0, 1 } }";
+    let listing = folder.write("my parts.inc", parts).kf("inspect scene.pov").clean().out;
+    let starts =
+        |line: &str| ["CAMERA:", "KEYS:", "MOVE:"].iter().find_map(|keyword| line.find(keyword));
+    let lines: Vec<&str> =
+        listing.lines().filter_map(|line| Some(&line[starts(line)?..])).collect();
+    assert_eq!(lines.len(), 7, "{listing}");
+    folder.script(&format!("FRAMES:2\n{}", lines.join("\n"))).kf("Script.kfs").clean();
+
+    folder.kf("init shot --from scene.pov").clean();
+    assert!(lines[1..].iter().all(|line| folder.read("shot/Script.kfs").contains(line)));
+    folder.kf("shot/Script.kfs").clean().says("144 written");
+}
