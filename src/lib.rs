@@ -46,6 +46,7 @@ mod scene;
 mod script;
 mod source;
 mod survey;
+mod table;
 mod timeline;
 
 pub use animation::{Animation, Error};

@@ -4,13 +4,14 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
+use super::choice::{FrameChoice, select};
 use super::console::Reporting;
 use crate::diagnostic::Diagnostic;
-use crate::frames::{Frame, FrameSet, Shard, Timing};
+use crate::frames::{Frame, FrameSet, Shard};
 use crate::math::{Precision, Value};
 use crate::output::{NamePattern, Naming, Output};
 use crate::project::{
@@ -45,7 +46,7 @@ pub struct Variant {
     /// Resample to this many frames a second, keeping the length in seconds
     #[arg(long, value_name = "N", value_parser = parse_rate)]
     fps: Option<f64>,
-    /// Replace a track with a constant; may be repeated
+    /// Replace a track, a CONST or a scene's declared value; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_set)]
     set: Vec<(String, Value)>,
 }
@@ -59,14 +60,14 @@ impl Variant {
     pub fn load(
         &self,
         path: &Path,
-        only: Option<&FrameSet>,
+        only: Option<&FrameChoice>,
         reporting: Reporting,
     ) -> Result<(CompiledScript, Vec<Frame>)> {
         let mut loader = Loader::default();
         let script = loader.script(path, &self.options());
         let frames = script
             .as_ref()
-            .map(|script| select(&script.timeline.timing, only, None))
+            .map(|script| select(script, only, None))
             .transpose()?
             .unwrap_or_default();
         script.iter().for_each(|script| script.audit(&frames, &mut loader.report));
@@ -97,20 +98,6 @@ impl Loading {
     }
 }
 
-fn select(timing: &Timing, only: Option<&FrameSet>, shard: Option<Shard>) -> Result<Vec<Frame>> {
-    if let Some(last) = only.and_then(FrameSet::last) {
-        ensure!(
-            last.0 <= timing.frames,
-            Diagnostic::error(format!("there is no frame {last}"))
-                .help(format!("Frames count from 1 to {}, whatever FILENUMBER is.", timing.frames))
-        );
-    }
-    let mut frames: Vec<Frame> =
-        only.map_or_else(|| timing.all_frames().collect(), |only| only.iter().collect());
-    frames.retain(|&frame| shard.is_none_or(|shard| shard.contains(frame)));
-    Ok(frames)
-}
-
 /// Which frames to make, and where.
 #[derive(Args)]
 pub struct FrameArguments {
@@ -120,9 +107,9 @@ pub struct FrameArguments {
     /// The output folder [default: `out` beside the script, or the folder given]
     #[arg(value_parser = PathBufValueParser::new().try_map(folder_path))]
     out: Option<PathBuf>,
-    /// Only these frames, counted from 1
+    /// Only these frames, counted from 1, or times as in 3s..7s or grab..drop
     #[arg(long, value_name = "1-20,40")]
-    frames: Option<FrameSet>,
+    frames: Option<FrameChoice>,
     /// Only every Nth frame, starting from frame K
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
@@ -157,13 +144,14 @@ impl FrameArguments {
         let mut loader = Loader::default();
         let project =
             loader.project(self.script(), &LoadOptions { povray, ..self.loading.options() });
-        let (only, shard) = (only.or(self.frames.as_ref()), self.shard.filter(|_| only.is_none()));
+        let shard = self.shard.filter(|_| only.is_none());
+        let only = only.cloned().map(FrameChoice::Numbers).or(self.frames.clone());
         let frames = project
             .as_ref()
             .map(|project| {
                 select(
-                    &project.timeline().timing,
-                    only.or(project.numbering.subset.as_ref()),
+                    &project.script,
+                    only.or(project.numbering.subset.clone().map(FrameChoice::Numbers)).as_ref(),
                     shard,
                 )
             })

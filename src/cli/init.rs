@@ -30,7 +30,7 @@ macro_rules! example {
     };
 }
 
-const EXAMPLES: [Example; 9] = [
+const EXAMPLES: [Example; 11] = [
     example!(
         "bounce",
         "a bouncing ball: keys, eases and a loop",
@@ -88,6 +88,21 @@ const EXAMPLES: [Example; 9] = [
         "Script.kfs",
         "mocap.pov",
         "jacks.bvh"
+    ),
+    example!(
+        "probe",
+        "a table of measurements, with a trail and a caption",
+        "examples/probe/",
+        "Script.kfs",
+        "probe.pov",
+        "probe.csv"
+    ),
+    example!(
+        "cup",
+        "a figure that picks up a cup and sets it down",
+        "examples/cup/",
+        "Script.kfs",
+        "cup.pov"
     ),
 ];
 

@@ -10,18 +10,21 @@ use super::console::{self, Reporting};
 use crate::diagnostic::{Report, plural, printable};
 use crate::files::name_of;
 use crate::math::Precision;
+use crate::motion::Clip;
 use crate::motion::{self, Format, ReadOptions};
 use crate::pov::split_section;
 use crate::project::Loader;
 use crate::scene::{Entry, Group, catalogue};
+use crate::script::is_identifier;
 use crate::script::quoted_if_needed;
-use crate::source::Sources;
+use crate::source::{LARGEST_SOURCE, Sources};
+use crate::table::{Clock, Summary};
 
-/// Describe a scene or a recording, with script lines to paste
+/// Describe a scene, a table or a recording, with script lines to paste
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  kf inspect scene.pov")]
 pub struct Arguments {
-    /// A scene, its INI file, or a BVH or Kinect recording
+    /// A scene, its INI file, a table such as CSV, or a BVH or Kinect recording
     file: PathBuf,
 }
 
@@ -30,7 +33,16 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     if [".pov", ".inc", ".ini"].iter().any(|ending| split_section(&name).0.ends_with(ending)) {
         return console::print(&printable(&list_handles(&arguments.file)?));
     }
-    describe_recording(arguments)
+    let has_table_name =
+        [".csv", ".tsv", ".dat", ".txt"].iter().any(|ending| name.ends_with(ending));
+    let mut report = Report::default();
+    match motion::read(&Sources::default(), &arguments.file, &ReadOptions::default(), &mut report) {
+        // A Kinect recording may be a CSV file too.
+        None if has_table_name && let Some(text) = describe_table(&arguments.file) => {
+            console::print(&printable(&text))
+        }
+        clip => describe_recording(&arguments.file, &Reporting::default().accept(clip, &report)?),
+    }
 }
 
 /// A table of what a script can animate in a scene.
@@ -75,12 +87,54 @@ pub fn list_handles(path: &Path) -> Result<String> {
     Ok(text)
 }
 
-fn describe_recording(arguments: &Arguments) -> Result<()> {
-    let mut report = Report::default();
-    let clip =
-        motion::read(&Sources::default(), &arguments.file, &ReadOptions::default(), &mut report);
-    let clip = Reporting::default().accept(clip, &report)?;
+fn describe_table(file: &Path) -> Option<String> {
+    let source = Sources::default().read_text(file, LARGEST_SOURCE).ok()?;
+    let table = Summary::of(source.text()).ok()?;
+    let separator = match table.separator {
+        b'\t' => "tabs",
+        b' ' => "blanks",
+        b',' => "commas",
+        b';' => "semicolons",
+        _ => "bars",
+    };
+    let mut lines = vec![format!("{}, separated by {separator}", plural(table.rows, "row"))];
+    let width =
+        table.columns.iter().map(|column| column.header.chars().count()).max().unwrap_or(0).min(32);
+    for (number, column) in (1..).zip(&table.columns) {
+        let range = column.range.map(|[(_, low), (_, high)]| format!("{low} to {high}"));
+        let counts = [(column.words, "not numbers"), (column.missing, "missing")]
+            .map(|(count, what)| (count > 0).then(|| format!("{count} {what}")));
+        let facts: Vec<String> = range.into_iter().chain(counts.into_iter().flatten()).collect();
+        lines.push(format!("  {number:>2}  {:width$}  {}", column.header, facts.join("; ")));
+    }
+    let name = |place: usize| match table.columns[place].header {
+        header
+            if header.split('.').all(is_identifier)
+                && table.columns.iter().filter(|other| other.header == header).count() == 1 =>
+        {
+            header.to_owned()
+        }
+        _ => (place + 1).to_string(),
+    };
+    let clock = table.clock().map(|(clock, place)| {
+        format!(":{}={}", if clock == Clock::Seconds { "time" } else { "frame" }, name(place))
+    });
+    let value = match &table.values()[..] {
+        [] => "1".into(),
+        [only] => name(*only),
+        several => format!("<{}>", several.iter().copied().map(name).collect::<Vec<_>>().join(",")),
+    };
+    let by = table.label().map(|place| format!(":by={}", name(place)));
+    let path = quoted_if_needed(&file.display().to_string());
+    Some(format!(
+        "{}\n\nDATA:Probe:{path}{}:value={value}{}\n",
+        lines.join("\n"),
+        clock.unwrap_or_default(),
+        by.unwrap_or_default()
+    ))
+}
 
+fn describe_recording(file: &Path, clip: &Clip) -> Result<()> {
     let number = |number: f64| Precision::DISPLAY.to_string(number);
     let size = clip.played_extent();
     let mut text = String::new();
@@ -107,7 +161,7 @@ fn describe_recording(arguments: &Arguments) -> Result<()> {
         writeln!(text, "{}{}", "  ".repeat(depth), clip.joints[joint].name)?;
         pending.extend(children(Some(joint)).into_iter().map(|child| (child, depth + 1)));
     }
-    writeln!(text, "\n{}", motion_line(&arguments.file, clip.format, size))?;
+    writeln!(text, "\n{}", motion_line(file, clip.format, size))?;
     console::print(&text)
 }
 

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod check;
+mod choice;
 mod console;
 mod eases;
 mod generate;

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::arguments::Variant;
+use super::choice::FrameChoice;
 use super::console::{self, Reporting};
 use crate::diagnostic::{Report, plural};
-use crate::frames::FrameSet;
 use crate::plot::{draw_traces, traces};
 use crate::project::{LoadOptions, Loader};
 use crate::survey::{FolderReads, Reading};
@@ -26,7 +26,7 @@ pub struct Arguments {
     output: Option<PathBuf>,
     /// Only from the first of these frames to the last
     #[arg(long, value_name = "1-20")]
-    frames: Option<FrameSet>,
+    frames: Option<FrameChoice>,
     #[command(flatten)]
     variant: Variant,
     #[command(flatten)]
@@ -62,7 +62,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     else {
         bail!("the script has no tracks to plot");
     };
-    let svg = draw_traces(&traces(&script.timeline, &named, [first, last]), [first, last]);
+    let svg = draw_traces(
+        &traces(&script.timeline, &named, [first, last]),
+        &script.timeline.marks(),
+        [first, last],
+    );
     let Some(path) = &arguments.output else { return console::print(&svg) };
     console::save(path, &svg, |folder| reads_in(&arguments.script, folder))?;
     arguments.reporting.summary(&format!(

@@ -47,13 +47,7 @@ impl Stretch {
         let slope = |own: f64, others: f64| {
             let speed = match other.eased_slopes {
                 Some(slopes) => others * slopes[side],
-                None if own * others <= 0.0 => 0.0,
-                None => {
-                    // The slope of the parabola through the three keys.
-                    let weight = self.duration / (self.duration + other.duration);
-                    let most = 3.0 * own.abs().min(others.abs());
-                    mix(own, others, weight).clamp(-most, most)
-                }
+                None => monotone_speed([own, others], [self.duration, other.duration]),
             };
             if own == 0.0 { 0.0 } else { (speed / own).clamp(0.0, 3.0) }
         };
@@ -71,7 +65,7 @@ impl Stretch {
 }
 
 impl Keys {
-    /// `keys` must be in order of time, and not empty. If `wraps`, the last key leads on into the
+    /// `keys` must be in order of time, and not empty. Two at one time are a cut. If `wraps`, the last key leads on into the
     /// first, as in a loop; otherwise the curve is flat at both ends.
     pub fn new(keys: Vec<Key>, blend: Blend, wraps: bool) -> Self {
         let stretches: Vec<Stretch> =
@@ -80,6 +74,8 @@ impl Keys {
             let before = stretches[..index].last().or(stretches.last().filter(|_| wraps));
             let after = stretches.get(index + 1).or(stretches.first().filter(|_| wraps));
             [(before, 1), (after, 0)].map(|(other, side)| {
+                // Each side of a cut is a curve of its own.
+                let other = other.filter(|other| other.duration > 0.0 && stretch.duration > 0.0);
                 other.map_or(Value::ZERO, |other| stretch.slope_beside(other, side, blend))
             })
         });
@@ -100,6 +96,10 @@ impl Keys {
         let Some(to) = self.keys.get(index + 1).filter(|_| time > from.time) else {
             return from.value;
         };
+        // Rounding must not put a frame that falls on a cut before it.
+        if let Some(after) = self.keys.get(index + 2).filter(|after| after.time - time < 1e-9) {
+            return after.value;
+        }
         let t = (time - from.time) / (to.time - from.time);
         let [start, end] = &self.slopes[index];
         let smooth = |part| hermite(t, start.part(part), end.part(part));
@@ -113,8 +113,16 @@ impl Keys {
     }
 }
 
+/// The speed at a key, from the mean speeds and the durations of the stretches beside it.
+pub(super) fn monotone_speed([own, others]: [f64; 2], durations: [f64; 2]) -> f64 {
+    let most = 3.0 * own.abs().min(others.abs());
+    // The slope of the parabola through the three keys.
+    let speed = mix(own, others, durations[0] / (durations[0] + durations[1]));
+    if own * others > 0.0 { speed.clamp(-most, most) } else { 0.0 }
+}
+
 /// The cubic from 0 to 1 with the given slopes at its ends.
-fn hermite(t: f64, start: f64, end: f64) -> f64 {
+pub(super) fn hermite(t: f64, start: f64, end: f64) -> f64 {
     let rest = 1.0 - t;
     t * t * (3.0 - 2.0 * t) + t * rest * (start * rest - end * t)
 }

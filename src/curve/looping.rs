@@ -22,6 +22,8 @@ pub struct Loop {
 pub struct Phase {
     /// The matching time in the first cycle.
     pub time: f64,
+    /// How many cycles came before this one.
+    pub cycles: f64,
     /// How many cycles' travel to add.
     pub travelled: f64,
     pub backward: bool,
@@ -29,7 +31,7 @@ pub struct Phase {
 
 impl Phase {
     pub fn unlooped(time: f64) -> Self {
-        Self { time, travelled: 0.0, backward: false }
+        Self { time, cycles: 0.0, travelled: 0.0, backward: false }
     }
 }
 
@@ -47,6 +49,6 @@ impl Loop {
         let backward = self.cycle == Cycle::PingPong && cycles % 2.0 == 1.0;
         let time = if backward { last - into_cycle } else { first + into_cycle };
         let travelled = if self.cycle == Cycle::Offset { cycles } else { 0.0 };
-        Phase { time: snap_to_whole(time), travelled, backward }
+        Phase { time: snap_to_whole(time), cycles, travelled, backward }
     }
 }

@@ -6,6 +6,9 @@ mod keys;
 mod looping;
 mod path;
 mod ranges;
+mod route;
+mod segment;
+mod series;
 
 use std::sync::Arc;
 
@@ -15,6 +18,8 @@ pub use keys::{Key, Keys};
 pub use looping::{Cycle, Loop, Phase};
 pub use path::Path;
 pub use ranges::{Range, Ranges};
+pub use route::Route;
+pub use series::{Joining, Series, Signal};
 
 use crate::math::{Value, slerp};
 
@@ -57,9 +62,12 @@ pub enum Shape {
     Constant(Value),
     Ranges(Ranges),
     Keys(Keys),
-    Path(Arc<Path>),
+    Series(Series),
+    Path(Arc<Route>),
     /// The unit direction of travel along a path.
-    Heading(Arc<Path>),
+    Heading(Arc<Route>),
+    /// The ground covered along it.
+    Distance(Arc<Route>),
 }
 
 impl Shape {
@@ -69,7 +77,8 @@ impl Shape {
             Self::Constant(_) => [1.0, 1.0],
             Self::Ranges(ranges) => ranges.extent(),
             Self::Keys(keys) => keys.extent(),
-            Self::Path(path) | Self::Heading(path) => path.extent(),
+            Self::Series(series) => series.extent(),
+            Self::Path(route) | Self::Heading(route) | Self::Distance(route) => route.extent(),
         }
     }
 
@@ -78,8 +87,10 @@ impl Shape {
             Self::Constant(value) => *value,
             Self::Ranges(ranges) => ranges.at(time, blend),
             Self::Keys(keys) => keys.at(time, blend),
-            Self::Path(path) => path.position(time),
-            Self::Heading(path) => path.direction(time),
+            Self::Series(series) => series.at(time),
+            Self::Path(route) => route.leg_at(time).0.position(time),
+            Self::Heading(route) => route.leg_at(time).0.direction(time),
+            Self::Distance(route) => Value::number(route.distance(time)),
         }
     }
 }
@@ -110,6 +121,10 @@ impl Curve {
         match self.shape {
             Shape::Heading(_) if phase.backward => value * -1.0,
             Shape::Heading(_) => value,
+            Shape::Distance(ref route) => value.map(|along| {
+                phase.cycles * route.length
+                    + if phase.backward { route.length - along } else { along }
+            }),
             _ if phase.travelled == 0.0 => value,
             _ => self.blend.advanced(value, self.ends, phase.travelled),
         }
@@ -118,10 +133,12 @@ impl Curve {
     /// The times that the script names, before any looping.
     pub fn key_times(&self) -> Vec<f64> {
         match &self.shape {
-            Shape::Constant(_) => Vec::new(),
+            Shape::Constant(_) | Shape::Series(_) => Vec::new(),
             Shape::Ranges(ranges) => ranges.key_times().collect(),
             Shape::Keys(keys) => keys.key_times().collect(),
-            Shape::Path(path) | Shape::Heading(path) => path.extent().to_vec(),
+            Shape::Path(route) | Shape::Heading(route) | Shape::Distance(route) => {
+                route.key_times().collect()
+            }
         }
     }
 }

@@ -1,81 +1,11 @@
-//! A centripetal Catmull-Rom curve, travelled at constant speed.
+//! A curve through points, travelled at constant speed.
 
 use super::Ease;
-use crate::math::{Value, denoise};
-
-/// Nodes and weights of five-point Gauss-Legendre quadrature on -1..1.
-const QUADRATURE: [(f64, f64); 5] = [
-    (0.0, 0.568_888_888_888_888_9),
-    (-0.538_469_310_105_683_1, 0.478_628_670_499_366_5),
-    (0.538_469_310_105_683_1, 0.478_628_670_499_366_5),
-    (-0.906_179_845_938_664, 0.236_926_885_056_189_1),
-    (0.906_179_845_938_664, 0.236_926_885_056_189_1),
-];
+use super::segment::{CircularArc, Cubic, Segment};
+use crate::math::Value;
 
 /// How many pieces of each segment have their length measured in advance.
 const PIECES: usize = 16;
-
-/// The cubic between two neighbouring points, for u from 0 to 1.
-#[derive(Debug)]
-struct Segment {
-    /// Of 1, u, u^2 and u^3.
-    coefficients: [Value; 4],
-    /// The squared speed as a quartic in u, which is far quicker to evaluate than the velocity.
-    speed_squared: [f64; 5],
-}
-
-impl Segment {
-    fn new([before, from, to, after]: [Value; 4]) -> Self {
-        // Knots spaced by the square root of distance rule out loops and cusps within a segment.
-        let gap = |a: Value, b: Value| (b - a).length().sqrt();
-        let tangent = |a: Value, b: Value, c: Value| {
-            let (left, right) = (gap(a, b), gap(b, c));
-            ((b - a) * (right / left) + (c - b) * (left / right)) * (gap(from, to) / (left + right))
-        };
-        let (start, end, chord) = (tangent(before, from, to), tangent(from, to, after), to - from);
-        let (square, cube) = (chord * 3.0 - start * 2.0 - end, start + end - chord * 2.0);
-
-        let velocity = [start, square * 2.0, cube * 3.0];
-        let mut speed_squared = [0.0; 5];
-        for (i, a) in velocity.iter().enumerate() {
-            for (j, b) in velocity.iter().enumerate() {
-                speed_squared[i + j] += a.zip(*b, |a, b| a * b).parts().iter().sum::<f64>();
-            }
-        }
-        Self { coefficients: [from, start, square, cube], speed_squared }
-    }
-
-    fn position(&self, u: f64) -> Value {
-        let [a, b, c, d] = self.coefficients;
-        let position = a + (b + (c + d * u) * u) * u;
-        position.zip(a, |part, start| denoise(part, start.abs()))
-    }
-
-    fn direction(&self, u: f64) -> Value {
-        let [_, b, c, d] = self.coefficients;
-        let velocity = |u: f64| b + (c * 2.0 + d * (3.0 * u)) * u;
-        // Where a path doubles back it stops dead, and the heading is the one just beside.
-        let heading = if velocity(u).length() > 1e-9 * (b + c + d).length() {
-            velocity(u)
-        } else {
-            velocity(u.clamp(1e-6, 1.0 - 1e-6))
-        };
-        let length = heading.length().max(f64::MIN_POSITIVE);
-        heading.map(|part| denoise(part / length, 1.0))
-    }
-
-    fn speed(&self, u: f64) -> f64 {
-        self.speed_squared.iter().rev().fold(0.0, |sum, term| sum * u + term).max(0.0).sqrt()
-    }
-
-    fn length(&self, from: f64, to: f64) -> f64 {
-        let (middle, half) = ((from + to) / 2.0, (to - from) / 2.0);
-        half * QUADRATURE
-            .iter()
-            .map(|(node, weight)| weight * self.speed(middle + half * node))
-            .sum::<f64>()
-    }
-}
 
 #[derive(Debug)]
 pub struct Path {
@@ -91,7 +21,13 @@ pub struct Path {
 
 impl Path {
     /// `points` must not be empty.
-    pub fn new(extent: [f64; 2], mut points: Vec<Value>, ease: Ease, closed: bool) -> Self {
+    pub fn new(
+        extent: [f64; 2],
+        mut points: Vec<Value>,
+        ease: Ease,
+        closed: bool,
+        round: bool,
+    ) -> Self {
         let coincide = |a: &Value, b: &Value| (*a - *b).length() < 1e-100;
         points.dedup_by(|a, b| coincide(a, b));
         if closed && points.len() > 1 && coincide(&points[0], &points[points.len() - 1]) {
@@ -105,7 +41,18 @@ impl Path {
             (_, false) => (first * 2.0 - points[1], vec![last * 2.0 - points[count - 2]]),
         };
         let padded = [&[before], points.as_slice(), &after].concat();
-        let segments: Vec<Segment> = padded.array_windows().copied().map(Segment::new).collect();
+        let segment = |(index, &[before, from, to, after]): (usize, &[Value; 4])| {
+            if !round {
+                return Segment::Cubic(Cubic::new([before, from, to, after]));
+            }
+            // The ends of an open path have only one circle to follow.
+            let thirds = [
+                if closed || index > 0 { before } else { after },
+                if closed || index + 2 < count { after } else { before },
+            ];
+            Segment::Round(thirds.map(|third| CircularArc::new(from, to, third)))
+        };
+        let segments: Vec<Segment> = padded.array_windows().enumerate().map(segment).collect();
 
         let mut distances = vec![0.0];
         for index in 0..segments.len() * PIECES {
@@ -126,16 +73,22 @@ impl Path {
         self.extent
     }
 
-    fn total_length(&self) -> f64 {
+    pub(super) fn total_length(&self) -> f64 {
         self.distances[self.distances.len() - 1]
     }
 
     /// The share of the path covered. An ease that overshoots carries it beyond 0 or 1.
-    fn progress(&self, time: f64) -> f64 {
+    pub(super) fn share_covered(&self, time: f64) -> f64 {
         let [first, last] = self.extent;
-        let progress =
-            if time >= last { 1.0 } else { self.ease.at((time - first) / (last - first)) };
-        if self.closed { progress.rem_euclid(1.0) } else { progress }
+        if time >= last { 1.0 } else { self.ease.at((time - first) / (last - first)) }
+    }
+
+    fn progress(&self, time: f64) -> f64 {
+        if self.closed {
+            self.share_covered(time).rem_euclid(1.0)
+        } else {
+            self.share_covered(time)
+        }
     }
 
     pub(super) fn position(&self, time: f64) -> Value {

@@ -113,6 +113,13 @@ pub struct Problems {
 
 impl Problems {
     pub fn push(&mut self, diagnostic: Diagnostic) {
+        // A FOR would say the same thing each time round.
+        let is_same = |last: &Diagnostic| {
+            last.labels == diagnostic.labels && last.message == diagnostic.message
+        };
+        if self.kept.last().is_some_and(is_same) {
+            return;
+        }
         let count = match diagnostic.severity {
             Severity::Error => &mut self.errors,
             Severity::Warning => &mut self.warnings,
@@ -128,13 +135,17 @@ impl Problems {
         result.map_err(|diagnostic| self.push(diagnostic)).ok()
     }
 
+    pub fn count(&self) -> usize {
+        self.errors + self.warnings
+    }
+
     pub fn has_errors(&self) -> bool {
         self.errors > 0
     }
 
     /// Searching for a near spelling is slow, and no help to a script with this much wrong.
     pub fn wants_hints(&self) -> bool {
-        self.errors + self.warnings < 100
+        self.count() < 100
     }
 }
 

@@ -51,7 +51,7 @@ const fn spatial(
     Function { name, arguments: arguments..=arguments, body: Body::Spatial(body, size) }
 }
 
-pub static FUNCTIONS: [Function; 38] = [
+pub static FUNCTIONS: [Function; 40] = [
     // sin(pi) is 1e-16 only because pi is rounded, by an amount that grows with the angle.
     unary("sin", |a| denoise(libm::sin(a), 0.01 * a.abs().min(1e6))),
     unary("cos", |a| denoise(libm::cos(a), 0.01 * a.abs().min(1e6))),
@@ -85,6 +85,8 @@ pub static FUNCTIONS: [Function; 38] = [
     several("clamp", 3..=3, |a| if a[1] <= a[2] { a[0].clamp(a[1], a[2]) } else { f64::NAN }),
     several("mix", 3..=3, |a| mix(a[0], a[1], a[2])),
     several("noise", 1..=2, |a| noise(a[0], a.get(1).copied().unwrap_or(0.0))),
+    several("rand", 1..=4, |seeds| seeds.iter().fold(0.0, |mixed, &seed| random(mixed, seed))),
+    several("smoothstep", 3..=3, |a| smoothstep(a[0], a[1], a[2])),
     spatial("vlength", 1, 1, |[a, ..]| Value::number(a.length())),
     spatial("vnormalize", 1, 3, |[a, ..]| Value::from_vec3(a.normalize_or_zero())),
     spatial("vdot", 2, 1, |[a, b, _]| Value::number(denoise(a.dot(b), a.abs().dot(b.abs())))),
@@ -108,6 +110,20 @@ fn select(arguments: &[f64]) -> f64 {
     }
 }
 
+/// A number in 0..1 that depends on every bit of both.
+fn random(earlier: f64, seed: f64) -> f64 {
+    if seed.is_nan() || earlier.is_nan() {
+        return f64::NAN;
+    }
+    let stream = scatter((seed + 0.0).to_bits()).to_bits().rotate_left(20);
+    scatter(stream.wrapping_add(earlier.to_bits()))
+}
+
+fn smoothstep(from: f64, to: f64, x: f64) -> f64 {
+    let t = if x == to { 1.0 } else { ((x - from) / (to - from)).clamp(0.0, 1.0) };
+    t * t * (3.0 - 2.0 * t)
+}
+
 /// Random heights in -1..1 at the whole numbers, joined with no jump in speed or acceleration.
 fn noise(x: f64, seed: f64) -> f64 {
     // Adding zero makes -0 the same seed as 0.
@@ -124,7 +140,8 @@ impl Function {
             (1, 1) => "1 argument".to_owned(),
             (least, usize::MAX) => format!("{least} or more arguments"),
             (least, most) if least == most => format!("{least} arguments"),
-            (least, most) => format!("{least} or {most} arguments"),
+            (least, most) if most == least + 1 => format!("{least} or {most} arguments"),
+            (least, most) => format!("{least} to {most} arguments"),
         };
         Err(Diagnostic::error(format!("`{}` takes {wanted}, not {count}", self.name)))
     }

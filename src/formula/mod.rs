@@ -1,5 +1,6 @@
 //! Expressions with their names resolved: checked once, then run on a stack for every frame.
 
+mod expression;
 mod functions;
 mod operators;
 mod sizes;
@@ -8,8 +9,8 @@ use glam::DVec3;
 
 use crate::diagnostic::{Diagnostic, did_you_mean, quoted};
 use crate::math::{PART_NAMES, Value, part_index};
-use crate::script::{Expression, Operator, Term};
 use crate::source::{Span, Spanned};
+pub use expression::{Expression, Operator, Term};
 use functions::{FUNCTIONS, Function};
 
 /// Gives an expression's names their meaning. `R` is whatever the caller wants handed back to it
@@ -19,7 +20,8 @@ pub trait Scope<R> {
     fn name(&mut self, name: &str) -> Option<Result<R, Diagnostic>>;
 
     /// What `name(time)` refers to, or `None` to leave it to the built-in functions.
-    fn call(&mut self, _name: &str) -> Option<Result<R, Diagnostic>> {
+    /// The time is given if it is a constant.
+    fn call(&mut self, _name: &str, _time: Option<Spanned<f64>>) -> Option<Result<R, Diagnostic>> {
         None
     }
 
@@ -93,7 +95,34 @@ pub fn describe_size(size: usize) -> String {
     if size == 1 { "a number".into() } else { format!("a vector of {size} parts") }
 }
 
-fn resolve<R>(term: &Term, scope: &mut impl Scope<R>) -> Result<Op<R>, Diagnostic> {
+/// Whether a word is a built-in constant, or if `is_called` a built-in function.
+pub fn is_built_in(word: &str, is_called: bool) -> bool {
+    if is_called {
+        FUNCTIONS.iter().any(|function| function.name == word)
+    } else {
+        CONSTANTS.contains(&word)
+    }
+}
+
+/// The number that `ops` leave last, if it depends on nothing.
+fn last_constant<R: Copy>(ops: &[Spanned<Op<R>>]) -> Option<Spanned<f64>> {
+    let (mut start, mut wanted) = (ops.len(), 1);
+    while wanted > 0 {
+        start = start
+            .checked_sub(1)
+            .filter(|&at| !matches!(ops[at].value, Op::Read(_) | Op::ReadAt(_)))?;
+        wanted += ops[start].value.operands();
+        wanted -= 1;
+    }
+    let argument = Formula { ops: ops[start..].to_vec(), span: ops[start].span };
+    Some(argument.span.holding(argument.run(&mut Vec::new(), |_, _| Value::ZERO).as_number()?))
+}
+
+fn resolve<R: Copy>(
+    term: &Term,
+    earlier: &[Spanned<Op<R>>],
+    scope: &mut impl Scope<R>,
+) -> Result<Op<R>, Diagnostic> {
     let function = |name: &str| FUNCTIONS.iter().find(|function| function.name == name);
     let unknown = |kind: &str, name: &str, known: Vec<&str>| {
         let known = known.into_iter().chain(CONSTANTS).chain(FUNCTIONS.iter().map(|it| it.name));
@@ -107,7 +136,7 @@ fn resolve<R>(term: &Term, scope: &mut impl Scope<R>) -> Result<Op<R>, Diagnosti
             .prefer_help(hint)
     };
     match *term {
-        Term::Number(number) => Ok(Op::Constant(Value::number(number))),
+        Term::Constant(value) => Ok(Op::Constant(value)),
         Term::Name(ref name) => match (scope.name(name), constant(name)) {
             (Some(found), _) => found.map(Op::Read),
             (None, Some(value)) => Ok(Op::Constant(value)),
@@ -116,17 +145,19 @@ fn resolve<R>(term: &Term, scope: &mut impl Scope<R>) -> Result<Op<R>, Diagnosti
             }
             _ => Err(unknown("name", name, scope.known_names())),
         },
-        Term::Call { ref name, arguments } => match (scope.call(name), function(name)) {
-            (Some(_), _) if arguments != 1 => Err(Diagnostic::error(format!(
-                "{} takes one argument: a time in frames",
-                quoted(name)
-            ))),
-            (Some(found), _) => found.map(Op::ReadAt),
-            (None, Some(function)) => {
-                function.check_count(arguments).map(|()| Op::Call(function, arguments))
+        Term::Call { ref name, arguments } => {
+            match (scope.call(name, last_constant(earlier)), function(name)) {
+                (Some(_), _) if arguments != 1 => Err(Diagnostic::error(format!(
+                    "{} takes one argument: a time in frames",
+                    quoted(name)
+                ))),
+                (Some(found), _) => found.map(Op::ReadAt),
+                (None, Some(function)) => {
+                    function.check_count(arguments).map(|()| Op::Call(function, arguments))
+                }
+                (None, None) => Err(unknown("function", name, scope.known_names())),
             }
-            (None, None) => Err(unknown("function", name, scope.known_names())),
-        },
+        }
         Term::Vector { parts: parts @ 2..=5 } => Ok(Op::Vector(parts)),
         Term::Vector { .. } => Err(Diagnostic::error("a vector has 2 to 5 parts")),
         Term::Part(ref name) => part_index(name).map(Op::Part).ok_or_else(|| unknown_part(name)),
@@ -146,7 +177,7 @@ impl<R: Copy> Formula<R> {
         const MOST_ERRORS: usize = 10;
         let (mut ops, mut errors) = (Vec::new(), Vec::new());
         for term in &expression.terms {
-            match resolve(&term.value, scope) {
+            match resolve(&term.value, &ops, scope) {
                 Ok(op) => ops.push(term.span.holding(op)),
                 Err(_) if errors.len() == MOST_ERRORS => break,
                 Err(error) => errors.push(error.at(term.span)),

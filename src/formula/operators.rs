@@ -1,7 +1,7 @@
 //! POV-Ray's operators. On vectors they work part by part.
 
+use super::Operator;
 use crate::math::Value;
-use crate::script::Operator;
 
 /// POV-Ray takes numbers this close together as equal, and this close to zero as false.
 const EPSILON: f64 = 1e-10;

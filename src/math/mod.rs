@@ -15,7 +15,22 @@ pub const LARGEST: f64 = 1e100;
 
 /// Zero, if `result` is only the rounding error of arithmetic on numbers of size `magnitude`.
 pub fn denoise(result: f64, magnitude: f64) -> f64 {
-    if result.abs() < 1e-13 * magnitude { 0.0 } else { result }
+    // Beside a large number, such as a timestamp, a small share of it can still be a real amount.
+    let size = result.abs();
+    if size < 1e-13 * magnitude && size < (8.0 * f64::EPSILON * magnitude).max(1e-9) {
+        0.0
+    } else {
+        result
+    }
+}
+
+/// `a + b`, or zero if they cancel but for rounding. Whole numbers below 2^53 have none.
+fn sum(a: f64, b: f64) -> f64 {
+    let is_exact = || a.abs() < 9e15 && a.fract() == 0.0 && b.fract() == 0.0;
+    match denoise(a + b, a.abs()) {
+        0.0 if is_exact() => a + b + 0.0,
+        rounded => rounded,
+    }
 }
 
 /// The whole number that `x` misses only by rounding, or else `x`.

@@ -4,7 +4,7 @@ use std::ops::{Add, Mul, Sub};
 
 use glam::{DQuat, DVec3};
 
-use super::{LARGEST, Order, denoise, mix};
+use super::{LARGEST, Order, denoise, mix, sum};
 
 /// The usual name of each part of a vector.
 pub const PART_NAMES: [&str; 5] = ["x", "y", "z", "w", "transmit"];
@@ -126,7 +126,7 @@ impl Add for Value {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        self.zip(other, |a, b| denoise(a + b, a.abs()))
+        self.zip(other, sum)
     }
 }
 
@@ -134,7 +134,7 @@ impl Sub for Value {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
-        self.zip(other, |a, b| denoise(a - b, a.abs()))
+        self.zip(other, |a, b| sum(a, -b))
     }
 }
 

@@ -7,6 +7,7 @@ use super::svg::{COLOURS, PLAIN_COLOUR, Svg};
 use crate::frames::Frame;
 use crate::math::{PART_NAMES, Precision, denoise};
 
+const MARK_COLOUR: &str = "#b07aa1";
 const WIDTH: f64 = 900.0;
 const LEFT: f64 = 76.0;
 const RIGHT: f64 = WIDTH - 30.0;
@@ -15,16 +16,22 @@ const PANEL_HEIGHT: f64 = 170.0;
 const TOP: f64 = 38.0;
 const BOTTOM: f64 = 142.0;
 
-pub fn draw_traces(traces: &[Trace], [first, last]: [Frame; 2]) -> String {
+pub fn draw_traces(traces: &[Trace], marks: &[(&str, f64)], [first, last]: [Frame; 2]) -> String {
     let mut svg = Svg::new(WIDTH, PANEL_HEIGHT * traces.len() as f64);
     let frames = [first.0, last.0.max(first.0 + 1)].map(f64::from);
     for (index, trace) in traces.iter().enumerate() {
-        draw_panel(&mut svg, trace, frames, PANEL_HEIGHT * index as f64);
+        draw_panel(&mut svg, trace, marks, frames, PANEL_HEIGHT * index as f64);
     }
     svg.finish()
 }
 
-fn draw_panel(svg: &mut Svg, trace: &Trace, [first, last]: [f64; 2], top: f64) {
+fn draw_panel(
+    svg: &mut Svg,
+    trace: &Trace,
+    marks: &[(&str, f64)],
+    [first, last]: [f64; 2],
+    top: f64,
+) {
     let [low, high] = trace.range();
     let place = |frame: f64, value: f64| {
         let share = dvec2((frame - first) / (last - first), (value - low) / (high - low));
@@ -41,6 +48,10 @@ fn draw_panel(svg: &mut Svg, trace: &Trace, [first, last]: [f64; 2], top: f64) {
     }
     svg.text(place(first, low) + dvec2(-20.0, 17.0), "end", "frame");
     svg.line(&[place(first, high), place(first, low), place(last, low)], "#999", 1.0);
+    for &(name, frame) in marks.iter().filter(|(_, frame)| (first..=last).contains(frame)) {
+        svg.line(&[place(frame, low), place(frame, high)], MARK_COLOUR, 1.0);
+        svg.text(place(frame, high) + dvec2(0.0, -3.0), "middle", name);
+    }
 
     let is_vector = trace.lines.len() > 1;
     for (part, line) in trace.lines.iter().enumerate() {

@@ -15,6 +15,37 @@ impl Speller<'_> {
         self.out.extend_from_slice(text.as_bytes());
     }
 
+    /// Text as it must stand between quotes. POV-Ray's characters have 16 bits.
+    pub fn escaped(&mut self, text: &str) {
+        for character in text.chars() {
+            match character {
+                '"' | '\\' => self.out.extend([b'\\', character as u8]),
+                ' '..='~' => self.out.push(character as u8),
+                _ => self.text(&format!("\\u{:04X}", u16::try_from(character).unwrap_or(0xFFFD))),
+            }
+        }
+    }
+
+    /// A string, in pieces if it is longer than POV-Ray allows between quotes.
+    pub fn string(&mut self, text: &str) {
+        const LONGEST: usize = 250;
+        let start = self.out.len();
+        self.out.push(b'"');
+        let mut opened = start;
+        for character in text.chars() {
+            if self.out.len() - opened > LONGEST - 6 {
+                self.text("\",\"");
+                opened = self.out.len();
+            }
+            self.escaped(character.encode_utf8(&mut [0; 4]));
+        }
+        self.out.push(b'"');
+        if opened != start {
+            self.out.splice(start..start, *b"concat(");
+            self.out.push(b')');
+        }
+    }
+
     fn number(&mut self, number: f64) {
         self.precision.write(number, self.out);
     }

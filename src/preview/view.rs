@@ -69,6 +69,7 @@ impl AnimationView {
             "frames": timing.frames,
             "fps": timing.fps,
             "curves": curves,
+            "marks": timeline.marks(),
             "stage": shown.stage(),
         });
         shown

@@ -10,12 +10,12 @@ use crate::files::{MIB, entries, folder_of, is_utf16, locate, name_of, with_any_
 use crate::frames::MOST_FRAMES;
 use crate::pov::split_section;
 use crate::scene::bind;
-use crate::script::{Keyword, Script};
+use crate::script::{Keyword, Script, Surroundings};
 use crate::source::{Source, Sources, Spanned};
 use crate::survey::Finder;
 use crate::timeline::{Draft, Inputs, compile};
 
-const LARGEST_SCRIPT: u64 = 64 * MIB;
+pub const LARGEST_SCRIPT: u64 = 64 * MIB;
 
 /// One attempt at loading. Its methods give `None` only with an error in the report.
 #[derive(Debug, Default)]
@@ -25,28 +25,26 @@ pub struct Loader {
     pub sources: Arc<Sources>,
 }
 
+struct Compiled {
+    script: Script,
+    origin: Option<Origin>,
+    draft: Draft,
+    problems: Problems,
+}
+
 impl Loader {
     /// Loads a script, or a folder's `Script.kfs`, without its template.
     pub fn script(&mut self, path: &Path, options: &LoadOptions) -> Option<CompiledScript> {
-        let (source, script, mut problems) = self.parse(path)?;
-        let gives_length =
-            |name: &&Spanned<String>| script.frames.is_none() && ini::is_ini(&name.value);
-        let origin = script
-            .source
-            .as_ref()
-            .filter(gives_length)
-            .and_then(|name| self.origin(&source.path, &script, name, options, &mut problems));
-        let draft = self.compile(&source, &script, origin.as_ref(), options, &mut problems);
-        self.finish(source, draft, problems)
+        let source = self.read_script(path)?;
+        let Compiled { script, draft, problems, .. } =
+            self.compile_settled(path, &source, options, false);
+        self.finish(source, script, draft, problems)
     }
 
     pub fn project(&mut self, path: &Path, options: &LoadOptions) -> Option<Project> {
-        let (source, script, mut problems) = self.parse(path)?;
-        let origin = script
-            .source
-            .as_ref()
-            .and_then(|name| self.origin(&source.path, &script, name, options, &mut problems));
-        let draft = self.compile(&source, &script, origin.as_ref(), options, &mut problems);
+        let source = self.read_script(path)?;
+        let Compiled { script, origin, draft, mut problems } =
+            self.compile_settled(path, &source, options, true);
         if script.source.is_none() {
             script.report_missing(Keyword::Source, &mut problems);
         }
@@ -64,9 +62,10 @@ impl Loader {
                 inputs,
             ))
         });
-        let compiled = self.finish(source, draft, problems)?;
+        let file_number = script.file_number;
+        let compiled = self.finish(source, script, draft, problems)?;
         let (binding, numbering, first_file_number, inputs) = bound?;
-        let first_file_number = script.file_number.map_or(first_file_number, |number| number.value);
+        let first_file_number = file_number.map_or(first_file_number, |number| number.value);
         Some(Project { script: compiled, binding, numbering, first_file_number, inputs })
     }
 
@@ -88,12 +87,19 @@ impl Loader {
     fn finish(
         &mut self,
         source: Arc<Source>,
+        script: Script,
         draft: Draft,
-        problems: Problems,
+        mut problems: Problems,
     ) -> Option<CompiledScript> {
+        let timeline = draft.finish(&mut problems);
         self.report.add(&self.sources, source.id, problems);
-        let timeline = draft.finish().filter(|_| self.report.errors == 0)?;
-        Some(CompiledScript { source, sources: Arc::clone(&self.sources), timeline })
+        let timeline = timeline.filter(|_| self.report.errors == 0)?;
+        Some(CompiledScript {
+            source,
+            sources: Arc::clone(&self.sources),
+            timeline,
+            constants: script.constants,
+        })
     }
 
     /// Loads a project and checks every frame of it.
@@ -104,60 +110,85 @@ impl Loader {
         (self.report.errors == 0).then_some(project)
     }
 
-    fn parse(&mut self, path: &Path) -> Option<(Arc<Source>, Script, Problems)> {
-        let (source, mut problems) = (self.read_script(path)?, Problems::default());
-        let script = Script::parse(source.text(), &mut problems);
-        let name = name_of(path);
-        if script.source.is_some() || !ini::is_ini(name) {
-            return Some((source, script, problems));
+    /// With no FRAMES, the length comes from other files. A script that does arithmetic with `end`
+    /// is then compiled twice: once to find it, and once to use it.
+    fn compile_settled(
+        &mut self,
+        path: &Path,
+        source: &Source,
+        options: &LoadOptions,
+        has_scene: bool,
+    ) -> Compiled {
+        let earlier = self.report.clone();
+        let mut compiled = self.compile(path, source, options, has_scene, None);
+        if compiled.script.frames.is_none() && compiled.draft.timing.script_frames < MOST_FRAMES {
+            let frames = compiled.draft.timing.script_frames;
+            if compiled.script.constants.is_end_used() {
+                self.report = earlier;
+                compiled = self.compile(path, source, options, has_scene, Some(frames));
+                if compiled.draft.timing.script_frames != frames {
+                    compiled.script.report_missing(Keyword::Frames, &mut compiled.problems);
+                }
+            }
+            compiled.script.constants.set_end(frames);
         }
-        // An INI file stands for a script that has it as its SOURCE.
-        let mut script = Script::default();
-        script.source = Some(source.span(0, 0).holding(name.to_owned()));
-        Some((source, script, Problems::default()))
+        compiled
     }
 
     fn compile(
         &mut self,
+        path: &Path,
         source: &Source,
-        script: &Script,
-        origin: Option<&Origin>,
         options: &LoadOptions,
-        problems: &mut Problems,
-    ) -> Draft {
+        has_scene: bool,
+        frames: Option<u32>,
+    ) -> Compiled {
+        let mut problems = Problems::default();
+        let includes = self.includes(source, &mut problems);
+        let mut script = Script::parse(
+            source.text(),
+            &Surroundings { includes: &includes, sets: &options.sets, frames },
+            &mut problems,
+        );
+        if script.source.is_none() && ini::is_ini(name_of(path)) {
+            // An INI file stands for a script that has it as its SOURCE.
+            (script, problems) = Default::default();
+            script.source = Some(source.span(0, 0).holding(name_of(path).to_owned()));
+        }
+        let is_ini = script.source.as_ref().is_some_and(|name| ini::is_ini(&name.value));
+        let needed =
+            script.source.as_ref().filter(|_| has_scene || (is_ini && script.frames.is_none()));
+        let origin = needed.and_then(|name| self.origin(&script, name, options, &mut problems));
         let clips = script.motions().map(|line| {
-            let file = self.find(&source.path, &line.file, problems)?;
+            let file = self.find(&line.file, &mut problems)?;
             crate::motion::read(&self.sources, &file, &line.reading, &mut self.report)
         });
-        // An INI file that failed has had its error.
-        let is_ini = script.source.as_ref().is_some_and(|name| ini::is_ini(&name.value));
-        let frames = origin.map_or(is_ini.then_some(1), Origin::frames);
         let inputs = Inputs {
             clips: clips.collect(),
+            tables: self.tables(&script, &mut problems),
+            has_scene,
             eases: &options.eases,
-            frames,
+            // An INI file that failed has had its error.
+            frames: origin.as_ref().map_or(is_ini.then_some(1), Origin::frames),
             fps: options.fps,
             sets: &options.sets,
         };
-        compile(script, inputs, problems)
+        let draft = compile(&script, inputs, &mut problems);
+        Compiled { script, origin, draft, problems }
     }
 
     fn origin(
         &mut self,
-        script_path: &Path,
         script: &Script,
         name: &Spanned<String>,
         options: &LoadOptions,
         problems: &mut Problems,
     ) -> Option<Origin> {
         if !ini::is_ini(&name.value) {
-            return Some(Origin::of_scene(
-                self.find(script_path, name, problems)?,
-                &options.povray,
-            ));
+            return Some(Origin::of_scene(self.find(name, problems)?, &options.povray));
         }
         let (file, section) = split_section(&name.value);
-        let path = self.find(script_path, &name.span.holding(file.to_owned()), problems)?;
+        let path = self.find(&name.span.holding(file.to_owned()), problems)?;
         // Any text may be a template, even an INI file, and is one if it has placeholders.
         let text = self.sources.read_text(&path, LARGEST_SCRIPT).ok();
         let words = || {
@@ -229,13 +260,14 @@ impl Loader {
         Some(source)
     }
 
-    fn find(
-        &mut self,
-        script: &Path,
+    /// A path is taken from the folder of the script that it is written in.
+    pub(super) fn find(
+        &self,
         written: &Spanned<String>,
         problems: &mut Problems,
     ) -> Option<PathBuf> {
-        let (folder, shown) = (folder_of(script), quoted(&written.value));
+        let script = self.sources.path(written.span.file);
+        let (folder, shown) = (folder_of(&script), quoted(&written.value));
         let Some(found) = locate(folder, &written.value) else {
             let sought = folder.join(&written.value);
             let error = Diagnostic::error(format!("cannot find {shown}")).at(written.span);

@@ -1,7 +1,9 @@
 //! A script with the files that it names.
 
+mod includes;
 mod ini;
 mod loader;
+mod tables;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,6 +15,7 @@ use crate::frames::Frame;
 use crate::math::Value;
 use crate::pov::{Installation, is_plain_path};
 use crate::scene::{BindOptions, Binding, Filler, Moment, Scene};
+use crate::script::Constants;
 use crate::source::{Source, Sources};
 use crate::survey::{Finder, FolderReads, Reading, Survey};
 use crate::timeline::Timeline;
@@ -47,6 +50,7 @@ pub struct CompiledScript {
     pub source: Arc<Source>,
     pub sources: Arc<Sources>,
     pub timeline: Timeline,
+    pub constants: Constants,
 }
 
 /// A script bound to its template: all that it takes to make frames.

@@ -27,6 +27,8 @@ pub enum Fill {
         query: Query,
         guarded: bool,
     },
+    /// A TEXT within a string, and so without quotes of its own.
+    Words(TrackId),
     /// In a comment, where it changes no picture.
     Remark(Probe),
     Text(String),
@@ -48,6 +50,7 @@ impl Fill {
     pub fn query(&self) -> Option<Query> {
         match *self {
             Self::Query { query, .. } => Some(query),
+            Self::Words(track) => Some(Query::Text(track)),
             Self::Remark(probe) => Some(Query::Value(probe)),
             Self::Text(_) | Self::Folder | Self::SideName(_) => None,
         }

@@ -62,6 +62,7 @@ impl<'a> Filler<'a> {
             let start = speller.out.len();
             match *fill {
                 Fill::Query { query, guarded } => spell(query, guarded, sample, &mut speller),
+                Fill::Words(track) => speller.escaped(&sample.text(track)),
                 Fill::Remark(probe) => speller.value(sample.read(probe), false),
                 Fill::Text(ref text) => speller.text(text),
                 Fill::Folder => speller.text(&self.folder),
@@ -163,6 +164,7 @@ impl<'a> Filler<'a> {
 fn spell(query: Query, guarded: bool, sample: &Sample<'_>, speller: &mut Speller<'_>) {
     match query {
         Query::Value(probe) => speller.value(sample.read(probe), guarded),
+        Query::Text(track) => speller.string(&sample.text(track)),
         Query::Transform(bone, space) => speller.transform(&sample.transform(bone, space)),
         Query::Matrix(bone, space) => speller.matrix(&sample.transform(bone, space)),
         Query::Deform(bone) => speller.transform(&sample.deformation(bone)),

@@ -6,65 +6,15 @@
 use nom::Parser;
 use nom::character::complete::char;
 use nom::combinator::recognize;
-use nom::multi::separated_list1;
 
 use super::field::Field;
-use super::literal::{number, unsigned_number, word};
+use super::literal::{plain_number, unsigned_number, word};
 use crate::diagnostic::Diagnostic;
+use crate::formula::{Expression, Operator, Term};
+use crate::math::{Value, snap_to_whole};
 use crate::source::{Span, Spanned};
 
 const DEEPEST_NESTING: usize = 64;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Expression {
-    pub terms: Vec<Spanned<Term>>,
-    pub span: Span,
-}
-
-impl Expression {
-    /// Whether the two say the same, wherever they stand and however they are spaced.
-    pub fn is_same_as(&self, other: &Self) -> bool {
-        self.terms.iter().map(|it| &it.value).eq(other.terms.iter().map(|it| &it.value))
-    }
-}
-
-/// Each term takes its operands from the terms before it.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Term {
-    Number(f64),
-    /// A name with any dotted suffixes.
-    Name(String),
-    Call {
-        name: String,
-        arguments: usize,
-    },
-    Vector {
-        parts: usize,
-    },
-    /// `.x` after a bracket.
-    Part(String),
-    Negate,
-    Not,
-    Binary(Operator),
-    /// `condition ? a : b`.
-    Choose,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operator {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Less,
-    AtMost,
-    Equal,
-    Unequal,
-    AtLeast,
-    Greater,
-    And,
-    Or,
-}
 
 /// Loosest first. Within a level, operators group from the left: `&` does not outrank `|`.
 const LEVELS: [&[(&str, Operator)]; 4] = [
@@ -86,8 +36,21 @@ const ARITHMETIC: usize = 2;
 
 type Parsed = Result<(), Diagnostic>;
 
+/// What `2s` means.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Seconds {
+    /// A time, except after `+`, `-`, `*` or `/`.
+    Time,
+    Length,
+}
+
 pub(super) fn parse(field: Field<'_>) -> Result<Expression, Diagnostic> {
-    let mut parser = ExpressionParser { rest: field, terms: Vec::new(), depth: 0 };
+    parse_with(field, Seconds::Time)
+}
+
+pub(super) fn parse_with(field: Field<'_>, seconds: Seconds) -> Result<Expression, Diagnostic> {
+    let mut parser =
+        ExpressionParser { whole: field, rest: field, terms: Vec::new(), depth: 0, seconds };
     parser.binary(ARITHMETIC)?;
     if !parser.rest.is_empty() {
         return Err(parser.unexpected("an operator"));
@@ -101,7 +64,9 @@ pub fn parse_expression(text: &str) -> Result<Expression, Diagnostic> {
 }
 
 struct ExpressionParser<'a> {
+    whole: Field<'a>,
     rest: Field<'a>,
+    seconds: Seconds,
     terms: Vec<Spanned<Term>>,
     depth: usize,
 }
@@ -200,14 +165,10 @@ impl<'a> ExpressionParser<'a> {
 
     fn operand(&mut self) -> Parsed {
         if let Some(digits) = self.take(unsigned_number) {
-            self.emit(digits.span(), Term::Number(number(digits)?));
-        } else if let Some(dotted) = self.take(recognize(separated_list1(char('.'), word))) {
-            let name = dotted.text.to_owned();
-            let term = match self.eat("(") {
-                Some(_) => Term::Call { name, arguments: self.list(Self::conditional, ")")?.0 },
-                None => Term::Name(name),
-            };
-            self.emit(dotted.span(), term);
+            let number = self.in_frames(digits)?;
+            self.emit(digits.span(), Term::Constant(Value::number(number)));
+        } else if let Some(first) = self.take(word) {
+            self.name(first)?;
         } else if let Some(open) = self.eat("<") {
             let (parts, close) = self.list(|parser| parser.binary(ARITHMETIC), ">")?;
             self.emit(open.to(close), Term::Vector { parts });
@@ -216,6 +177,53 @@ impl<'a> ExpressionParser<'a> {
             self.expect(")")?;
         } else {
             return Err(self.unexpected("a value"));
+        }
+        Ok(())
+    }
+
+    /// The number that was just taken, as frames if an `s` follows it.
+    fn in_frames(&mut self, digits: Field<'a>) -> Result<f64, Diagnostic> {
+        let number = plain_number(digits)?;
+        let Some(fps) =
+            digits.context.fps().filter(|_| matches!(word(self.rest.text), Ok((_, "s"))))
+        else {
+            return Ok(number);
+        };
+        self.advance(1);
+        let before = &self.whole.text[..digits.span().start - self.whole.span().start];
+        let follows_operator =
+            before.trim_end_matches([' ', '\t', '(']).ends_with(['+', '-', '*', '/']);
+        let is_length = follows_operator || self.seconds == Seconds::Length;
+        Ok(snap_to_whole(f64::from(!is_length) + number * fps))
+    }
+
+    /// A name with its indices and dotted words, and then perhaps its arguments.
+    fn name(&mut self, first: Field<'a>) -> Parsed {
+        let (mut name, mut span) = (first.text.to_owned(), first.span());
+        while self.rest.span().start == span.end {
+            if let Some(suffix) = self.take(recognize((char('.'), word))) {
+                name += suffix.text;
+                span = span.to(suffix.span());
+            } else if let Some(open) = self.eat("[") {
+                let start = self.terms.len();
+                self.nested(Self::conditional)?;
+                span = span.to(self.expect("]")?);
+                let index = Expression { terms: self.terms.split_off(start), span: open.to(span) };
+                name += &format!("[{}]", first.context.index(&index)?);
+            } else {
+                break;
+            }
+        }
+        if self.eat("(").is_some() {
+            let arguments = self.list(Self::conditional, ")")?.0;
+            self.emit(span, Term::Call { name, arguments });
+        } else if let Some(value) =
+            first.context.value_of(name.split('.').next().unwrap_or_default())
+        {
+            self.emit(span, Term::Constant(value));
+            name.split('.').skip(1).for_each(|part| self.emit(span, Term::Part(part.to_owned())));
+        } else {
+            self.emit(span, Term::Name(name));
         }
         Ok(())
     }

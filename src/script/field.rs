@@ -2,6 +2,7 @@
 
 use nom::Offset;
 
+use super::constants::Context;
 use crate::diagnostic::{Diagnostic, did_you_mean, quoted};
 use crate::source::{FileId, Span, Spanned, Text};
 
@@ -10,16 +11,21 @@ pub struct Field<'a> {
     pub text: &'a str,
     file: FileId,
     start: usize,
+    pub context: Context<'a>,
 }
 
 impl<'a> Field<'a> {
     pub fn whole(text: Text<'a>) -> Self {
-        Self { text: text.whole, file: text.file, start: 0 }
+        Self { text: text.whole, file: text.file, start: 0, context: Context::default() }
     }
 
     /// Text from the command line.
     pub fn in_no_file(text: &'a str) -> Self {
         Self::whole(Text::new(FileId::default(), text))
+    }
+
+    pub fn within(self, context: Context<'a>) -> Self {
+        Self { context, ..self }
     }
 
     /// The field for `part`, which must be a slice of this one's text.
@@ -150,6 +156,15 @@ pub fn options<'a>(fields: &[Field<'a>]) -> Result<Vec<(Field<'a>, Field<'a>)>, 
         options.push((key, value));
     }
     Ok(options)
+}
+
+/// An option that is on if it is there at all.
+pub fn flag(key: Field<'_>, value: Field<'_>) -> Result<bool, Diagnostic> {
+    if value.is_empty() {
+        Ok(true)
+    } else {
+        Err(value.error(format!("`{}` takes no value", key.text)))
+    }
 }
 
 /// Takes the file's name from the fields, mending the cut after a drive letter.

@@ -54,8 +54,9 @@ pub enum ObjectName {
     OnLine(Option<String>, u32),
 }
 
+/// A TEMPLATE or an INCLUDE.
 #[derive(Debug)]
-pub struct TemplateLine {
+pub struct FileLine {
     pub file: Spanned<String>,
     /// Whether the line could as well be a note, which it is taken for if there is no such file.
     pub may_be_note: bool,
@@ -112,7 +113,7 @@ pub fn movement(line: &Line<'_>) -> Result<HandleLine, Diagnostic> {
     for (key, value) in options(rest)? {
         match key.text {
             "bone" if value.is_empty() => return Err(value.expected("a bone's name")),
-            "bone" => movement.bone = Some(value.to_name()),
+            "bone" => movement.bone = Some(value.indexed_name()?),
             _ => movement.values.push(driven(&MOVE_OPTIONS, &["bone"], key, value)?),
         }
     }
@@ -144,10 +145,10 @@ pub fn replacement(line: &Line<'_>) -> Result<HandleLine, Diagnostic> {
     Ok(HandleLine { target: text.span().holding(target), values: vec![driven], bone: None })
 }
 
-pub fn template(line: &Line<'_>) -> Result<TemplateLine, Diagnostic> {
+pub fn file_line(line: &Line<'_>) -> Result<FileLine, Diagnostic> {
     match file(&line.fields()?) {
         Some((file, [])) => {
-            Ok(TemplateLine { may_be_note: !line.is_tight() || !file.value.contains('.'), file })
+            Ok(FileLine { may_be_note: !line.is_tight() || !file.value.contains('.'), file })
         }
         _ => Err(line.misshapen(format!("{} takes one file", line.keyword))),
     }

@@ -25,10 +25,17 @@ pub enum Keyword {
     Move,
     Replace,
     Template,
+    Const,
+    Mark,
+    Include,
+    For,
+    Data,
+    Text,
+    Attach,
 }
 
 /// Each keyword, in the order of the enum, with its spelling and a line that shows its shape.
-const KEYWORDS: [(Keyword, &str, &str); 21] = [
+const KEYWORDS: [(Keyword, &str, &str); 28] = [
     (Keyword::Source, "SOURCE", "scene.pov"),
     (Keyword::FileNumber, "FILENUMBER", "1"),
     (Keyword::Frames, "FRAMES", "65"),
@@ -50,6 +57,13 @@ const KEYWORDS: [(Keyword, &str, &str); 21] = [
     (Keyword::Move, "MOVE", "Name:translate=<0, time, 0>"),
     (Keyword::Replace, "REPLACE", "\"<1, 0.8, 0.6>\":Tint"),
     (Keyword::Template, "TEMPLATE", "parts.inc"),
+    (Keyword::Const, "CONST", "Size:2.5"),
+    (Keyword::Mark, "MARK", "grab:3.75s"),
+    (Keyword::Include, "INCLUDE", "rig.kfs"),
+    (Keyword::For, "FOR", "i=0..9:EXPR:Bead[i]:i * time"),
+    (Keyword::Data, "DATA", "Name:table.csv:time=t:value=<x,y,z>"),
+    (Keyword::Text, "TEXT", "Name:1=\"Launch\":2s=\"Height {Height:.2} m\""),
+    (Keyword::Attach, "ATTACH", "Cup:to=Hand:from=2s:until=5s"),
 ];
 
 impl Keyword {

@@ -35,6 +35,16 @@ impl<'a> Line<'a> {
         self.word.text == self.keyword.name()
     }
 
+    /// Whether a FOR repeats it.
+    pub fn is_repeated(&self) -> bool {
+        !self.word.context.counters.is_empty()
+    }
+
+    /// The first field, and all that follows its colon.
+    pub fn first_and_rest(&self) -> Option<(Field<'a>, Field<'a>)> {
+        self.rest.split_once(":").filter(|_| self.separator == Some(':'))
+    }
+
     pub fn span(&self) -> Span {
         self.word.span().to(self.rest.span())
     }
@@ -166,7 +176,12 @@ impl<'a> Line<'a> {
         if let Some(empty) = fields.iter().find(|field| field.is_empty()) {
             return Err(empty.error("this field is empty").help(self.shape_hint()));
         }
-        Ok((name.to_name(), fields))
+        // In an older script, the brackets of such a name are only text.
+        let is_text = match self.keyword {
+            Keyword::AnimationPoint => !self.is_repeated(),
+            keyword => keyword == Keyword::Loop && !name.context.has_names(),
+        };
+        Ok((if is_text { name.to_name() } else { name.indexed_name()? }, fields))
     }
 
     /// As [`Self::name_and_fields`], for the statements whose names must be identifiers.
@@ -174,10 +189,17 @@ impl<'a> Line<'a> {
         let (name, fields) = self.name_and_fields()?;
         let takes_dots = !matches!(
             self.keyword,
-            Keyword::Ease | Keyword::Bone | Keyword::Pose | Keyword::PoseKeys | Keyword::Motion
+            Keyword::Ease
+                | Keyword::Bone
+                | Keyword::Pose
+                | Keyword::PoseKeys
+                | Keyword::Motion
+                | Keyword::Const
+                | Keyword::Mark
+                | Keyword::Text
         );
-        if !(takes_dots && name.value.split('.').all(super::is_identifier)) {
-            super::literal::identifier(self.first_field())?;
+        if !(takes_dots && name.value.split('.').all(super::literal::is_name)) {
+            super::literal::name(self.first_field())?;
         }
         Ok((name, fields))
     }
@@ -191,6 +213,23 @@ pub fn is_data(line: Field<'_>) -> bool {
         && text
             .split([':', '='])
             .all(|field| field.split_whitespace().count() <= 1 || field.contains('<'))
+}
+
+/// The warning for a line such as `SOUND:music.wav`, which guesses at a statement.
+pub fn guess_warning(line: Field<'_>) -> Option<Diagnostic> {
+    let (word, rest) = line.text.split_once(':')?;
+    let is_shaped =
+        word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
+    let is_tight = rest.starts_with(|c: char| !c.is_whitespace()) && !rest.starts_with("//");
+    (is_shaped && is_tight).then(|| {
+        Diagnostic::warning(format!("{} is not a keyword, so this line is ignored", quoted(word)))
+            .at(line.piece(word).span())
+            .help("start a note with `//`")
+            .prefer_help(
+                Keyword::resembling(word)
+                    .map(|near| format!("write `{near}`, or start the line with `//`")),
+            )
+    })
 }
 
 pub fn wrapped_warning(line: Field<'_>) -> Diagnostic {

@@ -7,9 +7,10 @@ use nom::combinator::{all_consuming, opt, recognize};
 use nom::sequence::delimited;
 use nom::{IResult, Parser};
 
+use super::expression::Seconds;
 use super::field::Field;
 use crate::diagnostic::{Diagnostic, quoted};
-use crate::math::{LARGEST, Value};
+use crate::math::{LARGEST, Value, snap_to_whole};
 
 /// Times stay within this many frames or seconds, where a double still resolves a millionth.
 const LATEST: f64 = 1e9;
@@ -46,6 +47,29 @@ pub fn is_identifier(text: &str) -> bool {
     text.len() <= 255 && all_consuming(word).parse(text).is_ok()
 }
 
+/// The family's name and the indices, if `name` is that of a member such as `Link[4]`.
+pub fn family_of(name: &str) -> Option<(&str, Vec<usize>)> {
+    let (family, indices) =
+        name.strip_suffix(']')?.split_once('[').filter(|(family, _)| is_identifier(family))?;
+    Some((family, indices.split("][").map(|index| index.parse().ok()).collect::<Option<_>>()?))
+}
+
+/// Whether `text` is an identifier, or names a member of a family.
+pub fn is_name(text: &str) -> bool {
+    is_identifier(text) || family_of(text).is_some()
+}
+
+/// An identifier, perhaps with indices.
+pub fn name(field: Field<'_>) -> Result<String, Diagnostic> {
+    match field.indexed_name()?.value {
+        name if is_name(&name) => Ok(name),
+        name if name.contains("[-") => {
+            Err(field.error(format!("this is `{name}`, but indices start at 0")))
+        }
+        _ => identifier(field),
+    }
+}
+
 pub fn identifier(field: Field<'_>) -> Result<String, Diagnostic> {
     if field.text.contains('=') {
         return Err(field.expected("a name and then a colon"));
@@ -61,7 +85,17 @@ fn is_number(text: &str) -> bool {
     all_consuming((opt(one_of("+-")), unsigned_number)).parse(text).is_ok()
 }
 
+/// A number, or a constant expression that gives one.
 pub fn number(field: Field<'_>) -> Result<f64, Diagnostic> {
+    computed_number(field, Seconds::Length).unwrap_or_else(|| plain_number(field))
+}
+
+fn computed_number(field: Field<'_>, seconds: Seconds) -> Option<Result<f64, Diagnostic>> {
+    let value = (!is_number(field.text)).then(|| field.computed(seconds))??;
+    Some(value.and_then(|value| value.as_number().ok_or_else(|| field.expected("a number"))))
+}
+
+pub fn plain_number(field: Field<'_>) -> Result<f64, Diagnostic> {
     if is_number(field.text) {
         let number = field.text.parse().ok().filter(|number: &f64| number.abs() <= LARGEST);
         return number
@@ -77,6 +111,7 @@ pub fn number(field: Field<'_>) -> Result<f64, Diagnostic> {
     }
     let plain = field.text.replace(['\u{2212}', '\u{2013}'], "-");
     let hint = is_number(&plain).then(|| format!("use a plain minus sign: `{plain}`"));
+    let hint = hint.or_else(|| field.context.hint(field.text));
     Err(field.expected("a number").help("numbers look like 5, -0.5 or 1e3").prefer_help(hint))
 }
 
@@ -104,10 +139,17 @@ fn number_list(field: Field<'_>) -> Result<Vec<f64>, Diagnostic> {
     field.text.split(',').map(|part| number(field.piece(part).trim())).collect()
 }
 
-/// A number, or a vector such as `<1,2,3>`.
+/// A number, a vector such as `<1,2,3>`, or a constant expression.
 pub fn value(field: Field<'_>) -> Result<Value, Diagnostic> {
+    let is_plain =
+        field.text.bytes().all(|byte| byte.is_ascii_digit() || b"<>,.-+ ".contains(&byte));
+    let plain = is_plain.then(|| plain_value(field).ok().map(Ok)).flatten();
+    plain.or_else(|| field.computed(Seconds::Length)).unwrap_or_else(|| plain_value(field))
+}
+
+fn plain_value(field: Field<'_>) -> Result<Value, Diagnostic> {
     if !field.text.starts_with('<') {
-        return number(field).map(Value::number);
+        return plain_number(field).map(Value::number);
     }
     let malformed = || field.expected("a vector of 2 to 5 parts").help("write it like `<1,2,3>`");
     let inside: IResult<&str, &str> =
@@ -136,15 +178,26 @@ pub fn time(field: Field<'_>) -> Result<Time, Diagnostic> {
         Some(seconds) => in_range(seconds).map(Time::Seconds),
         None if field.text == "end" => Ok(Time::End),
         None if is_number(&field.text.replace(',', ".")) => in_range(field).map(Time::Frame),
-        None => {
-            Err(field.expected("a time").help("a time is a frame (12), seconds (2.5s) or `end`"))
-        }
+        None => match computed_number(field, Seconds::Time).transpose()? {
+            Some(frame) if frame.abs() <= LATEST => Ok(Time::Frame(snap_to_whole(frame))),
+            Some(_) => Err(field.expected("a time within 1e9")),
+            None => Err(field
+                .expected("a time")
+                .help("a time is a frame (12), seconds (2.5s) or `end`")
+                .prefer_help(field.context.hint(field.text))),
+        },
     }
 }
 
 /// Whether a field that could be a time, a value or an ease is meant as an ease.
 pub fn is_ease(field: Field<'_>) -> bool {
-    field.text != "end" && word(field.text).is_ok()
+    let Ok((rest, first)) = word(field.text) else { return false };
+    // `bounce-out` is an ease even beside a mark called `bounce`.
+    let may_compute = rest.starts_with('[') || field.context.knows(first, rest.starts_with('('));
+    !may_compute
+        || (field.text != "end"
+            && ease(field).is_ok()
+            && !matches!(field.computed(Seconds::Time), Some(Ok(_))))
 }
 
 pub fn ease(field: Field<'_>) -> Result<EaseCall, Diagnostic> {

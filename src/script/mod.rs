@@ -1,5 +1,7 @@
 //! The script language: text to statements. It knows no files and no curves.
 
+mod constants;
+mod data;
 mod expression;
 mod field;
 mod handle;
@@ -9,30 +11,50 @@ mod literal;
 mod motion;
 mod rig;
 mod setting;
+mod settle;
 mod statement;
+mod text;
 mod track;
+mod unroll;
 
 use std::collections::HashSet;
 
 use crate::diagnostic::{Diagnostic, Problems};
+use crate::formula::Expression;
+use crate::math::Value;
 use crate::source::{Span, Spanned, Text};
-pub use expression::{Expression, Operator, Term, parse_expression};
+pub use constants::{ConstantLine, Constants, DEFAULT_FPS};
+pub use data::DataLine;
+pub use expression::parse_expression;
 use field::Field;
 pub use field::quoted_if_needed;
-pub use handle::{HandleLine, ObjectName, Target, TemplateLine};
+pub use handle::{FileLine, HandleLine, ObjectName, Target};
 pub use keyword::Keyword;
 use line::Line;
-pub use literal::{EaseCall, Time, is_identifier, parse_value};
+pub use literal::{EaseCall, Time, family_of, is_identifier, parse_value};
 pub use motion::{ClipPoint, MotionLine, RetargetLine};
-pub use rig::{BoneLine, PoseLine, SolverLine};
+pub use rig::{AttachLine, BoneLine, PoseLine, SolverLine};
 pub use setting::{Length, parse_fps};
 pub use statement::Statement;
+pub use text::Piece;
 pub use track::{FormulaLine, KeysLine, LoopLine, PathLine, RangesLine, TrackLine, WrittenKey};
+use unroll::Unroller;
+pub use unroll::{Includes, include_lines};
 
 pub type Name = Spanned<String>;
 
+/// What a script's lines need from outside its own text.
+pub struct Surroundings<'a> {
+    pub includes: &'a Includes,
+    /// Values that replace those of its constants.
+    pub sets: &'a [(String, Value)],
+    /// Its length, if it has no FRAMES and that has been found.
+    pub frames: Option<u32>,
+}
+
 #[derive(Debug, Default)]
 pub struct Script {
+    pub constants: Constants,
     pub source: Option<Spanned<String>>,
     pub file_number: Option<Spanned<u64>>,
     pub frames: Option<Spanned<Length>>,
@@ -47,59 +69,80 @@ pub struct Script {
 }
 
 impl Script {
-    pub fn parse(text: Text<'_>, problems: &mut Problems) -> Self {
-        let mut script = Self::default();
+    pub fn parse(text: Text<'_>, around: &Surroundings<'_>, problems: &mut Problems) -> Self {
+        let (mut script, constants) = (Self::default(), settle::settle(text, around));
         let mut follows_statement = false;
-        for text in Field::whole(text).lines().filter(|text| !text.is_empty()) {
+        let mut visit = |text: Field<'_>, failure: Option<Diagnostic>| {
             let line = Line::recognize(text);
-            match &line {
+            let is_read = match &line {
+                Some(line) if line.is_repeated() && line.is_exact() && line.is_tight() => {
+                    let added = failure.map_or_else(|| script.add(line, problems), Err);
+                    added.map_err(|error| script.reject(line, error, problems)).ok();
+                    true
+                }
+                Some(line) if line.keyword.is_recent() => script.read_recent(
+                    line,
+                    failure.map_or_else(|| Statement::parse(line), Err),
+                    problems,
+                ),
                 Some(line) => script.read(line, problems),
                 None if follows_statement && line::is_data(text) => {
                     problems.push(line::wrapped_warning(text));
+                    true
                 }
-                None => {}
-            }
+                None => false,
+            };
+            problems.extend((!is_read).then(|| line::guess_warning(text)).flatten());
             follows_statement = line.is_some_and(|line| {
                 line.is_exact() && (!line.keyword.is_recent() || line.is_tight())
             });
-        }
-        script
+        };
+        Unroller::new(around.includes, &constants, |_| true, &mut visit).walk(text, &[]);
+        Self { constants, ..script }
     }
 
-    fn read(&mut self, line: &Line<'_>, problems: &mut Problems) {
-        if line.keyword.is_recent() {
-            return self.read_recent(line, problems);
-        }
+    fn reject(&mut self, line: &Line<'_>, error: Diagnostic, problems: &mut Problems) {
+        let name = line.first_field();
+        self.broken_keywords.insert(line.keyword);
+        self.broken_names.insert(name.indexed_name().unwrap_or_else(|_| name.to_name()).value);
+        problems.push(error.or_help(line.shape_hint()));
+    }
+
+    /// False if the line is passed over in silence.
+    fn read(&mut self, line: &Line<'_>, problems: &mut Problems) -> bool {
         let warning = if line.is_exact() {
-            let Err(error) = self.add(line, problems) else { return };
+            let Err(error) = self.add(line, problems) else { return true };
             if !line.is_prose() {
-                self.broken_keywords.insert(line.keyword);
-                self.broken_names.insert(line.first_field().text.to_owned());
-                return problems.push(error.or_help(line.shape_hint()));
+                self.reject(line, error, problems);
+                return true;
             }
             line.prose_warning()
         } else if line.is_near_miss(|| Self::default().add(line, &mut Problems::default()).is_ok())
         {
             line.near_miss_warning()
         } else {
-            return;
+            return false;
         };
         self.near_misses.push((line.keyword, line.is_prose(), line.span()));
         problems.push(warning);
+        true
     }
 
     /// A line that starts with a recent keyword may be a note in an older script. So it is an error
     /// only if it is unmistakably a statement, and draws no word if it reads as prose.
-    fn read_recent(&mut self, line: &Line<'_>, problems: &mut Problems) {
-        match Statement::parse(line) {
+    fn read_recent(
+        &mut self,
+        line: &Line<'_>,
+        parsed: Result<Statement, Diagnostic>,
+        problems: &mut Problems,
+    ) -> bool {
+        match parsed {
             Ok(statement) if line.is_exact() => self.statements.push(statement),
             Ok(_) if line.is_tight() && line.has_parts() => problems.push(line.near_miss_warning()),
             Err(error)
                 if line.is_exact() && line.is_tight() && line.has_parts() && !line.is_prose() =>
             {
-                self.broken_keywords.insert(line.keyword);
-                self.broken_names.insert(line.first_field().text.to_owned());
-                problems.push(error.or_help(line.shape_hint()));
+                self.reject(line, error, problems);
             }
             Err(error)
                 if line.is_exact()
@@ -107,8 +150,9 @@ impl Script {
             {
                 problems.push(line.ignored_warning(error))
             }
-            _ => {}
+            _ => return false,
         }
+        true
     }
 
     fn add(&mut self, line: &Line<'_>, problems: &mut Problems) -> Result<(), Diagnostic> {

@@ -113,7 +113,7 @@ pub fn motion(line: &Line<'_>) -> Result<MotionLine, Diagnostic> {
             "fps" => motion.fps = Some(positive(field)?),
             "up" => motion.z_up = either(field, "z", "y")?,
             "axes" => motion.raw_axes = either(field, "raw", "pov")?,
-            "parent" => motion.parent = Some(field.to_name()),
+            "parent" => motion.parent = Some(field.indexed_name()?),
             _ => kinect_option(&mut motion.reading, key, field)?,
         }
     }
@@ -158,7 +158,7 @@ pub fn retarget(line: &Line<'_>) -> Result<RetargetLine, Diagnostic> {
         match key.text {
             "weight" => retarget.weight = Some(expression::parse(field)?),
             _ if field.is_empty() => return Err(key.expected("`MyBone=Joint`")),
-            _ => retarget.pairs.push((key.to_name(), field.to_name())),
+            _ => retarget.pairs.push((key.indexed_name()?, field.indexed_name()?)),
         }
     }
     Ok(retarget)

@@ -1,11 +1,11 @@
-//! BONE, POSE, IK and AIM.
+//! BONE, POSE, IK, AIM and ATTACH.
 
 use glam::DVec3;
 
-use super::field::{Field, options};
+use super::field::{Field, flag, options};
 use super::line::Line;
-use super::literal::{count, number, value};
-use super::{Expression, Keyword, Name, expression};
+use super::literal::{count, number, time, value};
+use super::{Expression, Keyword, Name, Time, expression};
 use crate::diagnostic::Diagnostic;
 use crate::math::{Axis, Order, Value};
 use crate::rig::{Channel, Limit};
@@ -41,6 +41,15 @@ pub struct SolverLine {
     /// An IK's pole, or an AIM's up.
     pub guide: Option<Expression>,
     pub weight: Option<Expression>,
+}
+
+#[derive(Debug)]
+pub struct AttachLine {
+    pub bone: Name,
+    pub carrier: Name,
+    pub from: Option<Time>,
+    pub until: Option<Spanned<Time>>,
+    pub snaps: bool,
 }
 
 fn point(field: Field<'_>) -> Result<DVec3, Diagnostic> {
@@ -86,7 +95,7 @@ pub fn bone(line: &Line<'_>) -> Result<BoneLine, Diagnostic> {
     for (key, field) in options(&fields)? {
         match key.text {
             "parent" if field.is_empty() => return Err(field.expected("the parent's name")),
-            "parent" => bone.parent = Some(field.to_name()),
+            "parent" => bone.parent = Some(field.indexed_name()?),
             "axis" => bone.axis = Some(direction(field)?),
             "head" => bone.head = Some(point(field)?),
             "pivot" => bone.pivot = Some(point(field)?),
@@ -114,9 +123,25 @@ pub fn pose(line: &Line<'_>) -> Result<PoseLine, Diagnostic> {
     let (name, fields) = line.identifier_and_fields()?;
     let channels = options(&fields)?
         .into_iter()
-        .map(|(channel, field)| Ok((channel.to_name(), field.spanned(value)?)))
+        .map(|(channel, field)| Ok((channel.indexed_name()?, field.spanned(value)?)))
         .collect::<Result<_, Diagnostic>>()?;
     Ok(PoseLine { name, channels })
+}
+
+pub fn attach(line: &Line<'_>) -> Result<AttachLine, Diagnostic> {
+    let (bone, fields) = line.identifier_and_fields()?;
+    let (mut carrier, mut from, mut until, mut snaps) = (None, None, None, false);
+    for (key, field) in options(&fields)? {
+        match key.text {
+            "to" => carrier = Some(field.indexed_name()?).filter(|_| !field.is_empty()),
+            "from" => from = Some(time(field)?),
+            "until" => until = Some(field.spanned(time)?),
+            "snap" => snaps = flag(key, field)?,
+            _ => return Err(key.unknown("option", &["to", "from", "until", "snap"])),
+        }
+    }
+    let carrier = carrier.ok_or_else(|| line.misshapen("ATTACH needs `to=` and a bone"))?;
+    Ok(AttachLine { bone, carrier, from, until, snaps })
 }
 
 pub fn solver(line: &Line<'_>) -> Result<SolverLine, Diagnostic> {

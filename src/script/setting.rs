@@ -2,7 +2,7 @@
 
 use super::field::Field;
 use super::line::Line;
-use super::literal::{number_where, positive, seconds};
+use super::literal::{number_where, plain_number, positive, seconds};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::source::Spanned;
 
@@ -11,6 +11,15 @@ use crate::source::Spanned;
 pub enum Length {
     Frames(f64),
     Seconds(f64),
+}
+
+impl Length {
+    pub fn in_frames(self, fps: f64) -> f64 {
+        match self {
+            Self::Frames(frames) => frames,
+            Self::Seconds(seconds) => (seconds * fps).round().max(1.0),
+        }
+    }
 }
 
 pub fn source(line: &Line<'_>, already_known: bool) -> Result<Spanned<String>, Diagnostic> {
@@ -36,6 +45,10 @@ pub fn frames(line: &Line<'_>) -> Result<Spanned<Length>, Diagnostic> {
     let whole = |number: f64| number.fract() == 0.0 && number >= 1.0;
     line.value()?.spanned(|field| match seconds(field) {
         Some(seconds) => positive(seconds).map(Length::Seconds),
+        // A length that is worked out is rounded, as seconds are.
+        None if plain_number(field).is_err() && positive(field).is_ok() => {
+            positive(field).map(|frames| Length::Frames(frames.round().max(1.0)))
+        }
         None => number_where(field, "a whole number from 1, or seconds as in `4s`", whole)
             .map(Length::Frames),
     })
@@ -54,14 +67,20 @@ fn rate(field: Field<'_>) -> Result<f64, Diagnostic> {
     number_where(field, "a rate from 0.001 to 10000", |fps| (0.001..=10_000.0).contains(&fps))
 }
 
-/// Stores a setting. The last line wins, with a warning if it disagrees with an earlier one.
+/// Stores a setting. The last line wins, with a warning if it disagrees with an earlier one, but a
+/// script wins over those that it includes.
 pub fn replace<T: PartialEq>(
     slot: &mut Option<Spanned<T>>,
     new: Spanned<T>,
     line: &Line<'_>,
     problems: &mut Problems,
 ) {
-    if let Some(old) = slot.as_ref().filter(|old| old.value != new.value) {
+    if slot.as_ref().is_some_and(|old| old.span.file < new.span.file) {
+        return;
+    }
+    if let Some(old) =
+        slot.as_ref().filter(|old| old.value != new.value && old.span.file == new.span.file)
+    {
         let warning = Diagnostic::warning(format!("{} is set twice", line.keyword));
         let labelled =
             warning.label(new.span, "this one is used").label(old.span, "this one is not");

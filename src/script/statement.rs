@@ -2,8 +2,9 @@
 
 use super::line::Line;
 use super::{
-    BoneLine, FormulaLine, HandleLine, KeysLine, Keyword, LoopLine, MotionLine, PoseLine,
-    RetargetLine, Script, SolverLine, TemplateLine, TrackLine, handle, literal, motion, rig, track,
+    AttachLine, BoneLine, ConstantLine, DataLine, FileLine, FormulaLine, HandleLine, KeysLine,
+    Keyword, LoopLine, MotionLine, PoseLine, RetargetLine, Script, SolverLine, TrackLine,
+    constants, data, handle, literal, motion, rig, text, track,
 };
 use crate::diagnostic::Diagnostic;
 
@@ -37,7 +38,10 @@ statements! {
     Motion(MotionLine) motions,
     Retarget(RetargetLine) retargets,
     Handle(HandleLine) handles,
-    Template(TemplateLine) templates,
+    Template(FileLine) templates,
+    Constant(ConstantLine) constant_lines,
+    Data(DataLine) tables,
+    Attach(AttachLine) attachments,
 }
 
 impl Statement {
@@ -51,14 +55,22 @@ impl Statement {
             Keyword::Ease => Self::Ease(track::formula(line)?),
             Keyword::Bone => Self::Bone(rig::bone(line)?),
             Keyword::Pose => Self::Pose(rig::pose(line)?),
-            Keyword::PoseKeys => Self::PoseKeys(track::keys(line, literal::identifier)?),
+            Keyword::PoseKeys => Self::PoseKeys(track::keys(line, literal::name)?),
             Keyword::Ik | Keyword::Aim => Self::Solver(rig::solver(line)?),
             Keyword::Motion => Self::Motion(motion::motion(line)?),
             Keyword::Retarget => Self::Retarget(motion::retarget(line)?),
             Keyword::Camera => Self::Handle(handle::camera(line)?),
             Keyword::Move => Self::Handle(handle::movement(line)?),
             Keyword::Replace => Self::Handle(handle::replacement(line)?),
-            Keyword::Template => Self::Template(handle::template(line)?),
+            Keyword::Template => Self::Template(handle::file_line(line)?),
+            Keyword::Const | Keyword::Mark => Self::Constant(constants::constant(line)?),
+            Keyword::Data => Self::Data(data::data(line)?),
+            Keyword::Text => Self::Track(TrackLine::Text(text::text(line)?)),
+            Keyword::Attach => Self::Attach(rig::attach(line)?),
+            // Any that is sound has been unrolled.
+            Keyword::Include | Keyword::For => {
+                return Err(line.misshapen(format!("this {} is malformed", line.keyword)));
+            }
             Keyword::Source | Keyword::FileNumber | Keyword::Frames | Keyword::Fps => {
                 unreachable!("settings are kept apart from statements")
             }

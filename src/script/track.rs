@@ -2,8 +2,8 @@
 
 use super::field::{Field, options};
 use super::line::Line;
-use super::literal::{count, ease, is_ease, time, value};
-use super::{EaseCall, Expression, Name, Time, expression};
+use super::literal::{count, ease, is_ease, time, value, word};
+use super::{EaseCall, Expression, Name, Piece, Time, expression};
 use crate::curve::{Cycle, Loop};
 use crate::diagnostic::{Diagnostic, plural};
 use crate::math::Value;
@@ -16,6 +16,7 @@ pub enum TrackLine {
     Keys(KeysLine<Value>),
     Path(PathLine),
     Formula(FormulaLine),
+    Text(KeysLine<Vec<Piece>>),
 }
 
 impl TrackLine {
@@ -25,6 +26,7 @@ impl TrackLine {
             Self::Keys(line) => &line.name,
             Self::Path(line) => &line.name,
             Self::Formula(line) => &line.name,
+            Self::Text(line) => &line.name,
         }
     }
 }
@@ -34,6 +36,8 @@ impl TrackLine {
 pub struct RangesLine {
     pub name: Name,
     pub groups: Vec<Group>,
+    /// Whether its name is only text, even if it has brackets.
+    pub is_classic: bool,
 }
 
 /// `first:last:from:to`, and perhaps an ease.
@@ -66,6 +70,7 @@ pub struct PathLine {
     pub points: Vec<Spanned<Value>>,
     pub ease: Option<Spanned<EaseCall>>,
     pub closed: bool,
+    pub round: Option<Spanned<EaseCall>>,
 }
 
 #[derive(Debug)]
@@ -109,7 +114,7 @@ pub fn ranges(line: &Line<'_>) -> Result<RangesLine, Diagnostic> {
         rest = &after[usize::from(ease.is_some())..];
         groups.push(Group { times, values, ease });
     }
-    Ok(RangesLine { name, groups })
+    Ok(RangesLine { name, groups, is_classic: !line.is_repeated() })
 }
 
 pub fn keys<T>(
@@ -125,7 +130,7 @@ pub fn keys<T>(
             continue;
         }
         match keys.last_mut() {
-            Some(key) if key.ease.is_none() && is_ease(field) => {
+            Some(key) if key.ease.is_none() && field.text != "end" && word(field.text).is_ok() => {
                 key.ease = Some(field.spanned(ease)?);
             }
             _ => {
@@ -146,10 +151,13 @@ pub fn path(line: &Line<'_>) -> Result<PathLine, Diagnostic> {
         || line.misshapen("PATH needs a first and a last time, then two or more points");
     let [first, last, rest @ ..] = fields.as_slice() else { return Err(incomplete()) };
     let times = times(*first, *last)?;
-    let mut path = PathLine { name, times, points: Vec::new(), ease: None, closed: false };
+    let mut path =
+        PathLine { name, times, points: Vec::new(), ease: None, closed: false, round: None };
     for field in rest {
         match field.text {
             "closed" => path.closed = true,
+            // An older script may have an ease of this name.
+            "round" => path.round = Some(field.spanned(ease)?),
             "close" | "loop" => return Err(field.unknown("option", &["closed"])),
             _ if !is_ease(*field) => path.points.push(field.spanned(value)?),
             _ if path.ease.is_none() => path.ease = Some(field.spanned(ease)?),

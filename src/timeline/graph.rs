@@ -1,6 +1,6 @@
 //! What a script defines, and how those things refer to each other.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use glam::{DQuat, DVec3};
 use index_vec::IndexVec;
@@ -9,15 +9,16 @@ use super::steps::Step;
 use super::{Entity, Probe};
 use crate::curve::Curve;
 use crate::formula::Formula;
-use crate::math::Transform;
+use crate::math::{Transform, Value};
 use crate::motion::Playback;
 use crate::rig::{Bone, BoneId, Channel};
-use crate::source::Span;
+use crate::source::{Span, Spanned};
 
 index_vec::define_index_type! { pub struct TrackId = u32; }
 index_vec::define_index_type! { pub struct ClipId = u32; }
 index_vec::define_index_type! { pub struct SolverId = u32; }
 index_vec::define_index_type! { pub struct RetargetId = u32; }
+index_vec::define_index_type! { pub struct PinId = u32; }
 index_vec::define_index_type! {
     /// One reference to a value at another time.
     pub struct ShiftId = u32;
@@ -29,6 +30,10 @@ pub struct Graph {
     pub tracks: IndexVec<TrackId, Track>,
     pub bones: IndexVec<BoneId, RiggedBone>,
     pub names: HashMap<String, Entity>,
+    pub families: BTreeMap<String, Family>,
+    /// Each MARK's name and time.
+    pub marks: Vec<(String, f64)>,
+    pub(super) pins: IndexVec<PinId, Pin>,
     pub(super) clips: IndexVec<ClipId, Playback>,
     pub(super) solvers: IndexVec<SolverId, Solver>,
     pub(super) retargets: IndexVec<RetargetId, Retarget>,
@@ -46,6 +51,46 @@ pub struct Track {
     pub(super) is_fallible: bool,
     /// What its formula read before `--set` replaced it. Those tracks still count as used.
     pub(super) former_needs: Vec<Step>,
+    /// A TEXT's texts. Its curve says which is shown.
+    pub(super) texts: Vec<Vec<Phrase>>,
+}
+
+#[derive(Debug)]
+pub(super) enum Phrase {
+    Words(String),
+    Value { track: TrackId, decimals: Option<usize> },
+}
+
+/// Tracks or bones whose names differ only in their indices.
+#[derive(Debug)]
+pub struct Family {
+    pub span: Span,
+    /// One more than the greatest of each index.
+    pub sizes: Vec<usize>,
+    /// What follows the family's name in each member's, such as `[2][0]`.
+    pub members: Vec<String>,
+}
+
+/// A value of a carried bone at a fixed time. It is found once, so its carrier may depend on it.
+#[derive(Debug)]
+pub(super) struct Pin {
+    pub(super) probe: Probe,
+    pub(super) time: Spanned<f64>,
+    pub(super) value: Value,
+}
+
+/// A spell in which one bone carries another.
+#[derive(Debug)]
+pub(super) struct Hold {
+    pub(super) carrier: BoneId,
+    pub(super) from: f64,
+    /// Infinite if it is never let go.
+    pub(super) until: f64,
+    pub(super) snaps: bool,
+    /// From the carried bone to the carrier.
+    pub(super) grip: Transform,
+    /// From the carried bone to the world, once it is let go.
+    pub(super) left: Transform,
 }
 
 /// How a track came to be.
@@ -56,9 +101,14 @@ pub enum Origin {
     Posed,
     /// The `.direction` of this other track.
     Heading(TrackId),
+    /// Its `.length` or `.distance`.
+    Measure(TrackId),
+    Constant,
+    /// A `--set` of a name that only the scene has.
+    Set,
     /// A channel's value on a BONE line.
     BoneOption,
-    /// An option of a CAMERA, MOVE or REPLACE.
+    /// An option of a CAMERA, MOVE or REPLACE, or a value in a TEXT.
     Handle,
 }
 
@@ -74,6 +124,7 @@ pub(super) enum Reference {
     Variable(Variable),
     Now(Probe),
     Shifted(Probe, ShiftId),
+    Pinned(Probe, PinId),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -100,6 +151,8 @@ pub struct RiggedBone {
     pub(super) solver: Option<SolverId>,
     /// The recorded joints that it follows, in the script's order.
     pub(super) follows: Vec<Follow>,
+    /// In order of time.
+    pub(super) holds: Vec<Hold>,
 }
 
 /// A bone's part in a clip.
@@ -152,6 +205,10 @@ pub(super) struct Travel {
 }
 
 impl Track {
+    pub fn is_text(&self) -> bool {
+        !self.texts.is_empty()
+    }
+
     /// The times of its keys, before any looping.
     pub fn key_times(&self) -> Vec<f64> {
         match &self.motion {

@@ -3,6 +3,7 @@
 mod audit;
 mod compile;
 mod graph;
+mod holding;
 mod names;
 mod posing;
 mod reading;
@@ -13,11 +14,11 @@ use index_vec::IndexVec;
 
 use crate::frames::Timing;
 pub use compile::{BrokenNames, Draft, Handle, Inputs, compile};
+pub use graph::{Family, Graph, Origin, TrackId};
 use graph::{
     Follow, Motion, Recorded, Reference, Retarget, RiggedBone, ShiftId, Solver, Track, Travel,
     Variable,
 };
-pub use graph::{Graph, Origin, TrackId};
 pub use names::{Entity, Probe, Quantity, Query, Space};
 pub use sample::Sample;
 use steps::Step;
@@ -41,6 +42,16 @@ struct Schedule {
 }
 
 impl Timeline {
+    /// The first hundred marks, each with its output frame, which may be fractional.
+    pub fn marks(&self) -> Vec<(&str, f64)> {
+        self.graph
+            .marks
+            .iter()
+            .take(100)
+            .map(|(name, time)| (name.as_str(), self.timing.frame_at(*time)))
+            .collect()
+    }
+
     /// The steps that `queries` need.
     pub fn steps_for(&self, queries: impl IntoIterator<Item = Query>) -> StepList {
         let wanted = queries.into_iter().flat_map(|query| self.graph.needs_of_query(query));

@@ -42,11 +42,24 @@ pub struct Probe {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Query {
     Value(Probe),
+    Text(TrackId),
     Transform(BoneId, Space),
     Matrix(BoneId, Space),
     Figure(BoneId),
     /// From where a bone rests in the world to where it is.
     Deform(BoneId),
+}
+
+impl Query {
+    /// The track that it reads, whole or in part.
+    pub fn track(self) -> Option<TrackId> {
+        match self {
+            Self::Value(Probe { quantity: Quantity::Track(track), .. }) | Self::Text(track) => {
+                Some(track)
+            }
+            _ => None,
+        }
+    }
 }
 
 impl From<Quantity> for Probe {
@@ -55,6 +68,7 @@ impl From<Quantity> for Probe {
     }
 }
 
+const OF_PATHS: [&str; 3] = ["direction", "length", "distance"];
 const BONE_TOKENS: [&str; 9] = [
     "world",
     "local",
@@ -95,6 +109,9 @@ impl Graph {
     /// The meaning of an entity's name followed by a dot and `suffix`, or alone if that is empty.
     pub fn query(&self, entity: Entity, suffix: &str) -> Option<Query> {
         match entity {
+            Entity::Track(track) if self.tracks[track].is_text() => {
+                suffix.is_empty().then_some(Query::Text(track))
+            }
             Entity::Track(track) => {
                 let part = if suffix.is_empty() { None } else { Some(part_index(suffix)?) };
                 Some(Query::Value(Probe { quantity: Quantity::Track(track), part }))
@@ -119,10 +136,13 @@ impl Graph {
     }
 
     fn unknown_suffix(&self, track: TrackId, suffix: &str) -> Diagnostic {
+        if self.tracks[track].is_text() {
+            return Diagnostic::error("a TEXT has no parts");
+        }
         let is_path = self.tracks.iter().any(|other| other.origin == Origin::Heading(track));
-        unknown_part(suffix).prefer_help(match nearest(suffix, ["direction"]) {
-            Some(_) if !is_path => Some("only a PATH has a `direction`".into()),
-            _ => did_you_mean(suffix, ["direction"]),
+        unknown_part(suffix).prefer_help(match nearest(suffix, OF_PATHS) {
+            Some(near) if !is_path => Some(format!("only a PATH has a `{near}`")),
+            _ => did_you_mean(suffix, OF_PATHS),
         })
     }
 
@@ -147,21 +167,23 @@ impl Graph {
             .help(guess.map_or(list, |guess| format!("did you mean `{name}.{guess}`?")))
     }
 
+    /// What `dotted` asks for, or `None` if it starts with nothing that the script names.
+    pub fn token(&self, dotted: &str) -> Option<Result<Query, Diagnostic>> {
+        let (entity, suffix) = self.split(dotted)?;
+        Some(self.query(entity, suffix).ok_or_else(|| self.bad_query(entity, suffix)))
+    }
+
     /// The value that `dotted` names, or `None` if it starts with nothing that the script names.
     pub(super) fn lookup(&self, dotted: &str) -> Option<Result<Probe, Diagnostic>> {
-        let (entity, suffix) = self.split(dotted)?;
-        Some(self.query(entity, suffix).ok_or_else(|| self.bad_query(entity, suffix)).and_then(
-            |query| {
-                match query {
-                    Query::Value(probe) => Ok(probe),
-                    _ => Err(Diagnostic::error(format!(
-                        "{} is not a number or a vector",
-                        quoted(dotted)
-                    ))
-                    .help("it works only in a template; try `.head`, `.tail` or `.world.quat`")),
-                }
-            },
-        ))
+        Some(self.token(dotted)?.and_then(|query| {
+            let hint = match query {
+                Query::Value(probe) => return Ok(probe),
+                Query::Text(_) => "a TEXT works only in a template",
+                _ => "it works only in a template; try `.head`, `.tail` or `.world.quat`",
+            };
+            Err(Diagnostic::error(format!("{} is not a number or a vector", quoted(dotted)))
+                .help(hint))
+        }))
     }
 
     /// The value that a user names on the command line or through the library.
@@ -201,10 +223,9 @@ impl Graph {
 
     /// The tracks, or failing that the bones' tails.
     fn default_names(&self) -> Vec<String> {
-        let shown = self
-            .tracks
-            .iter()
-            .filter(|track| matches!(track.origin, Origin::Written | Origin::Posed));
+        let shown = self.tracks.iter().filter(|track| {
+            matches!(track.origin, Origin::Written | Origin::Posed) && !track.is_text()
+        });
         let names: Vec<String> = shown.map(|track| track.name.clone()).collect();
         if !names.is_empty() {
             return names;
@@ -224,6 +245,7 @@ impl Graph {
                 | Quantity::Tail(bone)
                 | Quantity::Quat(bone, _) => bone,
             },
+            Query::Text(track) => return &self.tracks[track].name,
             Query::Transform(bone, _)
             | Query::Matrix(bone, _)
             | Query::Figure(bone)

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use glam::DVec3;
 
-use super::{Probe, Quantity, Recorded, Sample, Space};
-use crate::math::{Transform, Value};
+use super::graph::Phrase;
+use super::{Probe, Quantity, Recorded, Sample, Space, TrackId};
+use crate::math::{Precision, Transform, Value};
 use crate::rig::{BodyPart, BoneId, Channel, Segment, rotate_angles};
 
 impl Sample<'_> {
@@ -20,6 +21,32 @@ impl Sample<'_> {
             }
         };
         probe.part.map_or(value, |part| Value::number(value.part(part)))
+    }
+
+    /// What a TEXT says.
+    pub fn text(&self, track: TrackId) -> String {
+        let number = |number: f64, decimals: Option<usize>| match decimals {
+            // Adding zero after rounding keeps a minus sign off a zero.
+            Some(decimals) => format!(
+                "{:.decimals$}",
+                format!("{number:.decimals$}").parse::<f64>().unwrap_or(number) + 0.0
+            ),
+            None => Precision::DISPLAY.to_string(number),
+        };
+        let spell = |phrase: &Phrase| match *phrase {
+            Phrase::Words(ref words) => words.clone(),
+            Phrase::Value { track, decimals } => match self.values[track].parts() {
+                &[only] => number(only, decimals),
+                parts => format!(
+                    "<{}>",
+                    parts.iter().map(|&part| number(part, decimals)).collect::<Vec<_>>().join(", ")
+                ),
+            },
+        };
+        self.graph.tracks[track].texts[self.values[track].part(0) as usize]
+            .iter()
+            .map(spell)
+            .collect()
     }
 
     /// From a bone's own frame to `space`.
@@ -38,7 +65,7 @@ impl Sample<'_> {
     /// Worked out from the parent, since the bone's own pose may be waiting on this very value.
     fn head(&self, index: BoneId) -> DVec3 {
         let rigged = &self.graph.bones[index];
-        let joint = if rigged.follows.is_empty() {
+        let joint = if rigged.follows.is_empty() && rigged.holds.is_empty() {
             let keyed =
                 rigged.bone.joint(self.parent_tail(index), self.channel(index, Channel::Translate));
             keyed + self.recorded(index).map_or(DVec3::ZERO, |recorded| recorded.position)

@@ -17,7 +17,9 @@ use crate::rig::{BoneId, BonePose, ik};
 pub struct Sample<'a> {
     timeline: &'a Timeline,
     pub(super) graph: &'a Graph,
-    time: f64,
+    pub(super) time: f64,
+    /// Whether a hold that starts at this very time is left out.
+    pub(super) is_before_grabs: bool,
     pub(super) values: IndexVec<TrackId, Value>,
     pub(super) joints: IndexVec<ClipId, Vec<JointPose>>,
     pub(super) poses: IndexVec<BoneId, BonePose>,
@@ -43,6 +45,7 @@ impl<'a> Sample<'a> {
             timeline,
             graph,
             time: 1.0,
+            is_before_grabs: false,
             values: graph.tracks.indices().map(constant).collect(),
             joints: index_vec![Vec::new(); graph.clips.len()],
             poses: index_vec![BonePose::REST; bones],
@@ -76,6 +79,7 @@ impl<'a> Sample<'a> {
                 Step::Pose(bone) => self.pose(bone),
                 Step::Solve(solver) => self.solve(solver),
                 Step::Place(bone) => {
+                    self.follow_holds(bone);
                     self.worlds[bone] = self.parent_world(bone).after(&self.local(bone));
                 }
             }
@@ -93,6 +97,7 @@ impl<'a> Sample<'a> {
         let (timeline, timing) = (self.timeline, &self.timeline.timing);
         match reference {
             Reference::Now(probe) => self.read(probe),
+            Reference::Pinned(_, pin) => self.graph.pins[pin].value,
             Reference::Shifted(probe, shift) => {
                 let Some(time) = time.filter(|time| time.is_finite()) else {
                     return Value::number(f64::NAN);

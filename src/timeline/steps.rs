@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::graph::{ClipId, SolverId};
+use super::graph::{ClipId, Phrase, SolverId};
 use super::{Graph, Motion, Origin, Probe, Quantity, Query, Recorded, Reference, Space, TrackId};
 use crate::curve::{Curve, Shape};
 use crate::formula::Formula;
@@ -69,9 +69,15 @@ impl Graph {
         match step {
             Step::Track(track) => {
                 needs.extend(self.tracks[track].former_needs.iter().filter(|_| any_time));
-                if let Origin::Heading(path) = self.tracks[track].origin {
+                if let Origin::Heading(path) | Origin::Measure(path) = self.tracks[track].origin {
                     needs.push(Step::Track(path));
                 }
+                needs.extend(self.tracks[track].texts.iter().flatten().filter_map(|phrase| {
+                    match *phrase {
+                        Phrase::Value { track, .. } => Some(Step::Track(track)),
+                        Phrase::Words(_) => None,
+                    }
+                }));
             }
             Step::Clip(_) => {}
             Step::Pose(index) => {
@@ -88,7 +94,11 @@ impl Graph {
                 needs.extend(chain.iter().copied().map(Step::Pose));
             }
             Step::Place(bone) => {
-                needs.extend(self.settling_steps(bone).chain(parent_of(bone).map(Step::Place)));
+                let carriers = self.bones[bone].holds.iter().map(|hold| hold.carrier);
+                needs.extend(
+                    self.posing_steps(bone)
+                        .chain(parent_of(bone).into_iter().chain(carriers).map(Step::Place)),
+                );
             }
         }
         for reference in self.formulas_of(step).into_iter().flat_map(Formula::references) {
@@ -110,9 +120,13 @@ impl Graph {
         }
     }
 
+    fn posing_steps(&self, bone: BoneId) -> impl Iterator<Item = Step> {
+        [Step::Pose(bone)].into_iter().chain(self.bones[bone].solver.map(Step::Solve))
+    }
+
     /// The steps after which a bone's pose within its parent is final.
     fn settling_steps(&self, bone: BoneId) -> impl Iterator<Item = Step> {
-        [Step::Pose(bone)].into_iter().chain(self.bones[bone].solver.map(Step::Solve))
+        self.posing_steps(bone).chain(self.bones[bone].holds.first().map(|_| Step::Place(bone)))
     }
 
     /// No more than is needed, so that a bone's angle or its IK may depend on its own head.
@@ -139,6 +153,7 @@ impl Graph {
                         .chain(self.clip_step(bone)),
                 );
                 needs.extend(self.bones[bone].follows.first().map(|_| Step::Pose(bone)));
+                needs.extend(self.bones[bone].holds.first().map(|_| Step::Place(bone)));
                 needs
             }
             Quantity::Channel(bone, Channel::Rotate) => {
@@ -158,6 +173,7 @@ impl Graph {
     pub(super) fn needs_of_query(&self, query: Query) -> Vec<Step> {
         match query {
             Query::Value(probe) => self.needs_of_probe(probe),
+            Query::Text(track) => vec![Step::Track(track)],
             Query::Transform(bone, Space::World)
             | Query::Matrix(bone, Space::World)
             | Query::Deform(bone) => {
@@ -199,10 +215,10 @@ impl Graph {
 
     /// The tracks written in the script that none of `queries` depends on.
     pub fn unused_tracks(&self, queries: impl IntoIterator<Item = Query>) -> Vec<TrackId> {
-        let used = self.closure(
-            queries.into_iter().flat_map(|query| self.needs_of_query(query)).collect(),
-            true,
-        );
+        let queries =
+            queries.into_iter().chain(self.pins.iter().map(|pin| Query::Value(pin.probe)));
+        let used =
+            self.closure(queries.flat_map(|query| self.needs_of_query(query)).collect(), true);
         let is_unused = |&track: &TrackId| {
             self.tracks[track].origin == Origin::Written && !used.contains(&Step::Track(track))
         };

@@ -124,6 +124,32 @@ fn mutated_scenes_under_handles() {
     survive(&Folder::new(script, ""), "scene.pov", &[scene.into()]);
 }
 
+#[test]
+fn mutated_repeats_texts_and_props() {
+    let script = "SOURCE:scene.pov\nCONST:N:3\nMARK:grab:0.5s + N\nINCLUDE:more.kfs\nBONE:L[0]:length=1\nFOR:i=1..N:BONE:L[i]:parent=L[i-1]:length=N / 2
+FOR:i=0..1:FOR:j=0..i:KEYS:K[i][j]:1=0:grab=1:grab=2:end-1=<N,1>.x\nPATH:P:1:grab:x:y:z:closed:round\nPATH:P:grab:end:x:2*x
+BONE:C:head=<1,2,0>\nATTACH:C:to=L[3]:from=grab:until=20:snap\nIK:L[3]:target=C.head(1)\nTEXT:T:1=\"a {{ {P.distance:.2}\":9=\"{D[1]}\"\nDATA:D:t.csv:time=1:value=<3,3>:by=2:smooth";
+    let folder = Folder::new("", "T K[I][0] L[I].world C.head dimension_size(L, 1)");
+    survive(
+        folder.write("more.kfs", "CONST:M:N * 2").write("t.csv", "0,a,1\n0,b,2\n1,b,3"),
+        "Script.kfs",
+        &[script.into()],
+    );
+}
+
+#[test]
+fn mutated_tables() {
+    let seeds = [
+        "Title\nt;id;x\n0;a;1,5\n1;\"b\";\n0,5;a;2\n1;b;3\n",
+        "# t id x\n2024-03-01T10:00:00Z 1 5\n2024-03-01T11:00:01+01:00 1 NaN\n2024-03-01T10:00:02Z 1 7\n",
+    ];
+    survive(
+        &Folder::new("FRAMES:9\nDATA:D:t.csv:time=t:value=x:by=id:smooth\nLOOP:D:offset", "D[0]"),
+        "t.csv",
+        &seeds.map(String::from),
+    );
+}
+
 const PLAYER: &str = "FRAMES:9\nMOTION:M:clip:height=2:smooth\nLOOP:M:offset";
 
 #[test]

@@ -3,7 +3,9 @@
 import { DIM, LINE, dot, prepare, share, stroke } from "./canvas.js";
 
 /** @typedef {{name: string, range: number[], lines: number[][][], keys: [number, number[]][]}} Curve */
+/** @typedef {[string, number][]} Marks Each name, with its frame. */
 
+const MARK_COLOUR = "#d2a8ff";
 const PART_COLOURS = ["#ff8a65", "#7bd88f", "#6cb6ff", "#d2a8ff", "#f2cc60"];
 const IMAGE_COLOURS = { f: "#4cc38a", s: "#8a6a35", "-": LINE };
 const list = document.getElementById("curves");
@@ -13,9 +15,10 @@ const colourOf = (part, parts) => PART_COLOURS[parts === 1 ? 2 : part];
 
 /**
  * @param {Curve[]} curves
+ * @param {Marks} marks
  * @param {number} frames
  */
-export function drawCurves(curves, frames) {
+export function drawCurves(curves, marks, frames) {
   const template = document.getElementById("curve").content;
   while (list.children.length > curves.length) list.lastElementChild.remove();
   while (list.children.length < curves.length) list.append(template.cloneNode(true));
@@ -29,6 +32,7 @@ export function drawCurves(curves, frames) {
       height - 8 - ((value - low) / (high - low)) * (height - 16),
     ];
     if (low <= 0 && high >= 0) stroke(pen, [place([1, 0]), place([frames, 0])], LINE, 1);
+    for (const [, frame] of marks) stroke(pen, [place([frame, low]), place([frame, high])], MARK_COLOUR, 0.6);
     lines.forEach((line, part) => {
       const colour = colourOf(part, lines.length);
       stroke(pen, line.map(place), colour, 1.6);
@@ -50,8 +54,11 @@ export function showValues(values) {
   });
 }
 
-/** @param {string} images A letter for each frame: f for fresh, s for stale, - for none. */
-export function drawTimeline(images) {
+/**
+ * @param {string} images A letter for each frame: f for fresh, s for stale, - for none.
+ * @param {Marks} marks
+ */
+export function drawTimeline(images, marks) {
   const { pen, width, height } = prepare(document.getElementById("timeline"));
   const frames = images.length;
   const step = width / Math.max(1, frames - 1);
@@ -68,6 +75,13 @@ export function drawTimeline(images) {
   for (let frame = gap; frame < frames; frame += gap) {
     const x = share(frame, frames) * width;
     stroke(pen, [[x, height - 23], [x, height - 19]], DIM, 1);
-    if (x > 10 && x < width - 15) pen.fillText(String(frame), x, height - 27);
+    const isCovered = marks.some(([name, at]) => Math.abs(share(at, frames) * width - x) < pen.measureText(name).width / 2 + 14);
+    if (x > 10 && x < width - 15 && !isCovered) pen.fillText(String(frame), x, height - 27);
+  }
+  pen.fillStyle = MARK_COLOUR;
+  for (const [name, frame] of marks) {
+    const [x, half] = [share(frame, frames) * width, pen.measureText(name).width / 2];
+    stroke(pen, [[x, height - 24], [x, height - 4]], MARK_COLOUR, 1.5);
+    if (x >= 0 && x <= width) pen.fillText(name, Math.min(Math.max(x, half), width - half), height - 27);
   }
 }

@@ -11,7 +11,7 @@ const byId = (id) => document.getElementById(id);
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 let state = { version: 0, revision: 0, messages: [], images: "", rendering: false };
-let animation = { name: "", frames: 1, fps: 24, curves: [], stage: null };
+let animation = { name: "", frames: 1, fps: 24, curves: [], marks: [], stage: null };
 let frame = 1;
 let looping = true;
 /** @type {?{frame: number, time: number}} Where and when playing began. */
@@ -89,7 +89,7 @@ function showState() {
   if (state.messages.some(isError)) setStatus("fix the error and save", "bad");
   else if (fresh === animation.frames) setStatus(`all ${fresh} frames fresh`, "good");
   else setStatus(`${fresh} of ${animation.frames} frames fresh`, "");
-  drawTimeline(state.images);
+  drawTimeline(state.images, animation.marks);
   goTo(frame);
 }
 
@@ -98,7 +98,7 @@ function showAnimation() {
   byId("name").textContent = `${animation.name} · ${animation.fps} fps`;
   byId("scrubber").max = animation.frames;
   byId("skeleton").hidden = !animation.stage;
-  drawCurves(animation.curves, animation.frames);
+  drawCurves(animation.curves, animation.marks, animation.frames);
 }
 
 async function follow() {

@@ -1,6 +1,7 @@
 //! Decides what the script changes in each of the scene's files.
 
 mod camera;
+mod families;
 mod files;
 mod includes;
 mod moves;
@@ -58,7 +59,9 @@ pub fn bind(
     };
     let templates = binder.templates(script);
     binder.bind_placeholders(&templates);
+    binder.bind_families(&templates);
     binder.drive_includes(&templates);
+    binder.check_sets();
     // The later ones read stencils, in which the values of the earlier ones are in place.
     binder.bind_replacements();
     binder.bind_moves();

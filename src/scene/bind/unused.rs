@@ -1,6 +1,6 @@
 //! Warnings about tracks that change nothing, or more than was meant.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::Binder;
@@ -9,8 +9,9 @@ use crate::diagnostic::{Diagnostic, nearest, quoted};
 use crate::files::name_of;
 use crate::pov::{Declaration, Lexer, is_reserved, is_reserved_in_3_8};
 use crate::scene::Fill;
+use crate::script::family_of;
 use crate::source::{Source, Span};
-use crate::timeline::{Probe, Quantity, Query, TrackId};
+use crate::timeline::{Origin, Query, TrackId};
 
 /// Looking for the reason means searching the whole template, so only the first few get one.
 const MOST_EXPLAINED: usize = 20;
@@ -18,15 +19,16 @@ const MOST_EXPLAINED: usize = 20;
 impl Binder<'_> {
     pub(super) fn check_names(&mut self, templates: &[Arc<Source>]) {
         let graph = &self.draft.graph;
-        let placed = self.edits.fills.iter().filter_map(|fill| match fill.query()? {
-            Query::Value(Probe { quantity: Quantity::Track(track), .. }) => Some(track),
-            _ => None,
-        });
+        let placed = self.edits.fills.iter().filter_map(|fill| fill.query()?.track());
         let placed: BTreeSet<TrackId> = placed.collect();
         self.warn_of_undriven(&placed, templates);
         for track in placed {
             let track = &graph.tracks[track];
-            self.problems.extend(reserved(&track.name).map(|warning| warning.at(track.span)));
+            self.problems.extend(
+                reserved(&track.name)
+                    .filter(|_| track.origin != Origin::Set)
+                    .map(|warning| warning.at(track.span)),
+            );
         }
         self.warn_of_unused();
         self.warn_of_unread();
@@ -60,7 +62,21 @@ impl Binder<'_> {
 
     fn warn_of_unused(&mut self) {
         let graph = &self.draft.graph;
-        let unused = graph.unused_tracks(self.code_queries());
+        let mut unused = graph.unused_tracks(self.code_queries());
+        // A scene need not show the whole of a family, and one warning does for all of it.
+        let family = |track: TrackId| {
+            family_of(&graph.tracks[track].name)
+                .map(|(name, _)| name)
+                .filter(|name| graph.families.contains_key(*name))
+        };
+        let mut counts: HashMap<&str, usize> = HashMap::new();
+        unused.retain(|&track| {
+            family(track).is_none_or(|name| {
+                let count = counts.entry(name).or_default();
+                *count += 1;
+                *count == graph.families[name].members.len()
+            })
+        });
         if unused.is_empty() {
             return;
         }
@@ -76,9 +92,11 @@ impl Binder<'_> {
             if reason.is_none() && !unmentioned.contains(&index) {
                 continue;
             }
-            let warning =
-                Diagnostic::warning(format!("the template never uses {}", quoted(&track.name)))
-                    .at(track.span);
+            let warning = Diagnostic::warning(format!(
+                "the template never uses {}",
+                quoted(family(index).unwrap_or(&track.name))
+            ))
+            .at(track.span);
             self.problems.push(
                 warning
                     .help("put its name where the scene needs its value, or remove the track")
@@ -102,7 +120,7 @@ impl Binder<'_> {
         if unread.is_empty() {
             return;
         }
-        let is_other = |query: &Query| !matches!(query, Query::Value(Probe { quantity: Quantity::Track(track), .. }) if unread.contains(track));
+        let is_other = |query: &Query| query.track().is_none_or(|track| !unread.contains(&track));
         for track in graph
             .unused_tracks(self.code_queries().into_iter().filter(is_other))
             .into_iter()

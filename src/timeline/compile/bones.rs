@@ -67,6 +67,7 @@ impl Compiler<'_> {
             recorded,
             solver: None,
             follows: Vec::new(),
+            holds: Vec::new(),
         });
         Some(index)
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Compiler;
 use super::bones::check_value;
-use crate::curve::{Blend, Cycle, Ease, Key, Keys, Loop, Path, Range, Ranges, Shape};
+use crate::curve::{Blend, Cycle, Ease, Key, Keys, Loop, Path, Range, Ranges, Route, Shape};
 use crate::diagnostic::Diagnostic;
 use crate::formula::describe_size;
 use crate::math::Value;
@@ -116,16 +116,23 @@ impl Compiler<'_> {
         let mut written: Vec<(f64, &WrittenKey<T>)> =
             all.map(|key| (self.frame_at(key.time.value), key)).collect();
         written.sort_by(|a, b| a.0.total_cmp(&b.0));
-        written.dedup_by(|(time, later), (earlier_time, earlier)| {
-            let coincide = *time - *earlier_time < SAME_TIME;
-            if coincide {
-                let error = Diagnostic::error(format!("there are two keys at frame {time}"));
-                let both = error.at(later.time.span).label(earlier.time.span, "the other one");
-                self.problems
-                    .push(both.help("remove one; for a jump, put the ease `hold` before the key"));
+        // The sort is stable, so of two keys at one time the first is where the curve arrives.
+        for place in 1..written.len() {
+            if written[place].0 - written[place - 1].0 < SAME_TIME {
+                written[place].0 = written[place - 1].0;
             }
-            coincide
-        });
+        }
+        if let Some([(time, first), _, (_, third)]) =
+            written.array_windows().find(|[first, _, third]| first.0 == third.0)
+        {
+            let error = Diagnostic::error(format!("there are three keys at frame {time}"))
+                .at(third.time.span);
+            self.problems.push(
+                error
+                    .label(first.time.span, "the first")
+                    .help("two at one time are a jump; remove the other"),
+            );
+        }
         if let Some(ease) = written.last().and_then(|(_, key)| key.ease.as_ref()) {
             let error = Diagnostic::error("this ease comes after the last key").at(ease.span);
             self.problems.push(error.help("write an ease between the two keys that it joins"));
@@ -154,16 +161,44 @@ impl Compiler<'_> {
         Some(smooth_keys(keys.collect(), channel, looping))
     }
 
-    pub(super) fn path(&mut self, line: &PathLine, channel: Option<Channel>) -> Option<Built> {
-        let ease = line.ease.as_ref().map(|call| self.ease(call)).unwrap_or_default();
-        let (extent, size) =
-            (self.extent(&line.times), self.common_size(line.points.iter(), channel)?);
-        let points = line.points.iter().map(|point| resized(point.value, size)).collect();
-        let has_custom_ease = ease.is_custom;
-        Some(Built {
-            shape: Shape::Path(Arc::new(Path::new(extent?, points, ease, line.closed))),
-            size,
-            has_custom_ease,
-        })
+    pub(super) fn route(&mut self, lines: &[&PathLine], channel: Option<Channel>) -> Option<Built> {
+        let size = self.common_size(lines.iter().flat_map(|line| &line.points), channel);
+        let (mut paths, mut has_custom_ease) = (Vec::new(), false);
+        for line in lines {
+            let own_round = line
+                .round
+                .as_ref()
+                .filter(|_| line.ease.is_none() && self.eases.find("round", &[]).is_ok());
+            let ease =
+                line.ease.as_ref().or(own_round).map(|call| self.ease(call)).unwrap_or_default();
+            let Some((extent, size)) = self.extent(&line.times).zip(size) else { continue };
+            let points = line.points.iter().map(|point| resized(point.value, size)).collect();
+            has_custom_ease |= ease.is_custom;
+            paths.push((
+                line.times.span.holding(extent),
+                Path::new(
+                    extent,
+                    points,
+                    ease,
+                    line.closed,
+                    line.round.is_some() && own_round.is_none(),
+                ),
+            ));
+        }
+        paths.sort_by(|(a, _), (b, _)| {
+            a.value[0].total_cmp(&b.value[0]).then(a.value[1].total_cmp(&b.value[1]))
+        });
+        for [(earlier, _), (later, _)] in paths.array_windows() {
+            if later.value[0] < earlier.value[1] || later.value[1] == earlier.value[0] {
+                let error = Diagnostic::error("these paths overlap in time")
+                    .at(later.span)
+                    .label(earlier.span, "the other one");
+                self.problems
+                    .push(error.help("the paths of one track may share only an end frame"));
+            }
+        }
+        let route = (!paths.is_empty())
+            .then(|| Route::new(paths.into_iter().map(|(_, path)| path).collect()))?;
+        Some(Built { shape: Shape::Path(Arc::new(route)), size: size?, has_custom_ease })
     }
 }

@@ -38,7 +38,9 @@ impl Compiler<'_> {
                         quoted(&line.name.value)
                     ))
                     .at(line.name.span)
-                    .help("LOOP takes an ANIMATIONPOINT, KEYS, PATH, POSEKEYS or MOTION"),
+                    .help(
+                        "LOOP takes an ANIMATIONPOINT, KEYS, PATH, POSEKEYS, DATA, TEXT or MOTION",
+                    ),
                 ),
                 None => {
                     let tracks = self.graph.tracks.iter().map(|track| &track.name);

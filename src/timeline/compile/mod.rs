@@ -1,9 +1,11 @@
 //! From statements to a timeline. It carries on past errors, so that one run reports them all.
 
+mod attachments;
 mod bones;
 mod constants;
 mod curves;
 mod eases;
+mod families;
 mod handles;
 mod loops;
 mod poses;
@@ -13,6 +15,8 @@ mod retargets;
 mod schedule;
 mod scope;
 mod solvers;
+mod tables;
+mod texts;
 mod timing;
 mod tracks;
 
@@ -27,6 +31,7 @@ use crate::motion::Clip;
 use crate::rig::{BoneId, Channel};
 use crate::script::{Name, Script};
 use crate::source::Span;
+use crate::table::Measurements;
 use crate::timeline::Schedule;
 pub use handles::Handle;
 
@@ -34,6 +39,10 @@ pub use handles::Handle;
 pub struct Inputs<'a> {
     /// For each MOTION line, its recording if that could be read.
     pub clips: Vec<Option<Clip>>,
+    /// For each DATA line, likewise.
+    pub tables: Vec<Option<Measurements>>,
+    /// Whether `sets` may name something that only the scene declares.
+    pub has_scene: bool,
     pub eases: &'a Eases,
     /// The length that an INI file gives, for a script that gives none.
     pub frames: Option<u32>,
@@ -60,8 +69,10 @@ impl Draft {
         self.schedule.is_some()
     }
 
-    pub fn finish(self) -> Option<Timeline> {
-        Some(Timeline { timing: self.timing, graph: self.graph, schedule: self.schedule? })
+    pub fn finish(self, problems: &mut Problems) -> Option<Timeline> {
+        let mut timeline =
+            Timeline { timing: self.timing, graph: self.graph, schedule: self.schedule? };
+        problems.note(timeline.settle_holds()).map(|()| timeline)
     }
 }
 
@@ -73,7 +84,10 @@ impl BrokenNames {
     /// Whether a name, or its first word, is one of them.
     pub fn covers(&self, dotted: &str) -> bool {
         self.0.contains(dotted)
-            || dotted.split_once('.').is_some_and(|(first, _)| self.0.contains(first))
+            || dotted
+                .match_indices(['.', '['])
+                .take(6)
+                .any(|(at, _)| self.0.contains(&dotted[..at]))
     }
 }
 
@@ -97,15 +111,24 @@ pub fn compile(script: &Script, inputs: Inputs<'_>, problems: &mut Problems) -> 
     compiler.define_eases();
     compiler.gather_loops();
     compiler.add_recordings(inputs.clips);
-    compiler.settle_timing(inputs.frames, inputs.fps);
+    let measured = compiler.time_tables(inputs.tables);
+    compiler.settle_timing(&measured, inputs.frames, inputs.fps);
     compiler.add_bones();
+    compiler.add_attachments();
+    compiler.add_constants();
+    compiler.add_measured(measured);
     compiler.add_tracks(inputs.sets);
+    compiler.gather_families();
     compiler.add_solvers();
     compiler.add_retargets();
     let handles = compiler.add_handles();
-    let schedule = compiler.schedule();
+    let mut schedule = compiler.schedule();
+    compiler.apply_sets(inputs.sets, inputs.has_scene);
+    if !inputs.sets.is_empty() && !compiler.problems.has_errors() {
+        // A set can change a size, and so the sizes of all that follows from it.
+        schedule = compiler.schedule();
+    }
     compiler.check_handle_sizes();
-    compiler.apply_sets(inputs.sets);
 
     let Compiler { graph, timing, broken, .. } = compiler;
     let is_sound = !problems.has_errors() && broken.0.is_empty();
@@ -135,6 +158,11 @@ struct Compiler<'a> {
 }
 
 fn defined_twice(name: &Name, earlier: Span) -> Diagnostic {
+    if name.span == earlier {
+        let error =
+            Diagnostic::error(format!("this FOR defines {} more than once", quoted(&name.value)));
+        return error.at(earlier).help("give the name an index, as in `Bead[i]`");
+    }
     Diagnostic::error(format!("{} is defined twice", quoted(&name.value)))
         .at(name.span.max(earlier))
         .label(name.span.min(earlier), "first defined here")
@@ -144,12 +172,17 @@ fn defined_twice(name: &Name, earlier: Span) -> Diagnostic {
 impl Compiler<'_> {
     /// Claims a name, unless it is taken.
     fn declare(&mut self, name: &Name, entity: Entity) -> bool {
+        let is_free = self.reserve(name);
+        self.graph.names.extend(is_free.then(|| (name.value.clone(), entity)));
+        is_free
+    }
+
+    fn reserve(&mut self, name: &Name) -> bool {
         if let Some(&earlier) = self.declared_at.get(&name.value) {
             self.problems.push(defined_twice(name, earlier));
             return false;
         }
         self.declared_at.insert(name.value.clone(), name.span);
-        self.graph.names.insert(name.value.clone(), entity);
         true
     }
 

@@ -5,7 +5,7 @@ use crate::diagnostic::{Diagnostic, plural};
 use crate::math::snap_to_whole;
 use crate::motion::{Clip, Conversion, Format, Playback, ReadOptions};
 use crate::rig::Bone;
-use crate::script::{ClipPoint, MotionLine, Time};
+use crate::script::{ClipPoint, MotionLine};
 use crate::source::Spanned;
 use crate::timeline::Recorded;
 
@@ -45,7 +45,9 @@ fn conversion(line: &MotionLine, clip: &Clip) -> Result<Conversion, Diagnostic> 
 impl Compiler<'_> {
     pub(super) fn add_recordings(&mut self, clips: Vec<Option<Clip>>) {
         for (line, clip) in self.script.motions().zip(clips) {
-            let playback = clip.map(|clip| self.playback(line, clip));
+            let playback = clip
+                .zip(self.start_of(line.start))
+                .map(|(clip, start)| self.playback(line, clip, start));
             match playback.and_then(|playback| self.problems.note(playback)) {
                 Some(playback) => self.add_skeleton(line, playback),
                 None => {
@@ -55,14 +57,12 @@ impl Compiler<'_> {
         }
     }
 
-    fn playback(&mut self, line: &MotionLine, clip: Clip) -> Result<Playback, Diagnostic> {
-        if let Some(start) =
-            line.start.filter(|start| start.value == Time::End && self.script.frames.is_none())
-        {
-            return Err(
-                Diagnostic::error("`end` means nothing without a FRAMES line").at(start.span)
-            );
-        }
+    fn playback(
+        &mut self,
+        line: &MotionLine,
+        clip: Clip,
+        start: Option<f64>,
+    ) -> Result<Playback, Diagnostic> {
         if clip.format == Format::Bvh && line.reading != ReadOptions::default() {
             let warning = Diagnostic::warning(
                 "`body`, `seated` and smoothing apply only to Kinect recordings",
@@ -74,7 +74,7 @@ impl Compiler<'_> {
         let rate = line.fps.unwrap_or(clip.rate);
         Ok(Playback {
             conversion: conversion(line, &clip)?,
-            start: line.start.map_or(1.0, |start| self.frame_at(start.value)),
+            start: start.unwrap_or(1.0),
             rows: rows(line, &clip, rate)?,
             rows_per_frame: rate * line.speed / self.timing.script_fps,
             looping: self.take_loop(&line.name.value),

@@ -37,8 +37,13 @@ impl Compiler<'_> {
                 cycle.iter().filter_map(|&it| self.describe(steps[it])).unzip();
             let error =
                 Diagnostic::error(format!("these depend on each other: {}", describe_cycle(names)));
+            let is_carried = cycle.iter().any(|&number| matches!(steps[number], Step::Place(bone) if !graph.bones[bone].holds.is_empty()));
+            let hint = is_carried.then(|| "a carrier can aim only at where its load lay at a fixed time, as in `Cup.head(1)`".to_owned());
             self.problems.push(
-                error.at(spans[0]).help("nothing may depend on itself, even at another time"),
+                error
+                    .at(spans[0])
+                    .help("nothing may depend on itself, even at another time")
+                    .prefer_help(hint),
             );
         }
         let mut ranks = vec![0; steps.len()];
@@ -69,7 +74,9 @@ impl Compiler<'_> {
     /// `None` if it reads something whose own error has been reported.
     fn size_of(&self, formula: &Formula<Reference>) -> Option<Result<usize, Diagnostic>> {
         let probe = |reference| match reference {
-            Reference::Now(probe) | Reference::Shifted(probe, _) => Some(probe),
+            Reference::Now(probe) | Reference::Shifted(probe, _) | Reference::Pinned(probe, _) => {
+                Some(probe)
+            }
             Reference::Variable(_) => None,
         };
         formula

@@ -2,12 +2,14 @@
 
 use super::Compiler;
 use crate::diagnostic::Diagnostic;
-use crate::formula::{Formula, Scope};
-use crate::script::{Expression, Term};
-use crate::timeline::graph::ShiftId;
+use crate::formula::{Expression, Formula, Scope, Term};
+use crate::math::Value;
+use crate::source::Spanned;
+use crate::timeline::graph::{Pin, ShiftId};
 use crate::timeline::{Reference, Variable};
 
-const VARIABLES: [(&str, Variable); 5] = [
+const VARIABLES: [(&str, Variable); 6] = [
+    ("end", Variable::Frames),
     ("frame", Variable::Frame),
     ("frames", Variable::Frames),
     ("fps", Variable::Fps),
@@ -27,8 +29,19 @@ impl Scope<Reference> for Compiler<'_> {
         self.graph.lookup(name).map(|found| found.map(Reference::Now)).or_else(variable)
     }
 
-    fn call(&mut self, name: &str) -> Option<Result<Reference, Diagnostic>> {
+    fn call(
+        &mut self,
+        name: &str,
+        time: Option<Spanned<f64>>,
+    ) -> Option<Result<Reference, Diagnostic>> {
         Some(self.graph.lookup(name)?.map(|probe| {
+            if let Some(time) = time.filter(|time| time.value.is_finite() && self.is_carried(probe))
+            {
+                return Reference::Pinned(
+                    probe,
+                    self.graph.pins.push(Pin { probe, time, value: Value::ZERO }),
+                );
+            }
             self.shift_count += 1;
             Reference::Shifted(probe, ShiftId::new(self.shift_count - 1))
         }))

@@ -1,14 +1,13 @@
 //! The animation's length and rate, and times as frames.
 
 use super::Compiler;
+use super::tables::Measured;
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::frames::{MOST_FRAMES, Timing};
 use crate::math::snap_to_whole;
 use crate::motion::Playback;
-use crate::script::{Keyword, Length, Script, Time};
+use crate::script::{DEFAULT_FPS, Keyword, Script, Time};
 use crate::source::Spanned;
-
-const DEFAULT_FPS: f64 = 24.0;
 
 fn too_long() -> Diagnostic {
     Diagnostic::error("this is too many frames").help(format!("the limit is {MOST_FRAMES}"))
@@ -18,10 +17,7 @@ fn too_long() -> Diagnostic {
 pub fn provisional(script: &Script, from_ini: Option<u32>, problems: &mut Problems) -> Timing {
     let fps = script.fps.map_or(DEFAULT_FPS, |fps| fps.value);
     let frames = script.frames.and_then(|length| {
-        let frames = match length.value {
-            Length::Frames(frames) => frames,
-            Length::Seconds(seconds) => (seconds * fps).round().max(1.0),
-        };
+        let frames = length.value.in_frames(fps);
         problems.note(if frames <= f64::from(MOST_FRAMES) {
             Ok(frames as u32)
         } else {
@@ -32,24 +28,37 @@ pub fn provisional(script: &Script, from_ini: Option<u32>, problems: &mut Proble
 }
 
 impl Compiler<'_> {
-    pub(super) fn settle_timing(&mut self, from_ini: Option<u32>, output_fps: Option<f64>) {
+    pub(super) fn settle_timing(
+        &mut self,
+        measured: &[Measured<'_>],
+        from_ini: Option<u32>,
+        output_fps: Option<f64>,
+    ) {
         let timing = &mut self.timing;
-        // An INI file of a still picture leaves the length to any clips.
-        let is_open =
-            from_ini.is_none_or(|frames| frames == 1 && self.script.motions().next().is_some());
+        let first_file = self
+            .script
+            .motions()
+            .map(|line| line.name.span)
+            .chain(self.script.tables().map(|line| line.name.span))
+            .next();
+        // An INI file of a still picture leaves the length to any clips and tables.
+        let is_open = from_ini.is_none_or(|frames| frames == 1 && first_file.is_some());
         if self.script.frames.is_none() && is_open {
-            match self.graph.clips.iter().map(Playback::end).reduce(f64::max) {
-                Some(end) if end <= f64::from(MOST_FRAMES) => {
-                    *timing = Timing::new(end.max(1.0) as u32, timing.fps);
+            let ends = self
+                .graph
+                .clips
+                .iter()
+                .map(Playback::end)
+                .chain(measured.iter().map(|track| track.series.extent()[1].ceil()));
+            match (ends.reduce(f64::max), first_file) {
+                (Some(end), _) if end <= f64::from(MOST_FRAMES) => {
+                    *timing = Timing::new(end.max(1.0) as u32, timing.fps)
                 }
-                Some(_) => {
-                    let places = self.script.motions().take(1).map(|line| line.name.span);
-                    self.problems.push(places.fold(too_long(), Diagnostic::at));
-                }
-                None if self.script.motions().next().is_none() => {
-                    self.script.report_missing(Keyword::Frames, self.problems);
-                }
-                None => {}
+                (Some(_), Some(place)) => self
+                    .problems
+                    .push(too_long().label(place, "give it a `speed`, or add a FRAMES line")),
+                (_, None) => self.script.report_missing(Keyword::Frames, self.problems),
+                (None, Some(_)) => {}
             }
         }
         if let Some(fps) = output_fps.filter(|_| !self.problems.has_errors()) {
@@ -60,6 +69,19 @@ impl Compiler<'_> {
                     .push(too_long().help(format!("`--fps {fps}` gives more than {MOST_FRAMES}"))),
             }
         }
+    }
+
+    /// When a recording or a table starts to play, if that is given. `None` comes with an error.
+    pub(super) fn start_of(&mut self, start: Option<Spanned<Time>>) -> Option<Option<f64>> {
+        if let Some(start) =
+            start.filter(|start| start.value == Time::End && self.script.frames.is_none())
+        {
+            self.problems.push(
+                Diagnostic::error("`end` means nothing without a FRAMES line").at(start.span),
+            );
+            return None;
+        }
+        Some(start.map(|start| self.frame_at(start.value)))
     }
 
     pub(super) fn frame_at(&self, time: Time) -> f64 {

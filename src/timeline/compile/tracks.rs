@@ -1,11 +1,14 @@
 //! Gives every track its name or its channel, then its motion.
 
+use crate::formula::Expression;
+use crate::script::Piece;
 use std::collections::HashMap;
 use std::mem;
+use std::sync::Arc;
 
 use super::curves::{Built, blend_for};
 use super::{Compiler, defined_twice};
-use crate::curve::{Curve, Loop, Shape};
+use crate::curve::{Curve, Cycle, Loop, Route, Shape};
 use crate::diagnostic::Diagnostic;
 use crate::math::{Value, part_index};
 use crate::rig::{BoneId, Channel};
@@ -13,10 +16,14 @@ use crate::script::{FormulaLine, KeysLine, Name, PathLine, RangesLine, Script, T
 use crate::source::Span;
 use crate::timeline::{Entity, Motion, Origin, Track, TrackId};
 
+/// Tracks whose expressions wait until every name is known.
+pub type Pending<'a> = Vec<(TrackId, &'a Expression)>;
+
 enum Definition<'a> {
     Ranges(Vec<&'a RangesLine>),
     Keys(Vec<&'a KeysLine<Value>>),
-    Path(&'a PathLine),
+    Path(Vec<&'a PathLine>),
+    Text(Vec<&'a KeysLine<Vec<Piece>>>),
     Formula(&'a FormulaLine),
 }
 
@@ -45,7 +52,8 @@ fn definitions(script: &Script) -> Vec<(&Name, Definition<'_>)> {
         let (name, new) = match line {
             TrackLine::Ranges(line) => (&line.name, Definition::Ranges(vec![line])),
             TrackLine::Keys(line) => (&line.name, Definition::Keys(vec![line])),
-            TrackLine::Path(line) => (&line.name, Definition::Path(line)),
+            TrackLine::Path(line) => (&line.name, Definition::Path(vec![line])),
+            TrackLine::Text(line) => (&line.name, Definition::Text(vec![line])),
             TrackLine::Formula(line) => (&line.name, Definition::Formula(line)),
         };
         let first =
@@ -53,6 +61,8 @@ fn definitions(script: &Script) -> Vec<(&Name, Definition<'_>)> {
         match (definitions.get_mut(first), new) {
             (Some((_, Definition::Ranges(lines))), Definition::Ranges(more)) => lines.extend(more),
             (Some((_, Definition::Keys(lines))), Definition::Keys(more)) => lines.extend(more),
+            (Some((_, Definition::Path(lines))), Definition::Path(more)) => lines.extend(more),
+            (Some((_, Definition::Text(lines))), Definition::Text(more)) => lines.extend(more),
             (_, new) => definitions.push((name, new)),
         }
     }
@@ -62,31 +72,44 @@ fn definitions(script: &Script) -> Vec<(&Name, Definition<'_>)> {
 impl Compiler<'_> {
     pub(super) fn add_tracks(&mut self, sets: &[(String, Value)]) {
         // Expressions come last, because they may mention any name.
-        let mut formulas = Vec::new();
+        let (mut formulas, mut paths) = (Pending::new(), Vec::new());
         for (name, definition) in definitions(self.script) {
             let is_classic = matches!(definition, Definition::Ranges(_));
             let Some((track, channel)) = self.declare_track(name, is_classic) else { continue };
             // A LOOP on an expression stays unclaimed, and is reported below.
             let has_keys = !matches!(definition, Definition::Formula(_));
-            let looping = has_keys.then(|| self.take_loop(&name.value)).flatten();
+            let mut looping = has_keys.then(|| self.take_loop(&name.value)).flatten();
             let built = match definition {
                 Definition::Ranges(lines) => self.ranges(&lines, channel),
                 Definition::Keys(lines) => self.keys(&lines, channel, looping),
-                Definition::Path(line) => self.path(line, channel),
+                Definition::Path(lines) => self.route(&lines, channel),
+                Definition::Text(lines) => {
+                    looping
+                        .iter_mut()
+                        .filter(|looping| looping.cycle == Cycle::Offset)
+                        .for_each(|looping| looping.cycle = Cycle::Repeat);
+                    Some(self.texts(track, &lines, &mut formulas))
+                }
                 Definition::Formula(line) => {
-                    formulas.push((track, line));
+                    formulas.push((track, &line.expression));
                     continue;
                 }
             };
             if let Some(built) = built {
                 self.add_heading(track, &built, looping);
+                if let Shape::Path(route) = &built.shape {
+                    paths.push((track, Arc::clone(route), looping));
+                }
                 self.set_curve(track, built, channel, looping);
             }
         }
+        paths
+            .into_iter()
+            .for_each(|(track, route, looping)| self.add_measures(track, route, looping));
         self.add_pose_keys();
         self.add_own_values(sets);
-        for (track, line) in formulas {
-            if let Some(formula) = self.formula(&line.expression) {
+        for (track, expression) in formulas {
+            if let Some(formula) = self.formula(expression) {
                 self.graph.tracks[track].motion = Motion::Formula(formula);
                 self.graph.tracks[track].is_fallible = true;
             }
@@ -104,10 +127,11 @@ impl Compiler<'_> {
             motion,
             is_fallible: false,
             former_needs: Vec::new(),
+            texts: Vec::new(),
         })
     }
 
-    fn declare_track(
+    pub(super) fn declare_track(
         &mut self,
         name: &Name,
         is_classic: bool,
@@ -171,6 +195,22 @@ impl Compiler<'_> {
         let track = &mut self.graph.tracks[track];
         track.motion = Motion::Curve(Curve::new(built.shape, blend_for(channel), looping));
         (track.size, track.is_fallible) = (Some(built.size), built.has_custom_ease);
+    }
+
+    /// An older script may have its own tracks of these names, which then hide them.
+    fn add_measures(&mut self, path: TrackId, route: Arc<Route>, looping: Option<Loop>) {
+        for (suffix, shape) in [
+            ("length", Shape::Constant(Value::number(route.length))),
+            ("distance", Shape::Distance(route)),
+        ] {
+            let Track { name, span, is_fallible, .. } = &self.graph.tracks[path];
+            let (name, has_custom_ease) = (span.holding(format!("{name}.{suffix}")), *is_fallible);
+            if !self.declared_at.contains_key(&name.value) {
+                let track = self.push_track(name.value.clone(), name.span, Origin::Measure(path));
+                self.declare(&name, Entity::Track(track));
+                self.set_curve(track, Built { shape, size: 1, has_custom_ease }, None, looping);
+            }
+        }
     }
 
     fn add_heading(&mut self, track: TrackId, built: &Built, looping: Option<Loop>) {

@@ -24,7 +24,7 @@ pub struct DeclaredValue<'a> {
 }
 
 /// Reads the declaration whose name is at `name`.
-pub fn read(source: &Source, name: Span) -> Result<DeclaredValue<'_>, Diagnostic> {
+pub fn read(source: &Source, name: Span, is_text: bool) -> Result<DeclaredValue<'_>, Diagnostic> {
     let bytes = source.bytes();
     let shown = String::from_utf8_lossy(name.of(bytes));
     let wrong_kind = |kind: &str| {
@@ -32,7 +32,11 @@ pub fn read(source: &Source, name: Span) -> Result<DeclaredValue<'_>, Diagnostic
             "the template declares `{shown}` as {kind}, but the script animates it"
         ))
         .at(name)
-        .help("a track is a number or a vector; rename the track or the declaration")
+        .help(if is_text {
+            "a TEXT is a string; rename it or the declaration"
+        } else {
+            "a track is a number or a vector; rename the track or the declaration"
+        })
     };
     let mut tokens = Lexer::from_offset(source, name.end).code().peekable();
     tokens
@@ -43,7 +47,16 @@ pub fn read(source: &Source, name: Span) -> Result<DeclaredValue<'_>, Diagnostic
         has_prefix = true;
     }
     let mut ahead = tokens.clone();
+    let mut lone_string = None;
     match (ahead.next(), ahead.next()) {
+        (Some(first), _) if is_text && first.kind == Kind::Text => lone_string = Some(first.span),
+        (Some(first), Some(second))
+            if is_text
+                && first.kind == Kind::Word
+                && !has_prefix
+                && second.is_any(b"(;[")
+                && first.word() != "array" => {}
+        _ if is_text => return Err(wrong_kind("something other than a string")),
         (Some(first), _) if first.kind == Kind::Text => return Err(wrong_kind("a string")),
         (Some(first), second)
             if first.kind == Kind::Word
@@ -55,7 +68,8 @@ pub fn read(source: &Source, name: Span) -> Result<DeclaredValue<'_>, Diagnostic
         _ => {}
     }
 
-    let value = literal(tokens.clone())
+    let value = lone_string
+        .or_else(|| literal(tokens.clone()))
         .or_else(|| up_to_semicolon(tokens.clone()))
         .or_else(|| colour_parts(tokens.clone()))
         .ok_or_else(|| {

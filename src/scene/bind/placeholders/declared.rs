@@ -7,21 +7,29 @@ use crate::formula::describe_size;
 use crate::scene::Fill;
 use crate::scene::bind::Binder;
 use crate::source::{Source, Span};
-use crate::timeline::{Quantity, TrackId};
+use crate::timeline::{Quantity, Query, TrackId};
 
 impl Binder<'_> {
     /// `names` are the places of the track's name in each of its declarations.
     pub(in crate::scene::bind) fn drive_declarations(&mut self, track: TrackId, names: &[Span]) {
         let name = &self.draft.graph.tracks[track].name;
+        let is_text = self.draft.graph.tracks[track].is_text();
         let mut warning =
             Diagnostic::warning(format!("the template declares `{name}` {} times", names.len()));
         for (index, &span) in names.iter().enumerate() {
             let source = self.files.finder.sources().get(span.file);
-            let Some(declared) = self.problems.note(declaration::read(&source, span)) else {
+            let Some(declared) = self.problems.note(declaration::read(&source, span, is_text))
+            else {
                 continue;
             };
             let replaced = names.len() == 1 || !declared.mentions_itself;
-            if replaced {
+            if replaced && is_text {
+                self.edits.replace(
+                    &source,
+                    declared.value,
+                    vec![Fill::Query { query: Query::Text(track), guarded: false }],
+                );
+            } else if replaced {
                 let size = self.check_size(track, span, declared.size);
                 // Five parts make a colour by themselves.
                 let prefix = [(1, "rgb "), (3, "rgb "), (4, "rgbf ")]
@@ -54,8 +62,9 @@ impl Binder<'_> {
     pub(in crate::scene::bind) fn check_drivable(
         source: &Source,
         name: Span,
+        is_text: bool,
     ) -> Result<(), Diagnostic> {
-        declaration::read(source, name).map(drop)
+        declaration::read(source, name, is_text).map(drop)
     }
 
     /// Returns the track's size.

@@ -35,6 +35,9 @@ impl<'a> FileBinder<'a> {
                     span,
                     match (query, mention.context) {
                         (Query::Value(probe), Context::Comment) => Fill::Remark(probe),
+                        (Query::Text(track), Context::Text | Context::FileName) => {
+                            Fill::Words(track)
+                        }
                         (_, context) => Fill::Query {
                             query,
                             guarded: context == Context::Code { guarded: true },
@@ -75,6 +78,7 @@ impl<'a> FileBinder<'a> {
     fn warn_of_label(&mut self, track: TrackId, span: Span) {
         let (name, bytes) = (&self.graph.tracks[track].name, self.source.bytes());
         if is_identifier(name)
+            && !self.graph.tracks[track].is_text()
             && !(bytes[..span.start].ends_with(b"\"") && bytes[span.end..].starts_with(b"\""))
         {
             let warning = Diagnostic::warning(format!(
@@ -146,6 +150,12 @@ impl<'a> FileBinder<'a> {
         mention: &Mention,
         track: TrackId,
     ) -> Result<Option<(Span, Query)>, Diagnostic> {
+        if self.graph.tracks[track].is_text() {
+            // A text could end the comment that it was put in.
+            let is_replaced =
+                mention.context != Context::Comment && !self.declared.contains_key(&track);
+            return Ok(is_replaced.then_some((mention.span, Query::Text(track))));
+        }
         let whole = Probe::from(Quantity::Track(track));
         let in_code = matches!(mention.context, Context::Code { .. });
         let (suffix, span) = self.suffix(mention.span, 1);

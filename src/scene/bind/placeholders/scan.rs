@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::matcher::{Matcher, splits_word};
 use crate::pov::{Cursor, FileKind, Kind, Lexer, Nesting, Token, is_reserved};
 use crate::source::{Source, Span};
-use crate::timeline::{Entity, Graph, TrackId};
+use crate::timeline::{Entity, Graph, Origin, TrackId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Context {
@@ -192,6 +192,12 @@ impl Scanner<'_> {
         let is_whole = |length: usize| !starts_inside && !splits_word(self.bytes, at + length);
         let (length, entity) =
             self.matcher.longest(&self.bytes[at..limit], |length, entity| match entity {
+                // Older scripts keep such words as `Route.length` in comments and strings.
+                Entity::Track(track)
+                    if matches!(self.graph.tracks[track].origin, Origin::Measure(_)) =>
+                {
+                    in_code && is_whole(length)
+                }
                 Entity::Track(_) => self.substring || is_whole(length),
                 _ => in_code && is_whole(length) && self.bytes.get(at + length) == Some(&b'.'),
             })?;

@@ -1,0 +1,131 @@
+//! DATA.
+
+use crate::support::{Folder, as_saved};
+
+fn with_table(options: &str, table: impl AsRef<[u8]>) -> Folder {
+    let folder = Folder::new(&format!("FPS:2\nDATA:D:table.csv:{options}"), "");
+    folder.write("table.csv", table);
+    folder
+}
+
+fn values(options: &str, table: &str) -> Vec<f64> {
+    with_table(options, table).load().series("D")
+}
+
+#[test]
+fn rows_play_by_seconds_by_frames_or_one_by_one() {
+    let table = "t,v\n10,0\n11,4\n13,0\n";
+    assert_eq!(values("time=t:value=v", table), [0.0, 2.0, 4.0, 3.0, 2.0, 1.0, 0.0]);
+    assert_eq!(values("time=1:value=2:hold", table), [0.0, 0.0, 4.0, 4.0, 4.0, 4.0, 0.0]);
+    assert_eq!(values("time=T:value=V:speed=2:start=1s", table), [0.0, 0.0, 0.0, 4.0, 2.0, 0.0]);
+    assert_eq!(values("frame=t:value=v", table)[9..], [0.0, 4.0, 2.0, 0.0]);
+    assert_eq!(
+        values("value=v\nFRAMES:6\nLOOP:D:pingpong", "v\n1\n2\n4"),
+        [1.0, 2.0, 4.0, 2.0, 1.0, 2.0]
+    );
+    assert_eq!(with_table("value=v\nEXPR:E:m\nMARK:m:end-1", table).load().number("E", 1), 2.0);
+    // A cubic through a parabola's points is that parabola.
+    assert_eq!(values("time=1:value=2:smooth", "1,1\n2,4\n3,9\n4,16")[3], 6.25);
+}
+
+#[test]
+fn every_way_to_save_a_table_gives_the_same_values() {
+    let plain = "t,x,y\n0,1.5,-2\n1,2.25,4\n2,1000.5,8\n";
+    let printed =
+        |table: &[u8]| with_table("time=t:value=<x,y>", table).kf("values Script.kfs").clean().out;
+    let expected = "frame,D.x,D.y\n1,1.5,-2\n2,1.875,1\n3,2.25,4\n4,501.375,6\n5,1000.5,8\n";
+    let variants = [
+        "t;x;y\n0;1,5;-2\n1;2,25;4\n2;1.000,5;8\n",
+        "sep=;\nT;X;Y;\n0;1,5;\u{2212}2;\n1;2,25;4;\n2;1000,5;8;\n",
+        "t\tx\ty\n0\t1,5\t-2\n1\t2,25\t4\n2\t1000,5\t8\n",
+        "# t   x   y\n  0  1.5  -2\n  1  2.25e0\t4\n  2  1000.5  +8 \n",
+        "t | x | y\n0 | 1.5 | -2\n1 | 2.25 | 4\n2 | 1000.5 | 8",
+        "\"t\",\"x\",\"y\"\n\"0\",\"1,5\",\"-2\"\n\"1\",\"2,25\",\"4\"\n\"2\",\"1000,5\",\"8\"\n",
+        "Run 5 of 2024,,\nRate,100,\n,,\nt,x,y\ns,m,m\n0,1.5,-2\n,,\n# again\n1,2.25,4\n\n2,\"1,000.5\",8\n",
+        "note,y,x,t\n\"a, \"\"b\"\"\nc\",8,1000.5,2\nd,-2,1.5,0\n,4,2.25,1\ne,4,2.25,1\n",
+        "t,x,y\n2024-02-29T23:59:59Z,1.5,-2\n2024-03-01 01:00:00+01:00,2.25,4\n2024-03-01T00:00:01.0,1000.5,8\n",
+        "t,x,y\n11:59:59 AM,1.5,-2\n12:00:00 PM,2.25,4\n12:00:01,1000.5,8\n",
+        "t,x,y\n1700000000.1,1.5,-2\n1700000001.1,2.25,4\n1700000002.1,1000.5,8\n",
+    ];
+    for (name, table) in as_saved(plain).into_iter().chain(variants.map(|text| (text, text.into())))
+    {
+        assert_eq!(printed(&table), expected, "{name}");
+    }
+    assert_eq!(values("value=\"Höhe: m\"", "Höhe: m\n1,5\n2,75\n"), [1.5, 2.75]);
+}
+
+#[test]
+fn gaps_are_bridged_with_one_warning() {
+    let run = with_table("value=<a,b>", "a,b\n0,\nNaN,2\n4,#N/A\n6,6")
+        .kf("values Script.kfs")
+        .ok()
+        .says("1,0,2\n2,2,2\n3,4,4\n4,6,6");
+    assert_eq!(run.says("lacks 3 values").err.matches("warning").count(), 1);
+}
+
+#[test]
+fn the_long_form_becomes_a_family() {
+    let folder = with_table(
+        "time=time:value=x:by=id\nFRAMES:5\nLOOP:D:offset",
+        "time,id,x\n0,moon,1\n0,earth,10\n1,earth,20\n1,moon,3\n",
+    );
+    assert_eq!(
+        [folder.load().series("D[0]"), folder.load().series("D[1]")],
+        [[1.0, 2.0, 3.0, 4.0, 5.0], [10.0, 15.0, 20.0, 25.0, 30.0]]
+    );
+    folder
+        .kf("inspect table.csv")
+        .clean()
+        .says("4 rows")
+        .says("DATA:Probe:table.csv:time=time:value=x:by=id");
+}
+
+#[test]
+fn what_kf_values_prints_reads_back() {
+    let folder = Folder::new("FRAMES:9\nPATH:Cam:1:9:x:y:-3*z\nANIMATIONPOINT:-a,b:1:9:0:1", "");
+    let printed = folder.kf("values Script.kfs --frames 3-9").clean().out;
+    let read = with_table(
+        "frame=frame:value=\"-a,b\"\nDATA:Cam:table.csv:frame=frame:value=Cam",
+        &printed,
+    );
+    assert_eq!(
+        read.kf("values Script.kfs Cam D --frames 3-9").clean().out,
+        printed.replace("\"'-a,b\"", "D")
+    );
+}
+
+#[test]
+fn what_is_ambiguous_is_an_error_at_its_row() {
+    for (table, place, cause) in [
+        ("t,v\n0,1\n1,oops\n2,3", "csv:3:3", "expected a number"),
+        ("t,v\n0,1\n1,inf", "csv:3:3", "finite"),
+        ("t,v\n0,1\n1,2\n0,3", "csv:4:1", "`by=`"),
+        ("t,v\n0,1,5\n1,2,5", "csv:2:5", "decimal comma"),
+        ("t\tv\n0\t1,234\n1\t2", "csv:2:3", "decimals or thousands"),
+        ("t;v\n0;1.234\n1;2,5", "csv:3:3", "commas and points"),
+        ("t,v\n01/02/2024,1\n01/03/2024,2", "csv:2:1", "either way round"),
+        ("t,v\n23:59:59,1\n00:00:01,2", "csv:3:1", "next day"),
+        ("t,v\n5,1\n00:00:09,2", "csv:3:1", "mixes"),
+        ("t v w\n0 1 2\n1 2\n2 2 2", "csv:3:1", "short"),
+        ("t,v,v\n0,1,2", "Script.kfs:3", "both called"),
+        ("t,w\n0,1", "Script.kfs:3", "its columns are `t`, `w`"),
+        ("0,1", "Script.kfs:3", "no header"),
+        ("", "csv:1", "no rows"),
+    ] {
+        with_table("time=t:value=v", table).kf("values Script.kfs").fails(place).says(cause);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs strace"]
+fn a_table_is_opened_once_however_many_lines_name_it() {
+    let folder = with_table("value=1\nFOR:i=1..3:DATA:C[i]:./table.csv:value=i", "1,2,3\n4,5,6");
+    folder
+        .run(
+            "strace",
+            &format!("-f -e trace=openat -o trace {} values Script.kfs", crate::support::KF),
+        )
+        .says("2,4,4,5,6");
+    assert_eq!(folder.read("trace").matches("table.csv").count(), 1);
+}
