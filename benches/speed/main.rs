@@ -2,6 +2,7 @@
 //!
 //! `cargo bench` runs everything; `cargo bench -- frames` runs one group.
 
+mod data;
 mod frames;
 mod measure;
 mod motion;
@@ -10,10 +11,11 @@ mod render;
 mod rig;
 
 fn main() {
-    let groups: [(&str, fn()); 5] = [
+    let groups: [(&str, fn()); 6] = [
         ("frames", frames::run),
         ("rig", rig::run),
         ("motion", motion::run),
+        ("data", data::run),
         ("render", render::run),
         ("preview", preview::run),
     ];

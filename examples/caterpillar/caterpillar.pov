@@ -27,11 +27,7 @@ plane { y, 0 pigment { rgb <0.42, 0.3, 0.18> } finish { specular 0 } }
   #end
 }
 
-object { Ring Body1.world }
-object { Ring Body2.world }
-object { Ring Body3.world }
-object { Ring Body4.world }
-object { Ring Body5.world }
-object { Ring Body6.world }
-object { Ring Body7.world }
+#for (K, 0, dimension_size(Body, 1) - 1)
+  object { Ring Body[K].world }
+#end
 object { Face Face.world }

@@ -10,13 +10,11 @@ use super::console::{self, Reporting};
 use crate::diagnostic::{Report, plural, printable};
 use crate::files::name_of;
 use crate::math::Precision;
-use crate::motion::Clip;
-use crate::motion::{self, Format, ReadOptions};
+use crate::motion::{self, Clip, Format, ReadOptions};
 use crate::pov::split_section;
 use crate::project::Loader;
 use crate::scene::{Entry, Group, catalogue};
-use crate::script::is_identifier;
-use crate::script::quoted_if_needed;
+use crate::script::{is_identifier, quoted_if_needed};
 use crate::source::{LARGEST_SOURCE, Sources};
 use crate::table::{Clock, Summary};
 

@@ -96,6 +96,8 @@ fn every_example_renders_and_moves_without_a_warning() {
         "walk",
         "mocap",
         "turntable",
+        "probe",
+        "cup",
     ] {
         let folder = Folder::empty();
         folder.kf(&format!("init . --example {name}")).clean();

@@ -10,8 +10,7 @@ use crate::math::Value;
 use crate::rig::Channel;
 use crate::script::{Name, is_identifier};
 use crate::source::Span;
-use crate::timeline::{Entity, Motion};
-use crate::timeline::{Origin, Step, TrackId};
+use crate::timeline::{Entity, Motion, Origin, Step, TrackId};
 
 impl Compiler<'_> {
     fn set_constant(&mut self, track: TrackId, value: Value) {

@@ -3,8 +3,7 @@
 use super::Compiler;
 use super::curves::{Built, smooth_keys};
 use super::tracks::Pending;
-use crate::curve::Eases;
-use crate::curve::Key;
+use crate::curve::{Eases, Key};
 use crate::math::Value;
 use crate::script::{KeysLine, Piece};
 use crate::timeline::graph::Phrase;

@@ -1,7 +1,7 @@
 //! Gives every track its name or its channel, then its motion.
 
 use crate::formula::Expression;
-use crate::script::Piece;
+use crate::script::{FormulaLine, KeysLine, Name, PathLine, Piece, RangesLine, Script, TrackLine};
 use std::collections::HashMap;
 use std::mem;
 use std::sync::Arc;
@@ -12,7 +12,6 @@ use crate::curve::{Curve, Cycle, Loop, Route, Shape};
 use crate::diagnostic::Diagnostic;
 use crate::math::{Value, part_index};
 use crate::rig::{BoneId, Channel};
-use crate::script::{FormulaLine, KeysLine, Name, PathLine, RangesLine, Script, TrackLine};
 use crate::source::Span;
 use crate::timeline::{Entity, Motion, Origin, Track, TrackId};
 

@@ -1,0 +1,48 @@
+//! Loading a large table, and trailing beads behind it.
+
+use std::fmt::Write;
+
+use crate::measure::{Bench, KF, median};
+
+fn table(rows: usize) -> String {
+    let (mut random, mut text) = (fastrand::Rng::with_seed(1), String::from("t,x,y,z\n"));
+    for row in 0..rows {
+        let [x, y, z] = [(); 3].map(|()| random.f64() * 200.0 - 100.0);
+        let _ = writeln!(text, "{:.2},{x:.4},{y:.4},{z:.4}", row as f64 / 100.0);
+    }
+    text
+}
+
+fn beads(count: usize) -> f64 {
+    let script = format!(
+        "FRAMES:10000\nDATA:P:t.csv:time=t:value=<x,y,z>\nFOR:i=1..{count}:EXPR:Bead[i-1]:P(frame - i * 0.7)\n"
+    );
+    let bench = Bench::new(
+        &script,
+        "#for (K, 0, dimension_size(Bead, 1) - 1) sphere { Bead[K], 1 } #end\n",
+    );
+    std::fs::write(bench.path("t.csv"), table(50_000)).unwrap();
+    let fresh = |_| {
+        let _ = std::fs::remove_dir_all(bench.path("out"));
+        bench.seconds(KF, "Script.kfs")
+    };
+    median((0..3).map(fresh).collect())
+}
+
+pub fn run() {
+    let (bench, table) =
+        (Bench::new("DATA:P:t.csv:time=t:value=<x,y,z>\n", "P\n"), table(1_000_000));
+    std::fs::write(bench.path("t.csv"), &table).unwrap();
+    let megabytes = table.len() as f64 / 1e6;
+    let seconds = median((0..7).map(|_| bench.seconds(KF, "check Script.kfs")).collect());
+    println!("  a million rows, {megabytes:.0} MB, load at {:.0} MB/s", megabytes / seconds);
+    println!(
+        "  peak memory / its size: {:.2}",
+        bench.peak_megabytes("check Script.kfs") / megabytes
+    );
+    let (many, few) = (beads(1000), beads(100));
+    println!(
+        "  10,000 frames of 1,000 beads / of 100: {:.2} ({many:.2} s / {few:.2} s)",
+        many / few
+    );
+}
