@@ -37,7 +37,7 @@ impl Staleness {
         };
         match changes.len() {
             0 => "the frame's text, its number or the order of the options changed".into(),
-            ..=MOST_NAMED => changes.join("; "),
+            1..=MOST_NAMED => changes.join("; "),
             count => {
                 format!("{}; and {} more", changes[..MOST_NAMED].join("; "), count - MOST_NAMED)
             }

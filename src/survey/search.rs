@@ -16,11 +16,13 @@ use crate::source::FileId;
 /// Where more than this fits a computed `#include`, each file is read only once a frame reports it.
 const MOST_BYTES_AHEAD: u64 = 256 * MIB;
 
+type NamedOutline = (String, Arc<Outline>);
+
 pub struct Search {
     finder: Arc<Finder>,
     stencils: HashMap<FileId, Arc<Outline>>,
     /// The includes that each name may lead to, or `None` if they cannot be listed.
-    includes: HashMap<Pattern, Option<Vec<(String, Arc<Outline>)>>>,
+    includes: HashMap<Pattern, Option<Vec<NamedOutline>>>,
 }
 
 /// What the last round of the search found.
