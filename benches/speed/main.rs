@@ -5,17 +5,19 @@
 mod data;
 mod frames;
 mod measure;
+mod model;
 mod motion;
 mod preview;
 mod render;
 mod rig;
 
 fn main() {
-    let groups: [(&str, fn()); 6] = [
+    let groups: [(&str, fn()); 7] = [
         ("frames", frames::run),
         ("rig", rig::run),
         ("motion", motion::run),
         ("data", data::run),
+        ("model", model::run),
         ("render", render::run),
         ("preview", preview::run),
     ];

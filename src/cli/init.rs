@@ -30,7 +30,7 @@ macro_rules! example {
     };
 }
 
-const EXAMPLES: [Example; 11] = [
+const EXAMPLES: [Example; 12] = [
     example!(
         "bounce",
         "a bouncing ball: keys, eases and a loop",
@@ -103,6 +103,14 @@ const EXAMPLES: [Example; 11] = [
         "examples/cup/",
         "Script.kfs",
         "cup.pov"
+    ),
+    example!(
+        "scout",
+        "a skinned character that idles, walks a curve and waves",
+        "examples/scout/",
+        "Script.kfs",
+        "scout.pov",
+        "scout.gltf"
     ),
 ];
 

@@ -92,8 +92,12 @@ impl Path {
     }
 
     pub(super) fn position(&self, time: f64) -> Value {
-        let onward = |excess: f64| self.direction(time) * (excess * self.total_length());
-        match self.progress(time) {
+        self.position_at(self.progress(time))
+    }
+
+    pub(super) fn position_at(&self, progress: f64) -> Value {
+        let onward = |excess: f64| self.direction_at(progress) * (excess * self.total_length());
+        match progress {
             _ if self.segments.is_empty() => self.ends[0],
             progress if progress <= 0.0 => self.ends[0] + onward(progress),
             progress if progress >= 1.0 => self.ends[1] + onward(progress - 1.0),
@@ -105,11 +109,15 @@ impl Path {
     }
 
     pub(super) fn direction(&self, time: f64) -> Value {
+        self.direction_at(self.progress(time))
+    }
+
+    pub(super) fn direction_at(&self, progress: f64) -> Value {
         if self.segments.is_empty() {
             // A path that goes nowhere still needs a unit heading.
             return Value::from_fn(self.ends[0].size(), |part| f64::from(part == 0));
         }
-        let (segment, u) = self.locate(self.progress(time).clamp(0.0, 1.0));
+        let (segment, u) = self.locate(progress.clamp(0.0, 1.0));
         segment.direction(u)
     }
 

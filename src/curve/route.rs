@@ -1,6 +1,7 @@
 //! The paths of one track, one after another.
 
 use super::Path;
+use crate::math::Value;
 
 #[derive(Debug)]
 pub struct Route {
@@ -35,6 +36,14 @@ impl Route {
             .legs
             .partition_point(|(path, _)| path.extent()[0] <= time + 1e-9)
             .saturating_sub(1)]
+    }
+
+    /// The point so far along it, and the heading there.
+    pub fn at_distance(&self, distance: f64) -> [Value; 2] {
+        let (path, before) = &self.legs
+            [self.legs.partition_point(|(_, before)| *before <= distance).saturating_sub(1)];
+        let progress = (distance - before) / path.total_length().max(f64::MIN_POSITIVE);
+        [path.position_at(progress), path.direction_at(progress)]
     }
 
     pub(super) fn distance(&self, time: f64) -> f64 {

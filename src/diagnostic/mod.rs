@@ -19,6 +19,8 @@ const MOST_KEPT: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Severity {
+    /// Worth knowing, but no mistake.
+    Note,
     Error,
     Warning,
 }
@@ -123,6 +125,7 @@ impl Problems {
         let count = match diagnostic.severity {
             Severity::Error => &mut self.errors,
             Severity::Warning => &mut self.warnings,
+            Severity::Note => &mut 0,
         };
         *count += 1;
         if *count <= MOST_KEPT {

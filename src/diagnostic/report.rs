@@ -67,7 +67,8 @@ impl Report {
         let renderer = if styled { Renderer::styled() } else { Renderer::plain() };
         let mut texts: Vec<String> =
             self.messages.iter().map(|message| renderer.render(&[message.group()])).collect();
-        let hidden = self.errors + self.warnings - texts.len();
+        let hidden = self.errors + self.warnings
+            - self.messages.iter().filter(|message| message.severity != Severity::Note).count();
         if hidden > 0 {
             texts.push(format!("... and {hidden} more"));
         }
@@ -80,6 +81,7 @@ impl Message {
         let level = match self.severity {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
+            Severity::Note => Level::NOTE,
         };
         let mut group = Group::with_title(level.primary_title(&self.title));
         // A snippet works out its own column, which is wrong on a line whose start was cut off.

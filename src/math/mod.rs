@@ -7,7 +7,7 @@ mod value;
 
 pub use precision::Precision;
 pub use rotation::{Axis, Order, arc, rotation_about, short_turn, slerp, square_to, turn_angle};
-pub use transform::Transform;
+pub use transform::{Transform, Trs};
 pub use value::{PART_NAMES, Value, part_index};
 
 /// No number may be larger. It keeps products finite, and plain decimals short enough for POV-Ray.

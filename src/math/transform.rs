@@ -1,8 +1,8 @@
 //! Placing one frame of reference in another.
 
-use glam::{DMat3, DQuat, DVec3};
+use glam::{DAffine3, DMat3, DQuat, DVec3};
 
-use super::denoise;
+use super::{denoise, slerp};
 
 /// Scales evenly, then rotates, then translates.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,5 +61,31 @@ impl Transform {
         let matrix = DMat3::from_quat(self.rotation);
         let image = |axis| matrix.col(axis).map(|part| denoise(part, 10.0)) * self.scale;
         [image(0), image(1), image(2), self.translation]
+    }
+}
+
+/// As [`Transform`], but with a scale for each axis.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Trs {
+    pub translation: DVec3,
+    pub rotation: DQuat,
+    pub scale: DVec3,
+}
+
+impl Trs {
+    pub fn rigid(translation: DVec3, rotation: DQuat) -> Self {
+        Self { translation, rotation, scale: DVec3::ONE }
+    }
+
+    pub fn affine(&self) -> DAffine3 {
+        DAffine3::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
+    }
+
+    pub fn mix(&self, to: &Self, share: f64) -> Self {
+        Self {
+            translation: self.translation.lerp(to.translation, share),
+            rotation: slerp(self.rotation, to.rotation, share),
+            scale: self.scale.lerp(to.scale, share),
+        }
     }
 }

@@ -168,26 +168,28 @@ impl Clip {
 }
 
 /// Turns the joints' names into distinct POV-Ray identifiers, changing as little as it can.
-pub(super) fn tidy_names(joints: &mut [Joint]) {
-    let namespace = joints[0].name.rfind(':').map(|colon| joints[0].name[..=colon].to_owned());
-    let shared = namespace.filter(|it| joints.iter().all(|joint| joint.name.starts_with(it)));
-    for joint in joints.iter_mut() {
-        let bare = &joint.name[shared.as_ref().map_or(0, String::len)..];
+/// A prefix such as `mixamorig:` is dropped if the `leading` ones all have it.
+pub fn tidy_names(mut names: Vec<&mut String>, leading: usize) {
+    let namespace = names.first().and_then(|first| Some(first[..=first.rfind(':')?].to_owned()));
+    let shared =
+        namespace.filter(|prefix| names.iter().take(leading).all(|name| name.starts_with(prefix)));
+    for name in &mut names {
+        let bare = shared.as_ref().and_then(|prefix| name.strip_prefix(prefix)).unwrap_or(name);
         let allowed =
             bare.chars().take(200).map(|c| if c.is_ascii_alphanumeric() { c } else { '_' });
         let needs_lead = bare.chars().next().is_none_or(|first| first.is_ascii_digit());
-        joint.name = needs_lead.then_some('_').into_iter().chain(allowed).collect();
+        **name = needs_lead.then_some('_').into_iter().chain(allowed).collect();
     }
-    let written: HashSet<String> = joints.iter().map(|joint| joint.name.clone()).collect();
+    let written: HashSet<String> = names.iter().map(|name| (**name).clone()).collect();
     let mut last_numbers = std::collections::HashMap::new();
-    for joint in joints {
-        let number = last_numbers.entry(joint.name.clone()).or_insert(0);
+    for name in names {
+        let number = last_numbers.entry(name.clone()).or_insert(0);
         *number += 1;
         if *number > 1 {
-            while written.contains(&format!("{}_{number}", joint.name)) {
+            while written.contains(&format!("{name}_{number}")) {
                 *number += 1;
             }
-            joint.name = format!("{}_{number}", joint.name);
+            *name = format!("{name}_{number}");
         }
     }
 }

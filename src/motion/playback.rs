@@ -1,5 +1,7 @@
 //! Plays a clip in the script's time and POV-Ray's space.
 
+use std::sync::Arc;
+
 use glam::{DMat3, DQuat, DVec3};
 
 use super::{Clip, Format, JointPose};
@@ -50,9 +52,9 @@ impl Conversion {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Playback {
-    pub clip: Clip,
+    pub clip: Arc<Clip>,
     pub conversion: Conversion,
     /// The script time at which the first row plays.
     pub start: f64,
@@ -63,9 +65,31 @@ pub struct Playback {
 }
 
 impl Playback {
+    /// The whole of a clip, upright, and timed in seconds from 0.
+    pub fn in_seconds(clip: Clip) -> Self {
+        let size = clip.played_extent();
+        let conversion = Conversion::new(
+            clip.format,
+            clip.format == Format::Bvh && size.z > 1.5 * size.y,
+            false,
+        );
+        Self {
+            conversion,
+            start: 0.0,
+            rows: [0.0, (clip.rows - 1) as f64],
+            rows_per_frame: clip.rate,
+            looping: None,
+            clip: Arc::new(clip),
+        }
+    }
+
     /// The script time at which the last row plays.
     pub fn end(&self) -> f64 {
         snap_to_whole(self.start + (self.rows[1] - self.rows[0]) / self.rows_per_frame)
+    }
+
+    pub fn rest_poses(&self) -> Vec<JointPose> {
+        self.clip.rest_poses().into_iter().map(|rest| self.conversion.pose(rest)).collect()
     }
 
     /// Replaces `poses` with every joint's pose at a script time.

@@ -159,12 +159,15 @@ impl Loader {
         let needed =
             script.source.as_ref().filter(|_| has_scene || (is_ini && script.frames.is_none()));
         let origin = needed.and_then(|name| self.origin(&script, name, options, &mut problems));
+        let (models, clip_files) = self.figures(&script, &mut problems);
         let clips = script.motions().map(|line| {
             let file = self.find(&line.file, &mut problems)?;
             crate::motion::read(&self.sources, &file, &line.reading, &mut self.report)
         });
         let inputs = Inputs {
             clips: clips.collect(),
+            models,
+            clip_files,
             tables: self.tables(&script, &mut problems),
             has_scene,
             eases: &options.eases,

@@ -1,5 +1,6 @@
 //! A script with the files that it names.
 
+mod figures;
 mod includes;
 mod ini;
 mod loader;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -43,6 +44,8 @@ pub struct RenderPlan {
     pub settings: Settings,
     /// The scene as povray is given it.
     pub(super) scene: Scene,
+    /// Where the frames' side files have been written already.
+    pub side_folder: Option<PathBuf>,
     pub conduct: Conduct,
     /// Marks the images that no later run may reuse.
     pub(super) run_id: u64,
@@ -112,6 +115,7 @@ impl RenderPlan {
             uses_frame: is_open_ended || survey.mentions_any(&["clock", "frame_number"]),
             uses_total: survey.has_unseen_code
                 || survey.mentions_any(&["clock", "clock_delta", "final_frame"]),
+            side_folder: None,
             scene_hashes: BTreeMap::new(),
             shared: Ingredients::default(),
             release_keys: ReleaseKeys::default(),

@@ -52,13 +52,15 @@ impl RenderRequest {
     }
 
     fn plan(&self, output: &Output, run_id: u64) -> RenderPlan {
-        RenderPlan::new(
+        let mut plan = RenderPlan::new(
             Arc::clone(&output.project),
             &output.frames,
             Arc::clone(&self.povray),
             self.settings.clone(),
             run_id,
-        )
+        );
+        plan.side_folder = Some(output.folder.join(crate::project::SIDE_FOLDER));
+        plan
     }
 
     /// Finds what is wrong with the video or the sheet before hours go into rendering.

@@ -1,7 +1,7 @@
 //! Changes to a scene's files, none of which moves any text to another line.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::mem;
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use index_vec::IndexVec;
 
 use crate::pov::{ANY_NUMBER, ANY_TEXT, Lexer, Opening, Outline};
 use crate::source::{FileId, Source, Span};
-use crate::timeline::{Probe, Quantity, Query, TrackId};
+use crate::timeline::{ModelId, Probe, Quantity, Query, TrackId};
 
 index_vec::define_index_type! { pub struct FillId = u32; }
 
@@ -32,6 +32,8 @@ pub enum Fill {
     /// In a comment, where it changes no picture.
     Remark(Probe),
     Text(String),
+    /// A model's vertices. They are worked out only if they are to be written.
+    Pose(ModelId),
     /// The folder that the side files are in, ending in a slash.
     Folder,
     /// The name of the side file that stands in for this one.
@@ -50,6 +52,7 @@ impl Fill {
     pub fn query(&self) -> Option<Query> {
         match *self {
             Self::Query { query, .. } => Some(query),
+            Self::Pose(model) => Some(Query::Model(model)),
             Self::Words(track) => Some(Query::Text(track)),
             Self::Remark(probe) => Some(Query::Value(probe)),
             Self::Text(_) | Self::Folder | Self::SideName(_) => None,
@@ -65,12 +68,21 @@ pub struct Edits {
     pub fills: IndexVec<FillId, Fill>,
     ids: HashMap<Fill, FillId>,
     has_prelude: bool,
+    /// The files that kf made, which name none of the user's.
+    generated: HashSet<FileId>,
 }
 
 impl Edits {
     pub fn new(main: Arc<Source>) -> Self {
         let files = [(main.id, (Arc::clone(&main), Vec::new()))].into();
-        Self { main, files, fills: IndexVec::new(), ids: HashMap::new(), has_prelude: false }
+        Self {
+            main,
+            files,
+            fills: IndexVec::new(),
+            ids: HashMap::new(),
+            has_prelude: false,
+            generated: HashSet::new(),
+        }
     }
 
     pub fn slot(&mut self, span: Span, fill: Fill) -> Slot {
@@ -128,6 +140,11 @@ impl Edits {
         self.insert(&main, main.bytes().len(), [Fill::Text(format!("\n{text}\n"))]);
     }
 
+    pub fn add_generated(&mut self, source: &Arc<Source>) {
+        self.slots_of(source);
+        self.generated.insert(source.id);
+    }
+
     /// Has the scene start by including some of kf's own code, as a side file.
     pub fn include_library(&mut self, library: &Arc<Source>) {
         self.slots_of(library);
@@ -154,7 +171,11 @@ impl Edits {
         let outline = |source: &Source| {
             Arc::new(Outline::of(&Lexer::of_stencil(source.id, &self.stencil(source))))
         };
-        self.files.iter().map(|(&file, (source, _))| (file, outline(source))).collect()
+        self.files
+            .iter()
+            .filter(|(file, _)| !self.generated.contains(file))
+            .map(|(&file, (source, _))| (file, outline(source)))
+            .collect()
     }
 
     /// A place where one change falls inside text that another replaces.

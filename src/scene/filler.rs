@@ -6,11 +6,12 @@ use std::io;
 use index_vec::IndexVec;
 use xxhash_rust::xxh3::Xxh3Default;
 
+use super::models::{identifier, write_pose};
 use super::{Fill, FillId, Moment, Scene, Template, TemplateId};
 use crate::pov::{Speller, is_word_byte};
 use crate::rig::mannequin;
 use crate::source::FileId;
-use crate::timeline::{Query, Sample, StepList, Timeline};
+use crate::timeline::{ModelId, Query, Sample, StepList, Timeline};
 
 /// A file is handed over in pieces of about this size, so that it is never in memory whole.
 const CHUNK: usize = 256 * 1024;
@@ -21,11 +22,14 @@ pub struct SideFile {
     pub name: String,
     /// The user's file that it stands in for.
     pub original: FileId,
+    /// Whether it holds a model's pose, which is slow to make and the same in any folder.
+    pub is_pose: bool,
     template: TemplateId,
 }
 
 pub struct Filler<'a> {
     scene: &'a Scene,
+    timeline: &'a Timeline,
     sample: Sample<'a>,
     steps: StepList,
     /// How the scene names the folder of its side files.
@@ -35,6 +39,8 @@ pub struct Filler<'a> {
     places: IndexVec<FillId, std::ops::Range<usize>>,
     side_files: Vec<SideFile>,
     chunk: Vec<u8>,
+    /// The model that was last skinned, with its pose's signature and text.
+    last_pose: (Option<ModelId>, Vec<u8>, Vec<u8>),
 }
 
 impl<'a> Filler<'a> {
@@ -49,6 +55,8 @@ impl<'a> Filler<'a> {
             places: IndexVec::new(),
             side_files: Vec::new(),
             chunk: Vec::new(),
+            timeline,
+            last_pose: Default::default(),
         }
     }
 
@@ -62,6 +70,13 @@ impl<'a> Filler<'a> {
             let start = speller.out.len();
             match *fill {
                 Fill::Query { query, guarded } => spell(query, guarded, sample, &mut speller),
+                // This stands for its text, in the side file's name.
+                Fill::Pose(model) => {
+                    let (worlds, weights) = sample.model_pose(model);
+                    let numbers =
+                        worlds.iter().flat_map(|world| world.to_cols_array()).chain(weights);
+                    speller.out.extend(numbers.flat_map(f64::to_le_bytes));
+                }
                 Fill::Words(track) => speller.escaped(&sample.text(track)),
                 Fill::Remark(probe) => speller.value(sample.read(probe), false),
                 Fill::Text(ref text) => speller.text(text),
@@ -95,7 +110,15 @@ impl<'a> Filler<'a> {
                 .map(|&byte| char::from(byte))
                 .collect();
             SideFile {
-                name: format!("{stem}-{:016x}.inc", hasher.digest()),
+                name: format!(
+                    "{stem}-{:016x}.{}",
+                    hasher.digest(),
+                    if template.source.bytes().starts_with(b"\x89PNG") { "png" } else { "inc" }
+                ),
+                is_pose: template
+                    .slots
+                    .iter()
+                    .any(|slot| matches!(self.scene.fills[slot.fill], Fill::Pose(_))),
                 original: template.source.id,
                 template: id,
             }
@@ -148,7 +171,18 @@ impl<'a> Filler<'a> {
         let mut done = 0;
         for slot in &template.slots {
             add(&bytes[done..slot.span.start])?;
-            add(&self.texts[self.places[slot.fill].clone()])?;
+            let text = &self.texts[self.places[slot.fill].clone()];
+            if let Fill::Pose(model) = self.scene.fills[slot.fill] {
+                let (last, signature, pose) = &mut self.last_pose;
+                if (*last, &signature[..]) != (Some(model), text) {
+                    (*last, *signature) = (Some(model), text.to_vec());
+                    pose.clear();
+                    write_pose(model, &self.timeline.graph.models[model], &self.sample, pose);
+                }
+                add(pose)?;
+            } else {
+                add(text)?;
+            }
             done = slot.span.end;
         }
         add(&bytes[done..])?;
@@ -164,6 +198,7 @@ impl<'a> Filler<'a> {
 fn spell(query: Query, guarded: bool, sample: &Sample<'_>, speller: &mut Speller<'_>) {
     match query {
         Query::Value(probe) => speller.value(sample.read(probe), guarded),
+        Query::Model(model) => speller.text(&format!("{}()", identifier(model, "Model", 0))),
         Query::Text(track) => speller.string(&sample.text(track)),
         Query::Transform(bone, space) => speller.transform(&sample.transform(bone, space)),
         Query::Matrix(bone, space) => speller.matrix(&sample.transform(bone, space)),

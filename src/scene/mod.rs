@@ -6,6 +6,7 @@ mod catalogue;
 mod edits;
 mod filler;
 mod link;
+mod models;
 mod reports;
 mod scale;
 

@@ -29,6 +29,7 @@ const MOVE_OPTIONS: [OptionKind; 5] =
 pub struct HandleLine {
     pub target: Spanned<Target>,
     pub values: Vec<Driven>,
+    /// The bone that carries an object, or the model whose camera to look through.
     pub bone: Option<Name>,
 }
 
@@ -78,13 +79,14 @@ fn driven(
 }
 
 pub fn camera(line: &Line<'_>) -> Result<HandleLine, Diagnostic> {
-    let values = options(&line.fields()?)?
-        .into_iter()
-        .map(|(key, value)| driven(&CAMERA_OPTIONS, &[], key, value));
+    let (models, others): (Vec<_>, Vec<_>) =
+        options(&line.fields()?)?.into_iter().partition(|(key, _)| key.text == "model");
+    let values =
+        others.into_iter().map(|(key, value)| driven(&CAMERA_OPTIONS, &["model"], key, value));
     Ok(HandleLine {
         target: line.span().holding(Target::Camera),
         values: values.collect::<Result<_, _>>()?,
-        bone: None,
+        bone: models.first().map(|(_, name)| name.indexed_name()).transpose()?,
     })
 }
 

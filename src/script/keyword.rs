@@ -32,10 +32,12 @@ pub enum Keyword {
     Data,
     Text,
     Attach,
+    Model,
+    Play,
 }
 
 /// Each keyword, in the order of the enum, with its spelling and a line that shows its shape.
-const KEYWORDS: [(Keyword, &str, &str); 28] = [
+const KEYWORDS: [(Keyword, &str, &str); 30] = [
     (Keyword::Source, "SOURCE", "scene.pov"),
     (Keyword::FileNumber, "FILENUMBER", "1"),
     (Keyword::Frames, "FRAMES", "65"),
@@ -64,6 +66,8 @@ const KEYWORDS: [(Keyword, &str, &str); 28] = [
     (Keyword::Data, "DATA", "Name:table.csv:time=t:value=<x,y,z>"),
     (Keyword::Text, "TEXT", "Name:1=\"Launch\":2s=\"Height {Height:.2} m\""),
     (Keyword::Attach, "ATTACH", "Cup:to=Hand:from=2s:until=5s"),
+    (Keyword::Model, "MODEL", "Name:hero.glb:height=1.8"),
+    (Keyword::Play, "PLAY", "Hero:Walk:at=1s:blend=0.3s:loop"),
 ];
 
 impl Keyword {

@@ -197,6 +197,7 @@ impl<'a> Line<'a> {
                 | Keyword::Const
                 | Keyword::Mark
                 | Keyword::Text
+                | Keyword::Model
         );
         if !(takes_dots && name.value.split('.').all(super::literal::is_name)) {
             super::literal::name(self.first_field())?;

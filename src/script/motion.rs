@@ -63,7 +63,7 @@ const OPTIONS: [&str; 18] = [
     "deviation",
 ];
 
-fn clip_point(field: Field<'_>) -> Result<ClipPoint, Diagnostic> {
+pub fn clip_point(field: Field<'_>) -> Result<ClipPoint, Diagnostic> {
     match seconds(field) {
         Some(seconds) => {
             number_where(seconds, "seconds from 0", |s| s >= 0.0).map(ClipPoint::Seconds)
@@ -74,7 +74,7 @@ fn clip_point(field: Field<'_>) -> Result<ClipPoint, Diagnostic> {
 }
 
 /// Whether the field is `yes` rather than `no`.
-fn either(field: Field<'_>, yes: &str, no: &str) -> Result<bool, Diagnostic> {
+pub fn either(field: Field<'_>, yes: &str, no: &str) -> Result<bool, Diagnostic> {
     match field.text {
         text if text == yes || text == no => Ok(text == yes),
         _ => Err(field.expected(&format!("`{no}` or `{yes}`"))),

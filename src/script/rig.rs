@@ -18,6 +18,8 @@ pub struct BoneLine {
     pub axis: Option<DVec3>,
     pub head: Option<DVec3>,
     pub pivot: Option<DVec3>,
+    /// Its joint and its tail in the world, at rest.
+    pub ends: Option<[DVec3; 2]>,
     pub hinge: Option<Axis>,
     pub order: Option<Order>,
     pub limits: [Option<Limit>; 3],
@@ -78,8 +80,10 @@ fn limit(field: Field<'_>) -> Result<Limit, Diagnostic> {
 }
 
 pub fn bone(line: &Line<'_>) -> Result<BoneLine, Diagnostic> {
-    const OPTIONS: [&str; 9] =
-        ["parent", "axis", "head", "pivot", "hinge", "order", "limit.x", "limit.y", "limit.z"];
+    const OPTIONS: [&str; 11] = [
+        "parent", "from", "to", "axis", "head", "pivot", "hinge", "order", "limit.x", "limit.y",
+        "limit.z",
+    ];
     let (name, fields) = line.identifier_and_fields()?;
     let mut bone = BoneLine {
         name,
@@ -87,13 +91,17 @@ pub fn bone(line: &Line<'_>) -> Result<BoneLine, Diagnostic> {
         axis: None,
         head: None,
         pivot: None,
+        ends: None,
         hinge: None,
         order: None,
         limits: [None; 3],
         channels: Vec::new(),
     };
+    let (mut from, mut to) = (None, None);
     for (key, field) in options(&fields)? {
         match key.text {
+            "from" => from = Some(point(field)?),
+            "to" => to = Some(point(field)?),
             "parent" if field.is_empty() => return Err(field.expected("the parent's name")),
             "parent" => bone.parent = Some(field.indexed_name()?),
             "axis" => bone.axis = Some(direction(field)?),
@@ -115,6 +123,15 @@ pub fn bone(line: &Line<'_>) -> Result<BoneLine, Diagnostic> {
                 }
             }
         }
+    }
+    bone.ends = from.zip(to).map(Into::into);
+    let is_placed = bone.head.or(bone.pivot).or(bone.axis).is_some()
+        || bone.channels.iter().any(|(channel, _)| *channel == Channel::Length);
+    if from.is_some() != to.is_some() || (from.is_some() && is_placed) {
+        return Err(Diagnostic::error(
+            "`from` and `to` go together, in place of `head`, `pivot`, `axis` and `length`",
+        )
+        .at(line.span()));
     }
     Ok(bone)
 }

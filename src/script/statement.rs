@@ -3,8 +3,8 @@
 use super::line::Line;
 use super::{
     AttachLine, BoneLine, ConstantLine, DataLine, FileLine, FormulaLine, HandleLine, KeysLine,
-    Keyword, LoopLine, MotionLine, PoseLine, RetargetLine, Script, SolverLine, TrackLine,
-    constants, data, handle, literal, motion, rig, text, track,
+    Keyword, LoopLine, ModelLine, MotionLine, PlayLine, PoseLine, RetargetLine, Script, SolverLine,
+    TrackLine, constants, data, handle, literal, model, motion, rig, text, track,
 };
 use crate::diagnostic::Diagnostic;
 
@@ -42,6 +42,8 @@ statements! {
     Constant(ConstantLine) constant_lines,
     Data(DataLine) tables,
     Attach(AttachLine) attachments,
+    Model(ModelLine) models,
+    Play(PlayLine) plays,
 }
 
 impl Statement {
@@ -66,6 +68,8 @@ impl Statement {
             Keyword::Const | Keyword::Mark => Self::Constant(constants::constant(line)?),
             Keyword::Data => Self::Data(data::data(line)?),
             Keyword::Text => Self::Track(TrackLine::Text(text::text(line)?)),
+            Keyword::Model => Self::Model(model::model(line)?),
+            Keyword::Play => Self::Play(model::play(line)?),
             Keyword::Attach => Self::Attach(rig::attach(line)?),
             // Any that is sound has been unrolled.
             Keyword::Include | Keyword::For => {

@@ -1,16 +1,17 @@
 //! What a script defines, and how those things refer to each other.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use glam::{DQuat, DVec3};
 use index_vec::IndexVec;
 
+use super::performance::{Costume, ModelId, Performance};
 use super::steps::Step;
 use super::{Entity, Probe};
 use crate::curve::Curve;
 use crate::formula::Formula;
 use crate::math::{Transform, Value};
-use crate::motion::Playback;
+use crate::motion::JointPose;
 use crate::rig::{Bone, BoneId, Channel};
 use crate::source::{Span, Spanned};
 
@@ -34,7 +35,10 @@ pub struct Graph {
     /// Each MARK's name and time.
     pub marks: Vec<(String, f64)>,
     pub(super) pins: IndexVec<PinId, Pin>,
-    pub(super) clips: IndexVec<ClipId, Playback>,
+    pub(super) clips: IndexVec<ClipId, Performance>,
+    pub models: IndexVec<ModelId, Costume>,
+    /// The paths that figures walk along.
+    pub(super) walked: HashSet<String>,
     pub(super) solvers: IndexVec<SolverId, Solver>,
     pub(super) retargets: IndexVec<RetargetId, Retarget>,
 }
@@ -147,6 +151,8 @@ pub struct RiggedBone {
     /// The track behind each channel that the script mentions.
     pub(super) channels: [Option<TrackId>; Channel::ALL.len()],
     pub(super) recorded: Option<Recorded>,
+    /// For one of the script's own that a PLAY moves: its joint in that, and its pose there at rest.
+    pub(super) played: Option<(ClipId, usize, JointPose)>,
     /// The IK or AIM that turns it.
     pub(super) solver: Option<SolverId>,
     /// The recorded joints that it follows, in the script's order.
@@ -182,6 +188,11 @@ pub(super) struct Solver {
 #[derive(Debug)]
 pub(super) struct Retarget {
     pub(super) carrier: BoneId,
+    /// The bone that the whole rig hangs from, unless the clip does too, and what to take from its
+    /// rotation to leave how it has turned the rig.
+    pub(super) stage: Option<(BoneId, DQuat)>,
+    /// Whether the rig moves with the clip's place already.
+    pub(super) shares_parent: bool,
     pub(super) weight: Option<Formula<Reference>>,
 }
 

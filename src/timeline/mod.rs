@@ -5,6 +5,7 @@ mod compile;
 mod graph;
 mod holding;
 mod names;
+mod performance;
 mod posing;
 mod reading;
 mod sample;
@@ -13,13 +14,14 @@ mod steps;
 use index_vec::IndexVec;
 
 use crate::frames::Timing;
-pub use compile::{BrokenNames, Draft, Handle, Inputs, compile};
+pub use compile::{BrokenNames, ClipFile, Draft, Handle, Inputs, compile};
 pub use graph::{Family, Graph, Origin, TrackId};
 use graph::{
     Follow, Motion, Recorded, Reference, Retarget, RiggedBone, ShiftId, Solver, Track, Travel,
     Variable,
 };
 pub use names::{Entity, Probe, Quantity, Query, Space};
+pub use performance::{Costume, ModelId};
 pub use sample::Sample;
 use steps::Step;
 pub use steps::StepList;

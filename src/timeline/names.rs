@@ -1,6 +1,6 @@
 //! What dotted names such as `Cam.x` and `Fore.world.quat` mean.
 
-use super::{Graph, Origin, Recorded, TrackId};
+use super::{Graph, ModelId, Origin, Recorded, TrackId};
 use crate::diagnostic::{Diagnostic, did_you_mean, nearest, quoted};
 use crate::formula::{check_part, unknown_part};
 use crate::math::part_index;
@@ -46,6 +46,7 @@ pub enum Query {
     Transform(BoneId, Space),
     Matrix(BoneId, Space),
     Figure(BoneId),
+    Model(ModelId),
     /// From where a bone rests in the world to where it is.
     Deform(BoneId),
 }
@@ -69,7 +70,7 @@ impl From<Quantity> for Probe {
 }
 
 const OF_PATHS: [&str; 3] = ["direction", "length", "distance"];
-const BONE_TOKENS: [&str; 9] = [
+const BONE_TOKENS: [&str; 10] = [
     "world",
     "local",
     "world.matrix",
@@ -79,6 +80,7 @@ const BONE_TOKENS: [&str; 9] = [
     "head",
     "tail",
     "figure",
+    "deform",
 ];
 
 fn bone_token(bone: BoneId, suffix: &str) -> Option<Query> {
@@ -91,6 +93,7 @@ fn bone_token(bone: BoneId, suffix: &str) -> Option<Query> {
         ("world" | "local", "quat") => value(Quantity::Quat(bone, space)),
         ("head", "") => value(Quantity::Head(bone)),
         ("tail", "") => value(Quantity::Tail(bone)),
+        ("deform", "") => Query::Deform(bone),
         ("figure", "") => Query::Figure(bone),
         _ => value(Quantity::Channel(bone, Channel::named(suffix)?)),
     })
@@ -115,6 +118,9 @@ impl Graph {
             Entity::Track(track) => {
                 let part = if suffix.is_empty() { None } else { Some(part_index(suffix)?) };
                 Some(Query::Value(Probe { quantity: Quantity::Track(track), part }))
+            }
+            Entity::Bone(bone) if suffix == "model" => {
+                self.models.position(|costume| costume.carrier == bone).map(Query::Model)
             }
             Entity::Bone(bone) => bone_token(bone, suffix).or_else(|| {
                 let (whole, part) = suffix.rsplit_once('.')?;
@@ -245,6 +251,7 @@ impl Graph {
                 | Quantity::Tail(bone)
                 | Quantity::Quat(bone, _) => bone,
             },
+            Query::Model(model) => self.models[model].carrier,
             Query::Text(track) => return &self.tracks[track].name,
             Query::Transform(bone, _)
             | Query::Matrix(bone, _)

@@ -17,7 +17,7 @@ impl Sample<'_> {
 
     pub(super) fn recorded(&self, bone: BoneId) -> Option<&JointPose> {
         match self.graph.bones[bone].recorded? {
-            Recorded::Joint { clip, joint, .. } => Some(&self.joints[clip][joint]),
+            Recorded::Joint { clip, joint, .. } => Some(&self.performed[clip].joints[joint]),
             Recorded::Carrier => None,
         }
     }
@@ -46,6 +46,12 @@ impl Sample<'_> {
             pose.joint += recorded.position;
             pose.rotation = recorded.rotation * pose.rotation;
             (pose.reach, pose.angles) = (recorded.tail, None);
+        }
+        if let Some((clip, joint, rest)) = self.graph.bones[index].played {
+            let played = &self.performed[clip].joints[joint];
+            pose.joint += played.position - rest.position;
+            (pose.rotation, pose.angles) =
+                (played.rotation * rest.rotation.conjugate() * pose.rotation, None);
         }
         if !self.graph.retargets.is_empty() {
             let parent =
@@ -93,14 +99,30 @@ impl Sample<'_> {
     /// The world rotation that points `reach` where the source points, with the source's twist.
     fn followed_rotation(&self, follow: &Follow, reach: DVec3) -> DQuat {
         let pointed = arc(follow.alignment * reach, self.poses[follow.source].reach, DVec3::Z);
-        self.worlds[follow.source].rotation * pointed * follow.alignment
+        let followed = self.worlds[follow.source].rotation * pointed * follow.alignment;
+        self.stage_turn(follow).map_or(followed, |turn| turn * followed)
+    }
+
+    fn stage_turn(&self, follow: &Follow) -> Option<DQuat> {
+        self.graph.retargets[follow.retarget]
+            .stage
+            .map(|(stage, tilt)| self.keyed_worlds[stage].rotation * tilt)
     }
 
     /// In world space.
     fn travel(&self, follow: &Follow) -> DVec3 {
         follow.travel.map_or(DVec3::ZERO, |travel| {
-            let carrier = &self.worlds[self.graph.retargets[follow.retarget].carrier];
-            carrier.rotation * (self.poses[travel.root].joint - travel.start) * travel.scale
+            let retarget = &self.graph.retargets[follow.retarget];
+            let carrier = &self.worlds[retarget.carrier];
+            let placed = if retarget.shares_parent {
+                self.parent_world(retarget.carrier).rotation * self.poses[retarget.carrier].joint
+            } else {
+                carrier.translation
+            };
+            let travel =
+                carrier.rotation * (self.poses[travel.root].joint - travel.start) * travel.scale
+                    + placed;
+            self.stage_turn(follow).map_or(travel, |turn| turn * travel)
         })
     }
 

@@ -65,13 +65,15 @@ impl Sample<'_> {
     /// Worked out from the parent, since the bone's own pose may be waiting on this very value.
     fn head(&self, index: BoneId) -> DVec3 {
         let rigged = &self.graph.bones[index];
-        let joint = if rigged.follows.is_empty() && rigged.holds.is_empty() {
-            let keyed =
-                rigged.bone.joint(self.parent_tail(index), self.channel(index, Channel::Translate));
-            keyed + self.recorded(index).map_or(DVec3::ZERO, |recorded| recorded.position)
-        } else {
-            self.poses[index].joint
-        };
+        let joint =
+            if rigged.follows.is_empty() && rigged.holds.is_empty() && rigged.played.is_none() {
+                let keyed = rigged
+                    .bone
+                    .joint(self.parent_tail(index), self.channel(index, Channel::Translate));
+                keyed + self.recorded(index).map_or(DVec3::ZERO, |recorded| recorded.position)
+            } else {
+                self.poses[index].joint
+            };
         self.parent_world(index).point(joint)
     }
 
@@ -111,7 +113,7 @@ impl Sample<'_> {
             let (length, role) = match rigged.recorded {
                 Some(Recorded::Carrier) => (0.0, BodyPart::Hidden),
                 Some(Recorded::Joint { clip, joint, .. })
-                    if self.graph.clips[clip].clip.joints[joint].is_still =>
+                    if self.graph.clips[clip].hides(joint) =>
                 {
                     (0.0, BodyPart::Hidden)
                 }

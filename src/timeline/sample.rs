@@ -5,11 +5,11 @@ use std::mem;
 use index_vec::{IndexVec, index_vec};
 
 use super::graph::{ClipId, SolverId};
+use super::performance::Performed;
 use super::{Graph, Motion, Reference, Step, StepList, Timeline, TrackId, Variable};
 use crate::formula::Formula;
 use crate::frames::Frame;
 use crate::math::{Transform, Value};
-use crate::motion::JointPose;
 use crate::rig::{BoneId, BonePose, ik};
 
 /// Reused from frame to frame to save allocating, but nothing in it carries over.
@@ -21,7 +21,7 @@ pub struct Sample<'a> {
     /// Whether a hold that starts at this very time is left out.
     pub(super) is_before_grabs: bool,
     pub(super) values: IndexVec<TrackId, Value>,
-    pub(super) joints: IndexVec<ClipId, Vec<JointPose>>,
+    pub(super) performed: IndexVec<ClipId, Performed>,
     pub(super) poses: IndexVec<BoneId, BonePose>,
     /// From each bone to the world before any IK. Kept up only if something is retargeted.
     pub(super) keyed_worlds: IndexVec<BoneId, Transform>,
@@ -47,7 +47,7 @@ impl<'a> Sample<'a> {
             time: 1.0,
             is_before_grabs: false,
             values: graph.tracks.indices().map(constant).collect(),
-            joints: index_vec![Vec::new(); graph.clips.len()],
+            performed: index_vec![Performed::default(); graph.clips.len()],
             poses: index_vec![BonePose::REST; bones],
             keyed_worlds: index_vec![Transform::IDENTITY; bones],
             worlds: index_vec![Transform::IDENTITY; bones],
@@ -75,7 +75,7 @@ impl<'a> Sample<'a> {
                         Motion::Formula(formula) => self.evaluate(formula),
                     };
                 }
-                Step::Clip(clip) => graph.clips[clip].sample(time, &mut self.joints[clip]),
+                Step::Clip(clip) => graph.clips[clip].sample(time, &mut self.performed[clip]),
                 Step::Pose(bone) => self.pose(bone),
                 Step::Solve(solver) => self.solve(solver),
                 Step::Place(bone) => {

@@ -116,7 +116,7 @@ impl Graph {
     fn clip_step(&self, bone: BoneId) -> Option<Step> {
         match self.bones[bone].recorded {
             Some(Recorded::Joint { clip, .. }) => Some(Step::Clip(clip)),
-            _ => None,
+            _ => self.bones[bone].played.map(|(clip, ..)| Step::Clip(clip)),
         }
     }
 
@@ -153,6 +153,7 @@ impl Graph {
                         .chain(self.clip_step(bone)),
                 );
                 needs.extend(self.bones[bone].follows.first().map(|_| Step::Pose(bone)));
+                needs.extend(self.bones[bone].played.map(|_| Step::Pose(bone)));
                 needs.extend(self.bones[bone].holds.first().map(|_| Step::Place(bone)));
                 needs
             }
@@ -173,6 +174,14 @@ impl Graph {
     pub(super) fn needs_of_query(&self, query: Query) -> Vec<Step> {
         match query {
             Query::Value(probe) => self.needs_of_probe(probe),
+            Query::Model(model) => {
+                let costume = &self.models[model];
+                costume
+                    .bones()
+                    .map(Step::Place)
+                    .chain(costume.morphs.iter().flatten().copied().map(Step::Track))
+                    .collect()
+            }
             Query::Text(track) => vec![Step::Track(track)],
             Query::Transform(bone, Space::World)
             | Query::Matrix(bone, Space::World)
@@ -220,7 +229,9 @@ impl Graph {
         let used =
             self.closure(queries.flat_map(|query| self.needs_of_query(query)).collect(), true);
         let is_unused = |&track: &TrackId| {
-            self.tracks[track].origin == Origin::Written && !used.contains(&Step::Track(track))
+            self.tracks[track].origin == Origin::Written
+                && !used.contains(&Step::Track(track))
+                && !self.walked.contains(&self.tracks[track].name)
         };
         self.tracks.indices().filter(is_unused).collect()
     }

@@ -150,6 +150,15 @@ fn mutated_tables() {
     );
 }
 
+#[test]
+fn mutated_models() {
+    let folder = Folder::new(
+        "FRAMES:9\nMODEL:M:m.gltf:height=2\nPLAY:M:1:loop\nPLAY:M:m.gltf:clip=2:at=3:blend=2",
+        "M.model",
+    );
+    survive(&folder, "m.gltf", &[example_file("scout/scout.gltf".into())]);
+}
+
 const PLAYER: &str = "FRAMES:9\nMOTION:M:clip:height=2:smooth\nLOOP:M:offset";
 
 #[test]

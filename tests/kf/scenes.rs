@@ -98,6 +98,7 @@ fn every_example_renders_and_moves_without_a_warning() {
         "turntable",
         "probe",
         "cup",
+        "scout",
     ] {
         let folder = Folder::empty();
         folder.kf(&format!("init . --example {name}")).clean();

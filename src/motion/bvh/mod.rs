@@ -22,7 +22,7 @@ pub fn start(text: Text<'_>) -> Option<usize> {
 pub fn read(text: Text<'_>, start: usize, problems: &mut Problems) -> Result<Clip, Diagnostic> {
     let mut words = Words { text, rest: &text.whole[start..] };
     let mut joints = hierarchy::read(&mut words)?;
-    tidy_names(&mut joints);
+    tidy_names(joints.iter_mut().map(|joint| &mut joint.name).collect(), usize::MAX);
 
     words.expect("Frames")?;
     let declared = words.next();

@@ -205,7 +205,13 @@ fn write_scenes(
         let mut file = File::create(&scene)?;
         filler.stream(None, |piece| file.write_all(piece))?;
         for side in filler.side_files().to_vec() {
-            if originals.insert(side.name.clone(), side.original).is_none() {
+            let written = plan.side_folder.as_ref().filter(|_| side.is_pose);
+            let copy = || {
+                written.is_some_and(|written| {
+                    fs::copy(written.join(&side.name), folder.join(&side.name)).is_ok()
+                })
+            };
+            if originals.insert(side.name.clone(), side.original).is_none() && !copy() {
                 let mut file = File::create(folder.join(&side.name))?;
                 filler.stream(Some(&side), |piece| file.write_all(piece))?;
             }

@@ -84,6 +84,7 @@ impl Binder<'_> {
         for (place, text) in changes.insertions {
             self.edits.insert(&sources.get(place.file), place.start, [Fill::Text(text)]);
         }
+        handles().filter_map(|handle| handle.bone).for_each(|lens| self.look_through(lens.value));
         self.edits.append("Kf_Finish()");
 
         let unsure = |what: &str| {

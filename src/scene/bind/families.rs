@@ -69,7 +69,7 @@ impl Binder<'_> {
                 });
                 let (opening, closing) = match kind {
                     None | Some(Query::Value(_) | Query::Text(_)) => ("", ""),
-                    Some(Query::Figure(_)) => ("object { ", " }"),
+                    Some(Query::Figure(_) | Query::Model(_)) => ("object { ", " }"),
                     Some(_) => ("transform { ", " }"),
                 };
                 self.edits.replace(source, name, vec![Fill::Text(format!("{opening}{array}"))]);
@@ -136,7 +136,7 @@ impl Binder<'_> {
             let query = self.problems.note(query.map_err(|error| error.at(place)))?;
             let (opening, closing) = match query {
                 Query::Value(_) | Query::Text(_) => ("", "; "),
-                Query::Figure(_) => ("", " "),
+                Query::Figure(_) | Query::Model(_) => ("", " "),
                 _ => ("transform { ", " } "),
             };
             fills.extend([

@@ -4,6 +4,7 @@ mod camera;
 mod families;
 mod files;
 mod includes;
+mod models;
 mod moves;
 mod placeholders;
 mod replace;
@@ -60,12 +61,14 @@ pub fn bind(
     let templates = binder.templates(script);
     binder.bind_placeholders(&templates);
     binder.bind_families(&templates);
+    let tokens: Vec<Query> = binder.edits.fills.iter().filter_map(Fill::query).collect();
     binder.drive_includes(&templates);
     binder.check_sets();
     // The later ones read stencils, in which the values of the earlier ones are in place.
     binder.bind_replacements();
     binder.bind_moves();
     binder.bind_camera();
+    binder.bind_models(&tokens);
     if let Some(span) = binder.edits.first_overlap() {
         let error = Diagnostic::error("the script changes this text in two ways").at(span);
         binder.problems.push(error.help("make one of the statements narrower, or remove it"));

@@ -68,25 +68,31 @@ impl Compiler<'_> {
             solver: None,
             follows: Vec::new(),
             holds: Vec::new(),
+            played: None,
         });
         Some(index)
     }
 
     pub(super) fn add_bones(&mut self) {
         let mut parents: Vec<(BoneId, &Name)> = Vec::new();
+        let mut ends = std::collections::HashMap::new();
         let mut inherits_axis = std::collections::HashSet::new();
         for line in self.script.bones() {
             let Some(bone) = self.add_bone(bone_of(line), line.name.span, None) else { continue };
             parents.extend(line.parent.as_ref().map(|parent| (bone, parent)));
-            inherits_axis.extend(line.axis.is_none().then_some(bone));
+            inherits_axis.extend((line.axis.is_none() && line.ends.is_none()).then_some(bone));
+            ends.extend(line.ends.map(|points| (bone, points)));
             for (channel, value) in &line.channels {
                 let checked = self.problems.note(check_value(*channel, value));
                 self.own_values.extend(checked.map(|value| ((bone, *channel), value)));
             }
         }
-        for line in self.script.motions() {
+        let carriers = self.script.motions().map(|line| (&line.name, &line.parent));
+        for (name, parent) in
+            carriers.chain(self.script.models().map(|line| (&line.name, &line.parent)))
+        {
             if let (Some(&Entity::Bone(carrier)), Some(parent)) =
-                (self.graph.names.get(&line.name.value), &line.parent)
+                (self.graph.names.get(&name.value), parent)
             {
                 parents.push((carrier, parent));
             }
@@ -98,14 +104,31 @@ impl Compiler<'_> {
         }
         self.order_bones();
 
-        let bones = &mut self.graph.bones;
-        for &index in &self.bone_order {
-            let Some(parent) = bones[index].bone.parent else { continue };
-            bones[parent].children.push(index);
-            if inherits_axis.contains(&index) {
-                bones[index].bone.axis = bones[parent].bone.axis;
+        let mut rests = self.recorded_rests();
+        for index in self.bone_order.clone() {
+            let bones = &mut self.graph.bones;
+            if let Some(parent) = bones[index].bone.parent {
+                bones[parent].children.push(index);
+                if inherits_axis.contains(&index) {
+                    bones[index].bone.axis = bones[parent].bone.axis;
+                }
             }
+            if let Some(&points) = ends.get(&index) {
+                let parent = bones[index]
+                    .bone
+                    .parent
+                    .map_or(Transform::IDENTITY, |parent| rests.bones[parent].world);
+                self.span_points(index, points.map(|point| parent.inverse_point(point)));
+            }
+            self.add_rest(index, &mut rests);
         }
+    }
+
+    /// Lays a bone between two points of its parent's frame.
+    fn span_points(&mut self, index: BoneId, [from, to]: [DVec3; 2]) {
+        let bone = &mut self.graph.bones[index].bone;
+        (bone.head, bone.axis) = (Some(from), (to - from).normalize_or(DVec3::X));
+        self.own_values.insert((index, Channel::Length), Value::number(from.distance(to)));
     }
 
     fn order_bones(&mut self) {
@@ -145,7 +168,7 @@ impl Compiler<'_> {
         let RiggedBone { bone: Bone { name: bone_name, .. }, recorded, .. } =
             &self.graph.bones[bone];
         Some(match Channel::named(suffix) {
-            _ if suffix.is_empty() => return None,
+            _ if suffix.is_empty() || !self.morphs_named(name).is_empty() => return None,
             Some(Channel::Length) if matches!(recorded, Some(Recorded::Joint { .. })) => {
                 Err(Diagnostic::error("a recorded joint's length comes from its recording"))
             }

@@ -36,11 +36,21 @@ impl Compiler<'_> {
         if self.declare(name, Entity::Track(self.graph.tracks.next_idx())) {
             let track = self.push_track(name.value.clone(), name.span, origin);
             self.set_constant(track, value);
+            self.link_morph(track);
         }
     }
 
     /// Each channel that no track drives gets a constant, if its BONE line or `--set` gives one.
     pub(super) fn add_own_values(&mut self, sets: &[(String, Value)]) {
+        for (name, value) in sets {
+            if !self.morphs_named(name).is_empty() && !self.declared_at.contains_key(name) {
+                self.add_constant(
+                    &Span::default().holding(name.clone()),
+                    value.map(|_| 0.0),
+                    Origin::BoneOption,
+                );
+            }
+        }
         let set: Vec<_> =
             sets.iter().filter_map(|(name, _)| self.channel_named(name)?.ok()).collect();
         for bone in self.graph.bones.indices() {

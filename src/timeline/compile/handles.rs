@@ -40,8 +40,14 @@ impl Compiler<'_> {
             self.wanted_sizes.push((track, driven.sizes));
             values.push((driven.option, track));
         }
-        let bone =
-            line.bone.as_ref().and_then(|name| Some(name.span.holding(self.find_bone(name)?)));
+        let bone = line.bone.as_ref().and_then(|name| {
+            let found = if line.target.value == Target::Camera {
+                self.find_lens(name)
+            } else {
+                self.find_bone(name)
+            };
+            Some(name.span.holding(found?))
+        });
         Handle { target: line.target.clone(), values, bone }
     }
 

@@ -8,6 +8,8 @@ mod eases;
 mod families;
 mod handles;
 mod loops;
+mod models;
+mod plays;
 mod poses;
 mod recordings;
 mod rest;
@@ -27,6 +29,7 @@ use crate::curve::{Eases, Loop};
 use crate::diagnostic::{Diagnostic, Problems, did_you_mean, quoted};
 use crate::frames::Timing;
 use crate::math::Value;
+use crate::model::Model;
 use crate::motion::Clip;
 use crate::rig::{BoneId, Channel};
 use crate::script::{Name, Script};
@@ -34,12 +37,16 @@ use crate::source::Span;
 use crate::table::Measurements;
 use crate::timeline::Schedule;
 pub use handles::Handle;
+pub use plays::ClipFile;
+use std::sync::Arc;
 
 /// What a script needs from outside itself.
 pub struct Inputs<'a> {
     /// For each MOTION line, its recording if that could be read.
     pub clips: Vec<Option<Clip>>,
-    /// For each DATA line, likewise.
+    /// For each MODEL line, each PLAY line and each DATA line, likewise.
+    pub models: Vec<Option<Arc<Model>>>,
+    pub clip_files: Vec<Option<ClipFile>>,
     pub tables: Vec<Option<Measurements>>,
     /// Whether `sets` may name something that only the scene declares.
     pub has_scene: bool,
@@ -112,8 +119,10 @@ pub fn compile(script: &Script, inputs: Inputs<'_>, problems: &mut Problems) -> 
     compiler.gather_loops();
     compiler.add_recordings(inputs.clips);
     let measured = compiler.time_tables(inputs.tables);
-    compiler.settle_timing(&measured, inputs.frames, inputs.fps);
+    compiler.add_models(inputs.models);
     compiler.add_bones();
+    compiler.add_plays(inputs.clip_files);
+    compiler.settle_timing(&measured, inputs.frames, inputs.fps);
     compiler.add_attachments();
     compiler.add_constants();
     compiler.add_measured(measured);

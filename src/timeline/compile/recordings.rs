@@ -1,13 +1,16 @@
 //! Makes a skeleton of each MOTION line.
 
+use std::sync::Arc;
+
 use super::Compiler;
 use crate::diagnostic::{Diagnostic, plural};
 use crate::math::snap_to_whole;
-use crate::motion::{Clip, Conversion, Format, Playback, ReadOptions};
-use crate::rig::Bone;
-use crate::script::{ClipPoint, MotionLine};
+use crate::motion::{Clip, Conversion, Format, Joint, JointPose, Playback, ReadOptions};
+use crate::rig::{Bone, BoneId};
+use crate::script::{ClipPoint, MotionLine, Name};
 use crate::source::Spanned;
 use crate::timeline::Recorded;
+use crate::timeline::performance::Performance;
 
 /// The first and last rows to play, counted from 0.
 fn rows(line: &MotionLine, clip: &Clip, rate: f64) -> Result<[f64; 2], Diagnostic> {
@@ -49,7 +52,21 @@ impl Compiler<'_> {
                 .zip(self.start_of(line.start))
                 .map(|(clip, start)| self.playback(line, clip, start));
             match playback.and_then(|playback| self.problems.note(playback)) {
-                Some(playback) => self.add_skeleton(line, playback),
+                Some(playback) => {
+                    let length = |(joint, rest): (&Joint, JointPose)| {
+                        joint.tail.map_or(rest.tail.length(), |tail| {
+                            tail.length() * playback.conversion.scale
+                        })
+                    };
+                    let joints = playback
+                        .clip
+                        .joints
+                        .iter()
+                        .zip(playback.rest_poses())
+                        .map(|pair| (pair.0.name.clone(), pair.0.parent, length(pair)))
+                        .collect();
+                    self.add_skeleton(&line.name, joints, Performance::Recorded(playback));
+                }
                 None => {
                     self.broken.0.insert(line.name.value.clone());
                 }
@@ -78,27 +95,30 @@ impl Compiler<'_> {
             rows: rows(line, &clip, rate)?,
             rows_per_frame: rate * line.speed / self.timing.script_fps,
             looping: self.take_loop(&line.name.value),
-            clip,
+            clip: Arc::new(clip),
         })
     }
 
-    /// The carrier comes first, and the joints follow it in the clip's order.
-    fn add_skeleton(&mut self, line: &MotionLine, playback: Playback) {
-        let Spanned { value: name, span } = &line.name;
-        let carrier = Bone { head: None, ..Bone::plain(name.clone(), None) };
-        let Some(carrier) = self.add_bone(carrier, *span, Some(Recorded::Carrier)) else { return };
-        let clip = self.graph.clips.next_idx();
-        for (index, (joint, rest)) in
-            playback.clip.joints.iter().zip(playback.clip.rest_poses()).enumerate()
+    /// Returns the carrier. The joints follow it, in order, each given by its name, its parent and
+    /// its length.
+    pub(super) fn add_skeleton(
+        &mut self,
+        name: &Name,
+        joints: Vec<(String, Option<usize>, f64)>,
+        performance: Performance,
+    ) -> Option<BoneId> {
+        let carrier = Bone { head: None, ..Bone::plain(name.value.clone(), None) };
+        let carrier = self.add_bone(carrier, name.span, Some(Recorded::Carrier))?;
+        let rests = performance.rest_poses();
+        let clip = self.graph.clips.push(performance);
+        for (joint, ((own_name, parent, rest_length), rest)) in
+            joints.into_iter().zip(rests).enumerate()
         {
-            let parent = joint.parent.map_or(carrier, |parent| carrier + 1 + parent);
-            let mut bone = Bone::plain(format!("{name}.{}", joint.name), Some(parent));
-            let tail = playback.conversion.pose(rest).tail;
-            bone.axis = tail.normalize_or(bone.axis);
-            let rest_length =
-                joint.tail.map_or(tail.length(), |tail| tail.length() * playback.conversion.scale);
-            self.add_bone(bone, *span, Some(Recorded::Joint { clip, joint: index, rest_length }));
+            let parent = parent.map_or(carrier, |parent| carrier + 1 + parent);
+            let mut bone = Bone::plain(format!("{}.{own_name}", name.value), Some(parent));
+            bone.axis = rest.tail.normalize_or(bone.axis);
+            self.add_bone(bone, name.span, Some(Recorded::Joint { clip, joint, rest_length }));
         }
-        self.graph.clips.push(playback);
+        Some(carrier)
     }
 }

@@ -5,16 +5,18 @@ use index_vec::IndexVec;
 
 use super::Compiler;
 use crate::math::{Order, Transform, arc};
+use crate::motion::JointPose;
 use crate::rig::{BoneId, BonePose};
 use crate::timeline::Recorded;
 use crate::timeline::graph::ClipId;
+use crate::timeline::performance::Performance;
 
 /// A bone at rest. A recorded one is in its carrier's frame, and any other in the world.
 #[derive(Clone, Copy)]
 pub struct Rest {
     pub world: Transform,
-    head: DVec3,
-    tail: DVec3,
+    pub head: DVec3,
+    pub tail: DVec3,
     own_tail: DVec3,
     /// From its root's head to its own head, by way of every joint between.
     pub depth: f64,
@@ -78,34 +80,47 @@ pub fn bone_overlay(
     arc(start * mine.direction(), theirs.direction(), DVec3::Z) * start
 }
 
+/// The rest poses that are known so far, and those of the joints of each clip.
+pub struct Rests {
+    pub bones: IndexVec<BoneId, Rest>,
+    joints: IndexVec<ClipId, Vec<JointPose>>,
+}
+
 impl Compiler<'_> {
-    pub(super) fn rest_poses(&self) -> IndexVec<BoneId, Rest> {
-        let clips = &self.graph.clips;
-        let joints: IndexVec<ClipId, _> =
-            clips.iter().map(|playback| playback.clip.rest_poses()).collect();
-        let mut rests = index_vec::index_vec![Rest::ORIGIN; self.graph.bones.len()];
-        for &index in &self.bone_order {
-            let bone = &self.graph.bones[index].bone;
-            let parent = bone.parent.map_or(Rest::ORIGIN, |parent| rests[parent]);
-            let own_value = |channel| self.own_values.get(&(index, channel)).copied();
-            let pose = match self.graph.bones[index].recorded {
-                Some(Recorded::Carrier) => continue,
-                Some(Recorded::Joint { clip, joint, .. }) => {
-                    let rest = clips[clip].conversion.pose(joints[clip][joint]);
-                    BonePose {
-                        joint: rest.position,
-                        rotation: rest.rotation,
-                        reach: rest.tail,
-                        ..BonePose::REST
-                    }
-                }
-                None => bone.pose(parent.own_tail, own_value).0,
-            };
-            let world = parent.world.after(&bone.local(&pose));
-            let (head, own_tail) = (parent.world.point(pose.joint), bone.tail(&pose));
-            let depth = parent.depth + head.distance(parent.head);
-            rests[index] = Rest { world, head, tail: world.point(own_tail), own_tail, depth };
+    pub(super) fn recorded_rests(&self) -> Rests {
+        Rests {
+            bones: index_vec::index_vec![Rest::ORIGIN; self.graph.bones.len()],
+            joints: self.graph.clips.iter().map(Performance::rest_poses).collect(),
         }
-        rests
+    }
+
+    /// Its parent's must be there already.
+    pub(super) fn add_rest(&self, index: BoneId, rests: &mut Rests) {
+        let bone = &self.graph.bones[index].bone;
+        let parent = bone.parent.map_or(Rest::ORIGIN, |parent| rests.bones[parent]);
+        let own_value = |channel| self.own_values.get(&(index, channel)).copied();
+        let pose = match self.graph.bones[index].recorded {
+            Some(Recorded::Carrier) => return,
+            Some(Recorded::Joint { clip, joint, .. }) => {
+                let rest = rests.joints[clip][joint];
+                BonePose {
+                    joint: rest.position,
+                    rotation: rest.rotation,
+                    reach: rest.tail,
+                    ..BonePose::REST
+                }
+            }
+            None => bone.pose(parent.own_tail, own_value).0,
+        };
+        let world = parent.world.after(&bone.local(&pose));
+        let (head, own_tail) = (parent.world.point(pose.joint), bone.tail(&pose));
+        let depth = parent.depth + head.distance(parent.head);
+        rests.bones[index] = Rest { world, head, tail: world.point(own_tail), own_tail, depth };
+    }
+
+    pub(super) fn rest_poses(&self) -> IndexVec<BoneId, Rest> {
+        let mut rests = self.recorded_rests();
+        self.bone_order.iter().for_each(|&index| self.add_rest(index, &mut rests));
+        rests.bones
     }
 }

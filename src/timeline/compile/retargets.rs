@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use glam::{DQuat, DVec4};
 use index_vec::IndexVec;
 
 use super::Compiler;
@@ -15,7 +16,10 @@ use crate::timeline::{Entity, Follow, Recorded, Retarget, Travel};
 
 impl Compiler<'_> {
     pub(super) fn add_retargets(&mut self) {
-        let groups = joined(self.script.retargets(), |line| &line.clip);
+        let groups =
+            joined(self.script.retargets().filter(|line| !self.maps_clips(line)), |line| {
+                &line.clip
+            });
         let rests = self.rest_poses();
         self.graph.bones.iter_mut().zip(&rests).for_each(|(bone, rest)| bone.rest = rest.world);
         for (name, lines) in groups {
@@ -32,7 +36,24 @@ impl Compiler<'_> {
             let weight = first.and_then(|weight| self.formula(weight));
             let pairs = self.pairs(name, &lines);
             self.link(&pairs, &rests);
-            self.graph.retargets.push(Retarget { carrier, weight });
+            let top = pairs.iter().map(|pair| pair[0]).find(|&bone| {
+                self.graph.bones[bone].follows.last().is_some_and(|follow| follow.travel.is_some())
+            });
+            let stage = top.and_then(|top| self.graph.bones[top].bone.parent);
+            let shares_parent = stage.is_some_and(|stage| {
+                self.graph.ancestors(carrier).any(|above| {
+                    self.graph.ancestors(stage).chain([stage]).any(|other| other == above)
+                })
+            });
+            // A parent that rests tilted is there to stand the rig up, so only its heading counts.
+            let tilt = |rest: DQuat| {
+                rest.conjugate()
+                    * DQuat::from_vec4(DVec4::new(0.0, rest.y, 0.0, rest.w).normalize_or(DVec4::W))
+            };
+            let stage = stage
+                .filter(|_| !shares_parent)
+                .map(|stage| (stage, tilt(rests[stage].world.rotation)));
+            self.graph.retargets.push(Retarget { carrier, stage, shares_parent, weight });
         }
     }
 
@@ -128,8 +149,7 @@ impl Compiler<'_> {
         let Some(Recorded::Joint { clip, joint, .. }) = graph.bones[root].recorded else {
             return None;
         };
-        let mut first_row = Vec::new();
-        graph.clips[clip].sample(graph.clips[clip].start, &mut first_row);
+        let first_row = graph.clips[clip].first_poses();
 
         // A figure's size is how far its bones reach, which no rest pose changes.
         let reach =

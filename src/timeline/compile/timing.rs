@@ -5,9 +5,9 @@ use super::tables::Measured;
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::frames::{MOST_FRAMES, Timing};
 use crate::math::snap_to_whole;
-use crate::motion::Playback;
 use crate::script::{DEFAULT_FPS, Keyword, Script, Time};
 use crate::source::Spanned;
+use crate::timeline::performance::Performance;
 
 fn too_long() -> Diagnostic {
     Diagnostic::error("this is too many frames").help(format!("the limit is {MOST_FRAMES}"))
@@ -40,6 +40,14 @@ impl Compiler<'_> {
             .motions()
             .map(|line| line.name.span)
             .chain(self.script.tables().map(|line| line.name.span))
+            .chain(
+                self.script
+                    .plays()
+                    .filter(|line| {
+                        !line.may_be_note || self.graph.names.contains_key(&line.figure.value)
+                    })
+                    .map(|line| line.figure.span),
+            )
             .next();
         // An INI file of a still picture leaves the length to any clips and tables.
         let is_open = from_ini.is_none_or(|frames| frames == 1 && first_file.is_some());
@@ -48,7 +56,7 @@ impl Compiler<'_> {
                 .graph
                 .clips
                 .iter()
-                .map(Playback::end)
+                .filter_map(Performance::end)
                 .chain(measured.iter().map(|track| track.series.extent()[1].ceil()));
             match (ends.reduce(f64::max), first_file) {
                 (Some(end), _) if end <= f64::from(MOST_FRAMES) => {

@@ -139,12 +139,19 @@ impl Compiler<'_> {
             let (bone, channel) = self.problems.note(found.map_err(|error| error.at(name.span)))?;
             return Some((self.drive(bone, channel, name.span, Origin::Written)?, Some(channel)));
         }
-        if let Some((first, rest)) = name.value.split_once('.').filter(|_| !is_classic) {
+        if let Some((first, rest)) = name
+            .value
+            .split_once('.')
+            .filter(|_| !is_classic && self.morphs_named(&name.value).is_empty())
+        {
             self.report(self.misplaced_dot(name.span, first, rest));
             return None;
         }
         let declared = self.declare(name, Entity::Track(self.graph.tracks.next_idx()));
-        declared.then(|| (self.push_track(name.value.clone(), name.span, Origin::Written), None))
+        let track =
+            declared.then(|| self.push_track(name.value.clone(), name.span, Origin::Written))?;
+        self.link_morph(track);
+        Some((track, None))
     }
 
     /// The error for a dotted name whose `first` word is no bone.

@@ -1,5 +1,8 @@
 //! `kf inspect`.
 
+mod model;
+mod table;
+
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
@@ -14,20 +17,28 @@ use crate::motion::{self, Clip, Format, ReadOptions};
 use crate::pov::split_section;
 use crate::project::Loader;
 use crate::scene::{Entry, Group, catalogue};
-use crate::script::{is_identifier, quoted_if_needed};
-use crate::source::{LARGEST_SOURCE, Sources};
-use crate::table::{Clock, Summary};
+use crate::script::quoted_if_needed;
+use crate::source::Sources;
 
-/// Describe a scene, a table or a recording, with script lines to paste
+/// Describe a scene, a table, a model or a recording, with script lines to paste
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  kf inspect scene.pov")]
 pub struct Arguments {
-    /// A scene, its INI file, a table such as CSV, or a BVH or Kinect recording
+    /// A scene, its INI file, a table such as CSV, a glTF model, or a BVH or Kinect recording
     file: PathBuf,
+    /// Show how the clips of FILE would be retargeted onto this model or recording
+    #[arg(long, value_name = "FILE")]
+    onto: Option<PathBuf>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let name = name_of(&arguments.file).to_ascii_lowercase();
+    if let Some(figure) = &arguments.onto {
+        return console::print(&printable(&model::describe_mapping(&arguments.file, figure)?));
+    }
+    if crate::model::is_model(&name) {
+        return console::print(&printable(&model::describe_model(&arguments.file)?));
+    }
     if [".pov", ".inc", ".ini"].iter().any(|ending| split_section(&name).0.ends_with(ending)) {
         return console::print(&printable(&list_handles(&arguments.file)?));
     }
@@ -36,7 +47,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let mut report = Report::default();
     match motion::read(&Sources::default(), &arguments.file, &ReadOptions::default(), &mut report) {
         // A Kinect recording may be a CSV file too.
-        None if has_table_name && let Some(text) = describe_table(&arguments.file) => {
+        None if has_table_name && let Some(text) = table::describe_table(&arguments.file) => {
             console::print(&printable(&text))
         }
         clip => describe_recording(&arguments.file, &Reporting::default().accept(clip, &report)?),
@@ -83,53 +94,6 @@ pub fn list_handles(path: &Path) -> Result<String> {
         }
     }
     Ok(text)
-}
-
-fn describe_table(file: &Path) -> Option<String> {
-    let source = Sources::default().read_text(file, LARGEST_SOURCE).ok()?;
-    let table = Summary::of(source.text()).ok()?;
-    let separator = match table.separator {
-        b'\t' => "tabs",
-        b' ' => "blanks",
-        b',' => "commas",
-        b';' => "semicolons",
-        _ => "bars",
-    };
-    let mut lines = vec![format!("{}, separated by {separator}", plural(table.rows, "row"))];
-    let width =
-        table.columns.iter().map(|column| column.header.chars().count()).max().unwrap_or(0).min(32);
-    for (number, column) in (1..).zip(&table.columns) {
-        let range = column.range.map(|[(_, low), (_, high)]| format!("{low} to {high}"));
-        let counts = [(column.words, "not numbers"), (column.missing, "missing")]
-            .map(|(count, what)| (count > 0).then(|| format!("{count} {what}")));
-        let facts: Vec<String> = range.into_iter().chain(counts.into_iter().flatten()).collect();
-        lines.push(format!("  {number:>2}  {:width$}  {}", column.header, facts.join("; ")));
-    }
-    let name = |place: usize| match table.columns[place].header {
-        header
-            if header.split('.').all(is_identifier)
-                && table.columns.iter().filter(|other| other.header == header).count() == 1 =>
-        {
-            header.to_owned()
-        }
-        _ => (place + 1).to_string(),
-    };
-    let clock = table.clock().map(|(clock, place)| {
-        format!(":{}={}", if clock == Clock::Seconds { "time" } else { "frame" }, name(place))
-    });
-    let value = match &table.values()[..] {
-        [] => "1".into(),
-        [only] => name(*only),
-        several => format!("<{}>", several.iter().copied().map(name).collect::<Vec<_>>().join(",")),
-    };
-    let by = table.label().map(|place| format!(":by={}", name(place)));
-    let path = quoted_if_needed(&file.display().to_string());
-    Some(format!(
-        "{}\n\nDATA:Probe:{path}{}:value={value}{}\n",
-        lines.join("\n"),
-        clock.unwrap_or_default(),
-        by.unwrap_or_default()
-    ))
 }
 
 fn describe_recording(file: &Path, clip: &Clip) -> Result<()> {

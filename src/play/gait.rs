@@ -1,0 +1,121 @@
+//! Where a figure's feet are, which way it faces, and how fast a clip walks.
+
+use glam::{DQuat, DVec3};
+
+use super::skeleton::{on_ground, yaw_of};
+use super::{Skeleton, Take};
+use crate::math::{arc, median};
+use crate::model::Pose;
+
+const SAMPLES: u32 = 120;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Gait {
+    /// The unit direction of travel.
+    pub forward: DVec3,
+    /// For a clip that walks on the spot, the ground that its feet cover in a second.
+    pub pace: Option<f64>,
+}
+
+impl Skeleton {
+    pub(super) fn height(&self) -> f64 {
+        let points = self.positions(&self.rest);
+        let [low, high] = [f64::min, f64::max]
+            .map(|pick| self.bones().map(|joint| points[joint].y).reduce(pick).unwrap_or_default());
+        high - low
+    }
+
+    /// A human's ankles and toes, or else the joints that rest near the ground.
+    pub(super) fn feet(&self) -> Vec<usize> {
+        if let Some(human) = &self.human {
+            let toe = |ankle: usize| self.bones().find(|&joint| self.parents[joint] == Some(ankle));
+            return human
+                .legs
+                .iter()
+                .flat_map(|leg| [Some(leg[2]), toe(leg[2])])
+                .flatten()
+                .collect();
+        }
+        let (points, in_body) = (self.positions(&self.rest), self.below(self.centre));
+        let body = self.bones().filter(|&joint| in_body[joint] && joint != self.centre);
+        let ceiling = body.clone().map(|joint| points[joint].y).fold(f64::INFINITY, f64::min)
+            + 0.15 * self.height();
+        body.filter(|&joint| points[joint].y <= ceiling).collect()
+    }
+
+    /// Moves an ankle by bending its leg, and keeps the foot as it is turned.
+    pub(super) fn move_foot(&self, pose: &mut Pose, leg: [usize; 3], shift: DVec3) {
+        let placed = self.place(pose);
+        let [hip, knee, ankle] = leg.map(|joint| placed[joint].affine.translation);
+        let (thigh, shin, goal) = (hip.distance(knee), knee.distance(ankle), ankle + shift);
+        let (along, reach) = (goal - hip).normalize_and_length();
+        let sides = self
+            .human
+            .iter()
+            .flat_map(|human| human.legs)
+            .map(|leg| placed[leg[0]].affine.translation);
+        let forward = sides.reduce(|left, right| DVec3::Y.cross(left - right)).unwrap_or_default();
+        // A straight leg has no bend of its own to follow.
+        let bend = ((knee - hip).reject_from(ankle - hip) + forward * 0.05)
+            .reject_from_normalized(along)
+            .normalize_or_zero();
+        let ahead = ((thigh * thigh - shin * shin + reach * reach) / (2.0 * reach)).min(thigh);
+        let bent = hip + along * ahead + bend * (thigh * thigh - ahead * ahead).max(0.0).sqrt();
+        if !bent.is_finite() {
+            return;
+        }
+        let upper = arc(knee - hip, bent - hip, DVec3::X);
+        let lower = arc(upper * (ankle - knee), goal - bent, DVec3::X) * upper;
+        for (joint, [above, own]) in leg.into_iter().zip([
+            [DQuat::IDENTITY, upper],
+            [upper, lower],
+            [lower, DQuat::IDENTITY],
+        ]) {
+            pose.joints[joint].rotation = (above * self.above(joint, &placed).rotation).conjugate()
+                * own
+                * placed[joint].rotation;
+        }
+    }
+
+    /// The point on the ground under its centre, and how far it has turned from its rest pose.
+    pub(super) fn footing(&self, pose: &Pose) -> (DVec3, f64) {
+        let [now, rest] = [pose, &self.rest].map(|pose| self.place(pose));
+        let side = match &self.human {
+            Some(human) => {
+                rest[human.legs[0][0]].affine.translation
+                    - rest[human.legs[1][0]].affine.translation
+            }
+            None => DVec3::X,
+        };
+        // Its side stays level when it bends or lies down, as its front does not.
+        let turned = now[self.centre].rotation * rest[self.centre].rotation.conjugate() * side;
+        (on_ground(now[self.centre].affine.translation), yaw_of(turned) - yaw_of(side))
+    }
+}
+
+impl Gait {
+    /// `None` if the clip goes nowhere between those times.
+    pub fn of(take: &Take, figure: &Skeleton, [from, to]: [f64; 2]) -> Option<Self> {
+        let step = (to - from) / f64::from(SAMPLES);
+        let frames: Vec<Vec<DVec3>> = (0..=SAMPLES)
+            .map(|index| figure.positions(&take.pose(figure, from + step * f64::from(index))))
+            .collect();
+        let (height, feet) = (figure.height(), figure.feet());
+        let travel = on_ground(frames[SAMPLES as usize][figure.centre] - frames[0][figure.centre]);
+        if travel.length() > 0.15 * height {
+            return Some(Self { forward: travel.normalize(), pace: None });
+        }
+        let mut slips = Vec::new();
+        for foot in feet {
+            let floor = frames.iter().map(|points| points[foot].y).fold(f64::INFINITY, f64::min);
+            let planted = frames
+                .array_windows()
+                .filter(|[a, b]| a[foot].y.max(b[foot].y) < floor + 0.01 * height);
+            slips.extend(planted.map(|[a, b]| on_ground(a[foot] - b[foot]) / step));
+        }
+        let velocity =
+            DVec3::from([0, 1, 2].map(|axis| median(slips.iter().map(|slip| slip[axis]))));
+        (velocity.length() > 0.03 * height)
+            .then(|| Self { forward: velocity.normalize(), pace: Some(velocity.length()) })
+    }
+}

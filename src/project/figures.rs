@@ -1,0 +1,71 @@
+//! Reads each model and each clip's file once, however many lines name it.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::Loader;
+use crate::diagnostic::Problems;
+use crate::files::real_path;
+use crate::model::{self, Model, is_model};
+use crate::motion::{self, Playback, ReadOptions};
+use crate::script::Script;
+use crate::source::Span;
+use crate::timeline::ClipFile;
+
+/// Each file that has been read, with whether its axes were left raw.
+type Read = HashMap<(PathBuf, bool), Option<ClipFile>>;
+
+impl Loader {
+    /// What each MODEL line and each PLAY line names.
+    pub(super) fn figures(
+        &mut self,
+        script: &Script,
+        problems: &mut Problems,
+    ) -> (Vec<Option<Arc<Model>>>, Vec<Option<ClipFile>>) {
+        let (mut read, mut models, mut clips) = (Read::new(), Vec::new(), Vec::new());
+        for line in script.models() {
+            let found = self.find(&line.file, problems).and_then(|path| {
+                let file = read.entry((real_path(&path), line.raw_axes));
+                file.or_insert_with(|| {
+                    self.model(&path, line.raw_axes, Some(line.file.span), problems)
+                })
+                .clone()
+            });
+            models.push(if let Some(ClipFile::Model(model)) = found { Some(model) } else { None });
+        }
+        for line in script.plays() {
+            let path = line.file.as_ref().and_then(|file| self.find(file, problems));
+            clips.push(path.and_then(|path| {
+                read.entry((real_path(&path), false))
+                    .or_insert_with(|| self.clip_file(&path, problems))
+                    .clone()
+            }));
+        }
+        (models, clips)
+    }
+
+    /// Only a model that is shown, by the line at `place`, gets remarks on its looks.
+    fn model(
+        &self,
+        path: &Path,
+        raw: bool,
+        place: Option<Span>,
+        problems: &mut Problems,
+    ) -> Option<ClipFile> {
+        let placed = |problem| place.into_iter().fold(problem, crate::diagnostic::Diagnostic::at);
+        let (model, remarks) =
+            problems.note(model::read(&self.sources, path, raw).map_err(placed))?;
+        problems.extend(remarks.into_iter().filter(|_| place.is_some()).map(placed));
+        Some(ClipFile::Model(Arc::new(model)))
+    }
+
+    pub fn clip_file(&mut self, path: &Path, problems: &mut Problems) -> Option<ClipFile> {
+        if is_model(&path.to_string_lossy()) {
+            return self.model(path, false, None, problems);
+        }
+        motion::read(&self.sources, path, &ReadOptions::default(), &mut self.report)
+            .map(Playback::in_seconds)
+            .map(ClipFile::Recording)
+    }
+}

@@ -1,0 +1,131 @@
+//! MODEL and PLAY.
+
+use super::field::{Field, file, flag, options};
+use super::line::Line;
+use super::literal::{number_where, positive, time};
+use super::motion::{clip_point, either};
+use super::{ClipPoint, Name, Time};
+use crate::diagnostic::Diagnostic;
+use crate::model::is_model;
+use crate::source::Spanned;
+
+#[derive(Debug)]
+pub struct ModelLine {
+    pub name: Name,
+    pub file: Spanned<String>,
+    pub scale: Option<f64>,
+    pub height: Option<Spanned<f64>>,
+    pub parent: Option<Name>,
+    pub hide: Vec<Name>,
+    pub raw_axes: bool,
+}
+
+#[derive(Debug)]
+pub struct PlayLine {
+    pub figure: Name,
+    /// The file that the clip is in, if not the figure's own.
+    pub file: Option<Spanned<String>>,
+    pub clip: Option<Name>,
+    pub at: Option<Spanned<Time>>,
+    /// In frames.
+    pub blend: f64,
+    pub loops: bool,
+    pub from: Option<Spanned<ClipPoint>>,
+    pub to: Option<Spanned<ClipPoint>>,
+    pub speed: f64,
+    pub along: Option<Name>,
+    pub only: Option<Name>,
+    /// Whether the line could as well be a note, which it is taken for if there is no such figure.
+    pub may_be_note: bool,
+}
+
+fn unquoted(field: Field<'_>) -> Name {
+    field.span().holding(field.unquoted().to_owned())
+}
+
+pub fn model(line: &Line<'_>) -> Result<ModelLine, Diagnostic> {
+    let (name, fields) = line.identifier_and_fields()?;
+    let (file, rest) = file(&fields)
+        .filter(|(file, _)| is_model(&file.value))
+        .ok_or_else(|| line.misshapen("MODEL needs a .glb or .gltf file"))?;
+    let mut model = ModelLine {
+        name,
+        file,
+        scale: None,
+        height: None,
+        parent: None,
+        hide: Vec::new(),
+        raw_axes: false,
+    };
+    for (key, field) in options(rest)? {
+        match key.text {
+            "scale" | "height" if model.scale.is_some() || model.height.is_some() => {
+                return Err(key.error("`scale` and `height` both set the size").help("keep one"));
+            }
+            "scale" => model.scale = Some(positive(field)?),
+            "height" => model.height = Some(field.spanned(positive)?),
+            "parent" => model.parent = Some(field.indexed_name()?),
+            "hide" => {
+                model.hide =
+                    field.text.split(',').map(|node| unquoted(field.piece(node).trim())).collect()
+            }
+            "axes" => model.raw_axes = either(field, "raw", "pov")?,
+            _ => return Err(key.unknown("option", &["height", "scale", "parent", "hide", "axes"])),
+        }
+    }
+    Ok(model)
+}
+
+pub fn play(line: &Line<'_>) -> Result<PlayLine, Diagnostic> {
+    let (figure, fields) = line.identifier_and_fields()?;
+    let (first, rest) = file(&fields).ok_or_else(|| line.misshapen("PLAY needs a clip"))?;
+    let is_file = is_model(&first.value)
+        || [".bvh", ".csv", ".tsv", ".txt", ".skeleton"]
+            .iter()
+            .any(|ending| first.value.to_ascii_lowercase().ends_with(ending));
+    let (file, clip) = if is_file { (Some(first), None) } else { (None, Some(first)) };
+    let mut play = PlayLine {
+        figure,
+        file,
+        clip,
+        at: None,
+        blend: 0.0,
+        loops: false,
+        from: None,
+        to: None,
+        speed: 1.0,
+        along: None,
+        only: None,
+        may_be_note: !line.is_tight(),
+    };
+    for (key, field) in options(rest)? {
+        match key.text {
+            "clip" if play.file.as_ref().is_some_and(|file| is_model(&file.value)) => {
+                play.clip = Some(unquoted(field))
+            }
+            "clip" => return Err(key.error("`clip` chooses within a glTF file")),
+            "along" | "only" if play.along.is_some() || play.only.is_some() => {
+                return Err(key.error("a clip for `only` some bones cannot go `along` a path"));
+            }
+            "at" => play.at = Some(field.spanned(time)?),
+            "blend" => {
+                play.blend = number_where(field, "a length, such as 6 or 0.25s", |frames| {
+                    (0.0..=1e9).contains(&frames)
+                })?
+            }
+            "loop" => play.loops = flag(key, field)?,
+            "from" => play.from = Some(field.spanned(clip_point)?),
+            "to" => play.to = Some(field.spanned(clip_point)?),
+            "speed" => play.speed = positive(field)?,
+            "along" => play.along = Some(field.indexed_name()?),
+            "only" => play.only = Some(field.indexed_name()?),
+            _ => {
+                return Err(key.unknown(
+                    "option",
+                    &["at", "blend", "loop", "from", "to", "speed", "along", "only", "clip"],
+                ));
+            }
+        }
+    }
+    Ok(play)
+}
