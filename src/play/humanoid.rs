@@ -83,9 +83,18 @@ fn by_names(skeleton: &Skeleton) -> Option<[[Limb; 2]; 2]> {
     ])
 }
 
-/// Takes the figure to stand upright, with its arms spread along x.
+/// Takes the figure to stand upright, with its arms spread along x or z.
 fn by_shape(skeleton: &Skeleton) -> Option<[[Limb; 2]; 2]> {
-    let points = skeleton.positions(&skeleton.rest);
+    let mut points = skeleton.positions(&skeleton.rest);
+    let spread = |axis: usize| {
+        let parts = skeleton.bones().map(|joint| points[joint][axis]);
+        parts.clone().fold(f64::NEG_INFINITY, f64::max) - parts.fold(f64::INFINITY, f64::min)
+    };
+    if spread(2) > spread(0) {
+        for point in &mut points {
+            *point = DVec3::new(point.z, point.y, -point.x);
+        }
+    }
     let (low, high) =
         skeleton.bones().fold((DVec3::INFINITY, DVec3::NEG_INFINITY), |(low, high), joint| {
             (low.min(points[joint]), high.max(points[joint]))
@@ -123,7 +132,7 @@ fn by_shape(skeleton: &Skeleton) -> Option<[[Limb; 2]; 2]> {
     } else {
         1.0
     };
-    (size.y > 2.0 * size.z)
+    (size.y > 2.0 * size.z && size.x < 1.4 * size.y)
         .then_some([limbs([hand(left)?, hand(-left)?])?, limbs([foot(left)?, foot(-left)?])?])
 }
 

@@ -5,7 +5,7 @@ use glam::{DAffine3, DMat3, DQuat, DVec3};
 use super::humanoid::Humanoid;
 use crate::math::Trs;
 use crate::model::{Model, Pose};
-use crate::motion::{JointPose, Playback};
+use crate::motion::{Format, JointPose, Playback};
 
 #[derive(Clone, Debug)]
 pub struct Skeleton {
@@ -111,7 +111,24 @@ impl Skeleton {
     pub fn of_recording(playback: &Playback) -> Self {
         let (names, parents) =
             playback.clip.joints.iter().map(|joint| (joint.name.clone(), joint.parent)).unzip();
-        Self::of_joints(names, parents, &playback.rest_poses())
+        let mut skeleton = Self::of_joints(names, parents, &playback.rest_poses());
+        // Kinect names a bone after the joint that it ends at, so its `Knee` is the thigh.
+        if let Some(human) = skeleton.human.as_mut().filter(|_| playback.clip.format != Format::Bvh)
+        {
+            for limb in human.arms.iter_mut().chain(&mut human.legs) {
+                let [_, upper, lower] = *limb;
+                *limb = [
+                    upper,
+                    lower,
+                    skeleton
+                        .parents
+                        .iter()
+                        .position(|&parent| parent == Some(lower))
+                        .unwrap_or(lower),
+                ];
+            }
+        }
+        skeleton
     }
 
     /// The tail of each last bone becomes a joint too, after the others, since it may be a wrist.

@@ -165,6 +165,23 @@ fn a_real_walk_keeps_its_feet_on_real_characters() {
 }
 
 #[test]
+#[ignore = "needs the shared models"]
+fn limbs_are_found_in_kinect_files_and_in_a_model_with_no_names() {
+    let path = |name: &str| shared(name).display().to_string();
+    for recording in ["motion/v2_labanotation.csv", "motion/v1_precog.csv"].map(path) {
+        let animation = load(&format!(
+            "FRAMES:60\nMOTION:S:{recording}\nMODEL:M:{}\nPLAY:M:{recording}",
+            path("models/cesium_man.gltf")
+        ));
+        for (own, source) in
+            [("M.Node7", "S.KneeLeft"), ("M.Node4", "S.AnkleRight"), ("M.Node17", "S.WristLeft")]
+        {
+            assert_near(animation.direction(own, 50), animation.direction(source, 50), 1e-6);
+        }
+    }
+}
+
+#[test]
 fn a_bone_between_two_points_carries_a_part_modelled_there() {
     let script = "FRAMES:2\nBONE:A:rotate=<0,90,0>:scale=2\nBONE:B:parent=A:from=<1,2,3>:to=<1,5,7>\nKEYS:A.translate:1=0*x:2=y";
     let animation = Folder::new(script, "B.deform").load();
