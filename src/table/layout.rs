@@ -104,7 +104,18 @@ impl<'a> Layout<'a> {
             (cells.len() >= width || is_short_row)
                 && filled.next().is_some_and(|cell| is_number(cell))
         };
-        let first = sampled.iter().find(|(_, cells)| is_data(cells));
+        // Below a header, a row with any number in it is data, however faulty its other cells are.
+        let has_number = |cells: &[&str]| {
+            columns.iter().filter_map(|&column| cells.get(column)).any(|cell| is_number(cell))
+        };
+        let first = sampled.iter().position(|(_, cells)| is_data(cells)).map(|first| {
+            let header = sampled[..first].iter().rposition(|(_, cells)| !has_number(cells));
+            let is_header = |&place: &usize| {
+                width > 1
+                    && sampled[place].1.iter().filter(|cell| !cell.is_empty()).count() >= width
+            };
+            &sampled[header.filter(is_header).map_or(first, |header| header + 1)]
+        });
         let hint = "a table is text, such as CSV, with a row for each time";
         let (_, first) = first.ok_or_else(|| {
             Diagnostic::error("this file has no rows of numbers")

@@ -98,6 +98,7 @@ fn what_kf_values_prints_reads_back() {
 fn what_is_ambiguous_is_an_error_at_its_row() {
     for (table, place, cause) in [
         ("t,v\n0,1\n1,oops\n2,3", "csv:3:3", "expected a number"),
+        ("t,v\nabout 0,1\n1,2\n2,3", "csv:2:1", "expected a number"),
         ("t,v\n0,1\n1,inf", "csv:3:3", "finite"),
         ("t,v\n0,1\n1,2\n0,3", "csv:4:1", "`by=`"),
         ("t,v\n0,1,5\n1,2,5", "csv:2:5", "decimal comma"),
