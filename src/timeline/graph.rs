@@ -12,6 +12,7 @@ use crate::curve::Curve;
 use crate::formula::Formula;
 use crate::math::{Transform, Value};
 use crate::motion::JointPose;
+use crate::rig::ik::Link;
 use crate::rig::{Bone, BoneId, Channel};
 use crate::source::{Span, Spanned};
 
@@ -179,6 +180,8 @@ pub(super) struct Solver {
     /// From the root to the tip.
     pub(super) chain: Vec<BoneId>,
     pub(super) is_aim: bool,
+    /// Poses to start from in place of a search that would jump, by frames counted from 0.
+    pub(super) detours: BTreeMap<usize, Vec<Link>>,
     pub(super) target: Formula<Reference>,
     /// The pole, or an AIM's up.
     pub(super) guide: Option<Formula<Reference>>,

@@ -2,6 +2,7 @@
 
 mod audit;
 mod compile;
+mod detours;
 mod graph;
 mod holding;
 mod names;

@@ -129,6 +129,7 @@ impl Sample<'_> {
     pub(super) fn solve(&mut self, index: SolverId) {
         let graph = self.graph;
         let solver = &graph.solvers[index];
+        self.solver.solution = None;
         let target = self.evaluate(&solver.target);
         let guide = solver.guide.as_ref().map(|guide| self.evaluate(guide));
         let weight = self.weight(solver.weight.as_ref());
@@ -150,9 +151,11 @@ impl Sample<'_> {
             self.solver.links[0].offset = pointing;
             self.solver.aim(from_root(target), top, up, weight);
         } else {
-            let miss = self
-                .solver
-                .reach(&Goal { target: from_root(target), pole: guide.map(from_root) }, weight);
+            let goal = Goal { target: from_root(target), pole: guide.map(from_root) };
+            let miss = match solver.detours.get(&((self.time - 1.0).round() as usize)) {
+                Some(near) => self.solver.resume(near, &goal, weight),
+                None => self.solver.reach(&goal, weight),
+            };
             if miss.is_nan() || miss > TOLERANCE * self.solver.chain_length() {
                 self.misses[index] = miss * parent.scale.abs();
             }

@@ -292,3 +292,70 @@ fn the_pole_counts_even_if_the_root_cannot_twist() {
         }
     }
 }
+
+/// Each target is the tip of a twin chain that moves smoothly within the same limits, so a
+/// continuous solution exists.
+#[test]
+fn limited_chains_follow_smooth_paths_without_a_jump() {
+    type Bone = (f64, [[f64; 2]; 3]);
+    const STILL: [f64; 2] = [0.0; 2];
+    let shoulder: Bone = (3.0, [[-90.0, 90.0], [-45.0, 130.0], [-90.0, 90.0]]);
+    let elbow: Bone = (2.5, [STILL, [0.0, 150.0], STILL]);
+    let knee: Bone = (2.5, [STILL, STILL, [-150.0, 0.0]]);
+    let chains: [&[Bone]; 7] = [
+        &[shoulder, elbow],
+        &[(3.0, [[-60.0, 60.0], [-80.0, 80.0], [-170.0, 170.0]]), knee],
+        &[shoulder, elbow, (0.8, [[-60.0, 60.0], [-60.0, 60.0], [-30.0, 30.0]])],
+        &[(1.0, [STILL, [-170.0, 170.0], STILL]), (3.0, [STILL, STILL, [-90.0, 90.0]]), knee],
+        &[(2.0, [[-30.0, 30.0], [-45.0, 45.0], [-40.0, 110.0]]), knee],
+        &[(1.0, [[-20.0, 20.0], [-30.0, 30.0], [-30.0, 30.0]]); 5],
+        &[
+            (1.0, [STILL, [-20.0, 20.0], [-10.0, 90.0]]),
+            (0.6, [STILL, STILL, [0.0, 110.0]]),
+            (0.4, [STILL, STILL, [0.0, 80.0]]),
+        ],
+    ];
+    let (mut random, mut jumps) = (fastrand::Rng::with_seed(13), Vec::new());
+    for (chain, path) in chains.iter().flat_map(|chain| (0..40).map(move |path| (chain, path))) {
+        let (last, pole) = (chain.len() - 1, if path % 2 == 0 { "" } else { ":pole=F1.head * 3" });
+        let mut script =
+            format!("FRAMES:200\nIK:B{last}:chain={}:target=F{last}.tail{pole}\n", chain.len());
+        for (bone, (length, limits)) in chain.iter().enumerate() {
+            let parent = |name: &str| {
+                bone.checked_sub(1).map_or(String::new(), |above| format!(":parent={name}{above}"))
+            };
+            let moving: Vec<_> =
+                ["x", "y", "z"].iter().zip(limits).filter(|(_, limit)| **limit != STILL).collect();
+            let options: String = match moving[..] {
+                [(axis, [min, max])] => format!(":hinge={axis}:limit.{axis}={min}..{max}"),
+                _ => ["x", "y", "z"]
+                    .iter()
+                    .zip(limits)
+                    .map(|(axis, [min, max])| format!(":limit.{axis}={min}..{max}"))
+                    .collect(),
+            };
+            let [from, to] = [(); 2].map(|()| {
+                vector(
+                    limits.map(|[min, max]| min + (max - min) * (0.05 + 0.9 * random.f64())).into(),
+                )
+            });
+            writeln!(
+                script,
+                "BONE:B{bone}:length={length}{}{options}\nBONE:F{bone}:length={length}{}",
+                parent("B"),
+                parent("F")
+            )
+            .unwrap();
+            writeln!(script, "ANIMATIONPOINT:F{bone}.rotate:1:end:{from}:{to}").unwrap();
+        }
+        let animation = load(&script);
+        let jumps_at = |bone: usize| {
+            let poses: Vec<DQuat> =
+                (1..=200).map(|frame| animation.quat(&format!("B{bone}.world"), frame)).collect();
+            poses.windows(2).any(|pair| turn_between(pair[0], pair[1]) > 15.0)
+        };
+        jumps.extend([0, last].into_iter().any(jumps_at).then_some(script));
+    }
+    println!("{} of 280 paths jump", jumps.len());
+    assert!(jumps.is_empty(), "{}", jumps.join("\n"));
+}

@@ -12,11 +12,13 @@
 
 mod bend;
 mod descent;
+mod detour;
 mod guess;
 mod link;
 
 use bend::{Bend, Side};
 use descent::Descent;
+pub use detour::{Solution, detours};
 use glam::DVec3;
 use guess::{Fit, face_pole, guess, swing};
 pub use link::Link;
@@ -26,6 +28,7 @@ pub const TOLERANCE: f64 = 1e-6;
 
 const RESTARTS: u64 = 64;
 
+#[derive(Clone, Copy, Debug)]
 pub struct Goal {
     pub target: DVec3,
     pub pole: Option<DVec3>,
@@ -36,6 +39,8 @@ pub struct Goal {
 pub struct ChainSolver {
     /// The chain, root first: its keyed pose before a solve, and the result after.
     pub links: Vec<Link>,
+    /// The last solution before any blending, for a chain that could have chosen another.
+    pub solution: Option<Solution>,
     keyed: Vec<Link>,
     best: Vec<Link>,
     bend: Bend,
@@ -58,6 +63,18 @@ impl ChainSolver {
         if let Some(pole) = goal.pole.filter(|_| !self.has_closed_form()) {
             face_pole(&mut self.bend, &mut self.links, pole);
         }
+        self.solution =
+            (!self.has_closed_form()).then(|| Solution { goal: *goal, links: self.links.clone() });
+        self.blend(weight);
+        miss
+    }
+
+    /// As [`Self::reach`], but starting from a pose that all but meets the goal.
+    pub fn resume(&mut self, near: &[Link], goal: &Goal, weight: f64) -> f64 {
+        self.keyed.clone_from(&self.links);
+        self.links.iter_mut().zip(near).for_each(|(link, near)| link.move_toward(near, 1.0));
+        let enough = 1e-10 * self.chain_length();
+        let miss = self.descent.run(&mut self.links, goal.target, enough);
         self.blend(weight);
         miss
     }

@@ -79,7 +79,11 @@ impl Draft {
     pub fn finish(self, problems: &mut Problems) -> Option<Timeline> {
         let mut timeline =
             Timeline { timing: self.timing, graph: self.graph, schedule: self.schedule? };
-        problems.note(timeline.settle_holds()).map(|()| timeline)
+        problems.note(timeline.settle_holds())?;
+        if timeline.find_detours() {
+            problems.note(timeline.settle_holds())?;
+        }
+        Some(timeline)
     }
 }
 

@@ -1,5 +1,7 @@
 //! IK and AIM.
 
+use std::collections::BTreeMap;
+
 use super::Compiler;
 use crate::diagnostic::{Diagnostic, plural};
 use crate::rig::BoneId;
@@ -25,6 +27,7 @@ impl Compiler<'_> {
                 span: line.bone.span,
                 chain,
                 is_aim,
+                detours: BTreeMap::new(),
                 target,
                 guide,
                 weight,
