@@ -186,7 +186,7 @@ mod unix {
             "render --slurm-job out/.kf/slurm/job {RENDER_STORED} --slurm --sheet sheet.png -- +A0.2"
         );
         Run::of(folder.command(KF, &job).env("SLURM_ARRAY_TASK_ID", "0")).ok();
-        folder.kf(&job).clean();
+        folder.kf(&job).ok().says("`Slide` is replaced in this string");
         assert!(folder.path("sheet.png").exists());
         folder.kf(&format!("render {RENDER_STORED} -- +A0.2")).says("0 rendered, 4 reused");
         folder.write("map.png", "").kf(&job).fails("changed after the job was submitted");
