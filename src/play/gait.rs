@@ -4,7 +4,7 @@ use glam::{DQuat, DVec3};
 
 use super::skeleton::{on_ground, yaw_of};
 use super::{Skeleton, Take};
-use crate::math::{arc, median};
+use crate::math::{arc, median, mix};
 use crate::model::Pose;
 
 const SAMPLES: u32 = 120;
@@ -13,8 +13,8 @@ const SAMPLES: u32 = 120;
 pub struct Gait {
     /// The unit direction of travel.
     pub forward: DVec3,
-    /// For a clip that walks on the spot, the ground that its feet cover in a second.
-    pub pace: Option<f64>,
+    /// For a clip that walks on the spot, the ground that its feet have covered at even times.
+    pub strides: Option<[f64; SAMPLES as usize + 1]>,
 }
 
 impl Skeleton {
@@ -103,19 +103,37 @@ impl Gait {
         let (height, feet) = (figure.height(), figure.feet());
         let travel = on_ground(frames[SAMPLES as usize][figure.centre] - frames[0][figure.centre]);
         if travel.length() > 0.15 * height {
-            return Some(Self { forward: travel.normalize(), pace: None });
+            return Some(Self { forward: travel.normalize(), strides: None });
         }
-        let mut slips = Vec::new();
+        // For each step of time, how far each planted foot slips back.
+        let mut slips = vec![Vec::new(); SAMPLES as usize];
         for foot in feet {
             let floor = frames.iter().map(|points| points[foot].y).fold(f64::INFINITY, f64::min);
-            let planted = frames
-                .array_windows()
-                .filter(|[a, b]| a[foot].y.max(b[foot].y) < floor + 0.01 * height);
-            slips.extend(planted.map(|[a, b]| on_ground(a[foot] - b[foot]) / step));
+            for (slips, [a, b]) in slips.iter_mut().zip(frames.array_windows()) {
+                let is_planted = a[foot].y.max(b[foot].y) < floor + 0.01 * height;
+                slips.extend(is_planted.then(|| on_ground(a[foot] - b[foot])));
+            }
         }
-        let velocity =
-            DVec3::from([0, 1, 2].map(|axis| median(slips.iter().map(|slip| slip[axis]))));
-        (velocity.length() > 0.03 * height)
-            .then(|| Self { forward: velocity.normalize(), pace: Some(velocity.length()) })
+        let usual = DVec3::from(
+            [0, 1, 2].map(|axis| median(slips.iter().flatten().map(|slip| slip[axis]))),
+        );
+        let forward = (usual.length() > 0.03 * height * step).then(|| usual.normalize())?;
+        let mut strides = [0.0; SAMPLES as usize + 1];
+        for (index, slips) in slips.iter().enumerate() {
+            // In the air, it keeps its usual pace.
+            let backward = slips.iter().map(|slip| slip.dot(forward));
+            let ends = [f64::min, f64::max]
+                .map(|pick| backward.clone().reduce(pick).unwrap_or(usual.length()));
+            strides[index + 1] =
+                strides[index] + ends[0].midpoint(ends[1]).max(0.25 * usual.length());
+        }
+        Some(Self { forward, strides: Some(strides) })
+    }
+
+    /// For a clip that walks on the spot, the ground covered in so many cycles.
+    pub fn covered(&self, cycles: f64) -> Option<f64> {
+        let (strides, place) = (self.strides.as_ref()?, cycles.fract() * f64::from(SAMPLES));
+        let within = mix(strides[place as usize], strides[place.ceil() as usize], place.fract());
+        Some(cycles.floor() * strides[SAMPLES as usize] + within)
     }
 }

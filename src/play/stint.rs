@@ -79,7 +79,7 @@ impl Stint {
 
         if let Some((path, gait)) = stint.cue.path.as_ref().zip(gait) {
             let cycles = if stint.seam.is_some() {
-                (path.length / gait.pace.map_or(travel.length(), |pace| pace * period)).ceil()
+                (path.length / gait.covered(1.0).unwrap_or(travel.length())).ceil()
             } else {
                 1.0
             };
@@ -115,12 +115,11 @@ impl Stint {
 
     /// How far it has walked.
     fn covered(&self, figure: &Skeleton, own: &Pose, elapsed: f64) -> f64 {
-        self.gait.map_or(0.0, |gait| {
-            gait.pace.map_or_else(
-                || (figure.footing(own).0 - self.origin).dot(gait.forward),
-                |pace| pace * elapsed,
-            )
-        })
+        let cycles = elapsed / (self.cue.seconds[1] - self.cue.seconds[0]);
+        let travelled = |gait: &Gait| (figure.footing(own).0 - self.origin).dot(gait.forward);
+        self.gait
+            .as_ref()
+            .map_or(0.0, |gait| gait.covered(cycles).unwrap_or_else(|| travelled(gait)))
     }
 
     pub fn pose(&self, figure: &Skeleton, frame: f64) -> Pose {
@@ -132,7 +131,7 @@ impl Stint {
             return pose;
         };
         let covered = self.covered(figure, &pose, elapsed);
-        let own = self.origin + gait.forward * if gait.pace.is_some() { 0.0 } else { covered };
+        let own = self.origin + gait.forward * if gait.strides.is_some() { 0.0 } else { covered };
         let placement = |ahead: f64| {
             let [point, heading] = path.at_distance(covered + ahead).map(|value| value.to_vec3());
             Placement::taking(

@@ -182,6 +182,19 @@ fn limbs_are_found_in_kinect_files_and_in_a_model_with_no_names() {
 }
 
 #[test]
+#[ignore = "needs the shared models"]
+fn a_real_walk_on_the_spot_keeps_pace_with_its_planted_foot() {
+    let knight = shared("models/knight.glb").display().to_string();
+    let animation = load(&format!(
+        "MODEL:M:{knight}:height=1.8\nPATH:R:1:9:<-4,0,2>:<0,0,0>:<3,0,3>\nPLAY:M:Walking_A:loop:along=R"
+    ));
+    let slide = slide(&animation, [["M.foot_l.head"; 2], ["M.foot_r.head"; 2]], 0.006) / 1.8;
+    println!("the knight's planted ankle slides by {slide:.4} of his height");
+    // In the clip itself, two planted feet move at different speeds, so some slide must remain.
+    assert!(slide < 0.025);
+}
+
+#[test]
 fn a_bone_between_two_points_carries_a_part_modelled_there() {
     let script = "FRAMES:2\nBONE:A:rotate=<0,90,0>:scale=2\nBONE:B:parent=A:from=<1,2,3>:to=<1,5,7>\nKEYS:A.translate:1=0*x:2=y";
     let animation = Folder::new(script, "B.deform").load();
