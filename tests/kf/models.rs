@@ -238,6 +238,21 @@ fn nodes_are_bones_in_the_scenes_units_under_any_scale() {
 }
 
 #[test]
+fn a_skin_weighs_every_joint_set_and_ignores_its_own_nodes_transform() {
+    let mut file = Gltf::square();
+    for (set, joint) in [(0, 0.0), (1, 1.0)] {
+        let (joints, weights) =
+            (file.floats("VEC4", &[joint; 16]), file.floats("VEC4", &[1., 0., 0., 0.].repeat(4)));
+        file.primitive()["attributes"][format!("JOINTS_{set}")] = joints.into();
+        file.primitive()["attributes"][format!("WEIGHTS_{set}")] = weights.into();
+    }
+    file.0["nodes"] =
+        json!([{ "mesh": 0, "skin": 0, "scale": [9, 9, 9] }, {}, { "scale": [1, 3, 1] }]);
+    file.0["skins"] = json!([{ "joints": [1, 2] }]);
+    file.in_scene("", "").kf("inspect m.gltf").clean().says("2 by 4 by 0");
+}
+
+#[test]
 fn only_poses_are_written_for_each_frame() {
     let folder =
         Gltf::square().textured(10497, json!({})).in_scene("FRAMES:2\nKEYS:M.angle:1=0:2=9", "");
