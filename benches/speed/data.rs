@@ -23,23 +23,15 @@ fn beads(count: usize) -> f64 {
     );
     std::fs::write(bench.path("t.csv"), table(50_000)).unwrap();
     let fresh = |_| {
-        let _ = std::fs::remove_dir_all(bench.path("out"));
+        bench.clear();
         bench.seconds(KF, "Script.kfs")
     };
     median((0..3).map(fresh).collect())
 }
 
 pub fn run() {
-    let (bench, table) =
-        (Bench::new("DATA:P:t.csv:time=t:value=<x,y,z>\n", "P\n"), table(1_000_000));
-    std::fs::write(bench.path("t.csv"), &table).unwrap();
-    let megabytes = table.len() as f64 / 1e6;
-    let seconds = median((0..7).map(|_| bench.seconds(KF, "check Script.kfs")).collect());
-    println!("  a million rows, {megabytes:.0} MB, load at {:.0} MB/s", megabytes / seconds);
-    println!(
-        "  peak memory / its size: {:.2}",
-        bench.peak_megabytes("check Script.kfs") / megabytes
-    );
+    let bench = Bench::new("DATA:P:t.csv:time=t:value=<x,y,z>\n", "P\n");
+    bench.report_loading("table of a million rows", "t.csv", &table(1_000_000));
     let (many, few) = (beads(1000), beads(100));
     println!(
         "  10,000 frames of 1,000 beads / of 100: {:.2} ({many:.2} s / {few:.2} s)",

@@ -56,6 +56,18 @@ impl Bench {
         self.usage("%M", arguments)[0] * 1024.0 / 1e6
     }
 
+    /// Saves the file that the script reads, and prints how fast it loads and in how much memory.
+    pub fn report_loading(&self, what: &str, name: &str, text: &str) {
+        fs::write(self.path(name), text).unwrap();
+        let megabytes = text.len() as f64 / 1e6;
+        let seconds = median((0..7).map(|_| self.seconds(KF, "check Script.kfs")).collect());
+        println!("  a {megabytes:.0} MB {what} loads at {:.0} MB/s", megabytes / seconds);
+        println!(
+            "  peak memory / its size: {:.2}",
+            self.peak_megabytes("check Script.kfs") / megabytes
+        );
+    }
+
     pub fn clear(&self) {
         for folder in ["out", "copy"] {
             let _ = fs::remove_dir_all(self.path(folder));

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::measure::{Bench, KF, median};
+use crate::measure::Bench;
 
 const JOINTS: usize = 60;
 const BYTES: usize = 50_000_000;
@@ -27,13 +27,5 @@ fn recording() -> String {
 
 pub fn run() {
     let bench = Bench::new("MOTION:Actor:large.bvh\n", "object { Actor.figure }\n");
-    let recording = recording();
-    std::fs::write(bench.path("large.bvh"), &recording).unwrap();
-    let megabytes = recording.len() as f64 / 1e6;
-    let seconds = median((0..7).map(|_| bench.seconds(KF, "check Script.kfs")).collect());
-    println!("  a {megabytes:.0} MB BVH loads at {:.0} MB/s", megabytes / seconds);
-    println!(
-        "  peak memory / its size: {:.2}",
-        bench.peak_megabytes("check Script.kfs") / megabytes
-    );
+    bench.report_loading("BVH", "large.bvh", &recording());
 }
