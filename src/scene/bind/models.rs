@@ -93,13 +93,13 @@ impl Binder<'_> {
             [looks.text.as_bytes(), &meshes].concat(),
         );
         // A pose's name must change with all else that its text is made from.
-        let hidden = xxhash_rust::xxh3::xxh3_64(
-            format!("{:?} {} {id:?}", costume.hidden, costume.size).as_bytes(),
-        );
+        let mut choices: Vec<u8> = costume.hidden.iter().copied().map(u8::from).collect();
+        choices.extend(costume.size.to_le_bytes().into_iter().chain(id.raw().to_le_bytes()));
+        let choices = xxhash_rust::xxh3::xxh3_64(&choices);
         let pose = self.generated(
             &format!("{name}_pose.inc"),
             vec![Fill::Pose(id)],
-            format!("// {:032x}{hidden:016x}\n", model.fingerprint).into_bytes(),
+            format!("// {:032x}{choices:016x}\n", model.fingerprint).into_bytes(),
         );
 
         let [show, posed, is_read] =
