@@ -35,6 +35,7 @@ mod model;
 mod motion;
 mod order;
 mod output;
+mod picture;
 mod platform;
 mod play;
 mod plot;
