@@ -61,9 +61,12 @@ impl Constants {
 
     /// Reads a time that came from outside the script.
     pub fn time(&self, text: &str) -> Result<f64, Diagnostic> {
-        frame(
-            Field::in_no_file(text).within(Context { constants: Some(self), counters: &[] }).trim(),
-        )
+        self.time_with(text, &[])
+    }
+
+    /// As [`Self::time`], for a text that may use further names.
+    pub fn time_with(&self, text: &str, counters: &[(String, f64)]) -> Result<f64, Diagnostic> {
+        frame(Field::in_no_file(text).within(Context { constants: Some(self), counters }).trim())
     }
 }
 

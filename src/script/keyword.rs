@@ -34,10 +34,13 @@ pub enum Keyword {
     Attach,
     Model,
     Play,
+    Shot,
+    Title,
+    Audio,
 }
 
 /// Each keyword, in the order of the enum, with its spelling and a line that shows its shape.
-const KEYWORDS: [(Keyword, &str, &str); 30] = [
+const KEYWORDS: [(Keyword, &str, &str); 33] = [
     (Keyword::Source, "SOURCE", "scene.pov"),
     (Keyword::FileNumber, "FILENUMBER", "1"),
     (Keyword::Frames, "FRAMES", "65"),
@@ -68,6 +71,9 @@ const KEYWORDS: [(Keyword, &str, &str); 30] = [
     (Keyword::Attach, "ATTACH", "Cup:to=Hand:from=2s:until=5s"),
     (Keyword::Model, "MODEL", "Name:hero.glb:height=1.8"),
     (Keyword::Play, "PLAY", "Hero:Walk:at=1s:blend=0.3s:loop"),
+    (Keyword::Shot, "SHOT", "wide.kfs:from=1s:to=5s:fade=0.5s"),
+    (Keyword::Title, "TITLE", "\"The End\":from=2s:until=4s:fade=0.5s"),
+    (Keyword::Audio, "AUDIO", "music.wav:volume=0.8:fade-out=1s"),
 ];
 
 impl Keyword {

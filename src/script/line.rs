@@ -88,6 +88,26 @@ impl<'a> Line<'a> {
         self.separator == Some(':') && (rest.text.contains('=') || rest.fields().len() > 1)
     }
 
+    /// Whether it is one field after a blank, as a note would be.
+    pub fn is_loose(&self) -> bool {
+        !self.is_tight() && !self.has_parts()
+    }
+
+    /// Whether it was surely meant as a statement, though it fails to parse.
+    pub fn is_unmistakable(&self) -> bool {
+        // Film-makers' notes start with these words, as in `SHOT:12:wide`.
+        let needs_option = matches!(self.keyword, Keyword::Shot | Keyword::Title | Keyword::Audio);
+        let has_option = self.rest.without_comment().text.contains('=');
+        self.is_tight() && self.has_parts() && !self.is_prose() && (has_option || !needs_option)
+    }
+
+    pub fn loose_warning(&self) -> Diagnostic {
+        Diagnostic::warning("this line is taken for a note").at(self.span()).help(format!(
+            "for a statement, remove the blank after `{}:`; start a note with `//`",
+            self.keyword
+        ))
+    }
+
     pub fn ignored_warning(&self, error: Diagnostic) -> Diagnostic {
         error.into_warning("this line is ignored").or_help(self.shape_hint())
     }

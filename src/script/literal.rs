@@ -10,6 +10,7 @@ use nom::{IResult, Parser};
 use super::expression::Seconds;
 use super::field::Field;
 use crate::diagnostic::{Diagnostic, quoted};
+use crate::frames::Timing;
 use crate::math::{LARGEST, Value, snap_to_whole};
 
 /// Times stay within this many frames or seconds, where a double still resolves a millionth.
@@ -20,6 +21,17 @@ pub enum Time {
     Frame(f64),
     Seconds(f64),
     End,
+}
+
+impl Time {
+    /// As a frame of the script.
+    pub fn frame(self, timing: &Timing) -> f64 {
+        match self {
+            Self::Frame(frame) => frame,
+            Self::Seconds(seconds) => snap_to_whole(1.0 + seconds * timing.script_fps),
+            Self::End => f64::from(timing.script_frames),
+        }
+    }
 }
 
 /// An ease by name, with any arguments: `bezier(0.2, 0, 0.8, 1)`.
@@ -127,6 +139,11 @@ pub fn number_where(
 
 pub fn positive(field: Field<'_>) -> Result<f64, Diagnostic> {
     number_where(field, "a number from 1e-9 to 1e9", |number| (1e-9..=1e9).contains(&number))
+}
+
+/// A length of time, in frames.
+pub fn length(field: Field<'_>) -> Result<f64, Diagnostic> {
+    number_where(field, "a length, such as 6 or 0.25s", |frames| (0.0..=LATEST).contains(&frames))
 }
 
 /// A whole number from 1 up.

@@ -4,6 +4,7 @@ mod constants;
 mod data;
 mod expression;
 mod field;
+mod film;
 mod handle;
 mod keyword;
 mod line;
@@ -15,6 +16,7 @@ mod setting;
 mod settle;
 mod statement;
 mod text;
+mod title;
 mod track;
 mod unroll;
 
@@ -29,6 +31,7 @@ pub use data::DataLine;
 pub use expression::parse_expression;
 use field::Field;
 pub use field::quoted_if_needed;
+pub use film::{AudioLine, ShotLine, ShotTime};
 pub use handle::{FileLine, HandleLine, ObjectName, Target};
 pub use keyword::Keyword;
 use line::Line;
@@ -39,6 +42,7 @@ pub use rig::{AttachLine, BoneLine, PoseLine, SolverLine};
 pub use setting::{Length, parse_fps};
 pub use statement::Statement;
 pub use text::Piece;
+pub use title::{TitleLine, Wording};
 pub use track::{FormulaLine, KeysLine, LoopLine, PathLine, RangesLine, TrackLine, WrittenKey};
 use unroll::Unroller;
 pub use unroll::{Includes, include_lines};
@@ -139,11 +143,18 @@ impl Script {
         problems: &mut Problems,
     ) -> bool {
         match parsed {
+            // Such a note would change the video, so only a line that no one would call prose counts.
+            Ok(Statement::Title(TitleLine { wording: Wording::Track(_), .. }))
+                if line.is_loose() =>
+            {
+                return false;
+            }
+            Ok(Statement::Title(_) | Statement::Audio(_)) if line.is_exact() && line.is_loose() => {
+                problems.push(line.loose_warning())
+            }
             Ok(statement) if line.is_exact() => self.statements.push(statement),
             Ok(_) if line.is_tight() && line.has_parts() => problems.push(line.near_miss_warning()),
-            Err(error)
-                if line.is_exact() && line.is_tight() && line.has_parts() && !line.is_prose() =>
-            {
+            Err(error) if line.is_exact() && line.is_unmistakable() => {
                 self.reject(line, error, problems);
             }
             Err(error)

@@ -2,7 +2,7 @@
 
 use super::field::{Field, file, flag, options};
 use super::line::Line;
-use super::literal::{number_where, positive, time};
+use super::literal::{length, positive, time};
 use super::motion::{clip_point, either};
 use super::{ClipPoint, Name, Time};
 use crate::diagnostic::Diagnostic;
@@ -108,11 +108,7 @@ pub fn play(line: &Line<'_>) -> Result<PlayLine, Diagnostic> {
                 return Err(key.error("a clip for `only` some bones cannot go `along` a path"));
             }
             "at" => play.at = Some(field.spanned(time)?),
-            "blend" => {
-                play.blend = number_where(field, "a length, such as 6 or 0.25s", |frames| {
-                    (0.0..=1e9).contains(&frames)
-                })?
-            }
+            "blend" => play.blend = length(field)?,
             "loop" => play.loops = flag(key, field)?,
             "from" => play.from = Some(field.spanned(clip_point)?),
             "to" => play.to = Some(field.spanned(clip_point)?),

@@ -6,6 +6,7 @@ use super::{
     Keyword, LoopLine, ModelLine, MotionLine, PlayLine, PoseLine, RetargetLine, Script, SolverLine,
     TrackLine, constants, data, handle, literal, model, motion, rig, text, track,
 };
+use super::{AudioLine, ShotLine, TitleLine, film, title};
 use crate::diagnostic::Diagnostic;
 
 /// Defines the enum, and for each kind a method that gives a script's statements of that kind.
@@ -44,6 +45,9 @@ statements! {
     Attach(AttachLine) attachments,
     Model(ModelLine) models,
     Play(PlayLine) plays,
+    Shot(ShotLine) shots,
+    Title(TitleLine) titles,
+    Audio(AudioLine) sounds,
 }
 
 impl Statement {
@@ -70,6 +74,9 @@ impl Statement {
             Keyword::Text => Self::Track(TrackLine::Text(text::text(line)?)),
             Keyword::Model => Self::Model(model::model(line)?),
             Keyword::Play => Self::Play(model::play(line)?),
+            Keyword::Shot => Self::Shot(film::shot(line)?),
+            Keyword::Title => Self::Title(title::title(line)?),
+            Keyword::Audio => Self::Audio(film::audio(line)?),
             Keyword::Attach => Self::Attach(rig::attach(line)?),
             // Any that is sound has been unrolled.
             Keyword::Include | Keyword::For => {

@@ -23,7 +23,7 @@ pub fn text(line: &Line<'_>) -> Result<KeysLine<Vec<Piece>>, Diagnostic> {
     }
 }
 
-fn pieces(field: Field<'_>) -> Result<Vec<Piece>, Diagnostic> {
+pub fn pieces(field: Field<'_>) -> Result<Vec<Piece>, Diagnostic> {
     let mut rest = field.unquoted();
     if rest.len() == field.text.len() {
         return Err(field

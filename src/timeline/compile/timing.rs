@@ -4,7 +4,6 @@ use super::Compiler;
 use super::tables::Measured;
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::frames::{MOST_FRAMES, Timing};
-use crate::math::snap_to_whole;
 use crate::script::{DEFAULT_FPS, Keyword, Script, Time};
 use crate::source::Spanned;
 use crate::timeline::performance::Performance;
@@ -93,11 +92,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn frame_at(&self, time: Time) -> f64 {
-        match time {
-            Time::Frame(frame) => frame,
-            Time::Seconds(seconds) => snap_to_whole(1.0 + seconds * self.timing.script_fps),
-            Time::End => f64::from(self.timing.script_frames),
-        }
+        time.frame(&self.timing)
     }
 
     pub(super) fn extent(&mut self, times: &Spanned<[Time; 2]>) -> Option<[f64; 2]> {
