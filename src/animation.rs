@@ -37,14 +37,21 @@ impl Animation {
     pub fn load_with_eases(script: impl AsRef<Path>, eases: &Eases) -> Result<Self, Error> {
         let mut loader = Loader::default();
         let options = LoadOptions { eases: eases.clone(), ..LoadOptions::default() };
-        match loader.whole_project(script.as_ref(), &options) {
-            Some(project) => Ok(Self {
-                side_folder: project.side_folder(&default_out(script.as_ref())),
-                project,
-                warnings: loader.report.texts(false),
-            }),
-            None => Err(Error(Cause::Input(loader.report))),
-        }
+        let Some(film) = loader.whole_film(script.as_ref(), &options) else {
+            return Err(Error(Cause::Input(loader.report)));
+        };
+        let is_film = || {
+            Error::input(
+                Diagnostic::error("this is a film, which has no scene of its own")
+                    .help("load one of its shots"),
+            )
+        };
+        let project = Project::clone(film.as_plain().ok_or_else(is_film)?);
+        Ok(Self {
+            side_folder: project.side_folder(&default_out(script.as_ref())),
+            project,
+            warnings: loader.report.texts(false),
+        })
     }
 
     /// How many frames there are. They are numbered from 1.

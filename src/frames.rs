@@ -25,6 +25,31 @@ impl fmt::Display for Frame {
     }
 }
 
+/// The instant that one run of POV-Ray's parser shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Moment {
+    /// The frame that it belongs to, which gives `frame_number`.
+    pub frame: Frame,
+    /// In the script's frames.
+    pub time: f64,
+}
+
+/// Evenly spaced times, at which a film samples a shot in place of the shot's own frames.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Retiming {
+    pub first: f64,
+    pub step: f64,
+    pub frames: u32,
+}
+
+impl Retiming {
+    /// Rounded, so that a time is the same whichever steps led to it.
+    pub fn time_of(&self, frame: Frame) -> f64 {
+        let time = self.first + frame.index() as f64 * self.step;
+        time.trunc() + (time.fract() * 1e9).round() / 1e9
+    }
+}
+
 /// The script's own length and rate, and those of the output, which `--fps` can change.
 ///
 /// A *time* is a frame number at the script's rate, and may be fractional.
@@ -49,6 +74,10 @@ impl Timing {
 
     pub fn time_of(&self, frame: Frame) -> f64 {
         snap_to_whole(1.0 + frame.index() as f64 * self.script_fps / self.fps)
+    }
+
+    pub fn moment(&self, frame: Frame) -> Moment {
+        Moment { frame, time: self.time_of(frame) }
     }
 
     /// The time of an output frame that may be fractional.

@@ -1,5 +1,7 @@
 //! The groups of options that several subcommands share.
 
+use crate::output::Output;
+use crate::project::Film;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,7 +15,8 @@ use super::console::Reporting;
 use crate::diagnostic::Diagnostic;
 use crate::frames::{Frame, FrameSet, Shard};
 use crate::math::{Precision, Value};
-use crate::output::{NamePattern, Naming, Output};
+use crate::output::{NamePattern, Production};
+use crate::picture::Format;
 use crate::project::{
     CompiledScript, LoadOptions, Loader, PovrayContext, SIDE_FOLDER, default_out,
 };
@@ -29,7 +32,7 @@ fn parse_set(text: &str) -> Result<(String, Value), String> {
 
 fn folder_path(path: PathBuf) -> Result<PathBuf, String> {
     match path.to_string_lossy().parse::<VideoPath>() {
-        Ok(_) if !path.is_dir() => {
+        Ok(video) if !video.may_be_folder() => {
             Err("OUT is a folder; for a video, write `kf render SCRIPT -o FILE`".into())
         }
         _ => Ok(path),
@@ -135,42 +138,38 @@ impl FrameArguments {
     }
 
     /// `only` takes the place of `--frames` and `--shard`.
-    pub fn load(&self, only: Option<&FrameSet>, povray: PovrayContext) -> Result<Output> {
+    pub fn load(&self, only: Option<&FrameSet>, povray: PovrayContext) -> Result<Production> {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         rayon::ThreadPoolBuilder::new()
             .num_threads(self.jobs.map_or(cores, |jobs| jobs.get().min(4 * cores)))
             .build_global()?;
 
         let mut loader = Loader::default();
-        let project =
-            loader.project(self.script(), &LoadOptions { povray, ..self.loading.options() });
-        let shard = self.shard.filter(|_| only.is_none());
-        let only = only.cloned().map(FrameChoice::Numbers).or(self.frames.clone());
-        let frames = project
-            .as_ref()
-            .map(|project| {
-                select(
-                    &project.script,
-                    only.or(project.numbering.subset.clone().map(FrameChoice::Numbers)).as_ref(),
-                    shard,
-                )
-            })
-            .transpose()?
-            .unwrap_or_default();
-        project.iter().for_each(|project| project.audit(&frames, &mut loader.report));
-        if project.as_ref().is_some_and(|project| {
-            project.scene().has_side_files()
-                && project.path_to(&self.folder().join(SIDE_FOLDER)).is_none()
-        }) {
+        let film = loader.film(self.script(), &LoadOptions { povray, ..self.loading.options() });
+        let production = film.map(|film| {
+            let frames = self.frames_of(&film, only)?;
+            film.audit(&frames, &mut loader.report);
+            anyhow::Ok(Production::new(Arc::new(film), frames, self.folder(), self.name.as_ref()))
+        });
+        let production = production.transpose()?;
+        let loses_side_files = |output: &Output| {
+            output.project.scene().has_side_files()
+                && output.project.path_to(&output.folder.join(SIDE_FOLDER)).is_none()
+        };
+        if production.iter().flat_map(|production| &production.outputs).any(loses_side_files) {
             let warning = Diagnostic::warning(
                 "POV-Ray cannot follow the path from the template to OUT, so by itself it finds the side files only from OUT",
             );
             loader.report.push(warning.help("`kf render` is not affected; for plain povray, choose a short path of ASCII letters"));
         }
-        let project = self.reporting.accept(project, &loader.report)?;
+        self.reporting.accept(production, &loader.report)
+    }
 
-        let naming = Naming::new(&project, self.name.clone());
-        Ok(Output { project: Arc::new(project), frames, folder: self.folder(), naming })
+    fn frames_of(&self, film: &Film, only: Option<&FrameSet>) -> Result<Vec<Frame>> {
+        let of_ini = || film.as_plain()?.numbering.subset.clone().map(FrameChoice::Numbers);
+        let choice =
+            only.cloned().map(FrameChoice::Numbers).or(self.frames.clone()).or_else(of_ini);
+        select(&film.script, choice.as_ref(), self.shard.filter(|_| only.is_none()))
     }
 }
 
@@ -201,6 +200,9 @@ impl Rendering {
 
     pub fn settings(&self, draft: bool, jobs: Option<NonZeroUsize>) -> Settings {
         Settings {
+            format: Format::Png,
+            has_alpha: false,
+            is_deep: false,
             size: self.size,
             draft,
             options: self.options.clone(),

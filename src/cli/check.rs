@@ -23,12 +23,11 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let mut loader = Loader::default();
-    let project = loader.whole_project(&arguments.script, &arguments.loading.options());
-    let project = arguments.reporting.accept(project, &loader.report)?;
-    let frames = plural(project.timeline().timing.frames as usize, "frame");
+    let film = loader.whole_film(&arguments.script, &arguments.loading.options());
+    let film = arguments.reporting.accept(film, &loader.report)?;
+    let frames = plural(film.timing().frames as usize, "frame");
     let warnings = plural(loader.report.warnings, "warning");
-    arguments.reporting.summary(&format!(
-        "{}: {frames}, no errors, {warnings}",
-        project.script.source.path.display()
-    ))
+    arguments
+        .reporting
+        .summary(&format!("{}: {frames}, no errors, {warnings}", film.script.source.path.display()))
 }

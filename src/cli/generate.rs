@@ -1,6 +1,6 @@
 //! `kf SCRIPT [OUT]`.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::arguments::FrameArguments;
 use crate::diagnostic::plural;
@@ -18,16 +18,20 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let output = arguments.job.load(None, PovrayContext::default())?;
+    let production = arguments.job.load(None, PovrayContext::default())?;
     let reporting = arguments.job.reporting;
-    let loop_files = arguments.ini.then(|| LoopFiles::new(&output)).transpose()?;
+    ensure!(
+        !arguments.ini || production.film.as_plain().is_some(),
+        "POV-Ray's own loop cannot make a film; give `--ini` one of its shots"
+    );
+    let loop_files = arguments.ini.then(|| LoopFiles::new(&production.outputs[0])).transpose()?;
     let Tally { written, unchanged, removed } =
-        output.generate(&reporting.stage("Writing", output.frames.len()))?;
+        production.generate(&reporting.stage("Writing", production.still_count()))?;
 
     let mut line = format!(
         "{} in {}: {written} written",
-        plural(output.frames.len(), "frame"),
-        output.folder.display()
+        plural(production.still_count(), "frame"),
+        production.folder.display()
     );
     for (count, what) in [(unchanged, "unchanged"), (removed, "surplus removed")] {
         if count > 0 {

@@ -44,9 +44,8 @@ pub fn svg_path(text: &str) -> Result<PathBuf, String> {
 /// Plotting needs no template, so the whole project is loaded only if a file is to be replaced.
 fn reads_in(script: &Path, folder: &Path) -> FolderReads {
     let mut loader = Loader::default();
-    let project = loader.project(script, &LoadOptions::default());
-    let mut reads =
-        project.map_or_else(|| FolderReads::none_in(folder), |project| project.reads_in(folder));
+    let film = loader.film(script, &LoadOptions::default());
+    let mut reads = film.map_or_else(|| FolderReads::none_in(folder), |film| film.reads_in(folder));
     loader.sources.revisions().paths().for_each(|path| reads.add(path, Reading::Named));
     reads
 }

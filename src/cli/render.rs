@@ -5,15 +5,19 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::arguments::{FrameArguments, Rendering};
 use crate::diagnostic::plural;
 use crate::frames::FrameSet;
+use crate::picture::{Colour, Format};
+use crate::render::Dressing;
 use crate::render::slurm::{JobFolder, JobPart, Slurm};
 use crate::render::{
     Povray, RenderRequest, Settings, Summary, Video, VideoPath, find_program, render,
     work_on_slurm_job,
 };
+use crate::script::parse_value;
 
 /// Make the frames, render those that have changed, and encode a video
 #[derive(clap::Args)]
@@ -21,7 +25,7 @@ use crate::render::{
 pub struct Arguments {
     #[command(flatten)]
     job: FrameArguments,
-    /// The video to write: .mp4, .webm, .gif or .apng
+    /// The video to write: .mp4, .webm, .mov, .gif or .apng
     #[arg(long, short, value_name = "movie.mp4", conflicts_with = "shard")]
     output: Option<VideoPath>,
     /// A numbered contact sheet to write
@@ -30,6 +34,8 @@ pub struct Arguments {
     /// Render quickly, without anti-aliasing, media or radiosity
     #[arg(long)]
     draft: bool,
+    #[command(flatten)]
+    formats: Formats,
     /// Render the other frames after one fails
     #[arg(long)]
     keep_going: bool,
@@ -67,6 +73,35 @@ pub struct Arguments {
     slurm_job: Option<PathBuf>,
 }
 
+/// What the images and the video are like.
+#[derive(clap::Args)]
+struct Formats {
+    /// The kind of image to render
+    #[arg(long, value_name = "KIND", default_value = "png", help_heading = "Formats")]
+    #[arg(value_parser = PossibleValuesParser::new(["png", "exr"]).map(|kind| if kind == "exr" { Format::Exr } else { Format::Png }))]
+    image: Format,
+    /// The bits in each sample of a PNG; an EXR always has 16 [default: 8]
+    #[arg(long, value_name = "BITS", value_parser = ["8", "16"], help_heading = "Formats")]
+    depth: Option<String>,
+    /// Render a transparent background, which .mov, .webm and .apng keep
+    #[arg(long, help_heading = "Formats")]
+    alpha: bool,
+    /// What transparent images are laid on, in the video and the sheet [default: black, where one is needed]
+    #[arg(long, value_name = "COLOR", value_parser = parse_colour, help_heading = "Formats")]
+    background: Option<Colour>,
+    /// The encoder's quality, from 1 to 100 [default: high]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=100), requires = "output", help_heading = "Formats")]
+    quality: Option<u8>,
+    /// Draw each frame's number and time on the video and the sheet
+    #[arg(long, help_heading = "Formats")]
+    stamp: bool,
+}
+
+fn parse_colour(text: &str) -> Result<Colour, String> {
+    let vector = parse_value(text).ok().and_then(|value| value.parts().try_into().ok());
+    vector.map_or_else(|| text.parse(), |parts| Ok(Colour(parts)))
+}
+
 fn png_path(text: &str) -> Result<PathBuf, String> {
     if text.to_ascii_lowercase().ends_with(".png") {
         Ok(text.into())
@@ -86,21 +121,21 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         return work_on_slurm_job(
             &job,
             part,
-            &load(Some(&job.frames_for(part)))?,
+            load(Some(&job.frames_for(part)))?,
             &request,
             &reporting,
         );
     }
-    let output = load(None)?;
-    let Summary::Done(rendered) = render(&output, &request, &reporting)? else { return Ok(()) };
+    let production = load(None)?;
+    let Summary::Done(rendered) = render(&production, &request, &reporting)? else { return Ok(()) };
 
-    let (total, seconds) = (output.frames.len(), started.elapsed().as_secs_f64());
+    let (total, seconds) = (production.still_count(), started.elapsed().as_secs_f64());
     let products: String =
         request.products().map(|path| format!("; wrote {}", path.display())).collect();
     reporting.summary(&format!(
         "{} in {}: {rendered} rendered, {} reused ({seconds:.1} s){products}",
         plural(total, "image"),
-        output.folder.display(),
+        production.folder.display(),
         total - rendered
     ))
 }
@@ -115,6 +150,7 @@ impl Arguments {
             anyhow::Ok(Video {
                 ffmpeg: find_program("ffmpeg", self.ffmpeg.as_deref())?,
                 target: target.clone(),
+                quality: self.formats.quality,
             })
         };
         let slurm = || {
@@ -130,9 +166,17 @@ impl Arguments {
             povray: Arc::new(Povray::identify(program, &self.job.folder())),
             settings: Settings {
                 shows_debug: self.verbose,
+                format: self.formats.image,
+                has_alpha: self.formats.alpha,
+                is_deep: self.formats.depth.as_deref() == Some("16")
+                    && self.formats.image == Format::Png,
                 ..self.rendering.settings(self.draft, self.job.jobs)
             },
             sheet: self.sheet.clone(),
+            dressing: Dressing {
+                background: self.formats.background,
+                has_stamp: self.formats.stamp,
+            },
             force: self.force,
             keep_going: self.keep_going,
             explain: self.explain,

@@ -8,7 +8,7 @@ use crate::source::{Source, Span};
 const CONTEXT: usize = 100;
 
 /// One quoted line with a marked part.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Excerpt {
     pub file: String,
     pub line: usize,

@@ -57,6 +57,12 @@ impl Diagnostic {
         self
     }
 
+    /// For a problem in text that was read apart from its file.
+    pub fn moved_to(mut self, span: Span) -> Self {
+        self.labels = vec![(span, String::new())];
+        self
+    }
+
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
         self

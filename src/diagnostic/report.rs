@@ -10,7 +10,7 @@ use super::excerpt::{Excerpt, line_starts};
 use super::{Diagnostic, Problems, Severity, printable};
 use crate::source::{FileId, Source, Sources, Span};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Message {
     severity: Severity,
     title: String,
@@ -60,6 +60,20 @@ impl Report {
         self.errors += usize::from(severity == Severity::Error);
         self.warnings += usize::from(severity == Severity::Warning);
         self.messages.push(Message { severity, title, file: None, excerpts: Vec::new(), help });
+    }
+
+    /// Adds another report, less what this one says already.
+    pub fn append(&mut self, other: Self) {
+        self.errors += other.errors;
+        self.warnings += other.warnings;
+        for message in other.messages {
+            if self.messages.contains(&message) {
+                self.errors -= usize::from(message.severity == Severity::Error);
+                self.warnings -= usize::from(message.severity == Severity::Warning);
+            } else {
+                self.messages.push(message);
+            }
+        }
     }
 
     /// Each message as text, coloured for a terminal if `styled`.

@@ -70,3 +70,8 @@ pub fn median(values: impl Iterator<Item = f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values.get(values.len() / 2).copied().unwrap_or_default()
 }
+
+/// How far `distance` is along a fade of this `length`, from 0 to 1. With no length it is a cut.
+pub fn ramp(distance: f64, length: f64) -> f64 {
+    if length > 0.0 { (distance / length).clamp(0.0, 1.0) } else { 1.0 }
+}

@@ -32,11 +32,8 @@ impl Output {
                 hash_file(&self.folder.join(name), ledger::hasher(name))
                     .is_ok_and(|hash| logged.contains(&hash))
             };
-            let present = self
-                .project
-                .timeline()
-                .timing
-                .all_frames()
+            let present = (1..=self.project.frame_count())
+                .map(Frame)
                 .filter(|frame| existing[frame.index()] && !reads.is_empty());
             for name in present.map(|frame| self.naming.name(frame)) {
                 guard::check_replacing(&reads, &self.folder.join(&name), "a frame", || {
@@ -79,7 +76,7 @@ impl Output {
 
     /// Which frames already have a file, and the other files that are named like frames.
     fn survey_folder(&self) -> (Vec<bool>, Vec<String>) {
-        let mut existing = vec![false; self.project.timeline().timing.frames as usize];
+        let mut existing = vec![false; self.project.frame_count() as usize];
         let mut strays = Vec::new();
         for path in entries(&self.folder) {
             let name = name_of(&path);

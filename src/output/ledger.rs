@@ -79,7 +79,7 @@ impl Ledger {
         };
         let (own_logs, other_logs): (Vec<_>, Vec<_>) =
             entries(&folder).partition(|log| starts_with(log, &owner));
-        let is_whole = output.frames.len() == output.project.timeline().timing.frames as usize;
+        let is_whole = output.frames.len() == output.project.frame_count() as usize;
         let from_a_later_kf = |log: &Path| {
             open(log)
                 .is_some_and(|(version, _)| version.parse::<u32>().is_ok() && version != VERSION)

@@ -4,6 +4,7 @@ mod generate;
 mod guard;
 mod ledger;
 mod naming;
+mod production;
 mod surplus;
 mod writer;
 
@@ -16,6 +17,7 @@ use crate::project::Project;
 pub use generate::Tally;
 pub use guard::{check_replacing, prepare_product};
 pub use naming::{NamePattern, Naming};
+pub use production::Production;
 
 /// Some of a project's frames, and where they go.
 pub struct Output {

@@ -50,7 +50,7 @@ impl Naming {
                 project.scene().main().path.file_stem().unwrap_or_default().to_string_lossy();
             NamePattern { prefix: format!("{stem}_"), digits: 4, suffix: ".pov".into() }
         });
-        let (first_number, frames) = (project.first_file_number, project.timeline().timing.frames);
+        let (first_number, frames) = (project.first_file_number, project.frame_count());
         let last_number = first_number + u64::from(frames) - 1;
         Self {
             prefix,
@@ -62,9 +62,9 @@ impl Naming {
     }
 
     /// The names of the images rendered from these frames.
-    pub fn for_images(&self) -> Self {
+    pub fn for_images(&self, extension: &str) -> Self {
         let stem = self.suffix.rsplit_once('.').map_or(self.suffix.as_str(), |(stem, _)| stem);
-        Self { suffix: format!("{stem}.png"), ..self.clone() }
+        Self { suffix: format!("{stem}.{extension}"), ..self.clone() }
     }
 
     /// What stays the same when only the number of frames changes.

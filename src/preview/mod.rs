@@ -1,13 +1,14 @@
 //! The live preview: a studio that watches and renders, and a server that shows what it has.
 
 mod drafts;
+mod picture;
 mod server;
+mod sound;
 mod studio;
 mod view;
 mod watch;
 
 use std::net::TcpListener;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 
@@ -22,11 +23,12 @@ struct State {
     /// The last animation that loaded, and how many have.
     shown: Option<Arc<view::AnimationView>>,
     revision: u64,
-    /// The messages from loading, and from rendering.
+    /// The messages from loading, from rendering, and from mixing the sound.
     load_messages: Vec<String>,
     render_messages: Vec<String>,
+    sound_messages: Vec<String>,
     /// For each frame, its latest image, and whether that is fresh.
-    images: Vec<(Option<Arc<PathBuf>>, bool)>,
+    images: Vec<(Option<Arc<picture::DraftFrame>>, bool)>,
     is_rendering: bool,
 }
 

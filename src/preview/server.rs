@@ -13,19 +13,23 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use serde_json::{Value, json};
+use tokio::task::spawn_blocking;
 
 use super::Shared;
+use super::sound::soundtrack;
+use crate::diagnostic::{Diagnostic, Report};
 use crate::frames::Frame;
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
-const ASSETS: [(&str, &str, &str); 7] = [
+const ASSETS: [(&str, &str, &str); 8] = [
     ("/", "text/html; charset=utf-8", include_str!("page/index.html")),
     ("/style.css", "text/css; charset=utf-8", include_str!("page/style.css")),
     ("/main.js", SCRIPT, include_str!("page/main.js")),
     ("/canvas.js", SCRIPT, include_str!("page/canvas.js")),
     ("/curves.js", SCRIPT, include_str!("page/curves.js")),
     ("/picture.js", SCRIPT, include_str!("page/picture.js")),
+    ("/sound.js", SCRIPT, include_str!("page/sound.js")),
     ("/skeleton.js", SCRIPT, include_str!("page/skeleton.js")),
 ];
 
@@ -42,6 +46,7 @@ pub fn spawn(listener: TcpListener, shared: Arc<Shared>) -> Result<()> {
         .route("/animation", get(animation))
         .route("/moment/{frame}", get(moment))
         .route("/image/{frame}", get(image))
+        .route("/sound", get(sound))
         .route("/playhead/{frame}", post(playhead));
     for (route, kind, text) in ASSETS {
         router =
@@ -100,7 +105,7 @@ async fn state(State(shared): Context, Path(seen): Path<u64>) -> Json<Value> {
     Json(json!({
         "version": state.version,
         "revision": state.revision,
-        "messages": state.load_messages.iter().chain(&state.render_messages).collect::<Vec<_>>(),
+        "messages": state.load_messages.iter().chain(&state.render_messages).chain(&state.sound_messages).collect::<Vec<_>>(),
         "images": state.images.iter().map(letter).collect::<String>(),
         "rendering": state.is_rendering,
     }))
@@ -118,7 +123,7 @@ async fn animation(State(shared): Context) -> Result<Json<Value>, StatusCode> {
 
 async fn moment(State(shared): Context, Path(frame): Path<u32>) -> Result<Json<Value>, StatusCode> {
     let shown = shared.state.borrow().shown.clone();
-    let shown = shown.filter(|shown| (1..=shown.project.timeline().timing.frames).contains(&frame));
+    let shown = shown.filter(|shown| (1..=shown.film.timing().frames).contains(&frame));
     shown.map(|shown| Json(shown.moment(Frame(frame)))).ok_or(StatusCode::NOT_FOUND)
 }
 
@@ -126,11 +131,27 @@ async fn image(
     State(shared): Context,
     Path(frame): Path<usize>,
 ) -> Result<impl IntoResponse, StatusCode> {
-    let path =
-        shared.state.borrow().images.get(frame.wrapping_sub(1)).and_then(|(path, _)| path.clone());
-    let png =
-        path.and_then(|path| std::fs::read(path.as_path()).ok()).ok_or(StatusCode::NOT_FOUND)?;
-    Ok(([(header::CONTENT_TYPE, "image/png")], png))
+    let image = shared
+        .state
+        .borrow()
+        .images
+        .get(frame.wrapping_sub(1))
+        .and_then(|(image, _)| image.clone());
+    let png = spawn_blocking(move || image?.png().ok()).await;
+    Ok(([(header::CONTENT_TYPE, "image/png")], png.ok().flatten().ok_or(StatusCode::NOT_FOUND)?))
+}
+
+async fn sound(State(shared): Context) -> Result<impl IntoResponse, StatusCode> {
+    let shown = shared.state.borrow().shown.clone().ok_or(StatusCode::NOT_FOUND)?;
+    let wav =
+        spawn_blocking(move || soundtrack(&shown.film)).await.map_err(|_| StatusCode::NOT_FOUND)?;
+    let explain = |error: &anyhow::Error| {
+        let plain = || Diagnostic::from(error).into_warning("there is no sound").into();
+        error.downcast_ref::<Report>().cloned().unwrap_or_else(plain).texts(false)
+    };
+    shared
+        .update(|state| state.sound_messages = wav.as_ref().err().map(explain).unwrap_or_default());
+    Ok(([(header::CONTENT_TYPE, "audio/wav")], wav.map_err(|_| StatusCode::NOT_FOUND)?))
 }
 
 async fn playhead(State(shared): Context, Path(frame): Path<u32>) -> StatusCode {

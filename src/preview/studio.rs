@@ -10,8 +10,8 @@ use super::watch::FileWatcher;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::interrupt::{self, Interrupted};
 use crate::process::TICK;
-use crate::project::{LoadOptions, Loader, Project};
-use crate::render::{FileChanged, Povray, Settings, find_program};
+use crate::project::{Film, LoadOptions, Loader};
+use crate::render::{FileChanged, Povray, Settings, find_program, sound};
 
 pub struct PreviewOptions {
     pub script: PathBuf,
@@ -35,11 +35,11 @@ pub fn run(options: &PreviewOptions, shared: &Shared) -> Result<(), Interrupted>
             .map(|program| Arc::new(Povray::identify(program, &options.out)));
         let mut loading = options.loading.clone();
         loading.povray.installation = povray.as_ref().ok().map(|povray| povray.installation());
-        if let Some(project) = load(&options.script, &loading, shared, &mut watcher) {
+        if let Some(film) = load(&options.script, &loading, shared, &mut watcher) {
             // The old processes go first, to leave the cores free.
             drop(drafts.take());
             drafts = povray
-                .and_then(|povray| Drafts::open(project, povray, options, shared))
+                .and_then(|povray| Drafts::open(film, povray, options, shared))
                 .map_err(give_up)
                 .ok();
             drafts.iter().for_each(|drafts| watcher.add(drafts.files()));
@@ -71,19 +71,20 @@ fn load(
     options: &LoadOptions,
     shared: &Shared,
     watcher: &mut FileWatcher,
-) -> Option<Arc<Project>> {
+) -> Option<Arc<Film>> {
     let mut loader = Loader::default();
-    let project = loader.whole_project(script, options);
+    let film = loader.whole_film(script, options);
     watcher.add(loader.sources.revisions());
-    let shown = project.map(|project| Arc::new(AnimationView::new(project)));
+    let shown = film.map(|film| Arc::new(AnimationView::new(film)));
     shared.update(|state| {
         state.load_messages = loader.report.texts(false);
         if let Some(shown) = &shown {
-            state.images.resize(shown.project.timeline().timing.frames as usize, (None, false));
+            state.sound_messages.retain(|_| sound::has_sound(&shown.film));
+            state.images.resize(shown.film.timing().frames as usize, (None, false));
             state.images.iter_mut().for_each(|(_, is_fresh)| *is_fresh = false);
             (state.shown, state.revision) = (Some(Arc::clone(shown)), state.revision + 1);
             (state.render_messages, state.is_rendering) = (Vec::new(), true);
         }
     });
-    shown.map(|shown| Arc::clone(&shown.project))
+    shown.map(|shown| Arc::clone(&shown.film))
 }

@@ -8,7 +8,8 @@ use serde_json::{Value as Json, json};
 use crate::frames::Frame;
 use crate::math::Precision;
 use crate::plot::{Trace, traces};
-use crate::project::Project;
+use crate::project::Film;
+use crate::render::sound;
 use crate::rig::{BodyPart, BoneId, Segment};
 use crate::timeline::{Probe, Query, Sample, StepList};
 
@@ -17,7 +18,7 @@ const MOST_CURVES: usize = 200;
 const FRAMING_SAMPLES: usize = 100;
 
 pub struct AnimationView {
-    pub project: Arc<Project>,
+    pub film: Arc<Film>,
     /// The length, the curves and the framing of the skeleton.
     pub overview: Json,
     probes: Vec<Probe>,
@@ -38,9 +39,9 @@ fn bounds(points: impl Iterator<Item = DVec3>) -> [DVec3; 2] {
 }
 
 impl AnimationView {
-    pub fn new(project: Project) -> Self {
-        let project = Arc::new(project);
-        let (timeline, timing) = (project.timeline(), project.timeline().timing);
+    pub fn new(film: Film) -> Self {
+        let film = Arc::new(film);
+        let (timeline, timing) = (&film.script.timeline, *film.timing());
         let mut named = timeline.graph.probes(&[]).unwrap_or_default();
         named.truncate(MOST_CURVES);
         let probes: Vec<Probe> = named.iter().map(|(_, probe)| *probe).collect();
@@ -63,20 +64,21 @@ impl AnimationView {
             .collect();
 
         let mut shown =
-            Self { project: Arc::clone(&project), overview: Json::Null, probes, roots, steps };
+            Self { film: Arc::clone(&film), overview: Json::Null, probes, roots, steps };
         shown.overview = json!({
-            "name": project.script.source.path.display().to_string(),
+            "name": film.script.source.path.display().to_string(),
             "frames": timing.frames,
             "fps": timing.fps,
             "curves": curves,
             "marks": timeline.marks(),
+            "sound": sound::has_sound(&film).then(|| sound::version_of(&film).to_string()),
             "stage": shown.stage(),
         });
         shown
     }
 
     fn sample(&self, frame: Frame) -> (Sample<'_>, Vec<Vec<Segment>>) {
-        let mut sample = Sample::new(self.project.timeline());
+        let mut sample = Sample::new(&self.film.script.timeline);
         sample.go_to_frame(frame, &self.steps);
         let figures = self.roots.iter().map(|&root| sample.segments(root)).collect();
         (sample, figures)
@@ -85,7 +87,7 @@ impl AnimationView {
     /// The size to fit in the skeleton's views, and their centre, or null to follow a figure that
     /// travels.
     fn stage(&self) -> Option<Json> {
-        let timing = self.roots.first().map(|_| self.project.timeline().timing)?;
+        let timing = self.roots.first().map(|_| self.film.timing())?;
         let boxes: Vec<[DVec3; 2]> = timing
             .all_frames()
             .step_by((timing.frames as usize).div_ceil(FRAMING_SAMPLES))

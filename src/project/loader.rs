@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::Film;
 use super::ini::{self, Origin};
+use super::shots::LoadedShot;
 use super::{CLASSIC_SCRIPT, CompiledScript, LoadOptions, PovrayContext, Project};
 use crate::diagnostic::{Diagnostic, Problems, Report, did_you_mean, quoted};
 use crate::files::{MIB, entries, folder_of, is_utf16, locate, name_of, with_any_case};
@@ -23,11 +25,15 @@ pub struct Loader {
     pub report: Report,
     /// Every file that was read or looked for, whether or not loading succeeded.
     pub sources: Arc<Sources>,
+    /// A film must not load a film, which might be itself.
+    pub(super) is_for_shot: bool,
 }
 
 struct Compiled {
     script: Script,
     origin: Option<Origin>,
+    /// Those of a film.
+    shots: Option<Vec<LoadedShot>>,
     draft: Draft,
     problems: Problems,
 }
@@ -38,23 +44,55 @@ impl Loader {
         let source = self.read_script(path)?;
         let Compiled { script, draft, problems, .. } =
             self.compile_settled(path, &source, options, false);
-        self.finish(source, script, draft, problems)
+        self.finish(source, script, draft, problems, false)
     }
 
-    pub fn project(&mut self, path: &Path, options: &LoadOptions) -> Option<Project> {
+    /// Loads a film, or an ordinary script as a film with no cuts.
+    pub fn film(&mut self, path: &Path, options: &LoadOptions) -> Option<Film> {
         let source = self.read_script(path)?;
-        let Compiled { script, origin, draft, mut problems } =
-            self.compile_settled(path, &source, options, true);
-        if script.source.is_none() {
+        let mut compiled = self.compile_settled(path, &source, options, true);
+        let Some(shots) = compiled.shots.take() else {
+            return self.bind(source, compiled, options).map(Film::from);
+        };
+        let (file, Compiled { script, draft, problems, .. }) = (source.id, compiled);
+        let script = self.finish(source, script, draft, problems, true)?;
+        Film::new(Arc::new(script), shots)
+            .map_err(|error| self.report.add(&self.sources, file, error))
+            .ok()
+    }
+
+    /// Loads a film and checks every frame of it.
+    pub fn whole_film(&mut self, path: &Path, options: &LoadOptions) -> Option<Film> {
+        let film = self.film(path, options)?;
+        film.audit(&film.timing().all_frames().collect::<Vec<_>>(), &mut self.report);
+        (self.report.errors == 0).then_some(film)
+    }
+
+    /// Loads an ordinary script, as a shot must be.
+    pub(super) fn project(&mut self, path: &Path, options: &LoadOptions) -> Option<Project> {
+        let source = self.read_script(path)?;
+        let compiled = self.compile_settled(path, &source, options, true);
+        self.bind(source, compiled, options)
+    }
+
+    fn bind(
+        &mut self,
+        source: Arc<Source>,
+        compiled: Compiled,
+        options: &LoadOptions,
+    ) -> Option<Project> {
+        let Compiled { script, origin, shots, draft, mut problems } = compiled;
+        if script.source.is_none() && shots.is_none() {
             script.report_missing(Keyword::Source, &mut problems);
         }
         let bound = origin.zip(script.source.as_ref()).and_then(|(origin, name)| {
             let scene = problems
                 .note(self.read_scene(&origin.scene).map_err(|error| error.at(name.span)))?;
-            let inputs = self.sources.revisions().paths().map(Path::to_owned).collect();
             let first_file_number = origin.frames().map_or(1, |_| origin.first_number().into());
             let numbering = origin.numbering(draft.timing.frames);
             let finder = Arc::new(Finder::new(origin.options, Arc::clone(&self.sources)));
+            let inputs: Vec<PathBuf> =
+                self.sources.revisions().paths().map(Path::to_owned).collect();
             Some((
                 bind(scene, finder, &script, &draft, options.binding, &mut problems),
                 numbering,
@@ -63,10 +101,18 @@ impl Loader {
             ))
         });
         let file_number = script.file_number;
-        let compiled = self.finish(source, script, draft, problems)?;
-        let (binding, numbering, first_file_number, inputs) = bound?;
+        let compiled = self.finish(source, script, draft, problems, true)?;
+        let (binding, numbering, first_file_number, mut inputs) = bound?;
+        inputs.extend(compiled.sounds.iter().map(|sound| sound.path.clone()));
         let first_file_number = file_number.map_or(first_file_number, |number| number.value);
-        Some(Project { script: compiled, binding, numbering, first_file_number, inputs })
+        Some(Project {
+            script: Arc::new(compiled),
+            binding: Arc::new(binding),
+            retiming: None,
+            numbering,
+            first_file_number,
+            inputs,
+        })
     }
 
     /// Opens a scene, or the one that an INI file names, with no script.
@@ -90,8 +136,15 @@ impl Loader {
         script: Script,
         draft: Draft,
         mut problems: Problems,
+        has_scene: bool,
     ) -> Option<CompiledScript> {
+        let sounds =
+            if has_scene { self.sounds(&script, &draft.timing, &mut problems) } else { Vec::new() };
         let timeline = draft.finish(&mut problems);
+        let fonts = timeline
+            .as_ref()
+            .filter(|_| has_scene)
+            .map(|timeline| self.fonts(timeline, &mut problems));
         self.report.add(&self.sources, source.id, problems);
         let timeline = timeline.filter(|_| self.report.errors == 0)?;
         Some(CompiledScript {
@@ -99,15 +152,9 @@ impl Loader {
             sources: Arc::clone(&self.sources),
             timeline,
             constants: script.constants,
+            sounds,
+            fonts: fonts.unwrap_or_default(),
         })
-    }
-
-    /// Loads a project and checks every frame of it.
-    pub fn whole_project(&mut self, path: &Path, options: &LoadOptions) -> Option<Project> {
-        let project = self.project(path, options)?;
-        project
-            .audit(&project.timeline().timing.all_frames().collect::<Vec<_>>(), &mut self.report);
-        (self.report.errors == 0).then_some(project)
     }
 
     /// With no FRAMES, the length comes from other files. A script that does arithmetic with `end`
@@ -159,6 +206,10 @@ impl Loader {
         let needed =
             script.source.as_ref().filter(|_| has_scene || (is_ini && script.frames.is_none()));
         let origin = needed.and_then(|name| self.origin(&script, name, options, &mut problems));
+        let shots = self.shots(&source.path, &script, options, &mut problems);
+        // A shot that failed has had its error.
+        let film_length =
+            shots.as_ref().map(|shots| shots.last().map_or(1, |last| last.shot.end as u32 - 1));
         let (models, clip_files) = self.figures(&script, &mut problems);
         let clips = script.motions().map(|line| {
             let file = self.find(&line.file, &mut problems)?;
@@ -169,15 +220,15 @@ impl Loader {
             models,
             clip_files,
             tables: self.tables(&script, &mut problems),
-            has_scene,
+            has_scene: has_scene && shots.is_none(),
             eases: &options.eases,
             // An INI file that failed has had its error.
-            frames: origin.as_ref().map_or(is_ini.then_some(1), Origin::frames),
+            frames: origin.as_ref().map_or(film_length.or(is_ini.then_some(1)), Origin::frames),
             fps: options.fps,
             sets: &options.sets,
         };
         let draft = compile(&script, inputs, &mut problems);
-        Compiled { script, origin, draft, problems }
+        Compiled { script, origin, shots, draft, problems }
     }
 
     fn origin(

@@ -1,9 +1,14 @@
 //! A script with the files that it names.
 
+mod cut;
 mod figures;
+mod film;
+mod fonts;
 mod includes;
 mod ini;
 mod loader;
+mod shots;
+mod sounds;
 mod tables;
 
 use std::path::{Path, PathBuf};
@@ -12,16 +17,20 @@ use std::sync::Arc;
 use crate::curve::Eases;
 use crate::diagnostic::{Problems, Report};
 use crate::files::{folder_of, real_path};
-use crate::frames::Frame;
+use crate::frames::{Frame, Moment, Retiming};
 use crate::math::Value;
+use crate::picture::Font;
 use crate::pov::{Installation, is_plain_path};
-use crate::scene::{BindOptions, Binding, Filler, Moment, Scene};
+use crate::scene::{BindOptions, Binding, Filler, Scene};
 use crate::script::Constants;
 use crate::source::{Source, Sources};
 use crate::survey::{Finder, FolderReads, Reading, Survey};
 use crate::timeline::Timeline;
+pub use cut::Shot;
+pub use film::{Film, Reel, ReelId, Still};
 pub use ini::Numbering;
 pub use loader::Loader;
+pub use sounds::Sound;
 
 /// The folder in OUT for the side files.
 pub const SIDE_FOLDER: &str = "kf-parts";
@@ -52,13 +61,18 @@ pub struct CompiledScript {
     pub sources: Arc<Sources>,
     pub timeline: Timeline,
     pub constants: Constants,
+    /// These are loaded only along with the scenes. Each title has a font.
+    pub sounds: Vec<Sound>,
+    pub fonts: Vec<Arc<Font>>,
 }
 
 /// A script bound to its template: all that it takes to make frames.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Project {
-    pub script: CompiledScript,
-    binding: Binding,
+    pub script: Arc<CompiledScript>,
+    binding: Arc<Binding>,
+    /// Set where a film plays it at another pace.
+    retiming: Option<Retiming>,
     pub numbering: Numbering,
     pub first_file_number: u64,
     /// The script, the template and the recordings.
@@ -69,7 +83,12 @@ impl CompiledScript {
     /// Adds to `report` whatever goes wrong on `frames`, which must be in order.
     pub fn audit(&self, frames: &[Frame], report: &mut Report) {
         let mut problems = Problems::default();
-        self.timeline.audit(frames, &[], &mut problems);
+        self.timeline.audit(
+            frames,
+            &|frame| vec![self.timeline.timing.moment(frame)],
+            &[],
+            &mut problems,
+        );
         report.add(&self.sources, self.source.id, problems);
     }
 }
@@ -87,8 +106,20 @@ impl Project {
         &self.binding.scene
     }
 
+    /// How many frames it has files for.
+    pub fn frame_count(&self) -> u32 {
+        self.retiming.map_or(self.timeline().timing.frames, |retiming| retiming.frames)
+    }
+
     pub fn moment(&self, frame: Frame) -> Moment {
-        Moment { frame, time: self.timeline().timing.time_of(frame) }
+        let timing = &self.timeline().timing;
+        self.retiming.map_or_else(
+            || timing.moment(frame),
+            |retiming| {
+                let time = retiming.time_of(frame);
+                Moment { frame: Frame((time as u32).clamp(1, timing.frames)), time }
+            },
+        )
     }
 
     /// `folder` is how the frames name the folder of their side files.
@@ -131,7 +162,12 @@ impl Project {
     /// Adds to `report` whatever goes wrong on `frames`, which must be in order.
     pub fn audit(&self, frames: &[Frame], report: &mut Report) {
         let mut problems = Problems::default();
-        self.binding.audit(self.timeline(), frames, &mut problems);
+        self.binding.audit(
+            self.timeline(),
+            frames,
+            &|frame| vec![self.moment(frame)],
+            &mut problems,
+        );
         report.add(self.sources(), self.script.source.id, problems);
     }
 }

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::RenderPlan;
 use super::stamp::Stamp;
+use super::{FilmStore, RenderPlan};
 use crate::diagnostic::quoted;
-use crate::frames::{Frame, FrameSet};
+use crate::frames::Frame;
+use crate::project::Still;
 
 /// Why a frame has no image that can be used.
 #[derive(Clone, Debug)]
@@ -46,12 +47,18 @@ impl Staleness {
 }
 
 /// A line for each reason, with the frames that it holds for.
-pub fn explain(plan: &RenderPlan, stale: &BTreeMap<Frame, Staleness>) -> Vec<String> {
-    let mut reasons: HashMap<String, FrameSet> = HashMap::new();
-    for (&frame, staleness) in stale {
-        reasons.entry(staleness.describe(plan, frame)).or_default().push(frame);
+pub fn explain(store: &FilmStore, stale: &BTreeMap<Still, Staleness>) -> Vec<String> {
+    let mut reasons: HashMap<String, Vec<Still>> = HashMap::new();
+    for (&still, staleness) in stale {
+        reasons
+            .entry(staleness.describe(&store.reels[still.reel].plan, still.frame))
+            .or_default()
+            .push(still);
     }
     let mut reasons: Vec<_> = reasons.into_iter().collect();
-    reasons.sort_by_key(|(_, frames)| frames.iter().next());
-    reasons.into_iter().map(|(reason, frames)| format!("{frames}: {reason}")).collect()
+    reasons.sort_by_key(|(_, stills)| stills[0]);
+    reasons
+        .into_iter()
+        .map(|(reason, stills)| format!("{}: {reason}", store.film.describe(stills)))
+        .collect()
 }

@@ -1,6 +1,10 @@
 //! From scenes to images and video, by way of povray and ffmpeg.
 
+mod composer;
 mod explain;
+mod ffmpeg;
+mod film_store;
+mod footage;
 mod key;
 mod plan;
 mod povray;
@@ -11,10 +15,13 @@ mod run;
 mod settings;
 mod sheet;
 pub mod slurm;
+pub mod sound;
 mod stamp;
 mod store;
 mod video;
 
+pub use composer::{Composer, Dressing};
+pub use film_store::{FilmStore, Planner};
 pub use key::ImageKey;
 pub use plan::{RenderPlan, fresh_run_id};
 pub use povray::{LoopFiles, Povray};

@@ -13,7 +13,7 @@ use super::release_key::ReleaseKeys;
 use super::{ImageKey, Povray, Settings};
 use crate::diagnostic::{Diagnostic, Report, quoted};
 use crate::files::name_of;
-use crate::frames::Frame;
+use crate::frames::{Frame, Moment};
 use crate::pov::{Opening, Setting};
 use crate::project::Project;
 use crate::scene::{Filler, Scene};
@@ -53,6 +53,8 @@ pub struct RenderPlan {
     pub scene_hashes: BTreeMap<Frame, u128>,
     /// What goes into every frame.
     shared: Ingredients,
+    shared_hash: u128,
+    uses_clock: bool,
     uses_frame: bool,
     uses_total: bool,
     pub(super) release_keys: ReleaseKeys,
@@ -112,32 +114,62 @@ impl RenderPlan {
         let mut plan = Self {
             scene: project.scene().with_reports(survey),
             conduct: Conduct::of(&project, &settings),
+            uses_clock: survey.has_unseen_code
+                || survey.obstacle.is_some()
+                || survey.mentions_any(&["clock"]),
             uses_frame: is_open_ended || survey.mentions_any(&["clock", "frame_number"]),
             uses_total: survey.has_unseen_code
                 || survey.mentions_any(&["clock", "clock_delta", "final_frame"]),
             side_folder: None,
             scene_hashes: BTreeMap::new(),
             shared: Ingredients::default(),
+            shared_hash: 0,
             release_keys: ReleaseKeys::default(),
             project,
             povray,
             settings,
             run_id,
         };
-        let shared = plan.hash_shared();
+        plan.shared_hash = plan.hash_shared();
         let scene_hash = |filler: &mut Filler<'_>, &frame: &Frame| {
-            let mut hasher = Xxh3Default::new();
-            add_fields(
-                &mut hasher,
-                &[&shared.to_le_bytes(), &plan.numbering(frame).map(u32::to_le_bytes).concat()],
-            );
-            filler.go_to(plan.project.moment(frame));
-            filler.copy_to_memory(&mut hasher);
-            (frame, hasher.digest128())
+            (frame, plan.hash_of(plan.project.moment(frame), filler))
         };
         let scene_hashes =
             frames.par_iter().map_init(|| plan.project.filler(""), scene_hash).collect();
         Self { scene_hashes, ..plan }
+    }
+
+    fn hash_of(&self, moment: Moment, filler: &mut Filler<'_>) -> u128 {
+        let mut hasher = Xxh3Default::new();
+        add_fields(
+            &mut hasher,
+            &[
+                &self.shared_hash.to_le_bytes(),
+                &self.numbering(moment.frame).map(u32::to_le_bytes).concat(),
+            ],
+        );
+        if let Some(position) = self.between_frames(moment) {
+            add_fields(&mut hasher, &[b"clock", &position.to_le_bytes()]);
+        }
+        filler.go_to(moment);
+        filler.copy_to_memory(&mut hasher);
+        hasher.digest128()
+    }
+
+    /// Where a moment falls in POV-Ray's loop, counting frames from 1, if the scene's `clock` must
+    /// show that it is not on one.
+    pub(super) fn between_frames(&self, moment: Moment) -> Option<f64> {
+        let timing = &self.project.timeline().timing;
+        let last = f64::from(timing.frames)
+            + f64::from(self.project.finder().options.is_on("cyclic_animation"));
+        let position = timing.frame_at(moment.time).min(last);
+        let is_between = (position - f64::from(moment.frame.0)).abs() > 1e-7;
+        (self.uses_clock && is_between && !self.project.numbering.is_still).then_some(position)
+    }
+
+    /// Whether the scene would notice if POV-Ray's loop gave a frame another number.
+    pub(super) fn reads_numbers(&self) -> bool {
+        self.uses_frame || self.uses_total
     }
 
     /// What the user should know of how the scene will be rendered.

@@ -10,11 +10,11 @@ use anyhow::{Result, bail};
 use index_vec::IndexVec;
 
 use super::povray::{Job, JobId, Pool, Rendering};
-use super::{ImageStore, Settings};
+use super::{FilmStore, ImageStore};
 use crate::diagnostic::{Diagnostic, Report};
 use crate::files::real_path;
-use crate::frames::{Frame, FrameSet};
 use crate::pov::Purpose;
+use crate::project::Still;
 use crate::survey::{Access, Reads};
 use crate::{interrupt, platform};
 
@@ -34,9 +34,9 @@ impl fmt::Display for FileChanged {
 
 impl std::error::Error for FileChanged {}
 
-/// Identical frames, whose one render has ended.
+/// Identical stills, whose one render has ended.
 pub struct Finished {
-    pub frames: Vec<Frame>,
+    pub stills: Vec<Still>,
     /// If not, the reason is in the report.
     pub is_rendered: bool,
     /// What the scene printed, if that was asked for.
@@ -46,45 +46,38 @@ pub struct Finished {
 /// It never blocks. Dropping it kills its processes.
 pub struct Renderer {
     pub pool: Pool,
-    groups: IndexVec<JobId, (Arc<ImageStore>, Vec<Frame>)>,
+    store: Arc<FilmStore>,
+    groups: IndexVec<JobId, Vec<Still>>,
     /// The real paths of the files that this run has changed.
     written: HashSet<PathBuf>,
-    /// Why images cannot be reused, each with the frames.
-    doubts: BTreeMap<String, Vec<Frame>>,
+    /// Why images cannot be reused, each with the stills.
+    doubts: BTreeMap<String, Vec<Still>>,
 }
 
 impl Renderer {
-    pub fn new(settings: &Settings) -> Result<Self> {
-        Ok(Self {
-            pool: Pool::new(settings)?,
-            groups: IndexVec::new(),
-            written: HashSet::new(),
-            doubts: BTreeMap::new(),
-        })
-    }
-
-    /// Queues one render for each group of identical frames.
-    pub fn add(&mut self, store: &Arc<ImageStore>, groups: impl IntoIterator<Item = Vec<Frame>>) {
-        for frames in groups {
-            let moment = store.plan.project.moment(frames[0]);
-            let id = self.groups.push((Arc::clone(store), frames));
-            self.pool.queue.push_back(Job {
+    /// Queues one render for each group of identical stills.
+    pub fn new(store: Arc<FilmStore>, groups: Vec<Vec<Still>>) -> Result<Self> {
+        let (mut pool, groups) =
+            (Pool::new(&store.reels[0].plan.settings)?, IndexVec::from_vec(groups));
+        for (id, stills) in groups.iter_enumerated() {
+            let ImageStore { plan, conduct, .. } = &store.reels[stills[0].reel];
+            pool.queue.push_back(Job {
                 id,
-                plan: Arc::clone(&store.plan),
-                moment,
-                conduct: store.conduct,
+                plan: Arc::clone(plan),
+                moment: plan.project.moment(stills[0].frame),
+                conduct: *conduct,
             });
         }
+        Ok(Self { pool, store, groups, written: HashSet::new(), doubts: BTreeMap::new() })
     }
 
-    /// Puts first the renders whose frames have the lowest `rank`, unless order matters to them.
-    pub fn prioritize(&mut self, rank: impl Fn(Frame) -> u32) {
+    /// Puts first the renders whose stills have the lowest `rank`, unless order matters to them.
+    pub fn prioritize(&mut self, rank: impl Fn(Still) -> u32) {
         let groups = &self.groups;
         let rank = |job: &Job| {
             groups[job.id]
-                .1
                 .iter()
-                .map(|&frame| rank(frame))
+                .map(|&still| rank(still))
                 .min()
                 .filter(|_| !job.conduct.is_sequential)
         };
@@ -98,36 +91,39 @@ impl Renderer {
         interrupt::check()?;
         let reads: Vec<Reads> =
             renderings.iter().map(|rendering| self.reads_of(rendering)).collect::<Result<_>>()?;
-        let mut checked: Option<Arc<ImageStore>> = None;
-        let mut finished = Vec::new();
+        let (film_store, mut checked, mut finished) =
+            (Arc::clone(&self.store), HashSet::new(), Vec::new());
         for (rendering, reads) in renderings.into_iter().zip(reads) {
-            let (store, frames) = self.groups[rendering.job].clone();
+            let stills = self.groups[rendering.job].clone();
+            let store = &film_store.reels[stills[0].reel];
             let mut record = store.record_of(&reads.files);
-            if checked.replace(Arc::clone(&store)).is_none_or(|last| !Arc::ptr_eq(&last, &store)) {
-                self.check_unchanged(&store)?;
+            if checked.insert(stills[0].reel) {
+                self.check_unchanged(store)?;
             }
-            self.check_reported(&store, &reads, rendering.started)?;
-            if let Some(png) = &rendering.png {
+            self.check_reported(store, &reads, rendering.started)?;
+            if let Some(image) = &rendering.image {
                 if let Some(doubt) = reads.doubt {
-                    self.doubts.entry(doubt.clone()).or_default().extend(&frames);
+                    self.doubts.entry(doubt.clone()).or_default().extend(&stills);
                     (record.reads, record.only_for) =
                         (Vec::new(), Some((store.plan.run_id, doubt)));
                 }
-                store.store(&frames, png, record)?;
+                film_store.store(&stills, image, &record)?;
                 if store.conduct.passes_state {
-                    self.written.extend(frames.iter().map(|&frame| real_path(&store.path(frame))));
+                    self.written
+                        .extend(stills.iter().map(|&still| real_path(&film_store.path(still))));
                 }
             }
             finished.push((
                 rendering.job,
-                Finished { frames, is_rendered: rendering.png.is_some(), debug: rendering.debug },
+                Finished { stills, is_rendered: rendering.image.is_some(), debug: rendering.debug },
             ));
         }
         Ok(finished)
     }
 
     fn reads_of(&mut self, rendering: &Rendering) -> Result<Reads> {
-        let store = &self.groups[rendering.job].0;
+        let reel = self.groups[rendering.job][0].reel;
+        let store = &self.store.reels[reel];
         let (survey, library) =
             (store.plan.project.survey(), &store.plan.project.finder().options.library);
         let mut reads =
@@ -146,10 +142,7 @@ impl Renderer {
             reads_state |= self.written.contains(&path);
             let is_to_come = |frame| {
                 !self.written.contains(&path)
-                    && self
-                        .groups
-                        .iter()
-                        .any(|(other, frames)| Arc::ptr_eq(other, store) && frames.contains(&frame))
+                    && self.groups.iter().any(|stills| stills.contains(&Still { reel, frame }))
             };
             if read.kind.purpose != Purpose::Test && store.frame_at(&path).is_some_and(is_to_come) {
                 let error = Diagnostic::error(format!(
@@ -211,8 +204,8 @@ impl Renderer {
     /// What POV-Ray had to say so far, and why images will not be reused.
     pub fn report(&self) -> Report {
         let mut report = self.pool.messages.report();
-        for (doubt, frames) in &self.doubts {
-            let frames: FrameSet = frames.iter().copied().collect();
+        for (doubt, stills) in &self.doubts {
+            let frames = self.store.film.describe(stills.iter().copied());
             report.push(Diagnostic::warning(format!(
                 "every run renders {frames} afresh, because {doubt}"
             )));

@@ -1,4 +1,4 @@
-//! One `kf render`, from a loaded project to its video.
+//! One `kf render`, from a loaded film to its video.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -7,21 +7,23 @@ use std::{mem, thread};
 use anyhow::{Result, ensure};
 
 use super::explain::explain;
+use super::footage::Footage;
 use super::sheet::write_sheet;
 use super::slurm::{JobFolder, JobPart, Slurm, Submission};
 use super::stamp::read_stamped;
-use super::{ImageStore, Povray, RenderPlan, Renderer, Settings, Video, fresh_run_id};
+use super::{Dressing, FilmStore, Planner, Povray, Renderer, Settings, Video, fresh_run_id};
 use crate::diagnostic::{Diagnostic, Report, plural};
 use crate::files::name_of;
-use crate::frames::{Frame, FrameSet};
-use crate::output::{Output, prepare_product};
+use crate::output::{Production, prepare_product};
 use crate::process::TICK;
+use crate::project::Still;
 
 pub struct RenderRequest {
     pub povray: Arc<Povray>,
     pub settings: Settings,
     pub video: Option<Video>,
     pub sheet: Option<PathBuf>,
+    pub dressing: Dressing,
     pub slurm: Option<Slurm>,
     pub force: bool,
     pub keep_going: bool,
@@ -51,52 +53,49 @@ impl RenderRequest {
         self.video.iter().map(|video| &video.target.path).chain(&self.sheet).map(PathBuf::as_path)
     }
 
-    fn plan(&self, output: &Output, run_id: u64) -> RenderPlan {
-        let mut plan = RenderPlan::new(
-            Arc::clone(&output.project),
-            &output.frames,
-            Arc::clone(&self.povray),
-            self.settings.clone(),
-            run_id,
-        );
-        plan.side_folder = Some(output.folder.join(crate::project::SIDE_FOLDER));
-        plan
+    fn open_store(&self, production: &Production, run_id: u64) -> Result<Arc<FilmStore>> {
+        let planner = Planner { povray: &self.povray, settings: &self.settings, run_id };
+        FilmStore::of_frames(production, &planner).map(Arc::new)
     }
 
     /// Finds what is wrong with the video or the sheet before hours go into rendering.
-    fn prepare_products(&self, output: &Output, observer: &dyn Observer) -> Result<()> {
+    fn prepare_products(&self, production: &Production, observer: &dyn Observer) -> Result<()> {
         for path in self.products() {
             let name = name_of(path);
             ensure!(
-                output.naming.for_images().frame_of(name).is_none(),
+                production.outputs.iter().all(|output| output
+                    .naming
+                    .for_images("png")
+                    .frame_of(name)
+                    .is_none()),
                 "{name} is the name of a frame's image; choose another"
             );
             let what = if self.sheet.as_deref() == Some(path) { "the sheet" } else { "the video" };
             let is_sheet =
                 |path: &Path| read_stamped(path).is_some_and(|(stamp, _)| stamp.key.0 == 0);
-            prepare_product(path, what, |folder| output.project.reads_in(folder), is_sheet)?;
+            prepare_product(path, what, |folder| production.film.reads_in(folder), is_sheet)?;
         }
-        let fps = output.project.timeline().timing.fps;
-        if self.video.as_ref().is_some_and(|video| video.target.is_too_fast(fps)) {
-            let warning =
-                Diagnostic::warning("browsers play a GIF of more than 50 frames a second slowly");
-            observer.report(&warning.help("use `--fps 50`, or write .mp4, .webm or .apng").into());
-        }
+        self.video.iter().for_each(|video| observer.report(&video.notes(&production.film)));
         Ok(())
+    }
+
+    fn mix_sound(&self, production: &Production, store: &FilmStore) -> Result<()> {
+        self.video.iter().try_for_each(|video| {
+            video.mix_sound(&production.film, &production.frames, store.scratch())
+        })
     }
 
     fn render_here(
         &self,
-        store: &Arc<ImageStore>,
-        groups: Vec<Vec<Frame>>,
+        store: &Arc<FilmStore>,
+        groups: Vec<Vec<Still>>,
         observer: &dyn Observer,
     ) -> Result<()> {
         if groups.is_empty() {
             return Ok(());
         }
         let progress = observer.stage("Rendering", groups.iter().map(Vec::len).sum());
-        let (mut renderer, mut failed) = (Renderer::new(&self.settings)?, Vec::new());
-        renderer.add(store, groups);
+        let (mut renderer, mut failed) = (Renderer::new(Arc::clone(store), groups)?, Vec::new());
         let mut has_waited = false;
         while !renderer.pool.is_idle() {
             renderer.pool.refill()?;
@@ -107,13 +106,17 @@ impl RenderRequest {
             thread::sleep(TICK);
             for (job, finished) in renderer.collect()? {
                 if !finished.debug.is_empty() {
-                    observer.detail(&format!("frame {}:\n{}", finished.frames[0], finished.debug));
+                    observer.detail(&format!(
+                        "{}:\n{}",
+                        store.film.describe([finished.stills[0]]),
+                        finished.debug
+                    ));
                 }
                 if finished.is_rendered {
-                    progress(finished.frames.len());
+                    progress(finished.stills.len());
                     continue;
                 }
-                failed.extend(finished.frames);
+                failed.extend(finished.stills);
                 // Earlier frames carry on, so that the error shown is always the first.
                 if !self.keep_going {
                     renderer.pool.abandon_after(job);
@@ -122,51 +125,66 @@ impl RenderRequest {
         }
         drop(progress);
         observer.report(&renderer.report());
-        let failed: FrameSet = failed.into_iter().collect();
         let hint = (!self.keep_going)
             .then(|| "With --keep-going, kf renders the other frames all the same.".into());
         ensure!(
-            failed.last().is_none(),
-            Diagnostic::error(format!("there is no fresh image of {failed}")).prefer_help(hint)
+            failed.is_empty(),
+            Diagnostic::error(format!(
+                "there is no fresh image of {}",
+                store.film.describe(failed)
+            ))
+            .prefer_help(hint)
         );
         Ok(())
     }
 
-    fn make_products(&self, store: &ImageStore, frames: &[Frame]) -> Result<()> {
-        self.sheet.iter().try_for_each(|path| write_sheet(store, frames, path))?;
-        self.video.iter().try_for_each(|video| video.encode(store, frames))
+    fn make_products(
+        &self,
+        production: &Production,
+        store: &FilmStore,
+        observer: &dyn Observer,
+    ) -> Result<()> {
+        let footage = Footage::new(store, &production.frames, self.dressing);
+        self.sheet.iter().try_for_each(|path| write_sheet(&footage, path))?;
+        self.video.iter().try_for_each(|video| {
+            video.encode(&footage, &observer.stage("Encoding", production.frames.len()))
+        })
     }
 }
 
 pub fn render(
-    output: &Output,
+    production: &Production,
     request: &RenderRequest,
     observer: &dyn Observer,
 ) -> Result<Summary> {
-    let plan = request.plan(output, fresh_run_id());
-    observer.report(&plan.notes());
-    request.prepare_products(output, observer)?;
-    let store = Arc::new(ImageStore::of_frames(output, plan)?);
-    output.generate(&observer.stage("Writing", output.frames.len()))?;
-    store.remove_surplus(output)?;
+    request.prepare_products(production, observer)?;
+    let store = request.open_store(production, fresh_run_id())?;
+    observer.report(&store.notes());
+    request.mix_sound(production, &store)?;
+    production.generate(&observer.stage("Writing", production.still_count()))?;
+    store
+        .reels
+        .iter()
+        .zip(&production.outputs)
+        .try_for_each(|(reel, output)| reel.remove_surplus(output))?;
 
-    let needed = store.needed(&output.frames, request.force)?;
+    let needed = store.needed(&production.stills().collect::<Vec<_>>(), request.force)?;
     if request.explain {
-        explain(&store.plan, &needed.reasons).iter().for_each(|line| observer.detail(line));
+        explain(&store, &needed.reasons).iter().for_each(|line| observer.detail(line));
     }
     let renders = needed.groups.len();
     if let Some(video) = request.video.as_ref().filter(|_| renders > 0) {
-        video.try_out(store.staging.path())?;
+        video.try_out(store.scratch())?;
     }
     let Some(slurm) = request.slurm.as_ref().filter(|_| renders > 0) else {
         request.render_here(&store, needed.groups, observer)?;
-        request.make_products(&store, &output.frames)?;
+        request.make_products(production, &store, observer)?;
         return Ok(Summary::Done(renders));
     };
 
     let submission = Submission::new(
         slurm,
-        output,
+        production,
         &store,
         &needed.groups,
         request.products().next().is_some(),
@@ -185,23 +203,29 @@ pub fn render(
     Ok(Summary::Done(renders))
 }
 
-/// Does one Slurm job's share. `output` has that job's frames.
+/// Does one Slurm job's share. `production` has the frames that the job gives for that part.
 pub fn work_on_slurm_job(
     job: &JobFolder,
     part: JobPart,
-    output: &Output,
+    mut production: Production,
     request: &RenderRequest,
     observer: &dyn Observer,
 ) -> Result<()> {
-    let plan = request.plan(output, job.nonce);
-    job.check(output, &plan)?;
-    let store = Arc::new(ImageStore::of_frames(output, plan)?);
+    job.check_outline(&production)?;
+    if let JobPart::Task(task) = part {
+        production.keep_only(job.stills_of(task));
+    }
+    let (store, stills) =
+        (request.open_store(&production, job.nonce)?, production.stills().collect::<Vec<_>>());
+    job.check_keys(&stills, &store)?;
     match part {
         JobPart::Task(_) => {
-            request.render_here(&store, store.needed(&output.frames, false)?.groups, observer)
+            request.render_here(&store, store.needed(&stills, false)?.groups, observer)
         }
         JobPart::Encoder => {
-            request.make_products(&store, &output.frames).and_then(|()| job.mark_encoded())
+            request.mix_sound(&production, &store)?;
+            request.make_products(&production, &store, observer)?;
+            job.mark_encoded()
         }
     }
 }

@@ -2,7 +2,9 @@
 
 use std::str::FromStr;
 
+use crate::picture::Format;
 use crate::pov::{Options, parse_argument};
+use crate::project::Film;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Size {
@@ -10,9 +12,17 @@ pub struct Size {
     height: u32,
 }
 
+const FULL_SIZE: Size = Size { width: 640, height: 480 };
 const PREVIEW_SIZE: Size = Size { width: 480, height: 360 };
 
 impl Size {
+    fn of_ini(options: &Options) -> Option<Self> {
+        Some(Self {
+            width: options.number("width")? as u32,
+            height: options.number("height")? as u32,
+        })
+    }
+
     /// The INI file's shape, made no larger than the preview's usual size.
     fn of_ini_in_preview(options: &Options) -> Option<Self> {
         let (width, height) = (options.number("width")?, options.number("height")?);
@@ -62,9 +72,11 @@ pub fn check_option(option: &str) -> Result<String, String> {
             "initial_frame" | "final_frame" | "subset_start_frame" | "subset_end_frame"
             | "frame_step" | "field_render" => "kf runs the animation; use FRAMES and --frames",
             "output_file_type" if !setting.value.starts_with(['n', 'N']) => {
-                "kf renders PNG images only"
+                "kf renders PNG images, or with `--image exr` OpenEXR"
             }
-            "output_to_file" if !setting.is_on() => "kf renders PNG images only",
+            "output_to_file" if !setting.is_on() => {
+                "kf renders PNG images, or with `--image exr` OpenEXR"
+            }
             _ => continue,
         };
         return Err(refusal.into());
@@ -79,6 +91,10 @@ pub struct Settings {
     /// Whether it is for the preview, whose pictures are smaller.
     pub is_preview: bool,
     pub draft: bool,
+    pub format: Format,
+    pub has_alpha: bool,
+    /// Whether a PNG has 16 bits a sample.
+    pub is_deep: bool,
     /// The user's own POV-Ray options, which come last and so win.
     pub options: Vec<String>,
     /// The most povray processes to run at once.
@@ -98,18 +114,31 @@ impl Settings {
             (false, None) => &["+A0.3", "-J"],
             (false, Some(_)) => &["-J"],
         };
-        let usual = match (self.is_preview, &options.source) {
-            (false, None) => Some(Size { width: 640, height: 480 }),
+        let size = self.size.or(self.usual_size(options)).into_iter();
+        let size =
+            size.flat_map(|size| [format!("+W{}", size.width), format!("+H{}", size.height)]);
+        let image =
+            [(self.has_alpha, "+UA"), (self.is_deep, "+FN16"), (self.format == Format::Exr, "+FE")];
+        let image = image.into_iter().filter_map(|(is_wanted, option)| is_wanted.then_some(option));
+        size.chain(quality.iter().copied().chain(image).map(str::to_owned)).collect()
+    }
+
+    /// `None` leaves it to a source INI file.
+    fn usual_size(&self, options: &Options) -> Option<Size> {
+        match (self.is_preview, &options.source) {
+            (false, None) => Some(FULL_SIZE),
             (false, Some(_)) => None,
             (true, None) => Some(PREVIEW_SIZE),
             (true, Some(_)) => Some(Size::of_ini_in_preview(options).unwrap_or(PREVIEW_SIZE)),
-        };
-        let size = self
-            .size
-            .or(usual)
-            .into_iter()
-            .flat_map(|size| [format!("+W{}", size.width), format!("+H{}", size.height)]);
-        size.chain(quality.iter().map(|&option| option.to_owned())).collect()
+        }
+    }
+
+    /// All of a film's shots get the size that its first would have alone.
+    pub(super) fn for_film(&self, film: &Film) -> Self {
+        let first = film.shots().next().map(|(_, reel)| &reel.project.finder().options);
+        let of_first = first
+            .map(|options| self.usual_size(options).or(Size::of_ini(options)).unwrap_or(FULL_SIZE));
+        Self { size: self.size.or(of_first), ..self.clone() }
     }
 }
 

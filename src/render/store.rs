@@ -1,12 +1,11 @@
 //! The images of one plan: where they are kept, which are fresh, and storing new ones.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use rayon::prelude::*;
 
 use super::explain::Staleness;
 use super::plan::Conduct;
@@ -26,22 +25,14 @@ pub struct ImageStore {
     /// Final images are named like their frames. Drafts are named by their keys.
     naming: Option<Naming>,
     owner: u64,
-    pub(super) staging: Staging,
+    staging: Staging,
     _tidy_first: interrupt::Deferral,
-}
-
-/// The work that it takes to make some frames fresh.
-#[derive(Default)]
-pub struct Needed {
-    /// Each is one render, for all of its identical frames. In order.
-    pub groups: Vec<Vec<Frame>>,
-    pub reasons: BTreeMap<Frame, Staleness>,
 }
 
 impl ImageStore {
     /// The images beside the frames. It refuses to be made if one would replace an input.
     pub fn of_frames(output: &Output, plan: RenderPlan) -> Result<Self> {
-        let naming = output.naming.for_images();
+        let naming = output.naming.for_images(plan.settings.format.extension());
         if naming.suffix == output.naming.suffix {
             bail!("the frames and their images would have the same names; end `--name` in .pov");
         }
@@ -98,6 +89,11 @@ impl ImageStore {
         ))
     }
 
+    /// A private folder on the same disk as the images.
+    pub fn scratch(&self) -> &Path {
+        self.staging.path()
+    }
+
     pub fn folder(&self) -> &Path {
         &self.folder
     }
@@ -121,14 +117,22 @@ impl ImageStore {
             .filter(|_| real_path(folder_of(path)) == real_path(&self.folder))
     }
 
-    /// A frame's record and PNG, if that is whole and was rendered from just what the plan says.
-    fn examine(&self, frame: Frame) -> Result<(Record, Vec<u8>), Staleness> {
-        let path = self.path(frame);
-        let (stamp, png) = read_stamped(&path)
+    /// A frame's record and image, if that is whole and was rendered from just what the plan says.
+    pub(super) fn examine(&self, frame: Frame) -> Result<(Record, Vec<u8>), Staleness> {
+        self.examine_file(&self.path(frame), frame)
+    }
+
+    /// As [`Self::examine`], for an image that may be anywhere.
+    pub(super) fn examine_file(
+        &self,
+        path: &Path,
+        frame: Frame,
+    ) -> Result<(Record, Vec<u8>), Staleness> {
+        let (stamp, image) = read_stamped(path)
             .ok_or_else(|| if path.exists() { Staleness::Damaged } else { Staleness::Missing })?;
         let record = match &stamp {
             Stamp { key, record: None, .. } if self.plan.release_key(frame) == Some(*key) => {
-                return Ok((self.release_record(), png));
+                return Ok((self.release_record(), image));
             }
             Stamp { record: Some(Record { only_for: Some((run, reason)), .. }), .. }
                 if *run != self.plan.run_id =>
@@ -146,7 +150,7 @@ impl ImageStore {
                 return Err(Staleness::ReportedFile(name.clone()));
             }
         }
-        Ok((record.clone(), png))
+        Ok((record.clone(), image))
     }
 
     /// An image with a version 1 stamp may have read any of the names in the scene.
@@ -182,18 +186,18 @@ impl ImageStore {
 
     pub fn read(&self, frame: Frame) -> Result<Vec<u8>> {
         interrupt::check()?;
-        let png = self.examine(frame).ok().map(|(_, png)| png);
-        png.with_context(|| {
+        let image = self.examine(frame).ok().map(|(_, image)| image);
+        image.with_context(|| {
             format!("{} is missing, damaged or out of date", self.path(frame).display())
         })
     }
 
-    /// Gives one PNG to identical frames.
-    pub(super) fn store(&self, frames: &[Frame], png: &[u8], mut record: Record) -> Result<()> {
+    /// Gives one image to identical frames.
+    pub(super) fn store(&self, frames: &[Frame], image: &[u8], mut record: Record) -> Result<()> {
         record.ingredients = self.plan.ingredients(frames[0]);
-        let image = stamped(png, self.plan.key(frames[0]), self.owner, &record);
+        let stamped = stamped(image, self.plan.key(frames[0]), self.owner, &record);
         let distinct = if self.naming.is_some() { frames } else { &frames[..1] };
-        distinct.iter().try_for_each(|&frame| self.write(&self.path(frame), &image))
+        distinct.iter().try_for_each(|&frame| self.write(&self.path(frame), &stamped))
     }
 
     fn write(&self, path: &Path, image: &[u8]) -> Result<()> {
@@ -201,43 +205,6 @@ impl ImageStore {
         fs::write(&unfinished, image)
             .and_then(|()| fs::rename(&unfinished, path))
             .with_context(|| format!("cannot write {}", path.display()))
-    }
-
-    /// Copies each of `frames` that has a fresh twin, and returns the rest.
-    pub fn needed(&self, frames: &[Frame], force: bool) -> Result<Needed> {
-        let staleness = |&frame: &Frame| match interrupt::check() {
-            Ok(()) if !force => self.examine(frame).err(),
-            _ => Some(Staleness::Forced),
-        };
-        let mut found: Vec<Option<Staleness>> = frames.par_iter().map(staleness).collect();
-        interrupt::check()?;
-        if self.conduct.passes_state && found.iter().any(Option::is_some) {
-            found
-                .iter_mut()
-                .filter(|staleness| staleness.is_none())
-                .for_each(|fresh| *fresh = Some(Staleness::Follows));
-        }
-
-        let hashes = &self.plan.scene_hashes;
-        let fresh = frames.iter().zip(&found).filter(|(_, staleness)| staleness.is_none());
-        let twins: HashMap<u128, Frame> =
-            fresh.map(|(&frame, _)| (hashes[&frame], frame)).collect();
-        let (mut needed, mut groups) = (Needed::default(), HashMap::<u128, Vec<Frame>>::new());
-        for (&frame, staleness) in
-            frames.iter().zip(found).filter_map(|(frame, staleness)| Some((frame, staleness?)))
-        {
-            if let Some(Ok((record, png))) =
-                twins.get(&hashes[&frame]).map(|&twin| self.examine(twin))
-            {
-                self.store(&[frame], &png, record)?;
-            } else {
-                groups.entry(hashes[&frame]).or_default().push(frame);
-                needed.reasons.insert(frame, staleness);
-            }
-        }
-        needed.groups = groups.into_values().collect();
-        needed.groups.sort();
-        Ok(needed)
     }
 
     /// Gives drafts that have version 1 stamps the names of today's keys.

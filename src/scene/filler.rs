@@ -7,7 +7,8 @@ use index_vec::IndexVec;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::models::{identifier, write_pose};
-use super::{Fill, FillId, Moment, Scene, Template, TemplateId};
+use super::{Fill, FillId, Scene, Template, TemplateId};
+use crate::frames::Moment;
 use crate::pov::{Speller, is_word_byte};
 use crate::rig::mannequin;
 use crate::source::FileId;

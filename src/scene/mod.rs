@@ -14,7 +14,6 @@ use std::sync::{Arc, OnceLock};
 
 use index_vec::IndexVec;
 
-use crate::frames::Frame;
 use crate::math::Precision;
 use crate::source::Source;
 use crate::survey::{Finder, Survey};
@@ -26,15 +25,6 @@ pub use filler::{Filler, SideFile};
 pub use reports::read_report;
 
 index_vec::define_index_type! { pub struct TemplateId = u32; }
-
-/// The instant that one run of POV-Ray's parser shows.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Moment {
-    /// The frame that it belongs to, which gives `frame_number`.
-    pub frame: Frame,
-    /// In the script's frames.
-    pub time: f64,
-}
 
 #[derive(Debug)]
 pub struct Scene {

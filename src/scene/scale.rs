@@ -9,6 +9,7 @@ use crate::frames::Frame;
 use crate::pov::{Kind, Lexer, is_reserved};
 use crate::script::parse_expression;
 use crate::source::{Source, Span};
+use crate::timeline::MomentsOf;
 use crate::timeline::{Probe, Timeline};
 
 /// Stands in for the scene's own variables: a value that no round number cancels.
@@ -100,10 +101,18 @@ fn argument(
 
 impl Binding {
     /// Samples `frames` for what can go wrong on them, in the script and in the template.
-    pub fn audit(&self, timeline: &Timeline, frames: &[Frame], problems: &mut Problems) {
+    pub fn audit(
+        &self,
+        timeline: &Timeline,
+        frames: &[Frame],
+        moments_of: &MomentsOf<'_>,
+        problems: &mut Problems,
+    ) {
         let formulas: Vec<&Formula<Probe>> =
             self.scales.iter().map(|watch| &watch.formula).collect();
-        for (watch, zeros) in self.scales.iter().zip(timeline.audit(frames, &formulas, problems)) {
+        for (watch, zeros) in
+            self.scales.iter().zip(timeline.audit(frames, moments_of, &formulas, problems))
+        {
             if zeros.last().is_some() {
                 let hint = "POV-Ray reads `scale 0` as `scale 1`, so the object flashes at full \
                             size; use a small number such as 0.001";

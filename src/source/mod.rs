@@ -95,6 +95,11 @@ impl Sources {
         self.known().revisions.note(path);
     }
 
+    /// As [`Self::look_for`], for files that another attempt at loading has noted.
+    pub fn look_for_all(&self, files: Revisions) {
+        self.known().revisions.merge(files);
+    }
+
     /// Every file that was read or looked for.
     pub fn revisions(&self) -> Revisions {
         self.known().revisions.clone()

@@ -40,6 +40,15 @@ impl FolderReads {
         }
     }
 
+    /// Adds what another scene reads in the same folder.
+    pub fn merge(&mut self, other: Self) {
+        for (name, reading) in other.files {
+            let known = self.files.entry(name).or_insert(reading);
+            *known = reading.max(*known);
+        }
+        self.patterns.extend(other.patterns);
+    }
+
     /// How the file called `name` is read. A computed name counts whether or not it exists.
     pub fn of(&self, name: &str) -> Reading {
         let extension = name.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();

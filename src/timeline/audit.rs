@@ -10,9 +10,12 @@ use super::graph::SolverId;
 use super::{Graph, Probe, Reference, Sample, Step, StepList, Timeline, TrackId};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::formula::Formula;
-use crate::frames::{Frame, FrameSet};
+use crate::frames::{Frame, FrameSet, Moment};
 use crate::math::{Precision, Value};
 use crate::rig::{BoneId, Channel};
+
+/// Gives the moments that a frame shows, in order.
+pub type MomentsOf<'a> = dyn Fn(Frame) -> Vec<Moment> + Sync + 'a;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Fault {
@@ -103,6 +106,7 @@ impl Timeline {
     pub fn audit(
         &self,
         frames: &[Frame],
+        moments_of: &MomentsOf<'_>,
         watched: &[&Formula<Probe>],
         problems: &mut Problems,
     ) -> Vec<FrameSet> {
@@ -120,8 +124,8 @@ impl Timeline {
         let inspect = |frames: &[Frame]| {
             let (mut findings, mut sample, mut stack) =
                 (Findings::default(), Sample::new(self), Vec::new());
-            for &frame in frames {
-                sample.go_to_frame(frame, &steps);
+            for Moment { frame, time } in frames.iter().flat_map(|&frame| moments_of(frame)) {
+                sample.go_to(time, &steps);
                 findings.inspect(&sample, &steps, frame);
                 for (index, formula) in watched.iter().enumerate() {
                     if formula.run(&mut stack, |probe, _| sample.read(probe)).parts().contains(&0.0)

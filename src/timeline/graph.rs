@@ -35,6 +35,7 @@ pub struct Graph {
     pub families: BTreeMap<String, Family>,
     /// Each MARK's name and time.
     pub marks: Vec<(String, f64)>,
+    pub titles: Vec<super::Title>,
     pub(super) pins: IndexVec<PinId, Pin>,
     pub(super) clips: IndexVec<ClipId, Performance>,
     pub models: IndexVec<ModelId, Costume>,

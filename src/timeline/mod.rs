@@ -11,10 +11,12 @@ mod posing;
 mod reading;
 mod sample;
 mod steps;
+mod titles;
 
 use index_vec::IndexVec;
 
 use crate::frames::Timing;
+pub use audit::MomentsOf;
 pub use compile::{BrokenNames, ClipFile, Draft, Handle, Inputs, compile};
 pub use graph::{Family, Graph, Origin, TrackId};
 use graph::{
@@ -26,6 +28,7 @@ pub use performance::{Costume, ModelId};
 pub use sample::Sample;
 use steps::Step;
 pub use steps::StepList;
+pub use titles::Title;
 
 /// A script that compiled without an error: every name resolves, and nothing depends on itself.
 #[derive(Debug)]

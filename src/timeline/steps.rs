@@ -226,6 +226,7 @@ impl Graph {
     pub fn unused_tracks(&self, queries: impl IntoIterator<Item = Query>) -> Vec<TrackId> {
         let queries =
             queries.into_iter().chain(self.pins.iter().map(|pin| Query::Value(pin.probe)));
+        let queries = queries.chain(self.titles.iter().flat_map(super::Title::queries));
         let used =
             self.closure(queries.flat_map(|query| self.needs_of_query(query)).collect(), true);
         let is_unused = |&track: &TrackId| {

@@ -6,6 +6,7 @@ mod bones;
 mod bvh;
 mod classic;
 mod curves;
+mod cuts;
 mod data;
 mod expressions;
 mod handles;
@@ -27,6 +28,10 @@ mod template;
 #[cfg(target_os = "linux")]
 mod corpus;
 #[cfg(unix)]
+mod film;
+#[cfg(unix)]
+mod formats;
+#[cfg(unix)]
 mod guards;
 #[cfg(unix)]
 mod includes;
@@ -46,6 +51,8 @@ mod render_faults;
 mod scenes;
 #[cfg(target_os = "linux")]
 mod slurm;
+#[cfg(unix)]
+mod sound;
 #[cfg(unix)]
 mod state;
 #[cfg(unix)]

@@ -6,7 +6,9 @@ use std::process::{Child, Command};
 
 use serde_json::Value;
 
+use crate::film::flat_shots;
 use crate::render::{RENDER, sliding};
+use crate::sound::{clicked_frames, clicks};
 use crate::support::{BALL, Folder, KF, Run, in_repository, signal, wait_until};
 
 pub struct Preview {
@@ -24,21 +26,21 @@ impl Preview {
     }
 
     /// The status and the body.
-    fn ask(&self, request: &str, headers: &str) -> (u16, String) {
+    fn ask(&self, request: &str, headers: &str) -> (u16, Vec<u8>) {
         let mut stream = TcpStream::connect(&self.address).unwrap();
         write!(stream, "{request} HTTP/1.0\r\n{headers}\r\n").unwrap();
         let mut response = Vec::new();
         stream.read_to_end(&mut response).unwrap();
-        let response = String::from_utf8_lossy(&response);
-        (response[9..12].parse().unwrap(), response.split_once("\r\n\r\n").unwrap().1.to_owned())
+        let body = response.windows(4).position(|four| four == b"\r\n\r\n").unwrap() + 4;
+        (str::from_utf8(&response[9..12]).unwrap().parse().unwrap(), response[body..].to_vec())
     }
 
-    pub fn request(&self, request: &str) -> (u16, String) {
+    pub fn request(&self, request: &str) -> (u16, Vec<u8>) {
         self.ask(request, &format!("Host: {}\r\n", self.address))
     }
 
     pub fn json(&self, route: &str) -> Value {
-        serde_json::from_str(&self.request(&format!("GET {route}")).1).unwrap()
+        serde_json::from_slice(&self.request(&format!("GET {route}")).1).unwrap()
     }
 
     pub fn wait_for(&self, is_so: impl Fn(&Value) -> bool) {
@@ -129,6 +131,25 @@ fn it_renders_only_changed_frames_nearest_first_and_leaves_final_renders_alone()
     settled(3);
     assert_eq!(folder.read("calls"), "7654321");
     assert_eq!(folder.bytes("out/scene_0007.png"), finished);
+}
+
+#[test]
+#[ignore = "needs povray and ffmpeg"]
+fn it_shows_a_films_fades_and_titles_and_serves_its_sound() {
+    let folder = flat_shots("");
+    folder.write("click.wav", clicks(&[0.125], 1.0));
+    folder.write("Script.kfs", "SHOT:black.kfs:to=4\nSHOT:white.kfs:to=4:fade=2\nTITLE:\"H\":until=2:size=0.8\nAUDIO:click.wav");
+    let preview = Preview::start(&folder, "");
+    preview.wait_for(|state| state["images"] == "ffff");
+    let pixels = |frame: u32| {
+        folder.write("got.png", preview.request(&format!("GET /image/{frame}")).1).pixels("got.png")
+    };
+    assert_eq!([1, 2, 3, 4].map(|frame| pixels(frame)[0]), [0, 0, 188, 255]);
+    assert!(pixels(1).contains(&255) && !pixels(2).contains(&255));
+    assert_eq!(
+        clicked_frames(folder.write("got.wav", preview.request("GET /sound").1), "got.wav", 24.0),
+        [4]
+    );
 }
 
 #[test]

@@ -2,7 +2,9 @@
 
 use std::process::{Child, Command, Stdio};
 
+use crate::film::{flat_shots, reds};
 use crate::render::{assert_as_lone_render, sliding};
+use crate::sound::{clicked_frames, clicks};
 use crate::support::{BALL, BLUE, Folder, KF, RED, Run, signal, wait_until, wall};
 use crate::video::probe;
 
@@ -95,6 +97,24 @@ fn a_job_array_renders_an_ini_file_with_a_driven_include() {
     );
     Run::finish(cluster.submit(&folder, "")).clean().says("2 rendered");
     assert_eq!([folder.colour(1), folder.colour(2)], [RED, BLUE]);
+}
+
+#[test]
+#[ignore = "needs Slurm, povray, ffmpeg and root"]
+fn a_job_array_makes_a_film() {
+    let cluster = Cluster::start();
+    let folder =
+        flat_shots("SHOT:count.kfs:to=7\nSHOT:count.kfs:from=6:to=8:speed=0.5\nAUDIO:click.wav");
+    folder.write("click.wav", clicks(&[0.25], 1.0)).write("Script.kfs", folder.bytes("film.kfs"));
+    Run::finish(cluster.submit(&folder, "-o a.mov --frames 2-10")).clean().says("8 rendered");
+    let expected = [20, 30, 40, 50, 60, 60, 65, 70, 75];
+    let found = reds(&folder, "a.mov");
+    assert!(
+        found.len() == 9
+            && found.iter().zip(expected).all(|(found, wanted)| found.abs_diff(wanted) <= 1),
+        "{found:?}"
+    );
+    assert_eq!(clicked_frames(&folder, "a.mov", 24.0), [6]);
 }
 
 #[test]

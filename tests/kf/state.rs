@@ -100,5 +100,7 @@ fn a_save_during_the_previews_first_load_is_noticed() {
     // The server answers only once kf has gone on to load.
     preview.request("GET /");
     folder.script(&format!("FRAMES:2\n{slow}"));
-    wait_until(|| preview.request("GET /animation").1.contains("\"frames\":2,"));
+    wait_until(|| {
+        String::from_utf8_lossy(&preview.request("GET /animation").1).contains("\"frames\":2,")
+    });
 }

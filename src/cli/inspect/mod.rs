@@ -1,5 +1,6 @@
 //! `kf inspect`.
 
+mod film;
 mod model;
 mod table;
 
@@ -20,11 +21,11 @@ use crate::scene::{Entry, Group, catalogue};
 use crate::script::quoted_if_needed;
 use crate::source::Sources;
 
-/// Describe a scene, a table, a model or a recording, with script lines to paste
+/// Describe a film, a scene, a table, a model or a recording, with script lines to paste
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  kf inspect scene.pov")]
 pub struct Arguments {
-    /// A scene, its INI file, a table such as CSV, a glTF model, or a BVH or Kinect recording
+    /// A script, a scene, its INI file, a table such as CSV, a glTF model, or a BVH or Kinect recording
     file: PathBuf,
     /// Show how the clips of FILE would be retargeted onto this model or recording
     #[arg(long, value_name = "FILE")]
@@ -35,6 +36,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let name = name_of(&arguments.file).to_ascii_lowercase();
     if let Some(figure) = &arguments.onto {
         return console::print(&printable(&model::describe_mapping(&arguments.file, figure)?));
+    }
+    if name.ends_with(".kfs") || arguments.file.is_dir() {
+        return console::print(&printable(&film::describe_film(&arguments.file)?));
     }
     if crate::model::is_model(&name) {
         return console::print(&printable(&model::describe_model(&arguments.file)?));

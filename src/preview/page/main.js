@@ -4,6 +4,7 @@ import { share } from "./canvas.js";
 import { drawCurves, drawTimeline, showValues } from "./curves.js";
 import { showPicture } from "./picture.js";
 import { drawSkeleton } from "./skeleton.js";
+import { loadSound, playSound, stopSound } from "./sound.js";
 
 /** @type {(id: string) => HTMLElement} */
 const byId = (id) => document.getElementById(id);
@@ -52,6 +53,8 @@ function setPlaying(play) {
   const start = play && { frame: frame === animation.frames ? 1 : frame, time: performance.now() };
   playing = start || null;
   byId("play").textContent = play ? "Pause" : "Play";
+  if (play) playSound((start.frame - 1) / animation.fps, looping);
+  else stopSound();
   const advance = () => {
     if (playing !== start) return;
     const index = start.frame - 1 + Math.floor(((performance.now() - start.time) / 1000) * animation.fps);
@@ -108,6 +111,7 @@ async function follow() {
       if (next.revision !== state.revision && next.revision > 0) {
         animation = await fetchJson("/animation");
         showAnimation();
+        loadSound(animation.sound).then((isNew) => isNew && playing && setPlaying(true));
       }
       state = next;
       showState();

@@ -13,19 +13,20 @@ use std::{fs, io};
 
 use anyhow::{Context, Result};
 
+use super::loop_options::loop_options;
 use super::{Job, Rendering, driver};
-use crate::files::{MIB, decode, entries, name_of, or_here, read_limited};
+use crate::files::{MIB, Revision, decode, entries, name_of, or_here, read_limited};
+use crate::picture::Format;
 use crate::platform::Usage;
 use crate::pov::{FileKind, Opening, Options, SourceIni};
 use crate::process::Process;
-use crate::render::stamp::{END, LARGEST_IMAGE, is_whole};
+use crate::render::stamp::LARGEST_IMAGE;
 use crate::scene::{Filler, read_report};
 use crate::source::FileId;
 
 /// Whatever an INI file says of these, kf must have its own way.
-const FIXED_OPTIONS: [&str; 6] = [
+const FIXED_OPTIONS: [&str; 5] = [
     "Output_to_File=on",
-    "Output_File_Type=N",
     "Frame_Step=1",
     "Field_Render=off",
     "Clockless_Animation=off",
@@ -34,11 +35,15 @@ const FIXED_OPTIONS: [&str; 6] = [
 
 pub struct Batch {
     process: Process,
-    /// The jobs whose images have not been collected. Their frames follow each other.
+    /// The jobs that have not ended, each of which leads to the next.
     pub remaining: VecDeque<Job>,
     /// The first job, which speaks for all on how to run.
     pub first: Job,
     pub collected: usize,
+    /// The `frame_number` that povray gives the next job.
+    number: u32,
+    /// The image that was last found unfinished. It is read again only once it has changed.
+    unfinished: Option<Revision>,
     pub usage: Option<Usage>,
     started: SystemTime,
     /// The user's file behind each side file.
@@ -71,11 +76,15 @@ impl Batch {
             .args(plan.settings.quality(options))
             .args(&plan.settings.options)
             .args(FIXED_OPTIONS)
+            .arg(format!("Output_File_Type={}", type_letter(plan.settings.format)))
             .args(plan.settings.shows_debug.then_some("+GDdebug.txt"))
             .args(options.restored_paths.iter().map(|path| format!("+L\"{}\"", path.display())))
             .arg(format!("+I\"{}\"", input.display()))
-            .arg(format!("+O\"{}\"", folder.0.join("image.png").display()))
-            .args(loop_options(&jobs))
+            .arg(format!(
+                "+O\"{}\"",
+                folder.0.join("image").with_extension(plan.settings.format.extension()).display()
+            ))
+            .args(loop_options(&first, jobs.len()))
             .stdin(Stdio::null())
             .stdout(Stdio::null())
             .stderr(File::create(folder.0.join("log"))?);
@@ -84,6 +93,8 @@ impl Batch {
         Ok(Self {
             process,
             remaining: jobs,
+            number: first.frame_number(),
+            unfinished: None,
             first,
             collected: 0,
             usage: None,
@@ -107,29 +118,36 @@ impl Batch {
     /// The next image, once it is whole. povray closes it well before it exits, and may exit with
     /// 0 having written half of it, so only the file itself is believed.
     pub fn collect(&mut self) -> Option<Rendering> {
-        let wanted = self.remaining.front()?.frame_number();
-        // How many digits povray gives the number depends on its options.
+        let job = self.remaining.front()?;
+        let format = job.plan.settings.format;
+        // With no loop there is no number. How many digits it has depends on povray's options.
+        let wanted = if job.plan.between_frames(job.moment).is_some() { 0 } else { self.number };
         let number = |path: &PathBuf| {
-            format!("0{}", name_of(path).strip_prefix("image")?.strip_suffix(".png")?).parse().ok()
+            let digits = name_of(path)
+                .strip_prefix("image")?
+                .strip_suffix(format.extension())?
+                .strip_suffix('.')?;
+            format!("0{digits}").parse().ok()
         };
         let path = entries(&self.folder.0).find(|path| number(path) == Some(wanted))?;
-        let (mut file, mut tail) = (File::open(&path).ok()?, [0; END.len()]);
-        file.seek(SeekFrom::End(-(END.len() as i64)))
-            .and_then(|_| file.read_exact(&mut tail))
-            .ok()
-            .filter(|()| tail == END)?;
-        let png = read_limited(&path, LARGEST_IMAGE).ok().filter(|png| is_whole(png))?;
-        self.collected += 1;
-        self.finish(Some(png))
+        let revision = Revision::of(&path);
+        if self.unfinished.replace(revision) == Some(revision) && self.exit().is_none() {
+            return None;
+        }
+        let image =
+            read_limited(&path, LARGEST_IMAGE).ok().filter(|image| format.is_whole(image))?;
+        (self.collected, self.unfinished) = (self.collected + 1, None);
+        self.finish(Some(image))
     }
 
     /// Ends the next job.
-    pub fn finish(&mut self, png: Option<Vec<u8>>) -> Option<Rendering> {
+    pub fn finish(&mut self, image: Option<Vec<u8>>) -> Option<Rendering> {
         let job = self.remaining.pop_front()?;
-        let report = read_report(&self.folder.0, job.frame_number());
+        let report = read_report(&self.folder.0, self.number);
+        self.number += 1;
         Some(Rendering {
             job: job.id,
-            png,
+            image,
             report,
             debug: self.tail_of("debug.txt"),
             started: self.started,
@@ -161,6 +179,13 @@ impl Batch {
     }
 }
 
+fn type_letter(format: Format) -> char {
+    match format {
+        Format::Png => 'N',
+        Format::Exr => 'E',
+    }
+}
+
 /// The arguments that give povray a source INI file, less its shell commands. It gets a copy,
 /// because it may not be able to open the original's name.
 fn source_ini(options: &Options, folder: &Path) -> Result<Vec<String>> {
@@ -174,21 +199,6 @@ fn source_ini(options: &Options, folder: &Path) -> Result<Vec<String>> {
     Ok([format!("\"{}{section}\"", copy.display())].into_iter().chain(cleared).collect())
 }
 
-/// The arguments that make `clock` and its kin read as they would in POV-Ray's own loop.
-fn loop_options(jobs: &VecDeque<Job>) -> Vec<String> {
-    let (project, start) = (&jobs[0].plan.project, jobs[0].frame_number() as usize);
-    if project.numbering.is_still {
-        return Vec::new();
-    }
-    let [first, last] = project.numbering.range(project.timeline().timing.frames);
-    vec![
-        format!("+KFI{first}"),
-        format!("+KFF{last}"),
-        format!("+SF{start}"),
-        format!("+EF{}", start + jobs.len() - 1),
-    ]
-}
-
 /// Writes each job's scene as `NUMBER.pov`. Returns the scene to start povray on, and the original
 /// of each side file.
 fn write_scenes(
@@ -199,9 +209,9 @@ fn write_scenes(
     let (plan, prefix) = (&jobs[0].plan, format!("{}/", folder.display()).replace('\\', "/"));
     let mut filler = Filler::new(&plan.scene, plan.project.timeline(), &prefix);
     let (mut scene, mut originals) = (PathBuf::new(), HashMap::new());
-    for job in jobs {
+    for (job, number) in jobs.iter().zip(jobs[0].frame_number()..) {
         filler.go_to(job.moment);
-        scene = folder.join(format!("{}.pov", job.frame_number()));
+        scene = folder.join(format!("{number}.pov"));
         let mut file = File::create(&scene)?;
         filler.stream(None, |piece| file.write_all(piece))?;
         for side in filler.side_files().to_vec() {

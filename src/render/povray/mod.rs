@@ -3,6 +3,7 @@
 mod batch;
 mod driver;
 mod loop_files;
+mod loop_options;
 mod messages;
 mod pool;
 mod program;
@@ -14,7 +15,7 @@ use std::time::SystemTime;
 
 use super::RenderPlan;
 use super::plan::Conduct;
-use crate::scene::Moment;
+use crate::frames::Moment;
 use crate::survey::UseId;
 pub use loop_files::LoopFiles;
 pub use pool::Pool;
@@ -35,13 +36,24 @@ impl Job {
     fn frame_number(&self) -> u32 {
         self.plan.project.numbering.number_of(self.moment.frame)
     }
+
+    /// Whether one run of POV-Ray's loop can go on from this job to `next`.
+    fn leads_to(&self, next: &Self) -> bool {
+        let is_on_frame = |job: &Self| job.plan.between_frames(job.moment).is_none();
+        let follows = next.moment.frame.0 == self.moment.frame.0 + 1
+            && is_on_frame(self)
+            && is_on_frame(next);
+        Arc::ptr_eq(&self.plan, &next.plan)
+            && !self.plan.project.numbering.is_still
+            && (follows || !self.plan.reads_numbers())
+    }
 }
 
 /// What came of a job.
 pub struct Rendering {
     pub job: JobId,
     /// If there is none, the reason is in the pool's messages.
-    pub png: Option<Vec<u8>>,
+    pub image: Option<Vec<u8>>,
     /// The names that the scene reported, as far as it got.
     pub report: Option<BTreeSet<(UseId, String)>>,
     pub debug: String,

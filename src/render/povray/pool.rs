@@ -3,7 +3,6 @@
 use std::collections::{HashMap, VecDeque};
 use std::fs::File;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::{fs, iter, mem};
 
 use anyhow::{Context, Result};
@@ -158,16 +157,9 @@ impl Pool {
             } else {
                 1
             };
-            let follows = |(job, frame): &(&Job, u32)| {
-                job.moment.frame.0 == *frame && Arc::ptr_eq(&job.plan, &first.plan)
-            };
-            let length = self
-                .queue
-                .iter()
-                .zip(first.moment.frame.0..)
-                .take(longest)
-                .take_while(follows)
-                .count();
+            let pairs = self.queue.iter().zip(self.queue.iter().skip(1));
+            let length =
+                1 + pairs.take(longest - 1).take_while(|(job, next)| job.leads_to(next)).count();
 
             // When too few processes are left to fill the cores, each gets more threads.
             let threads = if first.conduct.is_repeatable {

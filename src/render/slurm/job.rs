@@ -1,5 +1,6 @@
 //! A submission's folder, `OUT/.kf/slurm/UNIQUE`: what was asked for, the job script, and the logs.
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -8,11 +9,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::files::state_folder;
 use crate::frames::{Frame, FrameSet};
-use crate::output::Output;
-use crate::render::RenderPlan;
+use crate::output::{Output, Production};
+use crate::project::{ReelId, Still};
+use crate::render::FilmStore;
 
-/// Version 1 differs only in the kind of its keys.
-const VERSION: u32 = 2;
+/// Version 2 knows no films, and version 1 also has keys of another kind.
+const VERSION: u32 = 3;
 
 /// It is the same for every job: names reach it only as arguments, so none can become shell code.
 const SCRIPT: &str = r#"#!/bin/sh
@@ -27,9 +29,34 @@ struct Stored {
     nonce: u64,
     /// What an edit could change without changing any pixel.
     outline: String,
-    /// Every frame of the video, with its key.
-    keys: Vec<(u32, String)>,
-    tasks: Vec<Vec<u32>>,
+    /// The frames of the video. Before version 3, they are those of the keys.
+    frames: Option<Vec<u32>>,
+    /// Every still of the video, with its key.
+    keys: Vec<(StoredStill, String)>,
+    tasks: Vec<Vec<StoredStill>>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(untagged)]
+enum StoredStill {
+    Frame(u32),
+    ReelAndFrame(u32, u32),
+}
+
+impl From<Still> for StoredStill {
+    fn from(still: Still) -> Self {
+        Self::ReelAndFrame(still.reel.raw(), still.frame.0)
+    }
+}
+
+impl From<StoredStill> for Still {
+    fn from(stored: StoredStill) -> Self {
+        let (reel, frame) = match stored {
+            StoredStill::Frame(frame) => (0, frame),
+            StoredStill::ReelAndFrame(reel, frame) => (reel, frame),
+        };
+        Self { reel: ReelId::from_raw_unchecked(reel), frame: Frame(frame) }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -43,14 +70,28 @@ pub struct JobFolder {
     /// The run that all of its jobs count as.
     pub nonce: u64,
     version: u32,
-    pub(super) tasks: Vec<Vec<Frame>>,
+    pub(super) tasks: Vec<Vec<Still>>,
     outline: String,
-    keys: Vec<(u32, String)>,
+    frames: FrameSet,
+    keys: HashMap<Still, String>,
 }
 
-fn outline(output: &Output) -> String {
-    let timing = output.project.timeline().timing;
-    format!("{} frames at {} from {}", timing.frames, timing.fps, output.naming.name(Frame(1)))
+fn outline(production: &Production) -> String {
+    let (film, timing) = (&production.film, production.film.timing());
+    let first = |output: &Output| {
+        output
+            .folder
+            .strip_prefix(&production.folder)
+            .unwrap_or(&output.folder)
+            .join(output.naming.name(Frame(1)))
+    };
+    let firsts: Vec<String> =
+        production.outputs.iter().map(|output| first(output).display().to_string()).collect();
+    let cuts: String = film
+        .shots()
+        .map(|(shot, _)| format!(", a shot at {} from {}", shot.start, shot.from))
+        .collect();
+    format!("{} frames at {} from {}{cuts}", timing.frames, timing.fps, firsts.join(" and "))
 }
 
 impl JobPart {
@@ -65,81 +106,99 @@ impl JobPart {
 
 impl JobFolder {
     pub(super) fn create(
-        output: &Output,
-        plan: &RenderPlan,
-        tasks: Vec<Vec<Frame>>,
+        production: &Production,
+        store: &FilmStore,
+        tasks: &[Vec<Still>],
     ) -> Result<Self> {
-        let nonce = plan.run_id;
+        let nonce = store.reels[0].plan.run_id;
         let folder = std::path::absolute(
-            state_folder(&output.folder, "slurm")?.join(format!("{nonce:016x}")),
+            state_folder(&production.folder, "slurm")?.join(format!("{nonce:016x}")),
         )?;
-        let keys =
-            output.frames.iter().map(|&frame| (frame.0, plan.key(frame).to_string())).collect();
-        let numbers =
-            tasks.iter().map(|frames| frames.iter().map(|frame| frame.0).collect()).collect();
-        let stored =
-            Stored { version: VERSION, nonce, outline: outline(output), keys, tasks: numbers };
+        let stored = Stored {
+            version: VERSION,
+            nonce,
+            outline: outline(production),
+            frames: Some(production.frames.iter().map(|frame| frame.0).collect()),
+            keys: production
+                .stills()
+                .map(|still| (still.into(), store.key(still).to_string()))
+                .collect(),
+            tasks: tasks
+                .iter()
+                .map(|stills| stills.iter().map(|&still| still.into()).collect())
+                .collect(),
+        };
         fs::create_dir(&folder)?;
         fs::write(folder.join("job.json"), serde_json::to_vec(&stored)?)?;
-        let job = Self {
-            folder,
-            nonce,
-            version: VERSION,
-            tasks,
-            outline: stored.outline,
-            keys: stored.keys,
-        };
+        let job = Self::new(folder, stored);
         fs::write(job.script(), SCRIPT)?;
         Ok(job)
     }
 
     pub fn open(folder: &Path) -> Result<Self> {
-        let read = || {
-            Ok::<Stored, anyhow::Error>(serde_json::from_slice(&fs::read(
-                folder.join("job.json"),
-            )?)?)
-        };
-        let Stored { version, nonce, outline, keys, tasks } =
+        let read =
+            || anyhow::Ok(serde_json::from_slice::<Stored>(&fs::read(folder.join("job.json"))?)?);
+        let stored =
             read().with_context(|| format!("cannot read the job in {}", folder.display()))?;
         ensure!(
-            (1..=VERSION).contains(&version),
+            (1..=VERSION).contains(&stored.version),
             "this job was submitted by another version of kf; submit it again"
         );
-        let tasks =
-            tasks.into_iter().map(|numbers| numbers.into_iter().map(Frame).collect()).collect();
-        Ok(Self { folder: folder.to_owned(), nonce, version, tasks, outline, keys })
+        Ok(Self::new(folder.to_owned(), stored))
     }
 
+    fn new(
+        folder: PathBuf,
+        Stored { version, nonce, outline, frames, keys, tasks }: Stored,
+    ) -> Self {
+        let keys: HashMap<Still, String> =
+            keys.into_iter().map(|(still, key)| (still.into(), key)).collect();
+        let frames = frames.map_or_else(
+            || keys.keys().map(|still| still.frame).collect(),
+            |frames| frames.into_iter().map(Frame).collect(),
+        );
+        let tasks =
+            tasks.into_iter().map(|stills| stills.into_iter().map(Still::from).collect()).collect();
+        Self { folder, nonce, version, tasks, outline, frames, keys }
+    }
+
+    /// The film's frames that a part loads. A task needs only its stills, which were checked when
+    /// they were submitted.
     pub fn frames_for(&self, part: JobPart) -> FrameSet {
         match part {
-            JobPart::Task(task) => self.tasks.get(task).into_iter().flatten().copied().collect(),
-            JobPart::Encoder => self.keys.iter().map(|(frame, _)| Frame(*frame)).collect(),
+            JobPart::Task(_) => FrameSet::default(),
+            JobPart::Encoder => self.frames.clone(),
         }
     }
 
-    /// Refuses to go on if the animation is no longer the one that was submitted.
-    pub fn check(&self, output: &Output, plan: &RenderPlan) -> Result<()> {
+    pub fn stills_of(&self, task: usize) -> &[Still] {
+        self.tasks.get(task).map_or(&[], Vec::as_slice)
+    }
+
+    /// This and [`Self::check_keys`] refuse an animation that is no longer the one submitted.
+    pub fn check_outline(&self, production: &Production) -> Result<()> {
         ensure!(
-            outline(output) == self.outline,
+            outline(production) == self.outline,
             "the script changed after the job was submitted, when it had {}",
             self.outline
         );
-        let submitted = |frame: &Frame| {
-            self.keys
-                .binary_search_by_key(&frame.0, |(number, _)| *number)
-                .ok()
-                .map(|at| &self.keys[at].1)
+        Ok(())
+    }
+
+    pub fn check_keys(&self, stills: &[Still], store: &FilmStore) -> Result<()> {
+        let has_changed = |still: &Still| {
+            let key = if self.version == 1 {
+                store.reels[still.reel].plan.release_key(still.frame)
+            } else {
+                Some(store.key(*still))
+            };
+            self.keys.get(still) != key.map(|key| key.to_string()).as_ref()
         };
-        let differing = output.frames.iter().filter(|&&frame| {
-            let key =
-                if self.version == 1 { plan.release_key(frame) } else { Some(plan.key(frame)) };
-            submitted(&frame) != key.map(|key| key.to_string()).as_ref()
-        });
-        let changed: FrameSet = differing.copied().collect();
+        let changed: Vec<Still> = stills.iter().copied().filter(has_changed).collect();
         ensure!(
-            changed.last().is_none(),
-            "{changed} changed after the job was submitted: a file was edited, or this machine \
-             has another POV-Ray"
+            changed.is_empty(),
+            "{} changed after the job was submitted: a file was edited, or this machine has another POV-Ray",
+            store.film.describe(changed)
         );
         Ok(())
     }

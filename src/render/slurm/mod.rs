@@ -10,13 +10,13 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
-use super::ImageStore;
+use super::FilmStore;
 use crate::diagnostic::Diagnostic;
 use crate::files::Revision;
-use crate::frames::{Frame, FrameSet};
 use crate::interrupt;
-use crate::output::Output;
+use crate::output::Production;
 use crate::process::TICK;
+use crate::project::Still;
 pub use commands::Slurm;
 pub use job::{JobFolder, JobPart};
 
@@ -35,25 +35,28 @@ impl Submission {
     /// If `encodes`, one more job makes the video.
     pub fn new(
         slurm: &Slurm,
-        output: &Output,
-        images: &ImageStore,
-        groups: &[Vec<Frame>],
+        production: &Production,
+        images: &FilmStore,
+        groups: &[Vec<Still>],
         encodes: bool,
     ) -> Result<Self> {
-        let in_order = images.conduct.is_sequential || images.plan.settings.jobs == Some(1);
+        let in_order = images
+            .reels
+            .iter()
+            .any(|reel| reel.conduct.is_sequential || reel.plan.settings.jobs == Some(1));
         let per_task = if in_order {
             groups.len()
         } else {
             FRAMES_PER_TASK.max(groups.len().div_ceil(commands::most_tasks()))
         };
-        let mut tasks: Vec<Vec<Frame>> = groups.chunks(per_task).map(<[_]>::concat).collect();
-        tasks.iter_mut().for_each(|frames| frames.sort());
-        let job = JobFolder::create(output, &images.plan, tasks)
+        let mut tasks: Vec<Vec<Still>> = groups.chunks(per_task).map(<[_]>::concat).collect();
+        tasks.iter_mut().for_each(|stills| stills.sort());
+        let job = JobFolder::create(production, images, &tasks)
             .context("cannot write the job's files")?;
 
         // Under `--force` an old image is still fresh, and would pass for a finished one.
-        for &frame in job.tasks.iter().flatten().filter(|&&frame| images.is_fresh(frame)) {
-            std::fs::remove_file(images.path(frame))?;
+        for &still in job.tasks.iter().flatten().filter(|&&still| images.is_fresh(still)) {
+            std::fs::remove_file(images.path(still))?;
         }
 
         let mut submission =
@@ -75,9 +78,9 @@ impl Submission {
         self.ids.clear();
     }
 
-    pub fn wait(mut self, images: &ImageStore, progress: &dyn Fn(usize)) -> Result<()> {
-        let mut pending: Vec<(Frame, Option<Revision>)> =
-            self.job.tasks.concat().into_iter().map(|frame| (frame, None)).collect();
+    pub fn wait(mut self, images: &FilmStore, progress: &dyn Fn(usize)) -> Result<()> {
+        let mut pending: Vec<(Still, Option<Revision>)> =
+            self.job.tasks.concat().into_iter().map(|still| (still, None)).collect();
         let (started, mut failed_queries) = (Instant::now(), 0);
         loop {
             // The controller may be busy for a while without the jobs being in any trouble.
@@ -89,10 +92,10 @@ impl Submission {
                 }
             };
             let before = pending.len();
-            pending.retain_mut(|(frame, seen)| {
-                let revision = Some(Revision::of(&images.path(*frame)));
+            pending.retain_mut(|(still, seen)| {
+                let revision = Some(Revision::of(&images.path(*still)));
                 (std::mem::replace(seen, revision) == revision && is_active)
-                    || !images.is_fresh(*frame)
+                    || !images.is_fresh(*still)
             });
             progress(before - pending.len());
             if !is_active {
@@ -106,23 +109,23 @@ impl Submission {
             }
         }
         self.ids.clear();
-        self.judge(&pending.into_iter().map(|(frame, _)| frame).collect())
+        self.judge(&pending.into_iter().map(|(still, _)| still).collect::<Vec<_>>(), images)
     }
 
-    fn judge(&self, missing: &FrameSet) -> Result<()> {
-        let first = missing.iter().next();
+    fn judge(&self, missing: &[Still], images: &FilmStore) -> Result<()> {
+        let first = missing.first();
         let part = match self
             .job
             .tasks
             .iter()
-            .position(|frames| first.is_some_and(|frame| frames.contains(&frame)))
+            .position(|stills| first.is_some_and(|still| stills.contains(still)))
         {
             Some(task) => JobPart::Task(task),
             None if self.encodes && !self.job.is_encoded() => JobPart::Encoder,
             None => return Ok(()),
         };
         let what = if first.is_some() {
-            format!("no fresh image of {missing}")
+            format!("no fresh image of {}", images.film.describe(missing.iter().copied()))
         } else {
             "no video".into()
         };

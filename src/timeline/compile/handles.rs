@@ -2,7 +2,7 @@
 
 use super::Compiler;
 use crate::diagnostic::Diagnostic;
-use crate::formula::describe_size;
+use crate::formula::{Expression, describe_size};
 use crate::rig::BoneId;
 use crate::script::{HandleLine, ObjectName, Target};
 use crate::source::Spanned;
@@ -32,13 +32,12 @@ impl Compiler<'_> {
         };
         let mut values = Vec::new();
         for driven in &line.values {
-            let Some(formula) = self.formula(&driven.expression) else { continue };
-            let name = format!("{subject}:{}", driven.option.value);
-            let track = self.push_track(name, driven.expression.span, Origin::Handle);
-            (self.graph.tracks[track].motion, self.graph.tracks[track].is_fallible) =
-                (Motion::Formula(formula), true);
-            self.wanted_sizes.push((track, driven.sizes));
-            values.push((driven.option, track));
+            let track = self.option_track(
+                format!("{subject}:{}", driven.option.value),
+                &driven.expression,
+                driven.sizes,
+            );
+            values.extend(track.map(|track| (driven.option, track)));
         }
         let bone = line.bone.as_ref().and_then(|name| {
             let found = if line.target.value == Target::Camera {
@@ -49,6 +48,21 @@ impl Compiler<'_> {
             Some(name.span.holding(found?))
         });
         Handle { target: line.target.clone(), values, bone }
+    }
+
+    /// The track of an option's expression, whose value must have one of `sizes`, if there are any.
+    pub(super) fn option_track(
+        &mut self,
+        name: String,
+        expression: &Expression,
+        sizes: &'static [usize],
+    ) -> Option<TrackId> {
+        let formula = self.formula(expression)?;
+        let track = self.push_track(name, expression.span, Origin::Handle);
+        (self.graph.tracks[track].motion, self.graph.tracks[track].is_fallible) =
+            (Motion::Formula(formula), true);
+        self.wanted_sizes.push((track, sizes));
+        Some(track)
     }
 
     /// Sizes are known only once the steps are in order.

@@ -20,6 +20,7 @@ mod solvers;
 mod tables;
 mod texts;
 mod timing;
+mod titles;
 mod tracks;
 
 use std::collections::{HashMap, HashSet};
@@ -51,7 +52,7 @@ pub struct Inputs<'a> {
     /// Whether `sets` may name something that only the scene declares.
     pub has_scene: bool,
     pub eases: &'a Eases,
-    /// The length that an INI file gives, for a script that gives none.
+    /// The length that an INI file or the shots give, for a script that gives none.
     pub frames: Option<u32>,
     /// The rate to resample to.
     pub fps: Option<f64>,
@@ -135,6 +136,7 @@ pub fn compile(script: &Script, inputs: Inputs<'_>, problems: &mut Problems) -> 
     compiler.add_solvers();
     compiler.add_retargets();
     let handles = compiler.add_handles();
+    compiler.add_titles();
     let mut schedule = compiler.schedule();
     compiler.apply_sets(inputs.sets, inputs.has_scene);
     if !inputs.sets.is_empty() && !compiler.problems.has_errors() {

@@ -1,0 +1,52 @@
+//! The finished frames that go into a video or a sheet.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use super::FilmStore;
+use super::composer::{Composer, Dressing};
+use crate::frames::Frame;
+use crate::picture::{Layout, Picture};
+use crate::project::Still;
+
+pub struct Footage<'a> {
+    pub store: &'a FilmStore,
+    pub frames: &'a [Frame],
+    pub composer: Composer,
+}
+
+impl<'a> Footage<'a> {
+    pub fn new(store: &'a FilmStore, frames: &'a [Frame], dressing: Dressing) -> Self {
+        Self { store, frames, composer: Composer::new(Arc::clone(&store.film), dressing) }
+    }
+
+    fn still(&self, still: Still) -> Result<Picture> {
+        let image = self.store.reels[still.reel].read(still.frame)?;
+        Picture::decode(&image)
+            .with_context(|| format!("cannot read {}", self.store.path(still).display()))
+    }
+
+    /// The first frame's size, in sRGB, with as much depth and alpha as any of the shots has.
+    pub fn layout(&self) -> Result<Layout> {
+        let layers = || self.frames.iter().flat_map(|&frame| self.store.film.layers(frame));
+        let first = self.still(layers().next().context("there are no frames")?.still)?.layout;
+        let mut layout = Layout::plain(first.width, first.height);
+        let one_of_each: BTreeMap<_, _> =
+            layers().map(|layer| (layer.still.reel, layer.still)).collect();
+        for still in one_of_each.into_values() {
+            let own = self.still(still)?.layout;
+            (layout.depth, layout.has_alpha) =
+                (layout.depth.max(own.depth), layout.has_alpha || own.has_alpha);
+        }
+        Ok(Layout {
+            has_alpha: layout.has_alpha && self.composer.dressing.background.is_none(),
+            ..layout
+        })
+    }
+
+    pub fn picture(&self, frame: Frame, layout: Layout) -> Result<Picture> {
+        self.composer.compose(frame, |still| self.still(still), |_| layout)
+    }
+}
