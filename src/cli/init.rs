@@ -17,7 +17,7 @@ use crate::script::quoted_if_needed;
 struct Example {
     name: &'static str,
     summary: &'static str,
-    files: &'static [(&'static str, &'static str)],
+    files: &'static [(&'static str, &'static [u8])],
 }
 
 macro_rules! example {
@@ -25,12 +25,12 @@ macro_rules! example {
         Example {
             name: $name,
             summary: $summary,
-            files: &[$(($file, include_str!(concat!("../../", $folder, $file)))),+],
+            files: &[$(($file, include_bytes!(concat!("../../", $folder, $file)))),+],
         }
     };
 }
 
-const EXAMPLES: [Example; 12] = [
+const EXAMPLES: [Example; 13] = [
     example!(
         "bounce",
         "a bouncing ball: keys, eases and a loop",
@@ -112,6 +112,17 @@ const EXAMPLES: [Example; 12] = [
         "scout.pov",
         "scout.gltf"
     ),
+    example!(
+        "film",
+        "a short in three shots, with a title and sound",
+        "examples/film/",
+        "Script.kfs",
+        "wide.kfs",
+        "chase.kfs",
+        "ball.kfs",
+        "courtyard.pov",
+        "tune.ogg"
+    ),
 ];
 
 /// Start a new animation from an example, or from your own scene
@@ -119,7 +130,7 @@ const EXAMPLES: [Example; 12] = [
 #[command(after_help = "Example:\n  kf init my-walk --example walk")]
 pub struct Arguments {
     /// The folder to write in; it is made if need be
-    #[arg(value_name = "DIR")]
+    #[arg(value_name = "DIR", default_value = ".")]
     folder: PathBuf,
     /// The example to start from
     #[arg(long, value_name = "NAME", default_value = EXAMPLES[0].name)]
@@ -150,7 +161,7 @@ fn turntable(scene: &Path, folder: &Path) -> Result<String> {
 pub fn run(Arguments { folder, example, from }: &Arguments) -> Result<()> {
     let own = from.as_ref().map(|scene| turntable(scene, folder)).transpose()?;
     let files = match &own {
-        Some(script) => vec![(CLASSIC_SCRIPT, script.as_str())],
+        Some(script) => vec![(CLASSIC_SCRIPT, script.as_bytes())],
         None => EXAMPLES
             .iter()
             .filter(|known| known.name == example)
@@ -173,14 +184,14 @@ pub fn run(Arguments { folder, example, from }: &Arguments) -> Result<()> {
     }
     fs::create_dir_all(folder)
         .with_context(|| format!("cannot make the folder {}", folder.display()))?;
-    for (name, text) in files {
+    for (name, bytes) in files {
         let path = folder.join(name);
         File::create_new(&path)
-            .and_then(|mut file| file.write_all(text.as_bytes()))
+            .and_then(|mut file| file.write_all(bytes))
             .with_context(|| format!("cannot write {}", path.display()))?;
     }
     let script = folder.join(CLASSIC_SCRIPT).display().to_string();
     let quoted = shlex::try_quote(&script)?;
-    let more = if from.is_some() { "" } else { " and its scene" };
+    let more = if from.is_some() { "" } else { " and the files that it names" };
     console::print(&format!("Wrote {script}{more}. Next: kf preview {quoted}\n"))
 }

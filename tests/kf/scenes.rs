@@ -111,3 +111,15 @@ fn every_example_renders_and_moves_without_a_warning() {
         assert!(images[0] != images[1], "{name}");
     }
 }
+
+#[test]
+#[ignore = "needs povray and ffmpeg"]
+fn the_film_example_makes_a_video_with_sound() {
+    let folder = Folder::empty();
+    folder.kf("init --example film").clean();
+    folder.kf("render Script.kfs --fps 4 --size 64x48 -o film.mp4").clean();
+    assert_eq!(
+        crate::video::probe(&folder, "film.mp4", "stream=codec_name,duration"),
+        "h264,8.250000\naac,8.250000"
+    );
+}
