@@ -3,6 +3,7 @@
 //! `cargo bench` runs everything; `cargo bench -- frames` runs one group.
 
 mod data;
+mod film;
 mod frames;
 mod measure;
 mod model;
@@ -12,13 +13,14 @@ mod render;
 mod rig;
 
 fn main() {
-    let groups: [(&str, fn()); 7] = [
+    let groups: [(&str, fn()); 8] = [
         ("frames", frames::run),
         ("rig", rig::run),
         ("motion", motion::run),
         ("data", data::run),
         ("model", model::run),
         ("render", render::run),
+        ("film", film::run),
         ("preview", preview::run),
     ];
     let wanted: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
