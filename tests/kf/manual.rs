@@ -30,6 +30,7 @@ fn every_script_in_the_docs_runs() {
         folder
             .write("jacks.bvh", std::fs::read(in_repository("examples/mocap/jacks.bvh")).unwrap());
         folder.write("test.pov", std::fs::read(in_repository("test.pov")).unwrap());
+        folder.kf("init . --example film").clean();
         for (language, file, text) in blocks(&page) {
             if !file.is_empty() {
                 folder.write(file, text);
@@ -38,10 +39,21 @@ fn every_script_in_the_docs_runs() {
                 println!("{name}:\n{text}");
                 folder.write(
                     "block.kfs",
-                    format!("{}{text}", if text.contains("FRAMES") { "" } else { "FRAMES:48\n" }),
+                    format!(
+                        "{}{text}",
+                        if text.contains("FRAMES") || text.contains("SHOT") {
+                            ""
+                        } else {
+                            "FRAMES:48\n"
+                        }
+                    ),
                 );
                 folder
-                    .kf(if text.contains("SOURCE") { "block.kfs" } else { "values block.kfs" })
+                    .kf(if text.contains("SOURCE") || text.contains("SHOT") {
+                        "block.kfs"
+                    } else {
+                        "values block.kfs"
+                    })
                     .clean();
                 scripts += 1;
             }
