@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::measure::{Bench, race, ratio};
+use crate::measure::{Bench, KF, median, race, ratio};
 
 /// A hub with limbs of three bones. The first four reach for moving targets, the rest are keyed,
 /// and the hub turns and travels, so that every bone's numbers change on every frame.
@@ -33,7 +33,26 @@ fn rig(bones: usize, frames: usize) -> Bench {
     Bench::new(&script, &scene)
 }
 
+/// A limited arm whose target circles a point.
+fn limited_arm(centre: &str) -> Bench {
+    let script = format!(
+        "FRAMES:40000\nBONE:A:length=1:limit.x=-30..30:limit.y=-60..60:limit.z=-45..80\nBONE:B:parent=A:length=1:hinge=z:limit.z=-130..0\n\
+         BONE:C:parent=B:length=0.6:limit.x=0..0:limit.y=-30..30:limit.z=-60..60\nIK:C:chain=3:target={centre} + 0.2 * <sin(time), cos(time), sin(3 * time)>\n"
+    );
+    Bench::new(&script, "C.world")
+}
+
 pub fn run() {
+    let check = |centre: &str| {
+        let bench = limited_arm(centre);
+        median((0..5).map(|_| bench.seconds(KF, "values Script.kfs C.tail")).collect())
+    };
+    let within = check("<1.8, 0.3, 0>");
+    for (place, centre) in
+        [("behind it", "<-1.5, 0, 0.5>"), ("too close", "<0.1, 0.3, 0>"), ("too far", "<1, 3, 2>")]
+    {
+        ratio(&format!("limited IK, a target {place} / one in reach"), check(centre), within);
+    }
     let [[kf, cp]] = race(11, [&rig(60, 10_000)]);
     ratio("10,000 frames, 60 bones, 4 IK chains / cp -r", kf, cp);
     let [[few, _], [many, _]] = race(5, [&rig(600, 1000), &rig(6000, 1000)]);

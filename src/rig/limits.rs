@@ -37,7 +37,7 @@ impl Limit {
 }
 
 /// A limit for the angle about each axis, and the order in which those angles apply.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Limits {
     pub order: Order,
     pub axes: [Limit; 3],

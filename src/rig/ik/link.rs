@@ -7,7 +7,7 @@ use crate::math::{
 };
 use crate::rig::{Bone, BonePose, Limit, Limits};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Link {
     /// From its joint to the next joint or the tip, in its own frame, at the chain's scale.
     pub offset: DVec3,
@@ -16,7 +16,7 @@ pub struct Link {
     freedom: Freedom,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Freedom {
     /// Any rotation. The axis is the one to bend about when nothing else decides.
     Ball(Axis),

@@ -6,7 +6,8 @@
 //! 1. Bend the chain until its tip is as far from the root as the target is.
 //! 2. Swing the root to the target, and twist it toward the pole.
 //! 3. Where a hinge or a limit got in the way, descend on the remaining error.
-//! 4. If that is trapped, descend from other starting poses, always the same ones.
+//! 4. If that is trapped, descend from other starting poses, always the same ones, until one
+//!    does as well as a map of the chain's reach says that any can.
 //!
 //! The first three are continuous in the target, which is what keeps motion free of flips.
 
@@ -15,6 +16,7 @@ mod descent;
 mod detour;
 mod guess;
 mod link;
+mod reach;
 
 use bend::{Bend, Side};
 use descent::Descent;
@@ -22,11 +24,14 @@ pub use detour::{Solution, detours};
 use glam::DVec3;
 use guess::{Fit, face_pole, guess, swing};
 pub use link::Link;
+use reach::ReachMaps;
 
 /// A miss smaller than this share of the chain's length counts as a hit.
 pub const TOLERANCE: f64 = 1e-6;
 
 const RESTARTS: u64 = 64;
+/// A target that seems to be out of reach by less than this share of the chain gets every restart.
+const IN_DOUBT: f64 = 0.005;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Goal {
@@ -45,6 +50,7 @@ pub struct ChainSolver {
     best: Vec<Link>,
     bend: Bend,
     descent: Descent,
+    reach_maps: ReachMaps,
 }
 
 fn tip(links: &[Link]) -> DVec3 {
@@ -130,7 +136,18 @@ impl ChainSolver {
                 self.best.clone_from(&self.links);
             }
         }
-        for attempt in 0..if closed_form { 0 } else { RESTARTS } {
+        let mapped = (!closed_form).then(|| {
+            self.reach_maps.least_miss(&mut self.links, goal.target, &mut self.descent, exact)
+        });
+        let is_best = |miss: f64| {
+            mapped.is_none_or(|least| {
+                least > least_miss + IN_DOUBT * length && !improves(least, miss)
+            })
+        };
+        for attempt in 0..RESTARTS {
+            if is_best(best_miss) {
+                break;
+            }
             for (index, link) in (0..).zip(&mut self.links) {
                 link.scatter(attempt << 32 | index);
             }
