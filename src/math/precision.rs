@@ -35,6 +35,37 @@ const POWERS: [f64; 23] = {
     powers
 };
 
+/// The digits of a number under 1e8, a byte each, with the first in the lowest. Each step splits
+/// all the parts so far in two, dividing by way of a multiplication.
+fn eight_digits(number: u64) -> u64 {
+    let fours = (number / 10_000) | (number % 10_000) << 32;
+    let hundreds = (fours * 10_486) >> 20 & 0x7F_0000_007F;
+    let twos = hundreds | (fours - 100 * hundreds) << 16;
+    let tens = (twos * 103) >> 10 & 0x000F_000F_000F_000F;
+    tens | (twos - 10 * tens) << 8
+}
+
+/// The usual case, of up to 16 digits with the point among them. It has no loops, and copies only
+/// fixed lengths.
+fn write_decimal(digits: u64, decimals: u32, out: &mut Vec<u8>) {
+    let all = u128::from(eight_digits(digits / 100_000_000))
+        | u128::from(eight_digits(digits % 100_000_000)) << 64;
+    let (text, point) = (all | u128::from_le_bytes([b'0'; 16]), 16 - decimals);
+    let (first, end) = ((all.trailing_zeros() / 8).min(point - 1), 16 - all.leading_zeros() / 8);
+    let mut copy = |from: u32, to: u32, after: &[u8]| {
+        let length = out.len() + (to - from) as usize;
+        out.extend_from_slice(&(text >> (8 * from)).to_le_bytes());
+        out.truncate(length);
+        out.extend_from_slice(after);
+    };
+    if end > point {
+        copy(first, point, b".");
+        copy(point, end, b"");
+    } else {
+        copy(first, point, b"");
+    }
+}
+
 impl Precision {
     /// Enough for a picture on a screen.
     pub const DISPLAY: Self = Self(6);
@@ -59,6 +90,9 @@ impl Precision {
         }
         let (digits, exponent) =
             self.round_quickly(size).unwrap_or_else(|| self.round_exactly(size));
+        if digits < 10u64.pow(16) && (-15..0).contains(&exponent) {
+            return write_decimal(digits, exponent.unsigned_abs(), out);
+        }
         let mut buffer = itoa::Buffer::new();
         let digits = buffer.format(digits).as_bytes();
         let whole_digits = digits.len() as i32 + exponent;
