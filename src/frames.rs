@@ -42,11 +42,14 @@ pub struct Retiming {
     pub frames: u32,
 }
 
+/// A time that is the same whichever steps led to it.
+pub fn rounded_time(time: f64) -> f64 {
+    time.trunc() + (time.fract() * 1e9).round() / 1e9
+}
+
 impl Retiming {
-    /// Rounded, so that a time is the same whichever steps led to it.
     pub fn time_of(&self, frame: Frame) -> f64 {
-        let time = self.first + frame.index() as f64 * self.step;
-        time.trunc() + (time.fract() * 1e9).round() / 1e9
+        rounded_time(self.first + frame.index() as f64 * self.step)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Puts things after what they depend on. It does not recurse, so any depth is safe.
+//! Puts things in order: after what they depend on, or spread out. Nothing recurses, so any depth is safe.
 
 pub struct Ordered {
     /// Every node, each after those it needs, except within a cycle.
@@ -64,4 +64,9 @@ pub fn describe_cycle(mut names: Vec<String>) -> String {
         names.push(names[0].clone());
     }
     names.join(" -> ")
+}
+
+/// Sorting by this covers a list early: its start, its middle, its quarters, and so on.
+pub fn spread_rank(index: usize) -> usize {
+    index.reverse_bits()
 }

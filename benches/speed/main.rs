@@ -2,7 +2,9 @@
 //!
 //! `cargo bench` runs everything; `cargo bench -- frames` runs one group.
 
+mod blur;
 mod data;
+mod debian;
 mod film;
 mod frames;
 mod measure;
@@ -13,7 +15,7 @@ mod render;
 mod rig;
 
 fn main() {
-    let groups: [(&str, fn()); 8] = [
+    let groups: [(&str, fn()); 11] = [
         ("frames", frames::run),
         ("rig", rig::run),
         ("motion", motion::run),
@@ -21,6 +23,9 @@ fn main() {
         ("model", model::run),
         ("render", render::run),
         ("film", film::run),
+        ("blur", blur::run),
+        ("animations", debian::animations),
+        ("light", debian::light),
         ("preview", preview::run),
     ];
     let wanted: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();

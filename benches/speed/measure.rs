@@ -17,10 +17,17 @@ pub fn median(mut samples: Vec<f64>) -> f64 {
     samples[samples.len() / 2]
 }
 
+pub fn cores() -> f64 {
+    std::thread::available_parallelism().unwrap().get() as f64
+}
+
 impl Bench {
+    pub fn empty() -> Self {
+        Self(tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir()).unwrap())
+    }
+
     pub fn new(script: &str, scene: &str) -> Self {
-        let bench =
-            Self(tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir()).unwrap());
+        let bench = Self::empty();
         fs::write(bench.path("Script.kfs"), format!("SOURCE:scene.pov\n{script}")).unwrap();
         fs::write(bench.path("scene.pov"), scene).unwrap();
         bench
@@ -50,6 +57,13 @@ impl Bench {
         assert!(command.args([format, KF]).args(arguments.split(' ')).status().unwrap().success());
         let text = fs::read_to_string(self.path("usage")).unwrap();
         text.split_whitespace().map(|figure| figure.parse().unwrap()).collect()
+    }
+
+    /// The wall and CPU seconds of a render into an empty folder.
+    pub fn first_render(&self, arguments: &str) -> [f64; 2] {
+        self.clear();
+        let usage = self.usage("%e %U %S", arguments);
+        [usage[0], usage[1] + usage[2]]
     }
 
     pub fn peak_megabytes(&self, arguments: &str) -> f64 {

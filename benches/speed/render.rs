@@ -1,6 +1,6 @@
 //! `kf render` beside POV-Ray's own loop and GNU parallel, with the same options.
 
-use crate::measure::{Bench, KF, median, ratio};
+use crate::measure::{Bench, KF, cores, median, ratio};
 
 const OPTIONS: &str = "-D +W320 +H240 +A0.3 -J";
 const RENDER: &str = "render Script.kfs --size 320x240";
@@ -25,15 +25,11 @@ fn gnu_parallel(bench: &Bench, frames: usize) -> f64 {
     bench.seconds("parallel", &format!("--will-cite povray {OPTIONS} +I{{}} :::{scenes}"))
 }
 
-/// The wall and CPU seconds of a render into an empty folder.
+/// The median wall and CPU seconds.
 fn first_run(bench: &Bench, more: &str) -> [f64; 2] {
-    let run = |_| {
-        bench.clear();
-        bench.usage("%e %U %S", format!("{RENDER} -- {more}").trim())
-    };
-    let runs: Vec<Vec<f64>> = (0..3).map(run).collect();
-    let middle = |figure: fn(&Vec<f64>) -> f64| median(runs.iter().map(figure).collect());
-    [middle(|run| run[0]), middle(|run| run[1] + run[2])]
+    let runs: Vec<[f64; 2]> =
+        (0..3).map(|_| bench.first_render(format!("{RENDER} -- {more}").trim())).collect();
+    [0, 1].map(|figure| median(runs.iter().map(|run| run[figure]).collect()))
 }
 
 pub fn run() {
@@ -49,11 +45,10 @@ pub fn run() {
     ratio(&format!("{what}: GNU parallel / kf"), gnu_parallel(&light, 96), first);
     ratio("96 frames, nothing changed / the first run", again, first);
 
-    let cores = std::thread::available_parallelism().unwrap().get() as f64;
     let heavy = animation(24, "area_light x * 3, z * 3, 10, 10");
     let [wall, cpu] = first_run(&heavy, "");
     let what = format!("24 frames of {:.2} s", cpu / 24.0);
-    ratio(&format!("{what}: wall / (CPU / cores)"), wall, cpu / cores);
+    ratio(&format!("{what}: wall / (CPU / cores)"), wall, cpu / cores());
     ratio(&format!("{what}: POV-Ray's loop / kf"), own_loop(&heavy, ""), wall);
     ratio(&format!("{what}: GNU parallel / kf"), gnu_parallel(&heavy, 24), wall);
 }

@@ -1,7 +1,7 @@
 //! The groups of options that several subcommands share.
 
 use crate::output::Output;
-use crate::project::Film;
+use crate::project::{BlurChoice, Film};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -138,14 +138,20 @@ impl FrameArguments {
     }
 
     /// `only` takes the place of `--frames` and `--shard`.
-    pub fn load(&self, only: Option<&FrameSet>, povray: PovrayContext) -> Result<Production> {
+    pub fn load(
+        &self,
+        only: Option<&FrameSet>,
+        povray: PovrayContext,
+        blur: BlurChoice,
+    ) -> Result<Production> {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         rayon::ThreadPoolBuilder::new()
             .num_threads(self.jobs.map_or(cores, |jobs| jobs.get().min(4 * cores)))
             .build_global()?;
 
         let mut loader = Loader::default();
-        let film = loader.film(self.script(), &LoadOptions { povray, ..self.loading.options() });
+        let film =
+            loader.film(self.script(), &LoadOptions { povray, blur, ..self.loading.options() });
         let production = film.map(|film| {
             let frames = self.frames_of(&film, only)?;
             film.audit(&frames, &mut loader.report);
@@ -203,6 +209,7 @@ impl Rendering {
             format: Format::Png,
             has_alpha: false,
             is_deep: false,
+            reuses_light: false,
             size: self.size,
             draft,
             options: self.options.clone(),

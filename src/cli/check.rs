@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::arguments::Loading;
 use super::console::Reporting;
 use crate::diagnostic::plural;
-use crate::project::Loader;
+use crate::project::{BlurChoice, LoadOptions, Loader};
 
 /// Report every problem in a script and its files, and write nothing
 #[derive(clap::Args)]
@@ -23,7 +23,10 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let mut loader = Loader::default();
-    let film = loader.whole_film(&arguments.script, &arguments.loading.options());
+    let film = loader.whole_film(
+        &arguments.script,
+        &LoadOptions { blur: BlurChoice::AsWritten, ..arguments.loading.options() },
+    );
     let film = arguments.reporting.accept(film, &loader.report)?;
     let frames = plural(film.timing().frames as usize, "frame");
     let warnings = plural(loader.report.warnings, "warning");

@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use super::arguments::FrameArguments;
 use crate::diagnostic::plural;
 use crate::output::Tally;
-use crate::project::PovrayContext;
+use crate::project::{BlurChoice, PovrayContext};
 use crate::render::{LoopFiles, Observer};
 
 #[derive(clap::Args)]
@@ -18,7 +18,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let production = arguments.job.load(None, PovrayContext::default())?;
+    let production = arguments.job.load(None, PovrayContext::default(), BlurChoice::Sharp)?;
     let reporting = arguments.job.reporting;
     ensure!(
         !arguments.ini || production.film.as_plain().is_some(),

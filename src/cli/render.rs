@@ -11,16 +11,19 @@ use super::arguments::{FrameArguments, Rendering};
 use crate::diagnostic::plural;
 use crate::frames::FrameSet;
 use crate::picture::{Colour, Format};
+use crate::project::BlurChoice;
 use crate::render::Dressing;
+use crate::render::rough_cut;
 use crate::render::slurm::{JobFolder, JobPart, Slurm};
 use crate::render::{
     Povray, RenderRequest, Settings, Summary, Video, VideoPath, find_program, render,
     work_on_slurm_job,
 };
-use crate::script::parse_value;
+use crate::script::{Blur, parse_value};
 
 /// Make the frames, render those that have changed, and encode a video
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("product").args(["output", "sheet"]).multiple(true))]
 #[command(after_help = "Example:\n  kf render Script.kfs -o movie.mp4 --size 1280x720 -- +A0.1")]
 pub struct Arguments {
     #[command(flatten)]
@@ -31,9 +34,18 @@ pub struct Arguments {
     /// A numbered contact sheet to write
     #[arg(long, value_name = "sheet.png", conflicts_with = "shard", value_parser = png_path)]
     sheet: Option<PathBuf>,
-    /// Render quickly, without anti-aliasing, media or radiosity
+    /// Render quickly, without anti-aliasing, blur, fog, media, photons or radiosity
     #[arg(long)]
     draft: bool,
+    /// How many moments make each frame's motion blur; 1 turns it off [default: as the script's BLUR]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(Blur::MOST_SAMPLES)))]
+    blur: Option<u32>,
+    /// Work out photons and radiosity once for the frames in which only the camera moves
+    #[arg(long)]
+    reuse_light: bool,
+    /// Render nothing, and make a rough cut from the images that are fresh so far
+    #[arg(long, requires = "product", conflicts_with_all = ["force", "slurm"])]
+    partial: bool,
     #[command(flatten)]
     formats: Formats,
     /// Render the other frames after one fails
@@ -114,7 +126,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let (started, reporting) = (Instant::now(), arguments.job.reporting);
     let request = arguments.request()?;
     let load = |only: Option<&FrameSet>| {
-        arguments.job.load(only, arguments.rendering.context(Some(&request.povray)))
+        arguments.job.load(
+            only,
+            arguments.rendering.context(Some(&request.povray)),
+            arguments.blur_choice(),
+        )
     };
     if let Some(folder) = &arguments.slurm_job {
         let (job, part) = (JobFolder::open(folder)?, JobPart::of_this_process());
@@ -127,20 +143,35 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         );
     }
     let production = load(None)?;
-    let Summary::Done(rendered) = render(&production, &request, &reporting)? else { return Ok(()) };
+    let total = production.still_count();
+    let outcome = if arguments.partial {
+        format!("{} fresh so far", rough_cut(&production, &request, &reporting)?)
+    } else {
+        let Summary::Done(rendered) = render(&production, &request, &reporting)? else {
+            return Ok(());
+        };
+        format!("{rendered} rendered, {} reused", total - rendered)
+    };
 
-    let (total, seconds) = (production.still_count(), started.elapsed().as_secs_f64());
+    let seconds = started.elapsed().as_secs_f64();
     let products: String =
         request.products().map(|path| format!("; wrote {}", path.display())).collect();
     reporting.summary(&format!(
-        "{} in {}: {rendered} rendered, {} reused ({seconds:.1} s){products}",
+        "{} in {}: {outcome} ({seconds:.1} s){products}",
         plural(total, "image"),
-        production.folder.display(),
-        total - rendered
+        production.folder.display()
     ))
 }
 
 impl Arguments {
+    fn blur_choice(&self) -> BlurChoice {
+        if self.draft {
+            BlurChoice::Sharp
+        } else {
+            self.blur.map_or(BlurChoice::AsWritten, BlurChoice::Samples)
+        }
+    }
+
     fn request(&self) -> Result<RenderRequest> {
         let program = find_program("povray", self.rendering.povray.as_deref())?;
         // The nodes that only render need no ffmpeg.
@@ -166,6 +197,7 @@ impl Arguments {
             povray: Arc::new(Povray::identify(program, &self.job.folder())),
             settings: Settings {
                 shows_debug: self.verbose,
+                reuses_light: self.reuse_light,
                 format: self.formats.image,
                 has_alpha: self.formats.alpha,
                 is_deep: self.formats.depth.as_deref() == Some("16")

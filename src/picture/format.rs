@@ -2,24 +2,31 @@
 
 use anyhow::Result;
 
-use super::{Picture, exr, png};
+use super::{Picture, exr, png, ppm};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Format {
     #[default]
     Png,
     Exr,
+    /// Only for the moments of a blurred frame.
+    Ppm,
 }
 
 impl Format {
     pub fn of(bytes: &[u8]) -> Self {
-        if bytes.starts_with(exr::SIGNATURE) { Self::Exr } else { Self::Png }
+        let known = [(Self::Exr, exr::SIGNATURE), (Self::Ppm, ppm::SIGNATURE)];
+        known
+            .into_iter()
+            .find(|(_, signature)| bytes.starts_with(signature))
+            .map_or(Self::Png, |(format, _)| format)
     }
 
     pub fn extension(self) -> &'static str {
         match self {
             Self::Png => "png",
             Self::Exr => "exr",
+            Self::Ppm => "ppm",
         }
     }
 
@@ -28,6 +35,7 @@ impl Format {
         match self {
             Self::Png => png::is_whole(bytes),
             Self::Exr => exr::is_whole(bytes),
+            Self::Ppm => ppm::is_whole(bytes),
         }
     }
 
@@ -36,6 +44,7 @@ impl Format {
         match self {
             Self::Png => png::with_note(bytes, note),
             Self::Exr => exr::with_note(bytes, note),
+            Self::Ppm => ppm::with_note(bytes, note),
         }
     }
 
@@ -44,6 +53,7 @@ impl Format {
         match self {
             Self::Png => png::take_note(bytes),
             Self::Exr => exr::take_note(bytes),
+            Self::Ppm => ppm::take_note(bytes),
         }
     }
 
@@ -58,6 +68,7 @@ impl Picture {
         match Format::of(bytes) {
             Format::Png => png::decode(bytes),
             Format::Exr => exr::decode(bytes),
+            Format::Ppm => ppm::decode(bytes),
         }
     }
 

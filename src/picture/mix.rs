@@ -1,6 +1,37 @@
 //! Weighted sums of pictures, in linear light.
 
+use rayon::prelude::*;
+
 use super::{Layout, Light, Picture};
+
+/// A sum that takes its pictures one at a time, so that any number of them fit in memory.
+pub struct Exposure {
+    layout: Layout,
+    sums: Vec<Light>,
+}
+
+impl Exposure {
+    pub fn new(layout: Layout) -> Self {
+        Self { layout, sums: vec![Light::ZERO; layout.width * layout.height] }
+    }
+
+    pub fn add(&mut self, picture: &Picture, weight: f32) {
+        let width = self.layout.width;
+        self.sums.par_chunks_mut(width).enumerate().with_min_len(64).for_each_init(
+            || vec![Light::ZERO; width],
+            |lights, (row, sums)| {
+                picture.read(0, row, lights);
+                sums.iter_mut().zip(lights).for_each(|(sum, light)| *sum += *light * weight);
+            },
+        );
+    }
+
+    pub fn picture(&self) -> Picture {
+        let mut picture = Picture::blank(self.layout);
+        picture.write(0, 0, &self.sums);
+        picture
+    }
+}
 
 impl Picture {
     /// The sum of `layers`, which are of the layout's size. Where their weights fall short of 1,
@@ -51,13 +82,14 @@ impl Picture {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::picture::{Depth, Transfer};
 
     const CLEAR: Layout = Layout {
         width: 1,
         height: 1,
-        depth: crate::picture::Depth::Eight,
+        depth: Depth::Eight,
         has_alpha: true,
-        transfer: crate::picture::Transfer::Srgb,
+        transfer: Transfer::Srgb,
     };
 
     fn pixel(bytes: [u8; 4]) -> Picture {

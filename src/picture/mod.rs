@@ -9,11 +9,13 @@ mod format;
 mod lettering;
 mod mix;
 mod png;
+mod ppm;
 mod transfer;
 
 pub use colour::Colour;
 pub use format::Format;
 pub use lettering::{Anchor, Font, Lettering};
+pub use mix::Exposure;
 pub use transfer::Transfer;
 
 /// Red, green and blue in linear light, each already multiplied by the alpha that follows them.

@@ -23,5 +23,5 @@ pub use options::{Installation, Options, Setting, SourceIni, parse_argument, spl
 pub use outline::{Block, FileUse, Macro, Nesting, Outline};
 pub use pattern::{ANY_NUMBER, ANY_TEXT, Pattern, is_wildcard};
 pub use reserved::{is_reserved, is_reserved_in_3_8};
-pub use spell::Speller;
+pub use spell::{SpelledRotations, Speller};
 pub use strings::StringExpression;

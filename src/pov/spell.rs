@@ -1,9 +1,22 @@
 //! Writes values, transforms and figures in POV-Ray's syntax, always on one line.
 
-use glam::DVec3;
+use std::ops::Range;
+
+use glam::{DQuat, DVec3};
+use rustc_hash::FxHashMap;
 
 use crate::math::{Order, Precision, Transform, Value};
 use crate::rig::Part;
+
+const MOST_ROTATIONS: usize = 7000;
+
+/// The texts of the first rotations that were spelled, all at one precision. Finding the angles is
+/// slow, and a bone that rests or loops has the same ones again and again.
+#[derive(Default)]
+pub struct SpelledRotations {
+    places: FxHashMap<[u64; 4], Range<usize>>,
+    texts: Vec<u8>,
+}
 
 pub struct Speller<'a> {
     pub out: &'a mut Vec<u8>,
@@ -72,16 +85,31 @@ impl Speller<'_> {
         }
     }
 
-    pub fn transform(&mut self, transform: &Transform) {
+    pub fn transform(&mut self, transform: &Transform, known: &mut SpelledRotations) {
         if transform.scale != 1.0 {
             self.text("scale ");
             self.value(Value::number(transform.scale), true);
             self.text(" ");
         }
         self.text("rotate ");
-        self.vector(&Order::XYZ.angles(transform.rotation).to_array());
+        self.rotation(transform.rotation, known);
         self.text(" translate ");
         self.vector(&transform.translation.to_array());
+    }
+
+    fn rotation(&mut self, rotation: DQuat, known: &mut SpelledRotations) {
+        let bits = rotation.to_array().map(f64::to_bits);
+        if let Some(place) = known.places.get(&bits) {
+            return self.out.extend_from_slice(&known.texts[place.clone()]);
+        }
+        let start = self.out.len();
+        self.vector(&Order::XYZ.angles(rotation).to_array());
+        if known.places.len() < MOST_ROTATIONS {
+            known
+                .places
+                .insert(bits, known.texts.len()..known.texts.len() + self.out.len() - start);
+            known.texts.extend_from_slice(&self.out[start..]);
+        }
     }
 
     pub fn matrix(&mut self, transform: &Transform) {

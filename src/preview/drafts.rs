@@ -116,8 +116,7 @@ impl Drafts {
 
     /// Returns whether any render has ended.
     pub fn step(&mut self, shared: &Shared) -> Result<bool> {
-        let finished: Vec<_> =
-            self.renderer.collect()?.into_iter().map(|(_, finished)| finished).collect();
+        let finished = self.renderer.collect()?;
         if !finished.is_empty() {
             let shows = |frame: &mut Frame, still: &Still| {
                 self.awaited.get(still).is_some_and(|frames| frames.contains(frame))
@@ -130,7 +129,7 @@ impl Drafts {
             });
             let rendered = finished
                 .iter()
-                .filter(|finished| finished.is_rendered)
+                .filter(|finished| finished.failed_job.is_none())
                 .flat_map(|finished| &finished.stills);
             let frames =
                 rendered.filter_map(|still| self.awaited.remove(still)).flatten().collect();

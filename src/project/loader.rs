@@ -52,7 +52,9 @@ impl Loader {
         let source = self.read_script(path)?;
         let mut compiled = self.compile_settled(path, &source, options, true);
         let Some(shots) = compiled.shots.take() else {
-            return self.bind(source, compiled, options).map(Film::from);
+            let project = self.bind(source, compiled, options)?;
+            let blur = options.blur.apply(project.script.blur);
+            return Some(project.with_blur(blur).into());
         };
         let (file, Compiled { script, draft, problems, .. }) = (source.id, compiled);
         let script = self.finish(source, script, draft, problems, true)?;
@@ -109,6 +111,7 @@ impl Loader {
             script: Arc::new(compiled),
             binding: Arc::new(binding),
             retiming: None,
+            shutter: None,
             numbering,
             first_file_number,
             inputs,
@@ -151,6 +154,7 @@ impl Loader {
             source,
             sources: Arc::clone(&self.sources),
             timeline,
+            blur: script.blurs().last().copied(),
             constants: script.constants,
             sounds,
             fonts: fonts.unwrap_or_default(),

@@ -8,6 +8,7 @@ mod includes;
 mod ini;
 mod loader;
 mod shots;
+mod shutter;
 mod sounds;
 mod tables;
 
@@ -22,7 +23,7 @@ use crate::math::Value;
 use crate::picture::Font;
 use crate::pov::{Installation, is_plain_path};
 use crate::scene::{BindOptions, Binding, Filler, Scene};
-use crate::script::Constants;
+use crate::script::{Blur, Constants};
 use crate::source::{Source, Sources};
 use crate::survey::{Finder, FolderReads, Reading, Survey};
 use crate::timeline::Timeline;
@@ -30,6 +31,7 @@ pub use cut::Shot;
 pub use film::{Film, Reel, ReelId, Still};
 pub use ini::Numbering;
 pub use loader::Loader;
+pub use shutter::BlurChoice;
 pub use sounds::Sound;
 
 /// The folder in OUT for the side files.
@@ -44,6 +46,7 @@ pub struct LoadOptions {
     pub sets: Vec<(String, Value)>,
     pub binding: BindOptions,
     pub povray: PovrayContext,
+    pub blur: BlurChoice,
 }
 
 /// How the scene will be rendered, which decides where its files are sought.
@@ -61,6 +64,7 @@ pub struct CompiledScript {
     pub sources: Arc<Sources>,
     pub timeline: Timeline,
     pub constants: Constants,
+    blur: Option<Blur>,
     /// These are loaded only along with the scenes. Each title has a font.
     pub sounds: Vec<Sound>,
     pub fonts: Vec<Arc<Font>>,
@@ -73,6 +77,7 @@ pub struct Project {
     binding: Arc<Binding>,
     /// Set where a film plays it at another pace.
     retiming: Option<Retiming>,
+    shutter: Option<Arc<shutter::Shutter>>,
     pub numbering: Numbering,
     pub first_file_number: u64,
     /// The script, the template and the recordings.
@@ -162,12 +167,7 @@ impl Project {
     /// Adds to `report` whatever goes wrong on `frames`, which must be in order.
     pub fn audit(&self, frames: &[Frame], report: &mut Report) {
         let mut problems = Problems::default();
-        self.binding.audit(
-            self.timeline(),
-            frames,
-            &|frame| vec![self.moment(frame)],
-            &mut problems,
-        );
+        self.binding.audit(self.timeline(), frames, &|frame| self.moments(frame), &mut problems);
         report.add(self.sources(), self.script.source.id, problems);
     }
 }

@@ -98,6 +98,8 @@ impl Loader {
                 .entry(identity.clone())
                 .or_insert_with(|| self.shot_project(&path, line, options, problems));
             let Some(project) = project.clone() else { continue };
+            let blur = options.blur.apply(project.script.blur.or(script.blurs().last().copied()));
+            let project = project.with_blur(blur);
             let placed =
                 place(line, script, &project, shots.last_mut().map(|before| &mut before.shot));
             shots.extend(problems.note(placed).map(|shot| LoadedShot {

@@ -112,7 +112,7 @@ impl FilmStore {
     /// Stills that agree in this have the same pixels. A computed name depends on the folder.
     fn likeness(&self, still: Still) -> (u128, &Path) {
         let plan = &self.reels[still.reel].plan;
-        (plan.scene_hashes[&still.frame], &plan.project.finder().options.library.working_folder)
+        (plan.frames[&still.frame].hash, &plan.project.finder().options.library.working_folder)
     }
 
     /// Copies each of `stills` that has a fresh twin, and returns the rest.
@@ -158,6 +158,9 @@ impl FilmStore {
                     .or_default()
                     .push(still);
                 needed.reasons.insert(still, staleness);
+                if force {
+                    store.forget_views(still.frame);
+                }
             }
         }
         needed.groups = groups.into_values().collect();

@@ -1,6 +1,6 @@
 //! The finished frames that go into a video or a sheet.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -15,14 +15,42 @@ pub struct Footage<'a> {
     pub store: &'a FilmStore,
     pub frames: &'a [Frame],
     pub composer: Composer,
+    /// In a rough cut, the stills that there are. The nearest stands in for each of the others.
+    only: Option<BTreeSet<Still>>,
 }
 
 impl<'a> Footage<'a> {
     pub fn new(store: &'a FilmStore, frames: &'a [Frame], dressing: Dressing) -> Self {
-        Self { store, frames, composer: Composer::new(Arc::clone(&store.film), dressing) }
+        Self {
+            store,
+            frames,
+            composer: Composer::new(Arc::clone(&store.film), dressing),
+            only: None,
+        }
     }
 
+    /// There must be a still.
+    pub fn with_only(self, stills: BTreeSet<Still>) -> Self {
+        Self { only: Some(stills), ..self }
+    }
+
+    /// A shot that has no image yet is black.
     fn still(&self, still: Still) -> Result<Picture> {
+        let Some(only) = &self.only else { return self.decode(still) };
+        let neighbours =
+            only.range(..=still).next_back().into_iter().chain(only.range(still..).next());
+        match neighbours
+            .filter(|other| other.reel == still.reel)
+            .min_by_key(|other| other.frame.0.abs_diff(still.frame.0))
+        {
+            Some(&nearest) => self.decode(nearest),
+            None => Ok(Picture::blank(
+                self.decode(*only.first().context("there are no images")?)?.layout,
+            )),
+        }
+    }
+
+    fn decode(&self, still: Still) -> Result<Picture> {
         let image = self.store.reels[still.reel].read(still.frame)?;
         Picture::decode(&image)
             .with_context(|| format!("cannot read {}", self.store.path(still).display()))

@@ -32,6 +32,13 @@ pub fn add_fields(hasher: &mut Xxh3Default, fields: &[&[u8]]) {
     }
 }
 
+pub fn hash_of_numbers(kind: &[u8], numbers: impl IntoIterator<Item = u128>) -> u128 {
+    let mut hasher = Xxh3Default::new();
+    hasher.update(kind);
+    numbers.into_iter().for_each(|number| hasher.update(&number.to_le_bytes()));
+    hasher.digest128()
+}
+
 /// What went into an image, each under the words that tell a user of it, with a short hash.
 /// They only explain a change: the key decides whether there was one.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,11 +1,13 @@
 //! From scenes to images and video, by way of povray and ffmpeg.
 
+mod blur;
 mod composer;
 mod explain;
 mod ffmpeg;
 mod film_store;
 mod footage;
 mod key;
+mod light;
 mod plan;
 mod povray;
 mod program;
@@ -27,7 +29,7 @@ pub use plan::{RenderPlan, fresh_run_id};
 pub use povray::{LoopFiles, Povray};
 pub use program::find_program;
 pub use renderer::{FileChanged, Renderer};
-pub use run::{Observer, RenderRequest, Summary, render, work_on_slurm_job};
+pub use run::{Observer, RenderRequest, Summary, render, rough_cut, work_on_slurm_job};
 pub use settings::{Settings, Size, check_option, parse_memory};
 pub use store::ImageStore;
 pub use video::{Video, VideoPath};

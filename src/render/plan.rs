@@ -8,7 +8,8 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
-use super::key::{Ingredients, add_fields};
+use super::key::{Ingredients, add_fields, hash_of_numbers};
+use super::light::{Light, LightPlan};
 use super::release_key::ReleaseKeys;
 use super::{ImageKey, Povray, Settings};
 use crate::diagnostic::{Diagnostic, Report, quoted};
@@ -38,6 +39,22 @@ pub struct Conduct {
     pub passes_state: bool,
 }
 
+/// A scene that povray is to see, and how many of a frame's moments have just that scene.
+#[derive(Clone, Copy)]
+pub struct View {
+    pub moment: Moment,
+    pub hash: u128,
+    pub count: u32,
+}
+
+pub struct FramePlan {
+    /// Frames with the same hash have the same pixels.
+    pub hash: u128,
+    /// More than one, if it is blurred.
+    pub views: Vec<View>,
+    pub light: Option<Arc<Light>>,
+}
+
 pub struct RenderPlan {
     pub project: Arc<Project>,
     pub povray: Arc<Povray>,
@@ -49,11 +66,11 @@ pub struct RenderPlan {
     pub conduct: Conduct,
     /// Marks the images that no later run may reuse.
     pub(super) run_id: u64,
-    /// Frames with the same hash here have the same pixels.
-    pub scene_hashes: BTreeMap<Frame, u128>,
+    pub frames: BTreeMap<Frame, FramePlan>,
+    pub(super) lights: LightPlan,
     /// What goes into every frame.
     shared: Ingredients,
-    shared_hash: u128,
+    pub(super) shared_hash: u128,
     uses_clock: bool,
     uses_frame: bool,
     uses_total: bool,
@@ -112,7 +129,7 @@ impl RenderPlan {
             || survey.obstacle.is_some()
             || survey.written().next().is_some();
         let mut plan = Self {
-            scene: project.scene().with_reports(survey),
+            scene: project.scene().with_reports(survey, settings.reuses_light),
             conduct: Conduct::of(&project, &settings),
             uses_clock: survey.has_unseen_code
                 || survey.obstacle.is_some()
@@ -121,7 +138,8 @@ impl RenderPlan {
             uses_total: survey.has_unseen_code
                 || survey.mentions_any(&["clock", "clock_delta", "final_frame"]),
             side_folder: None,
-            scene_hashes: BTreeMap::new(),
+            frames: BTreeMap::new(),
+            lights: LightPlan::default(),
             shared: Ingredients::default(),
             shared_hash: 0,
             release_keys: ReleaseKeys::default(),
@@ -131,15 +149,46 @@ impl RenderPlan {
             run_id,
         };
         plan.shared_hash = plan.hash_shared();
-        let scene_hash = |filler: &mut Filler<'_>, &frame: &Frame| {
-            (frame, plan.hash_of(plan.project.moment(frame), filler))
-        };
-        let scene_hashes =
-            frames.par_iter().map_init(|| plan.project.filler(""), scene_hash).collect();
-        Self { scene_hashes, ..plan }
+        if plan.settings.reuses_light {
+            plan.lights = LightPlan::new(&plan);
+        }
+        let plan_frame =
+            |filler: &mut Filler<'_>, &frame: &Frame| (frame, plan.plan_frame(frame, filler));
+        let frames = frames.par_iter().map_init(|| plan.project.filler(""), plan_frame).collect();
+        Self { frames, ..plan }
     }
 
-    fn hash_of(&self, moment: Moment, filler: &mut Filler<'_>) -> u128 {
+    fn plan_frame(&self, frame: Frame, filler: &mut Filler<'_>) -> FramePlan {
+        // Each further render of such a scene would move it on.
+        let moments = if self.conduct.passes_state {
+            vec![self.project.moment(frame)]
+        } else {
+            self.project.moments(frame)
+        };
+        let light = self.lights.light_for(self, &moments, filler);
+        let mut views: Vec<View> = Vec::new();
+        for moment in moments {
+            let sharp = self.hash_of(moment, filler);
+            let hash = light
+                .as_ref()
+                .map_or(sharp, |light| hash_of_numbers(b"light", [sharp, light.hash()]));
+            match views.iter_mut().find(|view| view.hash == hash) {
+                Some(view) => view.count += 1,
+                None => views.push(View { moment, hash, count: 1 }),
+            }
+        }
+        views.sort_by_key(|view| view.hash);
+        let hash = match &views[..] {
+            [only] => only.hash,
+            views => hash_of_numbers(
+                b"blur",
+                views.iter().flat_map(|view| [view.hash, view.count.into()]),
+            ),
+        };
+        FramePlan { hash, views, light }
+    }
+
+    pub(super) fn hash_of(&self, moment: Moment, filler: &mut Filler<'_>) -> u128 {
         let mut hasher = Xxh3Default::new();
         add_fields(
             &mut hasher,
@@ -191,11 +240,16 @@ impl RenderPlan {
                 "kf renders whole frames, so `Field_Render` is turned off",
             ));
         }
+        if self.project.is_blurred() && self.conduct.passes_state {
+            notes.push(Diagnostic::warning(
+                "this scene passes state from frame to frame, so it cannot be blurred",
+            ));
+        }
         notes
     }
 
     /// The frame's number and the count of frames, or 0 for each that the scene never asks for.
-    fn numbering(&self, frame: Frame) -> [u32; 2] {
+    pub(super) fn numbering(&self, frame: Frame) -> [u32; 2] {
         let total = self.project.timeline().timing.frames;
         [if self.uses_frame { frame.0 } else { 0 }, if self.uses_total { total } else { 0 }]
     }
@@ -242,7 +296,11 @@ impl RenderPlan {
 
     /// This waits for povray's version, which rendering into an empty folder does not need at first.
     pub fn key(&self, frame: Frame) -> ImageKey {
-        ImageKey::new(self.povray.version(), self.scene_hashes[&frame])
+        self.key_of(self.frames[&frame].hash)
+    }
+
+    pub(super) fn key_of(&self, hash: u128) -> ImageKey {
+        ImageKey::new(self.povray.version(), hash)
     }
 
     pub(super) fn ingredients(&self, frame: Frame) -> Ingredients {
@@ -250,6 +308,14 @@ impl RenderPlan {
         ingredients.add("POV-Ray's version", self.povray.version().as_bytes());
         if self.uses_total {
             ingredients.add("the count of frames", &self.numbering(frame)[1].to_le_bytes());
+        }
+        let FramePlan { views, light, .. } = &self.frames[&frame];
+        if views.len() > 1 {
+            let times: Vec<_> = views.iter().map(|view| view.moment.time.to_le_bytes()).collect();
+            ingredients.add("the blur", times.as_flattened());
+        }
+        if let Some(light) = light {
+            ingredients.add("the saved light", &light.hash().to_le_bytes());
         }
         let (graph, mut filler) = (&self.project.timeline().graph, self.project.filler(""));
         filler.go_to(self.project.moment(frame));

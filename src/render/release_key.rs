@@ -75,6 +75,9 @@ fn hash_files(survey: &Survey) -> Option<u128> {
 
 impl RenderPlan {
     pub fn release_key(&self, frame: Frame) -> Option<ImageKey> {
+        self.frames
+            .get(&frame)
+            .filter(|planned| planned.light.is_none() && planned.views.len() == 1)?;
         let (project, survey) = (&self.project, self.project.survey());
         // Frames were always numbered from 1.
         (project.numbering.number_of(Frame(1)) == 1 && !project.scene().has_side_files())

@@ -1,26 +1,28 @@
 //! The loop that every render shares: it feeds the pool, and stores what comes of it.
 
-use std::collections::{BTreeMap, HashSet};
-use std::fmt;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
+use std::{fmt, mem};
 
 use anyhow::{Result, bail};
 use index_vec::IndexVec;
 
-use super::povray::{Job, JobId, Pool, Rendering};
+use super::plan::View;
+use super::povray::{Job, JobId, LONGEST_BATCH, Pool, Purpose, Rendering};
 use super::{FilmStore, ImageStore};
 use crate::diagnostic::{Diagnostic, Report};
 use crate::files::real_path;
-use crate::pov::Purpose;
-use crate::project::Still;
+use crate::order::spread_rank;
+use crate::pov;
+use crate::project::{ReelId, Still};
 use crate::survey::{Access, Reads};
 use crate::{interrupt, platform};
 
 /// A file was saved while frames that read it were being rendered.
 #[derive(Debug)]
-pub struct FileChanged(PathBuf);
+pub struct FileChanged(pub(super) PathBuf);
 
 impl fmt::Display for FileChanged {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -34,20 +36,30 @@ impl fmt::Display for FileChanged {
 
 impl std::error::Error for FileChanged {}
 
-/// Identical stills, whose one render has ended.
+/// Identical stills whose rendering has ended. There are none if it is only news of one moment.
 pub struct Finished {
     pub stills: Vec<Still>,
-    /// If not, the reason is in the report.
-    pub is_rendered: bool,
+    /// If there is one, the reason is in the report.
+    pub failed_job: Option<JobId>,
     /// What the scene printed, if that was asked for.
     pub debug: String,
+}
+
+/// Identical stills, and how many jobs they still wait for.
+struct Group {
+    stills: Vec<Still>,
+    unfinished: usize,
 }
 
 /// It never blocks. Dropping it kills its processes.
 pub struct Renderer {
     pub pool: Pool,
     store: Arc<FilmStore>,
-    groups: IndexVec<JobId, Vec<Still>>,
+    groups: Vec<Group>,
+    /// For each job, the groups that need it, each with its view. Blurred frames may share a view.
+    takers: IndexVec<JobId, Vec<(usize, View)>>,
+    /// The blurred groups that have all their views.
+    ready: Vec<usize>,
     /// The real paths of the files that this run has changed.
     written: HashSet<PathBuf>,
     /// Why images cannot be reused, each with the stills.
@@ -55,74 +67,154 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    /// Queues one render for each group of identical stills.
+    /// Queues the renders that each group of identical stills needs. Their light must be gathered.
     pub fn new(store: Arc<FilmStore>, groups: Vec<Vec<Still>>) -> Result<Self> {
-        let (mut pool, groups) =
-            (Pool::new(&store.reels[0].plan.settings)?, IndexVec::from_vec(groups));
-        for (id, stills) in groups.iter_enumerated() {
-            let ImageStore { plan, conduct, .. } = &store.reels[stills[0].reel];
-            pool.queue.push_back(Job {
-                id,
-                plan: Arc::clone(plan),
-                moment: plan.project.moment(stills[0].frame),
-                conduct: *conduct,
-            });
+        let (mut pool, mut takers, mut shared) = (
+            Pool::new(&store.reels[0].plan.settings)?,
+            IndexVec::<JobId, Vec<_>>::new(),
+            HashMap::new(),
+        );
+        let mut groups: Vec<Group> =
+            groups.into_iter().map(|stills| Group { stills, unfinished: 0 }).collect();
+        for (index, group) in groups.iter_mut().enumerate() {
+            let Still { reel, frame } = group.stills[0];
+            let (images, planned) = (&store.reels[reel], &store.reels[reel].plan.frames[&frame]);
+            let purpose = if planned.views.len() > 1 { Purpose::Blur } else { Purpose::Frame };
+            let light =
+                planned.light.as_ref().map(|light| images.light_files(light)).unwrap_or_default();
+            for view in planned
+                .views
+                .iter()
+                .filter(|view| purpose == Purpose::Frame || !images.has_view(frame, view))
+            {
+                let id = *shared.entry((reel, view.hash, purpose == Purpose::Blur)).or_insert_with(
+                    || {
+                        let (id, plan) = (takers.push(Vec::new()), Arc::clone(&images.plan));
+                        pool.queue.push_back(Job {
+                            id,
+                            plan,
+                            moment: view.moment,
+                            conduct: images.conduct,
+                            purpose,
+                            light: light.clone(),
+                        });
+                        id
+                    },
+                );
+                takers[id].push((index, *view));
+                group.unfinished += 1;
+            }
         }
-        Ok(Self { pool, store, groups, written: HashSet::new(), doubts: BTreeMap::new() })
+        let ready = (0..groups.len()).filter(|&index| groups[index].unfinished == 0).collect();
+        Ok(Self {
+            pool,
+            store,
+            groups,
+            takers,
+            ready,
+            written: HashSet::new(),
+            doubts: BTreeMap::new(),
+        })
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.pool.is_idle() && self.ready.is_empty()
     }
 
     /// Puts first the renders whose stills have the lowest `rank`, unless order matters to them.
-    pub fn prioritize(&mut self, rank: impl Fn(Still) -> u32) {
-        let groups = &self.groups;
+    pub fn prioritize<R: Ord>(&mut self, rank: impl Fn(Still) -> R) {
+        let (groups, takers) = (&self.groups, &self.takers);
+        let stills =
+            |job: &Job| takers[job.id].iter().flat_map(|&(group, _)| &groups[group].stills);
         let rank = |job: &Job| {
-            groups[job.id]
-                .iter()
-                .map(|&still| rank(still))
-                .min()
-                .filter(|_| !job.conduct.is_sequential)
+            stills(job).map(|&still| rank(still)).min().filter(|_| !job.conduct.is_sequential)
         };
         self.pool.queue.make_contiguous().sort_by_cached_key(rank);
     }
 
+    /// Covers the whole film early. Frames stay together only where a process could not take them apart.
+    pub fn spread_out(&mut self) {
+        let rank = |(index, group): (usize, &Group)| {
+            let images = &self.store.reels[group.stills[0].reel];
+            let together = if images.conduct.shares_processes
+                && images.plan.reads_numbers()
+                && !images.plan.project.is_blurred()
+            {
+                LONGEST_BATCH
+            } else {
+                1
+            };
+            (group.stills[0], spread_rank(index / together))
+        };
+        let ranks: HashMap<Still, usize> = self.groups.iter().enumerate().map(rank).collect();
+        self.prioritize(|still| ranks.get(&still).copied().unwrap_or(usize::MAX));
+    }
+
     /// Stores what has finished since the last call. Then the pool needs refilling.
-    pub fn collect(&mut self) -> Result<Vec<(JobId, Finished)>> {
+    pub fn collect(&mut self) -> Result<Vec<Finished>> {
         let renderings = self.pool.collect();
         // An interrupt kills the processes, and that is no fault of their frames.
         interrupt::check()?;
         let reads: Vec<Reads> =
             renderings.iter().map(|rendering| self.reads_of(rendering)).collect::<Result<_>>()?;
-        let (film_store, mut checked, mut finished) =
-            (Arc::clone(&self.store), HashSet::new(), Vec::new());
+        let (mut checked, mut finished) = (HashSet::new(), Vec::new());
         for (rendering, reads) in renderings.into_iter().zip(reads) {
-            let stills = self.groups[rendering.job].clone();
-            let store = &film_store.reels[stills[0].reel];
-            let mut record = store.record_of(&reads.files);
-            if checked.insert(stills[0].reel) {
-                self.check_unchanged(store)?;
+            let reel = self.reel_of(rendering.job);
+            if checked.insert(reel) {
+                self.check_unchanged(&self.store.reels[reel])?;
             }
-            self.check_reported(store, &reads, rendering.started)?;
-            if let Some(image) = &rendering.image {
-                if let Some(doubt) = reads.doubt {
-                    self.doubts.entry(doubt.clone()).or_default().extend(&stills);
-                    (record.reads, record.only_for) =
-                        (Vec::new(), Some((store.plan.run_id, doubt)));
-                }
-                film_store.store(&stills, image, &record)?;
-                if store.conduct.passes_state {
-                    self.written
-                        .extend(stills.iter().map(|&still| real_path(&film_store.path(still))));
-                }
+            self.check_reported(&self.store.reels[reel], &reads, rendering.started)?;
+            for (group, view) in self.takers[rendering.job].clone() {
+                finished.extend(self.take(group, &view, &rendering, &reads)?);
             }
-            finished.push((
-                rendering.job,
-                Finished { stills, is_rendered: rendering.image.is_some(), debug: rendering.debug },
-            ));
+        }
+        for group in mem::take(&mut self.ready) {
+            let stills = self.groups[group].stills.clone();
+            let (record, image) = self.store.reels[stills[0].reel].blurred(stills[0].frame)?;
+            self.store.store(&stills, &image, &record)?;
+            finished.push(Finished { stills, failed_job: None, debug: String::new() });
         }
         Ok(finished)
     }
 
+    fn reel_of(&self, job: JobId) -> ReelId {
+        self.groups[self.takers[job][0].0].stills[0].reel
+    }
+
+    /// Gives a rendering to one group. Says nothing if the group goes on waiting.
+    fn take(
+        &mut self,
+        index: usize,
+        view: &View,
+        rendering: &Rendering,
+        reads: &Reads,
+    ) -> Result<Option<Finished>> {
+        let (group, debug) = (&mut self.groups[index], rendering.debug.clone());
+        let (stills, images) = (group.stills.clone(), &self.store.reels[group.stills[0].reel]);
+        let Some(image) = &rendering.image else {
+            return Ok(Some(Finished { stills, failed_job: Some(rendering.job), debug }));
+        };
+        let mut record = images.record_of(&reads.files);
+        if let Some(doubt) = reads.doubt.clone() {
+            self.doubts.entry(doubt.clone()).or_default().extend(&stills);
+            (record.reads, record.only_for) = (Vec::new(), Some((images.plan.run_id, doubt)));
+        }
+        group.unfinished -= 1;
+        if images.plan.frames[&stills[0].frame].views.len() > 1 {
+            images.store_view(stills[0].frame, view, image, &record)?;
+            self.ready.extend((group.unfinished == 0).then_some(index));
+            let debug = (!debug.is_empty()).then(|| format!("at {}:\n{debug}", view.moment.time));
+            return Ok(debug.map(|debug| Finished { stills: Vec::new(), failed_job: None, debug }));
+        }
+        self.store.store(&stills, image, &record)?;
+        if images.conduct.passes_state {
+            self.written.extend(stills.iter().map(|&still| real_path(&self.store.path(still))));
+        }
+        Ok(Some(Finished { stills, failed_job: None, debug }))
+    }
+
     fn reads_of(&mut self, rendering: &Rendering) -> Result<Reads> {
-        let reel = self.groups[rendering.job][0].reel;
+        let reel = self.reel_of(rendering.job);
         let store = &self.store.reels[reel];
         let (survey, library) =
             (store.plan.project.survey(), &store.plan.project.finder().options.library);
@@ -142,9 +234,11 @@ impl Renderer {
             reads_state |= self.written.contains(&path);
             let is_to_come = |frame| {
                 !self.written.contains(&path)
-                    && self.groups.iter().any(|stills| stills.contains(&Still { reel, frame }))
+                    && self.groups.iter().any(|group| group.stills.contains(&Still { reel, frame }))
             };
-            if read.kind.purpose != Purpose::Test && store.frame_at(&path).is_some_and(is_to_come) {
+            if read.kind.purpose != pov::Purpose::Test
+                && store.frame_at(&path).is_some_and(is_to_come)
+            {
                 let error = Diagnostic::error(format!(
                     "an image would overwrite {}, which the scene reads",
                     read.name

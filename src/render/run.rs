@@ -1,13 +1,16 @@
 //! One `kf render`, from a loaded film to its video.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{mem, thread};
 
 use anyhow::{Result, ensure};
+use rayon::prelude::*;
 
 use super::explain::explain;
 use super::footage::Footage;
+use super::light;
 use super::sheet::write_sheet;
 use super::slurm::{JobFolder, JobPart, Slurm, Submission};
 use super::stamp::read_stamped;
@@ -94,28 +97,32 @@ impl RenderRequest {
         if groups.is_empty() {
             return Ok(());
         }
+        light::gather(store, groups.iter().map(|stills| stills[0]), observer)?;
         let progress = observer.stage("Rendering", groups.iter().map(Vec::len).sum());
         let (mut renderer, mut failed) = (Renderer::new(Arc::clone(store), groups)?, Vec::new());
+        if self.settings.jobs != Some(1) {
+            renderer.spread_out();
+        }
         let mut has_waited = false;
-        while !renderer.pool.is_idle() {
+        while !renderer.is_idle() {
             renderer.pool.refill()?;
             if renderer.pool.is_locked_out() && !mem::replace(&mut has_waited, true) {
                 observer
                     .status("Waiting for another kf, since this scene passes state through files");
             }
             thread::sleep(TICK);
-            for (job, finished) in renderer.collect()? {
+            for finished in renderer.collect()? {
                 if !finished.debug.is_empty() {
-                    observer.detail(&format!(
-                        "{}:\n{}",
-                        store.film.describe([finished.stills[0]]),
-                        finished.debug
-                    ));
+                    let heading = finished
+                        .stills
+                        .first()
+                        .map(|&still| format!("{}:\n", store.film.describe([still])));
+                    observer.detail(&(heading.unwrap_or_default() + &finished.debug));
                 }
-                if finished.is_rendered {
+                let Some(job) = finished.failed_job else {
                     progress(finished.stills.len());
                     continue;
-                }
+                };
                 failed.extend(finished.stills);
                 // Earlier frames carry on, so that the error shown is always the first.
                 if !self.keep_going {
@@ -138,16 +145,10 @@ impl RenderRequest {
         Ok(())
     }
 
-    fn make_products(
-        &self,
-        production: &Production,
-        store: &FilmStore,
-        observer: &dyn Observer,
-    ) -> Result<()> {
-        let footage = Footage::new(store, &production.frames, self.dressing);
-        self.sheet.iter().try_for_each(|path| write_sheet(&footage, path))?;
+    fn make_products(&self, footage: &Footage<'_>, observer: &dyn Observer) -> Result<()> {
+        self.sheet.iter().try_for_each(|path| write_sheet(footage, path))?;
         self.video.iter().try_for_each(|video| {
-            video.encode(&footage, &observer.stage("Encoding", production.frames.len()))
+            video.encode(footage, &observer.stage("Encoding", footage.frames.len()))
         })
     }
 }
@@ -172,13 +173,26 @@ pub fn render(
     if request.explain {
         explain(&store, &needed.reasons).iter().for_each(|line| observer.detail(line));
     }
+    for (reel, frames) in
+        store.reels.iter().zip(production.film.by_reel(needed.reasons.keys().copied()))
+    {
+        let shot = production
+            .film
+            .as_plain()
+            .is_none()
+            .then(|| format!("{}: ", name_of(&reel.plan.project.script.source.path)));
+        light::advice(&reel.plan, &frames)
+            .iter()
+            .for_each(|line| observer.status(&(shot.clone().unwrap_or_default() + line)));
+    }
     let renders = needed.groups.len();
     if let Some(video) = request.video.as_ref().filter(|_| renders > 0) {
         video.try_out(store.scratch())?;
     }
     let Some(slurm) = request.slurm.as_ref().filter(|_| renders > 0) else {
         request.render_here(&store, needed.groups, observer)?;
-        request.make_products(production, &store, observer)?;
+        request
+            .make_products(&Footage::new(&store, &production.frames, request.dressing), observer)?;
         return Ok(Summary::Done(renders));
     };
 
@@ -203,6 +217,31 @@ pub fn render(
     Ok(Summary::Done(renders))
 }
 
+/// Makes the video and the sheet from whatever images are fresh, and returns how many those are.
+pub fn rough_cut(
+    production: &Production,
+    request: &RenderRequest,
+    observer: &dyn Observer,
+) -> Result<usize> {
+    request.prepare_products(production, observer)?;
+    let store = request.open_store(production, fresh_run_id())?;
+    let stills: Vec<Still> = production.stills().collect();
+    let fresh: BTreeSet<Still> =
+        stills.into_par_iter().filter(|&still| store.is_fresh(still)).collect();
+    ensure!(
+        !fresh.is_empty(),
+        Diagnostic::error("no image is fresh yet")
+            .help("Give the same options as to the render itself.")
+    );
+    request.mix_sound(production, &store)?;
+    let count = fresh.len();
+    request.make_products(
+        &Footage::new(&store, &production.frames, request.dressing).with_only(fresh),
+        observer,
+    )?;
+    Ok(count)
+}
+
 /// Does one Slurm job's share. `production` has the frames that the job gives for that part.
 pub fn work_on_slurm_job(
     job: &JobFolder,
@@ -224,7 +263,10 @@ pub fn work_on_slurm_job(
         }
         JobPart::Encoder => {
             request.mix_sound(&production, &store)?;
-            request.make_products(&production, &store, observer)?;
+            request.make_products(
+                &Footage::new(&store, &production.frames, request.dressing),
+                observer,
+            )?;
             job.mark_encoded()
         }
     }

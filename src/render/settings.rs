@@ -91,6 +91,7 @@ pub struct Settings {
     /// Whether it is for the preview, whose pictures are smaller.
     pub is_preview: bool,
     pub draft: bool,
+    pub reuses_light: bool,
     pub format: Format,
     pub has_alpha: bool,
     /// Whether a PNG has 16 bits a sample.
@@ -131,6 +132,20 @@ impl Settings {
             (true, None) => Some(PREVIEW_SIZE),
             (true, Some(_)) => Some(Size::of_ini_in_preview(options).unwrap_or(PREVIEW_SIZE)),
         }
+    }
+
+    /// The number that povray ends up with for an option, if any gives it.
+    pub(super) fn final_number(&self, key: &str, options: &Options) -> Option<f64> {
+        let given = self
+            .quality(options)
+            .into_iter()
+            .chain(self.options.clone())
+            .flat_map(|option| parse_argument(&option));
+        given
+            .filter(|setting| setting.key == key)
+            .last()
+            .and_then(|setting| setting.value.parse().ok())
+            .or(options.number(key))
     }
 
     /// All of a film's shots get the size that its first would have alone.

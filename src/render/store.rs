@@ -11,7 +11,7 @@ use super::explain::Staleness;
 use super::plan::Conduct;
 use super::stamp::{Record, Stamp, read_stamped, stamped};
 use super::{ImageKey, RenderPlan};
-use crate::files::{Staging, entries, folder_of, name_of, real_path, state_folder};
+use crate::files::{Staging, entries, folder_of, name_of, real_path, state_folder, state_root};
 use crate::frames::Frame;
 use crate::interrupt;
 use crate::output::{Naming, Output, check_replacing};
@@ -94,6 +94,10 @@ impl ImageStore {
         self.staging.path()
     }
 
+    pub(super) fn light_folder(&self) -> PathBuf {
+        state_root(&self.folder).join("light").join(format!("{:016x}", self.owner))
+    }
+
     pub fn folder(&self) -> &Path {
         &self.folder
     }
@@ -142,15 +146,26 @@ impl ImageStore {
             Stamp { key, record: Some(record), .. } if *key == self.plan.key(frame) => record,
             _ => return Err(Staleness::OtherKey(stamp.into())),
         };
+        self.changed_read(record)
+            .map_or(Ok((record.clone(), image)), |name| Err(Staleness::ReportedFile(name.clone())))
+    }
+
+    /// As [`Self::examine`], for an image that is only a step toward a frame's.
+    pub(super) fn examine_view(&self, path: &Path, hash: u128) -> Option<(Record, Vec<u8>)> {
+        let (stamp, image) = read_stamped(path)?;
+        let record = stamp.record.filter(|_| stamp.key == self.plan.key_of(hash))?;
+        let is_for_us = record.only_for.as_ref().is_none_or(|(run, _)| *run == self.plan.run_id);
+        (is_for_us && self.changed_read(&record).is_none()).then_some((record, image))
+    }
+
+    /// The name of a file that is no longer as the record has it.
+    fn changed_read<'a>(&self, record: &'a Record) -> Option<&'a String> {
         let finder = self.plan.project.finder();
-        for (kind, name, then) in &record.reads {
-            if FileKind::named(kind)
+        let has_changed = |(kind, name, then): &&(String, String, String)| {
+            FileKind::named(kind)
                 .is_none_or(|kind| format!("{:x}", finder.fingerprint(kind, name)) != *then)
-            {
-                return Err(Staleness::ReportedFile(name.clone()));
-            }
-        }
-        Ok((record.clone(), image))
+        };
+        record.reads.iter().find(has_changed).map(|(_, name, _)| name)
     }
 
     /// An image with a version 1 stamp may have read any of the names in the scene.
@@ -197,7 +212,19 @@ impl ImageStore {
         record.ingredients = self.plan.ingredients(frames[0]);
         let stamped = stamped(image, self.plan.key(frames[0]), self.owner, &record);
         let distinct = if self.naming.is_some() { frames } else { &frames[..1] };
-        distinct.iter().try_for_each(|&frame| self.write(&self.path(frame), &stamped))
+        distinct.iter().try_for_each(|&frame| self.write(&self.path(frame), &stamped))?;
+        distinct.iter().for_each(|&frame| self.forget_views(frame));
+        Ok(())
+    }
+
+    pub(super) fn write_stamped(
+        &self,
+        path: &Path,
+        hash: u128,
+        image: &[u8],
+        record: &Record,
+    ) -> Result<()> {
+        self.write(path, &stamped(image, self.plan.key_of(hash), self.owner, record))
     }
 
     fn write(&self, path: &Path, image: &[u8]) -> Result<()> {

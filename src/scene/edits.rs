@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::mem;
+use std::ops::Range;
 use std::sync::Arc;
 
 use index_vec::IndexVec;
@@ -67,6 +68,8 @@ pub struct Edits {
     pub files: BTreeMap<FileId, (Arc<Source>, Vec<Slot>)>,
     pub fills: IndexVec<FillId, Fill>,
     ids: HashMap<Fill, FillId>,
+    /// Which of each file's slots are CAMERA's.
+    pub camera_slots: HashMap<FileId, Range<usize>>,
     has_prelude: bool,
     /// The files that kf made, which name none of the user's.
     generated: HashSet<FileId>,
@@ -80,6 +83,7 @@ impl Edits {
             files,
             fills: IndexVec::new(),
             ids: HashMap::new(),
+            camera_slots: HashMap::new(),
             has_prelude: false,
             generated: HashSet::new(),
         }
@@ -143,6 +147,25 @@ impl Edits {
     pub fn add_generated(&mut self, source: &Arc<Source>) {
         self.slots_of(source);
         self.generated.insert(source.id);
+    }
+
+    pub fn generated_files(&self) -> impl Iterator<Item = &Arc<Source>> {
+        self.files
+            .values()
+            .map(|(source, _)| source)
+            .filter(|source| self.generated.contains(&source.id))
+    }
+
+    /// How many slots each file has so far.
+    pub fn slot_counts(&self) -> HashMap<FileId, usize> {
+        self.files.iter().map(|(&file, (_, slots))| (file, slots.len())).collect()
+    }
+
+    /// Marks as CAMERA's the slots that were added since there were `counts`.
+    pub fn mark_camera_slots(&mut self, counts: &HashMap<FileId, usize>) {
+        let since =
+            |(file, count): (FileId, usize)| (file, counts.get(&file).copied().unwrap_or(0)..count);
+        self.camera_slots = self.slot_counts().into_iter().map(since).collect();
     }
 
     /// Has the scene start by including some of kf's own code, as a side file.

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 use super::models::{identifier, write_pose};
 use super::{Fill, FillId, Scene, Template, TemplateId};
 use crate::frames::Moment;
-use crate::pov::{Speller, is_word_byte};
+use crate::pov::{SpelledRotations, Speller, is_word_byte};
 use crate::rig::mannequin;
 use crate::source::FileId;
 use crate::timeline::{ModelId, Query, Sample, StepList, Timeline};
@@ -40,6 +40,7 @@ pub struct Filler<'a> {
     places: IndexVec<FillId, std::ops::Range<usize>>,
     side_files: Vec<SideFile>,
     chunk: Vec<u8>,
+    rotations: SpelledRotations,
     /// The model that was last skinned, with its pose's signature and text.
     last_pose: (Option<ModelId>, Vec<u8>, Vec<u8>),
 }
@@ -56,6 +57,7 @@ impl<'a> Filler<'a> {
             places: IndexVec::new(),
             side_files: Vec::new(),
             chunk: Vec::new(),
+            rotations: SpelledRotations::default(),
             timeline,
             last_pose: Default::default(),
         }
@@ -70,7 +72,9 @@ impl<'a> Filler<'a> {
         for fill in &self.scene.fills {
             let start = speller.out.len();
             match *fill {
-                Fill::Query { query, guarded } => spell(query, guarded, sample, &mut speller),
+                Fill::Query { query, guarded } => {
+                    spell(query, guarded, sample, &mut speller, &mut self.rotations)
+                }
                 // This stands for its text, in the side file's name.
                 Fill::Pose(model) => {
                     let (worlds, weights) = sample.model_pose(model);
@@ -142,10 +146,11 @@ impl<'a> Filler<'a> {
 
     /// Each of the script's values that can change the picture, as it is spelled.
     pub fn values(&self) -> impl Iterator<Item = (Query, &[u8])> {
-        self.scene
-            .fills
-            .iter_enumerated()
-            .filter_map(|(id, fill)| Some((fill.query()?, self.text(id))))
+        self.scene.fills.indices().filter_map(|fill| self.value(fill))
+    }
+
+    pub(super) fn value(&self, fill: FillId) -> Option<(Query, &[u8])> {
+        Some((self.scene.fills[fill].query()?, self.text(fill)))
     }
 
     /// Gives `take` the bytes of a side file, or else of the main one, in as few pieces as is cheap.
@@ -196,14 +201,22 @@ impl<'a> Filler<'a> {
     }
 }
 
-fn spell(query: Query, guarded: bool, sample: &Sample<'_>, speller: &mut Speller<'_>) {
+fn spell(
+    query: Query,
+    guarded: bool,
+    sample: &Sample<'_>,
+    speller: &mut Speller<'_>,
+    rotations: &mut SpelledRotations,
+) {
     match query {
         Query::Value(probe) => speller.value(sample.read(probe), guarded),
         Query::Model(model) => speller.text(&format!("{}()", identifier(model, "Model", 0))),
         Query::Text(track) => speller.string(&sample.text(track)),
-        Query::Transform(bone, space) => speller.transform(&sample.transform(bone, space)),
+        Query::Transform(bone, space) => {
+            speller.transform(&sample.transform(bone, space), rotations)
+        }
         Query::Matrix(bone, space) => speller.matrix(&sample.transform(bone, space)),
-        Query::Deform(bone) => speller.transform(&sample.deformation(bone)),
+        Query::Deform(bone) => speller.transform(&sample.deformation(bone), rotations),
         Query::Figure(bone) => {
             speller.text("union { ");
             mannequin(&sample.segments(bone), |part| speller.part(&part));

@@ -5,9 +5,11 @@ mod bind;
 mod catalogue;
 mod edits;
 mod filler;
+mod lighting;
 mod link;
 mod models;
 mod reports;
+mod saved_light;
 mod scale;
 
 use std::sync::{Arc, OnceLock};
@@ -22,7 +24,9 @@ pub use bind::{BindOptions, bind};
 pub use catalogue::{Entry, Group, catalogue};
 use edits::{Edits, Fill, FillId, Slot};
 pub use filler::{Filler, SideFile};
+pub use lighting::Lighting;
 pub use reports::read_report;
+pub use saved_light::{LOAD_PHOTONS, LOAD_RADIOSITY, PHOTON_FILE, SAVE_PHOTONS};
 
 index_vec::define_index_type! { pub struct TemplateId = u32; }
 
@@ -85,7 +89,7 @@ impl Scene {
         self.fills.iter().any(|fill| matches!(fill, Fill::Text(text) if text.contains(wanted)))
     }
 
-    fn queries(&self) -> impl Iterator<Item = Query> {
+    pub fn queries(&self) -> impl Iterator<Item = Query> {
         self.fills.iter().filter_map(Fill::query)
     }
 }

@@ -23,13 +23,17 @@ fn open_report(mode: &str) -> [Fill; 3] {
 }
 
 impl Scene {
-    pub fn with_reports(&self, survey: &Survey) -> Self {
+    /// With `saves_light`, it also gets the additions for that.
+    pub fn with_reports(&self, survey: &Survey, saves_light: bool) -> Self {
         let is_changed = |(_, used): &(UseId, &Use)| {
             !matches!(used.access, Access::Fixed(_)) && survey.can_rewrite(used)
         };
         let changed: Vec<(UseId, &Use)> =
             survey.uses.iter_enumerated().filter(is_changed).collect();
         let mut edits = self.edits.clone();
+        if saves_light {
+            edits.allow_saved_light(survey);
+        }
         let files = changed
             .iter()
             .map(|(_, used)| used.site.keyword.file)

@@ -37,10 +37,11 @@ pub enum Keyword {
     Shot,
     Title,
     Audio,
+    Blur,
 }
 
 /// Each keyword, in the order of the enum, with its spelling and a line that shows its shape.
-const KEYWORDS: [(Keyword, &str, &str); 33] = [
+const KEYWORDS: [(Keyword, &str, &str); 34] = [
     (Keyword::Source, "SOURCE", "scene.pov"),
     (Keyword::FileNumber, "FILENUMBER", "1"),
     (Keyword::Frames, "FRAMES", "65"),
@@ -74,6 +75,7 @@ const KEYWORDS: [(Keyword, &str, &str); 33] = [
     (Keyword::Shot, "SHOT", "wide.kfs:from=1s:to=5s:fade=0.5s"),
     (Keyword::Title, "TITLE", "\"The End\":from=2s:until=4s:fade=0.5s"),
     (Keyword::Audio, "AUDIO", "music.wav:volume=0.8:fade-out=1s"),
+    (Keyword::Blur, "BLUR", "shutter=0.5:samples=8"),
 ];
 
 impl Keyword {

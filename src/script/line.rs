@@ -96,7 +96,8 @@ impl<'a> Line<'a> {
     /// Whether it was surely meant as a statement, though it fails to parse.
     pub fn is_unmistakable(&self) -> bool {
         // Film-makers' notes start with these words, as in `SHOT:12:wide`.
-        let needs_option = matches!(self.keyword, Keyword::Shot | Keyword::Title | Keyword::Audio);
+        let needs_option =
+            matches!(self.keyword, Keyword::Shot | Keyword::Title | Keyword::Audio | Keyword::Blur);
         let has_option = self.rest.without_comment().text.contains('=');
         self.is_tight() && self.has_parts() && !self.is_prose() && (has_option || !needs_option)
     }

@@ -1,5 +1,6 @@
 //! The script language: text to statements. It knows no files and no curves.
 
+mod blur;
 mod constants;
 mod data;
 mod expression;
@@ -26,6 +27,7 @@ use crate::diagnostic::{Diagnostic, Problems};
 use crate::formula::Expression;
 use crate::math::Value;
 use crate::source::{Span, Spanned, Text};
+pub use blur::Blur;
 pub use constants::{ConstantLine, Constants, DEFAULT_FPS};
 pub use data::DataLine;
 pub use expression::parse_expression;

@@ -7,6 +7,7 @@ use super::{
     TrackLine, constants, data, handle, literal, model, motion, rig, text, track,
 };
 use super::{AudioLine, ShotLine, TitleLine, film, title};
+use super::{Blur, blur};
 use crate::diagnostic::Diagnostic;
 
 /// Defines the enum, and for each kind a method that gives a script's statements of that kind.
@@ -48,6 +49,7 @@ statements! {
     Shot(ShotLine) shots,
     Title(TitleLine) titles,
     Audio(AudioLine) sounds,
+    Blur(Blur) blurs,
 }
 
 impl Statement {
@@ -77,6 +79,7 @@ impl Statement {
             Keyword::Shot => Self::Shot(film::shot(line)?),
             Keyword::Title => Self::Title(title::title(line)?),
             Keyword::Audio => Self::Audio(film::audio(line)?),
+            Keyword::Blur => Self::Blur(blur::blur(line)?),
             Keyword::Attach => Self::Attach(rig::attach(line)?),
             // Any that is sound has been unrolled.
             Keyword::Include | Keyword::For => {

@@ -4,7 +4,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use crate::pov::{Block, FileUse, Outline, Pattern, is_wildcard};
+use crate::pov::{Block, FileUse, Macro, Outline, Pattern, is_wildcard};
 use crate::source::FileId;
 
 /// A file, and the index of one of its macros, or `None` for its top level.
@@ -86,6 +86,36 @@ impl Walk {
 
     pub fn uses(&self) -> impl Iterator<Item = &FileUse> {
         self.blocks().flat_map(|block| &block.uses)
+    }
+
+    pub fn macros_named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = (FileId, &'a Macro)> {
+        let all = self
+            .files
+            .iter()
+            .flat_map(|file| file.macros.iter().map(|defined| (file.file, defined)));
+        all.filter(move |(_, defined)| defined.name == name)
+    }
+
+    /// Whether a macro, or any that it calls, has a word that passes a test.
+    pub fn macro_has(&self, name: &str, wanted: impl Fn(&str) -> bool) -> bool {
+        let (mut pending, mut seen) = (vec![name], HashSet::from([name]));
+        while let Some(name) = pending.pop() {
+            for (_, defined) in self.macros_named(name) {
+                if defined.body.words.iter().any(|word| wanted(word)) {
+                    return true;
+                }
+                pending.extend(
+                    defined
+                        .body
+                        .flow
+                        .calls
+                        .iter()
+                        .map(|(called, _)| called.as_str())
+                        .filter(|called| seen.insert(called)),
+                );
+            }
+        }
+        false
     }
 
     /// Whether a name is put together from placeholders.

@@ -5,6 +5,7 @@ mod compile;
 mod detours;
 mod graph;
 mod holding;
+mod jumps;
 mod names;
 mod performance;
 mod posing;
@@ -23,6 +24,7 @@ use graph::{
     Follow, Motion, Recorded, Reference, Retarget, RiggedBone, ShiftId, Solver, Track, Travel,
     Variable,
 };
+pub use jumps::JumpFinder;
 pub use names::{Entity, Probe, Quantity, Query, Space};
 pub use performance::{Costume, ModelId};
 pub use sample::Sample;

@@ -168,3 +168,20 @@ fn a_shot_that_fails_is_named() {
     folder.kf(&format!("{FILM} --keep-going")).fails("no fresh image of frame 2 of bad.kfs");
     assert_eq!(folder.list("out/white", ".png").len(), 2);
 }
+
+#[test]
+#[ignore = "needs povray and ffmpeg"]
+fn a_rough_cut_holds_the_nearest_image_and_the_first_renders_span_the_film() {
+    let folder = flat_shots("SHOT:count.kfs:to=9\nSHOT:white.kfs:to=3");
+    folder.kf(&format!("{FILM} -o a.apng --partial")).fails("no image is fresh yet");
+    folder.kf(&format!("{FILM} --frames 2,7")).clean();
+    folder.kf(&format!("{FILM} -o a.apng --partial")).clean().says("2 fresh so far");
+    assert_eq!(reds(&folder, "a.apng"), [20, 20, 20, 20, 70, 70, 70, 70, 0, 0]);
+
+    folder.program(
+        "spy",
+        "for a; do case $a in +SF*) echo ${a#+SF} >> calls;; esac; done; exec povray \"$@\"",
+    );
+    folder.kf("render count.kfs other --size 8x6 --frames 1-8 --povray ./spy --memory 1M").clean();
+    assert_eq!(folder.read("calls").replace('\n', ""), "15372648");
+}

@@ -25,6 +25,8 @@ mod retarget;
 mod tables;
 mod template;
 
+#[cfg(unix)]
+mod blur;
 #[cfg(target_os = "linux")]
 mod corpus;
 #[cfg(unix)]
@@ -37,6 +39,8 @@ mod guards;
 mod includes;
 #[cfg(unix)]
 mod ini;
+#[cfg(unix)]
+mod light;
 #[cfg(unix)]
 mod manual;
 #[cfg(unix)]

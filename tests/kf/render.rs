@@ -49,9 +49,18 @@ fn pixels_equal_a_lone_render_with_or_without_a_version() {
 #[ignore = "needs povray"]
 fn threads_are_added_only_where_they_cannot_change_pixels() {
     let cores = std::thread::available_parallelism().unwrap();
-    for (extra, threads) in
-        [("", cores.get()), ("plane { z, 3 pigment { rgb 1 } finish { crand 0.5 } }", 1)]
-    {
+    for (extra, threads) in [
+        ("", cores.get()),
+        (
+            "#include \"colors.inc\"\n#include \"stones.inc\"\n#include \"textures.inc\"",
+            cores.get(),
+        ),
+        (
+            "#include \"colors.inc\"\n#include \"stones.inc\"\nplane { z, 3 texture { T_Stone24 } }",
+            1,
+        ),
+        ("plane { z, 3 pigment { rgb 1 } finish { crand 0.5 } }", 1),
+    ] {
         let folder = Folder::new(&sliding(2), format!("{BALL}{extra}"));
         folder.program("spy", "echo \"$@\" >> calls; exec povray \"$@\"");
         assert_renders(&folder, "--povray ./spy --frames 2 -- +Q3 +FN8", 1);

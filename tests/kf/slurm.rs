@@ -100,6 +100,25 @@ fn a_job_array_renders_an_ini_file_with_a_driven_include() {
 }
 
 #[test]
+#[ignore = "needs Slurm, povray and root"]
+fn tasks_blur_and_share_one_light() {
+    let scene = format!("{BALL}global_settings {{ radiosity {{ count 9 }} }}")
+        .replace("x * Slide", "0")
+        .replace("-z * 6", "<Slide, 0, -6>");
+    let (cluster, folder) =
+        (Cluster::start(), Folder::new(&(sliding(6) + "BLUR:samples=2"), scene));
+    folder.program("spy", "echo \"$@\" >> calls; exec povray \"$@\"");
+    Run::finish(cluster.submit(&folder, "--reuse-light --povray ./spy")).clean().says("6 rendered");
+    assert_eq!(
+        ["Radiosity_To_File", "Load_Radiosity"]
+            .map(|word| folder.read("calls").matches(word).count()),
+        [2, 12]
+    );
+    folder.kf("render Script.kfs here --size 32x24 --reuse-light --frames 5").clean();
+    assert_eq!(folder.pixels("here/scene_0005.png"), folder.pixels("out/scene_0005.png"));
+}
+
+#[test]
 #[ignore = "needs Slurm, povray, ffmpeg and root"]
 fn a_job_array_makes_a_film() {
     let cluster = Cluster::start();

@@ -16,7 +16,6 @@ use anyhow::{Context, Result};
 use super::loop_options::loop_options;
 use super::{Job, Rendering, driver};
 use crate::files::{MIB, Revision, decode, entries, name_of, or_here, read_limited};
-use crate::picture::Format;
 use crate::platform::Usage;
 use crate::pov::{FileKind, Opening, Options, SourceIni};
 use crate::process::Process;
@@ -76,13 +75,13 @@ impl Batch {
             .args(plan.settings.quality(options))
             .args(&plan.settings.options)
             .args(FIXED_OPTIONS)
-            .arg(format!("Output_File_Type={}", type_letter(plan.settings.format)))
+            .args(first.prepare(&folder.0).context("cannot copy the saved light")?)
             .args(plan.settings.shows_debug.then_some("+GDdebug.txt"))
             .args(options.restored_paths.iter().map(|path| format!("+L\"{}\"", path.display())))
             .arg(format!("+I\"{}\"", input.display()))
             .arg(format!(
                 "+O\"{}\"",
-                folder.0.join("image").with_extension(plan.settings.format.extension()).display()
+                folder.0.join("image").with_extension(first.format().extension()).display()
             ))
             .args(loop_options(&first, jobs.len()))
             .stdin(Stdio::null())
@@ -119,7 +118,7 @@ impl Batch {
     /// 0 having written half of it, so only the file itself is believed.
     pub fn collect(&mut self) -> Option<Rendering> {
         let job = self.remaining.front()?;
-        let format = job.plan.settings.format;
+        let format = job.format();
         // With no loop there is no number. How many digits it has depends on povray's options.
         let wanted = if job.plan.between_frames(job.moment).is_some() { 0 } else { self.number };
         let number = |path: &PathBuf| {
@@ -149,6 +148,10 @@ impl Batch {
             job: job.id,
             image,
             report,
+            light: job
+                .saved_light(&self.folder.0)
+                .and_then(|path| fs::read(path).ok())
+                .unwrap_or_default(),
             debug: self.tail_of("debug.txt"),
             started: self.started,
         })
@@ -176,13 +179,6 @@ impl Batch {
         };
         let main = name.ends_with(".pov").then_some(project.scene().main().id);
         self.originals.get(name_of(own)).copied().or(main).map(|file| project.sources().path(file))
-    }
-}
-
-fn type_letter(format: Format) -> char {
-    match format {
-        Format::Png => 'N',
-        Format::Exr => 'E',
     }
 }
 

@@ -11,6 +11,8 @@ use crate::source::Sources;
 
 /// The column at which POV-Ray breaks a line, even inside a file's name.
 const WRAP: usize = 80;
+/// POV-Ray calls this a warning.
+const PHOTON_NEWS: &str = "Starting the load of photon file";
 const MOST_WARNINGS: usize = 50;
 
 /// A file and a line.
@@ -66,7 +68,7 @@ impl Messages {
         for (place, text, is_fatal) in lines.iter().filter_map(|line| parse(line, &original_of)) {
             if is_fatal {
                 fatal.get_or_insert((place, text));
-            } else if self.0.len() < MOST_WARNINGS {
+            } else if self.0.len() < MOST_WARNINGS && !text.starts_with(PHOTON_NEWS) {
                 self.0.entry((place, text)).or_default();
             }
         }

@@ -7,6 +7,7 @@ mod loop_options;
 mod messages;
 mod pool;
 mod program;
+mod purpose;
 mod sizing;
 
 use std::collections::BTreeSet;
@@ -14,14 +15,26 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::RenderPlan;
+use super::light::LightFiles;
 use super::plan::Conduct;
 use crate::frames::Moment;
 use crate::survey::UseId;
 pub use loop_files::LoopFiles;
 pub use pool::Pool;
 pub use program::Povray;
+pub use sizing::LONGEST_BATCH;
 
 index_vec::define_index_type! { pub struct JobId = u32; }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Frame,
+    /// One of the views of a blurred frame.
+    Blur,
+    /// These two are run for the light that they save.
+    Photons,
+    Radiosity,
+}
 
 /// One scene to be rendered.
 #[derive(Clone)]
@@ -30,6 +43,8 @@ pub struct Job {
     pub plan: Arc<RenderPlan>,
     pub moment: Moment,
     pub conduct: Conduct,
+    pub purpose: Purpose,
+    pub light: LightFiles,
 }
 
 impl Job {
@@ -44,6 +59,7 @@ impl Job {
             && is_on_frame(self)
             && is_on_frame(next);
         Arc::ptr_eq(&self.plan, &next.plan)
+            && self.purpose == next.purpose
             && !self.plan.project.numbering.is_still
             && (follows || !self.plan.reads_numbers())
     }
@@ -57,6 +73,8 @@ pub struct Rendering {
     /// The names that the scene reported, as far as it got.
     pub report: Option<BTreeSet<(UseId, String)>>,
     pub debug: String,
+    /// The light that it saved, if that was its purpose.
+    pub light: Vec<u8>,
     /// When its process started.
     pub started: SystemTime,
 }

@@ -28,6 +28,7 @@ pub struct Pool {
     /// The most processes to run at once, whatever the machine could take.
     limit: Option<usize>,
     running: Vec<Batch>,
+    abandoned_from: Option<JobId>,
     /// The working folders of scenes that pass state, which no other kf may use meanwhile.
     locks: HashMap<PathBuf, File>,
     sizing: Sizing,
@@ -50,6 +51,7 @@ impl Pool {
             messages: Messages::default(),
             limit: settings.jobs,
             running: Vec::new(),
+            abandoned_from: None,
             locks: HashMap::new(),
             sizing: Sizing::new(settings),
             ticks: 0,
@@ -69,8 +71,11 @@ impl Pool {
 
     /// Gives up on every job that was added after this one.
     pub fn abandon_after(&mut self, job: JobId) {
-        self.queue.retain(|queued| queued.id < job);
-        self.running.retain(|batch| batch.remaining.front().is_some_and(|next| next.id < job));
+        let end = *self
+            .abandoned_from
+            .insert(self.abandoned_from.map_or(job, |earlier| earlier.min(job)));
+        self.queue.retain(|queued| queued.id < end);
+        self.running.retain(|batch| batch.remaining.iter().any(|next| next.id < end));
     }
 
     /// Returns what has finished since the last call, to be stored before [`Self::refill`].
@@ -107,7 +112,9 @@ impl Pool {
     }
 
     fn requeue(&mut self, batch: Batch) {
-        batch.remaining.iter().rev().for_each(|job| self.queue.push_front(job.clone()));
+        let wanted =
+            batch.remaining.iter().filter(|job| self.abandoned_from.is_none_or(|end| job.id < end));
+        wanted.rev().for_each(|job| self.queue.push_front(job.clone()));
     }
 
     /// A scene may prove far larger than guessed. Then the newest processes must wait their turn.

@@ -11,7 +11,7 @@ const MOST_PER_CORE: usize = 16;
 const GUESSED_MEMORY: u64 = 256 * MIB;
 /// A frame lighter than this many CPU seconds is worth sharing a process's start-up.
 const LIGHT: f64 = 0.3;
-const LONGEST_BATCH: usize = 6;
+pub const LONGEST_BATCH: usize = 6;
 
 #[derive(Debug)]
 pub struct Sizing {

@@ -14,6 +14,7 @@ use super::FilmStore;
 use crate::diagnostic::Diagnostic;
 use crate::files::Revision;
 use crate::interrupt;
+use crate::order::spread_rank;
 use crate::output::Production;
 use crate::process::TICK;
 use crate::project::Still;
@@ -49,7 +50,10 @@ impl Submission {
         } else {
             FRAMES_PER_TASK.max(groups.len().div_ceil(commands::most_tasks()))
         };
-        let mut tasks: Vec<Vec<Still>> = groups.chunks(per_task).map(<[_]>::concat).collect();
+        let mut chunks: Vec<_> = groups.chunks(per_task).enumerate().collect();
+        chunks.sort_by_key(|&(index, _)| spread_rank(index));
+        let mut tasks: Vec<Vec<Still>> =
+            chunks.into_iter().map(|(_, groups)| groups.concat()).collect();
         tasks.iter_mut().for_each(|stills| stills.sort());
         let job = JobFolder::create(production, images, &tasks)
             .context("cannot write the job's files")?;

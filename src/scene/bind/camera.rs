@@ -174,7 +174,9 @@ impl Binder<'_> {
 
     fn read_supplier(&self, supplier: &Supplier, changes: &mut Changes) {
         let files: BTreeSet<FileId> = match supplier {
-            Supplier::Macro(name) => self.files.macros_named(name).map(|(file, _)| file).collect(),
+            Supplier::Macro(name) => {
+                self.files.survey().walk.macros_named(name).map(|(file, _)| file).collect()
+            }
             Supplier::File(file) => [*file].into(),
         };
         for source in files.into_iter().map(|file| self.files.finder.sources().get(file)) {
@@ -238,7 +240,7 @@ impl Binder<'_> {
                         .iter()
                         .any(|items| items.contains(&word))
                 };
-                match self.files.macro_has(word, is_item) {
+                match self.files.survey().walk.macro_has(word, is_item) {
                     true => changes.suppliers.push(Supplier::Macro(word.to_owned())),
                     false => step(cursor),
                 }

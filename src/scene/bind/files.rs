@@ -6,10 +6,10 @@ use std::sync::{Arc, OnceLock};
 use crate::diagnostic::{Diagnostic, did_you_mean, quoted};
 use crate::files::{name_of, real_path};
 use crate::pov::{
-    Declaration, Declared, FileKind, Lexer, Macro, Outline, Token, declarations, is_colour_word,
+    Declaration, Declared, FileKind, Lexer, Outline, Token, declarations, is_colour_word,
     is_object, is_reserved,
 };
-use crate::source::{FileId, Source, Spanned};
+use crate::source::{Source, Spanned};
 use crate::survey::{Finder, Survey};
 
 /// How many names may stand between a value and the colour that it is made from.
@@ -69,40 +69,8 @@ impl SceneFiles {
         })
     }
 
-    pub fn macros_named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = (FileId, &'a Macro)> {
-        let all = self
-            .survey()
-            .walk
-            .files
-            .iter()
-            .flat_map(|file| file.macros.iter().map(|defined| (file.file, defined)));
-        all.filter(move |(_, defined)| defined.name == name)
-    }
-
-    /// Whether a macro, or any that it calls, has a word that passes a test.
-    pub fn macro_has(&self, name: &str, wanted: impl Fn(&str) -> bool) -> bool {
-        let (mut pending, mut seen) = (vec![name], HashSet::from([name]));
-        while let Some(name) = pending.pop() {
-            for (_, defined) in self.macros_named(name) {
-                if defined.body.words.iter().any(|word| wanted(word)) {
-                    return true;
-                }
-                pending.extend(
-                    defined
-                        .body
-                        .flow
-                        .calls
-                        .iter()
-                        .map(|(called, _)| called.as_str())
-                        .filter(|called| seen.insert(called)),
-                );
-            }
-        }
-        false
-    }
-
     pub fn makes_object(&self, macro_name: &str) -> bool {
-        self.macro_has(macro_name, is_object)
+        self.survey().walk.macro_has(macro_name, is_object)
     }
 
     /// Whether a declaration's value is an object, or a call, a name or an include that could give one.

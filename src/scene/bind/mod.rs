@@ -67,7 +67,9 @@ pub fn bind(
     // The later ones read stencils, in which the values of the earlier ones are in place.
     binder.bind_replacements();
     binder.bind_moves();
+    let counts = binder.edits.slot_counts();
     binder.bind_camera();
+    binder.edits.mark_camera_slots(&counts);
     binder.bind_models(&tokens);
     if let Some(span) = binder.edits.first_overlap() {
         let error = Diagnostic::error("the script changes this text in two ways").at(span);

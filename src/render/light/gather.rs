@@ -1,0 +1,242 @@
+//! Makes the files of saved light, in `OUT/.kf/light/OWNER/`.
+//!
+//! `KEY.light` has photons or radiosity, and `KEY.png` is the stamped image of the last render that
+//! went into it. That is written second, so it proves that the light is whole. One thread does each
+//! render, so the light is the same wherever it is gathered.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::thread;
+
+use anyhow::{Context, Result, bail};
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::Light;
+use crate::files::{entries, hash_file, name_of, write_whole};
+use crate::interrupt;
+use crate::process::TICK;
+use crate::project::Still;
+use crate::render::plan::Conduct;
+use crate::render::povray::{Job, JobId, Pool, Purpose, Rendering};
+use crate::render::stamp::{Record, read_stamped, stamped};
+use crate::render::{FileChanged, FilmStore, ImageStore, Observer};
+
+/// What a render loads. A scene whose settings turn out to be unused leaves no file.
+#[derive(Clone, Debug, Default)]
+pub struct LightFiles {
+    pub photons: Option<PathBuf>,
+    pub radiosity: Option<PathBuf>,
+}
+
+/// One kind of a light's two, as it is gathered.
+struct Task<'a> {
+    store: &'a ImageStore,
+    light: &'a Light,
+    purpose: Purpose,
+    hash: u128,
+    /// How many views are done, and what they read.
+    views: usize,
+    record: Record,
+    /// Other shards wait for this one, instead of doing the same work.
+    lock: Option<File>,
+    is_running: bool,
+}
+
+impl ImageStore {
+    fn light_path(&self, hash: u128, extension: &str) -> PathBuf {
+        self.light_folder().join(format!("{}.{extension}", self.plan.key_of(hash)))
+    }
+
+    pub fn light_files(&self, light: &Light) -> LightFiles {
+        let saved = |hash: u128| {
+            Some(self.light_path(hash, "light"))
+                .filter(|path| path.metadata().is_ok_and(|file| file.len() > 0))
+        };
+        LightFiles { photons: saved(light.world), radiosity: saved(light.hash()) }
+    }
+
+    /// Removes the light that no frame of the script has any longer.
+    fn forget_old_light(&self) {
+        let lights = self.plan.lights.lights.values();
+        let current: HashSet<String> = lights
+            .flat_map(|light| [light.world, light.hash()])
+            .map(|hash| self.plan.key_of(hash).to_string())
+            .collect();
+        let is_old = |path: &PathBuf| {
+            name_of(path)
+                .split('.')
+                .next()
+                .is_some_and(|key| !key.is_empty() && !current.contains(key))
+        };
+        // Another shard may get there first.
+        entries(&self.light_folder()).filter(is_old).for_each(|path| drop(fs::remove_file(path)));
+    }
+}
+
+impl Task<'_> {
+    fn path(&self, extension: &str) -> PathBuf {
+        self.store.light_path(self.hash, extension)
+    }
+
+    /// The proof records the light's own hash as its owner.
+    fn is_done(&self) -> bool {
+        let owner = read_stamped(&self.path("png")).map(|(stamp, _)| stamp.owner);
+        self.store.examine_view(&self.path("png"), self.hash).is_some()
+            && owner == hash_of_file(&self.path("light"))
+    }
+
+    fn try_lock(&mut self) -> Result<bool> {
+        let file = File::create(self.path("lock"))?;
+        // Where locks are not supported, nobody else can hold one either.
+        let is_free = !matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock));
+        self.lock = is_free.then_some(file);
+        Ok(is_free)
+    }
+
+    fn unfinished(&self) -> PathBuf {
+        self.store.scratch().join(format!("{:x}.light", self.hash))
+    }
+
+    fn next_job(&self, id: JobId) -> Job {
+        let mut light = self.store.light_files(self.light);
+        light.radiosity = (self.views > 0).then(|| self.unfinished());
+        light.photons.take_if(|_| self.purpose == Purpose::Photons);
+        let conduct = Conduct {
+            is_repeatable: false,
+            shares_processes: false,
+            works_until_exit: true,
+            ..self.store.conduct
+        };
+        Job {
+            id,
+            plan: Arc::clone(&self.store.plan),
+            moment: self.light.views[self.views].0,
+            conduct,
+            purpose: self.purpose,
+            light,
+        }
+    }
+
+    /// Returns whether that was the last view.
+    fn take(&mut self, rendering: &Rendering, image: &[u8]) -> Result<bool> {
+        let reads = rendering
+            .report
+            .as_ref()
+            .map(|report| self.store.plan.project.survey().reads_of(report))
+            .unwrap_or_default();
+        self.record.reads.extend(self.store.record_of(&reads.files).reads);
+        self.record.only_for = self
+            .record
+            .only_for
+            .take()
+            .or(reads.doubt.map(|doubt| (self.store.plan.run_id, doubt)));
+        if let Some(path) = self.store.plan.project.finder().changed_files().into_iter().next() {
+            bail!(FileChanged(path));
+        }
+        (self.views, self.is_running) = (self.views + 1, false);
+        fs::write(self.unfinished(), &rendering.light)?;
+        if self.purpose == Purpose::Radiosity && self.views < self.light.views.len() {
+            return Ok(false);
+        }
+        let owner = hash_of_file(&self.unfinished()).unwrap_or(0);
+        fs::rename(self.unfinished(), self.path("light"))?;
+        write_whole(
+            &self.path("png"),
+            &stamped(image, self.store.plan.key_of(self.hash), owner, &self.record),
+        )?;
+        Ok(true)
+    }
+}
+
+fn hash_of_file(path: &Path) -> Option<u64> {
+    hash_file(path, Xxh3Default::new()).ok().map(|hash| hash as u64)
+}
+
+/// Makes sure of the light that `stills` need.
+pub fn gather(
+    store: &FilmStore,
+    stills: impl Iterator<Item = Still>,
+    observer: &dyn Observer,
+) -> Result<()> {
+    let mut lights = BTreeMap::new();
+    for Still { reel, frame } in stills {
+        lights.extend(
+            store.reels[reel].plan.frames[&frame]
+                .light
+                .as_deref()
+                .map(|light| ((reel, light.world), light)),
+        );
+    }
+    for reel in lights.keys().map(|&(reel, _)| &store.reels[reel]) {
+        fs::create_dir_all(reel.light_folder())
+            .with_context(|| format!("cannot write in {}", reel.folder().display()))?;
+        reel.forget_old_light();
+    }
+    // Radiosity takes in the photons, so they come first.
+    for purpose in [Purpose::Photons, Purpose::Radiosity] {
+        let mut tasks = HashMap::new();
+        for (&(reel, _), &light) in &lights {
+            let (is_wanted, hash) = if purpose == Purpose::Photons {
+                (light.has_photons, light.world)
+            } else {
+                (light.has_radiosity, light.hash())
+            };
+            let task = Task {
+                store: &store.reels[reel],
+                light,
+                purpose,
+                hash,
+                views: 0,
+                record: Record::default(),
+                lock: None,
+                is_running: false,
+            };
+            if is_wanted && !task.is_done() {
+                tasks.insert(JobId::new(tasks.len()), task);
+            }
+        }
+        if !tasks.is_empty() {
+            observer.status(if purpose == Purpose::Photons {
+                "Gathering photons"
+            } else {
+                "Gathering radiosity"
+            });
+            run(tasks, Pool::new(&store.reels[0].plan.settings)?, observer)?;
+        }
+    }
+    Ok(())
+}
+
+fn run(mut tasks: HashMap<JobId, Task<'_>>, mut pool: Pool, observer: &dyn Observer) -> Result<()> {
+    while !tasks.is_empty() {
+        let mut done = Vec::new();
+        for (&id, task) in tasks.iter_mut().filter(|(_, task)| !task.is_running) {
+            if task.lock.is_none() && !task.try_lock()? {
+                continue;
+            }
+            // Whoever had the lock may have done it.
+            if task.views == 0 && task.is_done() {
+                done.push(id);
+            } else {
+                pool.queue.push_back(task.next_job(id));
+                task.is_running = true;
+            }
+        }
+        pool.refill()?;
+        thread::sleep(TICK);
+        let renderings = pool.collect();
+        interrupt::check()?;
+        for rendering in renderings {
+            let (Some(task), Some(image)) = (tasks.get_mut(&rendering.job), &rendering.image)
+            else {
+                observer.report(&pool.messages.report());
+                bail!("the light could not be gathered");
+            };
+            done.extend(task.take(&rendering, image)?.then_some(rendering.job));
+        }
+        tasks.retain(|id, _| !done.contains(id));
+    }
+    Ok(())
+}
