@@ -56,7 +56,7 @@ fn threads_are_added_only_where_they_cannot_change_pixels() {
             cores.get(),
         ),
         (
-            "#include \"colors.inc\"\n#include \"stones.inc\"\nplane { z, 3 texture { T_Stone24 } }",
+            "#include \"colors.inc\"\n#include \"stones.inc\"\nplane { z, 3 texture { T_Grnt19 } }",
             1,
         ),
         ("plane { z, 3 pigment { rgb 1 } finish { crand 0.5 } }", 1),
