@@ -227,3 +227,7 @@ impl<R: Copy> Formula<R> {
         stack[0]
     }
 }
+
+pub fn function_names() -> impl Iterator<Item = &'static str> {
+    FUNCTIONS.iter().map(|function| function.name)
+}

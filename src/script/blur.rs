@@ -39,7 +39,7 @@ pub fn blur(line: &Line<'_>) -> Result<Blur, Diagnostic> {
                 blur.samples =
                     number_where(field, "a whole number from 1 to 1024", is_count)? as u32
             }
-            _ => return Err(key.unknown("option", &["shutter", "samples"])),
+            _ => return Err(line.keyword.unknown_option(key)),
         }
     }
     Ok(blur)

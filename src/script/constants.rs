@@ -12,6 +12,7 @@ use crate::diagnostic::{Diagnostic, did_you_mean, quoted};
 use crate::formula::{Expression, Formula, Scope, Term, is_built_in};
 use crate::frames::MOST_FRAMES;
 use crate::math::{Value, snap_to_whole};
+use crate::source::Span;
 
 pub const DEFAULT_FPS: f64 = 24.0;
 
@@ -19,6 +20,8 @@ pub const DEFAULT_FPS: f64 = 24.0;
 pub struct ConstantLine {
     pub name: Name,
     pub value: Value,
+    /// Where its value is written.
+    pub span: Span,
     pub is_mark: bool,
 }
 
@@ -213,5 +216,5 @@ pub fn constant(line: &Line<'_>) -> Result<ConstantLine, Diagnostic> {
             .help("choose another name"));
     }
     let value = if is_mark { Value::number(frame(field)?) } else { value(field)? };
-    Ok(ConstantLine { name, value, is_mark })
+    Ok(ConstantLine { name, value, span: field.span(), is_mark })
 }

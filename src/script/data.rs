@@ -80,10 +80,7 @@ pub fn data(line: &Line<'_>) -> Result<DataLine, Diagnostic> {
             "start" => data.start = Some(field.spanned(time)?),
             "speed" => data.speed = positive(field)?,
             _ => {
-                return Err(key.unknown(
-                    "option",
-                    &["time", "frame", "value", "by", "smooth", "hold", "start", "speed"],
-                ));
+                return Err(line.keyword.unknown_option(key));
             }
         }
     }

@@ -98,10 +98,7 @@ pub fn shot(line: &Line<'_>) -> Result<ShotLine, Diagnostic> {
             "fade-in" => shot.fade_in = Some(field.spanned(length)?),
             "fade-out" => shot.fade_out = Some(field.spanned(length)?),
             _ => {
-                return Err(key.unknown(
-                    "option",
-                    &["from", "to", "speed", "fade", "fade-in", "fade-out", "set"],
-                ));
+                return Err(line.keyword.unknown_option(key));
             }
         }
     }
@@ -135,9 +132,7 @@ pub fn audio(line: &Line<'_>) -> Result<AudioLine, Diagnostic> {
             "fade" | "fade-in" => audio.fade = length(field)?,
             "fade-out" => audio.fade_out = length(field)?,
             _ => {
-                return Err(
-                    key.unknown("option", &["at", "from", "to", "volume", "fade", "fade-out"])
-                );
+                return Err(line.keyword.unknown_option(key));
             }
         }
     }

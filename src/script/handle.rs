@@ -3,7 +3,7 @@
 use super::field::{Field, file, options};
 use super::line::Line;
 use super::literal::{count, identifier};
-use super::{Expression, Name, expression};
+use super::{Expression, Keyword, Name, expression};
 use crate::diagnostic::Diagnostic;
 use crate::source::Spanned;
 
@@ -65,16 +65,14 @@ pub struct FileLine {
 
 fn driven(
     kinds: &[OptionKind],
-    others: &[&'static str],
+    keyword: Keyword,
     key: Field<'_>,
     value: Field<'_>,
 ) -> Result<Driven, Diagnostic> {
-    let known =
-        || kinds.iter().map(|(name, _)| *name).chain(others.iter().copied()).collect::<Vec<_>>();
     let &(name, sizes) = kinds
         .iter()
         .find(|(name, _)| *name == key.text)
-        .ok_or_else(|| key.unknown("option", &known()))?;
+        .ok_or_else(|| keyword.unknown_option(key))?;
     Ok(Driven { option: key.span().holding(name), sizes, expression: expression::parse(value)? })
 }
 
@@ -82,7 +80,7 @@ pub fn camera(line: &Line<'_>) -> Result<HandleLine, Diagnostic> {
     let (models, others): (Vec<_>, Vec<_>) =
         options(&line.fields()?)?.into_iter().partition(|(key, _)| key.text == "model");
     let values =
-        others.into_iter().map(|(key, value)| driven(&CAMERA_OPTIONS, &["model"], key, value));
+        others.into_iter().map(|(key, value)| driven(&CAMERA_OPTIONS, line.keyword, key, value));
     Ok(HandleLine {
         target: line.span().holding(Target::Camera),
         values: values.collect::<Result<_, _>>()?,
@@ -116,7 +114,7 @@ pub fn movement(line: &Line<'_>) -> Result<HandleLine, Diagnostic> {
         match key.text {
             "bone" if value.is_empty() => return Err(value.expected("a bone's name")),
             "bone" => movement.bone = Some(value.indexed_name()?),
-            _ => movement.values.push(driven(&MOVE_OPTIONS, &["bone"], key, value)?),
+            _ => movement.values.push(driven(&MOVE_OPTIONS, line.keyword, key, value)?),
         }
     }
     Ok(movement)
@@ -135,7 +133,7 @@ pub fn replacement(line: &Line<'_>) -> Result<HandleLine, Diagnostic> {
         match key.text {
             "in" => file = Some(field.span().holding(field.unquoted().to_owned())),
             "nth" => nth = Some(field.spanned(count)?),
-            _ => return Err(key.unknown("option", &["in", "nth"])),
+            _ => return Err(line.keyword.unknown_option(key)),
         }
     }
     let driven = Driven {

@@ -79,6 +79,10 @@ const KEYWORDS: [(Keyword, &str, &str); 34] = [
 ];
 
 impl Keyword {
+    pub fn all() -> impl Iterator<Item = Self> {
+        KEYWORDS.iter().map(|entry| entry.0)
+    }
+
     pub fn name(self) -> &'static str {
         KEYWORDS[self as usize].1
     }

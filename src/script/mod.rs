@@ -7,6 +7,7 @@ mod expression;
 mod field;
 mod film;
 mod handle;
+mod help;
 mod keyword;
 mod line;
 mod literal;
@@ -18,6 +19,7 @@ mod settle;
 mod statement;
 mod text;
 mod title;
+mod tokens;
 mod track;
 mod unroll;
 
@@ -45,7 +47,10 @@ pub use setting::{Length, parse_fps};
 pub use statement::Statement;
 pub use text::Piece;
 pub use title::{TitleLine, Wording};
-pub use track::{FormulaLine, KeysLine, LoopLine, PathLine, RangesLine, TrackLine, WrittenKey};
+pub use tokens::{Token, TokenKind, tokens};
+pub use track::{
+    FormulaLine, Group, KeysLine, LoopLine, PathLine, RangesLine, TrackLine, WrittenKey,
+};
 use unroll::Unroller;
 pub use unroll::{Includes, include_lines};
 

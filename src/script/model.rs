@@ -70,7 +70,7 @@ pub fn model(line: &Line<'_>) -> Result<ModelLine, Diagnostic> {
                     field.text.split(',').map(|node| unquoted(field.piece(node).trim())).collect()
             }
             "axes" => model.raw_axes = either(field, "raw", "pov")?,
-            _ => return Err(key.unknown("option", &["height", "scale", "parent", "hide", "axes"])),
+            _ => return Err(line.keyword.unknown_option(key)),
         }
     }
     Ok(model)
@@ -116,10 +116,7 @@ pub fn play(line: &Line<'_>) -> Result<PlayLine, Diagnostic> {
             "along" => play.along = Some(field.indexed_name()?),
             "only" => play.only = Some(field.indexed_name()?),
             _ => {
-                return Err(key.unknown(
-                    "option",
-                    &["at", "blend", "loop", "from", "to", "speed", "along", "only", "clip"],
-                ));
+                return Err(line.keyword.unknown_option(key));
             }
         }
     }

@@ -1,5 +1,6 @@
 //! MOTION and RETARGET.
 
+use super::Keyword;
 use super::field::{Field, file, options};
 use super::line::Line;
 use super::literal::{count, number_where, positive, seconds, time};
@@ -41,27 +42,6 @@ pub struct RetargetLine {
     pub pairs: Vec<(Name, Name)>,
     pub weight: Option<Expression>,
 }
-
-const OPTIONS: [&str; 18] = [
-    "scale",
-    "height",
-    "start",
-    "from",
-    "to",
-    "speed",
-    "fps",
-    "up",
-    "parent",
-    "axes",
-    "body",
-    "seated",
-    "smooth",
-    "smoothing",
-    "correction",
-    "prediction",
-    "jitter",
-    "deviation",
-];
 
 pub fn clip_point(field: Field<'_>) -> Result<ClipPoint, Diagnostic> {
     match seconds(field) {
@@ -143,7 +123,7 @@ fn kinect_option(
         "prediction" => filter(reading).prediction = up_to(1000.0)?,
         "jitter" => filter(reading).jitter = up_to(1000.0)?,
         "deviation" => filter(reading).deviation = up_to(1000.0)?,
-        _ => return Err(key.unknown("option", &OPTIONS)),
+        _ => return Err(Keyword::Motion.unknown_option(key)),
     }
     Ok(())
 }

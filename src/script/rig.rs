@@ -80,10 +80,6 @@ fn limit(field: Field<'_>) -> Result<Limit, Diagnostic> {
 }
 
 pub fn bone(line: &Line<'_>) -> Result<BoneLine, Diagnostic> {
-    const OPTIONS: [&str; 11] = [
-        "parent", "from", "to", "axis", "head", "pivot", "hinge", "order", "limit.x", "limit.y",
-        "limit.z",
-    ];
     let (name, fields) = line.identifier_and_fields()?;
     let mut bone = BoneLine {
         name,
@@ -116,10 +112,7 @@ pub fn bone(line: &Line<'_>) -> Result<BoneLine, Diagnostic> {
                 match (other.strip_prefix("limit.").and_then(Axis::named), Channel::named(other)) {
                     (Some(axis), _) => bone.limits[axis.index()] = Some(limit(field)?),
                     (_, Some(channel)) => bone.channels.push((channel, field.spanned(value)?)),
-                    _ => {
-                        let known = [&OPTIONS[..], &Channel::ALL.map(Channel::name)].concat();
-                        return Err(key.unknown("option", &known));
-                    }
+                    _ => return Err(line.keyword.unknown_option(key)),
                 }
             }
         }
@@ -154,7 +147,7 @@ pub fn attach(line: &Line<'_>) -> Result<AttachLine, Diagnostic> {
             "from" => from = Some(time(field)?),
             "until" => until = Some(field.spanned(time)?),
             "snap" => snaps = flag(key, field)?,
-            _ => return Err(key.unknown("option", &["to", "from", "until", "snap"])),
+            _ => return Err(line.keyword.unknown_option(key)),
         }
     }
     let carrier = carrier.ok_or_else(|| line.misshapen("ATTACH needs `to=` and a bone"))?;
@@ -164,12 +157,11 @@ pub fn attach(line: &Line<'_>) -> Result<AttachLine, Diagnostic> {
 pub fn solver(line: &Line<'_>) -> Result<SolverLine, Diagnostic> {
     let (bone, fields) = line.identifier_and_fields()?;
     let is_ik = line.keyword == Keyword::Ik;
-    let known: &[&str] =
-        if is_ik { &["target", "chain", "pole", "weight"] } else { &["target", "up", "weight"] };
+    let known = line.keyword.options();
     let (mut target, mut guide, mut weight, mut chain) = (None, None, None, is_ik.then_some(2));
     for (key, field) in options(&fields)? {
         match key.text {
-            other if !known.contains(&other) => return Err(key.unknown("option", known)),
+            other if !known.contains(&other) => return Err(line.keyword.unknown_option(key)),
             "chain" => chain = Some(count(field)?),
             "target" => target = Some(expression::parse(field)?),
             "weight" => weight = Some(expression::parse(field)?),

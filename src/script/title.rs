@@ -94,10 +94,7 @@ pub fn title(line: &Line<'_>) -> Result<TitleLine, Diagnostic> {
             "font" => title.font = Some(field.span().holding(field.unquoted().to_owned())),
             "to" => return Err(key.error("unknown option `to`").help("did you mean `until`?")),
             _ => {
-                return Err(key.unknown(
-                    "option",
-                    &["from", "until", "fade", "at", "size", "color", "opacity", "font"],
-                ));
+                return Err(line.keyword.unknown_option(key));
             }
         }
     }

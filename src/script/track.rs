@@ -44,6 +44,7 @@ pub struct RangesLine {
 #[derive(Debug)]
 pub struct Group {
     pub times: Spanned<[Time; 2]>,
+    pub time_spans: [Span; 2],
     pub values: [Spanned<Value>; 2],
     pub ease: Option<Box<Spanned<EaseCall>>>,
 }
@@ -112,7 +113,7 @@ pub fn ranges(line: &Line<'_>) -> Result<RangesLine, Diagnostic> {
         let eased = after.first().filter(|field| is_ease(**field));
         let ease = eased.map(|field| field.spanned(ease).map(Box::new)).transpose()?;
         rest = &after[usize::from(ease.is_some())..];
-        groups.push(Group { times, values, ease });
+        groups.push(Group { times, time_spans: [first.span(), last.span()], values, ease });
     }
     Ok(RangesLine { name, groups, is_classic: !line.is_repeated() })
 }
@@ -182,7 +183,7 @@ pub fn looping(line: &Line<'_>) -> Result<LoopLine, Diagnostic> {
     for (key, value) in options(rest)? {
         match key.text {
             "times" => times = Some(count(value)?),
-            _ => return Err(key.unknown("option", &["times"])),
+            _ => return Err(line.keyword.unknown_option(key)),
         }
     }
     Ok(LoopLine { name, looping: Loop { cycle, times } })
