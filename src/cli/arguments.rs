@@ -16,7 +16,6 @@ use crate::diagnostic::Diagnostic;
 use crate::frames::{Frame, FrameSet, Shard};
 use crate::math::{Precision, Value};
 use crate::output::{NamePattern, Production};
-use crate::picture::Format;
 use crate::project::{
     CompiledScript, LoadOptions, Loader, PovrayContext, SIDE_FOLDER, default_out,
 };
@@ -206,17 +205,12 @@ impl Rendering {
 
     pub fn settings(&self, draft: bool, jobs: Option<NonZeroUsize>) -> Settings {
         Settings {
-            format: Format::Png,
-            has_alpha: false,
-            is_deep: false,
-            reuses_light: false,
             size: self.size,
             draft,
             options: self.options.clone(),
             jobs: jobs.map(usize::from),
             memory: self.memory,
-            shows_debug: false,
-            is_preview: false,
+            ..Settings::default()
         }
     }
 }

@@ -38,12 +38,12 @@ impl FrameChoice {
                 continue;
             }
             let (first, last) = item.split_once("..").unwrap_or((item, item));
-            let time = |text| {
-                script
-                    .constants
-                    .time(text)
-                    .map_err(|error| anyhow!("cannot take `--frames {item}`: {}", error.to_line()))
-            };
+            let time =
+                |text| {
+                    script.written.constants.time(text).map_err(|error| {
+                        anyhow!("cannot take `--frames {item}`: {}", error.to_line())
+                    })
+                };
             let (first, last) = (time(first)?, time(last)?);
             // With `FRAMES:4s`, the time `4s` is one past the end.
             let is_within =

@@ -45,6 +45,11 @@ impl Reporting {
     /// Shows the report, and passes on what was loaded only if the report allows it.
     pub fn accept<T>(self, loaded: Option<T>, report: &Report) -> Result<T> {
         show(report);
+        self.judge(loaded, report)
+    }
+
+    /// As [`Self::accept`], without showing the report.
+    pub fn judge<T>(self, loaded: Option<T>, report: &Report) -> Result<T> {
         match loaded.filter(|_| report.errors == 0) {
             None => bail!("stopped by {}", plural(report.errors, "error")),
             Some(_) if self.deny_warnings && report.warnings > 0 => {

@@ -8,6 +8,7 @@ mod eases;
 mod generate;
 mod init;
 mod inspect;
+mod lsp;
 mod plot;
 mod preview;
 mod render;
@@ -48,6 +49,7 @@ enum Command {
     Plot(plot::Arguments),
     Eases(eases::Arguments),
     Inspect(inspect::Arguments),
+    Lsp(lsp::Arguments),
     Completions(shell::Completions),
     Man(shell::Man),
 }
@@ -68,6 +70,7 @@ pub fn run() -> ExitCode {
         Some(Command::Eases(arguments)) => eases::run(&arguments),
         Some(Command::Inspect(arguments)) => inspect::run(&arguments),
         Some(Command::Completions(arguments)) => shell::completions(&arguments),
+        Some(Command::Lsp(_)) => crate::lsp::run(),
         Some(Command::Man(_)) => shell::man(),
     };
     match result {

@@ -15,7 +15,7 @@ use crate::render::Settings;
 
 const USUAL_PORT: u16 = 8024;
 
-/// Show the animation in a browser, and update it whenever a file is saved
+/// Show the animation in a browser, edit its keys there, and follow each save
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  kf preview Script.kfs --size 480x270")]
 #[command(mut_arg("size", |size| size.help("The images' size in pixels [default: at most 480x360]")))]
@@ -28,6 +28,9 @@ pub struct Arguments {
     /// The most povray processes to run at once [default: enough to fill the cores]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+    /// Let no page change the script
+    #[arg(long)]
+    read_only: bool,
     #[command(flatten)]
     loading: Loading,
     #[command(flatten)]
@@ -48,7 +51,13 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     };
     let listener = listener
         .with_context(|| format!("cannot listen on port {port} (`--port 0` takes any free one)"))?;
-    console::print(&format!("Previewing at http://{}/ (Ctrl-C stops)\n", listener.local_addr()?))?;
+    let secret = (!arguments.read_only).then(preview::new_secret).transpose()?;
+    // A browser sends no fragment, so the secret is in no log and no Referer.
+    let fragment = secret.as_ref().map(|secret| format!("#{secret}")).unwrap_or_default();
+    console::print(&format!(
+        "Previewing at http://{}/{fragment} (Ctrl-C stops)\n",
+        listener.local_addr()?
+    ))?;
 
     let options = PreviewOptions {
         script: arguments.script.clone(),
@@ -58,10 +67,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         },
         out: default_out(&arguments.script),
         povray: arguments.rendering.povray.clone(),
+        secret,
         settings: Settings {
             is_preview: true,
             ..arguments.rendering.settings(true, arguments.jobs)
         },
     };
-    preview::run(listener, &options)
+    preview::run(listener, options)
 }

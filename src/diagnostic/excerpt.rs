@@ -6,6 +6,7 @@ use crate::source::{Source, Span};
 
 /// How many bytes of a long line to show on each side of a span, and of the span itself.
 const CONTEXT: usize = 100;
+const MOST_SPANNED: usize = 10_000;
 
 /// One quoted line with a marked part.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,6 +14,9 @@ pub struct Excerpt {
     pub file: String,
     pub line: usize,
     pub column: usize,
+    /// Of the whole span, as far as it is on this line: its text, and where it starts in UTF-16.
+    pub spanned: String,
+    pub utf16_column: usize,
     pub text: String,
     /// Whether the start of the line was cut off.
     pub starts_late: bool,
@@ -66,7 +70,23 @@ impl Excerpt {
 
         let starts_character = |byte: &&u8| **byte & 0xC0 != 0x80;
         let column = 1 + bytes[first..start].iter().filter(starts_character).count();
+        let utf16_column =
+            column - 1 + bytes[first..start].iter().filter(|&&byte| byte >= 0xF0).count();
+        let spanned = String::from_utf8_lossy(
+            &bytes[start..span.end.clamp(start, last).min(start + MOST_SPANNED)],
+        )
+        .into_owned();
         let file = source.path.display().to_string();
-        Self { file, line, column, text, starts_late: shown.start > first, marked, note }
+        Self {
+            file,
+            line,
+            column,
+            spanned,
+            utf16_column,
+            text,
+            starts_late: shown.start > first,
+            marked,
+            note,
+        }
     }
 }

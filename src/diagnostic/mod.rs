@@ -10,8 +10,8 @@ mod wording;
 use std::fmt;
 
 use crate::source::Span;
-pub use excerpt::{line_of, line_span, line_starts};
-pub use report::Report;
+pub use excerpt::{Excerpt, line_of, line_span, line_starts};
+pub use report::{Message, Report};
 pub use wording::{did_you_mean, nearest, plural, printable, quoted};
 
 /// More messages than this of one severity are counted but not kept.

@@ -2,21 +2,23 @@
 
 use std::collections::HashMap;
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::excerpt::{Excerpt, line_starts};
-use super::{Diagnostic, Problems, Severity, printable};
+use super::{Diagnostic, Problems, Severity, nearest, printable};
 use crate::source::{FileId, Source, Sources, Span};
 
 #[derive(Clone, Debug, PartialEq)]
-struct Message {
-    severity: Severity,
-    title: String,
-    file: Option<String>,
-    excerpts: Vec<Excerpt>,
-    help: Option<String>,
+pub struct Message {
+    pub severity: Severity,
+    pub title: String,
+    pub file: Option<String>,
+    /// The first is the main one.
+    pub excerpts: Vec<Excerpt>,
+    pub help: Option<String>,
 }
 
 /// Everything that one run has to say about its input.
@@ -76,6 +78,10 @@ impl Report {
         }
     }
 
+    pub fn messages(&self) -> &[Message] {
+        &self.messages
+    }
+
     /// Each message as text, coloured for a terminal if `styled`.
     pub fn texts(&self, styled: bool) -> Vec<String> {
         let renderer = if styled { Renderer::styled() } else { Renderer::plain() };
@@ -91,6 +97,19 @@ impl Report {
 }
 
 impl Message {
+    /// What its hint suggests for the main excerpt: the part to replace, in bytes, and with what.
+    pub fn fix(&self) -> Option<(Range<usize>, &str)> {
+        let (help, written) = (self.help.as_deref()?, &self.excerpts.first()?.spanned);
+        let suggested = match help.strip_prefix("did you mean `") {
+            Some(rest) => rest.split('`').next()?,
+            None => help.strip_prefix("write `")?.strip_suffix("`, or start the line with `//`")?,
+        };
+        let is_in_word = |c: char| c.is_alphanumeric() || c == '_' || suggested.contains(c);
+        let word = nearest(suggested, written.split(|c| !is_in_word(c))).unwrap_or(written);
+        let start = nom::Offset::offset(written.as_str(), word);
+        Some((start..start + word.len(), suggested))
+    }
+
     fn group(&self) -> Group<'_> {
         let level = match self.severity {
             Severity::Error => Level::ERROR,

@@ -16,7 +16,7 @@ pub use revision::{Revision, Revisions};
 pub use staging::{
     Staging, behind_links, move_whole, sibling_of, state_folder, state_root, write_whole,
 };
-pub use text::{decode, is_utf16};
+pub use text::{decode, is_utf16, with_replaced};
 
 pub const MIB: u64 = 1 << 20;
 

@@ -116,6 +116,9 @@ pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = behind_links(path);
     let mut file = sibling_of(&path)?;
     file.write_all(bytes)?;
+    if let Ok(old) = path.metadata() {
+        file.as_file().set_permissions(old.permissions())?;
+    }
     file.persist(path)?;
     Ok(())
 }

@@ -59,6 +59,34 @@ impl Player {
         Self { skeleton, chain: Vec::new(), layers: Vec::new() }
     }
 
+    /// For each PLAY, its place in the script, and the times at which it starts and gives way.
+    pub fn spells(&self) -> impl Iterator<Item = (Span, [f64; 2])> {
+        let ends = self
+            .chain
+            .iter()
+            .skip(1)
+            .map(|next| next.start + next.cue.blend)
+            .chain([f64::INFINITY]);
+        let stints = self
+            .chain
+            .iter()
+            .zip(ends)
+            .chain(self.layers.iter().map(|layer| (layer, f64::INFINITY)));
+        stints.map(|(stint, end)| {
+            (
+                stint.cue.span,
+                [
+                    stint.start,
+                    if stint.cue.loops && stint.cue.path.is_none() {
+                        end
+                    } else {
+                        stint.end.min(end)
+                    },
+                ],
+            )
+        })
+    }
+
     pub fn add(&mut self, cues: Vec<Cue>) -> Result<(), Diagnostic> {
         let mut stints = Vec::new();
         let mut free = 1.0;

@@ -1,20 +1,38 @@
 //! The live preview: a studio that watches and renders, and a server that shows what it has.
 
+mod access;
+mod curves;
 mod drafts;
+mod editing;
 mod picture;
+mod playheads;
 mod server;
+mod skeleton;
 mod sound;
 mod studio;
 mod view;
 mod watch;
 
 use std::net::TcpListener;
-use std::sync::Arc;
-use std::sync::atomic::AtomicU32;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 
+use crate::frames::Frame;
+use crate::project::ModelCache;
+pub use access::new_secret;
 pub use studio::PreviewOptions;
+
+/// What there is of one frame.
+#[derive(Clone, Default)]
+struct FrameState {
+    /// Its latest image, which may be of an earlier version.
+    image: Option<Arc<picture::DraftFrame>>,
+    is_fresh: bool,
+    is_full_quality: bool,
+    has_failed: bool,
+}
 
 /// What the page can see. The studio changes it, and each change wakes the page.
 #[derive(Default)]
@@ -27,14 +45,24 @@ struct State {
     load_messages: Vec<String>,
     render_messages: Vec<String>,
     sound_messages: Vec<String>,
-    /// For each frame, its latest image, and whether that is fresh.
-    images: Vec<(Option<Arc<picture::DraftFrame>>, bool)>,
+    frames: Vec<FrameState>,
     is_rendering: bool,
 }
 
 struct Shared {
+    options: PreviewOptions,
     state: tokio::sync::watch::Sender<State>,
-    playhead: AtomicU32,
+    playheads: Mutex<playheads::Playheads>,
+    /// The frame that a page has asked to have at full quality.
+    wanted_in_full: Mutex<Option<Frame>>,
+    /// Whether an image that should be there has been found missing.
+    has_lost_image: AtomicBool,
+    history: Mutex<editing::History>,
+    models: Arc<ModelCache>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Shared {
@@ -47,11 +75,16 @@ impl Shared {
 }
 
 /// Serves the page on `listener` until kf is interrupted.
-pub fn run(listener: TcpListener, options: &PreviewOptions) -> Result<()> {
+pub fn run(listener: TcpListener, options: PreviewOptions) -> Result<()> {
     let shared = Arc::new(Shared {
+        options,
         state: tokio::sync::watch::Sender::default(),
-        playhead: AtomicU32::new(1),
+        playheads: Mutex::default(),
+        wanted_in_full: Mutex::default(),
+        has_lost_image: AtomicBool::default(),
+        history: Mutex::default(),
+        models: Arc::default(),
     });
     server::spawn(listener, Arc::clone(&shared))?;
-    Ok(studio::run(options, &shared)?)
+    Ok(studio::run(&shared)?)
 }

@@ -1,137 +1,112 @@
 //! An animation as the JSON that the page draws.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use glam::DVec3;
 use serde_json::{Value as Json, json};
 
+use super::curves::Selection;
+use super::skeleton::Skeletons;
+use crate::curve::{Ease, builtin_eases};
+use crate::edit::Editor;
 use crate::frames::Frame;
-use crate::math::Precision;
-use crate::plot::{Trace, traces};
 use crate::project::Film;
 use crate::render::sound;
-use crate::rig::{BodyPart, BoneId, Segment};
-use crate::timeline::{Probe, Query, Sample, StepList};
+use crate::source::Span;
 
-const MOST_CURVES: usize = 200;
-/// How many frames to look at when framing the skeleton.
-const FRAMING_SAMPLES: usize = 100;
+const MOST_MARKS: usize = 100;
+const MOST_SPELLS: usize = 500;
 
 pub struct AnimationView {
     pub film: Arc<Film>,
-    /// The length, the curves and the framing of the skeleton.
-    pub overview: Json,
-    probes: Vec<Probe>,
-    roots: Vec<BoneId>,
-    steps: StepList,
+    skeletons: Skeletons,
+    overview: OnceLock<Json>,
 }
 
-fn trace_json(trace: &Trace) -> Json {
-    let keys: Vec<Json> =
-        trace.keys.iter().map(|(frame, value)| json!([frame, value.parts()])).collect();
-    json!({ "name": trace.name, "range": trace.range(), "lines": trace.lines, "keys": keys })
-}
-
-fn bounds(points: impl Iterator<Item = DVec3>) -> [DVec3; 2] {
-    points.fold([DVec3::INFINITY, DVec3::NEG_INFINITY], |[low, high], point| {
-        [low.min(point), high.max(point)]
-    })
+/// Each built-in ease as it is written, with points along it.
+pub fn eases() -> Json {
+    let drawn = |(name, ease): (String, Ease)| {
+        json!([name, (0..=60).map(|step| ease.at(f64::from(step) / 60.0)).collect::<Vec<_>>()])
+    };
+    builtin_eases().iter().map(|entry| drawn(entry.example())).collect()
 }
 
 impl AnimationView {
     pub fn new(film: Film) -> Self {
-        let film = Arc::new(film);
-        let (timeline, timing) = (&film.script.timeline, *film.timing());
-        let mut named = timeline.graph.probes(&[]).unwrap_or_default();
-        named.truncate(MOST_CURVES);
-        let probes: Vec<Probe> = named.iter().map(|(_, probe)| *probe).collect();
-        let roots: Vec<BoneId> = timeline
+        Self {
+            skeletons: Skeletons::new(&film.script.timeline),
+            film: Arc::new(film),
+            overview: OnceLock::new(),
+        }
+    }
+
+    /// The length, the curves, the marks, what plays when, and the framing of the skeleton.
+    pub fn overview(&self) -> &Json {
+        self.overview.get_or_init(|| {
+            let (film, script, timing) = (&self.film, &self.film.script, self.film.timing());
+            let marks = Editor::new(script).marks().into_iter().take(MOST_MARKS);
+            let mut curves = Selection::default().curves(script);
+            json!({
+                "name": script.source.path.display().to_string(),
+                "frames": timing.frames,
+                "fps": timing.fps,
+                "curves": curves["curves"].take(),
+                "left_out": curves["left_out"],
+                "marks": script.timeline.marks(),
+                "mark_locks": marks.map(|mark| mark.lock).collect::<Vec<_>>(),
+                "own_eases": script.written.eases().map(|line| &line.name.value).collect::<Vec<_>>(),
+                "spells": self.spells(),
+                "sound": sound::has_sound(film).then(|| sound::version_of(film).to_string()),
+                "stage": self.skeletons.stage(&script.timeline),
+            })
+        })
+    }
+
+    /// Each shot, title and clip: its kind, its name, its first frame, and the first frame after it.
+    fn spells(&self) -> Vec<Json> {
+        let (script, timeline) = (&self.film.script, &self.film.script.timeline);
+        let shots =
+            self.film.shots().map(|(shot, _)| ("shot", shot.name.clone(), [shot.start, shot.end]));
+        let titles = timeline
             .graph
-            .bones
-            .indices()
-            .filter(|&bone| timeline.graph.bones[bone].bone.parent.is_none())
-            .collect();
-        let steps = timeline.steps_for(
-            probes
-                .iter()
-                .copied()
-                .map(Query::Value)
-                .chain(roots.iter().copied().map(Query::Figure)),
-        );
-        let curves: Vec<Json> = traces(timeline, &named, [Frame(1), Frame(timing.frames)])
+            .titles
             .iter()
-            .map(trace_json)
-            .collect();
-
-        let mut shown =
-            Self { film: Arc::clone(&film), overview: Json::Null, probes, roots, steps };
-        shown.overview = json!({
-            "name": film.script.source.path.display().to_string(),
-            "frames": timing.frames,
-            "fps": timing.fps,
-            "curves": curves,
-            "marks": timeline.marks(),
-            "sound": sound::has_sound(&film).then(|| sound::version_of(&film).to_string()),
-            "stage": shown.stage(),
-        });
-        shown
-    }
-
-    fn sample(&self, frame: Frame) -> (Sample<'_>, Vec<Vec<Segment>>) {
-        let mut sample = Sample::new(&self.film.script.timeline);
-        sample.go_to_frame(frame, &self.steps);
-        let figures = self.roots.iter().map(|&root| sample.segments(root)).collect();
-        (sample, figures)
-    }
-
-    /// The size to fit in the skeleton's views, and their centre, or null to follow a figure that
-    /// travels.
-    fn stage(&self) -> Option<Json> {
-        let timing = self.roots.first().map(|_| self.film.timing())?;
-        let boxes: Vec<[DVec3; 2]> = timing
-            .all_frames()
-            .step_by((timing.frames as usize).div_ceil(FRAMING_SAMPLES))
-            .map(|frame| {
-                bounds(
-                    self.sample(frame)
-                        .1
-                        .iter()
-                        .flatten()
-                        .filter(|it| it.role != BodyPart::Hidden)
-                        .flat_map(|it| [it.head, it.tail]),
-                )
-            })
-            .collect();
-        let largest =
-            boxes.iter().map(|[low, high]| (*high - *low).max_element()).fold(1e-6, f64::max);
-        let [low, high] = bounds(boxes.into_iter().flatten());
-        let whole = (high - low).max_element();
-        let stays = whole < 1.3 * largest;
-        let size = if stays { whole.max(largest) } else { largest };
-        Some(json!({ "size": size, "centre": stays.then(|| low.midpoint(high).to_array()) }))
-    }
-
-    /// The values and the bones at one frame. Each bone is its head, its tail, and where it joins
-    /// its parent.
-    pub fn moment(&self, frame: Frame) -> Json {
-        let (sample, figures) = self.sample(frame);
-        let spell = |&probe: &Probe| {
-            sample
-                .read(probe)
-                .parts()
-                .iter()
-                .map(|&it| Precision::DISPLAY.to_string(it))
-                .collect::<Vec<_>>()
+            .map(|title| ("title", timeline.first_words_of(title), [title.from, title.until]));
+        let mut recordings = script.written.motions().map(|line| line.name.value.clone());
+        let mut name_of = |span: Option<Span>| {
+            let is_here = |name: Span| {
+                span.is_some_and(|span| {
+                    span.file == name.file && (span.start..span.end).contains(&name.start)
+                })
+            };
+            let line = script.written.plays().find(|line| {
+                line.clip.iter().chain(&line.file).any(|name| is_here(name.span))
+                    || is_here(line.figure.span)
+            });
+            line.and_then(|line| line.clip.as_ref().or(line.file.as_ref()))
+                .map(|name| name.value.clone())
+                .or_else(|| recordings.next())
         };
-        let bones = figures.iter().flat_map(|figure| {
-            figure.iter().filter(|it| it.role != BodyPart::Hidden).map(|bone| {
-                let parent =
-                    bone.parent.map(|it| &figure[it]).filter(|it| it.role != BodyPart::Hidden);
-                [bone.head, bone.tail, parent.map_or(bone.head, |it| it.nearest_point(bone.head))]
-                    .map(|point| point.to_array())
-            })
-        });
-        let values: Vec<Vec<String>> = self.probes.iter().map(spell).collect();
-        json!({ "values": values, "bones": bones.collect::<Vec<_>>() })
+        let clips = timeline
+            .clip_times()
+            .into_iter()
+            .map(|(span, times)| ("clip", name_of(span).unwrap_or_default(), times));
+        let frame_at =
+            |time: f64| timeline.timing.frame_at(time).min(f64::from(timeline.timing.frames) + 1.0);
+        shots
+            .chain(titles)
+            .chain(clips)
+            .take(MOST_SPELLS)
+            .map(|(kind, name, [from, until])| json!([kind, name, frame_at(from), frame_at(until)]))
+            .collect()
+    }
+
+    /// The values and the bones at one frame. `figures` says how many of the bones each figure has.
+    pub fn moment(&self, frame: Frame, selection: &Selection) -> Json {
+        let figures = self.skeletons.at(&self.film.script.timeline, frame);
+        json!({
+            "values": selection.values(&self.film.script, frame),
+            "bones": figures.iter().flatten().map(|stick| stick.map(|point| point.to_array())).collect::<Vec<_>>(),
+            "figures": figures.iter().map(Vec::len).collect::<Vec<_>>(),
+        })
     }
 }

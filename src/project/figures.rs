@@ -2,19 +2,47 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Loader;
-use crate::diagnostic::Problems;
-use crate::files::real_path;
+use crate::diagnostic::{Diagnostic, Problems};
+use crate::files::{Revisions, real_path};
 use crate::model::{self, Model, is_model};
 use crate::motion::{self, Playback, ReadOptions};
 use crate::script::Script;
-use crate::source::Span;
+use crate::source::{Sources, Span};
 use crate::timeline::ClipFile;
 
 /// Each file that has been read, with whether its axes were left raw.
 type Read = HashMap<(PathBuf, bool), Option<ClipFile>>;
+
+/// A model, with the remarks on it.
+type ReadModel = (Arc<Model>, Vec<Diagnostic>);
+
+/// Models that have been read, for a program that loads the same script again and again.
+#[derive(Debug, Default)]
+pub struct ModelCache(Mutex<HashMap<(PathBuf, bool), (Revisions, ReadModel)>>);
+
+impl ModelCache {
+    fn read(&self, sources: &Sources, path: &Path, raw: bool) -> Result<ReadModel, Diagnostic> {
+        let (key, kept) =
+            ((real_path(path), raw), || self.0.lock().unwrap_or_else(PoisonError::into_inner));
+        let known = kept().get(&key).filter(|(files, _)| files.changed().next().is_none()).cloned();
+        let (files, read) = known.map_or_else(
+            || {
+                let own = Sources::default();
+                let read =
+                    model::read(&own, path, raw).map(|(model, remarks)| (Arc::new(model), remarks));
+                kept()
+                    .extend(read.iter().map(|read| (key.clone(), (own.revisions(), read.clone()))));
+                (own.revisions(), read)
+            },
+            |(files, read)| (files, Ok(read)),
+        );
+        sources.look_for_all(files);
+        read
+    }
+}
 
 impl Loader {
     /// What each MODEL line and each PLAY line names.
@@ -53,11 +81,11 @@ impl Loader {
         place: Option<Span>,
         problems: &mut Problems,
     ) -> Option<ClipFile> {
-        let placed = |problem| place.into_iter().fold(problem, crate::diagnostic::Diagnostic::at);
+        let placed = |problem| place.into_iter().fold(problem, Diagnostic::at);
         let (model, remarks) =
-            problems.note(model::read(&self.sources, path, raw).map_err(placed))?;
+            problems.note(self.models.read(&self.sources, path, raw).map_err(placed))?;
         problems.extend(remarks.into_iter().filter(|_| place.is_some()).map(placed));
-        Some(ClipFile::Model(Arc::new(model)))
+        Some(ClipFile::Model(model))
     }
 
     pub fn clip_file(&mut self, path: &Path, problems: &mut Problems) -> Option<ClipFile> {

@@ -3,19 +3,19 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Film;
 use super::ini::{self, Origin};
 use super::shots::LoadedShot;
 use super::{CLASSIC_SCRIPT, CompiledScript, LoadOptions, PovrayContext, Project};
+use super::{Film, ModelCache};
 use crate::diagnostic::{Diagnostic, Problems, Report, did_you_mean, quoted};
 use crate::files::{MIB, entries, folder_of, is_utf16, locate, name_of, with_any_case};
 use crate::frames::MOST_FRAMES;
 use crate::pov::split_section;
-use crate::scene::bind;
+use crate::scene::{SceneFiles, bind};
 use crate::script::{Keyword, Script, Surroundings};
-use crate::source::{Source, Sources, Spanned};
+use crate::source::{Source, Sources, Spanned, Unsaved};
 use crate::survey::Finder;
-use crate::timeline::{Draft, Inputs, compile};
+use crate::timeline::{Draft, Graph, Inputs, compile};
 
 pub const LARGEST_SCRIPT: u64 = 64 * MIB;
 
@@ -25,6 +25,7 @@ pub struct Loader {
     pub report: Report,
     /// Every file that was read or looked for, whether or not loading succeeded.
     pub sources: Arc<Sources>,
+    pub(super) models: Arc<ModelCache>,
     /// A film must not load a film, which might be itself.
     pub(super) is_for_shot: bool,
 }
@@ -38,7 +39,48 @@ struct Compiled {
     problems: Problems,
 }
 
+/// A script as far as it could be compiled, for an editor.
+pub struct Sketch {
+    pub script: Script,
+    pub graph: Graph,
+    /// The scene, if it could be found, and the files of the user's that it includes.
+    pub scene_files: Vec<Arc<Source>>,
+}
+
 impl Loader {
+    pub fn with(unsaved: Unsaved, models: Arc<ModelCache>) -> Self {
+        Self { sources: Arc::new(Sources::with_unsaved(unsaved)), models, ..Self::default() }
+    }
+
+    /// Compiles a script, errors or not. Only `with_scene` does it open the scene.
+    pub fn sketch(&mut self, path: &Path, with_scene: bool) -> Option<Sketch> {
+        let source = self.read_script(path)?;
+        let Compiled { script, origin, draft, problems, .. } =
+            self.compile_settled(path, &source, &LoadOptions::default(), with_scene);
+        self.report.add(&self.sources, source.id, problems);
+        let files = |origin: Origin| {
+            let finder = Arc::new(Finder::new(origin.options, Arc::clone(&self.sources)));
+            Some(SceneFiles::new(self.read_scene(&origin.scene).ok()?, finder).users_own())
+        };
+        Some(Sketch {
+            script,
+            graph: draft.graph,
+            scene_files: origin.filter(|_| with_scene).and_then(files).unwrap_or_default(),
+        })
+    }
+
+    /// As [`Self::script`], but `--set` may name what only the scene declares.
+    pub fn script_of_scene(
+        &mut self,
+        path: &Path,
+        options: &LoadOptions,
+    ) -> Option<CompiledScript> {
+        let source = self.read_script(path)?;
+        let Compiled { script, draft, problems, .. } =
+            self.compile_settled(path, &source, options, true);
+        self.finish(source, script, draft, problems, false)
+    }
+
     /// Loads a script, or a folder's `Script.kfs`, without its template.
     pub fn script(&mut self, path: &Path, options: &LoadOptions) -> Option<CompiledScript> {
         let source = self.read_script(path)?;
@@ -53,7 +95,7 @@ impl Loader {
         let mut compiled = self.compile_settled(path, &source, options, true);
         let Some(shots) = compiled.shots.take() else {
             let project = self.bind(source, compiled, options)?;
-            let blur = options.blur.apply(project.script.blur);
+            let blur = options.blur.apply(project.script.written.blurs().last().copied());
             return Some(project.with_blur(blur).into());
         };
         let (file, Compiled { script, draft, problems, .. }) = (source.id, compiled);
@@ -154,8 +196,7 @@ impl Loader {
             source,
             sources: Arc::clone(&self.sources),
             timeline,
-            blur: script.blurs().last().copied(),
-            constants: script.constants,
+            written: script,
             sounds,
             fonts: fonts.unwrap_or_default(),
         })

@@ -23,14 +23,15 @@ use crate::math::Value;
 use crate::picture::Font;
 use crate::pov::{Installation, is_plain_path};
 use crate::scene::{BindOptions, Binding, Filler, Scene};
-use crate::script::{Blur, Constants};
+use crate::script::Script;
 use crate::source::{Source, Sources};
 use crate::survey::{Finder, FolderReads, Reading, Survey};
 use crate::timeline::Timeline;
 pub use cut::Shot;
+pub use figures::ModelCache;
 pub use film::{Film, Reel, ReelId, Still};
 pub use ini::Numbering;
-pub use loader::Loader;
+pub use loader::{Loader, Sketch};
 pub use shutter::BlurChoice;
 pub use sounds::Sound;
 
@@ -63,8 +64,7 @@ pub struct CompiledScript {
     pub source: Arc<Source>,
     pub sources: Arc<Sources>,
     pub timeline: Timeline,
-    pub constants: Constants,
-    blur: Option<Blur>,
+    pub written: Script,
     /// These are loaded only along with the scenes. Each title has a font.
     pub sounds: Vec<Sound>,
     pub fonts: Vec<Arc<Font>>,

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -98,7 +99,9 @@ impl Loader {
                 .entry(identity.clone())
                 .or_insert_with(|| self.shot_project(&path, line, options, problems));
             let Some(project) = project.clone() else { continue };
-            let blur = options.blur.apply(project.script.blur.or(script.blurs().last().copied()));
+            let blur = options
+                .blur
+                .apply(script.blurs().chain(project.script.written.blurs()).last().copied());
             let project = project.with_blur(blur);
             let placed =
                 place(line, script, &project, shots.last_mut().map(|before| &mut before.shot));
@@ -130,7 +133,10 @@ impl Loader {
         options: &LoadOptions,
         problems: &mut Problems,
     ) -> Option<Project> {
-        let mut loader = Loader { is_for_shot: true, ..Loader::default() };
+        let mut loader = Loader {
+            is_for_shot: true,
+            ..Loader::with(self.sources.unsaved.clone(), Arc::clone(&self.models))
+        };
         let project = loader
             .project(path, &LoadOptions { fps: None, sets: line.sets.clone(), ..options.clone() });
         self.sources.look_for_all(loader.sources.revisions());
@@ -147,7 +153,8 @@ impl Loader {
 
 /// The first of its own times that a shot shows, and the first that it does not.
 fn extent(line: &ShotLine, film: &Script, project: &Project) -> Result<[f64; 2], Diagnostic> {
-    let (own, frames) = (&project.script.constants, project.timeline().timing.script_frames);
+    let (own, frames) =
+        (&project.script.written.constants, project.timeline().timing.script_frames);
     // The film's numbers may help to work out a time, but its marks are times of another kind.
     let constants =
         film.constant_lines().filter(|line| !line.is_mark && own.value(&line.name.value).is_none());

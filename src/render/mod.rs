@@ -28,7 +28,7 @@ pub use key::ImageKey;
 pub use plan::{RenderPlan, fresh_run_id};
 pub use povray::{LoopFiles, Povray};
 pub use program::find_program;
-pub use renderer::{FileChanged, Renderer};
+pub use renderer::{FileChanged, Finished, Renderer};
 pub use run::{Observer, RenderRequest, Summary, render, rough_cut, work_on_slurm_job};
 pub use settings::{Settings, Size, check_option, parse_memory};
 pub use store::ImageStore;

@@ -12,7 +12,7 @@ use super::key::{Ingredients, add_fields, hash_of_numbers};
 use super::light::{Light, LightPlan};
 use super::release_key::ReleaseKeys;
 use super::{ImageKey, Povray, Settings};
-use crate::diagnostic::{Diagnostic, Report, quoted};
+use crate::diagnostic::{Diagnostic, Report, Severity, quoted};
 use crate::files::name_of;
 use crate::frames::{Frame, Moment};
 use crate::pov::{Opening, Setting};
@@ -23,6 +23,10 @@ use crate::survey::Read;
 /// Features that draw random numbers, in an order that depends on how threads share the work.
 const RANDOM_WORDS: [&str; 7] =
     ["radiosity", "crand", "jitter", "photons", "aperture", "media", "subsurface"];
+
+/// POV-Ray leaves all of these out below quality 9.
+const CHEAP_AT_FULL_QUALITY: [&str; 2] = ["fog", "rainbow"];
+const SLOW_AT_FULL_QUALITY: [&str; 4] = ["media", "radiosity", "photons", "subsurface"];
 
 /// What the processes that render a scene must observe.
 #[derive(Clone, Copy, Debug)]
@@ -70,7 +74,7 @@ pub struct RenderPlan {
     pub(super) lights: LightPlan,
     /// What goes into every frame.
     shared: Ingredients,
-    pub(super) shared_hash: u128,
+    pub shared_hash: u128,
     uses_clock: bool,
     uses_frame: bool,
     uses_total: bool,
@@ -125,6 +129,10 @@ impl RenderPlan {
         run_id: u64,
     ) -> Self {
         let survey = project.survey();
+        let keeps_fog = settings.draft
+            && survey.uses_any(&CHEAP_AT_FULL_QUALITY)
+            && !survey.uses_any(&SLOW_AT_FULL_QUALITY);
+        let settings = Settings { keeps_fog, ..settings };
         let is_open_ended = survey.has_unseen_code
             || survey.obstacle.is_some()
             || survey.written().next().is_some();
@@ -239,6 +247,20 @@ impl RenderPlan {
             notes.push(Diagnostic::warning(
                 "kf renders whole frames, so `Field_Render` is turned off",
             ));
+        }
+        if self.settings.draft && self.settings.final_number("quality", options) < Some(9.0) {
+            let features = CHEAP_AT_FULL_QUALITY.into_iter().chain(SLOW_AT_FULL_QUALITY);
+            let lost: Vec<&str> =
+                features.filter(|word| self.project.survey().uses_any(&[word])).collect();
+            if !lost.is_empty() {
+                notes.push(
+                    Diagnostic::new(
+                        Severity::Note,
+                        format!("a draft leaves out this scene's {}", lost.join(" and ")),
+                    )
+                    .help("`-- +Q9` keeps it all"),
+                );
+            }
         }
         if self.project.is_blurred() && self.conduct.passes_state {
             notes.push(Diagnostic::warning(

@@ -84,13 +84,15 @@ pub fn check_option(option: &str) -> Result<String, String> {
     Ok(option.to_owned())
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Settings {
     /// If the user gave one.
     pub size: Option<Size>,
     /// Whether it is for the preview, whose pictures are smaller.
     pub is_preview: bool,
     pub draft: bool,
+    /// Whether a draft has the quality that fog needs.
+    pub keeps_fog: bool,
     pub reuses_light: bool,
     pub format: Format,
     pub has_alpha: bool,
@@ -110,6 +112,7 @@ impl Settings {
     /// The options that decide pixels, after a source INI file and before the user's own.
     pub(super) fn quality(&self, options: &Options) -> Vec<String> {
         let quality: &[&str] = match (self.draft, &options.source) {
+            (true, _) if self.keeps_fog => &["+Q9", "-A", "-J"],
             (true, None) => &["+Q8", "-A"],
             (true, Some(_)) => &["+Q8", "-A", "-J"],
             (false, None) => &["+A0.3", "-J"],

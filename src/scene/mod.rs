@@ -20,7 +20,7 @@ use crate::math::Precision;
 use crate::source::Source;
 use crate::survey::{Finder, Survey};
 use crate::timeline::Query;
-pub use bind::{BindOptions, bind};
+pub use bind::{BindOptions, SceneFiles, bind};
 pub use catalogue::{Entry, Group, catalogue};
 use edits::{Edits, Fill, FillId, Slot};
 pub use filler::{Filler, SideFile};

@@ -4,6 +4,7 @@
 
 mod span;
 
+use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -11,7 +12,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use index_vec::IndexVec;
 pub use span::{FileId, Span, Spanned, Text};
 
-use crate::files::{MIB, Revisions, decode, read_limited};
+use crate::files::{MIB, Revisions, decode, read_limited, real_path};
 
 /// The largest file that is read as a scene, a recording or a table.
 pub const LARGEST_SOURCE: u64 = 1024 * MIB;
@@ -54,7 +55,13 @@ impl Source {
 
 /// The files of one attempt at loading.
 #[derive(Debug, Default)]
-pub struct Sources(Mutex<Known>);
+pub struct Sources {
+    known: Mutex<Known>,
+    pub unsaved: Unsaved,
+}
+
+/// Texts to read in place of those on disk, by their real paths.
+pub type Unsaved = HashMap<PathBuf, Arc<str>>;
 
 #[derive(Debug, Default)]
 struct Known {
@@ -63,19 +70,34 @@ struct Known {
 }
 
 impl Sources {
+    pub fn with_unsaved(unsaved: Unsaved) -> Self {
+        Self { unsaved, ..Self::default() }
+    }
+
+    fn unsaved_text(&self, path: &Path) -> Option<String> {
+        (!self.unsaved.is_empty())
+            .then(|| self.unsaved.get(&real_path(path)))?
+            .map(|text| text.to_string())
+    }
+
     fn known(&self) -> MutexGuard<'_, Known> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.known.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Reads a text in any encoding.
     pub fn read_text(&self, path: &Path, limit: u64) -> io::Result<Arc<Source>> {
         self.look_for(path);
-        Ok(self.add(path, Content::Decoded(decode(read_limited(path, limit)?))))
+        let text =
+            self.unsaved_text(path).map_or_else(|| read_limited(path, limit).map(decode), Ok)?;
+        Ok(self.add(path, Content::Decoded(text)))
     }
 
     pub fn read_bytes(&self, path: &Path) -> io::Result<Arc<Source>> {
         self.look_for(path);
-        Ok(self.add_bytes(path, read_limited(path, LARGEST_SOURCE)?))
+        let bytes = self
+            .unsaved_text(path)
+            .map_or_else(|| read_limited(path, LARGEST_SOURCE), |text| Ok(text.into_bytes()))?;
+        Ok(self.add_bytes(path, bytes))
     }
 
     /// Adds a scene that is in memory already.
@@ -103,6 +125,13 @@ impl Sources {
     /// Every file that was read or looked for.
     pub fn revisions(&self) -> Revisions {
         self.known().revisions.clone()
+    }
+
+    /// Each file that was read as text, and is still in memory.
+    pub fn texts(&self) -> Vec<Arc<Source>> {
+        let kept =
+            self.known().files.iter().filter_map(|(_, source)| source.clone()).collect::<Vec<_>>();
+        kept.into_iter().filter(|source| matches!(source.content, Content::Decoded(_))).collect()
     }
 
     /// Frees a large file's memory. A later message that quotes it reads it again.

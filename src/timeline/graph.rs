@@ -251,7 +251,7 @@ impl Graph {
     }
 
     /// A bone and all below it, each after its parent.
-    pub(super) fn subtree(&self, root: BoneId) -> Vec<BoneId> {
+    pub fn subtree(&self, root: BoneId) -> Vec<BoneId> {
         let mut bones = vec![root];
         let mut next = 0;
         while let Some(&bone) = bones.get(next) {

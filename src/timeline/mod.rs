@@ -17,6 +17,7 @@ mod titles;
 use index_vec::IndexVec;
 
 use crate::frames::Timing;
+use crate::source::Span;
 pub use audit::MomentsOf;
 pub use compile::{BrokenNames, ClipFile, Draft, Handle, Inputs, compile};
 pub use graph::{Family, Graph, Origin, TrackId};
@@ -25,7 +26,8 @@ use graph::{
     Variable,
 };
 pub use jumps::JumpFinder;
-pub use names::{Entity, Probe, Quantity, Query, Space};
+pub use names::{BONE_TOKENS, Entity, Probe, Quantity, Query, Space};
+use performance::Performance;
 pub use performance::{Costume, ModelId};
 pub use sample::Sample;
 use steps::Step;
@@ -58,6 +60,17 @@ impl Timeline {
             .take(100)
             .map(|(name, time)| (name.as_str(), self.timing.frame_at(*time)))
             .collect()
+    }
+
+    /// When each recording and each PLAY's clip plays, with its place in the script if it is a PLAY.
+    pub fn clip_times(&self) -> Vec<(Option<Span>, [f64; 2])> {
+        let times = |performance: &Performance| match performance {
+            Performance::Recorded(playback) => vec![(None, [playback.start, playback.end()])],
+            Performance::Played(player) => {
+                player.spells().map(|(span, times)| (Some(span), times)).collect()
+            }
+        };
+        self.graph.clips.iter().flat_map(times).collect()
     }
 
     /// The steps that `queries` need.

@@ -70,7 +70,7 @@ impl From<Quantity> for Probe {
 }
 
 const OF_PATHS: [&str; 3] = ["direction", "length", "distance"];
-const BONE_TOKENS: [&str; 10] = [
+pub const BONE_TOKENS: [&str; 10] = [
     "world",
     "local",
     "world.matrix",

@@ -1,90 +1,143 @@
-// Drives the real page in Chromium. KF names the binary; SCREENSHOTS names a folder to keep pictures in.
+// Watching: the playhead, the pictures, the messages and the layout.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 
-import { chromium } from "playwright-core";
-
-async function setUp(context, example) {
-  const folder = mkdtempSync(join(tmpdir(), "kf-browser-"));
-  execFileSync(process.env.KF, ["init", folder, "--example", example]);
-  const browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"]).toString().trim(),
-    args: ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"],
-  });
-  context.after(async () => {
-    await browser.close();
-    rmSync(folder, { recursive: true });
-  });
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
-  page.setDefaultTimeout(120_000);
-  return { folder, page };
-}
+import { setUp } from "./support.js";
 
 test("scrub, play, edit, break and mend", async (context) => {
-  const { folder, page } = await setUp(context, "walk");
-  const kf = spawn(process.env.KF, ["preview", "Script.kfs", "--port", "0", "--size", "320x240"], { cwd: folder });
-  try {
-    const address = String(await once(kf.stdout, "data")).match(/http\S+/)[0];
-    const troubles = [];
-    page.on("pageerror", (error) => troubles.push(error));
-    page.on("request", (request) => request.url().startsWith(address) || troubles.push(request.url()));
+  const { page, start, read, save, shows, drawing, until, screenshot } = await setUp(context, "walk");
+  const script = read();
+  const changes = (id, before) => until(async () => (await drawing(id)) !== before);
+  await start("--size", "320x240");
+  await shows("#status", "all 48 frames fresh");
+  const [firstPicture, firstSkeleton] = [await drawing("#picture"), await drawing("#side")];
+  const track = await page.locator("#timeline").boundingBox();
+  await page.mouse.click(track.x + (track.width * 16) / 47, track.y + 10);
+  await shows("#clock", "17 / 48");
+  await page.keyboard.press("ArrowRight");
+  await shows("#clock", "18 / 48");
+  await shows(".value", /^0\.1$/);
+  await changes("#picture", firstPicture);
+  await changes("#side", firstSkeleton);
+  await screenshot("fresh.png");
 
-    const script = readFileSync(join(folder, "Script.kfs"), "utf8");
-    const save = (text) => writeFileSync(join(folder, "Script.kfs"), text);
-    const shows = (selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
-    const drawing = (id) => page.locator(id).evaluate((canvas) => canvas.toDataURL());
-    const changes = async (id, before) => {
-      while ((await drawing(id)) === before) await page.waitForTimeout(20);
-    };
-    const screenshot = (name) => process.env.SCREENSHOTS && page.screenshot({ path: join(process.env.SCREENSHOTS, name) });
+  await page.keyboard.press("l");
+  await page.keyboard.press(" ");
+  await shows("#clock", "48 / 48");
+  await shows("#play", "Play");
+  await page.keyboard.press("Home");
+  await shows("#clock", /^1 \/ 48/);
+  await shows(".value", "-0.33");
 
-    await page.goto(address);
-    await shows("#status", "all 48 frames fresh");
-    const [firstPicture, firstSkeleton] = [await drawing("#picture"), await drawing("#side")];
-    const track = await page.locator("#timeline").boundingBox();
-    await page.mouse.click(track.x + (track.width * 16) / 47, track.y + 10);
-    await shows("#clock", "17 / 48");
-    await page.keyboard.press("ArrowRight");
-    await shows("#clock", "18 / 48");
-    await shows(".value", /^0\.1$/);
-    await changes("#picture", firstPicture);
-    await changes("#side", firstSkeleton);
-    await screenshot("fresh.png");
+  const before = await drawing("#picture");
+  const markup = "<img src=x onerror=alert(1)>";
+  save(`${script.replace("<-24,0,4>", "<-24,0,90>")}ANIMATIONPOINT:${markup}:1:9:0:1\n`);
+  await changes("#picture", before);
+  await shows(".name", markup);
+  await shows("#messages pre", markup);
+  assert.equal(await page.locator("img").count(), 0);
 
-    await page.keyboard.press("l");
-    await page.keyboard.press(" ");
-    await shows("#clock", "48 / 48");
-    await shows("#play", "Play");
-    await page.keyboard.press("Home");
-    await shows("#clock", /^1 \/ 48/);
-    await shows(".value", "-0.33");
+  save(script.replace("length=0.44", "lenght=0.44"));
+  await shows("#messages .error", "lenght=0.44");
+  await shows(".name", markup);
+  await screenshot("broken.png");
+  save(script);
+  await shows("#status", "all 48 frames fresh");
+  assert.equal(await page.locator("#messages pre").count(), 0);
+});
 
-    const before = await drawing("#picture");
-    const markup = "<img src=x onerror=alert(1)>";
-    save(`${script.replace("<-24,0,4>", "<-24,0,90>")}ANIMATIONPOINT:${markup}:1:9:0:1\n`);
-    await changes("#picture", before);
-    await shows(".name", markup);
-    await shows("#messages pre", markup);
-    assert.equal(await page.locator("img").count(), 0);
-
-    save(script.replace("length=0.44", "lenght=0.44"));
-    await shows("#messages .error", "lenght=0.44");
-    await shows(".name", markup);
-    await screenshot("broken.png");
-    save(script);
-    await shows("#status", "all 48 frames fresh");
-    assert.equal(await page.locator("#messages pre").count(), 0);
-    assert.deepEqual(troubles, []);
-  } finally {
-    kf.kill();
-    await once(kf, "exit");
+test("nothing is cut at any width, and hidden tracks are counted", async (context) => {
+  const { page, start, read, save, shows, screenshot } = await setUp(context, "mocap", { colorScheme: "light" });
+  const long = "A_very_long_name_".repeat(5);
+  save(`${read()}KEYS:${long}:1=<-1234.56,-0.000123456,1e9,-98765.4,3.14159>\nFOR:i=0..228:EXPR:T[i]:i\n`);
+  await start("--size", "160x120");
+  await shows(".value", "3.14159");
+  await shows("#left-out", "30 more tracks");
+  for (const width of [390, 683, 1280]) {
+    await page.setViewportSize({ width, height: 800 });
+    await page.waitForTimeout(300);
+    const cut = await page.evaluate(() =>
+      [...document.querySelectorAll("html, #clock, #frame, #status, .tools button, .name, .value span, #screen, #front")]
+        .filter((element) => {
+          const box = element.getBoundingClientRect();
+          return box.width === 0 || box.left < 0 || box.right > innerWidth || element.scrollWidth > element.clientWidth + 1 || (element.matches("#screen, #front") && box.width < 150);
+        })
+        .map((element) => element.id || element.className || element.tagName));
+    assert.deepEqual(cut, [], `at ${width}`);
+    await screenshot(`width-${width}.png`);
   }
+  assert.equal(await page.evaluate(() => getComputedStyle(document.body).backgroundColor), "rgb(246, 247, 249)");
+  await page.fill("#filter", "t[228");
+  await shows(".value", /^228$/);
+});
+
+test("the playhead outlasts a reload, a restart and a new rate, and only a scrub moves it", async (context) => {
+  const { page, serve, stop, read, save, shows, until } = await setUp(context, "bounce", { hasTouch: true });
+  const address = await serve("--port", "0", "--povray", "./none");
+  const frame = async () => Number(await page.inputValue("#scrubber"));
+  save(read().replace(/FRAMES:.*/, "FRAMES:9000"));
+  await page.goto(address);
+  await shows("#clock", "1 / 9000");
+  await page.keyboard.type("g4000\n");
+  await shows("#clock", "4000 / 9000");
+
+  const [value, track] = [await page.locator(".value").first().boundingBox(), await page.locator(".curve .track").first().boundingBox()];
+  await page.mouse.move(value.x + 1, value.y + 5);
+  await page.mouse.down();
+  await page.mouse.move(track.x + 300, track.y + 20, { steps: 4 });
+  await page.mouse.up();
+  const touches = await page.context().newCDPSession(page);
+  await touches.send("Input.synthesizeScrollGesture", { x: track.x + 900, y: track.y + 40, yDistance: -60, gestureSourceType: "touch" });
+  await page.reload();
+  await shows("#clock", "4000 / 9000");
+
+  await page.keyboard.press(" ");
+  await until(async () => (await frame()) > 4010);
+  await stop();
+  await serve("--port", new URL(address).port, "--povray", "./none");
+  await page.waitForEvent("load");
+  await shows("#play", "Pause");
+  await page.waitForTimeout(1500);
+  const before = await frame();
+  save(`${read().replace(/FPS:.*/, "")}\nFPS:0.5\n`);
+  await shows("#name", "0.5 fps");
+  assert.ok(before > 4010 && (await frame()) >= before);
+});
+
+test("errors come first, stay selected, and mark their frames; playing shows what pictures there are", async (context) => {
+  const { page, start, save, shows, drawing, until } = await setUp(context, "classic");
+  save("#version 3.7; background { rgb Shade } #if (Bad) #error \"no\" #end", "test.pov");
+  const warnings = [..."ABCDEF"].map((end) => `KEYS:Unused${end}:1=0\n`).join("");
+  save(`SOURCE:test.pov\nFRAMES:2000\nEXPR:Shade:clock\nEXPR:Bad:(frame = 2 | frame = 3)\n${warnings}`);
+  await start("--size", "16x12");
+  await shows("#messages pre:first-child", "POV-Ray failed");
+  await page.locator("#messages pre").first().selectText();
+  await page.keyboard.press(" ");
+  const pictures = new Set();
+  await until(async () => pictures.add(await drawing("#picture")).size > 3);
+  assert.match(await page.evaluate(() => String(getSelection())), /POV-Ray failed/);
+  const hasRed = (canvas) => canvas.getContext("2d").getImageData(0, canvas.height - 8, 6, 1).data.join().includes("255,123,114");
+  assert.ok(await page.locator("#timeline").evaluate(hasRed));
+});
+
+test("the pictures that it keeps are bounded in bytes", async (context) => {
+  const { page, start, save, shows, until } = await setUp(context, "classic");
+  await page.addInitScript(() => {
+    const [create, made] = [createImageBitmap, []];
+    window.createImageBitmap = async (blob) => made[made.push(await create(blob)) - 1];
+    window.bitmaps = () => [made.length, made.reduce((sum, bitmap) => sum + 4 * bitmap.width * bitmap.height, 0)];
+  });
+  save("#version 3.7;", "test.pov");
+  save("SOURCE:test.pov\nFRAMES:200\n");
+  await start("--size", "1280x720");
+  await shows("#status", "all 200 frames fresh");
+  await page.keyboard.press(" ");
+  await until(async () => (await page.evaluate("bitmaps()"))[0] > 100);
+  assert.ok((await page.evaluate("bitmaps()"))[1] < 160e6);
 });
 
 test("videos play in their true colours", async (context) => {

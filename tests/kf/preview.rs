@@ -1,59 +1,15 @@
 //! `kf preview`. The page itself is tested in `tests/browser`.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
-use std::process::{Child, Command};
+use std::io::{Read, Write};
+use std::process::Command;
 
-use serde_json::Value;
+use crate::server::Preview;
+use serde_json::json;
 
 use crate::film::flat_shots;
 use crate::render::{RENDER, sliding};
 use crate::sound::{clicked_frames, clicks};
-use crate::support::{BALL, Folder, KF, Run, in_repository, signal, wait_until};
-
-pub struct Preview {
-    child: Child,
-    address: String,
-}
-
-impl Preview {
-    pub fn start(folder: &Folder, options: &str) -> Self {
-        let mut child =
-            folder.start(&format!("preview Script.kfs --port 0 --size 32x24 {options}"));
-        let greeting =
-            BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { child, address: greeting.split('/').nth(2).unwrap().to_owned() }
-    }
-
-    /// The status and the body.
-    fn ask(&self, request: &str, headers: &str) -> (u16, Vec<u8>) {
-        let mut stream = TcpStream::connect(&self.address).unwrap();
-        write!(stream, "{request} HTTP/1.0\r\n{headers}\r\n").unwrap();
-        let mut response = Vec::new();
-        stream.read_to_end(&mut response).unwrap();
-        let body = response.windows(4).position(|four| four == b"\r\n\r\n").unwrap() + 4;
-        (str::from_utf8(&response[9..12]).unwrap().parse().unwrap(), response[body..].to_vec())
-    }
-
-    pub fn request(&self, request: &str) -> (u16, Vec<u8>) {
-        self.ask(request, &format!("Host: {}\r\n", self.address))
-    }
-
-    pub fn json(&self, route: &str) -> Value {
-        serde_json::from_slice(&self.request(&format!("GET {route}")).1).unwrap()
-    }
-
-    pub fn wait_for(&self, is_so: impl Fn(&Value) -> bool) {
-        wait_until(|| is_so(&self.json("/state/0")));
-    }
-}
-
-impl Drop for Preview {
-    fn drop(&mut self) {
-        signal(self.child.id(), "INT");
-        self.child.wait().unwrap();
-    }
-}
+use crate::support::{BALL, Folder, KF, Run, in_repository, wait_until, wall};
 
 #[test]
 fn it_answers_only_its_own_routes_and_only_a_loopback_host() {
@@ -153,14 +109,112 @@ fn it_shows_a_films_fades_and_titles_and_serves_its_sound() {
 }
 
 #[test]
+#[ignore = "needs povray"]
+fn an_error_on_every_frame_stops_the_rest_and_clears_when_the_scene_is_mended() {
+    let folder = Folder::new(&sliding(200), format!("{BALL}oops"));
+    let preview = Preview::start(&folder, "");
+    preview.wait_for(|state| state["revision"] == 1 && state["rendering"] == false);
+    assert!((8..100).contains(&preview.json("/state/0")["failed"].as_array().unwrap().len()));
+
+    folder.script("FRAMES:oops");
+    preview.wait_for(|state| state["messages"].to_string().contains("FRAMES:oops"));
+    folder.write("scene.pov", BALL);
+    preview.wait_for(|state| {
+        !state["messages"].to_string().contains("POV-Ray failed") && state["rendering"] == false
+    });
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn warnings_outlast_an_unchanged_save_and_pictures_a_deleted_folder() {
+    let folder = Folder::new(&sliding(2), format!("{BALL}#warning \"mind this\""));
+    let preview = Preview::start(&folder, "");
+    let settled = |revision: u64| {
+        preview.wait_for(|state| {
+            state["revision"].as_u64() >= Some(revision) && state["images"] == "ff"
+        });
+        assert!(preview.json("/state/0")["messages"].to_string().contains("mind this"));
+        assert_eq!(preview.request("GET /image/2").0, 200);
+    };
+    settled(1);
+    folder.script(&(sliding(2) + "// a note"));
+    settled(2);
+    std::fs::remove_dir_all(folder.path("out")).unwrap();
+    settled(3);
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn a_draft_shows_fog_or_says_what_it_leaves_out_and_one_frame_can_have_it_all() {
+    let hollow = |code: &str| wall(code, "rgb x").replace("z, 3", "z, 3 hollow");
+    let fog = "fog { distance 0.01 rgb y }";
+    let folder = Folder::new("FRAMES:1", hollow(fog));
+    folder.kf(&format!("{RENDER} --draft")).clean();
+    assert_eq!(folder.colour(1), [0, 255, 0]);
+    folder
+        .write("scene.pov", hollow(&format!("{fog} media {{}}")))
+        .kf(&format!("{RENDER} --draft"))
+        .ok()
+        .says("leaves out this scene's fog and media");
+
+    let preview = Preview::start(&folder, "");
+    let corner = || {
+        folder.write("got.png", preview.request("GET /image/1").1).pixels("got.png")[..3].to_vec()
+    };
+    preview.wait_for(|state| {
+        state["images"] == "f" && state["messages"].to_string().contains("leaves out")
+    });
+    assert_eq!(corner(), [255, 0, 0]);
+    preview.request("POST /full/1");
+    preview.wait_for(|state| state["full"] == json!([1]));
+    assert_eq!(corner(), [0, 255, 0]);
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn each_page_has_its_own_playhead_and_playing_spreads_the_renders() {
+    let folder = Folder::new(&sliding(8), BALL);
+    folder.program("spy", "for a; do case $a in +SF*) printf %s \"${a#+SF}\" >> calls;; esac; done; exec povray \"$@\"");
+    let preview = Preview::start(&folder, "--povray ./spy --jobs 1");
+    preview.wait_for(|state| state["images"] == "ffffffff");
+    for (revision, is_playing, order) in [(2, false, "18273645"), (3, true, "15372648")] {
+        preview.post("/playhead", &json!({ "page": "one", "frame": 1, "playing": false }), "");
+        preview.post(
+            "/playhead",
+            &json!({ "page": "other", "frame": 8, "playing": is_playing }),
+            "",
+        );
+        folder.write("calls", "").write("scene.pov", format!("{BALL}// {revision}"));
+        preview.wait_for(|state| state["revision"] == revision && state["images"] == "ffffffff");
+        assert_eq!(folder.read("calls"), order);
+    }
+}
+
+#[test]
+fn the_skeletons_views_stand_still_unless_a_figure_travels_far() {
+    let stage = |script: &str| {
+        let folder = Folder::new(&format!("FRAMES:9\nBONE:A:axis=y:length=1\n{script}"), "A.world");
+        let preview = Preview::start(&folder, "--povray ./none");
+        preview.wait_for(|state| state["revision"] == 1);
+        preview.json("/animation")["stage"].take()
+    };
+    let jump = stage("KEYS:A.translate:1=<0,0,0>:5=<1,4,0>:9=<2,0,0>");
+    assert_eq!((&jump["follows"], &jump["height"]), (&json!([false, false, false]), &json!(5.0)));
+    assert_eq!(
+        stage("KEYS:A.translate:1=<0,0,0>:9=<20,0,0>")["follows"],
+        json!([true, false, false])
+    );
+}
+
+#[test]
 #[ignore = "needs Chromium, povray, ffmpeg, and `npm ci` in tests/browser"]
 fn the_page_and_the_videos_work_in_a_real_browser() {
     Run::of(
         Command::new("node")
-            .arg("--test")
+            .args(["--test", "--test-concurrency=1"])
             .env("KF", KF)
             .current_dir(in_repository("tests/browser")),
     )
     .ok()
-    .says("pass 2");
+    .says("fail 0");
 }

@@ -108,7 +108,7 @@ mod unix {
     use serde_json::json;
 
     use super::*;
-    use crate::preview::Preview;
+    use crate::server::Preview;
     use crate::support::{KF, Run};
 
     #[test]

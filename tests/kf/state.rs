@@ -1,7 +1,7 @@
 //! Scenes that write files, and frames that share a process.
 
-use crate::preview::Preview;
 use crate::render::{RENDER, assert_as_lone_render, assert_renders};
+use crate::server::Preview;
 use crate::support::{Folder, Run, wait_until, wall};
 
 #[test]

@@ -1,7 +1,24 @@
 // What every drawing on the page shares.
 
-export const DIM = "#969cab";
-export const LINE = "#2e323d";
+/** @type {(id: string) => HTMLElement} */
+export const byId = (id) => document.getElementById(id);
+
+/** @type {(name: string) => string} One of the style sheet's colours, in the system's theme. */
+export const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+
+/** @type {(number: number, least: number, most: number) => number} */
+export const clamp = (number, least, most) => Math.min(Math.max(number, least), most);
+
+/**
+ * Gives `parent` just `count` children. Those that it has stay, and so keep the focus.
+ * @param {HTMLElement} parent
+ * @param {number} count
+ * @param {() => Node} make
+ */
+export function resize(parent, count, make) {
+  while (parent.children.length > count) parent.lastElementChild.remove();
+  while (parent.children.length < count) parent.append(make());
+}
 
 /**
  * Clears a canvas, and fits it to its box and to the screen's density.
@@ -22,11 +39,11 @@ export function prepare(canvas) {
 /**
  * @param {CanvasRenderingContext2D} pen
  * @param {number[][]} points
- * @param {string} colour
+ * @param {string} paint
  * @param {number} width
  */
-export function stroke(pen, points, colour, width) {
-  pen.strokeStyle = colour;
+export function stroke(pen, points, paint, width) {
+  pen.strokeStyle = paint;
   pen.lineWidth = width;
   pen.beginPath();
   for (const [x, y] of points) pen.lineTo(x, y);
@@ -36,22 +53,12 @@ export function stroke(pen, points, colour, width) {
 /**
  * @param {CanvasRenderingContext2D} pen
  * @param {number[]} centre
- * @param {string} colour
+ * @param {string} paint
  * @param {number} radius
  */
-export function dot(pen, [x, y], colour, radius) {
-  pen.fillStyle = colour;
+export function dot(pen, [x, y], paint, radius) {
+  pen.fillStyle = paint;
   pen.beginPath();
   pen.arc(x, y, radius, 0, 2 * Math.PI);
   pen.fill();
-}
-
-/**
- * How far through the animation a frame is, from 0 to 1.
- * @param {number} frame
- * @param {number} frames
- * @returns {number}
- */
-export function share(frame, frames) {
-  return (frame - 1) / Math.max(1, frames - 1);
 }

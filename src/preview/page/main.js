@@ -1,120 +1,51 @@
-// The playhead, the controls, and keeping up with kf.
+// The controls, and keeping up with kf.
 
-import { share } from "./canvas.js";
-import { drawCurves, drawTimeline, showValues } from "./curves.js";
-import { showPicture } from "./picture.js";
-import { drawSkeleton } from "./skeleton.js";
-import { loadSound, playSound, stopSound } from "./sound.js";
+import { byId } from "./canvas.js";
+import { addKey, drawCurves } from "./curves.js";
+import { setStatus, showMessages } from "./messages.js";
+import { carryOn, player, scrubTo, showMoment, showPlayhead, toggleLoop, togglePlaying } from "./player.js";
+import { edit, get, hint, known, pause, post } from "./server.js";
+import { loadSound } from "./sound.js";
+import { drawImages, drawTimeline } from "./timeline.js";
+import { frameAt, pan, zoom } from "./window.js";
 
-/** @type {(id: string) => HTMLElement} */
-const byId = (id) => document.getElementById(id);
-/** @type {(milliseconds: number) => Promise<void>} */
-const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+/** A finger that has gone this many pixels sideways is scrubbing, and not scrolling. */
+const TOUCH_SLACK = 10;
 
-let state = { version: 0, revision: 0, messages: [], images: "", rendering: false };
-let animation = { name: "", frames: 1, fps: 24, curves: [], marks: [], stage: null };
-let frame = 1;
-let looping = true;
-/** @type {?{frame: number, time: number}} Where and when playing began. */
-let playing = null;
-let isFetchingMoment = false;
-
-/** @type {(route: string) => Promise<any>} */
-const fetchJson = async (route) => (await fetch(route)).json();
-
-/** Keeps one request in flight, so that fast scrubbing builds up no queue. */
-async function showMoment() {
-  if (isFetchingMoment || state.revision === 0) return;
-  isFetchingMoment = true;
-  const [asked, askedOf] = [frame, animation];
-  try {
-    const [moment] = await Promise.all([fetchJson(`/moment/${asked}`), fetch(`/playhead/${asked}`, { method: "POST" })]);
-    showValues(moment.values);
-    if (animation.stage) drawSkeleton(moment.bones, animation.stage);
-  } catch {
-    // `follow` reports a lost connection, and redraws once it is back.
-  }
-  isFetchingMoment = false;
-  if (asked !== frame || askedOf !== animation) showMoment();
+function redraw() {
+  if (known.state.revision === 0) return;
+  drawTimeline();
+  drawCurves();
+  showPlayhead();
 }
 
-/** @param {number} wanted */
-function goTo(wanted) {
-  frame = Math.min(Math.max(Math.round(wanted), 1), animation.frames);
-  byId("scrubber").value = frame;
-  byId("clock").textContent = `${frame} / ${animation.frames} · ${((frame - 1) / animation.fps).toFixed(2)} s`;
-  document.documentElement.style.setProperty("--at", share(frame, animation.frames));
-  showPicture(frame, state);
-  showMoment();
-}
-
-/** @param {boolean} play */
-function setPlaying(play) {
-  const start = play && { frame: frame === animation.frames ? 1 : frame, time: performance.now() };
-  playing = start || null;
-  byId("play").textContent = play ? "Pause" : "Play";
-  if (play) playSound((start.frame - 1) / animation.fps, looping);
-  else stopSound();
-  const advance = () => {
-    if (playing !== start) return;
-    const index = start.frame - 1 + Math.floor(((performance.now() - start.time) / 1000) * animation.fps);
-    const hasEnded = !looping && index >= animation.frames - 1;
-    const next = hasEnded ? animation.frames : (index % animation.frames) + 1;
-    if (next !== frame) goTo(next);
-    if (hasEnded) setPlaying(false);
-    requestAnimationFrame(advance);
-  };
-  advance();
-}
-
-/** @param {number} wanted */
-function scrubTo(wanted) {
-  setPlaying(false);
-  goTo(wanted);
-}
-
-function toggleLoop() {
-  looping = !looping;
-  byId("loop").setAttribute("aria-pressed", looping);
-  setPlaying(playing !== null);
-}
-
-/** @type {(text: string, kind: string) => void} */
-const setStatus = (text, kind) => Object.assign(byId("status"), { textContent: text, className: kind });
-
-function showState() {
-  const isError = (text) => text.startsWith("error");
-  const blocks = state.messages.map((text) =>
-    Object.assign(document.createElement("pre"), { textContent: text, className: isError(text) ? "error" : "" }),
-  );
-  byId("messages").replaceChildren(...blocks);
-  const fresh = state.images.replace(/[^f]/g, "").length;
-  if (state.messages.some(isError)) setStatus("fix the error and save", "bad");
-  else if (fresh === animation.frames) setStatus(`all ${fresh} frames fresh`, "good");
-  else setStatus(`${fresh} of ${animation.frames} frames fresh`, "");
-  drawTimeline(state.images, animation.marks);
-  goTo(frame);
-}
-
-function showAnimation() {
-  document.title = `${animation.name} · kf preview`;
-  byId("name").textContent = `${animation.name} · ${animation.fps} fps`;
-  byId("scrubber").max = animation.frames;
-  byId("skeleton").hidden = !animation.stage;
-  drawCurves(animation.curves, animation.marks, animation.frames);
+/** @param {typeof known.animation} before */
+function showAnimation(before) {
+  const { name, frames, fps, stage, sound } = known.animation;
+  document.title = `${name} · kf preview`;
+  byId("name").textContent = `${name} · ${fps} fps`;
+  byId("scrubber").max = byId("frame").max = frames;
+  byId("skeleton").hidden = !stage;
+  redraw();
+  if (!before.name || before.frames !== frames || before.fps !== fps) carryOn();
+  loadSound(sound).then((isNew) => {
+    if (!isNew) return;
+    drawTimeline();
+    carryOn();
+  });
 }
 
 async function follow() {
   for (;;) {
     try {
-      const next = await fetchJson(`/state/${state.version}`);
-      if (next.revision !== state.revision && next.revision > 0) {
-        animation = await fetchJson("/animation");
-        showAnimation();
-        loadSound(animation.sound).then((isNew) => isNew && playing && setPlaying(true));
-      }
-      state = next;
-      showState();
+      const [state, before] = [await get(`/state/${known.state.version}`), known.animation];
+      if (state.revision !== known.state.revision && state.revision > 0) known.animation = await get("/animation");
+      known.state = state;
+      document.body.classList.toggle("read-only", !state.writable);
+      if (known.animation !== before) showAnimation(before);
+      showMessages();
+      drawImages();
+      showPlayhead();
       await pause(30);
     } catch {
       setStatus("kf preview has stopped", "bad");
@@ -125,39 +56,87 @@ async function follow() {
   }
 }
 
-/** @param {PointerEvent} event */
-function onPointer(event) {
-  const track = event.target.closest(".track");
-  if (!track || event.buttons !== 1) return;
-  if (event.type === "pointerdown") track.setPointerCapture(event.pointerId);
-  const box = track.getBoundingClientRect();
-  scrubTo(1 + ((event.clientX - box.left) / box.width) * (animation.frames - 1));
+/** @param {PointerEvent} down Only a press that starts on a track moves the playhead. */
+function scrub(down) {
+  const [track, scrubbing] = [down.target.closest(".track"), new AbortController()];
+  if (!track || down.button !== 0 || down.target.matches("button")) return;
+  let isScrubbing = down.pointerType !== "touch";
+  const move = ({ clientX, type }) => {
+    isScrubbing ||= Math.abs(clientX - down.clientX) > TOUCH_SLACK || type === "pointerup";
+    if (isScrubbing) scrubTo(frameAt(track, clientX));
+  };
+  for (const type of ["pointermove", "pointerup"]) addEventListener(type, move, scrubbing);
+  for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => scrubbing.abort(), scrubbing);
+  move(down);
 }
+
+/** @param {WheelEvent} event */
+function onWheel(event) {
+  const track = event.target.closest(".track");
+  const isSideways = Math.abs(event.deltaX) > Math.abs(event.deltaY);
+  if (!track || !(isSideways || event.ctrlKey || track.id === "ruler")) return;
+  event.preventDefault();
+  if (isSideways) pan(event.deltaX / track.clientWidth);
+  else zoom(event.deltaY < 0 ? 1.25 : 0.8, frameAt(track, event.clientX));
+}
+
+/** @param {string} id */
+function typeIn(id) {
+  byId(id).focus();
+  byId(id).select();
+}
+
+function renderInFull() {
+  post(`/full/${player.frame}`);
+  hint(`Frame ${player.frame} will be shown at full quality`);
+}
+
+const BUTTONS = {
+  play: togglePlaying,
+  loop: toggleLoop,
+  full: renderInFull,
+  "zoom-in": () => zoom(2, player.frame),
+  "zoom-out": () => zoom(0.5, player.frame),
+  undo: () => edit({ action: "undo" }),
+  redo: () => edit({ action: "redo" }),
+};
 
 /** @param {KeyboardEvent} event */
 function onKey(event) {
-  const step = event.shiftKey ? 10 : 1;
-  const action = {
-    " ": () => setPlaying(!playing),
-    ArrowLeft: () => scrubTo(frame - step),
-    ArrowRight: () => scrubTo(frame + step),
+  const [step, row] = [event.shiftKey ? 10 : 1, event.target.closest(".curve")];
+  const withControl = { z: event.shiftKey ? BUTTONS.redo : BUTTONS.undo, Z: BUTTONS.redo, y: BUTTONS.redo };
+  const alone = {
+    " ": togglePlaying,
+    ArrowLeft: () => scrubTo(player.frame - step),
+    ArrowRight: () => scrubTo(player.frame + step),
     Home: () => scrubTo(1),
-    End: () => scrubTo(animation.frames),
+    End: () => scrubTo(known.animation.frames),
     l: toggleLoop,
-  }[event.key];
-  if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+    f: renderInFull,
+    g: () => typeIn("frame"),
+    "/": () => typeIn("filter"),
+    "+": BUTTONS["zoom-in"],
+    "=": BUTTONS["zoom-in"],
+    "-": BUTTONS["zoom-out"],
+    a: () => (row ? addKey(row, player.frame) : hint("Tab to a track first")),
+  };
+  const action = (event.ctrlKey || event.metaKey ? withControl : alone)[event.key];
+  const isTyping = event.target.matches("#frame, #filter");
+  if (isTyping && ["Enter", "Escape"].includes(event.key)) event.target.blur();
+  if (!action || event.altKey || event.defaultPrevented || isTyping || byId("eases").open) return;
   event.preventDefault();
   action();
 }
 
-byId("play").addEventListener("click", () => setPlaying(!playing));
-byId("loop").addEventListener("click", toggleLoop);
-byId("scrubber").addEventListener("input", (event) => scrubTo(event.target.valueAsNumber));
-addEventListener("pointerdown", onPointer);
-addEventListener("pointermove", onPointer);
+for (const [id, action] of Object.entries(BUTTONS)) byId(id).addEventListener("click", action);
+byId("scrubber").addEventListener("input", ({ target }) => scrubTo(target.valueAsNumber));
+byId("frame").addEventListener("change", ({ target }) => target.value && scrubTo(target.valueAsNumber));
+byId("filter").addEventListener("input", drawCurves);
+document.addEventListener("selectionchange", () => known.state.version > 0 && showMessages());
+addEventListener("pointerdown", scrub);
+addEventListener("wheel", onWheel, { passive: false });
 addEventListener("keydown", onKey);
-addEventListener("resize", () => {
-  showAnimation();
-  showState();
-});
+addEventListener("curvesdrawn", showMoment);
+for (const type of ["resize", "windowmoved"]) addEventListener(type, redraw);
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
 follow();

@@ -28,6 +28,19 @@ export async function loadSound(wanted) {
   return version === wanted;
 }
 
+/**
+ * The loudest sample between two times, from 0 to 1. A long stretch is only skimmed.
+ * @type {(from: number, to: number) => number}
+ */
+export function loudness(from, to) {
+  const [first, last] = [Math.floor(from * RATE), Math.ceil(to * RATE)];
+  let loudest = 0;
+  for (const samples of buffer ? [buffer.getChannelData(0), buffer.getChannelData(1)] : []) {
+    for (let at = first; at < last; at += Math.ceil((last - first) / 2000)) loudest = Math.max(loudest, Math.abs(samples[at] ?? 0));
+  }
+  return loudest;
+}
+
 export function stopSound() {
   source?.stop();
   source = null;

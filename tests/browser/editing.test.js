@@ -1,0 +1,117 @@
+// Changing the script from the page, judged by the script's bytes.
+
+import assert from "node:assert/strict";
+import test from "node:test";
+
+import { setUp } from "./support.js";
+
+const SCRIPT = "SOURCE:test.pov\r\nFRAMES:21\r\nMARK:beat:5  // é\r\nKEYS:Lift : 1=0 : 11=4 : 21=0 # up\r\nFOR:i=1..2:KEYS:Drop:i*5=i\r\n";
+
+async function open(context) {
+  const setting = await setUp(context, "classic");
+  const { page, save, start, until, read } = setting;
+  save("Lift Drop", "test.pov");
+  save(SCRIPT);
+  await start("--povray", "./none");
+  const key = (text) => page.locator(`[title^="${text}"]`);
+  await key("Lift: frame 11").waitFor();
+  const track = await page.locator(".curve .track").first().boundingBox();
+  // The curve's 0 to 4 spans 40 pixels.
+  const at = (frame, value) => [track.x + (track.width * (frame - 1)) / 20, Math.round(track.y) + 50 - 10 * value];
+  const becomes = (from, to) => until(() => read() === SCRIPT.replace(from, to));
+  return { ...setting, key, at, becomes };
+}
+
+test("drag, add, delete, ease and undo with the pointer", async (context) => {
+  const { page, key, at, becomes, drawing, until, read, shows, screenshot } = await open(context);
+  const curve = await drawing(".curve canvas");
+  await page.mouse.move(...at(11, 4));
+  await page.mouse.down();
+  await page.mouse.move(...at(15.2, 2), { steps: 5 });
+  await until(async () => (await drawing(".curve canvas")) !== curve);
+  assert.equal(read(), SCRIPT);
+  await page.mouse.up();
+  await becomes("11=4", "15=2");
+  await page.click("#undo");
+  await becomes("", "");
+  await key("Lift: frame 11").waitFor();
+
+  await page.mouse.dblclick(...at(4, 3));
+  await becomes("1=0 :", "1=0 : 4=3 :");
+  await key("Lift: frame 4").click({ button: "right" });
+  await shows("#eases button", "bounce-out");
+  await screenshot("eases.png");
+  await page.getByRole("button", { name: "bounce-out", exact: true }).click();
+  await becomes("1=0 :", "1=0 : 4=3 : bounce-out :");
+  await key("Lift: frame 4").press("Delete");
+  await becomes("", "");
+
+  const mark = await page.locator(".mark").boundingBox();
+  await page.mouse.move(mark.x + 5, mark.y + 5);
+  await page.mouse.down();
+  await page.mouse.move(mark.x + 5 + at(8, 0)[0] - at(5, 0)[0], mark.y + 5, { steps: 3 });
+  await page.mouse.up();
+  await becomes("beat:5", "beat:8");
+
+  await key("Drop: frame 5").dragTo(page.locator("#name"));
+  await shows("#hint", "it comes from a FOR, at Script.kfs:5");
+  assert.equal(read(), SCRIPT.replace("beat:5", "beat:8"));
+});
+
+test("all of it by keyboard, zoomed in", async (context) => {
+  const { page, key, becomes } = await open(context);
+  const press = async (...keys) => {
+    for (const one of keys) await page.keyboard.press(one);
+  };
+  await page.keyboard.type("g11\n+");
+  await key("Lift: frame 1,").waitFor({ state: "detached" });
+  await page.locator(".name").first().focus();
+  await press("Tab", "ArrowLeft", "ArrowLeft", "ArrowUp", "Enter");
+  await becomes("11=4", "9=4.1");
+  await press("Control+z");
+  await becomes("", "");
+  await press("Control+Shift+z");
+  await becomes("11=4", "9=4.1");
+  await press("e");
+  await page.locator("#eases[open]").waitFor();
+  await press("ArrowRight", "Enter");
+  await becomes("11=4", "9=4.1 : linear");
+  await press("a");
+  await becomes("11=4", "9=4.1 : linear : 11=3.41667 : linear");
+  await press("Delete");
+  await becomes("11=4", "11=3.41667 : linear");
+});
+
+test("a save during a drag wins", async (context) => {
+  const { page, at, save, read, shows, key } = await open(context);
+  await page.mouse.move(...at(11, 4));
+  await page.mouse.down();
+  await page.mouse.move(...at(15, 2), { steps: 3 });
+  const saved = SCRIPT.replace("1=0 :", "1=0 : 3=9 :").replace("FRAMES:21", "FRAMES:22");
+  save(saved);
+  await shows("#clock", "/ 22");
+  await page.mouse.up();
+  await shows("#hint", "changed elsewhere");
+  await key("Lift: frame 3").waitFor();
+  assert.equal(read(), saved);
+});
+
+test("a film's timeline shows its sound, and playing plays it", async (context) => {
+  const { page, start, shows, until, screenshot } = await setUp(context, "film");
+  await page.addInitScript(() => {
+    const begin = AudioBufferSourceNode.prototype.start;
+    AudioBufferSourceNode.prototype.start = function (when, offset) {
+      window.played = [offset, this.buffer.duration];
+      begin.call(this, when, offset);
+    };
+  });
+  await start("--size", "160x90");
+  await shows("#clock", "1 / 198");
+  const waveHeight = (canvas) => canvas.getContext("2d").getImageData(4, canvas.height - 48, 1, 34).data.filter((byte, at) => at % 4 === 3 && byte > 0).length;
+  await until(async () => (await page.locator("#timeline").evaluate(waveHeight)) > 10);
+  await page.keyboard.type("g25\n");
+  await page.waitForTimeout(1500);
+  await screenshot("film.png");
+  await page.keyboard.press(" ");
+  assert.deepEqual(await page.evaluate("played"), [1, 8.25]);
+});

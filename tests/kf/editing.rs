@@ -1,0 +1,153 @@
+//! Changing a script through the preview's server.
+
+use serde_json::{Value, json};
+
+use crate::server::Preview;
+use crate::support::{Folder, as_saved};
+
+fn start(folder: &Folder, options: &str) -> Preview {
+    let preview = Preview::start(folder, &format!("--povray ./none {options}"));
+    preview.wait_for(|state| state["revision"] == 1);
+    preview
+}
+
+/// Makes a change, and waits until kf has loaded the result.
+fn change(preview: &Preview, mut change: Value) -> Result<(), String> {
+    change["revision"] = preview.json("/state/0")["revision"].take();
+    let (status, answer) = preview.edit(&change, &preview.origin(), &preview.secret);
+    if status != 200 {
+        return Err(answer);
+    }
+    preview.wait_for(|state| state["revision"] != change["revision"]);
+    Ok(())
+}
+
+#[test]
+fn each_change_rewrites_only_its_own_text_and_is_undone_exactly() {
+    let moved = |key: usize, frame: Value, part: Value| json!({ "action": "move", "key": key, "frame": frame, "part": part });
+    let (add, delete) = (
+        |frame: u32| json!({ "action": "add", "frame": frame, "part": [0, 7] }),
+        |key: usize| json!({ "action": "delete", "key": key }),
+    );
+    let ease = |key: usize, ease: Value| json!({ "action": "ease", "key": key, "ease": ease });
+    let (keys, ranges) = (
+        "KEYS:A : 1=0.0 : linear : 0.5s=4 : end=1 // é",
+        "ANIMATIONPOINT:A:1:9:0:5:quad-in:9:20:5:2",
+    );
+    for (line, mut asked, expected) in [
+        (
+            keys,
+            moved(1, json!(19), json!([0, 2.5])),
+            Ok("KEYS:A : 1=0.0 : linear : 0.75s=2.5 : end=1 // é"),
+        ),
+        (keys, moved(1, json!(14), Value::Null), Ok("KEYS:A : 1=0.0 : linear : 14=4 : end=1 // é")),
+        (
+            "KEYS:A:1=< 1.0, 2 ,3>",
+            moved(0, Value::Null, json!([1, -4])),
+            Ok("KEYS:A:1=< 1.0, -4 ,3>"),
+        ),
+        (keys, add(5), Ok("KEYS:A : 1=0.0 : linear : 5=7 : linear : 0.5s=4 : end=1 // é")),
+        ("KEYS:A:9=0", add(2), Ok("KEYS:A:2=7:9=0")),
+        (keys, delete(0), Ok("KEYS:A : 0.5s=4 : end=1 // é")),
+        ("KEYS:A:1=0:hold:9=1", delete(1), Ok("KEYS:A:1=0")),
+        ("KEYS:A:5=2\nKEYS:A:1=0:9=1", delete(1), Ok("KEYS:A:1=0:9=1")),
+        (keys, ease(0, Value::Null), Ok("KEYS:A : 1=0.0 : 0.5s=4 : end=1 // é")),
+        (
+            keys,
+            ease(1, json!("bounce-out")),
+            Ok("KEYS:A : 1=0.0 : linear : 0.5s=4 : bounce-out : end=1 // é"),
+        ),
+        (
+            ranges,
+            moved(1, json!(7), json!([0, 6])),
+            Ok("ANIMATIONPOINT:A:1:7:0:6:quad-in:7:20:6:2"),
+        ),
+        (ranges, add(4), Ok("ANIMATIONPOINT:A:1:4:0:7:quad-in:4:9:7:5:quad-in:9:20:5:2")),
+        (ranges, add(22), Ok("ANIMATIONPOINT:A:1:9:0:5:quad-in:9:20:5:2:20:22:2:7")),
+        (ranges, delete(1), Ok("ANIMATIONPOINT:A:1:20:0:2:quad-in")),
+        (ranges, ease(1, json!("hold")), Ok("ANIMATIONPOINT:A:1:9:0:5:quad-in:9:20:5:2:hold")),
+        (
+            "MARK:A:0.5s // beat",
+            json!({ "action": "mark", "name": "A", "frame": 7 }),
+            Ok("MARK:A:0.25s // beat"),
+        ),
+        (
+            "FOR:i=1..2:KEYS:A:i=3",
+            moved(0, Value::Null, json!([0, 1])),
+            Err("from a FOR, at Script.kfs:3"),
+        ),
+        (
+            "MARK:m:3\nKEYS:A:m+1=3",
+            moved(0, json!(9), Value::Null),
+            Err("the expression `m+1`, at Script.kfs:4"),
+        ),
+        ("DATA:A:a.csv:time=t:value=v", add(2), Err("the data file `a.csv`")),
+        ("EXPR:A:time", add(2), Err("an expression, at Script.kfs:3")),
+        (keys, ease(0, json!("hold\nSOURCE:other")), Err("no such ease")),
+        (keys, add(13), Err("a key on that frame already")),
+        ("KEYS:A:1=0", delete(0), Err("no keys left")),
+        (ranges, moved(1, json!(30), Value::Null), Err("before it starts")),
+    ] {
+        let folder = Folder::new(&format!("FRAMES:24\n{line}\n"), "A");
+        let (preview, before) =
+            (start(folder.write("a.csv", "t,v\n0,1\n1,2\n"), ""), folder.read("Script.kfs"));
+        asked["track"] = "A".into();
+        match (change(&preview, asked.clone()), expected) {
+            (Err(refusal), Err(reason)) => assert!(refusal.contains(reason), "{refusal}"),
+            (Ok(()), Ok(expected)) => {
+                assert_eq!(folder.read("Script.kfs"), before.replace(line, expected));
+                change(&preview, json!({ "action": "undo" })).unwrap();
+            }
+            (answer, _) => panic!("{line} {asked}: {answer:?}"),
+        }
+        assert_eq!(folder.read("Script.kfs"), before);
+    }
+}
+
+#[test]
+fn an_included_script_is_edited_in_its_own_encoding() {
+    let script = "// café €\nKEYS:A:1=0:9=5 # à\n";
+    for ((how, before), (_, after)) in
+        as_saved(script).into_iter().zip(as_saved(&script.replace("9=5", "12=-1.5")))
+    {
+        let folder = Folder::new("FRAMES:24\nINCLUDE:keys.kfs", "A");
+        let preview = start(folder.write("keys.kfs", before), "");
+        change(
+            &preview,
+            json!({ "action": "move", "track": "A", "key": 1, "frame": 12, "part": [0, -1.5] }),
+        )
+        .unwrap();
+        assert!(folder.bytes("keys.kfs") == after, "{how}");
+    }
+}
+
+#[test]
+fn writing_needs_the_secret_the_pages_origin_and_the_current_text() {
+    let folder = Folder::new("FRAMES:24\nKEYS:A:1=0:9=5", "A");
+    let (preview, read_only, before) =
+        (start(&folder, ""), start(&folder, "--read-only"), folder.read("Script.kfs"));
+    let delete = json!({ "revision": 1, "action": "delete", "track": "A", "key": 0 });
+    for (origin, secret) in [
+        (preview.origin(), ""),
+        (preview.origin(), &"0".repeat(32)),
+        (read_only.origin(), &preview.secret),
+        (String::new(), &preview.secret),
+    ] {
+        assert_eq!(preview.edit(&delete, &origin, secret).0, 403);
+    }
+    assert_eq!(read_only.edit(&delete, &read_only.origin(), "").0, 403);
+    assert_eq!(folder.read("Script.kfs"), before);
+
+    // A save that does not load leaves the revision as it was.
+    for save in ["KEYS:A:1=0:9=oops", "KEYS:A:1=0:9=6"] {
+        folder.script(&format!("FRAMES:24\n{save}"));
+        assert_eq!(preview.edit(&delete, &preview.origin(), &preview.secret).0, 409);
+        assert!(folder.read("Script.kfs").ends_with(save));
+    }
+    preview.wait_for(|_| preview.json("/animation")["curves"][0]["range"][1] == 6.0);
+    change(&preview, delete).unwrap();
+    folder.script("FRAMES:24\nKEYS:A:1=7");
+    assert!(
+        change(&preview, json!({ "action": "undo" })).unwrap_err().contains("changed elsewhere")
+    );
+}

@@ -1,0 +1,84 @@
+//! A running `kf preview`, and requests to it.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::Child;
+
+use serde_json::Value;
+
+use crate::support::{Folder, signal, wait_until};
+
+pub struct Preview {
+    child: Child,
+    pub address: String,
+    pub secret: String,
+}
+
+impl Preview {
+    pub fn start(folder: &Folder, options: &str) -> Self {
+        let mut child =
+            folder.start(&format!("preview Script.kfs --port 0 --size 32x24 {options}"));
+        let greeting =
+            BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let secret = greeting
+            .split(['#', ' '])
+            .nth(3)
+            .filter(|_| greeting.contains('#'))
+            .unwrap_or_default()
+            .to_owned();
+        Self { child, secret, address: greeting.split('/').nth(2).unwrap().to_owned() }
+    }
+
+    /// The status and the body.
+    pub fn ask(&self, request: &str, headers: &str) -> (u16, Vec<u8>) {
+        self.send(&format!("{request} HTTP/1.0\r\n{headers}\r\n"))
+    }
+
+    pub fn origin(&self) -> String {
+        format!("http://{}", self.address)
+    }
+
+    pub fn post(&self, route: &str, body: &Value, headers: &str) -> (u16, String) {
+        let (host, length) = (&self.address, body.to_string().len());
+        let (status, answer) = self.send(&format!("POST {route} HTTP/1.0\r\nHost: {host}\r\n{headers}Content-Type: application/json\r\nContent-Length: {length}\r\n\r\n{body}"));
+        (status, String::from_utf8(answer).unwrap())
+    }
+
+    pub fn edit(&self, change: &Value, origin: &str, secret: &str) -> (u16, String) {
+        let origin =
+            if origin.is_empty() { String::new() } else { format!("Origin: {origin}\r\n") };
+        self.post("/edit", change, &format!("{origin}X-Kf-Secret: {secret}\r\n"))
+    }
+
+    fn send(&self, request: &str) -> (u16, Vec<u8>) {
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        stream.write_all(request.as_bytes()).unwrap();
+        let mut response = Vec::new();
+        stream.read_to_end(&mut response).unwrap();
+        let body = response.windows(4).position(|four| four == b"\r\n\r\n").unwrap() + 4;
+        (str::from_utf8(&response[9..12]).unwrap().parse().unwrap(), response[body..].to_vec())
+    }
+
+    pub fn request(&self, request: &str) -> (u16, Vec<u8>) {
+        self.ask(request, &format!("Host: {}\r\n", self.address))
+    }
+
+    pub fn json(&self, route: &str) -> Value {
+        serde_json::from_slice(&self.request(&format!("GET {route}")).1).unwrap()
+    }
+
+    pub fn wait_for(&self, is_so: impl Fn(&Value) -> bool) {
+        wait_until(|| is_so(&self.json("/state/0")));
+    }
+}
+
+impl Drop for Preview {
+    fn drop(&mut self) {
+        if cfg!(unix) {
+            signal(self.child.id(), "INT");
+        } else {
+            self.child.kill().unwrap();
+        }
+        self.child.wait().unwrap();
+    }
+}
