@@ -93,6 +93,7 @@ fn every_help_ends_with_an_example_and_is_in_the_manual_page() {
         "plot",
         "eases",
         "inspect",
+        "lsp",
         "completions",
         "man",
     ] {

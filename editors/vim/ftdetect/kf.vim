@@ -1,0 +1,1 @@
+autocmd BufRead,BufNewFile *.kfs setlocal filetype=kf commentstring=//\ %s
