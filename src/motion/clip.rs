@@ -12,6 +12,7 @@ pub enum Format {
     Bvh,
     KinectV1,
     KinectV2,
+    KinectAzure,
 }
 
 impl fmt::Display for Format {
@@ -20,6 +21,7 @@ impl fmt::Display for Format {
             Self::Bvh => "BVH",
             Self::KinectV1 => "Kinect v1",
             Self::KinectV2 => "Kinect v2",
+            Self::KinectAzure => "Azure Kinect",
         })
     }
 }
@@ -72,6 +74,8 @@ pub struct Clip {
     pub rate: f64,
     /// At least 1.
     pub rows: usize,
+    /// The column of stamps that it should be played by, and is not.
+    pub time_column: Option<String>,
     pub(super) table: Vec<f64>,
 }
 

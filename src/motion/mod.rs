@@ -17,11 +17,21 @@ use crate::diagnostic::{Diagnostic, Problems, Report};
 use crate::source::{LARGEST_SOURCE, Sources};
 
 /// The options that apply while reading a Kinect recording.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
     pub body: Option<usize>,
     pub seated: bool,
     pub smoothing: Option<Smoothing>,
+    /// The header or the number of the column of times to play by.
+    pub time: Option<String>,
+    /// Whether the script gives a rate of its own.
+    pub has_rate: bool,
+}
+
+impl ReadOptions {
+    pub fn is_for_kinect(&self) -> bool {
+        self.body.is_some() || self.seated || self.smoothing.is_some() || self.time.is_some()
+    }
 }
 
 /// Reads a recording, telling its format from its content.

@@ -24,7 +24,7 @@ impl Conversion {
         let mirror = match format {
             _ if raw => DVec3::ONE,
             Format::Bvh => DVec3::new(1.0, 1.0, -1.0),
-            Format::KinectV1 | Format::KinectV2 => DVec3::new(-1.0, 1.0, 1.0),
+            Format::KinectV1 | Format::KinectV2 | Format::KinectAzure => DVec3::new(-1.0, 1.0, 1.0),
         };
         let stands_up = z_up && !raw;
         let upright = if stands_up {

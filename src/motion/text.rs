@@ -34,6 +34,15 @@ pub fn number(word: &str) -> Option<f64> {
 }
 
 pub fn expected(text: Text<'_>, found: &str, what: &str) -> Diagnostic {
+    if what == "a number"
+        && found.replace(',', ".").parse::<f64>().is_ok_and(|number| number.abs() > LARGEST)
+    {
+        let error =
+            Diagnostic::error(format!("{} is too large for a distance or an angle", quoted(found)))
+                .at(text.span_of(found));
+        return error
+            .help("the limit is 1e30; write `nan` to have it filled in from the rows around");
+    }
     let shown = if found.is_empty() { "nothing".into() } else { quoted(found) };
     Diagnostic::error(format!("expected {what}, found {shown}")).at(text.span_of(found))
 }

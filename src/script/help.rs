@@ -57,7 +57,7 @@ impl Keyword {
             Self::Ik => "target chain pole weight",
             Self::Aim => "target up weight",
             Self::Motion => {
-                "scale height start from to speed fps up parent axes body seated smooth smoothing correction prediction jitter deviation"
+                "scale height start from to speed fps up parent axes body time seated smooth smoothing correction prediction jitter deviation"
             }
             Self::Camera => {
                 "location look_at angle roll focus aperture orbit tilt dolly around model"

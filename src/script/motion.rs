@@ -90,7 +90,7 @@ pub fn motion(line: &Line<'_>) -> Result<MotionLine, Diagnostic> {
             "from" => motion.from = Some(field.spanned(clip_point)?),
             "to" => motion.to = Some(field.spanned(clip_point)?),
             "speed" => motion.speed = positive(field)?,
-            "fps" => motion.fps = Some(positive(field)?),
+            "fps" => (motion.fps, motion.reading.has_rate) = (Some(positive(field)?), true),
             "up" => motion.z_up = either(field, "z", "y")?,
             "axes" => motion.raw_axes = either(field, "raw", "pov")?,
             "parent" => motion.parent = Some(field.indexed_name()?),
@@ -116,6 +116,8 @@ fn kinect_option(
             return Err(field.error(format!("`{}` takes no value", key.text)));
         }
         "body" => reading.body = Some(count(field)? as usize),
+        "time" if field.is_empty() => return Err(field.expected("a column's header or number")),
+        "time" => reading.time = Some(field.unquoted().to_owned()),
         "seated" => reading.seated = true,
         "smooth" => reading.smoothing = Some(reading.smoothing.unwrap_or_default()),
         "smoothing" => filter(reading).smoothing = up_to(1.0)?,

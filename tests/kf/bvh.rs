@@ -167,3 +167,30 @@ fn joints_get_usable_names_and_outrank_tokens() {
         "<4,10,-9> 5"
     );
 }
+
+#[test]
+fn no_rows_are_the_rest_pose_and_short_or_huge_numbers_are_understood() {
+    let file = |frames: &str, time: &str, rows: &str| {
+        let folder = Folder::new("MOTION:M:a.bvh", "M.figure");
+        let joint = "ROOT Hips\n{\nOFFSET 0 1 0\nCHANNELS 2 Yposition Zrotation\nEnd Site\n{\nOFFSET 0 2 0\n}\n}";
+        folder.write(
+            "a.bvh",
+            format!("HIERARCHY\n{joint}\nMOTION\nFrames: {frames}\nFrame Time: {time}\n{rows}"),
+        );
+        folder
+    };
+    let rest = file("0", "0.01", "").load();
+    assert_eq!((rest.parts("M.Hips.tail", 1), rest.0.warnings().len()), (vec![0.0, 3.0, 0.0], 0));
+    file("9", "0.01", "").kf("Script.kfs").fails("no whole rows");
+    for (time, rate) in [
+        ("0.0083", "120"),
+        ("0.017", "60"),
+        ("0.033", "30"),
+        ("0.008", "125"),
+        ("0.033367", "29.9697"),
+        ("0.3", "3.33333"),
+    ] {
+        file("1", time, "0 0").kf("inspect a.bvh").clean().says(&format!(" {rate} rows a second"));
+    }
+    file("1", "0.01", "0 9.09615e+33").kf("Script.kfs").fails("is too large");
+}

@@ -8,14 +8,14 @@ const V1: &str = "HipCenter Spine ShoulderCenter Head ShoulderLeft ElbowLeft Wri
 WristRight HandRight HipLeft KneeLeft AnkleLeft FootLeft HipRight KneeRight AnkleRight FootRight";
 const V1_PARENTS: [usize; 20] = [0, 0, 1, 2, 2, 4, 5, 6, 2, 8, 9, 10, 0, 12, 13, 14, 0, 16, 17, 18];
 
-fn names(joints: usize) -> Vec<String> {
+pub fn names(joints: usize) -> Vec<String> {
     let v2 = V1.replace("HipCenter Spine ShoulderCenter", "SpineBase SpineMid Neck")
         + " SpineShoulder HandTipLeft ThumbLeft HandTipRight ThumbRight";
     (if joints == 20 { V1 } else { &v2 }).split(' ').map(String::from).collect()
 }
 
 /// Someone facing the sensor, whose elbows bend forward by `bend` degrees.
-fn standing(joints: usize, bend: f64) -> Vec<DVec3> {
+pub fn standing(joints: usize, bend: f64) -> Vec<DVec3> {
     let forearm = DQuat::from_rotation_x(bend.to_radians()) * DVec3::NEG_Y * 0.25;
     let at = |x: f64, y: f64| DVec3::new(x, y, 2.5);
     let arm = |x| [at(x, 0.4), at(x, 0.1), at(x, 0.1) + forearm, at(x, 0.1) + forearm * 1.3];
@@ -32,12 +32,12 @@ fn standing(joints: usize, bend: f64) -> Vec<DVec3> {
         .to_vec()
 }
 
-fn rows(joints: usize) -> Vec<Vec<DVec3>> {
+pub fn rows(joints: usize) -> Vec<Vec<DVec3>> {
     [40.0, 20.0, 0.0, -3.0, 30.0].map(|bend| standing(joints, bend)).to_vec()
 }
 
 /// Writes each point by `cell`, in which X, Y and Z stand for its parts.
-fn table(rows: &[Vec<DVec3>], lead: fn(usize) -> String, cell: &str) -> String {
+pub fn table(rows: &[Vec<DVec3>], lead: fn(usize) -> String, cell: &str) -> String {
     let spell = |p: &DVec3| {
         cell.replace('X', &format!("{:.9}", p.x))
             .replace('Y', &format!("{:.9}", p.y))
@@ -49,11 +49,11 @@ fn table(rows: &[Vec<DVec3>], lead: fn(usize) -> String, cell: &str) -> String {
         .collect()
 }
 
-fn plain(rows: &[Vec<DVec3>]) -> String {
+pub fn plain(rows: &[Vec<DVec3>]) -> String {
     table(rows, |_| String::new(), "X,Y,Z,")
 }
 
-fn header(joints: usize, cell: &str) -> String {
+pub fn header(joints: usize, cell: &str) -> String {
     names(joints).iter().map(|name| cell.replace('@', name)).collect::<String>() + "\n"
 }
 
@@ -77,14 +77,14 @@ pub fn samples() -> [String; 3] {
     [plain(&rows(20)), header(20, "@_x,@_y,@_z,") + &plain(&rows(20)), ntu(&[(7, &rows(25))])]
 }
 
-fn with(recording: impl AsRef<[u8]>, options: &str) -> Folder {
+pub fn with(recording: impl AsRef<[u8]>, options: &str) -> Folder {
     let folder = Folder::new(&format!("FPS:30\nMOTION:M:clip.txt:{options}"), "M.figure");
     folder.write("clip.txt", recording);
     folder
 }
 
 #[track_caller]
-fn assert_plays(animation: &Loaded, rows: &[Vec<DVec3>]) {
+pub fn assert_plays(animation: &Loaded, rows: &[Vec<DVec3>]) {
     assert_eq!(animation.0.frame_count() as usize, rows.len());
     for (frame, row) in (1..).zip(rows) {
         for (name, point) in names(row.len()).iter().zip(row) {

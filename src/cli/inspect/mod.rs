@@ -127,17 +127,19 @@ fn describe_recording(file: &Path, clip: &Clip) -> Result<()> {
         writeln!(text, "{}{}", "  ".repeat(depth), clip.joints[joint].name)?;
         pending.extend(children(Some(joint)).into_iter().map(|child| (child, depth + 1)));
     }
-    writeln!(text, "\n{}", motion_line(file, clip.format, size))?;
-    console::print(&text)
+    writeln!(text, "\n{}", motion_line(file, clip, size))?;
+    console::print(&printable(&text))
 }
 
-fn motion_line(file: &Path, format: Format, size: DVec3) -> String {
+fn motion_line(file: &Path, clip: &Clip, size: DVec3) -> String {
     let path = quoted_if_needed(&file.display().to_string());
     // Kinect recordings are upright and in metres already.
-    let options = match format {
+    let options = match clip.format {
         Format::Bvh if size.z > 1.5 * size.y => ":up=z:height=1.8",
         Format::Bvh if size.y > 1e-9 => ":height=1.8",
         _ => "",
     };
-    format!("MOTION:Actor:{path}{options}")
+    let time =
+        clip.time_column.as_ref().map(|column| format!(":time={}", quoted_if_needed(column)));
+    format!("MOTION:Actor:{path}{options}{}", time.unwrap_or_default())
 }

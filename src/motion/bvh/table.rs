@@ -56,15 +56,22 @@ pub fn read(
     Ok((table, rows))
 }
 
+/// A row of the rest pose.
+pub fn at_rest(joints: &[Joint]) -> impl Iterator<Item = f64> {
+    let value = |joint: &Joint, column: &Column| {
+        if let Column::Position(axis) = column { joint.offset[axis.index()] } else { 0.0 }
+    };
+    joints
+        .iter()
+        .flat_map(move |joint| joint.columns.iter().map(move |column| value(joint, column)))
+}
+
 fn fill_gaps(table: &mut [f64], rows: usize, joints: &[Joint]) {
     let width = table.len() / rows.max(1);
-    let columns =
-        joints.iter().flat_map(|joint| joint.columns.iter().map(move |column| (joint, column)));
-    for (index, (joint, column)) in columns.enumerate() {
+    let columns = joints.iter().flat_map(|joint| &joint.columns).zip(at_rest(joints));
+    for (index, (column, at_rest)) in columns.enumerate() {
         let cell = |row: usize| row * width + index;
         let Some(bridges) = bridges(rows, |row| !table[cell(row)].is_nan()) else {
-            let at_rest =
-                if let Column::Position(axis) = column { joint.offset[axis.index()] } else { 0.0 };
             (0..rows).for_each(|row| table[cell(row)] = at_rest);
             continue;
         };

@@ -1,16 +1,17 @@
-//! The joints of the two Kinect skeletons, in the SDKs' order.
+//! The joints of the three Kinect skeletons. They are numbered as v2 has them, with Azure's others after.
 
 use crate::motion::Format;
 
 pub const HIPS: usize = 0;
 pub const SPINE: usize = 1;
+pub const HEAD: usize = 3;
 pub const SHOULDER_LEFT: usize = 4;
 pub const SHOULDER_RIGHT: usize = 8;
 pub const HIP_LEFT: usize = 12;
 pub const HIP_RIGHT: usize = 16;
 
-/// From Head on, the two versions agree; v1 stops after FootRight.
-const SHARED_NAMES: [&str; 22] = [
+/// From Head on, the versions agree. v1 stops after FootRight, and v2 after ThumbRight.
+const SHARED_NAMES: [&str; 29] = [
     "Head",
     "ShoulderLeft",
     "ElbowLeft",
@@ -33,6 +34,13 @@ const SHARED_NAMES: [&str; 22] = [
     "ThumbLeft",
     "HandTipRight",
     "ThumbRight",
+    "ClavicleLeft",
+    "ClavicleRight",
+    "Nose",
+    "EyeLeft",
+    "EarLeft",
+    "EyeRight",
+    "EarRight",
 ];
 
 #[derive(Debug)]
@@ -60,13 +68,40 @@ pub static V2: Body = Body {
     chest: 20,
 };
 
+pub static AZURE: Body = Body {
+    format: Format::KinectAzure,
+    first_names: ["Pelvis", "SpineNavel", "Neck"],
+    parents: &[
+        -1, 0, 20, 2, 25, 4, 5, 6, 26, 8, 9, 10, 0, 12, 13, 14, 0, 16, 17, 18, 1, 7, 6, 11, 10, 20,
+        20, 3, 3, 3, 3, 3,
+    ],
+    chest: 20,
+};
+
+/// Where Azure's SDK lists each joint.
+const AZURE_ORDER: [u8; 32] = [
+    0, 1, 3, 26, 5, 6, 7, 8, 12, 13, 14, 15, 18, 19, 20, 21, 22, 23, 24, 25, 2, 9, 10, 16, 17, 4,
+    11, 27, 28, 29, 30, 31,
+];
+
+pub static ALL: [&Body; 3] = [&V1, &V2, &AZURE];
+
 impl Body {
+    /// Where its SDK lists a joint.
+    pub fn place_of(&self, joint: usize) -> usize {
+        if self.format == Format::KinectAzure { AZURE_ORDER[joint].into() } else { joint }
+    }
+
     pub fn len(&self) -> usize {
         self.parents.len()
     }
 
     pub fn name(&self, joint: usize) -> &'static str {
-        if joint < 3 { self.first_names[joint] } else { SHARED_NAMES[joint - 3] }
+        match joint {
+            ..HEAD => self.first_names[joint],
+            20 if self.format == Format::KinectAzure => "SpineChest",
+            _ => SHARED_NAMES[joint - HEAD],
+        }
     }
 
     pub fn parent(&self, joint: usize) -> Option<usize> {
@@ -78,8 +113,12 @@ impl Body {
         matches!(joint, HIPS | SPINE | HIP_LEFT..20)
     }
 
-    /// The joints with each after its parent: v2 lists its chest after the chest's children.
+    /// The joints with each after its parent: the chest and the clavicles are numbered after their children.
     pub fn parents_first(&self) -> impl Iterator<Item = usize> {
-        [HIPS, SPINE, self.chest].into_iter().chain((2..self.len()).filter(|&it| it != self.chest))
+        let is_early = |&joint: &usize| joint == self.chest || matches!(joint, 25 | 26);
+        [HIPS, SPINE]
+            .into_iter()
+            .chain((2..self.len()).filter(is_early))
+            .chain((2..self.len()).filter(move |joint| !is_early(joint)))
     }
 }

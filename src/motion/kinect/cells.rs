@@ -50,16 +50,24 @@ impl<'a> Table<'a> {
     }
 }
 
-/// The values in a cell, which may be `x y z` or `x,y,z`. An empty cell counts as one.
+fn without_brackets(value: &str) -> &str {
+    value.trim_matches(['(', ')', '[', ']', '<', '>', ' '])
+}
+
+/// The values in a cell, which may be `x y z` or `(x, y, z)`. An empty cell counts as one.
 pub fn values(cell: &str) -> impl Iterator<Item = &str> {
     let commas_separate =
         cell.contains('.') || (cell.matches(',').count() > 1 && !cell.contains(' '));
     let words = cell.split(move |c: char| c.is_whitespace() || (commas_separate && c == ','));
-    words.filter(|word| !word.is_empty()).chain(cell.is_empty().then_some(cell))
+    words
+        .map(without_brackets)
+        .filter(|word| !word.is_empty())
+        .chain(cell.is_empty().then_some(cell))
 }
 
 /// A coordinate or a state. One that was left blank is NaN.
 pub fn measurement(value: &str) -> Option<f64> {
+    let value = without_brackets(value);
     match value {
         "" | "NA" | "N/A" | "n/a" | "null" | "NULL" => Some(f64::NAN),
         "NotTracked" => Some(0.0),

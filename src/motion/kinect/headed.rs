@@ -1,16 +1,31 @@
 //! A table whose header names the joints.
 
+use std::collections::HashSet;
+
 use glam::DVec3;
 
-use super::body::{Body, V1, V2};
+use super::body::{self, Body};
 use super::cells::{Table, measurement, values};
-use super::{Point, Recording};
-use crate::diagnostic::{Diagnostic, Problems};
+use super::stamps::{Stamps, stamp};
+use super::{Point, Recording, pick_body};
+use crate::diagnostic::{Diagnostic, Problems, Severity, did_you_mean, quoted};
+use crate::motion::ReadOptions;
 use crate::motion::text::{expected, misfit_row, number};
 use crate::source::{Span, Text};
 
 /// Fewer joint names than this on a line could be a title.
 const FEWEST_JOINTS: usize = 5;
+const BODY_COLUMNS: [&str; 9] = [
+    "body",
+    "bodyid",
+    "bodyindex",
+    "trackingid",
+    "bodytrackingid",
+    "skeletonid",
+    "personid",
+    "playerid",
+    "userid",
+];
 
 /// What a column's name says beside the joint's.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,8 +43,12 @@ struct Place {
     state: Option<usize>,
 }
 
-pub struct Header {
+pub struct Header<'a> {
     span: Span,
+    /// A line of `X;Y;Z` under the joints' names.
+    second_line: Option<Span>,
+    /// The columns that are no joint's, with their names.
+    others: Vec<(usize, &'a str)>,
     body: &'static Body,
     places: Vec<Place>,
     /// How many cells a row needs.
@@ -41,12 +60,7 @@ pub struct Header {
 fn meaning(cell: &str, body: &Body) -> Option<(usize, Holds)> {
     // Most cells are data, and no joint has a shorter name than `Head`.
     cell.bytes().filter(u8::is_ascii_alphabetic).nth(3)?;
-    let unitless = cell.split(['(', '[']).next().unwrap_or(cell);
-    let plain: String = unitless
-        .chars()
-        .filter(char::is_ascii_alphanumeric)
-        .collect::<String>()
-        .to_ascii_lowercase();
+    let plain = plain(cell.split(['(', '[']).next().unwrap_or(cell));
     (0..body.len()).find_map(|joint| {
         let name = body.name(joint).to_ascii_lowercase();
         let side_first = ["left", "right"]
@@ -66,16 +80,49 @@ fn meaning(cell: &str, body: &Body) -> Option<(usize, Holds)> {
     })
 }
 
+/// Whether `row` has the axes of the joints that `above` names, column for column.
+fn names_axes(row: &[&str], above: &[&str]) -> bool {
+    let axes = row
+        .iter()
+        .filter(|cell| ["x", "y", "z"].iter().any(|axis| cell.eq_ignore_ascii_case(axis)));
+    axes.count() >= 3 * FEWEST_JOINTS && above.len() + 2 * FEWEST_JOINTS > row.len()
+}
+
+/// Each column's cell and its whole name. Over a second line, a name stands until the next.
+fn headings<'a>(first: &[&'a str], second: &[&'a str]) -> Vec<(&'a str, String)> {
+    let mut name = "";
+    let heading = |column: usize| {
+        let (above, below) = (first.get(column).copied(), second.get(column).copied());
+        name = above.filter(|above| !above.is_empty() || second.is_empty()).unwrap_or(name);
+        (
+            above.filter(|above| !above.is_empty()).or(below).or(above).unwrap_or(first[0]),
+            format!("{name} {}", below.unwrap_or_default()),
+        )
+    };
+    (0..first.len().max(second.len())).map(heading).collect()
+}
+
+/// In lower case, without punctuation.
+fn plain(name: &str) -> String {
+    name.chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_ascii_lowercase()
+}
+
 fn has_numbers(cells: &[&str]) -> bool {
     cells.iter().flat_map(|cell| values(cell)).any(|it| number(it).is_some())
 }
 
-impl Header {
-    pub fn find(table: &Table<'_>) -> Result<Option<Self>, Diagnostic> {
+impl<'a> Header<'a> {
+    pub fn find(table: &Table<'a>) -> Result<Option<Self>, Diagnostic> {
         for (span, cells) in table.rows().take(30) {
-            let named = |body| cells.iter().filter(|cell| meaning(cell, body).is_some()).count();
-            let body = if named(&V2) > named(&V1) { &V2 } else { &V1 };
-            if named(body) >= FEWEST_JOINTS {
+            let named =
+                |body: &&Body| cells.iter().filter(|cell| meaning(cell, body).is_some()).count();
+            // Of two that have as many, the older wins.
+            if let Some(body) = body::ALL
+                .into_iter()
+                .rev()
+                .max_by_key(named)
+                .filter(|body| named(body) >= FEWEST_JOINTS)
+            {
                 return Self::new(table, span, &cells, body).map(Some);
             }
         }
@@ -83,13 +130,16 @@ impl Header {
     }
 
     fn new(
-        table: &Table<'_>,
+        table: &Table<'a>,
         span: Span,
-        cells: &[&str],
+        cells: &[&'a str],
         body: &'static Body,
     ) -> Result<Self, Diagnostic> {
-        let mut below = table.rows().filter(|(row, _)| row.start > span.start).map(|(_, row)| row);
-        let first_row = below.find(|row| has_numbers(row)).unwrap_or_default();
+        let mut below = table.rows().filter(|(row, _)| row.start > span.start).peekable();
+        let second_line = below.next_if(|(_, row)| names_axes(row, cells));
+        let headings = headings(cells, second_line.as_ref().map_or(&[], |(_, row)| row));
+        let cells: Vec<&str> = headings.iter().map(|(_, name)| name.as_str()).collect();
+        let first_row = below.map(|(_, row)| row).find(|row| has_numbers(row)).unwrap_or_default();
         let is_spread = first_row.len() >= cells.len() + 2 * FEWEST_JOINTS;
         // R writes a row's number under no heading.
         let is_whole_number =
@@ -100,9 +150,10 @@ impl Header {
         let mut places = vec![Place::default(); body.len()];
         let (mut column, mut width) =
             (usize::from(is_numbered && meaning(cells[0], body).is_some()), 0);
-        for cell in cells {
+        let mut others = Vec::new();
+        for (cell, name) in &headings {
             let mut taken = 1;
-            if let Some((joint, holds)) = meaning(cell, body) {
+            if let Some((joint, holds)) = meaning(name, body) {
                 let place = &mut places[joint];
                 let repeated = match holds {
                     Holds::Part(part) => place.parts[part].replace(column),
@@ -120,6 +171,8 @@ impl Header {
                     return Err(error.at(table.text.span_of(cell)).help("rename or remove one"));
                 }
                 width = column + taken;
+            } else {
+                others.push((column, *cell));
             }
             column += taken;
         }
@@ -131,25 +184,90 @@ impl Header {
             ));
             return Err(error.at(span));
         }
-        Ok(Self { span, body, places, width, most: column + 1 })
+        Ok(Self {
+            span,
+            second_line: second_line.map(|(span, _)| span),
+            others,
+            body,
+            places,
+            width,
+            most: column + 1,
+        })
+    }
+
+    /// The column that `time=` names, or else one that looks like times.
+    fn time_column(&self, wanted: Option<&str>) -> Result<Option<(usize, &'a str)>, Diagnostic> {
+        let find = |fits: &dyn Fn(usize, &str) -> bool| {
+            self.others.iter().copied().find(|&(column, name)| fits(column, name))
+        };
+        let Some(wanted) = wanted else {
+            return Ok(find(&|_, name| {
+                plain(name).contains("time")
+                    || ["t", "ms", "seconds"].contains(&plain(name).as_str())
+            }));
+        };
+        let missing = Diagnostic::error(format!("there is no column {} of times", quoted(wanted)))
+            .at(self.span);
+        let hint = || did_you_mean(wanted, self.others.iter().map(|&(_, name)| name));
+        find(&|column, name| name.eq_ignore_ascii_case(wanted) || wanted.parse() == Ok(column + 1))
+            .map(Some)
+            .ok_or_else(|| missing.prefer_help(hint()))
+    }
+
+    /// The column that tells bodies apart, and the id of the one to play.
+    fn body_column(
+        &self,
+        rows: impl Iterator<Item = Vec<&'a str>>,
+        wanted: Option<usize>,
+        problems: &mut Problems,
+    ) -> Result<Option<(usize, &'a str)>, Diagnostic> {
+        let Some(&(column, _)) =
+            self.others.iter().find(|(_, name)| BODY_COLUMNS.contains(&plain(name).as_str()))
+        else {
+            return pick_body(&[""], wanted).map(|_| None);
+        };
+        let mut seen = HashSet::new();
+        let whole = rows.filter(|cells| cells.len() >= self.width);
+        let ids: Vec<&str> = whole
+            .filter_map(|cells| cells.get(column).copied())
+            .filter(|id| !id.is_empty() && seen.insert(*id))
+            .collect();
+        if ids.len() > 1 && wanted.is_none() {
+            let note = Diagnostic::new(
+                Severity::Note,
+                format!("this recording holds {} bodies, and the first is played", ids.len()),
+            );
+            problems.push(note.help("choose one with `body=N` on the MOTION line"));
+        }
+        if ids.len() > 1 {
+            Ok(Some((column, pick_body(&ids, wanted)?)))
+        } else {
+            pick_body(&[""], wanted).map(|_| None)
+        }
     }
 
     pub fn read(
         &self,
-        table: &Table<'_>,
+        table: &Table<'a>,
+        options: &ReadOptions,
         problems: &mut Problems,
     ) -> Result<Recording, Diagnostic> {
-        let mut points = Vec::new();
+        let (mut points, mut times, bytes) = (Vec::new(), Vec::new(), table.text.as_bytes());
         // Joining files repeats the header.
-        let is_data = |row: &Span| {
-            row.start > self.span.start
-                && row.of(table.text.as_bytes()) != self.span.of(table.text.as_bytes())
+        let is_heading = |row: &Span| {
+            [self.span].iter().chain(&self.second_line).any(|line| line.of(bytes) == row.of(bytes))
         };
-        let mut rows = table
-            .rows()
-            .filter(|(row, _)| is_data(row))
-            .skip_while(|(_, cells)| !has_numbers(cells))
-            .peekable();
+        let data = || {
+            table
+                .rows()
+                .filter(|(row, _)| row.start > self.span.start && !is_heading(row))
+                .skip_while(|(_, cells)| !has_numbers(cells))
+        };
+        let (time, body) = (
+            self.time_column(options.time.as_deref())?,
+            self.body_column(data().map(|(_, cells)| cells), options.body, problems)?,
+        );
+        let mut rows = data().peekable();
         while let Some((row, mut cells)) = rows.next() {
             let written = &table.text[row.start..row.end];
             let separators =
@@ -162,6 +280,14 @@ impl Header {
                 continue;
             }
             cells.resize(cells.len().max(self.width), &written[written.len()..]);
+            let cell =
+                |column: usize| cells.get(column).copied().unwrap_or(&written[written.len()..]);
+            if body.is_some_and(|(column, id)| cell(column) != id) {
+                continue;
+            }
+            times.extend(time.map(|(column, _)| {
+                stamp(cell(column)).map(|time| (time, row)).ok_or(cell(column))
+            }));
             for place in &self.places {
                 points.push(place.point(table.text, &cells)?);
             }
@@ -169,7 +295,12 @@ impl Header {
         if points.is_empty() {
             return Err(Diagnostic::error("there are no rows under this header").at(self.span));
         }
-        Ok(Recording { body: self.body, points })
+        let stamps = time
+            .map(|(_, name)| {
+                Stamps::new(table.text, name.to_owned(), times, options.time.is_some())
+            })
+            .transpose()?;
+        Ok(Recording { body: self.body, points, stamps: stamps.flatten() })
     }
 }
 

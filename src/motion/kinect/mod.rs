@@ -5,17 +5,21 @@ mod cells;
 mod headed;
 mod ntu;
 mod orientation;
+mod proportions;
 mod smoothing;
+mod stamps;
 mod unheaded;
 
 use glam::DVec3;
 pub use smoothing::Smoothing;
 
 use super::gaps::bridges;
-use super::{Clip, ReadOptions};
+use super::{Clip, Format, ReadOptions};
 use crate::diagnostic::{Diagnostic, Problems, plural};
+use crate::math::median;
 use crate::source::Text;
 use body::Body;
+use stamps::{RATE, Stamps};
 
 /// One joint in one row.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,8 +37,9 @@ impl Point {
 
 struct Recording {
     body: &'static Body,
-    /// Row after row, each in the SDK's joint order.
+    /// Row after row.
     points: Vec<Point>,
+    stamps: Option<Stamps>,
 }
 
 pub fn read(
@@ -44,23 +49,59 @@ pub fn read(
 ) -> Result<Clip, Diagnostic> {
     let mut recording = if ntu::recognizes(&text) {
         ntu::read(text, options.body.unwrap_or(1), problems)?
-    } else if options.body.is_some_and(|body| body > 1) {
-        return Err(Diagnostic::error("this recording holds only one body").help("remove `body=`"));
     } else {
         let table = cells::Table::new(text);
         match headed::Header::find(&table)? {
-            Some(header) => header.read(&table, problems)?,
-            None => unheaded::read(&table, problems)?,
+            Some(header) => header.read(&table, options, problems)?,
+            None => pick_body(&[""], options.body)
+                .and_then(|_| unheaded::read(&table, options.time.as_deref(), problems))?,
         }
     };
+    if options.time.is_some() && recording.stamps.is_none() {
+        return Err(Diagnostic::error("this recording has no column of times")
+            .help("remove `time=`, or use `fps=`"));
+    }
     let inferred = recording.read_states();
     let seated = recording.bridge_gaps(options.seated, problems)?;
-    let Recording { body, points } = recording;
+    let Recording { body, points, stamps } = recording;
     let mut positions: Vec<DVec3> = points.into_iter().map(|point| point.position).collect();
+    if body.format == Format::KinectAzure {
+        convert_azure(&mut positions);
+    }
     if let Some(smoothing) = options.smoothing {
         smoothing.apply(&mut positions, &inferred, body.len());
     }
-    Ok(orientation::clip(body, &positions, seated))
+    let warning = stamps
+        .as_ref()
+        .filter(|_| options.time.is_none())
+        .and_then(|stamps| stamps.warning(options.has_rate));
+    let time_column =
+        stamps.as_ref().filter(|_| warning.is_some()).map(|stamps| stamps.column.clone());
+    problems.extend(warning);
+    let (positions, rate) = match stamps.filter(|_| options.time.is_some()) {
+        Some(stamps) => stamps.resample(&positions, body.len())?,
+        None => (positions, RATE),
+    };
+    Ok(Clip { time_column, ..orientation::clip(body, &positions, seated, rate) })
+}
+
+/// Azure has millimetres, with x and y the other way from the older sensors. Some programs save metres.
+fn convert_azure(positions: &mut [DVec3]) {
+    let is_in_metres = median(positions.iter().map(|position| position.length())) < 50.0;
+    let factors = DVec3::new(-1.0, -1.0, 1.0) / if is_in_metres { 1.0 } else { 1000.0 };
+    positions.iter_mut().for_each(|position| *position *= factors);
+}
+
+/// The id of the `wanted`th body to appear. A number beyond their count may be an id itself.
+fn pick_body<'a>(ids: &[&'a str], wanted: Option<usize>) -> Result<&'a str, Diagnostic> {
+    let wanted = wanted.unwrap_or(1);
+    let found = ids.get(wanted - 1).or_else(|| ids.iter().find(|id| id.parse() == Ok(wanted)));
+    found.copied().ok_or_else(|| match ids.len() {
+        ..=1 => Diagnostic::error("this recording holds only one body").help("remove `body=`"),
+        count => Diagnostic::error(format!(
+            "there is no body {wanted}: the recording holds {count} bodies"
+        )),
+    })
 }
 
 impl Recording {

@@ -52,7 +52,7 @@ pub fn read(
             "there is no body {wanted}: the recording holds {held}"
         )));
     }
-    Ok(Recording { body: &V2, points })
+    Ok(Recording { body: &V2, points, stamps: None })
 }
 
 struct Reader<'a, Lines: Iterator> {

@@ -10,7 +10,6 @@ use crate::math::{Axis, arc, median, rotation_about, square_to, turn_angle};
 use crate::motion::clip::{Clip, Column, Joint};
 use crate::rig::Limit;
 
-const RATE: f64 = 30.0;
 /// The most that a limb twists in one row. Anything faster is the sensor's guesswork.
 const FASTEST_TWIST: f64 = 40.0;
 /// A limb bent by less than the first of these says nothing of its twist; by the second, all.
@@ -34,16 +33,17 @@ enum Rule {
 
 /// A bone's rule, and its direction in a figure that stands facing the sensor with its arms out.
 fn anatomy(joint: usize) -> (Rule, DVec3) {
-    let is_left = matches!(joint, SHOULDER_LEFT..SHOULDER_RIGHT | HIP_LEFT..HIP_RIGHT | 21 | 22);
+    let is_left = matches!(joint, SHOULDER_LEFT..SHOULDER_RIGHT | HIP_LEFT..HIP_RIGHT | 21 | 22 | 25 | 28 | 29);
     let outward = if is_left { DVec3::NEG_X } else { DVec3::X };
     match joint {
         HIPS => (Rule::Hips, DVec3::Y),
         SPINE..SHOULDER_LEFT | 20 => (Rule::Shoulders, DVec3::Y),
-        SHOULDER_LEFT | SHOULDER_RIGHT | HIP_LEFT | HIP_RIGHT => (Rule::Strut, outward),
+        SHOULDER_LEFT | SHOULDER_RIGHT | HIP_LEFT | HIP_RIGHT | 25 | 26 => (Rule::Strut, outward),
         5 | 9 => (Rule::Hinge(1.0), outward),
         13 | 17 => (Rule::Hinge(-1.0), DVec3::NEG_Y),
         14 | 18 => (Rule::Follow, DVec3::NEG_Y),
         15 | 19 => (Rule::Follow, DVec3::new(0.0, -0.6, -0.8)),
+        27 => (Rule::Follow, DVec3::new(0.0, 0.28, -0.96)),
         _ => (Rule::Follow, outward),
     }
 }
@@ -134,7 +134,7 @@ impl Figure<'_> {
 }
 
 /// Builds a clip from rows of positions in the SDK's joint order.
-pub fn clip(body: &Body, positions: &[DVec3], seated: bool) -> Clip {
+pub fn clip(body: &Body, positions: &[DVec3], seated: bool, rate: f64) -> Clip {
     let rows = || positions.chunks(body.len());
     let hip_drop = median(rows().map(|row| {
         let drop = row[HIPS] - row[HIP_LEFT].midpoint(row[HIP_RIGHT]);
@@ -193,5 +193,12 @@ pub fn clip(body: &Body, positions: &[DVec3], seated: bool) -> Clip {
         rest_rotation: rest(joint),
         is_still: figure.is_still(joint),
     });
-    Clip { format: body.format, joints: joints.collect(), rate: RATE, rows: rows().len(), table }
+    Clip {
+        format: body.format,
+        joints: joints.collect(),
+        rate,
+        rows: rows().len(),
+        table,
+        time_column: None,
+    }
 }

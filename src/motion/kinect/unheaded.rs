@@ -2,39 +2,81 @@
 
 use glam::DVec3;
 
-use super::body::{Body, V1, V2};
+use super::body::{self, Body};
 use super::cells::{Table, measurement, values};
+use super::proportions::misfits;
+use super::stamps::{Stamps, stamp};
 use super::{Point, Recording};
 use crate::diagnostic::{Diagnostic, Problems};
-use crate::math::median;
 use crate::motion::text::{expected, misfit_row, number};
 use crate::source::Span;
 
 /// A line with fewer numbers than this, before the first row, is a title.
 const FEWEST_NUMBERS: usize = 20;
+/// A position, perhaps a quaternion, and perhaps a state.
+const VALUES_PER_JOINT: [usize; 4] = [3, 4, 7, 8];
+const MOST_OTHER_COLUMNS: usize = 8;
+/// How many rows to judge a layout by, and how many wrong lengths bad tracking may explain.
+const ROWS_JUDGED: usize = 120;
+const MOST_MISFITS: usize = 3;
+const FORMATS: &str = "a Kinect row has 20, 25 or 32 joints of 3, 4, 7 or 8 values, perhaps after a counter or a time stamp";
 
+#[derive(Clone, Copy)]
 struct Layout {
     body: &'static Body,
     per_joint: usize,
-    /// How many counters or time stamps come before the joints.
+    /// How many counters or time stamps come before the joints. Any other columns come after.
     lead: usize,
 }
 
 type Row<'a> = (Span, Vec<&'a str>);
 
 impl Layout {
-    /// Judges by the first few rows, of which there must be one.
-    fn of(rows: &[Row<'_>]) -> Option<Self> {
-        [(&V1, 3), (&V1, 4), (&V2, 3), (&V2, 4)].into_iter().find_map(|(body, per_joint)| {
-            let extra =
-                rows[0].1.len().checked_sub(body.len() * per_joint).filter(|&it| it <= 4)?;
-            // If the first column is a coordinate, the extra ones are labels at the end.
-            let firsts: Vec<f64> = rows.iter().filter_map(|(_, row)| number(row[0])).collect();
-            let rises = firsts.is_sorted_by(|a, b| a < b)
-                && (firsts.len() > 1 || firsts[..].iter().all(|it| it.abs() > 9.0));
-            let is_stamp = rises || firsts.iter().all(|it| it.fract() == 0.0 || it.abs() > 100.0);
-            Some(Self { body, per_joint, lead: if is_stamp { extra } else { 0 } })
+    fn all_fitting(width: usize) -> impl Iterator<Item = Self> {
+        let shapes = body::ALL
+            .into_iter()
+            .flat_map(|body| VALUES_PER_JOINT.map(|per_joint| (body, per_joint)));
+        shapes.flat_map(move |(body, per_joint)| {
+            let others = width
+                .checked_sub(body.len() * per_joint)
+                .filter(|&others| others <= MOST_OTHER_COLUMNS);
+            others.into_iter().flat_map(|others| (0..=others).rev()).map(move |lead| Self {
+                body,
+                per_joint,
+                lead,
+            })
         })
+    }
+
+    /// The one that gives the best body. There must be a row.
+    fn of(rows: &[Row<'_>]) -> Result<Self, Diagnostic> {
+        let (first, width) = (rows[0].0, rows[0].1.len());
+        let whole = || rows.iter().map(|(_, row)| row).filter(|row| row.len() == width);
+        let flaws = |layout: &Self| {
+            let readable: Vec<Vec<Point>> =
+                whole().filter_map(|row| layout.points(row).ok()).collect();
+            (2 * readable.len() < whole().count(), misfits(&readable))
+        };
+        match Self::all_fitting(width).min_by_key(flaws) {
+            Some(layout) if flaws(&layout).1 <= MOST_MISFITS => Ok(layout),
+            Some(_) => Err(Diagnostic::error("no reading of these columns gives a body of human proportions")
+                .at(first)
+                .help("the joints may be in an order of the data set's own; add a header that names them, as in `Head_x,Head_y,Head_z`")),
+            None => Err(Diagnostic::error(format!("{width} values a row fit no Kinect layout")).at(first).help(FORMATS)),
+        }
+    }
+
+    /// A row's joints, or else the value that is no number.
+    fn points<'a>(self, row: &[&'a str]) -> Result<Vec<Point>, &'a str> {
+        let point = |joint: usize| {
+            let values =
+                &row[self.lead + self.body.place_of(joint) * self.per_joint..][..self.per_joint];
+            let read = |at: usize| measurement(values[at]).ok_or(values[at]);
+            let state =
+                self.per_joint.is_multiple_of(4).then(|| read(self.per_joint - 1)).transpose()?;
+            Ok(Point { position: DVec3::new(read(0)?, read(1)?, read(2)?), state })
+        };
+        (0..self.body.len()).map(point).collect()
     }
 }
 
@@ -44,34 +86,42 @@ fn is_heading(row: &[&str]) -> bool {
     numbers.len() < FEWEST_NUMBERS || numbers.is_sorted_by(|a, b| b - a == 1.0)
 }
 
-/// A number, or a time of day such as `12:30:01.033` in seconds.
-fn stamp(value: &str) -> Option<f64> {
-    let parts = value.rsplit('T').next()?.trim_end_matches('Z').split(':');
-    parts.map(number).try_fold(0.0, |seconds, part| Some(60.0 * seconds + part?))
-}
-
-pub fn read(table: &Table<'_>, problems: &mut Problems) -> Result<Recording, Diagnostic> {
+/// `time` is the number of a column, from 1.
+pub fn read(
+    table: &Table<'_>,
+    time: Option<&str>,
+    problems: &mut Problems,
+) -> Result<Recording, Diagnostic> {
     let rows = || {
         let rows = table
             .rows()
             .map(|(span, cells)| (span, cells.into_iter().flat_map(values).collect::<Vec<_>>()));
         rows.skip_while(|(_, row)| is_heading(row))
     };
-    let opening: Vec<Row<'_>> = rows().take(30).filter(|(_, row)| !row.is_empty()).collect();
-    let formats = "a Kinect row has 20 or 25 joints of 3 or 4 values, perhaps after a counter or \
-                   a time stamp";
-    let Some((first, width)) = opening.first().map(|(span, row)| (*span, row.len())) else {
+    // A recording often starts before anyone is in view.
+    let count = rows().count();
+    let judged: Vec<Row<'_>> = rows()
+        .step_by(count.div_ceil(ROWS_JUDGED).max(1))
+        .filter(|(_, row)| !row.is_empty())
+        .collect();
+    let Some((_, first)) = judged.first() else {
         return Err(
-            Diagnostic::error("this is neither a BVH file nor a Kinect recording").help(formats)
+            Diagnostic::error("this is neither a BVH file nor a Kinect recording").help(FORMATS)
         );
     };
-    let Layout { body, per_joint, lead } = Layout::of(&opening).ok_or_else(|| {
-        Diagnostic::error(format!("{width} values a row fit no Kinect layout"))
-            .at(first)
-            .help(formats)
-    })?;
+    let (layout, width) = (Layout::of(&judged)?, first.len());
+    let no_column = || {
+        Diagnostic::error("this recording has no header, so `time=` needs the number of a column")
+    };
+    let given = time
+        .map(|text| {
+            text.parse().ok().filter(|number| (1..=width).contains(number)).ok_or_else(no_column)
+        })
+        .transpose()?;
+    let time_column =
+        given.or((1..=layout.lead).rev().find(|number| stamp(first[number - 1]).is_some()));
 
-    let (mut points, mut stamps) = (Vec::new(), Vec::new());
+    let (mut points, mut times) = (Vec::new(), Vec::new());
     let mut rows = rows().peekable();
     while let Some((span, mut row)) = rows.next() {
         let written = &table.text[span.start..span.end];
@@ -86,25 +136,16 @@ pub fn read(table: &Table<'_>, problems: &mut Problems) -> Result<Recording, Dia
             problems.push(misfit_row(span, row.len(), width, rows.peek().is_none())?);
             continue;
         }
-        stamps.extend(row[..lead].iter().rev().find_map(|it| stamp(it)).map(|stamp| (stamp, span)));
-        for joint in row[lead..].chunks(per_joint).take(body.len()) {
-            let read = |value: &str| {
-                measurement(value).ok_or_else(|| expected(table.text, value, "a number"))
-            };
-            let position = DVec3::new(read(joint[0])?, read(joint[1])?, read(joint[2])?);
-            points.push(Point { position, state: joint.get(3).map(|it| read(it)).transpose()? });
-        }
+        times.extend(
+            time_column.map(|number| {
+                stamp(row[number - 1]).map(|time| (time, span)).ok_or(row[number - 1])
+            }),
+        );
+        points
+            .extend(layout.points(&row).map_err(|value| expected(table.text, value, "a number"))?);
     }
-    if let Some(row) = first_uneven(&stamps) {
-        let warning = Diagnostic::warning("the rows are not evenly spaced in time")
-            .label(row, "first at this row");
-        problems.push(warning.help("they are played at a steady rate, which `fps=` sets"));
-    }
-    Ok(Recording { body, points })
-}
-
-fn first_uneven(stamps: &[(f64, Span)]) -> Option<Span> {
-    let steps = || stamps.windows(2).map(|pair| (pair[1].0 - pair[0].0, pair[1].1));
-    let usual = median(steps().map(|(step, _)| step));
-    steps().find(|(step, _)| (step - usual).abs() > 0.5 * usual.abs()).map(|(_, row)| row)
+    let stamps = time_column
+        .map(|number| Stamps::new(table.text, number.to_string(), times, time.is_some()))
+        .transpose()?;
+    Ok(Recording { body: layout.body, points, stamps: stamps.flatten() })
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Compiler;
 use crate::diagnostic::{Diagnostic, plural};
 use crate::math::snap_to_whole;
-use crate::motion::{Clip, Conversion, Format, Joint, JointPose, Playback, ReadOptions};
+use crate::motion::{Clip, Conversion, Format, Joint, JointPose, Playback};
 use crate::rig::{Bone, BoneId};
 use crate::script::{ClipPoint, MotionLine, Name};
 use crate::source::Spanned;
@@ -80,9 +80,9 @@ impl Compiler<'_> {
         clip: Clip,
         start: Option<f64>,
     ) -> Result<Playback, Diagnostic> {
-        if clip.format == Format::Bvh && line.reading != ReadOptions::default() {
+        if clip.format == Format::Bvh && line.reading.is_for_kinect() {
             let warning = Diagnostic::warning(
-                "`body`, `seated` and smoothing apply only to Kinect recordings",
+                "`body`, `time`, `seated` and smoothing apply only to Kinect recordings",
             );
             self.problems.push(
                 warning.label(line.file.span, "this is a BVH file").help("remove those options"),
