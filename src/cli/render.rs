@@ -1,5 +1,6 @@
 //! `kf render`.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
@@ -16,7 +17,7 @@ use crate::render::Dressing;
 use crate::render::rough_cut;
 use crate::render::slurm::{JobFolder, JobPart, Slurm};
 use crate::render::{
-    Povray, RenderRequest, Settings, Summary, Video, VideoPath, find_program, render,
+    Povray, RenderRequest, Settings, Summary, Video, VideoPath, find_povray, find_program, render,
     work_on_slurm_job,
 };
 use crate::script::{Blur, parse_value};
@@ -77,6 +78,9 @@ pub struct Arguments {
         help_heading = "Slurm"
     )]
     sbatch: Option<String>,
+    /// The most tasks in the job array [default: as many as the cluster allows]
+    #[arg(long, value_name = "N", requires = "slurm", help_heading = "Slurm")]
+    tasks: Option<NonZeroUsize>,
     /// Submit the jobs and return at once
     #[arg(long, requires = "slurm", help_heading = "Slurm")]
     detach: bool,
@@ -173,7 +177,7 @@ impl Arguments {
     }
 
     fn request(&self) -> Result<RenderRequest> {
-        let program = find_program("povray", self.rendering.povray.as_deref())?;
+        let program = find_povray(self.rendering.povray.as_deref())?;
         // The nodes that only render need no ffmpeg.
         let is_task =
             self.slurm_job.is_some() && matches!(JobPart::of_this_process(), JobPart::Task(_));
@@ -188,6 +192,7 @@ impl Arguments {
             Slurm::new(
                 self.sbatch.as_deref().unwrap_or_default(),
                 std::env::args_os().skip(2).collect(),
+                self.tasks,
                 self.detach,
             )
         };

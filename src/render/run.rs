@@ -203,7 +203,10 @@ pub fn render(
         &needed.groups,
         request.products().next().is_some(),
     )?;
-    let (frames, ids) = (needed.reasons.len(), submission.ids.join(" and "));
+    let (frames, ids) = (
+        needed.reasons.len(),
+        submission.ids.iter().map(ToString::to_string).collect::<Vec<_>>().join(" and "),
+    );
     let logs = submission.job.folder.display();
     observer.status(&format!(
         "Submitted {} as Slurm job {ids}; logs are in {logs}",

@@ -165,7 +165,7 @@ fn a_failed_or_cancelled_task_is_named_and_only_it_is_redone() {
     let failed =
         Run::finish(cluster.submit(&folder, "-o a.gif --povray ./faulty --jobs 2 --keep-going"))
             .fails("no fresh image of frame 8\n");
-    let log = failed.err.split_whitespace().find(|word| word.contains("1.log")).unwrap();
+    let log = failed.err.split_whitespace().find(|word| word.contains(".log")).unwrap();
     assert!(folder.read(log.trim_end_matches('.')).contains("POV-Ray failed on frame 8"));
     assert!(!folder.path("a.gif").exists());
 
@@ -195,4 +195,95 @@ fn an_interrupt_cancels_and_an_edit_gives_no_mixed_video() {
     Run::finish(cluster.submit(&folder, "-o a.mp4 --sbatch=--hold --detach")).clean();
     cluster.release_all();
     assert_eq!(probe(&folder, "a.mp4", "stream=nb_read_frames"), "8");
+}
+
+#[test]
+#[ignore = "needs Slurm, povray and root"]
+fn a_profiles_filters_and_a_closed_pipe_change_nothing() {
+    let (cluster, folder) = (Cluster::start(), Folder::new(&sliding(12), BALL));
+    let filtered = |options: &str| {
+        let mut command = cluster.command(&folder, &format!("'{KF}' {SUBMIT} {options}"));
+        command
+            .envs([
+                ("SQUEUE_STATES", "SUSPENDED"),
+                ("SQUEUE_PARTITION", "other"),
+                ("SCANCEL_NAME", "other"),
+            ])
+            .spawn()
+            .unwrap()
+    };
+    let held = filtered("--sbatch=--hold");
+    wait_until(|| cluster.jobs().len() == 3);
+    signal(held.id(), "INT");
+    assert_eq!(Run::finish(held).code, Some(130));
+    wait_until(|| cluster.jobs().is_empty());
+
+    let mut unread = filtered("--detach --tasks 2 --sbatch '--hold -a 1-99%1'");
+    drop(unread.stdout.take());
+    Run::finish(unread).ok();
+    assert_eq!(cluster.jobs().len(), 2);
+    cluster.run("squeue -h -o %i").says("_[0-1%1]");
+    cluster.release_all();
+    Run::finish(filtered("--force")).clean().says("12 rendered");
+}
+
+/// One real cluster cannot be two, nor refuse a user, nor have a slow disk. So these stand in for Slurm.
+fn site(sbatch: &str) -> (Folder, Command) {
+    let folder = Folder::new(&sliding(40), BALL);
+    let log = format!("echo \"${{0##*/}} $*\" >> '{}'", folder.path("calls").display());
+    let squeue = "echo 'CLUSTER: other'; cat state";
+    for (name, answer) in [
+        ("sbatch", sbatch),
+        ("squeue", squeue),
+        ("scancel", ""),
+        ("scontrol", "echo 'SchedulerParameters = a,max_array_tasks=4,b'"),
+    ] {
+        folder.program(&format!("bin/{name}"), &format!("{log}\n{answer}"));
+    }
+    let mut command =
+        folder.command(KF, &format!("{SUBMIT} --sheet a.png --sbatch '-M other,third'"));
+    command.env(
+        "PATH",
+        format!("{}:{}", folder.path("bin").display(), std::env::var("PATH").unwrap()),
+    );
+    folder.write("calls", "").write("state", "PENDING");
+    (folder, command)
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn jobs_on_another_cluster_are_watched_and_cancelled_there() {
+    let (folder, mut command) = site("echo 'Welcome'; echo '77;other'");
+    let running = command.spawn().unwrap();
+    wait_until(|| folder.read("calls").matches("squeue").count() == 2);
+    signal(running.id(), "INT");
+    Run::finish(running).says("job 77 on other");
+    let calls = folder.read("calls");
+    assert!(
+        calls.contains("--array=0-3 ")
+            && calls.contains("--clusters=other --dependency=afterany:77")
+            && calls.contains("scancel"),
+        "{calls}"
+    );
+    assert!(
+        calls.lines().all(|line| line.starts_with("sbatch") || line.contains(" --clusters=other ")),
+        "{calls}"
+    );
+
+    let (_folder, mut command) =
+        site("echo 'sbatch: error: QOSMaxSubmitJobPerUserLimit' >&2; exit 1");
+    Run::of(&mut command).fails("The array has 4 tasks").says("--tasks N");
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn images_that_show_up_after_the_jobs_have_ended_are_waited_for() {
+    let (folder, mut command) = site("echo 77");
+    folder.script(&sliding(2)).write("state", "COMPLETED");
+    let running = command.spawn().unwrap();
+    wait_until(|| folder.read("calls").contains("squeue"));
+    folder.kf("render Script.kfs --size 32x24").clean();
+    folder.write(&format!("out/.kf/slurm/{}/encoded", folder.list("out/.kf/slurm", "")[0]), "");
+    Run::finish(running).clean();
+    assert_eq!(folder.read("calls").matches("squeue").count(), 1);
 }

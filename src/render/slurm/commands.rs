@@ -1,23 +1,74 @@
 //! Slurm's own commands.
 
 use std::ffi::OsString;
+use std::fmt;
+use std::num::NonZeroUsize;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
 use super::JobFolder;
+use super::options::SbatchOptions;
 use crate::diagnostic::Diagnostic;
 use crate::platform;
 
 const DEFAULT_MAX_ARRAY_SIZE: usize = 1001;
+const ENDED_BADLY: [&str; 9] = [
+    "FAILED",
+    "CANCELLED",
+    "TIMEOUT",
+    "NODE_FAIL",
+    "OUT_OF_MEMORY",
+    "PREEMPTED",
+    "BOOT_FAIL",
+    "DEADLINE",
+    "REVOKED",
+];
 
 pub struct Slurm {
-    /// The user's options for sbatch.
-    options: Vec<String>,
+    options: SbatchOptions,
     /// The arguments of this `kf render`, which each job is given too.
     arguments: Vec<OsString>,
+    /// The most tasks that the user wants in the array.
+    tasks: Option<NonZeroUsize>,
     /// Whether to return once the jobs are submitted.
     pub detaches: bool,
+}
+
+/// A number means nothing without its cluster, which sbatch names if it is not the local one.
+#[derive(Clone)]
+pub struct JobId {
+    number: u64,
+    cluster: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Progress {
+    Active,
+    /// Every job says that it has done its work, or Slurm has forgotten them.
+    Completed,
+    Failed,
+}
+
+impl fmt::Display for JobId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}", self.number)?;
+        self.cluster.iter().try_for_each(|cluster| write!(formatter, " on {cluster}"))
+    }
+}
+
+/// A profile may set filters for squeue and scancel, which would hide kf's own jobs from it.
+fn command(name: &str, cluster: Option<&str>) -> Command {
+    let mut command = Command::new(name);
+    let is_filter = |key: &OsString| {
+        key.to_str().is_some_and(|key| key.starts_with("SQUEUE_") || key.starts_with("SCANCEL_"))
+    };
+    std::env::vars_os()
+        .map(|(key, _)| key)
+        .filter(is_filter)
+        .for_each(|key| _ = command.env_remove(key));
+    command.args(cluster.map(|cluster| format!("--clusters={cluster}")));
+    command
 }
 
 fn run(command: &mut Command) -> Result<String> {
@@ -35,17 +86,55 @@ fn run(command: &mut Command) -> Result<String> {
 }
 
 impl Slurm {
-    pub fn new(options: &str, arguments: Vec<OsString>, detaches: bool) -> Result<Self> {
+    pub fn new(
+        options: &str,
+        arguments: Vec<OsString>,
+        tasks: Option<NonZeroUsize>,
+        detaches: bool,
+    ) -> Result<Self> {
+        let hint = "Run kf on one of the cluster's login nodes, or install Slurm's client with `sudo apt install slurm-client`.";
         for name in ["sbatch", "squeue", "scancel"] {
-            ensure!(which::which(name).is_ok(),
-                Diagnostic::error(format!("{name} is not on PATH")).help("Run kf on one of the cluster's login nodes, or install Slurm's client with `sudo apt install slurm-client`."));
+            ensure!(
+                which::which(name).is_ok(),
+                Diagnostic::error(format!("{name} is not on PATH")).help(hint)
+            );
         }
-        let options = shlex::split(options).context("`--sbatch` has an unclosed quote")?;
-        Ok(Self { options, arguments, detaches })
+        Ok(Self { options: SbatchOptions::new(options)?, arguments, tasks, detaches })
     }
 
-    /// Submits `kf render`, and returns the job's id.
-    pub(super) fn submit(&self, job: &JobFolder, option: &str) -> Result<String> {
+    /// `MaxArraySize` bounds the index, so with indices from 0 it is also a count.
+    pub(super) fn most_tasks(&self) -> usize {
+        let configuration =
+            run(command("scontrol", self.options.first_cluster()).args(["show", "config"]))
+                .unwrap_or_default();
+        let setting = |name: &str| {
+            let value =
+                configuration.split_once(name)?.1.trim_start().strip_prefix('=')?.trim_start();
+            value.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+        };
+        let limits = setting("max_array_tasks").into_iter().chain(self.tasks.map(usize::from));
+        limits.fold(setting("MaxArraySize").unwrap_or(DEFAULT_MAX_ARRAY_SIZE), usize::min).max(1)
+    }
+
+    pub(super) fn submit_array(&self, job: &JobFolder) -> Result<JobId> {
+        let count = job.tasks.len();
+        let throttle =
+            self.options.throttle.as_ref().map(|most| format!("%{most}")).unwrap_or_default();
+        self.submit(job, [format!("--array=0-{}{throttle}", count - 1)]).map_err(|error| {
+            let is_limit = ["job array", "limit", "policy"].iter().any(|words| error.to_string().to_lowercase().contains(words));
+            let hint = format!("The array has {count} tasks, and each counts as a job. If the site allows you fewer, say how many with `--tasks N`.");
+            Diagnostic::from(&error).prefer_help(is_limit.then_some(hint)).into()
+        })
+    }
+
+    /// With `afterok` it could wait for ever. It checks the images for itself.
+    pub(super) fn submit_encoder(&self, job: &JobFolder, array: &JobId) -> Result<JobId> {
+        let cluster = array.cluster.iter().map(|cluster| format!("--clusters={cluster}"));
+        self.submit(job, cluster.chain([format!("--dependency=afterany:{}", array.number)]))
+    }
+
+    /// Submits `kf render`, with options that win over the user's.
+    fn submit(&self, job: &JobFolder, options: impl IntoIterator<Item = String>) -> Result<JobId> {
         // kf's output goes to the job script's log. This one is for Slurm's own last words, but
         // Slurm fails without a trace on a path that looks like a pattern.
         let own_log = job.folder.to_str().filter(|path| !path.contains(['%', '\\']));
@@ -53,39 +142,57 @@ impl Slurm {
         let mut command = Command::new("sbatch");
         command
             .args(["--parsable", "--job-name=kf", "--output", &own_log])
-            .args(&self.options)
-            .arg(option);
-        command.arg("--chdir").arg(std::env::current_dir()?).env_remove("SLURM_ARRAY_TASK_ID");
+            .args(&self.options.others)
+            .args(options);
+        command
+            .arg("--chdir")
+            .arg(std::env::current_dir()?)
+            .env_remove("SLURM_ARRAY_TASK_ID")
+            .env_remove("SBATCH_ARRAY_INX");
         command.args([job.script(), job.folder.clone(), std::env::current_exe()?]);
         let answer =
             run(command.args(["render", "--slurm-job"]).arg(&job.folder).args(&self.arguments))?;
-        let id = answer.trim().split(';').next().filter(|id| id.parse::<u64>().is_ok());
-        Ok(id.with_context(|| format!("sbatch gave no job id: {answer}"))?.to_owned())
+        // A site's wrapper may print a notice first.
+        let id = answer.lines().rev().find_map(|line| {
+            let (number, cluster) =
+                line.trim().split_once(';').map_or((line.trim(), None), |(number, cluster)| {
+                    (number, Some(cluster.to_owned()))
+                });
+            Some(JobId { number: number.parse().ok()?, cluster })
+        });
+        id.with_context(|| format!("sbatch gave no job id: {answer}"))
     }
 }
 
-/// `MaxArraySize` bounds the index, so with indices from 0 it is also the count.
-pub fn most_tasks() -> usize {
-    let configuration = run(Command::new("scontrol").args(["show", "config"])).unwrap_or_default();
-    let setting = configuration
-        .lines()
-        .find_map(|line| line.strip_prefix("MaxArraySize")?.split('=').nth(1)?.trim().parse().ok());
-    setting.unwrap_or(DEFAULT_MAX_ARRAY_SIZE).max(1)
-}
-
-pub fn is_active(ids: &[String]) -> Result<bool> {
-    match run(Command::new("squeue").args(["--noheader", "--format=%i", "--jobs", &ids.join(",")]))
-    {
+/// The jobs are all on one cluster.
+pub fn progress(ids: &[JobId]) -> Result<Progress> {
+    let numbers: Vec<String> = ids.iter().map(|id| id.number.to_string()).collect();
+    let mut squeue = command("squeue", ids.first().and_then(|id| id.cluster.as_deref()));
+    let listed = match run(squeue.args([
+        "--noheader",
+        "--all",
+        "--states=all",
+        "--format=%T",
+        "--jobs",
+        &numbers.join(","),
+    ])) {
         // Slurm forgets a job some minutes after it ends.
-        Err(error) if error.to_string().contains("Invalid job id") => Ok(false),
-        listed => Ok(!listed?.trim().is_empty()),
-    }
+        Err(error) if error.to_string().contains("Invalid job id") => String::new(),
+        listed => listed?,
+    };
+    let mut states = listed
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with("CLUSTER:") && *line != "COMPLETED")
+        .peekable();
+    let ended = if states.peek().is_some() { Progress::Failed } else { Progress::Completed };
+    Ok(if states.all(|state| ENDED_BADLY.contains(&state)) { ended } else { Progress::Active })
 }
 
 /// The last goes first, or cancelling the array would release the job that waits on it.
-pub fn cancel(ids: &[String]) {
+pub fn cancel(ids: &[JobId]) {
     for id in ids.iter().rev() {
         // The job may have ended already.
-        let _ = run(Command::new("scancel").arg(id));
+        let _ = run(command("scancel", id.cluster.as_deref()).arg(id.number.to_string()));
     }
 }

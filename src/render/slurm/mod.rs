@@ -5,6 +5,7 @@
 
 mod commands;
 mod job;
+mod options;
 
 use std::time::{Duration, Instant};
 
@@ -19,17 +20,31 @@ use crate::output::Production;
 use crate::process::TICK;
 use crate::project::Still;
 pub use commands::Slurm;
+use commands::{JobId, Progress};
 pub use job::{JobFolder, JobPart};
 
 /// Starting a task takes as long as a light frame, so each gets several.
 const FRAMES_PER_TASK: usize = 4;
+/// How long a shared file system may take to show what a finished job wrote. NFS allows itself 60 s.
+const FILE_DELAY: Duration = Duration::from_secs(90);
 
 /// Jobs that have been submitted. Dropping it cancels them, unless they are done or detached.
 pub struct Submission {
     pub job: JobFolder,
-    pub ids: Vec<String>,
+    pub ids: Vec<JobId>,
     encodes: bool,
     _cancel_first: interrupt::Deferral,
+}
+
+/// A short job is seen to end soon, and a long one does not weigh on the controller.
+fn pause_after(waited: Duration) -> Duration {
+    let least = Duration::from_secs(if waited < Duration::from_secs(3) { 1 } else { 3 });
+    (waited / 10).clamp(least, Duration::from_secs(30))
+}
+
+fn rest(pause: Duration) -> Result<(), interrupt::Interrupted> {
+    (0..pause.div_duration_f64(TICK) as u32)
+        .try_for_each(|_| interrupt::check().map(|()| std::thread::sleep(TICK)))
 }
 
 impl Submission {
@@ -48,7 +63,7 @@ impl Submission {
         let per_task = if in_order {
             groups.len()
         } else {
-            FRAMES_PER_TASK.max(groups.len().div_ceil(commands::most_tasks()))
+            FRAMES_PER_TASK.max(groups.len().div_ceil(slurm.most_tasks()))
         };
         let mut chunks: Vec<_> = groups.chunks(per_task).enumerate().collect();
         chunks.sort_by_key(|&(index, _)| spread_rank(index));
@@ -65,13 +80,10 @@ impl Submission {
 
         let mut submission =
             Self { job, ids: Vec::new(), encodes, _cancel_first: interrupt::hold() };
-        let array = slurm
-            .submit(&submission.job, &format!("--array=0-{}", submission.job.tasks.len() - 1))?;
+        let array = slurm.submit_array(&submission.job)?;
         submission.ids.push(array.clone());
         if encodes {
-            // With `afterok` it could wait for ever. It checks the images for itself.
-            let id = slurm.submit(&submission.job, &format!("--dependency=afterany:{array}"))?;
-            submission.ids.push(id);
+            submission.ids.push(slurm.submit_encoder(&submission.job, &array)?);
         }
         interrupt::check()?;
         Ok(submission)
@@ -85,32 +97,41 @@ impl Submission {
     pub fn wait(mut self, images: &FilmStore, progress: &dyn Fn(usize)) -> Result<()> {
         let mut pending: Vec<(Still, Option<Revision>)> =
             self.job.tasks.concat().into_iter().map(|still| (still, None)).collect();
-        let (started, mut failed_queries) = (Instant::now(), 0);
+        let (started, mut failed_queries, mut completed_at) = (Instant::now(), 0, None::<Instant>);
         loop {
             // The controller may be busy for a while without the jobs being in any trouble.
-            let is_active = match commands::is_active(&self.ids) {
+            let state = match completed_at
+                .map_or_else(|| commands::progress(&self.ids), |_| Ok(Progress::Completed))
+            {
                 Err(error) if failed_queries == 30 => return Err(error),
                 answer => {
                     failed_queries = if answer.is_ok() { 0 } else { failed_queries + 1 };
-                    answer.unwrap_or(true)
+                    answer.unwrap_or(Progress::Active)
                 }
             };
             let before = pending.len();
             pending.retain_mut(|(still, seen)| {
                 let revision = Some(Revision::of(&images.path(*still)));
-                (std::mem::replace(seen, revision) == revision && is_active)
+                (std::mem::replace(seen, revision) == revision && state == Progress::Active)
                     || !images.is_fresh(*still)
             });
             progress(before - pending.len());
-            if !is_active {
+            let has_all = pending.is_empty() && (!self.encodes || self.job.is_encoded());
+            let is_over = match state {
+                Progress::Active => false,
+                Progress::Completed => {
+                    has_all || completed_at.get_or_insert_with(Instant::now).elapsed() > FILE_DELAY
+                }
+                Progress::Failed => true,
+            };
+            if is_over {
                 break;
             }
-            let pause =
-                (started.elapsed() / 20).clamp(Duration::from_millis(300), Duration::from_secs(10));
-            for _ in 0..pause.div_duration_f64(TICK) as u32 {
-                interrupt::check()?;
-                std::thread::sleep(TICK);
-            }
+            rest(if completed_at.is_some() {
+                Duration::from_secs(1)
+            } else {
+                pause_after(started.elapsed())
+            })?;
         }
         self.ids.clear();
         self.judge(&pending.into_iter().map(|(still, _)| still).collect::<Vec<_>>(), images)
