@@ -7,6 +7,7 @@ mod fonts;
 mod includes;
 mod ini;
 mod loader;
+mod locating;
 mod shots;
 mod shutter;
 mod sounds;

@@ -2,6 +2,8 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdout, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
@@ -10,8 +12,26 @@ use crate::support::{Folder, KF, in_repository};
 struct Server {
     folder: Folder,
     child: Child,
-    output: BufReader<ChildStdout>,
+    output: Receiver<Value>,
     published: Vec<Value>,
+}
+
+/// On a thread of its own, so that a silent server fails a test and does not hang it.
+fn messages(output: ChildStdout) -> Receiver<Value> {
+    let (mut output, (sender, receiver)) = (BufReader::new(output), mpsc::channel());
+    let mut next = move || {
+        let mut header = String::new();
+        while !header.ends_with("\r\n\r\n") {
+            output.read_line(&mut header).ok().filter(|&length| length > 0)?;
+        }
+        let mut body = vec![0; header.split_whitespace().nth(1).unwrap().parse().unwrap()];
+        output.read_exact(&mut body).ok()?;
+        Some(serde_json::from_slice(&body).unwrap())
+    };
+    std::thread::spawn(move || {
+        std::iter::from_fn(&mut next).try_for_each(|message| sender.send(message))
+    });
+    receiver
 }
 
 impl Server {
@@ -23,7 +43,7 @@ impl Server {
             .spawn()
             .unwrap();
         let mut server = Self {
-            output: BufReader::new(child.stdout.take().unwrap()),
+            output: messages(child.stdout.take().unwrap()),
             child,
             folder,
             published: Vec::new(),
@@ -44,13 +64,8 @@ impl Server {
     }
 
     fn receive(&mut self) -> Value {
-        let mut header = String::new();
-        while !header.ends_with("\r\n\r\n") {
-            assert!(self.output.read_line(&mut header).unwrap() > 0, "the server has ended");
-        }
-        let mut body = vec![0; header.split_whitespace().nth(1).unwrap().parse().unwrap()];
-        self.output.read_exact(&mut body).unwrap();
-        let message: Value = serde_json::from_slice(&body).unwrap();
+        let message = self.output.recv_timeout(Duration::from_secs(60));
+        let message = message.unwrap_or_else(|why| panic!("{why}, after {:?}", self.published));
         self.published.extend(message.get("params").cloned());
         message
     }
