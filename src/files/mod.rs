@@ -5,12 +5,14 @@ mod revision;
 mod staging;
 mod text;
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::Xxh3Default;
 
+use crate::platform;
 pub use locate::{locate, with_any_case};
 pub use revision::{Revision, Revisions};
 pub use staging::{
@@ -53,6 +55,11 @@ pub fn name_of(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }
 
+/// A name as the usual file system here compares it.
+pub fn comparable(name: &str) -> Cow<'_, str> {
+    if cfg!(any(windows, target_os = "macos")) { name.to_lowercase().into() } else { name.into() }
+}
+
 /// `folder` in a form that the operating system accepts even when it is empty.
 pub fn or_here(folder: &Path) -> &Path {
     if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
@@ -60,9 +67,11 @@ pub fn or_here(folder: &Path) -> &Path {
 
 /// The path with no links or dots in it, as far as it exists.
 pub fn real_path(path: &Path) -> PathBuf {
-    or_here(path).canonicalize().unwrap_or_else(|_| match path.file_name() {
-        Some(name) => real_path(folder_of(path)).join(name),
-        None => path.to_owned(),
+    or_here(path).canonicalize().map(platform::plain_path).unwrap_or_else(|_| {
+        match path.file_name() {
+            Some(name) => real_path(folder_of(path)).join(name),
+            None => path.to_owned(),
+        }
     })
 }
 

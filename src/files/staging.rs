@@ -93,6 +93,13 @@ pub fn behind_links(path: &Path) -> PathBuf {
     iter::successors(Some(path.to_owned()), next).take(MOST_LINKS).last().unwrap_or_default()
 }
 
+fn persist(file: NamedTempFile, path: &Path) -> io::Result<()> {
+    let mut unfinished = file.into_temp_path();
+    platform::replace(&unfinished, path)?;
+    unfinished.disable_cleanup(true);
+    Ok(())
+}
+
 /// Moves a finished file to `to`, or to where that links, on any disk.
 pub fn move_whole(from: &Path, to: &Path) -> io::Result<()> {
     let to = behind_links(to);
@@ -100,10 +107,10 @@ pub fn move_whole(from: &Path, to: &Path) -> io::Result<()> {
     if to.metadata().is_ok_and(|metadata| !metadata.is_file()) {
         return io::copy(&mut File::open(from)?, &mut File::create(to)?).map(drop);
     }
-    if fs::rename(from, &to).is_err() {
+    if platform::replace(from, &to).is_err() {
         let mut copy = sibling_of(&to)?;
         io::copy(&mut File::open(from)?, &mut copy)?;
-        copy.persist(to)?;
+        persist(copy, &to)?;
     }
     Ok(())
 }
@@ -119,6 +126,5 @@ pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if let Ok(old) = path.metadata() {
         file.as_file().set_permissions(old.permissions())?;
     }
-    file.persist(path)?;
-    Ok(())
+    persist(file, &path)
 }

@@ -35,17 +35,16 @@ pub fn path_of(uri: &str) -> Option<PathBuf> {
 }
 
 pub fn uri_of(path: &Path) -> String {
-    let path = real_path(path).to_string_lossy().into_owned();
-    let path = if cfg!(windows) {
-        path.replace(r"\\?\UNC\", "//").replace(r"\\?\", "/").replace('\\', "/")
+    let path = real_path(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    // A share starts with its host, and a drive with no slash at all.
+    let slashes = if path.starts_with("//") {
+        ""
+    } else if path.starts_with('/') {
+        "//"
     } else {
-        path
+        "///"
     };
-    format!(
-        "file:{}{}",
-        if path.starts_with("//") { "" } else { "//" },
-        utf8_percent_encode(&path, ESCAPED)
-    )
+    format!("file:{slashes}{}", utf8_percent_encode(&path, ESCAPED))
 }
 
 /// Each line, without its end.

@@ -36,7 +36,11 @@ impl Output {
     pub fn owner(&self) -> u64 {
         let script = real_path(&self.project.script.source.path);
         let relative = pathdiff::diff_paths(&script, real_path(&self.folder)).unwrap_or(script);
-        let identity = format!("{}\n{}", relative.display(), self.naming.identity());
+        let identity = format!(
+            "{}\n{}",
+            relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"),
+            self.naming.identity()
+        );
         xxhash_rust::xxh3::xxh3_64(identity.as_bytes())
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::str::FromStr;
 
+use crate::files::comparable;
 use crate::frames::Frame;
 use crate::project::Project;
 
@@ -87,7 +88,11 @@ impl Naming {
 
     /// The number in a name of this shape, whatever its width or value.
     pub fn digits_in<'a>(&self, name: &'a str) -> Option<&'a str> {
-        let digits = name.strip_prefix(&self.prefix)?.strip_suffix(&self.suffix)?;
+        let (prefix, rest) = name.split_at_checked(self.prefix.len())?;
+        let (digits, suffix) = rest.split_at_checked(rest.len().checked_sub(self.suffix.len())?)?;
+        (comparable(prefix) == comparable(&self.prefix)
+            && comparable(suffix) == comparable(&self.suffix))
+        .then_some(())?;
         (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())).then_some(digits)
     }
 

@@ -4,17 +4,23 @@ use std::fs::{self, File, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Usage;
 
+/// Some drives cannot give a canonical path, and nor can Wine for a long one.
+fn whole_path(path: &Path) -> io::Result<PathBuf> {
+    path.metadata()?;
+    path.canonicalize().map(plain_path).or_else(|_| std::path::absolute(path))
+}
+
 pub struct Folder(PathBuf);
 
 impl Folder {
     pub fn open(path: &Path) -> io::Result<Self> {
-        Ok(Self(path.canonicalize()?))
+        Ok(Self(whole_path(path)?))
     }
 
     pub fn read(&self, name: &str) -> io::Result<File> {
@@ -26,8 +32,42 @@ impl Folder {
     }
 
     pub fn rename(&self, name: &str, to: &Self, new_name: &str) -> io::Result<()> {
-        fs::rename(self.0.join(name), to.0.join(new_name))
+        replace(&self.0.join(name), &to.0.join(new_name))
     }
+}
+
+/// Windows marks a canonical path with `\\?\`, which the standard library adds again where needed.
+pub fn plain_path(path: PathBuf) -> PathBuf {
+    let plain = |text: &str| {
+        text.strip_prefix(r"\\?\UNC\")
+            .map(|rest| format!(r"\\{rest}"))
+            .or(text.strip_prefix(r"\\?\").map(str::to_owned))
+    };
+    path.to_str().and_then(plain).map_or(path, PathBuf::from)
+}
+
+/// Windows refuses while a viewer or a virus scanner has the old file open, which is seldom for long.
+pub fn replace(from: &Path, to: &Path) -> io::Result<()> {
+    const SHARING_VIOLATION: i32 = 32;
+    for _ in 0..100 {
+        match fs::rename(from, to) {
+            Err(error)
+                if error.kind() == io::ErrorKind::PermissionDenied
+                    || error.raw_os_error() == Some(SHARING_VIOLATION) =>
+            {
+                std::thread::sleep(Duration::from_millis(30));
+            }
+            result => return result,
+        }
+    }
+    Err(io::Error::new(
+        io::ErrorKind::PermissionDenied,
+        "it is read-only, or another program has it open",
+    ))
+}
+
+pub fn spare_temporary_folders() -> Vec<PathBuf> {
+    ["PUBLIC", "ProgramData"].into_iter().filter_map(std::env::var_os).map(PathBuf::from).collect()
 }
 
 pub fn change_mark(_: &Metadata) -> u128 {
@@ -39,7 +79,7 @@ pub fn changed_at(metadata: &Metadata) -> Option<SystemTime> {
 }
 
 pub fn lock_file_for(folder: &Path) -> io::Result<File> {
-    let hash = xxh3_64(folder.canonicalize()?.as_os_str().as_encoded_bytes());
+    let hash = xxh3_64(whole_path(folder)?.as_os_str().as_encoded_bytes());
     File::create(std::env::temp_dir().join(format!("kf-{hash:016x}.lock")))
 }
 

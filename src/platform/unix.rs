@@ -5,7 +5,7 @@ use std::io;
 use std::os::fd::OwnedFd;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::time::{Duration, SystemTime};
 
@@ -117,6 +117,21 @@ fn cgroup_limit(root: &Path, groups: &str) -> Option<u64> {
         Path::new(group).ancestors().filter_map(limit).min()
     });
     limits.min()
+}
+
+/// A canonical path as people and other programs write it.
+pub fn plain_path(path: PathBuf) -> PathBuf {
+    path
+}
+
+/// Renames a file over any other of that name.
+pub fn replace(from: &Path, to: &Path) -> io::Result<()> {
+    fs::rename(from, to)
+}
+
+/// Folders for scratch files, for when the usual one has a name that POV-Ray cannot take.
+pub fn spare_temporary_folders() -> Vec<PathBuf> {
+    vec!["/tmp".into()]
 }
 
 #[cfg(test)]

@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostic, Report};
 use crate::interrupt::{self, Interrupted};
 use crate::process::TICK;
 use crate::project::{Film, LoadOptions, Loader};
-use crate::render::{FileChanged, Povray, Settings, find_program, sound};
+use crate::render::{FileChanged, Povray, Settings, find_povray, sound};
 use crate::source::Unsaved;
 
 pub struct PreviewOptions {
@@ -45,7 +45,7 @@ pub fn run(shared: &Shared) -> Result<(), Interrupted> {
         });
     };
     loop {
-        let povray = find_program("povray", options.povray.as_deref())
+        let povray = find_povray(options.povray.as_deref())
             .map(|program| Arc::new(Povray::identify(program, &options.out)));
         let mut loading = options.loading.clone();
         loading.povray.installation = povray.as_ref().ok().map(|povray| povray.installation());

@@ -26,7 +26,7 @@ pub use composer::{Composer, Dressing};
 pub use film_store::{FilmStore, Planner};
 pub use key::ImageKey;
 pub use plan::{RenderPlan, fresh_run_id};
-pub use povray::{LoopFiles, Povray};
+pub use povray::{LoopFiles, Povray, find_povray};
 pub use program::find_program;
 pub use renderer::{FileChanged, Finished, Renderer};
 pub use run::{Observer, RenderRequest, Summary, render, rough_cut, work_on_slurm_job};

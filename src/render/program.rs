@@ -15,6 +15,13 @@ pub fn find_program(name: &str, given: Option<&Path>) -> Result<PathBuf> {
         let what = given.map_or(format!("{name} is not on PATH"), |path| {
             format!("there is no program {}", path.display())
         });
-        anyhow!(Diagnostic::error(what).help(format!("Install {name} with `sudo apt install {name}`, `sudo dnf install {name}` or `brew install {name}`, or give its path with `--{name}`.")))
+        let how = format!(
+            " with `sudo apt install {name}`, `sudo dnf install {name}` or `brew install {name}`"
+        );
+        let how = if cfg!(windows) { "" } else { &how };
+        anyhow!(
+            Diagnostic::error(what)
+                .help(format!("Install {name}{how}, or give its path with `--{name}`."))
+        )
     })
 }

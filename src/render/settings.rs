@@ -139,14 +139,13 @@ impl Settings {
 
     /// The number that povray ends up with for an option, if any gives it.
     pub(super) fn final_number(&self, key: &str, options: &Options) -> Option<f64> {
-        let given = self
+        let mut given = self
             .quality(options)
             .into_iter()
             .chain(self.options.clone())
             .flat_map(|option| parse_argument(&option));
         given
-            .filter(|setting| setting.key == key)
-            .last()
+            .rfind(|setting| setting.key == key)
             .and_then(|setting| setting.value.parse().ok())
             .or(options.number(key))
     }

@@ -13,10 +13,10 @@ use super::stamp::{Record, Stamp, read_stamped, stamped};
 use super::{ImageKey, RenderPlan};
 use crate::files::{Staging, entries, folder_of, name_of, real_path, state_folder, state_root};
 use crate::frames::Frame;
-use crate::interrupt;
 use crate::output::{Naming, Output, check_replacing};
 use crate::pov::FileKind;
 use crate::survey::{Access, Read, Reading};
+use crate::{interrupt, platform};
 
 pub struct ImageStore {
     pub plan: Arc<RenderPlan>,
@@ -230,7 +230,7 @@ impl ImageStore {
     fn write(&self, path: &Path, image: &[u8]) -> Result<()> {
         let unfinished = self.staging.path().join("image");
         fs::write(&unfinished, image)
-            .and_then(|()| fs::rename(&unfinished, path))
+            .and_then(|()| platform::replace(&unfinished, path))
             .with_context(|| format!("cannot write {}", path.display()))
     }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use super::Survey;
-use crate::files::{folder_of, name_of, real_path};
+use crate::files::{comparable, folder_of, name_of, real_path};
 use crate::pov::{ANY_TEXT, FileKind, Pattern, is_wildcard};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,7 +34,8 @@ impl FolderReads {
     pub fn add(&mut self, path: &Path, reading: Reading) {
         for end in [real_path(path), real_path(folder_of(path)).join(name_of(path))] {
             if end.parent() == Some(&self.folder) {
-                let known = self.files.entry(name_of(&end).to_owned()).or_insert(reading);
+                let known =
+                    self.files.entry(comparable(name_of(&end)).into_owned()).or_insert(reading);
                 *known = reading.max(*known);
             }
         }
@@ -60,7 +61,10 @@ impl FolderReads {
         let by_pattern = by_pattern.map(|(_, pattern)| {
             if pattern.is_vague() { Reading::Conceivable } else { Reading::Computed }
         });
-        by_pattern.chain(self.files.get(name).copied()).max().unwrap_or(Reading::Never)
+        by_pattern
+            .chain(self.files.get(&*comparable(name)).copied())
+            .max()
+            .unwrap_or(Reading::Never)
     }
 
     pub fn is_empty(&self) -> bool {

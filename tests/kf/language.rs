@@ -189,7 +189,10 @@ fn an_included_script_has_its_own_folder_and_its_own_messages() {
         folder.write("rig/b.kfs", saved).kf("Script.kfs").clean().says("2 frames");
         assert!(folder.read("out/scene_0002.pov").ends_with(" 3 4 5"));
     }
-    folder.write("rig/b.kfs", "\nKEYS:B:1=oops").kf("Script.kfs").fails("rig/b.kfs:2:10");
+    folder
+        .write("rig/b.kfs", "\nKEYS:B:1=oops")
+        .kf("Script.kfs")
+        .fails(&format!("rig{}b.kfs:2:10", std::path::MAIN_SEPARATOR));
     folder.write("rig/b.kfs", "INCLUDE:a.kfs").kf("Script.kfs").fails("include each other");
 }
 

@@ -13,6 +13,7 @@ mod expressions;
 mod handles;
 mod ik;
 mod kinect;
+mod kinect_layouts;
 mod language;
 mod layers;
 mod lsp;
@@ -64,3 +65,5 @@ mod sound;
 mod state;
 #[cfg(unix)]
 mod video;
+#[cfg(windows)]
+mod windows;

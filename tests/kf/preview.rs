@@ -1,6 +1,5 @@
 //! `kf preview`. The page itself is tested in `tests/browser`.
 
-use std::io::{Read, Write};
 use std::process::Command;
 
 use crate::server::Preview;

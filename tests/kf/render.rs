@@ -1,6 +1,6 @@
 //! `kf render`: the right pixels, and only the work that is needed.
 
-use crate::support::{BALL, Folder, KF, Run};
+use crate::support::{BALL, Folder, KF, Run, wall};
 
 pub const RENDER: &str = "render Script.kfs --size 32x24";
 
@@ -224,4 +224,20 @@ fn a_small_memory_budget_runs_one_process_at_a_time() {
     assert!(!folder.path("overlap").exists());
     assert_renders(&folder, "--povray ./spy --force", 4);
     assert!(folder.path("overlap").exists());
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn povray_itself_reads_the_options_file_that_its_gui_is_given() {
+    let folder = Folder::new("", wall("#include \"a.inc\"", "rgb <clock, 0, Blue>"));
+    folder.write("a.inc", "").write("old.ini", "[Short]\nInput_File_Name=scene.pov\nFinal_Frame=2\nDeclare=Blue=1\nPost_Frame_Command=false");
+    folder.program(
+        "pvengine64",
+        "[ \"$1 $2 $#\" = '/NORESTORE /EXIT 3' ] && cd \"${3%/*}\" && exec povray \"$3\"",
+    );
+    let render = || folder.kf("render old.ini[Short] --size 8x6 --povray ./pvengine64");
+    render().ok();
+    assert_eq!([folder.colour(1), folder.colour(2)], [[0, 0, 255], [255, 0, 255]]);
+    folder.write("a.inc", "\noops");
+    render().fails("a.inc:2");
 }

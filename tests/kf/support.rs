@@ -13,6 +13,7 @@ use tempfile::TempDir;
 pub const KF: &str = env!("CARGO_BIN_EXE_kf");
 
 /// A small, quick scene with one placeholder, `Slide`.
+#[cfg(unix)]
 pub const BALL: &str = "#version 3.7;
 global_settings { assumed_gamma 1 }
 camera { location -z * 6 }
@@ -32,6 +33,7 @@ plane {{ z, 3 pigment {{ {pigment} }} finish {{ emission 1 diffuse 0 ambient 0 }
 }
 
 /// A PNG of one colour.
+#[cfg(unix)]
 pub fn flat_png(colour: [u8; 3]) -> Vec<u8> {
     let mut png = Vec::new();
     let mut encoder = png::Encoder::new(&mut png, 1, 1);
@@ -41,7 +43,8 @@ pub fn flat_png(colour: [u8; 3]) -> Vec<u8> {
 }
 
 pub fn in_repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+    // Under Wine, this adds the drive.
+    std::path::absolute(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap()
 }
 
 /// Every file at any depth with this extension, in order.

@@ -17,8 +17,25 @@ pub struct Installation {
 impl Installation {
     /// `version` is slow, so it is asked only if several releases have left settings here.
     pub fn of<'a>(program: Option<&Path>, version: impl FnOnce() -> &'a str) -> Self {
+        if cfg!(windows) {
+            return Self::in_documents(&env::home_dir().unwrap_or_default());
+        }
         let prefix = program.and_then(|program| program.ancestors().nth(2));
         Self::under(prefix.unwrap_or(Path::new("/usr")), env::home_dir().as_deref(), version)
+    }
+
+    /// POV-Ray for Windows keeps both under the user's Documents, which OneDrive may have moved.
+    fn in_documents(home: &Path) -> Self {
+        let roots = SERIES.into_iter().flat_map(|series| {
+            ["Documents", "OneDrive/Documents"]
+                .map(|documents| home.join(documents).join(format!("POV-Ray/v{series}")))
+        });
+        let roots: Vec<PathBuf> = roots.collect();
+        let includes = roots.iter().map(|root| root.join("include")).find(|folder| folder.is_dir());
+        Self {
+            ini_places: roots.iter().map(|root| root.join("ini/povray.ini")).collect(),
+            includes,
+        }
     }
 
     fn under<'a>(prefix: &Path, home: Option<&Path>, version: impl FnOnce() -> &'a str) -> Self {

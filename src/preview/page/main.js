@@ -61,8 +61,9 @@ function scrub(down) {
   const [track, scrubbing] = [down.target.closest(".track"), new AbortController()];
   if (!track || down.button !== 0 || down.target.matches("button")) return;
   let isScrubbing = down.pointerType !== "touch";
-  const move = ({ clientX, type }) => {
-    isScrubbing ||= Math.abs(clientX - down.clientX) > TOUCH_SLACK || type === "pointerup";
+  const move = ({ clientX, clientY, type }) => {
+    const [across, upward] = [Math.abs(clientX - down.clientX), Math.abs(clientY - down.clientY)];
+    isScrubbing ||= across > Math.max(TOUCH_SLACK, upward) || (type === "pointerup" && upward < TOUCH_SLACK);
     if (isScrubbing) scrubTo(frameAt(track, clientX));
   };
   for (const type of ["pointermove", "pointerup"]) addEventListener(type, move, scrubbing);

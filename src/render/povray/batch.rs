@@ -14,6 +14,7 @@ use std::{fs, io};
 use anyhow::{Context, Result};
 
 use super::loop_options::loop_options;
+use super::windows::gui_arguments;
 use super::{Job, Rendering, driver};
 use crate::files::{MIB, Revision, decode, entries, name_of, or_here, read_limited};
 use crate::platform::Usage;
@@ -67,26 +68,34 @@ impl Batch {
         let (input, originals) = write_scenes(&jobs, &folder.0)
             .with_context(|| format!("cannot write in {}", folder.0.display()))?;
         let options = &plan.project.finder().options;
+        let mut arguments = source_ini(options, &folder.0)?;
+        arguments.extend(
+            ["-D", "-P", "-V", "-C", "-GR", "-GS", &format!("+WT{threads}")].map(String::from),
+        );
+        arguments.extend(plan.settings.quality(options));
+        arguments
+            .extend(plan.settings.options.iter().cloned().chain(FIXED_OPTIONS.map(String::from)));
+        arguments.extend(first.prepare(&folder.0).context("cannot copy the saved light")?);
+        arguments.extend(plan.settings.shows_debug.then(|| "+GDdebug.txt".into()));
+        arguments
+            .extend(options.restored_paths.iter().map(|path| format!("+L\"{}\"", path.display())));
+        let image = folder.0.join("image").with_extension(first.format().extension());
+        arguments
+            .extend([format!("+I\"{}\"", input.display()), format!("+O\"{}\"", image.display())]);
+        arguments.extend(loop_options(&first, jobs.len()));
+
         let mut command = Command::new(&plan.povray.program);
         command
             .current_dir(or_here(&options.library.working_folder))
-            .args(source_ini(options, &folder.0)?)
-            .args(["-D", "-P", "-V", "-C", "-GR", "-GS", &format!("+WT{threads}")])
-            .args(plan.settings.quality(options))
-            .args(&plan.settings.options)
-            .args(FIXED_OPTIONS)
-            .args(first.prepare(&folder.0).context("cannot copy the saved light")?)
-            .args(plan.settings.shows_debug.then_some("+GDdebug.txt"))
-            .args(options.restored_paths.iter().map(|path| format!("+L\"{}\"", path.display())))
-            .arg(format!("+I\"{}\"", input.display()))
-            .arg(format!(
-                "+O\"{}\"",
-                folder.0.join("image").with_extension(first.format().extension()).display()
-            ))
-            .args(loop_options(&first, jobs.len()))
             .stdin(Stdio::null())
-            .stdout(Stdio::null())
-            .stderr(File::create(folder.0.join("log"))?);
+            .stdout(Stdio::null());
+        if plan.povray.is_gui() {
+            command
+                .args(gui_arguments(&arguments, &folder.0, &options.library.working_folder)?)
+                .stderr(Stdio::null());
+        } else {
+            command.args(arguments).stderr(File::create(folder.0.join("log.txt"))?);
+        }
         let started = SystemTime::now();
         let process = Process::start(&mut command).context("cannot start povray")?;
         Ok(Self {
@@ -159,7 +168,7 @@ impl Batch {
 
     /// What povray has printed.
     pub fn log(&self) -> String {
-        self.tail_of("log")
+        self.tail_of("log.txt")
     }
 
     fn tail_of(&self, name: &str) -> String {

@@ -34,7 +34,22 @@ fn unwrapped(log: &str) -> Vec<String> {
         }
         was_full = line.len() >= WRAP;
     }
-    messages
+    with_places_inline(messages)
+}
+
+/// A log file gives the place on a line of its own, and then some lines of the scene.
+fn with_places_inline(messages: Vec<String>) -> Vec<String> {
+    let mut place: Option<String> = None;
+    let inline = |message: String| {
+        let named = message.strip_prefix("File:").and_then(|rest| rest.rsplit_once(" Line: "));
+        if let Some((file, line)) = named {
+            place = Some(format!("File '{}' line {line}: ", file.trim()));
+            return None;
+        }
+        let is_message = message.starts_with("Parse ") || message.starts_with("Possible Parse ");
+        (is_message || place.is_none()).then(|| place.take().unwrap_or_default() + &message)
+    };
+    messages.into_iter().filter_map(inline).collect()
 }
 
 /// The place, the text, and whether it is fatal.
@@ -136,6 +151,13 @@ mod tests {
         );
         let text = "Expected 'object', undeclared identifier found";
         assert_eq!(messages_in(&log), [(Some(("a.inc".into(), 12)), text.into(), true)]);
+    }
+
+    #[test]
+    fn a_log_file_gives_the_place_apart() {
+        let log = "File: /x/a.inc  Line: 2\nFile Context (5 lines):\n// Error: no\nParse Error: odd\nParse Warning: old";
+        let place = Some(("a.inc".into(), 2));
+        assert_eq!(messages_in(log), [(place, "odd".into(), true), (None, "old".into(), false)]);
     }
 
     #[test]

@@ -9,6 +9,7 @@ mod pool;
 mod program;
 mod purpose;
 mod sizing;
+mod windows;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -21,7 +22,7 @@ use crate::frames::Moment;
 use crate::survey::UseId;
 pub use loop_files::LoopFiles;
 pub use pool::Pool;
-pub use program::Povray;
+pub use program::{Povray, find_povray};
 pub use sizing::LONGEST_BATCH;
 
 index_vec::define_index_type! { pub struct JobId = u32; }

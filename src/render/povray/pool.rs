@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 
 use super::batch::Batch;
 use super::messages::Messages;
-use super::sizing::Sizing;
+use super::sizing::{LONGEST_BATCH, Sizing};
 use super::{Job, JobId, Rendering};
 use crate::files::{Staging, real_path};
 use crate::platform;
@@ -40,9 +40,18 @@ pub struct Pool {
 
 impl Pool {
     pub fn new(settings: &Settings) -> Result<Self> {
-        let temporary = std::env::temp_dir();
-        let is_usable = temporary.is_absolute() && temporary.to_str().is_some_and(is_plain_path);
-        let parent = if is_usable { temporary } else { PathBuf::from("/tmp") };
+        // POV-Ray for Windows would take an apostrophe for a quote.
+        let is_usable = |folder: &PathBuf| {
+            folder.is_absolute()
+                && folder.to_str().is_some_and(|name| is_plain_path(name) && !name.contains('\''))
+        };
+        let parent = [std::env::temp_dir()]
+            .into_iter()
+            .chain(platform::spare_temporary_folders())
+            .find(is_usable);
+        let parent = parent.context(
+            "POV-Ray needs a temporary folder with a short name in ASCII; set TMP to one",
+        )?;
         let scratch = Staging::new(&parent, "kf-povray-")
             .with_context(|| format!("cannot write in {}", parent.display()))?;
         Ok(Self {
@@ -151,19 +160,21 @@ impl Pool {
             + self.running.iter().map(|batch| batch.remaining.len()).sum::<usize>();
         while let Some(first) = self.queue.front().cloned() {
             let is_alone = self.is_exclusive || first.conduct.is_sequential;
-            let processes = if is_alone {
-                1
-            } else {
-                self.sizing.processes().min(self.limit.unwrap_or(usize::MAX))
-            };
+            // By default the GUI allows one instance, and a second stops at a message box.
+            let limit = self.limit.or(first.plan.povray.is_gui().then_some(1));
+            let processes =
+                if is_alone { 1 } else { self.sizing.processes().min(limit.unwrap_or(usize::MAX)) };
             if self.running.len() >= processes || !self.lock(&first) {
                 break;
             }
-            let longest = if first.conduct.shares_processes && processes > 1 {
-                self.sizing.batch_length(unfinished)
-            } else {
-                1
-            };
+            let longest =
+                if first.conduct.shares_processes && !is_alone && first.plan.povray.is_gui() {
+                    LONGEST_BATCH
+                } else if first.conduct.shares_processes && processes > 1 {
+                    self.sizing.batch_length(unfinished)
+                } else {
+                    1
+                };
             let pairs = self.queue.iter().zip(self.queue.iter().skip(1));
             let length =
                 1 + pairs.take(longest - 1).take_while(|(job, next)| job.leads_to(next)).count();

@@ -8,10 +8,12 @@ use std::{fs, io, thread};
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::windows::{find_gui, is_gui};
 use crate::files::{MIB, Revision, read_limited, state_folder, state_root, write_whole};
 use crate::platform;
 use crate::pov::Installation;
 use crate::process::Process;
+use crate::render::find_program;
 
 /// A povray that has not given its version by then is taken to have none.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -21,7 +23,17 @@ pub struct Povray {
     version: LazyLock<String, Box<dyn FnOnce() -> String + Send>>,
 }
 
+pub fn find_povray(given: Option<&Path>) -> anyhow::Result<PathBuf> {
+    find_program("povray", given)
+        .or_else(|error| find_gui().filter(|_| given.is_none()).ok_or(error))
+}
+
 impl Povray {
+    /// Whether it is POV-Ray for Windows.
+    pub fn is_gui(&self) -> bool {
+        is_gui(&self.program)
+    }
+
     /// Asking the version takes a quarter of a second, so it is asked in the background, and the
     /// answer is kept in `out`.
     pub fn identify(program: PathBuf, out: &Path) -> Self {
@@ -35,7 +47,9 @@ impl Povray {
             .and_then(|note| fs::read_to_string(state_root(out).join("povray").join(note)).ok());
         let remembered = remembered.and_then(|text| version_in(text.strip_suffix('\n')?));
         let (asked, out) = (program.clone(), out.to_owned());
-        let inquiry = remembered.is_none().then(|| thread::spawn(move || ask_version(&asked)));
+        // The GUI has no `--version`, and would stay open.
+        let inquiry = (remembered.is_none() && !is_gui(&program))
+            .then(|| thread::spawn(move || ask_version(&asked)));
         let version = move || {
             let answer = inquiry.and_then(|inquiry| inquiry.join().ok().flatten());
             if let Some((version, note)) =

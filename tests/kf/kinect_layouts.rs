@@ -1,0 +1,155 @@
+//! Kinect tables as they are found: odd columns, Azure's skeleton, two bodies, and time stamps.
+
+use glam::DVec3;
+
+use crate::kinect::{assert_plays, header, names, plain, rows, standing, table, with};
+use crate::support::{Folder, assert_near, shared};
+
+/// Someone who stands still, carried `by` along x on each row.
+fn drifting(joints: usize, by: f64, count: u32) -> Vec<Vec<DVec3>> {
+    let row = |number: u32| {
+        standing(joints, 30.0)
+            .into_iter()
+            .map(|point| point + DVec3::X * (0.11 + by * f64::from(number)))
+            .collect()
+    };
+    (0..count).map(row).collect()
+}
+
+#[test]
+fn extra_columns_are_placed_by_the_body_that_results() {
+    for joints in [20, 25] {
+        let rows = drifting(joints, 0.01, 3);
+        let axes = header(joints, "@;;;") + &"X;Y;Z;".repeat(joints) + "\n";
+        for text in [
+            table(&rows, |_| String::new(), "X,Y,Z,2,").replace('\n', "0\n"),
+            table(&rows, |_| "0.5,".into(), "X,Y,Z,").replace('\n', "1,3\n"),
+            table(&rows, |_| String::new(), "X,Y,Z,1,0,0,0,"),
+            table(&rows, |_| String::new(), "(X, Y, Z),"),
+            header(joints, "@,") + &table(&rows, |_| String::new(), "\"(X, Y, Z)\","),
+            header(joints, "@,") + &table(&rows, |_| String::new(), "(X, Y, Z),"),
+            axes.clone()
+                + &table(&rows[..1], |_| String::new(), "X;Y;Z;")
+                + &axes
+                + &table(&rows[1..], |_| String::new(), "X;Y;Z;"),
+        ] {
+            assert_plays(&with(&text, "").load(), &rows);
+        }
+    }
+    // MSR Action3D's order, which starts with the shoulders.
+    let own_order = [8, 4, 2, 1, 16, 12, 0, 9, 5, 10, 6, 11, 7, 17, 13, 18, 14, 19, 15, 3];
+    let shuffled: Vec<Vec<DVec3>> =
+        rows(20).iter().map(|row| own_order.map(|joint| row[joint]).to_vec()).collect();
+    with(plain(&shuffled), "").kf("Script.kfs").fails("no reading of these columns gives a body");
+}
+
+#[test]
+fn azure_is_a_skeleton_of_its_own_in_metres_and_upright() {
+    const JOINTS: &str = "PELVIS SPINE_NAVEL SPINE_CHEST NECK CLAVICLE_LEFT SHOULDER_LEFT ELBOW_LEFT WRIST_LEFT HAND_LEFT HANDTIP_LEFT THUMB_LEFT \
+        CLAVICLE_RIGHT SHOULDER_RIGHT ELBOW_RIGHT WRIST_RIGHT HAND_RIGHT HANDTIP_RIGHT THUMB_RIGHT HIP_LEFT KNEE_LEFT ANKLE_LEFT FOOT_LEFT \
+        HIP_RIGHT KNEE_RIGHT ANKLE_RIGHT FOOT_RIGHT HEAD NOSE EYE_LEFT EAR_LEFT EYE_RIGHT EAR_RIGHT";
+    let (v2, v2_names) = (standing(25, 30.0), names(25));
+    let position = |(index, name): (usize, &str)| {
+        let like = name
+            .replace('_', "")
+            .replace("PELVIS", "SPINEBASE")
+            .replace("NAVEL", "MID")
+            .replace("CHEST", "SHOULDER");
+        let own = DVec3::new(
+            0.001 * index as f64,
+            if name.starts_with("CLAV") { 0.45 } else { 0.72 },
+            2.45,
+        );
+        v2_names
+            .iter()
+            .position(|known| known.eq_ignore_ascii_case(&like))
+            .map_or(own, |joint| v2[joint])
+            * DVec3::new(-1000.0, -1000.0, 1000.0)
+    };
+    let rows = [JOINTS.split(' ').enumerate().map(position).collect::<Vec<_>>()];
+    let header: String =
+        JOINTS.split(' ').map(|name| format!("{name}.x,{name}.y,{name}.z,")).collect();
+    for text in [
+        plain(&rows),
+        format!("{header}\n{}", plain(&rows)),
+        table(&rows, |_| "1033333,".into(), "X,Y,Z,1,0,0,0,2,"),
+    ] {
+        let folder = with(text, "");
+        folder.kf("inspect clip.txt").clean().says("Azure Kinect");
+        for (joint, expected) in [
+            ("Head.tail", [0.0, 0.7, 2.5]),
+            ("KneeLeft.tail", [0.08, -0.5, 2.5]),
+            ("ShoulderRight.head", [-0.011, 0.45, 2.45]),
+            ("EarRight.tail", [-0.031, 0.72, 2.45]),
+        ] {
+            assert_near(folder.load().point(&format!("M.{joint}"), 1), expected, 1e-8);
+        }
+    }
+}
+
+#[test]
+fn a_column_of_ids_parts_two_bodies() {
+    let (first, second) = (drifting(25, 0.0, 2), drifting(25, 1.0, 2));
+    let mixed = [&first[0], &second[0], &second[1], &first[1]].map(Vec::clone);
+    let text = format!("Time,BodyID,{}", header(25, "@_X,@_Y,@_Z,"))
+        + &table(&mixed, |n| ["0,7,", "0,8,", "0.0333,8,", "0.0333,7,"][n].into(), "X,Y,Z,");
+    assert_plays(&with(&text, "").load(), &first);
+    with(&text, "").kf("Script.kfs --deny-warnings").ok().says("holds 2 bodies");
+    ["body=2", "body=8"]
+        .into_iter()
+        .for_each(|body| assert_plays(&with(&text, body).load(), &second));
+    with(&text, "body=3").kf("Script.kfs").fails("there is no body 3");
+}
+
+#[test]
+fn stamps_that_are_not_the_sensors_draw_a_warning_and_can_be_played_by() {
+    let units: [fn(usize) -> String; 4] = [
+        |n| format!("{:.4},", n as f64 / 15.0),
+        |n| format!("{},", 1_700_000_000_000 + n * 1000 / 15),
+        |n| format!("{},", n * 666_667),
+        |n| format!("2015-01-02 12:30:{:06.3},", n as f64 / 15.0),
+    ];
+    let heading = format!("Timestamp,{}", header(20, "@_x,@_y,@_z,"));
+    for lead in units {
+        let text = heading.clone() + &table(&drifting(20, 0.2, 4), lead, "X,Y,Z,");
+        assert!(
+            with(&text, "").load().warns("15 rows a second")
+                && with(&text, "fps=15").load().0.warnings().is_empty()
+        );
+        with(&text, "").kf("inspect clip.txt").ok().says("clip.txt:time=Timestamp");
+        assert_plays(&with(&text, "time=Timestamp").load(), &drifting(20, 0.1, 7));
+    }
+    let rows = drifting(20, 0.1, 7);
+    let gappy = table(
+        &[0, 1, 2, 5, 6].map(|row| rows[row].clone()),
+        |n| format!("{:.4},", [0.0, 1.0, 2.0, 5.0, 6.0][n] / 30.0),
+        "X,Y,Z,",
+    );
+    assert!(with(heading.clone() + &gappy, "").load().warns("not evenly spaced"));
+    assert_plays(&with(&gappy, "time=1").load(), &rows);
+    with(heading + &gappy, "time=Timestmp").kf("Script.kfs").fails("did you mean `Timestamp`");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_files_that_were_once_misread() {
+    let values = |folder: &str, name: &str| {
+        Folder::copy_of(&shared(&format!("faults/inputs/{folder}")), 0)
+            .kf(&format!("values Script.kfs {name}"))
+            .ok()
+    };
+    values("kinect-trailing-column", "A.Head.tail").says("-0.11,0.5,2.5");
+    values("kinect-azure", "A.Head.tail").says(",0.7,2.5");
+    assert!(!values("kinect-two-bodies", "A.Head.tail").out.contains(",-1,"));
+    for file in
+        ["kinect-two-line-header/a.csv", "kinect-header-time/a.csv", "kinect-header-time/gap.csv"]
+    {
+        assert_near(
+            with(std::fs::read(shared(&format!("faults/inputs/{file}"))).unwrap(), "")
+                .load()
+                .point("M.Head.tail", 1),
+            [-0.1, 0.5, 2.5],
+            1e-9,
+        );
+    }
+}
