@@ -16,6 +16,27 @@ fn speeds(animation: &Loaded, name: &str, time: f64) -> [f64; 2] {
         .map(|step| (animation.number(name, time + step) - animation.number(name, time)) / step)
 }
 
+/// From Penner's formulas and the CSS curves, worked out apart from kf.
+#[test]
+fn one_ease_of_most_families_has_its_published_values() {
+    for (name, expected) in [
+        ("ease", [0.185456537, 0.604794677, 0.940764614]),
+        ("ease-in-out", [0.045210307, 0.255485614, 0.812604093]),
+        ("sine-in-out", [0.054496738, 0.273004750, 0.793892626]),
+        ("quint-out", [0.556294688, 0.883970937, 0.997570000]),
+        ("expo-in-out", [0.003906250, 0.062500000, 0.968750000]),
+        ("circ-in", [0.011314003, 0.063250300, 0.285857157]),
+        ("back-in", [-0.029167718, -0.092613308, 0.092867740]),
+        ("elastic-out", [1.353553391, 0.955805826, 1.003906250]),
+        ("bounce-out", [0.170156250, 0.926406250, 0.930625000]),
+    ] {
+        let animation = eased(name);
+        for (time, expected) in [0.15, 0.35, 0.7].into_iter().zip(expected) {
+            assert!((animation.number("A", time) - expected).abs() < 1e-8, "{name} at {time}");
+        }
+    }
+}
+
 #[test]
 #[ignore = "needs ../shared"]
 fn eases_match_the_reference_table() {

@@ -5,7 +5,7 @@
 use std::sync::mpsc;
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
-use crate::support::{Folder, in_repository};
+use crate::support::{Folder, KF, in_repository};
 
 const SCRAPS: &str = "0|-1|1e100|-1e100|1e-300|1e9|99999999999999999999|nan|inf|:|=|,|<|>|(|)|{|}|\"|#|//|/*|*/|\\|.|..|;|\n|\r|\t| |\
 é|\u{feff}|end|2s|<0,0,0>|<1,2>|<0,0,0,0>|frame|closed|hold|.x|.world|.tail|.figure|scale |#declare |#macro |#end |:scale=0|:length=0|:chain=1";
@@ -36,22 +36,30 @@ fn mutate(bytes: &mut Vec<u8>, random: &mut fastrand::Rng) {
     bytes.splice(at.min(bytes.len())..at.min(bytes.len()), new);
 }
 
-fn survive(folder: &Folder, name: &str, seeds: &[String]) {
+/// Gives `loads` at least that many mutations of the seeds.
+fn keep_trying(name: &str, seeds: &[String], least: u32, loads: impl Fn(&[u8]) -> bool) {
     let seconds =
         std::env::var("KF_MUTATION_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
     let seed = if seconds == 0 { 8 } else { UNIX_EPOCH.elapsed().unwrap().as_secs() };
     let (mut random, deadline) =
         (fastrand::Rng::with_seed(seed), Instant::now() + Duration::from_secs(seconds));
     let (mut tried, mut loaded) = (0, 0);
-    while tried < 300 || Instant::now() < deadline {
+    while tried < least || Instant::now() < deadline {
         let mut bytes = seeds[random.usize(..seeds.len())].clone().into_bytes();
         (0..random.usize(1..4)).for_each(|_| mutate(&mut bytes, &mut random));
-        if name == "Script.kfs" {
-            // The last FRAMES wins. A million frames of IK would be slow, but no hang.
-            bytes.extend(b"\nFRAMES:30");
-        }
+        loaded += u32::from(loads(&bytes));
+        tried += 1;
+    }
+    println!("{name}: {tried} tried, {loaded} loaded");
+    assert!(0 < loaded && loaded < tried, "the mutations should give both good and bad input");
+}
+
+fn survive(folder: &Folder, name: &str, seeds: &[String]) {
+    keep_trying(name, seeds, 300, |bytes| {
+        // The last FRAMES wins. A million frames of IK would be slow, but no hang.
+        let ending: &[u8] = if name == "Script.kfs" { b"\nFRAMES:30" } else { b"" };
         let (script, (sender, receiver)) =
-            (folder.write(name, &bytes).path("Script.kfs"), mpsc::channel());
+            (folder.write(name, [bytes, ending].concat()).path("Script.kfs"), mpsc::channel());
         std::thread::spawn(move || {
             let mut frames = Vec::new();
             let outcome =
@@ -62,14 +70,10 @@ fn survive(folder: &Folder, name: &str, seeds: &[String]) {
                 });
             sender.send(outcome.is_ok())
         });
-        let outcome = receiver.recv_timeout(Duration::from_secs(60));
-        loaded += u32::from(outcome.unwrap_or_else(|why| {
-            panic!("{why}, with {name}:\n{}", String::from_utf8_lossy(&bytes))
-        }));
-        tried += 1;
-    }
-    println!("{name}: {tried} tried, {loaded} loaded");
-    assert!(0 < loaded && loaded < tried, "the mutations should give both good and bad input");
+        receiver
+            .recv_timeout(Duration::from_secs(60))
+            .unwrap_or_else(|why| panic!("{why}, with {name}:\n{}", String::from_utf8_lossy(bytes)))
+    });
 }
 
 fn examples() -> [&'static str; 7] {
@@ -135,6 +139,35 @@ BONE:C:head=<1,2,0>\nATTACH:C:to=L[3]:from=grab:until=20:snap\nIK:L[3]:target=C.
         "Script.kfs",
         &[script.into()],
     );
+}
+
+#[test]
+fn mutated_titles_sound_and_blur() {
+    let script = "SOURCE:scene.pov\nMARK:hit:0.5s\nKEYS:A:1=0:steps(3):9=1:9=2\nBLUR:shutter=0.5:samples=4\nTEXT:T:1=\"a\":5=\"{A:.1}\"
+TITLE:\"é {frame}\\n2\":from=2:until=hit:fade=3:at=top-left:size=0.1:color=<1,0,0>:opacity=A / 2\nTITLE:T
+AUDIO:a.wav:at=hit:from=1s:to=2s:volume=0.8:fade=2:fade-out=1s";
+    survive(Folder::new("", "A").write("a.wav", ""), "Script.kfs", &[script.into()]);
+}
+
+/// The library loads no films, so this one goes through the command line.
+#[test]
+fn mutated_films() {
+    let film = "FPS:24\nSHOT:Script.kfs:to=hit:fade=2\nSHOT:Script.kfs:from=3:to=9:speed=0.5:fade=0.1s:fade-out=3:set=A=2\nTITLE:\"a\":from=2";
+    let folder = Folder::new("FRAMES:12\nMARK:hit:6\nCONST:A:1", "A");
+    keep_trying("film.kfs", &[film.into()], 40, |bytes| {
+        let status = folder
+            .write("film.kfs", bytes)
+            .command(KF, "inspect film.kfs")
+            .output()
+            .unwrap()
+            .status;
+        assert!(
+            matches!(status.code(), Some(0 | 1)),
+            "{status}:\n{}",
+            String::from_utf8_lossy(bytes)
+        );
+        status.success()
+    });
 }
 
 #[test]

@@ -71,14 +71,19 @@ fn damaged_state_loses_nothing_and_is_rebuilt() {
     let folder = Folder::new(&sliding(3), "A");
     folder.kf("Script.kfs").clean();
     let name = format!("out/.kf/frames/{}", folder.list("out/.kf/frames", "")[0]);
-    let log = folder.bytes(&name);
+    let (log, third) = (folder.read(&name), folder.bytes("out/scene_0003.pov"));
+    let third_entry = log.find("\n0003 ").unwrap() + 1;
+    let third_entry_end = third_entry + log[third_entry..].find('\n').unwrap();
+    let shrink_with = |log: &[u8]| {
+        fs::remove_dir_all(folder.path("out/.kf/frames")).unwrap();
+        folder.write(&name, log).write("out/scene_0003.pov", &third).kf("Script.kfs").clean();
+        numbers(&folder)
+    };
     folder.script(&sliding(2));
-    for length in (0..log.len()).step_by(5) {
-        folder
-            .write(&name, [&log[..length], b"\xff\0"].concat())
-            .write("out/scene_0003.pov", "edited");
-        folder.kf("Script.kfs").clean();
-        assert_eq!(numbers(&folder), [1, 2, 3]);
+    assert_eq!(shrink_with(log.as_bytes()), [1, 2]);
+    // The frame is as kf wrote it, so only the lack of proof keeps it.
+    for length in (0..third_entry_end).step_by(5) {
+        assert_eq!(shrink_with(&[&log.as_bytes()[..length], b"\xff\0"].concat()), [1, 2, 3]);
     }
     fs::remove_dir_all(folder.path("out/.kf")).unwrap();
     folder.write("out/.kf", "junk").kf("Script.kfs").clean();
