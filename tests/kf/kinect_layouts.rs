@@ -28,6 +28,8 @@ fn extra_columns_are_placed_by_the_body_that_results() {
             table(&rows, |_| String::new(), "(X, Y, Z),"),
             header(joints, "@,") + &table(&rows, |_| String::new(), "\"(X, Y, Z)\","),
             header(joints, "@,") + &table(&rows, |_| String::new(), "(X, Y, Z),"),
+            format!("Note,{}", header(joints, "@_x,@_y,@_z,"))
+                + &table(&rows, |row| format!("\"{}\",0.5,", row + 1), "X,Y,Z,"),
             axes.clone()
                 + &table(&rows[..1], |_| String::new(), "X;Y;Z;")
                 + &axes
@@ -36,6 +38,8 @@ fn extra_columns_are_placed_by_the_body_that_results() {
             assert_plays(&with(&text, "").load(), &rows);
         }
     }
+    let bracketed = header(20, "@_x,@_y,@_z,") + &table(&rows(20), |_| String::new(), "X,Y,(Z),");
+    with(bracketed, "").kf("Script.kfs").fails("expected a number");
     // MSR Action3D's order, which starts with the shoulders.
     let own_order = [8, 4, 2, 1, 16, 12, 0, 9, 5, 10, 6, 11, 7, 17, 13, 18, 14, 19, 15, 3];
     let shuffled: Vec<Vec<DVec3>> =
@@ -67,6 +71,8 @@ fn azure_is_a_skeleton_of_its_own_in_metres_and_upright() {
             * DVec3::new(-1000.0, -1000.0, 1000.0)
     };
     let rows = [JOINTS.split(' ').enumerate().map(position).collect::<Vec<_>>()];
+    let grouped = rows[0].iter().map(|at| format!("{};{};{:.3};", at.x, at.y, at.z / 1000.0));
+    with(grouped.collect::<String>(), "").kf("Script.kfs").says("thousands separators");
     let header: String =
         JOINTS.split(' ').map(|name| format!("{name}.x,{name}.y,{name}.z,")).collect();
     for text in [

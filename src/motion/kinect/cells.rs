@@ -50,7 +50,11 @@ impl<'a> Table<'a> {
     }
 }
 
+/// A spreadsheet may write a negative number as `(7)`, so that is left to be refused.
 fn without_brackets(value: &str) -> &str {
+    if value.starts_with('(') && value.ends_with(')') {
+        return value;
+    }
     value.trim_matches(['(', ')', '[', ']', '<', '>', ' '])
 }
 

@@ -148,8 +148,13 @@ impl<'a> Header<'a> {
             && is_whole_number(first_row.first())
             && !is_whole_number(first_row.last());
         let mut places = vec![Place::default(); body.len()];
-        let (mut column, mut width) =
-            (usize::from(is_numbered && meaning(cells[0], body).is_some()), 0);
+        // Its quotes tell it from a counter that has a heading.
+        let is_quoted =
+            |cell: &str| table.text.whole[..table.text.span_of(cell).start].ends_with('"');
+        let is_shifted = is_numbered
+            && (meaning(cells[0], body).is_some()
+                || is_quoted(first_row[0]) && !is_quoted(first_row[cells.len()]));
+        let (mut column, mut width) = (usize::from(is_shifted), 0);
         let mut others = Vec::new();
         for (cell, name) in &headings {
             let mut taken = 1;

@@ -66,7 +66,7 @@ pub fn read(
     let Recording { body, points, stamps } = recording;
     let mut positions: Vec<DVec3> = points.into_iter().map(|point| point.position).collect();
     if body.format == Format::KinectAzure {
-        convert_azure(&mut positions);
+        problems.extend(convert_azure(&mut positions));
     }
     if let Some(smoothing) = options.smoothing {
         smoothing.apply(&mut positions, &inferred, body.len());
@@ -86,10 +86,14 @@ pub fn read(
 }
 
 /// Azure has millimetres, with x and y the other way from the older sensors. Some programs save metres.
-fn convert_azure(positions: &mut [DVec3]) {
+fn convert_azure(positions: &mut [DVec3]) -> Option<Diagnostic> {
     let is_in_metres = median(positions.iter().map(|position| position.length())) < 50.0;
     let factors = DVec3::new(-1.0, -1.0, 1.0) / if is_in_metres { 1.0 } else { 1000.0 };
     positions.iter_mut().for_each(|position| *position *= factors);
+    positions.iter().all(|position| (0.001..0.01).contains(&position.z)).then(|| {
+        Diagnostic::warning("every joint is within a centimetre of the sensor")
+            .help("if `2,500` or `2.500` means 2500, save the file without thousands separators")
+    })
 }
 
 /// The id of the `wanted`th body to appear. A number beyond their count may be an id itself.
