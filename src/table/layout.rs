@@ -109,7 +109,9 @@ impl<'a> Layout<'a> {
             columns.iter().filter_map(|&column| cells.get(column)).any(|cell| is_number(cell))
         };
         let first = sampled.iter().position(|(_, cells)| is_data(cells)).map(|first| {
-            let header = sampled[..first].iter().rposition(|(_, cells)| !has_number(cells));
+            let header = sampled[..first].iter().rposition(|(_, cells)| {
+                !has_number(cells) && !cells.iter().all(|cell| is_missing(cell))
+            });
             let is_header = |&place: &usize| {
                 width > 1
                     && sampled[place].1.iter().filter(|cell| !cell.is_empty()).count() >= width
@@ -178,6 +180,17 @@ impl<'a> Layout<'a> {
         self.headers.iter().find_map(within).unwrap_or_default()
     }
 
+    /// Whether the first row has a cell past the header's last, so that any name may be misplaced.
+    fn has_unnamed_column(&self) -> bool {
+        let mut cells = Vec::new();
+        self.rows.clone().read(&mut cells);
+        // With commas, the row's own error is the better one: it is likely a decimal comma.
+        self.rows.separator != b','
+            && cells
+                .get(self.header().len())
+                .is_some_and(|cell| !cell.is_empty() && !cell.starts_with('#'))
+    }
+
     /// The place of a column, counted from 0.
     pub fn find(&self, column: &Spanned<Column>) -> Result<usize, Diagnostic> {
         let error = |message: String| Diagnostic::error(message).at(column.span);
@@ -189,6 +202,10 @@ impl<'a> Layout<'a> {
             Column::Named(name) => name,
         };
         match self.named(name)[..] {
+            [_] if self.has_unnamed_column() => Err(error(
+                "the rows are longer than the header".into(),
+            )
+            .help("R writes row numbers under no heading; give the column's number, from 1")),
             [place] if self.header().len() <= self.width || self.rows.separator != b' ' => {
                 Ok(place)
             }

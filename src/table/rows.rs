@@ -43,8 +43,10 @@ impl<'a> Rows<'a> {
         while bytes.get(end) == Some(&b'"') {
             end += 2 + memchr::memchr(b'"', &bytes[end + 1..])?;
         }
+        let next =
+            bytes[end..].iter().find(|&&byte| self.separator == b' ' || !self.is_blank(byte));
         let is_whole =
-            bytes.get(end).is_none_or(|&next| next == self.separator || next.is_ascii_whitespace());
+            next.is_none_or(|&next| next == self.separator || next.is_ascii_whitespace());
         (end > 0 && is_whole).then_some(end)
     }
 

@@ -64,6 +64,11 @@ fn gaps_are_bridged_with_one_warning() {
 }
 
 #[test]
+fn empty_readings_at_the_start_keep_their_time() {
+    assert_eq!(values("value=x", "x,y\nNaN,NaN\nNaN,NaN\n1,1\n2,2"), [1.0, 1.0, 1.0, 2.0]);
+}
+
+#[test]
 fn the_long_form_becomes_a_family() {
     let folder = with_table(
         "time=time:value=x:by=id\nFRAMES:5\nLOOP:D:offset",
@@ -108,6 +113,8 @@ fn what_is_ambiguous_is_an_error_at_its_row() {
         ("t,v\n23:59:59,1\n00:00:01,2", "csv:3:1", "next day"),
         ("t,v\n5,1\n00:00:09,2", "csv:3:1", "mixes"),
         ("t v w\n0 1 2\n1 2\n2 2 2", "csv:3:1", "short"),
+        ("t v\n1 0 10\n2 1 20", "Script.kfs:3", "longer than the header"),
+        ("t,v\n0,1\n1,\"1\" 500", "csv:3:", "expected a number"),
         ("t,v,v\n0,1,2", "Script.kfs:3", "both called"),
         ("t,w\n0,1", "Script.kfs:3", "its columns are `t`, `w`"),
         ("0,1", "Script.kfs:3", "no header"),
