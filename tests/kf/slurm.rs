@@ -269,10 +269,17 @@ fn jobs_on_another_cluster_are_watched_and_cancelled_there() {
         calls.lines().all(|line| line.starts_with("sbatch") || line.contains(" --clusters=other ")),
         "{calls}"
     );
+}
 
-    let (_folder, mut command) =
+#[test]
+#[ignore = "needs povray"]
+fn a_refusal_is_explained_and_costs_no_image() {
+    let (folder, mut command) =
         site("echo 'sbatch: error: QOSMaxSubmitJobPerUserLimit' >&2; exit 1");
-    Run::of(&mut command).fails("The array has 4 tasks").says("--tasks N");
+    folder.kf(&format!("{} --frames 1", SUBMIT.replace("--slurm", ""))).ok();
+    let image = folder.bytes("out/scene_0001.png");
+    Run::of(command.arg("--force")).fails("The array has 4 tasks").says("--tasks N");
+    assert_eq!(folder.bytes("out/scene_0001.png"), image);
 }
 
 #[test]

@@ -73,20 +73,34 @@ impl Submission {
         let job = JobFolder::create(production, images, &tasks)
             .context("cannot write the job's files")?;
 
-        // Under `--force` an old image is still fresh, and would pass for a finished one.
+        // Under `--force` an old image is still fresh, and would pass for a finished one. It is
+        // only set aside for now, since Slurm may refuse the jobs.
+        let mut set_aside = Vec::new();
         for &still in job.tasks.iter().flatten().filter(|&&still| images.is_fresh(still)) {
-            std::fs::remove_file(images.path(still))?;
+            let kept = job.folder.join(format!("old-{}", set_aside.len()));
+            std::fs::rename(images.path(still), &kept)?;
+            set_aside.push((kept, images.path(still)));
         }
-
         let mut submission =
             Self { job, ids: Vec::new(), encodes, _cancel_first: interrupt::hold() };
-        let array = slurm.submit_array(&submission.job)?;
-        submission.ids.push(array.clone());
-        if encodes {
-            submission.ids.push(slurm.submit_encoder(&submission.job, &array)?);
+        let outcome = submission.submit_jobs(slurm);
+        for (kept, image) in set_aside {
+            if outcome.is_ok() {
+                std::fs::remove_file(kept)
+            } else {
+                std::fs::rename(kept, image)
+            }?;
         }
-        interrupt::check()?;
-        Ok(submission)
+        outcome.map(|()| submission)
+    }
+
+    fn submit_jobs(&mut self, slurm: &Slurm) -> Result<()> {
+        let array = slurm.submit_array(&self.job)?;
+        self.ids.push(array.clone());
+        if self.encodes {
+            self.ids.push(slurm.submit_encoder(&self.job, &array)?);
+        }
+        Ok(interrupt::check()?)
     }
 
     /// Leaves the jobs to run.
