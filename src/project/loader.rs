@@ -134,6 +134,11 @@ impl Loader {
                 .note(self.read_scene(&origin.scene).map_err(|error| error.at(name.span)))?;
             let first_file_number = origin.frames().map_or(1, |_| origin.first_number().into());
             let numbering = origin.numbering(draft.timing.frames);
+            if numbering.subset.as_ref().is_some_and(|subset| subset.last().is_none()) {
+                problems.push(
+                    Diagnostic::warning("this INI file's subset holds no frames").at(name.span),
+                );
+            }
             let finder = Arc::new(Finder::new(origin.options, Arc::clone(&self.sources)));
             let inputs: Vec<PathBuf> =
                 self.sources.revisions().paths().map(Path::to_owned).collect();

@@ -273,7 +273,8 @@ impl RenderPlan {
     /// The frame's number and the count of frames, or 0 for each that the scene never asks for.
     pub(super) fn numbering(&self, frame: Frame) -> [u32; 2] {
         let total = self.project.timeline().timing.frames;
-        [if self.uses_frame { frame.0 } else { 0 }, if self.uses_total { total } else { 0 }]
+        let is_numbered = self.uses_frame && !self.project.numbering.is_still;
+        [if is_numbered { frame.0 } else { 0 }, if self.uses_total { total } else { 0 }]
     }
 
     /// Files go by the names that the scene gives them, since machines that share a job may mount

@@ -98,7 +98,7 @@ pub struct Settings {
     pub has_alpha: bool,
     /// Whether a PNG has 16 bits a sample.
     pub is_deep: bool,
-    /// The user's own POV-Ray options, which come last and so win.
+    /// The user's own POV-Ray options. They win over the quality, but not over kf's files and loop.
     pub options: Vec<String>,
     /// The most povray processes to run at once.
     pub jobs: Option<usize>,

@@ -52,6 +52,26 @@ fn its_shell_commands_are_not_run() {
 }
 
 #[test]
+fn a_subset_past_the_end_draws_a_warning() {
+    let folder = Folder::new("", "");
+    folder.write("a.ini", "+Iscene.pov\nFinal_Frame=4\nSubset_Start_Frame=9");
+    folder.kf("a.ini").says("subset holds no frames");
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn a_still_is_not_the_first_frame_of_an_animation() {
+    let folder = Folder::empty();
+    folder.write("scene.pov", wall("", "rgb <1 - frame_number, 0, frame_number>"));
+    folder.write("a.ini", "+Iscene.pov +W3 +H2");
+    for (frames, colour) in [(1, RED), (2, BLUE)] {
+        folder.write("Script.kfs", format!("SOURCE:a.ini\nFRAMES:{frames}"));
+        folder.kf("render Script.kfs --frames 1").ok();
+        assert_eq!(folder.colour(1), colour);
+    }
+}
+
+#[test]
 fn one_that_leads_nowhere_is_an_error() {
     let folder = Folder::empty();
     folder.write("a.ini", "Width=3").kf("a.ini").fails("names no scene");
