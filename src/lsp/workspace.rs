@@ -76,14 +76,16 @@ impl Workspace {
         )
     }
 
-    /// A script with no scene of its own is checked as part of an open or nearby one that includes it.
+    /// A script that is no film is checked as part of an open or nearby one that includes it.
     fn includer_of(&self, path: &PathBuf) -> Option<PathBuf> {
         let has_line = |path: &Path, wanted: &dyn Fn(&str) -> bool| {
             lines(&self.text_of(path)).any(|line| wanted(line.trim_start()))
         };
         let includes = |line: &str| {
             line.contains("INCLUDE")
-                && line.contains(name_of(path))
+                && line
+                    .match_indices(name_of(path))
+                    .any(|(at, _)| line[..at].trim_end().ends_with([':', '/', '\\', '"']))
                 && !line.starts_with(['/', '#'])
         };
         let mut nearby: Vec<PathBuf> = folder_of(path)

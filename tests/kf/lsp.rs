@@ -163,6 +163,15 @@ fn diagnostics_follow_unsaved_text_and_hints_become_fixes() {
 }
 
 #[test]
+fn a_script_is_not_taken_for_an_include_with_a_longer_name() {
+    let folder = Folder::new("FRAMES:2\nINCLUDE:catwalk.kfs", "");
+    folder.write("catwalk.kfs", "");
+    let mut server = Server::start(folder);
+    server.edit("walk.kfs", "SOURCE:scene.pov\nFRAMES:oops");
+    assert_eq!(server.diagnostics("walk.kfs", 1)[0]["range"]["start"]["line"], 1);
+}
+
+#[test]
 fn check_gives_the_same_diagnostics_as_json() {
     let folder =
         Folder::new("FRAMES:9\nKEYS:Height:1=0\nTEXT:Label:1=\"é😀 {2 * Hieght}\"", "Height Label");
