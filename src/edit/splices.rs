@@ -137,8 +137,8 @@ impl Editor<'_> {
         let (neighbour, is_first) = (&keys[next.saturating_sub(1)], next == 0);
         unlocked(&neighbour.line_lock)?;
         let (when, what) = (self.spell_time(time, neighbour.times[0]), spell(value));
-        let (own_time, own_value) =
-            (Precision::default().to_string(neighbour.time), spell(neighbour.value));
+        // As written, so that the two ranges still meet when a constant changes.
+        let (own_time, own_value) = (self.text(neighbour.times[0]), self.text(neighbour.values[0]));
         let before = |span: Span, fields: &[&str]| {
             (
                 span.moved(span.start, span.start),

@@ -64,6 +64,7 @@ fn each_change_rewrites_only_its_own_text_and_is_undone_exactly() {
         ),
         (ranges, add(4), Ok("ANIMATIONPOINT:A:1:4:0:7:quad-in:4:9:7:5:quad-in:9:20:5:2")),
         (ranges, add(22), Ok("ANIMATIONPOINT:A:1:9:0:5:quad-in:9:20:5:2:20:22:2:7")),
+        ("ANIMATIONPOINT:A:1:4+5:0:2*3", add(12), Ok("ANIMATIONPOINT:A:1:4+5:0:2*3:4+5:12:2*3:7")),
         (ranges, delete(1), Ok("ANIMATIONPOINT:A:1:20:0:2:quad-in")),
         (ranges, ease(1, json!("hold")), Ok("ANIMATIONPOINT:A:1:9:0:5:quad-in:9:20:5:2:hold")),
         (
