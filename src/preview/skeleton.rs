@@ -38,7 +38,7 @@ fn sticks(timeline: &Timeline, sample: &Sample<'_>, root: BoneId) -> Vec<Stick> 
             continue;
         };
         let parent = &segments[above];
-        if parent.head != parent.tail {
+        if parent.length > 0.0 {
             sticks.push([segment.head, segment.tail, parent.nearest_point(segment.head)]);
             continue;
         }
@@ -51,8 +51,8 @@ fn sticks(timeline: &Timeline, sample: &Sample<'_>, root: BoneId) -> Vec<Stick> 
         let hinge = if bone.is_hinged { carrier * bone.hinge.unit() } else { DVec3::ZERO };
         let start = parent.head + hinge * hinge.dot(segment.head - parent.head);
         sticks.push([start, segment.head, parent.head]);
-        let is_last = segment.head == segment.tail
-            && segments.iter().all(|other| other.parent != Some(index));
+        let is_last =
+            segment.length == 0.0 && segments.iter().all(|other| other.parent != Some(index));
         let onward = sample.transform(bones[index], Space::World).rotation
             * carrier.conjugate()
             * (segment.head - start);

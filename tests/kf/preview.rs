@@ -2,11 +2,12 @@
 
 use std::process::Command;
 
-use crate::server::Preview;
+use glam::DVec3;
 use serde_json::json;
 
 use crate::film::flat_shots;
 use crate::render::{RENDER, sliding};
+use crate::server::Preview;
 use crate::sound::{clicked_frames, clicks};
 use crate::support::{BALL, Folder, KF, Run, in_repository, wait_until, wall};
 
@@ -216,4 +217,23 @@ fn the_page_and_the_videos_work_in_a_real_browser() {
     )
     .ok()
     .says("fail 0");
+}
+
+#[test]
+fn a_figure_of_pivots_has_forearms_and_shins_on_every_frame() {
+    let folder = Folder::empty();
+    folder.kf("init . --example robot").clean();
+    let preview = Preview::start(&folder, "--povray ./none");
+    preview.wait_for(|state| state["revision"] == 1);
+    for frame in 1..=48 {
+        let moment = preview.json(&format!("/moment/{frame}"));
+        let sticks: Vec<[[f64; 3]; 3]> = serde_json::from_value(moment["bones"].clone()).unwrap();
+        let as_long_as = |length: f64| {
+            let lengths =
+                sticks.iter().map(|[head, tail, _]| DVec3::from(*head).distance((*tail).into()));
+            lengths.filter(|found| (found - length).abs() < 1e-9).count()
+        };
+        // From shoulder to elbow, and from hip to knee, in the script.
+        assert_eq!([as_long_as(0.95), as_long_as(1.1)], [4, 4], "frame {frame}");
+    }
 }
