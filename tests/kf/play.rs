@@ -89,7 +89,7 @@ fn a_loops_seam_is_blended() {
 #[test]
 fn any_kind_of_figure_takes_a_clip_from_another_skeleton() {
     let [jacks, scout_file] = ["mocap/jacks.bvh", "scout/scout.gltf"]
-        .map(|file| in_repository("examples").join(file).display().to_string());
+        .map(|file| in_repository("examples").join(file).display().to_string().replace('\\', "/"));
     let own: String = ["L", "R"].iter().zip([1, -1]).map(|(side, x)| format!(
         "BONE:Arm{side}:parent=Chest:from=<{x}*0.2,1.4,0>:to=<{x}*0.4,1.2,0>\nBONE:Forearm{side}:parent=Arm{side}:from=<{x}*0.4,1.2,0>:to=<{x}*0.6,1,0>\nBONE:Hand{side}:parent=Forearm{side}
 BONE:Thigh{side}:parent=Own:head=<{x}*0.1,0,0>:axis=-y:length=0.45\nBONE:Shin{side}:parent=Thigh{side}:length=0.45\nBONE:Foot{side}:parent=Shin{side}\n")).collect();

@@ -238,6 +238,6 @@ fn povray_itself_reads_the_options_file_that_its_gui_is_given() {
     let render = || folder.kf("render old.ini[Short] --size 8x6 --povray ./pvengine64");
     render().ok();
     assert_eq!([folder.colour(1), folder.colour(2)], [[0, 0, 255], [255, 0, 255]]);
-    folder.write("a.inc", "\noops");
+    folder.write("a.inc", "// one\nsphere { 0, oops }\n");
     render().fails("a.inc:2");
 }

@@ -66,7 +66,7 @@ fn a_frame_that_is_open_is_replaced_once_it_is_closed_or_else_named() {
 fn the_gui_is_found_where_it_installs_and_driven_by_its_own_rules() {
     let folder = Folder::new(SCRIPT, "red Level");
     let stand_in = std::fs::read(Path::new(KF).with_file_name("examples/pvengine64.exe"))
-        .expect("a plain `cargo test` builds it");
+        .expect("`cargo build --examples` builds it");
     folder
         .write("Programs/POV-Ray/v3.7/bin/pvengine64.exe", stand_in)
         .write("Téléchargé/keep", "")
