@@ -7,6 +7,7 @@ mod data;
 mod debian;
 mod film;
 mod frames;
+mod lsp;
 mod measure;
 mod model;
 mod motion;
@@ -15,7 +16,7 @@ mod render;
 mod rig;
 
 fn main() {
-    let groups: [(&str, fn()); 11] = [
+    let groups: [(&str, fn()); 12] = [
         ("frames", frames::run),
         ("rig", rig::run),
         ("motion", motion::run),
@@ -27,6 +28,7 @@ fn main() {
         ("animations", debian::animations),
         ("light", debian::light),
         ("preview", preview::run),
+        ("lsp", lsp::run),
     ];
     let wanted: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
     for (name, run) in groups {

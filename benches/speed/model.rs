@@ -9,7 +9,7 @@ const AROUND: usize = 100;
 const JOINTS: usize = 20;
 
 /// A tube on a chain of joints, with four of them for each vertex.
-fn write_figure(bench: &Bench) {
+pub fn write_figure(bench: &Bench) {
     let vertices = || {
         (0..RINGS * AROUND).map(|index| {
             ((index / AROUND) as f32 / RINGS as f32, (index % AROUND) as f32 / AROUND as f32)
