@@ -1,5 +1,8 @@
 //! The docs, the help, and getting started.
 
+use std::collections::BTreeSet;
+use std::path::Path;
+
 use crate::support::{Folder, in_repository};
 
 /// Each fenced block of a page: its language, the file name after that if any, and its text.
@@ -20,11 +23,19 @@ fn pages() -> Vec<(String, String)> {
     paths.map(|path| (path.display().to_string(), std::fs::read_to_string(path).unwrap())).collect()
 }
 
-/// A block with a file name is saved under it, for the scripts after it on its page. A script with
-/// a SOURCE line must then make its frames without a warning; any other must at least compile.
+/// A script with a SOURCE or a SHOT must make its frames without a warning, and any other its values.
+fn run_script(folder: &Folder, text: &str) {
+    let has_length = text.contains("FRAMES") || text.contains("SHOT");
+    let has_scene = text.contains("SOURCE") || text.contains("SHOT");
+    folder.write("block.kfs", format!("{}{text}", if has_length { "" } else { "FRAMES:48\n" }));
+    folder.kf(if has_scene { "block.kfs" } else { "values block.kfs" }).clean();
+}
+
+/// A block named `values` or `out/FILE` claims lines that the script before it gives. One with any
+/// other name is saved under it, for the scripts after it on its page.
 #[test]
-fn every_script_in_the_docs_runs() {
-    let mut scripts = 0;
+fn every_script_in_the_docs_runs_and_gives_what_they_claim() {
+    let (mut scripts, mut claims) = (0, 0);
     for (name, page) in pages() {
         let folder = Folder::empty();
         folder
@@ -32,41 +43,93 @@ fn every_script_in_the_docs_runs() {
         folder.write("test.pov", std::fs::read(in_repository("test.pov")).unwrap());
         folder.kf("init . --example film").clean();
         for (language, file, text) in blocks(&page) {
-            if !file.is_empty() {
+            println!("{name}:\n{text}");
+            if file == "values" || file.starts_with("out/") {
+                let given = if file == "values" {
+                    folder.kf("values block.kfs").out
+                } else {
+                    folder.read(file)
+                };
+                assert!(
+                    text.lines().all(|claim| given.lines().any(|line| line == claim)),
+                    "{given}"
+                );
+                claims += 1;
+            } else if !file.is_empty() {
                 folder.write(file, text);
             }
             if language == "kfs" {
-                println!("{name}:\n{text}");
-                folder.write(
-                    "block.kfs",
-                    format!(
-                        "{}{text}",
-                        if text.contains("FRAMES") || text.contains("SHOT") {
-                            ""
-                        } else {
-                            "FRAMES:48\n"
-                        }
-                    ),
-                );
-                folder
-                    .kf(if text.contains("SOURCE") || text.contains("SHOT") {
-                        "block.kfs"
-                    } else {
-                        "values block.kfs"
-                    })
-                    .clean();
+                run_script(&folder, text);
                 scripts += 1;
             }
         }
     }
-    assert!(scripts >= 15);
+    assert!(scripts >= 15 && claims >= 6);
+}
+
+fn long_options<'a>(texts: impl Iterator<Item = &'a str>) -> BTreeSet<String> {
+    let words = texts
+        .flat_map(|text| text.split(|letter: char| !letter.is_ascii_alphabetic() && letter != '-'));
+    words.filter(|word| word.starts_with("--") && word.len() > 2).map(String::from).collect()
+}
+
+#[test]
+fn the_tables_of_options_match_the_help() {
+    let in_tables = |pages: &[&str]| {
+        let read =
+            |page| std::fs::read_to_string(in_repository(&format!("docs/{page}.md"))).unwrap();
+        let text: String = pages.iter().map(read).collect();
+        long_options(
+            text.lines()
+                .filter(|line| line.starts_with("| `-"))
+                .filter_map(|row| row.split('|').nth(1)),
+        )
+    };
+    for (command, pages) in
+        [("", &["commands"][..]), ("render", &["commands", "rendering"]), ("preview", &["preview"])]
+    {
+        let help = Folder::empty().kf(&format!("{command} --help")).out;
+        let listed = help.lines().map(str::trim_start).filter(|line| line.starts_with('-'));
+        let mut offered = long_options(listed.filter_map(|line| line.split("  ").next()));
+        // The tables give `-o` by its letter.
+        offered.retain(|option| !["--help", "--version", "--output"].contains(&option.as_str()));
+        let mut documented = in_tables(pages);
+        if command == "render" {
+            documented.remove("--ini");
+        }
+        assert_eq!(documented, offered, "kf {command}");
+    }
+}
+
+/// What a page's headings are called in links.
+fn anchors(page: &Path) -> Vec<String> {
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "")
+    };
+    std::fs::read_to_string(page)
+        .unwrap()
+        .lines()
+        .filter(|line| line.starts_with('#'))
+        .map(anchor)
+        .collect()
 }
 
 #[test]
 fn links_in_the_docs_lead_somewhere() {
     for (name, page) in pages() {
-        for link in page.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
-            assert!(std::path::Path::new(&name).with_file_name(link).exists(), "{name}: {link}");
+        for link in page.split("](").skip(1).filter_map(|rest| rest.split(')').next()) {
+            let (file, section) = link.split_once('#').unwrap_or((link, ""));
+            let path = if file.is_empty() {
+                name.clone().into()
+            } else {
+                Path::new(&name).with_file_name(file)
+            };
+            assert!(path.exists(), "{name}: {link}");
+            assert!(
+                section.is_empty() || anchors(&path).iter().any(|anchor| anchor == section),
+                "{name}: {link}"
+            );
         }
     }
 }
