@@ -53,10 +53,12 @@ impl Timeline {
 
         let mut unsettled = None;
         for _ in 0..MOST_PASSES {
+            let earlier = self.grips();
             unsettled = events
                 .iter()
                 .fold(None, |found, &(time, event)| self.settle(time, event).or(found));
-            if unsettled.is_none() {
+            // A carrier that looks ahead in time may have read a grip before it was known.
+            if unsettled.is_none() && (self.schedule.shifts.is_empty() || self.grips() == earlier) {
                 break;
             }
         }
@@ -64,6 +66,11 @@ impl Timeline {
             let error = Diagnostic::error("where the bone is at this time depends on this very value").at(self.graph.pins[pin].time.span);
             Err(error.help("choose a time at which it lies still: before it is picked up, or after it is let go"))
         })
+    }
+
+    fn grips(&self) -> Vec<[Transform; 2]> {
+        let holds = self.graph.bones.iter().flat_map(|rigged| &rigged.holds);
+        holds.map(|hold| [hold.grip, hold.left]).collect()
     }
 
     /// The state just before anything is picked up at `time`.

@@ -110,3 +110,12 @@ fn a_hand_may_aim_at_where_the_prop_lay() {
         Folder::new(&format!("{rig}{lines}"), "").kf("values Script.kfs").fails(message);
     }
 }
+
+#[test]
+fn a_carrier_may_look_ahead_at_a_prop_that_is_carried_later() {
+    let animation = load(
+        "FRAMES:12\nBONE:Hand:head=y\nBONE:Cup:head=x*5\nATTACH:Cup:to=Hand:from=5
+BONE:Tray\nEXPR:Tray.translate:Cup.head(frame + 5)\nBONE:Ball:head=<9,9,9>\nATTACH:Ball:to=Tray:from=2",
+    );
+    (1..=12).for_each(|frame| assert_near(animation.point("Ball.head", frame), [9.0; 3], 1e-9));
+}
