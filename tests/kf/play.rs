@@ -224,3 +224,12 @@ fn a_retargeted_figure_is_placed_by_its_parent_or_by_its_clip() {
         );
     }
 }
+
+#[test]
+fn a_loop_that_a_play_cannot_keep_draws_a_warning() {
+    let script =
+        |cycle: &str| format!("FRAMES:9\nMOTION:A:a.bvh\nLOOP:A:{cycle}\nPLAY:A:a.bvh:at=5");
+    let folder = Folder::new(&script("pingpong"), "A.figure");
+    folder.write("a.bvh", crate::bvh::SWING).kf("check Script.kfs").ok().says("travels on");
+    folder.script(&script("offset")).kf("check Script.kfs").clean();
+}

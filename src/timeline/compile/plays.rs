@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Compiler;
 use super::tracks::joined;
-use crate::curve::{Route, Shape};
+use crate::curve::{Cycle, Route, Shape};
 use crate::diagnostic::{Diagnostic, Problems, did_you_mean, plural, quoted};
 use crate::model::Model;
 use crate::motion::{JointPose, Playback};
@@ -134,6 +134,18 @@ impl Compiler<'_> {
         Some(match &self.graph.clips[clip] {
             Performance::Played(player) => (clip, Player::new(player.skeleton.clone()), Vec::new()),
             Performance::Recorded(playback) => {
+                if playback.looping.is_some_and(|looping| {
+                    looping.cycle != Cycle::Offset || looping.times.is_some()
+                }) {
+                    let warning = Diagnostic::warning(
+                        "with a PLAY, this figure's LOOP travels on until the next clip",
+                    );
+                    self.problems.push(
+                        warning
+                            .at(span)
+                            .help("it acts as a plain `offset`; write other repeats as PLAY lines"),
+                    );
+                }
                 let fps = self.timing.script_fps;
                 let footage = Footage::Recording(Playback {
                     start: 0.0,
