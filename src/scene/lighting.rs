@@ -148,7 +148,8 @@ impl Scene {
         let mut add =
             |bytes: &[u8]| [bytes, b"\n"].into_iter().for_each(|bytes| hasher.update(bytes));
         Cursor::new(Lexer::of_stencil(edits.main.id, &edits.stencil(&edits.main)))
-            .filter(|token| !is_apart(token.span))
+            // Wherever it is called, `rand` moves on a stream that the world may draw from.
+            .filter(|token| !is_apart(token.span) || token.word() == "rand")
             .for_each(|token| add(token.bytes));
         for (file, (_, slots)) in &edits.files {
             for (index, slot) in slots.iter().enumerate() {

@@ -127,3 +127,22 @@ fn each_run_of_frames_has_its_own_light_even_when_blurred() {
     assert_eq!(runs_with(&folder, ["Save_Photons", "Load_Photons"]), [2, 16]);
     assert!(frames(&folder, "out") == fresh);
 }
+
+#[test]
+#[ignore = "needs povray"]
+fn a_new_draw_from_a_shared_stream_is_a_new_world() {
+    let code = |draw: &str| {
+        format!(
+            "{PHOTONS} #declare S = seed(1); {draw} sphere {{ x * rand(S), 0.2 pigment {{ rgb 1 }} }} {CAMERA}"
+        )
+    };
+    let (folder, shaken) =
+        (room(SLIDE, &code("")), room(SLIDE, &code("#declare Shake = rand(S);")));
+    folder.kf(&format!("{RENDER} --reuse-light")).clean();
+    assert_eq!(runs_with(&folder, ["Save_Photons"]), [1]);
+    folder
+        .write("scene.pov", shaken.read("scene.pov"))
+        .kf(&format!("{RENDER} --reuse-light"))
+        .clean();
+    assert_eq!(runs_with(&folder, ["Save_Photons"]), [1]);
+}
