@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use glam::{DQuat, DVec3, EulerRot};
 
-use crate::support::{Loaded, assert_near, load, random_vector, turn_between, vector};
+use crate::support::{Folder, Loaded, assert_near, load, random_vector, turn_between, vector};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Joint {
@@ -358,4 +358,11 @@ fn limited_chains_follow_smooth_paths_without_a_jump() {
     }
     println!("{} of 280 paths jump", jumps.len());
     assert!(jumps.is_empty(), "{}", jumps.join("\n"));
+}
+
+#[test]
+fn a_keyed_pose_that_is_not_finite_is_an_error() {
+    let script = "FRAMES:5\nBONE:U:length=1:limit.x=-30..30:limit.y=-90..90:limit.z=-90..90
+BONE:F:parent=U:length=1:hinge=z\nEXPR:U.angle:10 * sqrt(3 - frame)\nIK:F:target=<1,1,0>:pole=<0,1,1>";
+    Folder::new(script, "F.tail").kf("values Script.kfs F.tail").fails("finite");
 }

@@ -84,7 +84,8 @@ pub fn swing(
         if root.has_little_twist() {
             // It gives up on a pole far behind it, or it would snap from one stop to the other.
             let most = 2.0 * (180.0 - twist.abs());
-            twist = twist.clamp(-most, most);
+            // `clamp` would panic on a pose that is not finite, which the audit has yet to report.
+            twist = twist.max(-most).min(most);
         }
         turn = rotation_about(line, twist) * turn;
     }
