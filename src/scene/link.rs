@@ -33,7 +33,10 @@ impl Edits {
                 continue;
             };
             let source = survey.finder.sources().get(operand.file);
-            if matches!(used.access, Access::Fixed(_)) {
+            let has_slots = self.files.get(&operand.file).is_some_and(|(_, slots)| {
+                slots.iter().any(|slot| (operand.start..operand.end).contains(&slot.span.start))
+            });
+            if matches!(used.access, Access::Fixed(_)) && !has_slots {
                 self.replace(&source, operand, quoted_path(Fill::SideName(first)));
             } else {
                 by_name.extend(targets.cloned());

@@ -103,3 +103,12 @@ fn a_track_that_changes_nothing_gets_a_warning() {
         folder.kf("check Script.kfs").ok().says(message);
     }
 }
+
+#[test]
+#[ignore = "needs povray"]
+fn a_track_may_pick_a_driven_include_from_an_array() {
+    let code = r#"#declare Files = array[1] { "a.inc" }; #include Files[Pick]"#;
+    let folder = Folder::new("FRAMES:2\nKEYS:Pick:1=0\nKEYS:Tint:1=x:2=z", wall(code, "rgb Tint"));
+    folder.write("a.inc", "#declare Tint = y;").kf("render Script.kfs --size 4x3").ok();
+    assert_eq!([folder.colour(1), folder.colour(2)], [RED, BLUE]);
+}
