@@ -183,3 +183,10 @@ POSEKEYS:Walk{}\nLOOP:Walk:repeat\nKEYS:Plain{}\nLOOP:Plain:repeat",
     ));
     assert_eq!(rig.series("A.angle"), rig.series("Plain"));
 }
+
+#[test]
+fn setting_a_whole_rotation_replaces_its_parts() {
+    let folder = Folder::new("FRAMES:1\nBONE:A:length=1:rotate.x=30", "A.rotate");
+    folder.kf("Script.kfs --set A.rotate=<1,2,3>").clean();
+    assert_eq!(folder.read("out/scene_0001.pov"), "<1,2,3>");
+}

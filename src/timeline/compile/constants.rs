@@ -54,7 +54,8 @@ impl Compiler<'_> {
         let set: Vec<_> =
             sets.iter().filter_map(|(name, _)| self.channel_named(name)?.ok()).collect();
         for bone in self.graph.bones.indices() {
-            let rotate_is_driven = self.graph.bones[bone].track(Channel::Rotate).is_some();
+            let rotate_is_driven = self.graph.bones[bone].track(Channel::Rotate).is_some()
+                || set.contains(&(bone, Channel::Rotate));
             for channel in Channel::ALL {
                 let is_covered = rotate_is_driven && matches!(channel, Channel::RotatePart(_));
                 let is_given = (self.own_values.contains_key(&(bone, channel)) && !is_covered)
