@@ -45,6 +45,8 @@ test("drag, add, delete, ease and undo with the pointer", async (context) => {
   await becomes("1=0 :", "1=0 : 4=3 : bounce-out :");
   await key("Lift: frame 4").press("Delete");
   await becomes("", "");
+  // A drag that starts before the page has caught up is rightly refused.
+  await key("Lift: frame 4").waitFor({ state: "detached" });
 
   const mark = await page.locator(".mark").boundingBox();
   await page.mouse.move(mark.x + 5, mark.y + 5);

@@ -219,7 +219,9 @@ fn the_ini_file_renders_the_same_pictures_in_povrays_own_loop() {
 #[ignore = "needs povray"]
 fn a_small_memory_budget_runs_one_process_at_a_time() {
     let folder = Folder::new(&sliding(4), BALL);
-    folder.program("spy", "[ \"$1\" = --version ] || { kill -0 \"$(cat last)\" && echo > overlap; echo $$ > last; }; exec povray \"$@\"");
+    // Each signs in before it looks, so that of two which start together one sees the other.
+    let look = "echo $$ >> ids; for id in $(cat ids); do [ $id != $$ ] && kill -0 $id && echo > overlap; done";
+    folder.program("spy", &format!("[ \"$1\" = --version ] || {{ {look}; }}; exec povray \"$@\""));
     assert_renders(&folder, "--povray ./spy --memory 10M", 4);
     assert!(!folder.path("overlap").exists());
     assert_renders(&folder, "--povray ./spy --force", 4);
