@@ -115,7 +115,8 @@ test("errors come first, stay selected, and mark their frames; playing shows wha
   save(`SOURCE:test.pov\nFRAMES:2000\nEXPR:Shade:clock\nEXPR:Bad:(frame = 2 | frame = 3)\n${warnings}`);
   await start("--size", "16x12");
   await shows("#messages pre:first-child", "POV-Ray failed");
-  await page.locator("#messages pre").first().selectText();
+  // In one step, since the error is redrawn as more frames fail.
+  await page.locator("#messages").evaluate((list) => getSelection().selectAllChildren(list.firstChild));
   await page.keyboard.press(" ");
   const pictures = new Set();
   await until(async () => pictures.add(await drawing("#picture")).size > 3);
