@@ -1,6 +1,6 @@
 //! One `kf render`, from a loaded film to its video.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{mem, thread};
@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use super::explain::explain;
 use super::footage::Footage;
 use super::light;
+use super::povray::JobId;
 use super::sheet::write_sheet;
 use super::slurm::{JobFolder, JobPart, Slurm, Submission};
 use super::stamp::read_stamped;
@@ -99,7 +100,8 @@ impl RenderRequest {
         }
         light::gather(store, groups.iter().map(|stills| stills[0]), observer)?;
         let progress = observer.stage("Rendering", groups.iter().map(Vec::len).sum());
-        let (mut renderer, mut failed) = (Renderer::new(Arc::clone(store), groups)?, Vec::new());
+        let mut renderer = Renderer::new(Arc::clone(store), groups)?;
+        let mut failed: BTreeMap<JobId, Vec<Still>> = BTreeMap::new();
         if self.settings.jobs != Some(1) {
             renderer.spread_out();
         }
@@ -123,8 +125,8 @@ impl RenderRequest {
                     progress(finished.stills.len());
                     continue;
                 };
-                failed.extend(finished.stills);
-                // Earlier frames carry on, so that the error shown is always the first.
+                failed.entry(job).or_default().extend(finished.stills);
+                // Earlier frames carry on, so that the error shown is always the first, and only it.
                 if !self.keep_going {
                     renderer.pool.abandon_after(job);
                 }
@@ -132,6 +134,8 @@ impl RenderRequest {
         }
         drop(progress);
         observer.report(&renderer.report());
+        let shown = if self.keep_going { failed.len() } else { 1 };
+        let failed: Vec<Still> = failed.into_values().take(shown).flatten().collect();
         let hint = (!self.keep_going)
             .then(|| "With --keep-going, kf renders the other frames all the same.".into());
         ensure!(

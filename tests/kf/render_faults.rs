@@ -34,6 +34,20 @@ fn povrays_messages_are_shown_once_against_the_template() {
 
 #[test]
 #[ignore = "needs povray"]
+fn only_the_earliest_error_is_shown_even_if_a_later_frame_fails_sooner() {
+    let folder = Folder::new(&sliding(2), format!("{BALL}#error str(frame_number, 0, 0)"));
+    let first_waits =
+        "case \"$*\" in *+SF1*) until [ -e second ]; do sleep 0.1; done; sleep 0.3;; esac";
+    folder.program(
+        "late",
+        &format!("{first_waits}; povray \"$@\"; code=$?; case \"$*\" in *+SF2*) touch second;; esac; exit $code"),
+    );
+    let run = folder.kf(&format!("{RENDER} --povray ./late")).fails("no fresh image of frame 1\n");
+    assert_eq!(run.err.matches("POV-Ray failed").count(), 1, "{}", run.err);
+}
+
+#[test]
+#[ignore = "needs povray"]
 fn a_crash_or_a_cut_image_costs_only_its_own_frame() {
     let cut = "for a; do case $a in +O*) o=$(echo \"$a\" | cut -d'\"' -f2);; esac; done; head -c 200 out/scene_0001.png > \"${o%.png}2.png\"; exit 0";
     for (fault, message) in [("kill -SEGV $$", "SIGSEGV"), (cut, "no whole image")] {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::ExitStatus;
 
+use super::{Job, JobId};
 use crate::diagnostic::{Diagnostic, Report, line_span};
 use crate::files::name_of;
 use crate::frames::{Frame, FrameSet};
@@ -18,9 +19,9 @@ const MOST_WARNINGS: usize = 50;
 /// A file and a line.
 type Place = Option<(PathBuf, usize)>;
 
-/// Each distinct message, with the frames that it stopped: none, for a warning.
+/// Each distinct message, with the jobs that it stopped: none, for a warning.
 #[derive(Debug, Default)]
-pub struct Messages(BTreeMap<(Place, String), Vec<Frame>>);
+pub struct Messages(BTreeMap<(Place, String), Vec<(JobId, Frame)>>);
 
 fn unwrapped(log: &str) -> Vec<String> {
     let mut messages: Vec<String> = Vec::new();
@@ -71,12 +72,12 @@ fn parse(
 }
 
 impl Messages {
-    /// Takes in one process's log, with the frame that it failed on and how it ended.
+    /// Takes in one process's log, with the job that it failed on and how it ended.
     pub(super) fn read(
         &mut self,
         log: &str,
         original_of: impl Fn(&str) -> Option<PathBuf>,
-        failure: Option<(Frame, ExitStatus)>,
+        failure: Option<(&Job, ExitStatus)>,
     ) {
         let lines = unwrapped(log);
         let mut fatal = None;
@@ -87,7 +88,7 @@ impl Messages {
                 self.0.entry((place, text)).or_default();
             }
         }
-        let Some((frame, exit)) = failure else { return };
+        let Some((job, exit)) = failure else { return };
         let unexplained = || {
             let last =
                 lines.iter().rev().find(|line| !line.trim().is_empty() && *line != "Render failed");
@@ -101,7 +102,18 @@ impl Messages {
             };
             (None, text)
         };
-        self.0.entry(fatal.unwrap_or_else(unexplained)).or_default().push(frame);
+        self.0
+            .entry(fatal.unwrap_or_else(unexplained))
+            .or_default()
+            .push((job.id, job.moment.frame));
+    }
+
+    pub(super) fn forget_errors_after(&mut self, last: JobId) {
+        self.0.retain(|_, stopped| {
+            let is_warning = stopped.is_empty();
+            stopped.retain(|&(job, _)| job <= last);
+            is_warning || !stopped.is_empty()
+        });
     }
 
     pub fn report(&self) -> Report {
@@ -111,9 +123,9 @@ impl Messages {
         messages.sort_by_key(|((place, _), _)| {
             place.as_ref().is_none_or(|(path, _)| !name_of(path).ends_with(".pov"))
         });
-        for ((place, text), frames) in messages {
-            let diagnostic = match frames.iter().copied().collect::<FrameSet>() {
-                _ if frames.is_empty() => Diagnostic::warning(format!("POV-Ray: {text}")),
+        for ((place, text), stopped) in messages {
+            let diagnostic = match stopped.iter().map(|&(_, frame)| frame).collect::<FrameSet>() {
+                _ if stopped.is_empty() => Diagnostic::warning(format!("POV-Ray: {text}")),
                 frames => Diagnostic::error(format!("POV-Ray failed on {frames}: {text}")),
             };
             let Some((path, line)) = place else {

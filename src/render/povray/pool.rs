@@ -78,13 +78,14 @@ impl Pool {
         self.running.is_empty() && !self.queue.is_empty()
     }
 
-    /// Gives up on every job that was added after this one.
+    /// Gives up on every job that was added after this one, and on what has gone wrong with them.
     pub fn abandon_after(&mut self, job: JobId) {
         let end = *self
             .abandoned_from
             .insert(self.abandoned_from.map_or(job, |earlier| earlier.min(job)));
         self.queue.retain(|queued| queued.id < end);
         self.running.retain(|batch| batch.remaining.iter().any(|next| next.id < end));
+        self.messages.forget_errors_after(end);
     }
 
     /// Returns what has finished since the last call, to be stored before [`Self::refill`].
@@ -100,8 +101,7 @@ impl Pool {
             // Otherwise, after its last image povray only sleeps.
             let is_working = exit.is_none() && batch.first.conduct.works_until_exit;
             finished.extend(iter::from_fn(|| (!is_working).then(|| batch.collect())?));
-            let unfinished = batch.remaining.front().map(|job| job.moment.frame);
-            if exit.is_none() && unfinished.is_some() {
+            if exit.is_none() && !batch.remaining.is_empty() {
                 self.running.push(batch);
                 continue;
             }
@@ -109,7 +109,8 @@ impl Pool {
             if let Some(usage) = batch.usage.filter(|_| batch.collected > 0) {
                 self.sizing.note_finished(usage, batch.collected);
             }
-            self.messages.read(&batch.log(), |name| batch.original_of(name), unfinished.zip(exit));
+            let failure = batch.remaining.front().zip(exit);
+            self.messages.read(&batch.log(), |name| batch.original_of(name), failure);
             finished.extend(batch.finish(None));
             // An error ends the whole batch, though its later frames may be sound.
             self.requeue(batch);
