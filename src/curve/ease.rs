@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::builtin;
 use crate::diagnostic::{Diagnostic, did_you_mean, quoted};
+use crate::math::bisect;
 
 /// Shapes how a value travels from one key to the next.
 ///
@@ -42,6 +43,17 @@ impl Ease {
             Some(interpolator) if t > 0.0 && t < 1.0 => interpolator.progress(t),
             _ => t.clamp(0.0, 1.0),
         }
+    }
+
+    /// When it first gets as far as `progress`, which is from 0 to 1.
+    pub(super) fn first_reaches(&self, progress: f64) -> f64 {
+        const STEPS: f64 = 64.0;
+        if progress <= 0.0 || progress >= 1.0 {
+            return progress;
+        }
+        let is_there = |t: f64| self.at(t) >= progress;
+        let late = (1..).map(|step| f64::from(step) / STEPS).find(|&t| is_there(t)).unwrap_or(1.0);
+        bisect(late, late - STEPS.recip(), is_there)
     }
 
     /// The slopes at the start and the end, measured just inside so that a jump does not count.

@@ -15,6 +15,8 @@ pub struct Path {
     /// The first point and the last, which are the same on a closed path.
     ends: [Value; 2],
     segments: Vec<Segment>,
+    /// For each point as it was given, how many segments lead up to it.
+    segments_before: Vec<usize>,
     /// The distance to the start of each piece, and then to the end of the path.
     distances: Vec<f64>,
 }
@@ -29,6 +31,12 @@ impl Path {
         round: bool,
     ) -> Self {
         let coincide = |a: &Value, b: &Value| (*a - *b).length() < 1e-100;
+        let mut segments_before = vec![0];
+        for [from, to] in points.array_windows() {
+            segments_before.push(
+                segments_before[segments_before.len() - 1] + usize::from(!coincide(from, to)),
+            );
+        }
         points.dedup_by(|a, b| coincide(a, b));
         if closed && points.len() > 1 && coincide(&points[0], &points[points.len() - 1]) {
             points.pop();
@@ -65,6 +73,7 @@ impl Path {
             closed,
             ends: [first, if closed { first } else { last }],
             segments,
+            segments_before,
             distances,
         }
     }
@@ -75,6 +84,16 @@ impl Path {
 
     pub(super) fn total_length(&self) -> f64 {
         self.distances[self.distances.len() - 1]
+    }
+
+    /// When it first passes each of its points.
+    pub(super) fn point_times(&self) -> Vec<f64> {
+        let ([first, last], length) = (self.extent, self.total_length().max(f64::MIN_POSITIVE));
+        let time = |&segments: &usize| {
+            let distance = self.distances.get(segments * PIECES).copied().unwrap_or(0.0);
+            first + (last - first) * self.ease.first_reaches(distance / length)
+        };
+        self.segments_before.iter().map(time).collect()
     }
 
     /// The share of the path covered. An ease that overshoots carries it beyond 0 or 1.

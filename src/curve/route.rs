@@ -26,6 +26,11 @@ impl Route {
         self.legs.iter().flat_map(|(path, _)| path.extent())
     }
 
+    /// For each path in turn, when it passes each of its points.
+    pub fn point_times(&self) -> impl Iterator<Item = Vec<f64>> {
+        self.legs.iter().map(|(path, _)| path.point_times())
+    }
+
     pub(super) fn extent(&self) -> [f64; 2] {
         [self.legs[0].0.extent()[0], self.legs[self.legs.len() - 1].0.extent()[1]]
     }

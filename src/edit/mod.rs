@@ -1,6 +1,7 @@
 //! Changes to a script's keys and marks, as the least change to its text.
 
 mod keys;
+mod points;
 mod splices;
 
 use std::collections::HashSet;
@@ -122,7 +123,6 @@ impl<'a> Editor<'a> {
         };
         let kind = match self.script.written.tracks().find(|line| line.name().value == track) {
             Some(TrackLine::Formula(_)) => "an expression".into(),
-            Some(TrackLine::Path(_)) => "a PATH".into(),
             Some(_) => return "it comes from `--set`".into(),
             None => match self
                 .script
@@ -131,7 +131,7 @@ impl<'a> Editor<'a> {
                 .find(|line| self.line(line.name.span) == self.line(span))
             {
                 Some(line) => format!("the data file `{}`", line.file.value),
-                None => "poses".into(),
+                None => "another line".into(),
             },
         };
         format!("it comes from {kind}, at {}", self.place(span))

@@ -4,12 +4,12 @@ use super::Editor;
 use super::keys::{Form, Key};
 use crate::curve::builtin_eases;
 use crate::math::{Precision, Value};
-use crate::script::{Group, Script, WrittenKey};
+use crate::script::{Group, Script};
 use crate::source::Span;
 
 /// Its text is ASCII.
 pub type Splice = (Span, String);
-type Splices = Result<Vec<Splice>, String>;
+pub(super) type Splices = Result<Vec<Splice>, String>;
 
 /// The eases on offer, as they are written.
 pub fn ease_names(script: &Script) -> Vec<String> {
@@ -23,19 +23,11 @@ fn spell(value: Value) -> String {
     if parts.len() == 1 { parts.concat() } else { format!("<{}>", parts.join(",")) }
 }
 
-fn after(span: Span) -> Span {
-    span.moved(span.end, span.end)
-}
-
 fn unlocked(lock: &Option<String>) -> Result<(), String> {
     lock.clone().map_or(Ok(()), Err)
 }
 
 /// With its ease.
-fn span_of_key(key: &WrittenKey<Value>) -> Span {
-    key.time.span.to(key.ease.as_ref().map_or(key.value.span, |ease| ease.span))
-}
-
 fn span_of_range(range: &Group) -> Span {
     range.times.span.to(range.ease.as_ref().map_or(range.values[1].span, |ease| ease.span))
 }
@@ -58,7 +50,19 @@ impl Editor<'_> {
             .unwrap_or(":".into())
     }
 
-    fn removal(&self, field: Span) -> Splice {
+    pub(super) fn before(&self, span: Span, fields: &[&str]) -> Splice {
+        let text = fields.iter().map(|field| field.to_string() + &self.colon(span));
+        (span.moved(span.start, span.start), text.collect())
+    }
+
+    pub(super) fn behind(&self, span: Span, fields: &[&str]) -> Splice {
+        (
+            span.moved(span.end, span.end),
+            fields.iter().map(|field| self.colon(span) + field).collect(),
+        )
+    }
+
+    pub(super) fn removal(&self, field: Span) -> Splice {
         (self.separator(field).to(field), String::new())
     }
 
@@ -112,19 +116,16 @@ impl Editor<'_> {
         {
             return Err("there is no such ease".into());
         }
-        let (old, value, first) = match keys[index].form {
-            Form::Key(key) if index + 1 < keys.len() => {
-                (key.ease.as_ref(), key.value.span, key.time.span)
-            }
-            Form::Ranges([_, Some(range)]) => {
-                (range.ease.as_deref(), range.values[1].span, range.values[1].span)
-            }
+        let stretch = match keys[index].form {
+            Form::Pair(pair) if index + 1 < keys.len() => pair.time.to(pair.value),
+            Form::Ranges([_, Some(range)]) => range.values[1].span,
+            Form::Point(path, _) => path.points[path.points.len() - 1].span,
             _ => return Err("an ease shapes the stretch after a key, and this key has none".into()),
         };
-        Ok(Vec::from_iter(match (old, ease) {
-            (Some(old), Some(ease)) => Some((old.span, ease.into())),
-            (Some(old), None) => Some(self.removal(old.span)),
-            (None, ease) => ease.map(|ease| (after(value), self.colon(first) + ease)),
+        Ok(Vec::from_iter(match (keys[index].form.ease(), ease) {
+            (Some(old), Some(ease)) => Some((old, ease.into())),
+            (Some(old), None) => Some(self.removal(old)),
+            (None, ease) => ease.map(|ease| self.behind(stretch, &[ease])),
         }))
     }
 
@@ -139,45 +140,30 @@ impl Editor<'_> {
         let (when, what) = (self.spell_time(time, neighbour.times[0]), spell(value));
         // As written, so that the two ranges still meet when a constant changes.
         let (own_time, own_value) = (self.text(neighbour.times[0]), self.text(neighbour.values[0]));
-        let before = |span: Span, fields: &[&str]| {
-            (
-                span.moved(span.start, span.start),
-                fields.iter().map(|field| field.to_string() + &self.colon(span)).collect(),
-            )
-        };
-        let behind = |span: Span, fields: &[&str]| {
-            (after(span), fields.iter().map(|field| self.colon(span) + field).collect())
-        };
         let ease = neighbour.ease.as_deref().filter(|ease| ease.is_ascii());
+        let pair = format!("{when}={what}");
         Ok(match neighbour.form {
-            Form::Key(key) if is_first => {
-                vec![before(span_of_key(key), &[&format!("{when}={what}")])]
+            Form::Point(path, index) => self.add_point(path, index, time, &what)?,
+            Form::Pair(old) if old.is_pose => {
+                return Err(format!("each key here is a whole pose, at {}", self.place(old.time)));
             }
-            Form::Key(key) => vec![behind(
-                span_of_key(key),
-                &[&[format!("{when}={what}").as_str()], ease.as_slice()].concat(),
-            )],
+            Form::Pair(old) if is_first => vec![self.before(old.span(), &[&pair])],
+            Form::Pair(old) => {
+                vec![self.behind(old.span(), &[&[pair.as_str()], ease.as_slice()].concat())]
+            }
             Form::Ranges([_, Some(range)]) if is_first => {
-                vec![before(span_of_range(range), &[&when, &own_time, &what, &own_value])]
+                vec![self.before(span_of_range(range), &[&when, &own_time, &what, &own_value])]
             }
             Form::Ranges([_, Some(range)]) => {
-                let [last, to] =
-                    [range.time_spans[1], range.values[1].span].map(|span| self.text(span));
-                let rest = behind(
-                    span_of_range(range),
-                    &[&[when.as_str(), &last, &what, &to], ease.as_slice()].concat(),
-                );
-                vec![
-                    (range.time_spans[1], when.clone()),
-                    (range.values[1].span, what.clone()),
-                    rest,
-                ]
+                let ends = [range.time_spans[1], range.values[1].span];
+                let [last, to] = ends.map(|span| self.text(span));
+                let rest = [&[when.as_str(), &last, &what, &to], ease.as_slice()].concat();
+                let rest = self.behind(span_of_range(range), &rest);
+                vec![(ends[0], when), (ends[1], what), rest]
             }
-            Form::Ranges([range, None]) => {
-                Vec::from_iter(range.map(|range| {
-                    behind(span_of_range(range), &[&own_time, &when, &own_value, &what])
-                }))
-            }
+            Form::Ranges([range, None]) => Vec::from_iter(range.map(|range| {
+                self.behind(span_of_range(range), &[&own_time, &when, &own_value, &what])
+            })),
         })
     }
 
@@ -185,10 +171,11 @@ impl Editor<'_> {
         unlocked(&keys[index].line_lock)?;
         let (fields, mut splices, fewest) = match keys[index].form {
             // No ease may follow the last key.
-            Form::Key(key) if index + 1 == keys.len() && index > 0 => {
-                (span_of_key(key), self.set_ease(keys, index - 1, None)?, 1)
+            Form::Pair(pair) if index + 1 == keys.len() && index > 0 => {
+                (pair.span(), self.set_ease(keys, index - 1, None)?, 1)
             }
-            Form::Key(key) => (span_of_key(key), Vec::new(), 1),
+            Form::Pair(pair) => (pair.span(), Vec::new(), 1),
+            Form::Point(path, index) => return self.delete_point(path, index),
             Form::Ranges([Some(closed), Some(opened)]) => {
                 let joined = [
                     (closed.time_spans[1], opened.time_spans[1]),

@@ -68,6 +68,7 @@ pub struct WrittenKey<T> {
 pub struct PathLine {
     pub name: Name,
     pub times: Spanned<[Time; 2]>,
+    pub time_spans: [Span; 2],
     pub points: Vec<Spanned<Value>>,
     pub ease: Option<Spanned<EaseCall>>,
     pub closed: bool,
@@ -151,9 +152,16 @@ pub fn path(line: &Line<'_>) -> Result<PathLine, Diagnostic> {
     let incomplete =
         || line.misshapen("PATH needs a first and a last time, then two or more points");
     let [first, last, rest @ ..] = fields.as_slice() else { return Err(incomplete()) };
-    let times = times(*first, *last)?;
-    let mut path =
-        PathLine { name, times, points: Vec::new(), ease: None, closed: false, round: None };
+    let (times, time_spans) = (times(*first, *last)?, [first.span(), last.span()]);
+    let mut path = PathLine {
+        name,
+        times,
+        time_spans,
+        points: Vec::new(),
+        ease: None,
+        closed: false,
+        round: None,
+    };
     for field in rest {
         match field.text {
             "closed" => path.closed = true,

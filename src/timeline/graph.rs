@@ -224,12 +224,16 @@ impl Track {
         !self.texts.is_empty()
     }
 
+    pub fn curve(&self) -> Option<&Curve> {
+        match &self.motion {
+            Motion::Curve(curve) => Some(curve),
+            Motion::Formula(_) => None,
+        }
+    }
+
     /// The times of its keys, before any looping.
     pub fn key_times(&self) -> Vec<f64> {
-        match &self.motion {
-            Motion::Curve(curve) => curve.key_times(),
-            Motion::Formula(_) => Vec::new(),
-        }
+        self.curve().map(Curve::key_times).unwrap_or_default()
     }
 }
 

@@ -20,10 +20,9 @@ use crate::frames::Timing;
 use crate::source::Span;
 pub use audit::MomentsOf;
 pub use compile::{BrokenNames, ClipFile, Draft, Handle, Inputs, compile};
-pub use graph::{Family, Graph, Origin, TrackId};
+pub use graph::{Family, Graph, Origin, Track, TrackId};
 use graph::{
-    Follow, Motion, Recorded, Reference, Retarget, RiggedBone, ShiftId, Solver, Track, Travel,
-    Variable,
+    Follow, Motion, Recorded, Reference, Retarget, RiggedBone, ShiftId, Solver, Travel, Variable,
 };
 pub use jumps::JumpFinder;
 pub use names::{BONE_TOKENS, Entity, Probe, Quantity, Query, Space};

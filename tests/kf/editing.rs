@@ -34,7 +34,31 @@ fn each_change_rewrites_only_its_own_text_and_is_undone_exactly() {
         "KEYS:A : 1=0.0 : linear : 0.5s=4 : end=1 // é",
         "ANIMATIONPOINT:A:1:9:0:5:quad-in:9:20:5:2",
     );
+    let path = "PATH:A:1:21:0:1:4 // é";
+    let poses = "BONE:B:length=1\nPOSE:up:B.angle=9\nPOSE:rest:B.scale=1\nPOSEKEYS:Wave:1=rest:9=up:20=rest";
     for (line, mut asked, expected) in [
+        (path, moved(1, Value::Null, json!([0, 2])), Ok("PATH:A:1:21:0:2:4 // é")),
+        (path, moved(2, json!(17), json!([0, 5])), Ok("PATH:A:1:17:0:1:5 // é")),
+        (path, moved(1, json!(9), Value::Null), Err("steady speed")),
+        (path, add(5), Ok("PATH:A:1:21:0:7:1:4 // é")),
+        (path, add(7), Ok("PATH:A:1:21:0:1:7:4 // é")),
+        (path, add(24), Ok("PATH:A:1:24:0:1:4:7 // é")),
+        ("PATH:A:5:9:0:1", add(2), Ok("PATH:A:2:9:7:0:1")),
+        ("PATH:A:1:9:0:1:closed", moved(2, json!(12), json!([0, 3])), Ok("PATH:A:1:12:3:1:closed")),
+        (path, delete(0), Ok("PATH:A:1:21:1:4 // é")),
+        ("PATH:A:1:9:0:1", delete(0), Err("needs two points")),
+        (path, ease(1, json!("quad-in")), Ok("PATH:A:1:21:0:1:4:quad-in // é")),
+        (
+            poses,
+            moved(1, json!(12), json!([0, 30])),
+            Ok(&*poses.replace("=9", "=30").replace("9=", "12=")),
+        ),
+        (poses, moved(0, Value::Null, json!([0, 1])), Err("the pose `rest` does not set it")),
+        (poses, ease(0, json!("hold")), Ok(&*poses.replace("rest:9", "rest:hold:9"))),
+        (poses, delete(2), Ok(&*poses.replace(":20=rest", ""))),
+        (poses, add(5), Err("a whole pose, at Script.kfs:6")),
+        ("ANIMATIONPOINT:A:5:5:1:1", add(9), Ok("ANIMATIONPOINT:A:5:5:1:1:5:9:1:7")),
+        ("ANIMATIONPOINT:A:5:5:1:1", add(2), Ok("ANIMATIONPOINT:A:2:5:7:1:5:5:1:1")),
         (
             keys,
             moved(1, json!(19), json!([0, 2.5])),
@@ -92,7 +116,7 @@ fn each_change_rewrites_only_its_own_text_and_is_undone_exactly() {
         let folder = Folder::new(&format!("FRAMES:24\n{line}\n"), "A");
         let (preview, before) =
             (start(folder.write("a.csv", "t,v\n0,1\n1,2\n"), ""), folder.read("Script.kfs"));
-        asked["track"] = "A".into();
+        asked["track"] = if line == poses { "B.angle" } else { "A" }.into();
         match (change(&preview, asked.clone()), expected) {
             (Err(refusal), Err(reason)) => assert!(refusal.contains(reason), "{refusal}"),
             (Ok(()), Ok(expected)) => {
@@ -103,6 +127,20 @@ fn each_change_rewrites_only_its_own_text_and_is_undone_exactly() {
         }
         assert_eq!(folder.read("Script.kfs"), before);
     }
+}
+
+#[test]
+fn a_paths_point_is_shown_when_the_path_passes_it() {
+    // A quarter of the way along, which `quad-in` reaches in half of the time.
+    let preview =
+        start(&Folder::new("FRAMES:24\nPATH:A:1:21:<0,0>:<1,0>:<1,0>:<4,0>:quad-in", "A"), "");
+    let curve = &preview.json("/animation")["curves"][0];
+    let frames =
+        curve["handles"].as_array().unwrap().iter().map(|key| key["frame"].as_f64().unwrap());
+    assert_eq!(
+        frames.map(|frame| format!("{frame:.3}")).collect::<Vec<_>>(),
+        ["1.000", "11.000", "11.000", "21.000"]
+    );
 }
 
 #[test]
