@@ -36,6 +36,11 @@ impl Phase {
 }
 
 impl Loop {
+    /// When it stops, given the times of its first cycle.
+    pub fn end(self, [first, last]: [f64; 2]) -> f64 {
+        self.times.map_or(f64::INFINITY, |times| first + f64::from(times) * (last - first))
+    }
+
     pub fn phase(self, time: f64, [first, last]: [f64; 2]) -> Phase {
         let period = last - first;
         if time < last || period < 1e-9 {

@@ -64,7 +64,13 @@ impl Timeline {
     /// When each recording and each PLAY's clip plays, with its place in the script if it is a PLAY.
     pub fn clip_times(&self) -> Vec<(Option<Span>, [f64; 2])> {
         let times = |performance: &Performance| match performance {
-            Performance::Recorded(playback) => vec![(None, [playback.start, playback.end()])],
+            Performance::Recorded(playback) => {
+                let cycle = [playback.start, playback.end()];
+                vec![(
+                    None,
+                    [cycle[0], playback.looping.map_or(cycle[1], |looping| looping.end(cycle))],
+                )]
+            }
             Performance::Played(player) => {
                 player.spells().map(|(span, times)| (Some(span), times)).collect()
             }

@@ -237,3 +237,20 @@ fn a_figure_of_pivots_has_forearms_and_shins_on_every_frame() {
         assert_eq!([as_long_as(0.95), as_long_as(1.1)], [4, 4], "frame {frame}");
     }
 }
+
+#[test]
+fn a_looped_clips_bar_covers_all_of_its_cycles() {
+    let end_with = |looping: &str| {
+        let folder =
+            Folder::new(&format!("FRAMES:99\nFPS:10\nMOTION:M:clip.bvh\n{looping}"), "M.figure");
+        let preview =
+            Preview::start(folder.write("clip.bvh", crate::bvh::SWING), "--povray ./none");
+        preview.wait_for(|state| state["revision"] == 1);
+        preview.json("/animation")["spells"][0][3].as_f64().unwrap()
+    };
+    let cycle = end_with("") - 1.0;
+    assert_eq!(
+        ["LOOP:M:repeat:times=3", "LOOP:M:offset"].map(end_with),
+        [1.0 + 3.0 * cycle, 100.0]
+    );
+}
