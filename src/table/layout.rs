@@ -154,6 +154,12 @@ impl<'a> Layout<'a> {
             headers.reverse();
             headers.sort_by_key(|(is_plain, ..)| !is_plain);
         }
+        // R numbers its rows in quotes, under no heading.
+        if data.starts_with('"') && first[0].parse::<u64>().is_ok() {
+            for (.., cells) in headers.iter_mut().filter(|header| header.3.len() + 1 == width) {
+                cells.insert(0, &cells[0][..0]);
+            }
+        }
         let named_width = headers.first().filter(|header| header.0).map(|header| header.3.len());
         let width =
             named_width.filter(|&named| named > width || all.separator == b',').unwrap_or(width);
@@ -202,10 +208,10 @@ impl<'a> Layout<'a> {
             Column::Named(name) => name,
         };
         match self.named(name)[..] {
-            [_] if self.has_unnamed_column() => Err(error(
-                "the rows are longer than the header".into(),
-            )
-            .help("R writes row numbers under no heading; give the column's number, from 1")),
+            [_] if self.has_unnamed_column() => {
+                Err(error("the rows are longer than the header".into())
+                    .help("one column has no heading, so give the column's number, from 1"))
+            }
             [place] if self.header().len() <= self.width || self.rows.separator != b' ' => {
                 Ok(place)
             }

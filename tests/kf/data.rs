@@ -100,6 +100,16 @@ fn what_kf_values_prints_reads_back() {
 }
 
 #[test]
+fn the_row_numbers_that_r_writes_shift_no_column() {
+    for separator in [" ", "\t", ",", ";"] {
+        let table = "\"t\" \"v\"\n\"1\" 0 10\n\"2\" 1 20\n".replace(' ', separator);
+        let values =
+            with_table("frame=t:value=v", &table).kf("values Script.kfs --frames 1").clean().out;
+        assert!(values.ends_with("\n1,20\n"), "{table}: {values}");
+    }
+}
+
+#[test]
 fn what_is_ambiguous_is_an_error_at_its_row() {
     for (table, place, cause) in [
         ("t,v\n0,1\n1,oops\n2,3", "csv:3:3", "expected a number"),
