@@ -197,9 +197,11 @@ impl Script {
         !self.broken_keywords.is_empty()
     }
 
-    /// Reports that a required line is absent, unless a faulty one has been reported already.
+    /// Reports that a required line is absent, unless a faulty line may have been meant for it.
     pub fn report_missing(&self, keyword: Keyword, problems: &mut Problems) {
-        if self.broken_keywords.contains(&keyword) {
+        let give_length = [Keyword::Motion, Keyword::Data, Keyword::Play, Keyword::Shot];
+        let stand_ins = give_length.iter().filter(|_| keyword == Keyword::Frames);
+        if stand_ins.chain([&keyword]).any(|line| self.broken_keywords.contains(line)) {
             return;
         }
         let error = Diagnostic::error(format!("the script has no {keyword} line"))

@@ -149,6 +149,12 @@ fn flaws_that_can_be_mended_draw_a_warning() {
 }
 
 #[test]
+fn a_faulty_option_is_the_only_error_though_the_length_is_then_unknown() {
+    let run = with(SWING, "sped=2").kf("check Script.kfs").fails("did you mean `speed`");
+    assert!(!run.err.contains("FRAMES"), "{}", run.err);
+}
+
+#[test]
 fn joints_get_usable_names_and_outrank_tokens() {
     let joint = |name: &str| format!("JOINT {name}\n{{\nOFFSET 0 1 0\nCHANNELS 0\n}}\n");
     let joints = ["head", "Left End Arm", "a.b", "a:b", "a_b_2", "2nd"].map(joint).concat();
