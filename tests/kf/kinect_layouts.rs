@@ -105,6 +105,10 @@ fn a_column_of_ids_parts_two_bodies() {
         .into_iter()
         .for_each(|body| assert_plays(&with(&text, body).load(), &second));
     with(&text, "body=3").kf("Script.kfs").fails("there is no body 3");
+
+    let in_turns: Vec<_> = second.iter().cycle().take(6).cloned().collect();
+    assert!(with(plain(&in_turns), "").load().warns("jumps back and forth"));
+    assert!(!with(plain(&drifting(25, 1.0, 6)), "").load().warns("jumps"));
 }
 
 #[test]

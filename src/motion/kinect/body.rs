@@ -4,6 +4,7 @@ use crate::motion::Format;
 
 pub const HIPS: usize = 0;
 pub const SPINE: usize = 1;
+pub const NECK: usize = 2;
 pub const HEAD: usize = 3;
 pub const SHOULDER_LEFT: usize = 4;
 pub const SHOULDER_RIGHT: usize = 8;

@@ -68,6 +68,10 @@ pub fn read(
     if body.format == Format::KinectAzure {
         problems.extend(convert_azure(&mut positions));
     }
+    problems.extend(proportions::flickers(&positions, body.len()).then(|| {
+        Diagnostic::warning("the figure jumps back and forth from row to row")
+            .help("if two people share the file, it needs a `BodyID` column that tells them apart")
+    }));
     if let Some(smoothing) = options.smoothing {
         smoothing.apply(&mut positions, &inferred, body.len());
     }
