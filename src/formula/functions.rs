@@ -1,5 +1,6 @@
 //! The functions of expressions. Those that POV-Ray has keep its names and meanings.
 
+use crate::math::smoothed;
 use std::ops::RangeInclusive;
 
 use glam::DVec3;
@@ -120,8 +121,7 @@ fn random(earlier: f64, seed: f64) -> f64 {
 }
 
 fn smoothstep(from: f64, to: f64, x: f64) -> f64 {
-    let t = if x == to { 1.0 } else { ((x - from) / (to - from)).clamp(0.0, 1.0) };
-    t * t * (3.0 - 2.0 * t)
+    smoothed(if x == to { 1.0 } else { ((x - from) / (to - from)).clamp(0.0, 1.0) })
 }
 
 /// Random heights in -1..1 at the whole numbers, joined with no jump in speed or acceleration.

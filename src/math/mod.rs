@@ -5,6 +5,8 @@ mod rotation;
 mod transform;
 mod value;
 
+use glam::DVec3;
+
 pub use precision::Precision;
 pub use rotation::{Axis, Order, arc, rotation_about, short_turn, slerp, square_to, turn_angle};
 pub use transform::{Transform, Trs};
@@ -74,4 +76,16 @@ pub fn median(values: impl Iterator<Item = f64>) -> f64 {
 /// How far `distance` is along a fade of this `length`, from 0 to 1. With no length it is a cut.
 pub fn ramp(distance: f64, length: f64) -> f64 {
     if length > 0.0 { (distance / length).clamp(0.0, 1.0) } else { 1.0 }
+}
+
+/// Eases in and out as `t` goes from 0 to 1.
+pub fn smoothed(t: f64) -> f64 {
+    t * t * (3.0 - 2.0 * t)
+}
+
+/// The lowest and the highest corner of the box around some points.
+pub fn bounds(points: impl IntoIterator<Item = DVec3>) -> [DVec3; 2] {
+    points.into_iter().fold([DVec3::INFINITY, DVec3::NEG_INFINITY], |[low, high], point| {
+        [low.min(point), high.max(point)]
+    })
 }

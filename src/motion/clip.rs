@@ -143,6 +143,12 @@ impl Clip {
         DVec3::from_array(std::array::from_fn(|axis| median(extents.iter().map(|it| it[axis]))))
     }
 
+    /// Whether it seems to have z for its vertical. Kinect recordings never do.
+    pub fn is_z_up(&self) -> bool {
+        let size = self.played_extent();
+        self.format == Format::Bvh && size.z > 1.5 * size.y
+    }
+
     /// The figure's height along a unit axis. The rest pose gives it best, since a crouch does not
     /// change that, but Kinect has none, and some BVH figures rest lying down.
     pub fn height_along(&self, up: DVec3) -> f64 {

@@ -67,14 +67,8 @@ pub struct Playback {
 impl Playback {
     /// The whole of a clip, upright, and timed in seconds from 0.
     pub fn in_seconds(clip: Clip) -> Self {
-        let size = clip.played_extent();
-        let conversion = Conversion::new(
-            clip.format,
-            clip.format == Format::Bvh && size.z > 1.5 * size.y,
-            false,
-        );
         Self {
-            conversion,
+            conversion: Conversion::new(clip.format, clip.is_z_up(), false),
             start: 0.0,
             rows: [0.0, (clip.rows - 1) as f64],
             rows_per_frame: clip.rate,

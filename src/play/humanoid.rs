@@ -1,5 +1,6 @@
 //! Finds a human's limbs in a skeleton: by the usual names, or failing that by its shape.
 
+use crate::math::bounds;
 use glam::{DMat3, DQuat, DVec3};
 
 use super::Skeleton;
@@ -86,19 +87,13 @@ fn by_names(skeleton: &Skeleton) -> Option<[[Limb; 2]; 2]> {
 /// Takes the figure to stand upright, with its arms spread along x or z.
 fn by_shape(skeleton: &Skeleton) -> Option<[[Limb; 2]; 2]> {
     let mut points = skeleton.positions(&skeleton.rest);
-    let spread = |axis: usize| {
-        let parts = skeleton.bones().map(|joint| points[joint][axis]);
-        parts.clone().fold(f64::NEG_INFINITY, f64::max) - parts.fold(f64::INFINITY, f64::min)
-    };
-    if spread(2) > spread(0) {
+    let [low, high] = bounds(skeleton.bones().map(|joint| points[joint]));
+    if high.z - low.z > high.x - low.x {
         for point in &mut points {
             *point = DVec3::new(point.z, point.y, -point.x);
         }
     }
-    let (low, high) =
-        skeleton.bones().fold((DVec3::INFINITY, DVec3::NEG_INFINITY), |(low, high), joint| {
-            (low.min(points[joint]), high.max(points[joint]))
-        });
+    let [low, high] = bounds(skeleton.bones().map(|joint| points[joint]));
     let (size, middle) = (high - low, low.midpoint(high));
     let most = |wanted: &dyn Fn(DVec3) -> bool, score: &dyn Fn(DVec3) -> f64| {
         skeleton

@@ -1,5 +1,6 @@
 //! One PLAY line: a take with its timing, its loop and its way across the ground.
 
+use crate::math::smoothed;
 use glam::{DQuat, DVec3};
 
 use super::gait::Gait;
@@ -40,8 +41,7 @@ pub struct Foothold {
 
 /// From 0 to 1 as `elapsed` covers `length`, with no jolt at either end.
 pub fn fade(elapsed: f64, length: f64) -> f64 {
-    let t = if elapsed >= length { 1.0 } else { (elapsed / length).max(0.0) };
-    t * t * (3.0 - 2.0 * t)
+    smoothed(if elapsed >= length { 1.0 } else { (elapsed / length).max(0.0) })
 }
 
 impl Stint {

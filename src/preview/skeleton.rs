@@ -4,6 +4,7 @@ use glam::DVec3;
 use serde_json::{Value as Json, json};
 
 use crate::frames::Frame;
+use crate::math::bounds;
 use crate::rig::{BodyPart, BoneId};
 use crate::timeline::{Query, Sample, Space, StepList, Timeline};
 
@@ -18,12 +19,6 @@ type Stick = [DVec3; 3];
 pub struct Skeletons {
     roots: Vec<BoneId>,
     steps: StepList,
-}
-
-fn bounds(points: impl IntoIterator<Item = DVec3>) -> [DVec3; 2] {
-    points.into_iter().fold([DVec3::INFINITY, DVec3::NEG_INFINITY], |[low, high], point| {
-        [low.min(point), high.max(point)]
-    })
 }
 
 fn sticks(timeline: &Timeline, sample: &Sample<'_>, root: BoneId) -> Vec<Stick> {

@@ -135,7 +135,7 @@ fn motion_line(file: &Path, clip: &Clip, size: DVec3) -> String {
     let path = quoted_if_needed(&file.display().to_string());
     // Kinect recordings are upright and in metres already.
     let options = match clip.format {
-        Format::Bvh if size.z > 1.5 * size.y => ":up=z:height=1.8",
+        _ if clip.is_z_up() => ":up=z:height=1.8",
         Format::Bvh if size.y > 1e-9 => ":height=1.8",
         _ => "",
     };

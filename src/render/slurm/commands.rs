@@ -57,6 +57,10 @@ impl fmt::Display for JobId {
     }
 }
 
+fn cluster_option(cluster: &str) -> String {
+    format!("--clusters={cluster}")
+}
+
 /// A profile may set filters for squeue and scancel, which would hide kf's own jobs from it.
 fn command(name: &str, cluster: Option<&str>) -> Command {
     let mut command = Command::new(name);
@@ -67,7 +71,7 @@ fn command(name: &str, cluster: Option<&str>) -> Command {
         .map(|(key, _)| key)
         .filter(is_filter)
         .for_each(|key| _ = command.env_remove(key));
-    command.args(cluster.map(|cluster| format!("--clusters={cluster}")));
+    command.args(cluster.map(cluster_option));
     command
 }
 
@@ -129,7 +133,7 @@ impl Slurm {
 
     /// With `afterok` it could wait for ever. It checks the images for itself.
     pub(super) fn submit_encoder(&self, job: &JobFolder, array: &JobId) -> Result<JobId> {
-        let cluster = array.cluster.iter().map(|cluster| format!("--clusters={cluster}"));
+        let cluster = array.cluster.as_deref().map(cluster_option).into_iter();
         self.submit(job, cluster.chain([format!("--dependency=afterany:{}", array.number)]))
     }
 
