@@ -67,7 +67,7 @@ impl<'a> Editor<'a> {
                 TrackLine::Ranges(line) => {
                     ranges.extend(line.groups.iter().map(|group| self.ends(&line.name, group)))
                 }
-                TrackLine::Path(line) => paths.push(line),
+                TrackLine::Path(line) => paths.push(&**line),
                 _ => {}
             }
         }

@@ -57,7 +57,7 @@ impl Statement {
         Ok(match line.keyword {
             Keyword::AnimationPoint => Self::Track(TrackLine::Ranges(track::ranges(line)?)),
             Keyword::Keys => Self::Track(TrackLine::Keys(track::keys(line, literal::value)?)),
-            Keyword::Path => Self::Track(TrackLine::Path(track::path(line)?)),
+            Keyword::Path => Self::Track(TrackLine::Path(track::path(line)?.into())),
             Keyword::Expr => Self::Track(TrackLine::Formula(track::formula(line)?)),
             Keyword::Loop => Self::Loop(track::looping(line)?),
             Keyword::Ease => Self::Ease(track::formula(line)?),

@@ -14,7 +14,7 @@ use crate::source::{Span, Spanned};
 pub enum TrackLine {
     Ranges(RangesLine),
     Keys(KeysLine<Value>),
-    Path(PathLine),
+    Path(Box<PathLine>),
     Formula(FormulaLine),
     Text(KeysLine<Vec<Piece>>),
 }

@@ -321,9 +321,9 @@ impl Compiler<'_> {
     /// left for when it becomes a track.
     fn walked_path(&mut self, name: &Name) -> Option<Arc<Route>> {
         let paths = || {
-            self.script
-                .tracks()
-                .filter_map(|line| if let TrackLine::Path(path) = line { Some(path) } else { None })
+            self.script.tracks().filter_map(|line| {
+                if let TrackLine::Path(path) = line { Some(&**path) } else { None }
+            })
         };
         let lines: Vec<_> = paths().filter(|path| path.name.value == name.value).collect();
         if lines.is_empty() {
