@@ -71,7 +71,7 @@ fn radiosity_is_close_to_fresh_and_the_same_in_any_order() {
     shards.into_iter().for_each(|shard| drop(Run::finish(shard).clean()));
     assert_eq!(
         runs_with(&folder, ["Save_Photons", "Radiosity_To_File", "Load_Radiosity"]),
-        [1, 2, 4]
+        [1, 3, 4]
     );
     assert!(frames(&folder, "shards") == frames(&folder, "whole"));
     for (reused, fresh) in frames(&folder, "whole").iter().zip(frames(&folder, "fresh")) {

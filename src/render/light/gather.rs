@@ -2,18 +2,20 @@
 //!
 //! `KEY.light` has photons or radiosity, and `KEY.png` is the stamped image of the last render that
 //! went into it. That is written second, so it proves that the light is whole. One thread does each
-//! render, so the light is the same wherever it is gathered.
+//! render, so the light is the same wherever it is gathered. To use more cores, radiosity is gathered
+//! in waves of 1, 2, 4 and 8 views: each view adds to the light of the waves before its own.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::{self, File};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::thread;
+use std::{mem, thread};
 
 use anyhow::{Context, Result, bail};
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::Light;
+use super::{Light, MOST_VIEWS};
 use crate::files::{entries, hash_file, name_of, write_whole};
 use crate::interrupt;
 use crate::process::TICK;
@@ -36,8 +38,12 @@ struct Task<'a> {
     light: &'a Light,
     purpose: Purpose,
     hash: u128,
-    /// How many views are done, and what they read.
-    views: usize,
+    /// The views of the wave that is running, or is next.
+    wave: Range<usize>,
+    /// The light of the waves before it, and what each of its finished views made of that.
+    gathered: Vec<u8>,
+    finished: BTreeMap<usize, Vec<u8>>,
+    /// What the views read.
     record: Record,
     /// Other shards wait for this one, instead of doing the same work.
     lock: Option<File>,
@@ -99,9 +105,9 @@ impl Task<'_> {
         self.store.scratch().join(format!("{:x}.light", self.hash))
     }
 
-    fn next_job(&self, id: JobId) -> Job {
+    fn job(&self, id: JobId, view: usize) -> Job {
         let mut light = self.store.light_files(self.light);
-        light.radiosity = (self.views > 0).then(|| self.unfinished());
+        light.radiosity = (view > 0).then(|| self.unfinished());
         light.photons.take_if(|_| self.purpose == Purpose::Photons);
         let conduct = Conduct {
             is_repeatable: false,
@@ -112,7 +118,7 @@ impl Task<'_> {
         Job {
             id,
             plan: Arc::clone(&self.store.plan),
-            moment: self.light.views[self.views].0,
+            moment: self.light.views[view].0,
             conduct,
             purpose: self.purpose,
             light,
@@ -120,7 +126,7 @@ impl Task<'_> {
     }
 
     /// Returns whether that was the last view.
-    fn take(&mut self, rendering: &Rendering, image: &[u8]) -> Result<bool> {
+    fn take(&mut self, view: usize, rendering: &Rendering, image: &[u8]) -> Result<bool> {
         let reads = rendering
             .report
             .as_ref()
@@ -135,9 +141,19 @@ impl Task<'_> {
         if let Some(path) = self.store.plan.project.finder().changed_files().into_iter().next() {
             bail!(FileChanged(path));
         }
-        (self.views, self.is_running) = (self.views + 1, false);
-        fs::write(self.unfinished(), &rendering.light)?;
-        if self.purpose == Purpose::Radiosity && self.views < self.light.views.len() {
+        self.finished.insert(view, rendering.light.clone());
+        if self.finished.len() < self.wave.len() {
+            return Ok(false);
+        }
+        // POV-Ray appends its samples to the file that it loaded.
+        let loaded = self.gathered.clone();
+        for light in mem::take(&mut self.finished).values() {
+            self.gathered.extend(light.strip_prefix(&loaded[..]).unwrap_or(light));
+        }
+        fs::write(self.unfinished(), &self.gathered)?;
+        self.wave = self.wave.end..(2 * self.wave.end + 1).min(self.light.views.len());
+        self.is_running = false;
+        if self.purpose == Purpose::Radiosity && !self.wave.is_empty() {
             return Ok(false);
         }
         let owner = hash_of_file(&self.unfinished()).unwrap_or(0);
@@ -188,13 +204,15 @@ pub fn gather(
                 light,
                 purpose,
                 hash,
-                views: 0,
+                wave: 0..1,
+                gathered: Vec::new(),
+                finished: BTreeMap::new(),
                 record: Record::default(),
                 lock: None,
                 is_running: false,
             };
             if is_wanted && !task.is_done() {
-                tasks.insert(JobId::new(tasks.len()), task);
+                tasks.insert(tasks.len(), task);
             }
         }
         if !tasks.is_empty() {
@@ -209,7 +227,7 @@ pub fn gather(
     Ok(())
 }
 
-fn run(mut tasks: HashMap<JobId, Task<'_>>, mut pool: Pool, observer: &dyn Observer) -> Result<()> {
+fn run(mut tasks: HashMap<usize, Task<'_>>, mut pool: Pool, observer: &dyn Observer) -> Result<()> {
     while !tasks.is_empty() {
         let mut done = Vec::new();
         for (&id, task) in tasks.iter_mut().filter(|(_, task)| !task.is_running) {
@@ -217,10 +235,11 @@ fn run(mut tasks: HashMap<JobId, Task<'_>>, mut pool: Pool, observer: &dyn Obser
                 continue;
             }
             // Whoever had the lock may have done it.
-            if task.views == 0 && task.is_done() {
+            if task.wave.start == 0 && task.is_done() {
                 done.push(id);
             } else {
-                pool.queue.push_back(task.next_job(id));
+                let job = |view: usize| task.job(JobId::new(id * MOST_VIEWS + view), view);
+                pool.queue.extend(task.wave.clone().map(job));
                 task.is_running = true;
             }
         }
@@ -229,12 +248,13 @@ fn run(mut tasks: HashMap<JobId, Task<'_>>, mut pool: Pool, observer: &dyn Obser
         let renderings = pool.collect();
         interrupt::check()?;
         for rendering in renderings {
-            let (Some(task), Some(image)) = (tasks.get_mut(&rendering.job), &rendering.image)
-            else {
+            let (id, view) =
+                (rendering.job.index() / MOST_VIEWS, rendering.job.index() % MOST_VIEWS);
+            let (Some(task), Some(image)) = (tasks.get_mut(&id), &rendering.image) else {
                 observer.report(&pool.messages.report());
                 bail!("the light could not be gathered");
             };
-            done.extend(task.take(&rendering, image)?.then_some(rendering.job));
+            done.extend(task.take(view, &rendering, image)?.then_some(id));
         }
         tasks.retain(|id, _| !done.contains(id));
     }

@@ -14,20 +14,21 @@ use super::RenderPlan;
 use super::key::hash_of_numbers;
 use crate::diagnostic::quoted;
 use crate::frames::{Frame, FrameSet, Moment};
+use crate::order::spread_rank;
 use crate::scene::{Filler, Lighting};
 pub use gather::{LightFiles, gather};
 
 /// With fewer different frames than this, gathering their light saves too little.
 const FEWEST_FRAMES: usize = 3;
-const FRAMES_PER_VIEW: usize = 16;
-const MOST_VIEWS: usize = 16;
+const FRAMES_PER_VIEW: usize = 24;
+const MOST_VIEWS: usize = 15;
 
 /// The light of one run of frames.
 pub struct Light {
     /// The hash of all but the camera. It decides the photons.
     world: u128,
     has_photons: bool,
-    /// Moments along the move, with their hashes. Radiosity is gathered from each in turn.
+    /// Moments along the move, with their hashes. Radiosity is gathered from them in this order.
     views: Vec<(Moment, u128)>,
     has_radiosity: bool,
 }
@@ -81,6 +82,15 @@ fn world_at(
     )
 }
 
+/// Which of `count` frames to gather from. The middle one has most in common with the rest, so it
+/// is first, and those that are then gathered together lie far apart.
+fn views_among(count: usize) -> impl Iterator<Item = usize> {
+    let gaps = count.div_ceil(FRAMES_PER_VIEW).clamp(2, MOST_VIEWS - 1);
+    let mut from_middle: Vec<usize> = (0..=gaps).collect();
+    from_middle.sort_by_key(|&steps| spread_rank(steps));
+    from_middle.into_iter().map(move |steps| (gaps / 2 + steps) % (gaps + 1) * (count - 1) / gaps)
+}
+
 impl LightPlan {
     pub fn new(plan: &RenderPlan) -> Self {
         let (project, survey) = (&plan.project, plan.project.survey());
@@ -110,8 +120,7 @@ impl LightPlan {
         let light = |(world, mut all): (u128, Vec<(Moment, u128)>)| {
             let mut seen = BTreeSet::new();
             all.retain(|&(_, hash)| seen.insert(hash));
-            let gaps = all.len().div_ceil(FRAMES_PER_VIEW).min(MOST_VIEWS - 1);
-            let views = (0..=gaps).map(|view| all[view * (all.len() - 1) / gaps]).collect();
+            let views = views_among(all.len()).map(|index| all[index]).collect();
             (all.len() >= FEWEST_FRAMES)
                 .then(|| (world, Arc::new(Light { world, has_photons, views, has_radiosity })))
         };
