@@ -3,13 +3,14 @@
 use std::collections::{HashMap, VecDeque};
 use std::fs::File;
 use std::path::PathBuf;
+use std::time::Instant;
 use std::{fs, iter, mem};
 
 use anyhow::{Context, Result};
 
 use super::batch::Batch;
 use super::messages::Messages;
-use super::sizing::{LONGEST_BATCH, Sizing};
+use super::sizing::{HEAD_START, LONGEST_BATCH, Sizing};
 use super::{Job, JobId, Rendering};
 use crate::files::{Staging, real_path};
 use crate::platform;
@@ -34,6 +35,7 @@ pub struct Pool {
     sizing: Sizing,
     ticks: usize,
     started: usize,
+    first_start: Option<Instant>,
     /// Last, so that it outlives the processes working in it.
     scratch: Staging,
 }
@@ -65,6 +67,7 @@ impl Pool {
             sizing: Sizing::new(settings),
             ticks: 0,
             started: 0,
+            first_start: None,
             scratch,
         })
     }
@@ -155,6 +158,20 @@ impl Pool {
         is_free
     }
 
+    /// Whether another process may start, where `processes` usually run and `limit` ever may.
+    fn has_room(&mut self, processes: usize, limit: usize) -> bool {
+        let is_head_start =
+            self.first_start.get_or_insert_with(Instant::now).elapsed() < HEAD_START;
+        let progress = self.running.iter().map(|batch| {
+            (
+                batch.collected + batch.remaining.len(),
+                batch.usage.map_or(0.0, |usage| usage.cpu_seconds),
+            )
+        });
+        self.running.len() < limit.min(if is_head_start { self.sizing.cores } else { usize::MAX })
+            && (self.running.len() < processes || self.sizing.is_running_dry(progress))
+    }
+
     /// Starts as many processes as there is room for.
     pub fn refill(&mut self) -> Result<()> {
         let unfinished = self.queue.len()
@@ -162,10 +179,10 @@ impl Pool {
         while let Some(first) = self.queue.front().cloned() {
             let is_alone = self.is_exclusive || first.conduct.is_sequential;
             // By default the GUI allows one instance, and a second stops at a message box.
-            let limit = self.limit.or(first.plan.povray.is_gui().then_some(1));
-            let processes =
-                if is_alone { 1 } else { self.sizing.processes().min(limit.unwrap_or(usize::MAX)) };
-            if self.running.len() >= processes || !self.lock(&first) {
+            let usual_limit = if first.plan.povray.is_gui() { 1 } else { usize::MAX };
+            let limit = if is_alone { 1 } else { self.limit.unwrap_or(usual_limit) };
+            let processes = self.sizing.processes().min(limit);
+            if !self.has_room(processes, limit) || !self.lock(&first) {
                 break;
             }
             let longest =

@@ -1,11 +1,17 @@
 //! How many povray processes to run, from what they have been seen to use.
 
+use std::time::Duration;
+
 use crate::files::MIB;
 use crate::platform::{self, Usage};
 use crate::render::Settings;
 
 /// The seconds that a povray process spends asleep for each frame.
 const SLEEP: f64 = 0.65;
+/// The seconds of that which come before it starts work, and a little more.
+const LEAD: f64 = 0.35;
+/// How long the very first processes run alone. They then finish before the rest, in time to size the pool.
+pub const HEAD_START: Duration = Duration::from_millis(100);
 const MOST_PER_CORE: usize = 16;
 /// What a process is taken to need until one has finished a frame.
 const GUESSED_MEMORY: u64 = 256 * MIB;
@@ -63,15 +69,27 @@ impl Sizing {
 
     /// Enough that the cores stay busy while most of them sleep, if memory allows.
     pub fn processes(&self) -> usize {
-        let (by_cpu, memory) = match self.cpu_per_frame {
-            Some(cpu) => (
-                (self.cores as f64 * (1.0 + SLEEP / cpu.max(0.01))).ceil() as usize,
-                self.peak_memory,
-            ),
-            None => (self.first_guess, self.peak_memory.max(GUESSED_MEMORY)),
-        };
-        let by_memory = usize::try_from(self.memory_budget / memory.max(1)).unwrap_or(usize::MAX);
-        by_cpu.min(by_memory).clamp(1, MOST_PER_CORE * self.cores)
+        self.allowed(self.cpu_per_frame.map_or(self.first_guess, |cpu| {
+            (self.cores as f64 * (1.0 + SLEEP / cpu.max(0.01))).ceil() as usize
+        }))
+    }
+
+    fn allowed(&self, processes: usize) -> usize {
+        let least_memory = if self.cpu_per_frame.is_some() { 1 } else { GUESSED_MEMORY };
+        let by_memory = self.memory_budget / self.peak_memory.max(least_memory);
+        processes
+            .min(by_memory.try_into().unwrap_or(usize::MAX))
+            .clamp(1, MOST_PER_CORE * self.cores)
+    }
+
+    /// Whether one more should start early. Processes that share the cores tend to end together,
+    /// and the cores would rest while the next ones wake. Each is given as its frames in all, and
+    /// the CPU seconds that it has had.
+    pub fn is_running_dry(&self, running: impl ExactSizeIterator<Item = (usize, f64)>) -> bool {
+        let Some(cpu) = self.cpu_per_frame else { return false };
+        let has_room = running.len() < self.allowed(2 * self.processes());
+        let work: f64 = running.map(|(frames, used)| (frames as f64 * cpu - used).max(0.0)).sum();
+        has_room && work < LEAD * self.cores as f64
     }
 
     /// How many frames to give one process, so that all of them finish at about the same time.
@@ -103,5 +121,13 @@ mod tests {
         assert_eq!(after(0.65, MIB).processes(), 8);
         assert_eq!(after(0.65, 300 * MIB).processes(), 3);
         assert_eq!(after(0.65, 5000 * MIB).processes(), 1);
+    }
+
+    #[test]
+    fn more_start_early_when_the_rest_are_nearly_done_if_memory_allows() {
+        let eight_that_have_had = |seconds| [(1, seconds); 8].into_iter();
+        assert!(!after(0.65, MIB).is_running_dry(eight_that_have_had(0.1)));
+        assert!(after(0.65, MIB).is_running_dry(eight_that_have_had(0.6)));
+        assert!(!after(0.65, 120 * MIB).is_running_dry(eight_that_have_had(0.6)));
     }
 }
