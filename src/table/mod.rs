@@ -6,6 +6,7 @@ mod layout;
 mod rows;
 mod signals;
 mod summary;
+pub mod times;
 
 use crate::curve::Signal;
 use crate::diagnostic::Problems;

@@ -113,11 +113,17 @@ fn a_column_of_ids_parts_two_bodies() {
 
 #[test]
 fn stamps_that_are_not_the_sensors_draw_a_warning_and_can_be_played_by() {
-    let units: [fn(usize) -> String; 4] = [
+    let units: [fn(usize) -> String; 7] = [
         |n| format!("{:.4},", n as f64 / 15.0),
         |n| format!("{},", 1_700_000_000_000 + n * 1000 / 15),
         |n| format!("{},", n * 666_667),
         |n| format!("2015-01-02 12:30:{:06.3},", n as f64 / 15.0),
+        |n| format!("2015-01-02T12:30:{:010.7}+02:00,", n as f64 / 15.0),
+        |n| format!("12:30:00:{:03.0},", n as f64 / 0.015),
+        |n| {
+            let times = ["12:59:59.900", "12:59:59.967", "1:00:00.033", "1:00:00.100"];
+            format!("1/2/2015 {} PM,", times[n])
+        },
     ];
     let heading = format!("Timestamp,{}", header(20, "@_x,@_y,@_z,"));
     for lead in units {

@@ -6,6 +6,7 @@ use crate::diagnostic::Diagnostic;
 use crate::math::{Precision, median};
 use crate::motion::text::{expected, number};
 use crate::source::{Span, Text};
+use crate::table::times::{clock, date};
 
 /// The sensors' own rate.
 pub const RATE: f64 = 30.0;
@@ -20,14 +21,11 @@ pub struct Stamps {
     times: Vec<(f64, Span)>,
 }
 
-/// A number, or a time of day such as `12:30:01.033` in seconds.
+/// A number, or else a time in seconds. A date that could be read in two ways is passed over.
 pub fn stamp(value: &str) -> Option<f64> {
-    let time = value.split_whitespace().find(|word| word.contains(':')).unwrap_or(value);
-    let parts = time.rsplit('T').next()?.trim_end_matches('Z').split(':');
-    parts
-        .map(number)
-        .try_fold(0.0, |seconds, part| Some(60.0 * seconds + part?))
-        .filter(|seconds| !seconds.is_nan())
+    let after_date = || clock(value.split_once(' ')?.1.trim());
+    let seconds = || date(value).or_else(|| clock(value)).or_else(after_date);
+    number(value).filter(|number| !number.is_nan()).or_else(seconds)
 }
 
 impl Stamps {
