@@ -21,7 +21,8 @@ use crate::project::{Film, ReelId, SIDE_FOLDER, Still};
 pub struct FilmStore {
     pub film: Arc<Film>,
     pub reels: IndexVec<ReelId, ImageStore>,
-    /// OUT, if it has a folder for each reel. Those of earlier cuts may hold useful images.
+    /// OUT, if it has a folder for each reel. Earlier cuts, and shots that were rendered alone, may
+    /// have left useful images there.
     shot_folders: Option<PathBuf>,
 }
 
@@ -168,12 +169,13 @@ impl FilmStore {
         Ok(needed)
     }
 
-    /// Every other image in the shots' folders, by its key.
+    /// Every other image in OUT and in the shots' folders, by its key.
     fn images_besides(&self, stills: &[Still]) -> HashMap<ImageKey, PathBuf> {
         let Some(out) = &self.shot_folders else { return HashMap::new() };
         let examined: HashSet<PathBuf> = stills.iter().map(|&still| self.path(still)).collect();
         let extension = self.reels[0].plan.settings.format.extension();
         let files = entries(out)
+            .chain([out.clone()])
             .filter(|folder| state_root(folder).is_dir())
             .flat_map(|folder| entries(&folder));
         let images: Vec<PathBuf> = files

@@ -62,6 +62,15 @@ fn cuts_fall_on_their_frames_and_a_new_cut_renders_nothing_twice() {
 
 #[test]
 #[ignore = "needs povray and ffmpeg"]
+fn a_film_takes_the_images_of_a_shot_that_was_rendered_alone() {
+    let folder = flat_shots("SHOT:count.kfs:from=2:to=5");
+    folder.kf("render count.kfs --size 32x24 --frames 1-3").clean();
+    folder.kf(&format!("{FILM} -o a.apng")).clean().says("1 rendered");
+    assert_eq!(reds(&folder, "a.apng"), [20, 30, 40]);
+}
+
+#[test]
+#[ignore = "needs povray and ffmpeg"]
 fn fades_mix_in_linear_light() {
     let folder = flat_shots(
         "SHOT:white.kfs:to=5:fade=2\nSHOT:black.kfs:to=7:fade=2\nSHOT:white.kfs:to=9:fade=4:fade-out=2",
