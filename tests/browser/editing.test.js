@@ -115,5 +115,6 @@ test("a film's timeline shows its sound, and playing plays it", async (context) 
   await page.waitForTimeout(1500);
   await screenshot("film.png");
   await page.keyboard.press(" ");
+  await until(() => page.evaluate("window.played"));
   assert.deepEqual(await page.evaluate("played"), [1, 8.25]);
 });
