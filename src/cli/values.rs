@@ -91,7 +91,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let (leads, row_end, opening, closing): (Vec<String>, _, _, _) = match arguments.format {
         Format::Csv => (vec![",".into(); columns.len()], "", csv_row(&columns)?, "\n"),
         Format::Json => (
-            columns.iter().map(|it| format!(",{}:", serde_json::json!(it))).collect(),
+            columns.iter().map(|column| format!(",{}:", serde_json::json!(column))).collect(),
             "}",
             b"[\n".to_vec(),
             "\n]\n",

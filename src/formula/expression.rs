@@ -12,7 +12,7 @@ pub struct Expression {
 impl Expression {
     /// Whether the two say the same, wherever they stand and however they are spaced.
     pub fn is_same_as(&self, other: &Self) -> bool {
-        self.terms.iter().map(|it| &it.value).eq(other.terms.iter().map(|it| &it.value))
+        self.terms.iter().map(|term| &term.value).eq(other.terms.iter().map(|term| &term.value))
     }
 }
 

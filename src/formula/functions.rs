@@ -155,7 +155,7 @@ impl Function {
             Body::Several(body) => {
                 let size = arguments.iter().map(Value::size).max().unwrap_or(1);
                 Value::from_fn(size, |part| {
-                    body(&[0, 1, 2, 3].map(|it| argument(it).part(part))[..arguments.len()])
+                    body(&[0, 1, 2, 3].map(|index| argument(index).part(part))[..arguments.len()])
                 })
             }
         }

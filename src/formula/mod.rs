@@ -125,7 +125,10 @@ fn resolve<R: Copy>(
 ) -> Result<Op<R>, Diagnostic> {
     let function = |name: &str| FUNCTIONS.iter().find(|function| function.name == name);
     let unknown = |kind: &str, name: &str, known: Vec<&str>| {
-        let known = known.into_iter().chain(CONSTANTS).chain(FUNCTIONS.iter().map(|it| it.name));
+        let known = known
+            .into_iter()
+            .chain(CONSTANTS)
+            .chain(FUNCTIONS.iter().map(|function| function.name));
         let hint = did_you_mean(name, known.clone())
             .or_else(|| did_you_mean(name.split('.').next()?, known));
         Diagnostic::error(format!("unknown {kind} {}", quoted(name)))

@@ -121,7 +121,8 @@ impl Clip {
         let mut poses = Vec::new();
         self.poses_in(0, &mut poses);
         for (pose, joint) in poses.iter_mut().zip(&self.joints) {
-            let parent = joint.parent.map_or(DQuat::IDENTITY, |it| self.joints[it].rest_rotation);
+            let parent =
+                joint.parent.map_or(DQuat::IDENTITY, |parent| self.joints[parent].rest_rotation);
             pose.rotation = parent.conjugate() * joint.rest_rotation;
             if joint.parent.is_none() {
                 pose.position = joint.offset;
@@ -140,7 +141,9 @@ impl Clip {
         };
         let rows = (0..self.rows).step_by(self.rows.div_ceil(SAMPLES));
         let extents: Vec<DVec3> = rows.map(extent_in).collect();
-        DVec3::from_array(std::array::from_fn(|axis| median(extents.iter().map(|it| it[axis]))))
+        DVec3::from_array(std::array::from_fn(|axis| {
+            median(extents.iter().map(|extent| extent[axis]))
+        }))
     }
 
     /// Whether it seems to have z for its vertical. Kinect recordings never do.
@@ -152,8 +155,8 @@ impl Clip {
     /// The figure's height along a unit axis. The rest pose gives it best, since a crouch does not
     /// change that, but Kinect has none, and some BVH figures rest lying down.
     pub fn height_along(&self, up: DVec3) -> f64 {
-        let [rest, played] =
-            [self.extent_of(&self.rest_poses()), self.played_extent()].map(|it| it.dot(up).abs());
+        let [rest, played] = [self.extent_of(&self.rest_poses()), self.played_extent()]
+            .map(|extent| extent.dot(up).abs());
         if self.format == Format::Bvh && rest > 0.6 * played { rest } else { played }
     }
 

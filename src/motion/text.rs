@@ -19,8 +19,9 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
 pub fn number(word: &str) -> Option<f64> {
     let unusual = || {
         let lower = word.to_ascii_lowercase();
-        let is_nan =
-            ["nan", "1.#"].iter().any(|it| lower.trim_start_matches(['-', '+']).starts_with(it));
+        let is_nan = ["nan", "1.#"]
+            .iter()
+            .any(|start| lower.trim_start_matches(['-', '+']).starts_with(start));
         if is_nan {
             Some(f64::NAN)
         } else {

@@ -73,14 +73,14 @@ fn draw_panel(
 fn ticks(low: f64, high: f64, gap: f64) -> impl Iterator<Item = f64> {
     let power = libm::exp10(libm::log10(gap).floor());
     let step = [1.0, 2.0, 5.0]
-        .map(|it| it * power)
+        .map(|factor| factor * power)
         .into_iter()
-        .find(|&it| it >= gap)
+        .find(|&step| step >= gap)
         .unwrap_or(10.0 * power);
     let first = (low / step - 1e-9).ceil();
     (0..20)
         .map(move |count| denoise((first + f64::from(count)) * step, step))
-        .take_while(move |&it| it <= high + 1e-9 * step)
+        .take_while(move |&tick| tick <= high + 1e-9 * step)
 }
 
 fn label(value: f64) -> String {

@@ -42,7 +42,7 @@ impl Svg {
         for (index, point) in points.iter().enumerate() {
             let strays = |next: &DVec2| {
                 let chord = *next - points[anchor];
-                points[anchor..=index].iter().map(|it| *it - points[anchor]).any(|offset| {
+                points[anchor..=index].iter().map(|point| *point - points[anchor]).any(|offset| {
                     let along =
                         (offset.dot(chord) / chord.length_squared().max(1e-9)).clamp(0.0, 1.0);
                     offset.distance(chord * along) > 0.15

@@ -18,7 +18,7 @@ impl Loader {
             .filter(|name| ini::is_ini(name) && !named.exists())
             .map_or(named.clone(), |name| split_section(name).0.into());
         let path = with_any_case(&named).unwrap_or_else(|| named.clone());
-        if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("pov")) {
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pov")) {
             let error = Diagnostic::error(format!("{} is a scene, not a script", path.display()));
             self.report.push(
                 error.help(
@@ -94,7 +94,7 @@ impl Loader {
 
 fn similar_file(missing: &Path) -> Option<String> {
     let names: Vec<String> = entries(folder_of(missing))
-        .filter_map(|it| Some(it.file_name()?.to_str()?.to_owned()))
+        .filter_map(|entry| Some(entry.file_name()?.to_str()?.to_owned()))
         .collect();
     did_you_mean(
         missing.file_name()?.to_str().filter(|_| !missing.exists())?,

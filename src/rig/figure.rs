@@ -80,7 +80,8 @@ fn longest_path(segments: &[Segment]) -> f64 {
     let mut longest_branch = vec![0.0; segments.len()];
     let mut longest: f64 = 0.0;
     for (index, segment) in segments.iter().enumerate().rev() {
-        let link = drawn_parent(segments, segment).map_or(0.0, |it| it.tail.distance(segment.head));
+        let link = drawn_parent(segments, segment)
+            .map_or(0.0, |parent| parent.tail.distance(segment.head));
         let branch = longest_branch[index] + segment.length + link;
         let sibling = segment.parent.map_or(0.0, |parent| longest_branch[parent]);
         longest = longest.max(branch + sibling);

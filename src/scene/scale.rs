@@ -49,7 +49,7 @@ pub fn watches(
         let (text, probes, span) = argument(
             source,
             start,
-            &variables[variables.partition_point(|it| it.0.start < start)..],
+            &variables[variables.partition_point(|variable| variable.0.start < start)..],
         )?;
         let is_new = !probes.is_empty() && seen.insert((text.clone(), probes.clone()));
         let expression = parse_expression(&text).ok().filter(|_| is_new)?;
@@ -71,7 +71,7 @@ fn argument(
     let (mut depth, mut wants_operand) = (0, true);
     for _ in 0..LONGEST_ARGUMENT {
         let Some(mut token) =
-            Lexer::from_offset(source, span.map_or(start, |it| it.end)).code().next()
+            Lexer::from_offset(source, span.map_or(start, |span| span.end)).code().next()
         else {
             break;
         };

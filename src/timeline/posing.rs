@@ -41,7 +41,8 @@ impl Sample<'_> {
 
     pub(super) fn pose(&mut self, index: BoneId) {
         let bone = &self.graph.bones[index].bone;
-        let (mut pose, clamped) = bone.pose(self.parent_tail(index), |it| self.channel(index, it));
+        let (mut pose, clamped) =
+            bone.pose(self.parent_tail(index), |channel| self.channel(index, channel));
         if let Some(recorded) = self.recorded(index) {
             pose.joint += recorded.position;
             pose.rotation = recorded.rotation * pose.rotation;
@@ -133,8 +134,9 @@ impl Sample<'_> {
         let target = self.evaluate(&solver.target);
         let guide = solver.guide.as_ref().map(|guide| self.evaluate(guide));
         let weight = self.weight(solver.weight.as_ref());
-        let is_sound =
-            target.is_writable() && guide.is_none_or(|it| it.is_writable()) && !weight.is_nan();
+        let is_sound = target.is_writable()
+            && guide.is_none_or(|guide| guide.is_writable())
+            && !weight.is_nan();
         self.misses[index] = if is_sound { 0.0 } else { f64::NAN };
         if !is_sound || weight == 0.0 {
             return;

@@ -118,7 +118,7 @@ fn describe_recording(file: &Path, clip: &Clip) -> Result<()> {
     let children = |parent| {
         (0..clip.joints.len())
             .rev()
-            .filter(|&it| clip.joints[it].parent == parent)
+            .filter(|&joint| clip.joints[joint].parent == parent)
             .collect::<Vec<_>>()
     };
     let mut pending: Vec<(usize, usize)> =

@@ -44,7 +44,9 @@ impl<'a> Words<'a> {
     pub fn point(&mut self) -> Result<DVec3, Diagnostic> {
         let mut part = || {
             let word = self.next();
-            number(word).filter(|it| !it.is_nan()).ok_or_else(|| self.unexpected(word, "a number"))
+            number(word)
+                .filter(|part| !part.is_nan())
+                .ok_or_else(|| self.unexpected(word, "a number"))
         };
         Ok(DVec3::new(part()?, part()?, part()?))
     }

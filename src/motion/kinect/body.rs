@@ -7,9 +7,21 @@ pub const SPINE: usize = 1;
 pub const NECK: usize = 2;
 pub const HEAD: usize = 3;
 pub const SHOULDER_LEFT: usize = 4;
+pub const ELBOW_LEFT: usize = 5;
 pub const SHOULDER_RIGHT: usize = 8;
+pub const ELBOW_RIGHT: usize = 9;
 pub const HIP_LEFT: usize = 12;
+pub const KNEE_LEFT: usize = 13;
+pub const ANKLE_LEFT: usize = 14;
+pub const FOOT_LEFT: usize = 15;
 pub const HIP_RIGHT: usize = 16;
+pub const KNEE_RIGHT: usize = 17;
+pub const ANKLE_RIGHT: usize = 18;
+pub const FOOT_RIGHT: usize = 19;
+pub const CHEST: usize = 20;
+pub const CLAVICLE_LEFT: usize = 25;
+pub const CLAVICLE_RIGHT: usize = 26;
+pub const NOSE: usize = 27;
 
 /// From Head on, the versions agree. v1 stops after FootRight, and v2 after ThumbRight.
 const SHARED_NAMES: [&str; 29] = [
@@ -57,7 +69,7 @@ pub static V1: Body = Body {
     format: Format::KinectV1,
     first_names: ["HipCenter", "Spine", "ShoulderCenter"],
     parents: &[-1, 0, 1, 2, 2, 4, 5, 6, 2, 8, 9, 10, 0, 12, 13, 14, 0, 16, 17, 18],
-    chest: 2,
+    chest: NECK,
 };
 
 pub static V2: Body = Body {
@@ -66,7 +78,7 @@ pub static V2: Body = Body {
     parents: &[
         -1, 0, 20, 2, 20, 4, 5, 6, 20, 8, 9, 10, 0, 12, 13, 14, 0, 16, 17, 18, 1, 7, 6, 11, 10,
     ],
-    chest: 20,
+    chest: CHEST,
 };
 
 pub static AZURE: Body = Body {
@@ -76,7 +88,7 @@ pub static AZURE: Body = Body {
         -1, 0, 20, 2, 25, 4, 5, 6, 26, 8, 9, 10, 0, 12, 13, 14, 0, 16, 17, 18, 1, 7, 6, 11, 10, 20,
         20, 3, 3, 3, 3, 3,
     ],
-    chest: 20,
+    chest: CHEST,
 };
 
 /// Where Azure's SDK lists each joint.
@@ -86,6 +98,10 @@ const AZURE_ORDER: [u8; 32] = [
 ];
 
 pub static ALL: [&Body; 3] = [&V1, &V2, &AZURE];
+
+pub fn is_left(joint: usize) -> bool {
+    joint.checked_sub(HEAD).is_some_and(|shared| SHARED_NAMES[shared].ends_with("Left"))
+}
 
 impl Body {
     /// Where its SDK lists a joint.
@@ -100,7 +116,7 @@ impl Body {
     pub fn name(&self, joint: usize) -> &'static str {
         match joint {
             ..HEAD => self.first_names[joint],
-            20 if self.format == Format::KinectAzure => "SpineChest",
+            CHEST if self.format == Format::KinectAzure => "SpineChest",
             _ => SHARED_NAMES[joint - HEAD],
         }
     }
@@ -111,15 +127,16 @@ impl Body {
 
     /// Whether seated mode leaves this joint out.
     pub fn is_lower(&self, joint: usize) -> bool {
-        matches!(joint, HIPS | SPINE | HIP_LEFT..20)
+        matches!(joint, HIPS | SPINE | HIP_LEFT..=FOOT_RIGHT)
     }
 
     /// The joints with each after its parent: the chest and the clavicles are numbered after their children.
     pub fn parents_first(&self) -> impl Iterator<Item = usize> {
-        let is_early = |&joint: &usize| joint == self.chest || matches!(joint, 25 | 26);
+        let is_early =
+            |&joint: &usize| joint == self.chest || matches!(joint, CLAVICLE_LEFT | CLAVICLE_RIGHT);
         [HIPS, SPINE]
             .into_iter()
-            .chain((2..self.len()).filter(is_early))
-            .chain((2..self.len()).filter(move |joint| !is_early(joint)))
+            .chain((NECK..self.len()).filter(is_early))
+            .chain((NECK..self.len()).filter(move |joint| !is_early(joint)))
     }
 }

@@ -16,7 +16,7 @@ impl<'a> Table<'a> {
         let row = lines(&text).take(30).max_by_key(digits).unwrap_or_default();
         let commas_are_decimal = || {
             !row.contains('.')
-                && row.split_whitespace().all(|it| !it.ends_with(',') && number(it).is_some())
+                && row.split_whitespace().all(|word| !word.ends_with(',') && number(word).is_some())
         };
         let separator = [';', '\t', ',', '|']
             .into_iter()

@@ -108,7 +108,7 @@ fn plain(name: &str) -> String {
 }
 
 fn has_numbers(cells: &[&str]) -> bool {
-    cells.iter().flat_map(|cell| values(cell)).any(|it| number(it).is_some())
+    cells.iter().flat_map(|cell| values(cell)).any(|value| number(value).is_some())
 }
 
 impl<'a> Header<'a> {
@@ -143,7 +143,7 @@ impl<'a> Header<'a> {
         let is_spread = first_row.len() >= cells.len() + 2 * FEWEST_JOINTS;
         // R writes a row's number under no heading.
         let is_whole_number =
-            |cell: Option<&&str>| cell.is_some_and(|it| it.parse::<u64>().is_ok());
+            |cell: Option<&&str>| cell.is_some_and(|cell| cell.parse::<u64>().is_ok());
         let is_numbered = first_row.len() == cells.len() + 1
             && is_whole_number(first_row.first())
             && !is_whole_number(first_row.last());
@@ -166,8 +166,10 @@ impl<'a> Header<'a> {
                     // One name stands over three cells.
                     Holds::Whole if is_spread => {
                         taken = 3;
-                        std::mem::replace(&mut place.parts, [0, 1, 2].map(|it| Some(column + it)))
-                            [0]
+                        std::mem::replace(
+                            &mut place.parts,
+                            [0, 1, 2].map(|axis| Some(column + axis)),
+                        )[0]
                     }
                     Holds::Whole => place.whole.replace(column),
                 };

@@ -137,8 +137,10 @@ impl Recording {
             let error = Diagnostic::error("no joint in this recording is ever tracked");
             return Err(error.help("a joint at 0,0,0 counts as untracked"));
         };
-        let seated =
-            seated || !(0..body.len()).filter(|&it| body.is_lower(it)).any(|it| ever_tracked(&it));
+        let seated = seated
+            || !(0..body.len())
+                .filter(|&joint| body.is_lower(joint))
+                .any(|joint| ever_tracked(&joint));
 
         let (mut filled, mut names) = (0, Vec::new());
         for (joint, bridges) in all_bridges.iter().enumerate() {

@@ -5,7 +5,11 @@
 
 use glam::{DMat3, DQuat, DVec3};
 
-use super::body::{Body, HIP_LEFT, HIP_RIGHT, HIPS, SHOULDER_LEFT, SHOULDER_RIGHT, SPINE};
+use super::body::{
+    ANKLE_LEFT, ANKLE_RIGHT, Body, CHEST, CLAVICLE_LEFT, CLAVICLE_RIGHT, ELBOW_LEFT, ELBOW_RIGHT,
+    FOOT_LEFT, FOOT_RIGHT, HEAD, HIP_LEFT, HIP_RIGHT, HIPS, KNEE_LEFT, KNEE_RIGHT, NOSE,
+    SHOULDER_LEFT, SHOULDER_RIGHT, SPINE, is_left,
+};
 use crate::math::{Axis, arc, median, rotation_about, square_to, turn_angle};
 use crate::motion::clip::{Clip, Column, Joint};
 use crate::rig::Limit;
@@ -33,17 +37,18 @@ enum Rule {
 
 /// A bone's rule, and its direction in a figure that stands facing the sensor with its arms out.
 fn anatomy(joint: usize) -> (Rule, DVec3) {
-    let is_left = matches!(joint, SHOULDER_LEFT..SHOULDER_RIGHT | HIP_LEFT..HIP_RIGHT | 21 | 22 | 25 | 28 | 29);
-    let outward = if is_left { DVec3::NEG_X } else { DVec3::X };
+    let outward = if is_left(joint) { DVec3::NEG_X } else { DVec3::X };
     match joint {
         HIPS => (Rule::Hips, DVec3::Y),
-        SPINE..SHOULDER_LEFT | 20 => (Rule::Shoulders, DVec3::Y),
-        SHOULDER_LEFT | SHOULDER_RIGHT | HIP_LEFT | HIP_RIGHT | 25 | 26 => (Rule::Strut, outward),
-        5 | 9 => (Rule::Hinge(1.0), outward),
-        13 | 17 => (Rule::Hinge(-1.0), DVec3::NEG_Y),
-        14 | 18 => (Rule::Follow, DVec3::NEG_Y),
-        15 | 19 => (Rule::Follow, DVec3::new(0.0, -0.6, -0.8)),
-        27 => (Rule::Follow, DVec3::new(0.0, 0.28, -0.96)),
+        SPINE..SHOULDER_LEFT | CHEST => (Rule::Shoulders, DVec3::Y),
+        SHOULDER_LEFT | SHOULDER_RIGHT | HIP_LEFT | HIP_RIGHT | CLAVICLE_LEFT | CLAVICLE_RIGHT => {
+            (Rule::Strut, outward)
+        }
+        ELBOW_LEFT | ELBOW_RIGHT => (Rule::Hinge(1.0), outward),
+        KNEE_LEFT | KNEE_RIGHT => (Rule::Hinge(-1.0), DVec3::NEG_Y),
+        ANKLE_LEFT | ANKLE_RIGHT => (Rule::Follow, DVec3::NEG_Y),
+        FOOT_LEFT | FOOT_RIGHT => (Rule::Follow, DVec3::new(0.0, -0.6, -0.8)),
+        NOSE => (Rule::Follow, DVec3::new(0.0, 0.28, -0.96)),
         _ => (Rule::Follow, outward),
     }
 }
@@ -92,7 +97,7 @@ impl Figure<'_> {
             let up = match joint {
                 HIPS if self.hips_give_up => row[HIPS] - row[left].midpoint(row[right]),
                 HIPS => row[SPINE] - row[HIPS],
-                _ => row[SHOULDER_LEFT - 1] - row[left].midpoint(row[right]),
+                _ => row[HEAD] - row[left].midpoint(row[right]),
             };
             square_to(up, across.normalize_or_zero())
         };
@@ -148,7 +153,7 @@ pub fn clip(body: &Body, positions: &[DVec3], seated: bool, rate: f64) -> Clip {
 
     let parent_rest = |joint: usize| figure.parent(joint).map_or(DQuat::IDENTITY, rest);
     let mut locals: Vec<DQuat> =
-        (0..body.len()).map(|it| parent_rest(it).conjugate() * rest(it)).collect();
+        (0..body.len()).map(|joint| parent_rest(joint).conjugate() * rest(joint)).collect();
     let mut absolutes = vec![DQuat::IDENTITY; body.len()];
     let mut table = Vec::new();
     for (number, row) in rows().enumerate() {
@@ -184,7 +189,9 @@ pub fn clip(body: &Body, positions: &[DVec3], seated: bool, rate: f64) -> Clip {
     ];
     let joints = order.iter().map(|&joint| Joint {
         name: body.name(joint).to_owned(),
-        parent: figure.parent(joint).and_then(|parent| order.iter().position(|&it| it == parent)),
+        parent: figure
+            .parent(joint)
+            .and_then(|parent| order.iter().position(|&other| other == parent)),
         offset: DVec3::ZERO,
         tail: Some(
             DVec3::Y * median(rows().map(|row| figure.head(joint, row).distance(row[joint]))),

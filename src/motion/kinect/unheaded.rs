@@ -127,7 +127,9 @@ pub fn read(
         let written = &table.text[span.start..span.end];
         // Blank cells at the end of a row are untracked joints.
         if row.len() < width
-            && table.separator.is_some_and(|it| written.matches(it).count() + 1 >= width)
+            && table
+                .separator
+                .is_some_and(|separator| written.matches(separator).count() + 1 >= width)
             && rows.peek().is_some()
         {
             row.resize(width, &written[written.len()..]);

@@ -59,7 +59,7 @@ impl LoopFiles {
         );
 
         let stem = Some(naming.prefix.trim_end_matches(['_', '-', '.', ' ']))
-            .filter(|it| !it.is_empty())
+            .filter(|stem| !stem.is_empty())
             .unwrap_or("frames");
         let frames = project.timeline().timing.frames;
         let [first, last] = project.numbering.range(frames);

@@ -39,16 +39,18 @@ impl Sizing {
         // Slurm does not always enforce what it grants.
         let granted = from_slurm("SLURM_CPUS_PER_TASK")
             .or(from_slurm("SLURM_CPUS_ON_NODE"))
-            .map(|it| it as usize);
+            .map(|cores| cores as usize);
         let cores = machine_cores.min(granted.unwrap_or(usize::MAX));
         let granted_memory = from_slurm("SLURM_MEM_PER_NODE")
-            .or(from_slurm("SLURM_MEM_PER_CPU").map(|it| it * cores as u64));
-        let available =
-            platform::available_memory().into_iter().chain(granted_memory.map(|it| it * MIB)).min();
+            .or(from_slurm("SLURM_MEM_PER_CPU").map(|mebibytes| mebibytes * cores as u64));
+        let available = platform::available_memory()
+            .into_iter()
+            .chain(granted_memory.map(|mebibytes| mebibytes * MIB))
+            .min();
         let memory_budget = settings
             .memory
             .into_iter()
-            .chain(available.map(|it| it / 10 * 8))
+            .chain(available.map(|bytes| bytes / 10 * 8))
             .min()
             .unwrap_or(u64::MAX);
         let first_guess = if cores < machine_cores { cores } else { 5 * cores };

@@ -37,7 +37,7 @@ pub struct Slurm {
 
 /// A number means nothing without its cluster, which sbatch names if it is not the local one.
 #[derive(Clone)]
-pub struct JobId {
+pub struct SubmittedJob {
     number: u64,
     cluster: Option<String>,
 }
@@ -50,7 +50,7 @@ pub enum Progress {
     Failed,
 }
 
-impl fmt::Display for JobId {
+impl fmt::Display for SubmittedJob {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}", self.number)?;
         self.cluster.iter().try_for_each(|cluster| write!(formatter, " on {cluster}"))
@@ -120,7 +120,7 @@ impl Slurm {
         limits.fold(setting("MaxArraySize").unwrap_or(DEFAULT_MAX_ARRAY_SIZE), usize::min).max(1)
     }
 
-    pub(super) fn submit_array(&self, job: &JobFolder) -> Result<JobId> {
+    pub(super) fn submit_array(&self, job: &JobFolder) -> Result<SubmittedJob> {
         let count = job.tasks.len();
         let throttle =
             self.options.throttle.as_ref().map(|most| format!("%{most}")).unwrap_or_default();
@@ -132,13 +132,21 @@ impl Slurm {
     }
 
     /// With `afterok` it could wait for ever. It checks the images for itself.
-    pub(super) fn submit_encoder(&self, job: &JobFolder, array: &JobId) -> Result<JobId> {
+    pub(super) fn submit_encoder(
+        &self,
+        job: &JobFolder,
+        array: &SubmittedJob,
+    ) -> Result<SubmittedJob> {
         let cluster = array.cluster.as_deref().map(cluster_option).into_iter();
         self.submit(job, cluster.chain([format!("--dependency=afterany:{}", array.number)]))
     }
 
     /// Submits `kf render`, with options that win over the user's.
-    fn submit(&self, job: &JobFolder, options: impl IntoIterator<Item = String>) -> Result<JobId> {
+    fn submit(
+        &self,
+        job: &JobFolder,
+        options: impl IntoIterator<Item = String>,
+    ) -> Result<SubmittedJob> {
         // kf's output goes to the job script's log. This one is for Slurm's own last words, but
         // Slurm fails without a trace on a path that looks like a pattern.
         let own_log = job.folder.to_str().filter(|path| !path.contains(['%', '\\']));
@@ -162,14 +170,14 @@ impl Slurm {
                 line.trim().split_once(';').map_or((line.trim(), None), |(number, cluster)| {
                     (number, Some(cluster.to_owned()))
                 });
-            Some(JobId { number: number.parse().ok()?, cluster })
+            Some(SubmittedJob { number: number.parse().ok()?, cluster })
         });
         id.with_context(|| format!("sbatch gave no job id: {answer}"))
     }
 }
 
 /// The jobs are all on one cluster.
-pub fn progress(ids: &[JobId]) -> Result<Progress> {
+pub fn progress(ids: &[SubmittedJob]) -> Result<Progress> {
     let numbers: Vec<String> = ids.iter().map(|id| id.number.to_string()).collect();
     let mut squeue = command("squeue", ids.first().and_then(|id| id.cluster.as_deref()));
     let listed = match run(squeue.args([
@@ -194,7 +202,7 @@ pub fn progress(ids: &[JobId]) -> Result<Progress> {
 }
 
 /// The last goes first, or cancelling the array would release the job that waits on it.
-pub fn cancel(ids: &[JobId]) {
+pub fn cancel(ids: &[SubmittedJob]) {
     for id in ids.iter().rev() {
         // The job may have ended already.
         let _ = run(command("scancel", id.cluster.as_deref()).arg(id.number.to_string()));

@@ -20,7 +20,7 @@ use crate::output::Production;
 use crate::process::TICK;
 use crate::project::Still;
 pub use commands::Slurm;
-use commands::{JobId, Progress};
+use commands::{Progress, SubmittedJob};
 pub use job::{JobFolder, JobPart};
 
 /// Starting a task takes as long as a light frame, so each gets several.
@@ -31,7 +31,7 @@ const FILE_DELAY: Duration = Duration::from_secs(90);
 /// Jobs that have been submitted. Dropping it cancels them, unless they are done or detached.
 pub struct Submission {
     pub job: JobFolder,
-    pub ids: Vec<JobId>,
+    pub ids: Vec<SubmittedJob>,
     encodes: bool,
     _cancel_first: interrupt::Deferral,
 }

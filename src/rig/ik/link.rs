@@ -115,7 +115,7 @@ impl Link {
         for _ in 0..60 {
             let gap = short_turn(self.rotation, rotation).clamp_length_max(0.5);
             self.nudge(DVec3::from_array(
-                self.handles().map(|it| 0.7 * it.axis.dot(gap).to_degrees()),
+                self.handles().map(|handle| 0.7 * handle.axis.dot(gap).to_degrees()),
             ));
         }
     }

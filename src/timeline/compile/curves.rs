@@ -84,7 +84,7 @@ impl Compiler<'_> {
             let ease = group.ease.as_deref().map(|call| self.ease(call)).unwrap_or_default();
             let Some([first, last]) = self.extent(&group.times) else { continue };
             let [from, to] =
-                group.values.map(|it| size.map_or(it.value, |size| resized(it.value, size)));
+                group.values.map(|end| size.map_or(end.value, |size| resized(end.value, size)));
             ranges.push((Range { first, last, from, to, ease }, group.times.span));
         }
         ranges

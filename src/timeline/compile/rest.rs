@@ -50,8 +50,11 @@ pub fn overlay(pairs: &[[Rest; 2]]) -> DQuat {
         let points: Vec<DVec3> =
             pairs.iter().flat_map(|pair| [pair[side].head, pair[side].tail]).collect();
         let centre = points.iter().sum::<DVec3>() / points.len() as f64;
-        let spread = points.iter().map(|it| it.distance_squared(centre)).sum::<f64>().sqrt();
-        points.iter().map(|it| (*it - centre) / spread.max(f64::MIN_POSITIVE)).collect::<Vec<_>>()
+        let spread = points.iter().map(|point| point.distance_squared(centre)).sum::<f64>().sqrt();
+        points
+            .iter()
+            .map(|point| (*point - centre) / spread.max(f64::MIN_POSITIVE))
+            .collect::<Vec<_>>()
     });
     // A lone spine or leg says nothing about left and right; then the least turn wins.
     let score = |turn: &DQuat| {

@@ -27,7 +27,7 @@ impl Compiler<'_> {
             let mut weights = lines.iter().filter_map(|line| line.weight.as_ref());
             let first = weights.next();
             if let Some(first) = first
-                && let Some(other) = weights.find(|it| !it.is_same_as(first))
+                && let Some(other) = weights.find(|weight| !weight.is_same_as(first))
             {
                 let error = Diagnostic::error(format!("`{}` is given two weights", name.value));
                 let both = error.at(other.span).label(first.span, "the other one");
@@ -68,7 +68,7 @@ impl Compiler<'_> {
                 self.report(self.unknown(
                     "clip",
                     name,
-                    self.script.motions().map(|it| it.name.value.as_str()),
+                    self.script.motions().map(|line| line.name.value.as_str()),
                 ));
                 None
             }
@@ -120,7 +120,7 @@ impl Compiler<'_> {
         let mut done = HashMap::new();
         for pair @ &[bone, source] in pairs {
             let [mine, theirs] = at_rest(pair);
-            let parent = self.graph.bones[bone].bone.parent.and_then(|it| done.get(&it));
+            let parent = self.graph.bones[bone].bone.parent.and_then(|parent| done.get(&parent));
             let matched = bone_overlay([mine, theirs], figure, parent.copied());
             done.insert(bone, ([mine, theirs], matched));
             let alignment = theirs.world.rotation.conjugate() * matched * mine.world.rotation;
@@ -158,7 +158,11 @@ impl Compiler<'_> {
             [0, 1].map(|side| pairs.iter().map(|pair| reach(side, pair[side])).sum::<f64>());
         if pairs.len() == 1 {
             sizes = [0, 1].map(|side| {
-                graph.subtree(top[side]).into_iter().map(|it| reach(side, it)).fold(0.0, f64::max)
+                graph
+                    .subtree(top[side])
+                    .into_iter()
+                    .map(|bone| reach(side, bone))
+                    .fold(0.0, f64::max)
             });
         }
         let scale = if sizes[0] > 0.0 && sizes[1] > 0.0 { sizes[0] / sizes[1] } else { 1.0 };

@@ -29,12 +29,12 @@ impl Compiler<'_> {
     pub(super) fn schedule(&mut self) -> Option<Schedule> {
         let graph = &self.graph;
         let steps = graph.steps();
-        let ordered = order(steps.len(), |it| {
-            graph.needs(steps[it], true).into_iter().map(|step| graph.number_of(step))
+        let ordered = order(steps.len(), |index| {
+            graph.needs(steps[index], true).into_iter().map(|step| graph.number_of(step))
         });
         for cycle in &ordered.cycles {
             let (names, spans): (Vec<String>, Vec<Span>) =
-                cycle.iter().filter_map(|&it| self.describe(steps[it])).unzip();
+                cycle.iter().filter_map(|&index| self.describe(steps[index])).unzip();
             let error =
                 Diagnostic::error(format!("these depend on each other: {}", describe_cycle(names)));
             let is_carried = cycle.iter().any(|&number| matches!(steps[number], Step::Place(bone) if !graph.bones[bone].holds.is_empty()));
@@ -79,11 +79,10 @@ impl Compiler<'_> {
             }
             Reference::Variable(_) => None,
         };
-        formula
-            .references()
-            .filter_map(probe)
-            .all(|probe| self.graph.has_size(probe))
-            .then(|| formula.size(|it| probe(it).map_or(Ok(1), |probe| self.graph.size_of(probe))))
+        formula.references().filter_map(probe).all(|probe| self.graph.has_size(probe)).then(|| {
+            formula
+                .size(|reference| probe(reference).map_or(Ok(1), |probe| self.graph.size_of(probe)))
+        })
     }
 
     fn check_sizes(&mut self, steps: &[Step]) {
@@ -104,14 +103,17 @@ impl Compiler<'_> {
             .filter_map(|(channel, track)| Some((channel, &graph.tracks[track?])))
             .filter_map(|(channel, track)| Some(check_size(channel, track.size?, track.span)))
             .collect();
-        let points = graph.solvers.iter().flat_map(|it| [Some(&it.target), it.guide.as_ref()]);
+        let points =
+            graph.solvers.iter().flat_map(|solver| [Some(&solver.target), solver.guide.as_ref()]);
         let weights = graph
             .solvers
             .iter()
-            .map(|it| &it.weight)
-            .chain(graph.retargets.iter().map(|it| &it.weight));
-        for (formula, wanted) in
-            points.flatten().map(|it| (it, 3)).chain(weights.flatten().map(|it| (it, 1)))
+            .map(|solver| &solver.weight)
+            .chain(graph.retargets.iter().map(|retarget| &retarget.weight));
+        for (formula, wanted) in points
+            .flatten()
+            .map(|formula| (formula, 3))
+            .chain(weights.flatten().map(|formula| (formula, 1)))
         {
             results.extend(self.size_of(formula).map(|size| {
                 match size? {
@@ -147,11 +149,11 @@ impl Compiler<'_> {
                 for reference in formula.references() {
                     let Reference::Shifted(probe, shift) = reference else { continue };
                     plans[shift] = graph.step_list(graph.needs_of_probe(probe), ranks);
-                    let needed = plans[shift].0.iter().map(|&it| loads[graph.number_of(it)]);
-                    let work: usize = needed.clone().map(|it| it.work).sum();
+                    let needed = plans[shift].0.iter().map(|&step| loads[graph.number_of(step)]);
+                    let work: usize = needed.clone().map(|load| load.work).sum();
                     load = Load {
                         work: load.work + work,
-                        depth: needed.map(|it| it.depth + 1).fold(load.depth, usize::max),
+                        depth: needed.map(|load| load.depth + 1).fold(load.depth, usize::max),
                     };
                     shifted_work += work;
                     if shifted_work > MOST_SHIFTED_WORK || load.depth > DEEPEST_SHIFT {

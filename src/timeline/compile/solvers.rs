@@ -16,8 +16,8 @@ impl Compiler<'_> {
             let chain = self.find_bone(&line.bone).map(|tip| self.chain(line, tip));
             let chain = chain.and_then(|chain| self.problems.note(chain));
             let target = self.formula(&line.target);
-            let [guide, weight] =
-                [&line.guide, &line.weight].map(|it| it.as_ref().and_then(|it| self.formula(it)));
+            let [guide, weight] = [&line.guide, &line.weight]
+                .map(|option| option.as_ref().and_then(|text| self.formula(text)));
             let (Some(chain), Some(target)) = (chain, target) else { continue };
             for &bone in &chain {
                 self.graph.bones[bone].solver = Some(self.graph.solvers.next_idx());

@@ -61,7 +61,7 @@ pub fn read(source: &Source, name: Span, is_text: bool) -> Result<DeclaredValue<
         (Some(first), second)
             if first.kind == Kind::Word
                 && (OTHER_KINDS.contains(&first.word())
-                    || second.is_some_and(|it| it.is(b'{'))) =>
+                    || second.is_some_and(|token| token.is(b'{'))) =>
         {
             return Err(wrong_kind(&format!("`{}`", first.word())));
         }
@@ -91,7 +91,9 @@ fn size_of(value: &[Token<'_>]) -> usize {
         _ if has("transmit") => 5,
         _ if has("filter") => 4,
         [open, parts @ .., close]
-            if open.is(b'<') && close.is(b'>') && !parts.iter().any(|it| it.is_any(b"(<")) =>
+            if open.is(b'<')
+                && close.is(b'>')
+                && !parts.iter().any(|token| token.is_any(b"(<")) =>
         {
             1 + parts.iter().filter(|token| token.is(b',')).count()
         }
@@ -107,8 +109,8 @@ fn literal<'a>(tokens: impl Iterator<Item = Token<'a>>) -> Option<Span> {
     let last = match tokens.next()? {
         number if number.kind == Kind::Number => number,
         open if open.is(b'<') => tokens
-            .find(|it| it.kind != Kind::Number && !it.is_any(b"+-,"))
-            .filter(|it| it.is(b'>'))?,
+            .find(|token| token.kind != Kind::Number && !token.is_any(b"+-,"))
+            .filter(|token| token.is(b'>'))?,
         _ => return None,
     };
     let goes_on = tokens

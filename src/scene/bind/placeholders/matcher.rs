@@ -69,7 +69,7 @@ pub fn splits_word(bytes: &[u8], at: usize) -> bool {
         let chunk = before[at.saturating_sub(4)..]
             .utf8_chunks()
             .last()
-            .filter(|it| it.invalid().is_empty());
+            .filter(|chunk| chunk.invalid().is_empty());
         is_letter(last, chunk.and_then(|chunk| chunk.valid().chars().next_back()))
     };
     let starts_word = || {
@@ -78,7 +78,7 @@ pub fn splits_word(bytes: &[u8], at: usize) -> bool {
             after[..after.len().min(4)]
                 .utf8_chunks()
                 .next()
-                .and_then(|it| it.valid().chars().next()),
+                .and_then(|chunk| chunk.valid().chars().next()),
         )
     };
     (if last.is_ascii() { is_word_byte(last) } else { ends_word() })

@@ -126,7 +126,7 @@ impl<'a> FileBinder<'a> {
                 .count();
         }
         let suffix =
-            self.source.bytes().get(name.end + 1..end).and_then(|it| str::from_utf8(it).ok());
+            self.source.bytes().get(name.end + 1..end).and_then(|bytes| str::from_utf8(bytes).ok());
         (suffix.unwrap_or(""), name.moved(name.start, end))
     }
 
@@ -193,8 +193,8 @@ impl<'a> FileBinder<'a> {
         let is_mention = |span: &&Span| {
             let later = scan.mentions.partition_point(|mention| mention.span.end <= span.start);
             let in_slot = slots.partition_point(|slot| slot.span.end <= span.start);
-            scan.mentions.get(later).is_some_and(|it| it.span.start <= span.start)
-                || slots.get(in_slot).is_some_and(|it| it.span.start <= span.start)
+            scan.mentions.get(later).is_some_and(|mention| mention.span.start <= span.start)
+                || slots.get(in_slot).is_some_and(|slot| slot.span.start <= span.start)
         };
         let bones = || self.graph.bone_names();
         for span in
