@@ -17,12 +17,11 @@ pub fn animations() {
     for name in ["camera2", "vect2", "l_o"] {
         let bench = copy_of(&format!("animations/{name}"));
         let [wall, cpu] = bench.first_render(&format!("render {name}.ini --size 320x240"));
-        ratio(&format!("{name}: wall / (CPU / cores)"), wall, cpu / cores());
-        ratio(
-            &format!("{name}: POV-Ray's loop / kf"),
-            bench.seconds("povray", &format!("{name}.ini -D -P -J +W320 +H240")),
-            wall,
-        );
+        let [loop_wall, loop_cpu] =
+            bench.wall_and_cpu("povray", &format!("{name}.ini -D -P -J +W320 +H240"));
+        ratio(&format!("{name}: POV-Ray's loop / kf"), loop_wall, wall);
+        ratio(&format!("{name}: wall / (the loop's CPU / cores)"), wall, loop_cpu / cores());
+        ratio(&format!("{name}: wall / (its own CPU / cores)"), wall, cpu / cores());
     }
 }
 

@@ -30,9 +30,10 @@ fn main() {
         ("preview", preview::run),
         ("lsp", lsp::run),
     ];
-    let wanted: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
+    let wanted: Vec<String> =
+        std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     for (name, run) in groups {
-        if wanted.is_empty() || wanted.iter().any(|it| it == name) {
+        if wanted.is_empty() || wanted.iter().any(|group| group == name) {
             println!("\n{name}");
             run();
         }

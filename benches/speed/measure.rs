@@ -51,23 +51,29 @@ impl Bench {
         started.elapsed().as_secs_f64()
     }
 
-    /// Runs kf under GNU time, and returns the figures that `format` asks for.
-    pub fn usage(&self, format: &str, arguments: &str) -> Vec<f64> {
+    /// Runs a program under GNU time, and returns the figures that `format` asks for.
+    pub fn usage(&self, format: &str, program: &str, arguments: &str) -> Vec<f64> {
         let mut command = self.command("time", "-o usage -f");
-        assert!(command.args([format, KF]).args(arguments.split(' ')).status().unwrap().success());
+        assert!(
+            command.args([format, program]).args(arguments.split(' ')).status().unwrap().success()
+        );
         let text = fs::read_to_string(self.path("usage")).unwrap();
         text.split_whitespace().map(|figure| figure.parse().unwrap()).collect()
+    }
+
+    pub fn wall_and_cpu(&self, program: &str, arguments: &str) -> [f64; 2] {
+        let usage = self.usage("%e %U %S", program, arguments);
+        [usage[0], usage[1] + usage[2]]
     }
 
     /// The wall and CPU seconds of a render into an empty folder.
     pub fn first_render(&self, arguments: &str) -> [f64; 2] {
         self.clear();
-        let usage = self.usage("%e %U %S", arguments);
-        [usage[0], usage[1] + usage[2]]
+        self.wall_and_cpu(KF, arguments)
     }
 
     pub fn peak_megabytes(&self, arguments: &str) -> f64 {
-        self.usage("%M", arguments)[0] * 1024.0 / 1e6
+        self.usage("%M", KF, arguments)[0] * 1024.0 / 1e6
     }
 
     /// Saves the file that the script reads, and prints how fast it loads and in how much memory.

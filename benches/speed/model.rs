@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::measure::Bench;
+use crate::measure::{Bench, KF};
 
 const RINGS: usize = 251;
 const AROUND: usize = 100;
@@ -77,19 +77,11 @@ pub fn run() {
     write_figure(&bench);
     let measure = |frames: &str| {
         bench.clear();
-        bench.usage("%U %S %M", &format!("Script.kfs --frames {frames}"))
+        bench.usage("%U %S %M", KF, &format!("Script.kfs --frames {frames}"))
     };
     let (few, many) = (measure("1-40"), measure("1-400"));
     let ours = (many[0] + many[1]) / 400.0;
-    let parse = |scene: &str| {
-        bench.seconds("time", &format!("-o parsing -f %U,%S povray {scene} -D -F +W1 +H1"));
-        std::fs::read_to_string(bench.path("parsing"))
-            .unwrap()
-            .trim()
-            .split(',')
-            .map(|seconds| seconds.parse::<f64>().unwrap())
-            .sum::<f64>()
-    };
+    let parse = |scene: &str| bench.wall_and_cpu("povray", &format!("{scene} -D -F +W1 +H1"))[1];
     let theirs =
         (0..10).map(|_| parse("out/scene_0200.pov") - parse("scene.pov")).sum::<f64>() / 10.0;
     crate::measure::ratio("kf's CPU a frame / povray's to parse it", ours, theirs);
