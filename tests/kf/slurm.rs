@@ -109,10 +109,11 @@ fn tasks_blur_and_share_one_light() {
         (Cluster::start(), Folder::new(&(sliding(6) + "BLUR:samples=2"), scene));
     folder.program("spy", "echo \"$@\" >> calls; exec povray \"$@\"");
     Run::finish(cluster.submit(&folder, "--reuse-light --povray ./spy")).clean().says("6 rendered");
+    // The fewest views, once for all the tasks, and then two moments for each frame.
     assert_eq!(
         ["Radiosity_To_File", "Load_Radiosity"]
             .map(|word| folder.read("calls").matches(word).count()),
-        [2, 12]
+        [3, 12]
     );
     folder.kf("render Script.kfs here --size 32x24 --reuse-light --frames 5").clean();
     assert_eq!(folder.pixels("here/scene_0005.png"), folder.pixels("out/scene_0005.png"));
