@@ -165,9 +165,10 @@ pub fn complete(cursor: &Cursor<'_>) -> Json {
         .len();
     let word = &before[start..];
     let is_in_words = keyword.is_some()
-        && tokens
-            .last()
-            .is_some_and(|token| matches!(token.kind, TokenKind::Note | TokenKind::Text))
+        && tokens.last().is_some_and(|token| {
+            matches!(token.kind, TokenKind::Note | TokenKind::Text)
+                && before[token.range.end..].trim().is_empty()
+        })
         && !before.ends_with('{');
     match (keyword, last, word.rsplit_once('.')) {
         _ if is_in_words => {}

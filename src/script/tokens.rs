@@ -2,21 +2,22 @@
 
 use std::ops::Range;
 
-use super::Keyword;
 use super::field::Field;
 use super::line::Line;
 use super::literal::unsigned_number;
+use super::{Keyword, setting};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
     Keyword(Keyword),
     /// A comment, or a whole line that is no statement.
     Note,
+    /// Words in quotes, or a file's name.
     Text,
     Number,
     /// A word before a `=`, which the keyword takes as an option.
     Option,
-    /// A name with any dots in it, an ease, or part of a path.
+    /// A name with any dots in it, or an ease.
     Word,
 }
 
@@ -33,15 +34,43 @@ fn word_length(text: &str, is_joiner: impl Fn(char) -> bool) -> usize {
 
 /// With any `s` after it, and without the dots of a range.
 fn number_length(text: &str) -> Option<usize> {
-    let number = text.split("..").next()?;
-    let (after, _) = unsigned_number(number).ok()?;
-    Some(number.len() - after.len() + usize::from(&after[..word_length(after, |_| false)] == "s"))
+    let (after, _) = unsigned_number(text).ok()?;
+    let length = text.len() - after.len();
+    if text[length - 1..].starts_with("..") {
+        return Some(length - 1);
+    }
+    Some(length + usize::from(&after[..word_length(after, |_| false)] == "s"))
+}
+
+/// That of the file's name which starts `rest`, if one does. `before` is all since the keyword.
+fn file_length(keyword: Keyword, before: &str, rest: &str) -> Option<usize> {
+    use Keyword::*;
+    let name = || {
+        let drive = if matches!(rest.as_bytes(), [_, b':', b'\\' | b'/', ..]) { 2 } else { 0 };
+        rest[..rest[drive..].find(':').map_or(rest.len(), |colon| drive + colon)].trim_end()
+    };
+    let field = || before.rsplit(':').next().unwrap_or_default().trim();
+    let starts_field = |number: usize| field().is_empty() && before.matches(':').count() == number;
+    let is_file = match keyword {
+        Source => true,
+        Template | Include | Shot | Audio => starts_field(1),
+        Motion | Data | Model => starts_field(2),
+        Play => starts_field(2) && name().contains('.'),
+        Title => field() == "font=",
+        Replace => field() == "in=",
+        _ => false,
+    };
+    let has_started = !rest.starts_with(|c: char| c.is_whitespace() || ":=".contains(c));
+    (is_file && has_started).then(|| name().len())
 }
 
 /// In order. The values in a text's braces are tokens of their own.
 pub fn tokens(text: &str) -> Vec<Token> {
     let whole = Field::in_no_file(text).trim();
-    let is_statement = |line: &Line<'_>| line.is_exact() && (line.is_tight() || !line.is_prose());
+    let is_statement = |line: &Line<'_>| {
+        let names_scene = line.keyword == Keyword::Source && setting::source(line, false).is_ok();
+        line.is_exact() && (line.is_tight() || !line.is_prose() || names_scene)
+    };
     let Some(line) = Line::recognize(whole).filter(is_statement) else {
         let span = whole.span();
         return Vec::from_iter(
@@ -51,6 +80,7 @@ pub fn tokens(text: &str) -> Vec<Token> {
     };
     let (mut keyword, code) = (line.keyword, whole.without_comment().span());
     let (mut tokens, mut at, mut in_text, mut in_braces) = (Vec::new(), code.start, false, false);
+    let mut keyword_end = at;
     while let Some(first) = text[at..code.end].chars().next() {
         let rest = &text[at..code.end];
         let starts_field = text[..at].trim_end().ends_with(':');
@@ -69,8 +99,10 @@ pub fn tokens(text: &str) -> Vec<Token> {
             in_braces = first == '{' && !rest.starts_with("{{");
             (Some(TokenKind::Text), if rest.starts_with("{{") { 2 } else { 1 })
         } else if let Some(inner) = inner {
-            keyword = inner;
+            (keyword, keyword_end) = (inner, at + dashed.len());
             (Some(TokenKind::Keyword(inner)), dashed.len())
+        } else if let Some(length) = file_length(keyword, &text[keyword_end..at], rest) {
+            (Some(TokenKind::Text), length)
         } else if let Some(length) = number_length(rest) {
             (Some(TokenKind::Number), length)
         } else if starts_field && keyword.options().contains(&dashed) && !is_name {
@@ -120,6 +152,13 @@ mod tests {
                 "TITLE:\"a {H} {{b\":at=top",
                 "Keyword(Title) TITLE|Text \"a {|Word H|Text } {{b\"|Option at|Word top",
             ),
+            ("SOURCE = my bounce.pov // a", "Keyword(Source) SOURCE|Text my bounce.pov|Note // a"),
+            (
+                "DATA:Probe:C:\\Probe.csv:value=2",
+                "Keyword(Data) DATA|Word Probe|Text C:\\Probe.csv|Option value|Number 2",
+            ),
+            ("PLAY:Hero:Walk", "Keyword(Play) PLAY|Word Hero|Word Walk"),
+            ("PLAY:Hero:1.bvh", "Keyword(Play) PLAY|Word Hero|Text 1.bvh"),
             ("TITLE: My first film", "Note TITLE: My first film"),
         ] {
             let found: Vec<String> = tokens(line)

@@ -222,6 +222,8 @@ fn completion_offers_what_fits_the_place() {
         ("PLAY:Hero:", "Walk", "loop"),
         ("PLAY:Hero:Walk:", "blend", "Walk"),
         ("TITLE:\"é😀 {", "Height", "at"),
+        ("TITLE:\"The End\":", "until", "Height"),
+        ("AUDIO:tune.ogg:", "volume", "Height"),
     ] {
         server.edit("Script.kfs", &format!("{SCRIPT}{typed}"));
         let items = server.ask("completion", "Script.kfs", [7, typed.encode_utf16().count()]);
