@@ -1,9 +1,14 @@
 //! A keyword's help, or what a name stands for.
 
+use std::cmp::Reverse;
+
 use serde_json::{Value as Json, json};
 
+use super::analysis::Analysis;
 use super::protocol::Cursor;
+use super::symbols::{starts_with_name, symbols};
 use crate::curve::builtin_eases;
+use crate::diagnostic::{line_of, line_span};
 use crate::frames::Frame;
 use crate::math::{Precision, Value};
 use crate::plot::traces;
@@ -11,6 +16,7 @@ use crate::script::{Keyword, TokenKind};
 use crate::timeline::Timeline;
 
 const MOST_KEYS: usize = 12;
+const LONGEST_LINE: usize = 400;
 
 fn number(number: f64) -> String {
     Precision::DISPLAY.to_string(number)
@@ -66,6 +72,17 @@ fn of_value(timeline: &Timeline, name: &str) -> Option<String> {
     )
 }
 
+/// The line that defines a name. It serves for what has no curve, and in a script that has yet to load.
+fn of_definition(analysis: &Analysis, word: &str) -> Option<String> {
+    let names = symbols(&analysis.sketch.as_ref()?.script).map(|symbol| symbol.name);
+    let name = names
+        .filter(|name| starts_with_name(word, &name.value))
+        .min_by_key(|name| Reverse(name.value.len()))?;
+    let script = analysis.scripts.iter().find(|script| script.id == name.span.file)?;
+    let line = line_span(script, line_of(script.bytes(), name.span.start))?;
+    Some(String::from_utf8_lossy(line.of(script.bytes())).chars().take(LONGEST_LINE).collect())
+}
+
 /// It is plain text, so that no name is taken for markup.
 pub fn hover(cursor: &Cursor<'_>) -> Json {
     let Some(token) = cursor.token() else { return Json::Null };
@@ -78,12 +95,11 @@ pub fn hover(cursor: &Cursor<'_>) -> Json {
             .find(|entry| Some(entry.name.as_str()) == field)
             .map(|entry| entry.summary.clone())
     };
-    let of_name = || {
-        of_value(&cursor.analysis.film.as_ref()?.script.timeline, &cursor.line[token.range.clone()])
-    };
+    let (analysis, word) = (cursor.analysis, &cursor.line[token.range.clone()]);
+    let of_name = || of_value(&analysis.film.as_ref()?.script.timeline, word);
     let text = match token.kind {
         TokenKind::Keyword(keyword) => Some(of_keyword(keyword)),
-        TokenKind::Word => of_name().or_else(of_ease),
+        TokenKind::Word => of_name().or_else(of_ease).or_else(|| of_definition(analysis, word)),
         _ => None,
     };
     text.map_or(Json::Null, |text| json!({ "contents": { "kind": "plaintext", "value": text }, "range": cursor.range(&token.range) }))

@@ -233,6 +233,18 @@ fn completion_offers_what_fits_the_place() {
 }
 
 #[test]
+fn hover_shows_the_defining_line_when_there_is_no_curve() {
+    let mut server = Server::start(Folder::empty());
+    server.edit(
+        "Script.kfs",
+        "FRAMES:9\n BONE:Arm:length=2\nKEYS:Up:1=0\nEXPR:A:Up + Arm.tail.x + No",
+    );
+    for (column, line) in [(8, "KEYS:Up:1=0"), (13, "BONE:Arm:length=2")] {
+        assert_eq!(server.ask("hover", "Script.kfs", [3, column])["contents"]["value"], line);
+    }
+}
+
+#[test]
 fn hover_and_navigation_cross_from_script_to_scene() {
     let mut server = project();
     let mut hover = |position| {
