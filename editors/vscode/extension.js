@@ -1,15 +1,45 @@
 // Starts `kf lsp` for .kfs files.
 
-const { workspace } = require("vscode");
+const { execFile } = require("node:child_process");
+const { promisify } = require("node:util");
+const { commands, window, workspace } = require("vscode");
 const { LanguageClient } = require("vscode-languageclient/node");
 
 /** @type {LanguageClient | undefined} */
 let client;
 
-exports.activate = () => {
-  const server = { command: workspace.getConfiguration("kf").get("path"), args: ["lsp"] };
-  client = new LanguageClient("kf", "kf", server, { documentSelector: [{ scheme: "file", language: "kf" }] });
-  return client.start();
+/** @param {string} command */
+async function askForPath(command) {
+  const message = `Cannot run "${command}". Install kf, or give its place in the setting kf.path.`;
+  if (await window.showErrorMessage(message, "Open the setting")) {
+    await commands.executeCommand("workbench.action.openSettings", "kf.path");
+  }
+}
+
+async function stop() {
+  const running = client;
+  client = undefined;
+  await running?.stop();
+}
+
+async function start() {
+  const command = workspace.getConfiguration("kf").get("path");
+  // An editor's PATH often differs from a shell's, and the client would say only that it cannot connect.
+  try {
+    await promisify(execFile)(command, ["--version"]);
+  } catch {
+    void askForPath(command);
+    return;
+  }
+  client = new LanguageClient("kf", "kf", { command, args: ["lsp"] }, { documentSelector: [{ scheme: "file", language: "kf" }] });
+  await client.start();
+}
+
+/** @param {import("vscode").ExtensionContext} context */
+exports.activate = (context) => {
+  const restart = (change) => change.affectsConfiguration("kf.path") && stop().then(start);
+  context.subscriptions.push(workspace.onDidChangeConfiguration(restart));
+  return start();
 };
 
-exports.deactivate = () => client?.stop();
+exports.deactivate = stop;
