@@ -66,7 +66,8 @@ impl Binder<'_> {
         self.problems
             .extend(bones.map(|other| Diagnostic::error("`bone` is given twice").at(other.span)));
 
-        let mut fills = vec![Fill::Text(format!("#macro {name}(Kf_Thing) {MIDDLE}"))];
+        let mut fills =
+            vec![Fill::Text(format!("#macro {name}(Kf_Thing) {MIDDLE}#local Kf_Hidden = 0; "))];
         let mut add = |before: &str, option: &str, after: &str| {
             let value = options.get(option).map(|&track| Fill::value_of(track, true));
             fills.extend(
@@ -89,7 +90,6 @@ impl Binder<'_> {
             })
             .collect();
 
-        fills.insert(1, Fill::text("#local Kf_Hidden = 0; "));
         let nothing = if is_light {
             "light_source { Kf_Pivot, rgb 0 }"
         } else {
