@@ -31,6 +31,12 @@ impl RenderPlan {
         }
     }
 
+    /// Whether no option says how an edge is to be sampled.
+    pub(super) fn has_usual_antialiasing(&self) -> bool {
+        let options = &self.project.finder().options;
+        ["antialias_depth", "sampling_method"].into_iter().all(|key| options.value(key).is_none())
+    }
+
     fn depth(&self) -> Depth {
         let options = &self.project.finder().options;
         let by_type =

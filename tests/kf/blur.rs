@@ -63,6 +63,20 @@ fn a_moving_bar_gives_the_analytic_ramp_and_keeps_its_light() {
 
 #[test]
 #[ignore = "needs povray"]
+fn moments_take_fewer_rays_at_an_edge_unless_the_depth_is_given() {
+    // The bar covers 0.4 of column 8. POV-Ray averages a pixel's centre with its grid of rays.
+    let folder = Folder::new("FRAMES:3", BAR.replace("Left", "0.4 + clock / 1000"));
+    for (options, covered) in
+        [("--blur 1", 3.0 / 10.0), ("--blur 4", 2.0 / 5.0), ("--blur 4 -- +R3", 3.0 / 10.0)]
+    {
+        folder.kf(&format!("render Script.kfs --size 64x2 --frames 2 {options}")).clean();
+        let found = first_row(&folder, 2)[8];
+        assert!((found - covered).abs() < 0.01, "{options}: {found}");
+    }
+}
+
+#[test]
+#[ignore = "needs povray"]
 fn the_shutter_stops_at_every_kind_of_jump_and_at_the_ends() {
     let (whole, after, before) = ([4.75, 5.25], [5.125, 5.375], [4.625, 4.875]);
     for (other, options, expected) in [

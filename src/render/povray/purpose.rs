@@ -51,6 +51,10 @@ impl Job {
             arguments
                 .push(format!("Radiosity_File_Name=\"{}\"", folder.join(RADIOSITY_FILE).display()));
         }
+        if self.purpose == Purpose::Blur && self.plan.has_usual_antialiasing() {
+            // A grid of 2 by 2 in place of 3 by 3. Two moments already give a pixel as many rays.
+            arguments.push("Antialias_Depth=2".into());
+        }
         match (self.purpose, self.format()) {
             (Purpose::Frame, _) | (Purpose::Blur, Format::Exr) => {}
             (Purpose::Blur, Format::Png) => arguments.push("Bits_Per_Color=16".into()),
