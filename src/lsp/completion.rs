@@ -186,7 +186,14 @@ pub fn complete(cursor: &Cursor<'_>) -> Json {
         }
         _ => {}
     }
-    let range = cursor.range(&(start..cursor.column));
-    let item = |(label, (kind, detail)): (String, (u8, String))| json!({ "label": label, "kind": kind, "detail": detail, "textEdit": { "range": range, "newText": label } });
+    // Editors replace a plain word by themselves, and ranges would be most of a long list.
+    let range = word.contains(['.', '-']).then(|| cursor.range(&(start..cursor.column)));
+    let item = |(label, (kind, detail)): (String, (u8, String))| {
+        let mut item = json!({ "label": label, "kind": kind, "detail": detail });
+        if let Some(range) = &range {
+            item["textEdit"] = json!({ "range": range, "newText": label });
+        }
+        item
+    };
     items.0.into_iter().map(item).collect()
 }

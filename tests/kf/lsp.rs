@@ -233,6 +233,16 @@ fn completion_offers_what_fits_the_place() {
 }
 
 #[test]
+fn a_completion_replaces_all_of_a_dotted_or_dashed_word() {
+    let mut server = project();
+    for (typed, start) in [("KEYS:Shine:1=0:quad-o", 15), ("EXPR:New:2 * Arm.ta", 13)] {
+        server.edit("Script.kfs", &format!("{SCRIPT}{typed}"));
+        let item = &server.ask("completion", "Script.kfs", [7, typed.len()])[0];
+        assert_eq!(columns(&item["textEdit"]), [7, start, typed.len() as u64]);
+    }
+}
+
+#[test]
 fn hover_shows_the_defining_line_when_there_is_no_curve() {
     let mut server = Server::start(Folder::empty());
     server.edit(
