@@ -1,4 +1,4 @@
-//! PPM files of 16-bit sRGB, which cost povray almost nothing to write. A note is the first comment.
+//! PPM files of 16-bit sRGB, which povray writes sooner than such a PNG. A note is the first comment.
 
 use anyhow::{Context, Result};
 
