@@ -59,7 +59,9 @@ impl Job {
             (Purpose::Frame, _) | (Purpose::Blur, Format::Exr) => {}
             (Purpose::Blur, Format::Png) => arguments.push("Bits_Per_Color=16".into()),
             (Purpose::Blur, Format::Ppm) => {
-                arguments.extend(["Bits_Per_Color=16", "File_Gamma=sRGB"].map(String::from))
+                // POV-Ray 3.8 takes an INI file's `Compression=0` to ask for a PPM in text.
+                let options = ["Bits_Per_Color=16", "File_Gamma=sRGB", "Compression=1"];
+                arguments.extend(options.map(String::from))
             }
             (Purpose::Photons, _) => arguments.extend([
                 declare(SAVE_PHOTONS),
