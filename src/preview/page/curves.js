@@ -39,7 +39,8 @@ function drawCurve(row, lines = curveOf.get(row).lines) {
   pen.fillStyle = colour("dim");
   for (const value of levels.map((level) => range[0] + level * (range[1] - range[0]))) {
     stroke(pen, [[0, yOf(value)], [width, yOf(value)]], colour("line"), 0.6);
-    pen.fillText(short(value), 12, yOf(value) + 4);
+    // The two ends go in the margins, where no curve strikes them through.
+    pen.fillText(short(value), 12, yOf(value) + (value === range[0] ? MARGIN : -2));
   }
   for (const [, frame] of known.animation.marks) stroke(pen, [[share(frame) * width, 0], [share(frame) * width, height]], colour("mark"), 0.6);
   lines.forEach((line, part) => {
