@@ -4,39 +4,17 @@ use std::path::PathBuf;
 
 use kf::{Animation, Eases, Error, Interpolator, Value};
 
-use crate::support::{Folder, in_repository};
-
-fn released(path: &str) -> Folder {
-    Folder::copy_of(&in_repository("fixtures/release").join(path), 9)
-}
+use super::{assert_examples_keep_their_bytes, assert_options_are_offered};
+use crate::support::Folder;
 
 #[test]
 fn every_example_gives_the_released_bytes() {
-    let examples = released("examples");
-    for name in examples.list("", "") {
-        examples.kf(&format!("{name}/Script.kfs")).clean();
-        let describe = |frame: String| {
-            let bytes = examples.bytes(&format!("{name}/out/{frame}"));
-            format!("{frame} {} {:08x}\n", bytes.len(), crc32fast::hash(&bytes))
-        };
-        let frames = examples.list(&format!("{name}/out"), ".pov");
-        let listing: String = frames.into_iter().map(describe).collect();
-        assert_eq!(listing, examples.read(&format!("{name}/frames.txt")), "{name}");
-    }
+    assert_examples_keep_their_bytes("e8bdb2e");
 }
 
 #[test]
 fn every_released_option_is_still_offered() {
-    let folder = Folder::empty();
-    for line in include_str!("../../fixtures/release/flags.txt").lines() {
-        let (command, option) = line.split_once('\t').unwrap();
-        let help = folder.kf(&format!("{command} -h")).clean().out;
-        let offers = |line: &str| {
-            let rest = line.trim_start().strip_prefix(option);
-            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
-        };
-        assert!(help.lines().any(offers), "kf {command} {option}");
-    }
+    assert_options_are_offered("e8bdb2e");
 }
 
 fn small_rig() -> Folder {
@@ -108,6 +86,7 @@ mod unix {
     use serde_json::json;
 
     use super::*;
+    use crate::release::released;
     use crate::server::Preview;
     use crate::support::{KF, Run};
 
@@ -144,12 +123,8 @@ mod unix {
 
     const RENDER_STORED: &str = "Script.kfs --size 32x24 --povray ./povray";
 
-    /// The stored folder, with a povray that has the stored version and runs `rendering`.
     fn stored(rendering: &str) -> Folder {
-        let folder = released("stored");
-        let version = "[ \"$1\" = --version ] && exec echo POV-Ray 3.7.0.10.stored";
-        folder.program("povray", &format!("{version}\n{rendering}"));
-        folder
+        crate::release::stored("e8bdb2e", rendering)
     }
 
     #[test]
@@ -195,6 +170,9 @@ mod unix {
     #[test]
     #[ignore = "needs Debian 12's povray"]
     fn stored_images_of_a_scene_with_standard_includes_stay_fresh() {
-        released("standard").kf("render Script.kfs --size 32x24").clean().says("0 rendered");
+        released("e8bdb2e/standard")
+            .kf("render Script.kfs --size 32x24")
+            .clean()
+            .says("0 rendered");
     }
 }
