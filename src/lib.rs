@@ -23,10 +23,12 @@
 //! ```
 
 mod animation;
+mod bake;
 mod cli;
 mod curve;
 mod diagnostic;
 mod edit;
+mod file_type;
 mod files;
 mod formula;
 mod frames;
@@ -49,6 +51,7 @@ mod render;
 mod rig;
 mod scene;
 mod script;
+mod skeleton;
 mod source;
 mod survey;
 mod table;

@@ -30,7 +30,7 @@ use crate::survey::{Finder, FolderReads, Reading, Survey};
 use crate::timeline::Timeline;
 pub use cut::Shot;
 pub use figures::ModelCache;
-pub use film::{Film, Reel, ReelId, Still};
+pub use film::*;
 pub use ini::Numbering;
 pub use loader::{Loader, Sketch};
 pub use shutter::BlurChoice;

@@ -1,0 +1,1 @@
+//! Work that is done once over all time, and cached under a key of its inputs.

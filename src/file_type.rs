@@ -1,0 +1,1 @@
+//! Tells what kind a file is.
