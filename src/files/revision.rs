@@ -2,37 +2,61 @@
 
 use std::collections::HashMap;
 use std::fmt;
+use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use crate::platform;
 
+/// The state of a path at one moment, which differs after any save. It holds `None` for no file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Revision(Option<(u64, Option<SystemTime>, u128)>);
+pub struct Revision(Option<FileState>);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+struct FileState {
+    length: u64,
+    modified: Option<SystemTime>,
+    change_mark: u128,
+}
+
+impl FileState {
+    fn new(metadata: &Metadata) -> Self {
+        // A scene can tell only that a folder exists, so all folders count as the same.
+        if metadata.is_dir() {
+            return Self::default();
+        }
+        Self {
+            length: metadata.len(),
+            modified: metadata.modified().ok(),
+            change_mark: platform::change_mark(metadata),
+        }
+    }
+}
 
 impl Revision {
     pub fn of(path: &Path) -> Self {
-        Self(path.metadata().ok().map(|metadata| match metadata.is_dir() {
-            // Of a folder, a scene can tell only that it exists.
-            true => (0, None, 0),
-            false => (metadata.len(), metadata.modified().ok(), platform::change_mark(&metadata)),
-        }))
+        Self(path.metadata().ok().as_ref().map(FileState::new))
     }
 }
 
+/// This text goes into stored keys, so it must not change.
 impl fmt::Display for Revision {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some((length, modified, mark)) = self.0 else { return formatter.write_str("absent") };
-        let since = modified.and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok());
-        write!(formatter, "{length} {} {mark}", since.unwrap_or_default().as_nanos())
+        let Some(FileState { length, modified, change_mark }) = self.0 else {
+            return formatter.write_str("absent");
+        };
+        let modified = modified.unwrap_or(SystemTime::UNIX_EPOCH);
+        let since_epoch = modified.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
+        write!(formatter, "{length} {} {change_mark}", since_epoch.as_nanos())
     }
 }
 
-/// Files, each as it was when it was first noted.
+/// A set of files, each with the revision that it had when it was first noted.
 #[derive(Clone, Debug, Default)]
 pub struct Revisions(HashMap<PathBuf, Revision>);
 
 impl Revisions {
+    /// Records the present revision of `path`, unless an earlier one is here.
     pub fn note(&mut self, path: &Path) {
         if !self.0.contains_key(path) {
             self.0.insert(path.to_owned(), Revision::of(path));
@@ -54,21 +78,45 @@ impl Revisions {
         self.0.keys().map(PathBuf::as_path)
     }
 
-    /// The files that are no longer as they were.
+    /// The files that are no longer as they were noted.
     pub fn changed(&self) -> impl Iterator<Item = &Path> {
         self.0
             .iter()
-            .filter(|(path, then)| Revision::of(path) != **then)
+            .filter(|(path, noted)| Revision::of(path) != **noted)
             .map(|(path, _)| path.as_path())
     }
 
     /// Notes every file afresh, and returns whether any had changed.
     pub fn refresh(&mut self) -> bool {
-        let mut changed = false;
-        for (path, then) in &mut self.0 {
-            let now = Revision::of(path);
-            changed |= std::mem::replace(then, now) != now;
+        let mut any_changed = false;
+        for (path, noted) in &mut self.0 {
+            let present = Revision::of(path);
+            if present != *noted {
+                *noted = present;
+                any_changed = true;
+            }
         }
-        changed
+        any_changed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_new_file_is_a_change_until_the_next_refresh_but_its_folder_is_not() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("scene.pov");
+        let mut revisions = Revisions::default();
+        revisions.note(folder.path());
+        revisions.note(&path);
+
+        std::fs::write(&path, "sphere").unwrap();
+        revisions.note(&path);
+        assert_eq!(revisions.changed().collect::<Vec<_>>(), [&path]);
+
+        assert!(revisions.refresh());
+        assert!(!revisions.refresh());
     }
 }
