@@ -1,4 +1,4 @@
-//! Stand-ins that use only the standard library. Each is documented in `unix`.
+//! Stand-ins that use only the standard library. `unix.rs` says what each one is for.
 
 use std::fs::{self, File, Metadata};
 use std::io;
@@ -10,17 +10,18 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Usage;
 
-/// Some drives cannot give a canonical path, and nor can Wine for a long one.
-fn whole_path(path: &Path) -> io::Result<PathBuf> {
+/// The canonical path of something that exists. Some drives cannot give one, and nor can Wine for
+/// a long path, so the absolute path serves there.
+fn full_path(path: &Path) -> io::Result<PathBuf> {
     path.metadata()?;
     path.canonicalize().map(plain_path).or_else(|_| std::path::absolute(path))
 }
 
-pub struct Folder(PathBuf);
+pub struct OpenFolder(PathBuf);
 
-impl Folder {
+impl OpenFolder {
     pub fn open(path: &Path) -> io::Result<Self> {
-        Ok(Self(whole_path(path)?))
+        Ok(Self(full_path(path)?))
     }
 
     pub fn read(&self, name: &str) -> io::Result<File> {
@@ -38,32 +39,37 @@ impl Folder {
 
 /// Windows marks a canonical path with `\\?\`, which the standard library adds again where needed.
 pub fn plain_path(path: PathBuf) -> PathBuf {
-    let plain = |text: &str| {
-        text.strip_prefix(r"\\?\UNC\")
-            .map(|rest| format!(r"\\{rest}"))
-            .or(text.strip_prefix(r"\\?\").map(str::to_owned))
-    };
-    path.to_str().and_then(plain).map_or(path, PathBuf::from)
+    let Some(text) = path.to_str() else { return path };
+    if let Some(share) = text.strip_prefix(r"\\?\UNC\") {
+        return format!(r"\\{share}").into();
+    }
+    match text.strip_prefix(r"\\?\") {
+        Some(plain) => plain.into(),
+        None => path,
+    }
 }
 
-/// Windows refuses while a viewer or a virus scanner has the old file open, which is seldom for long.
+/// Windows refuses to rename while a viewer or a virus scanner has the old file open. That is
+/// seldom for long, so this tries again for a few seconds.
 pub fn replace(from: &Path, to: &Path) -> io::Result<()> {
-    const SHARING_VIOLATION: i32 = 32;
-    for _ in 0..100 {
+    const ATTEMPTS: usize = 100;
+    const PAUSE: Duration = Duration::from_millis(30);
+
+    for _ in 0..ATTEMPTS {
         match fs::rename(from, to) {
-            Err(error)
-                if error.kind() == io::ErrorKind::PermissionDenied
-                    || error.raw_os_error() == Some(SHARING_VIOLATION) =>
-            {
-                std::thread::sleep(Duration::from_millis(30));
-            }
+            Err(error) if may_be_in_use(&error) => std::thread::sleep(PAUSE),
             result => return result,
         }
     }
-    Err(io::Error::new(
-        io::ErrorKind::PermissionDenied,
-        "it is read-only, or another program has it open",
-    ))
+    let message = "it is read-only, or another program has it open";
+    Err(io::Error::new(io::ErrorKind::PermissionDenied, message))
+}
+
+fn may_be_in_use(error: &io::Error) -> bool {
+    const SHARING_VIOLATION: i32 = 32;
+
+    error.kind() == io::ErrorKind::PermissionDenied
+        || error.raw_os_error() == Some(SHARING_VIOLATION)
 }
 
 pub fn spare_temporary_folders() -> Vec<PathBuf> {
@@ -78,8 +84,9 @@ pub fn changed_at(metadata: &Metadata) -> Option<SystemTime> {
     metadata.modified().ok()
 }
 
+/// Windows cannot lock a folder, so a file that is named after the folder stands in for it.
 pub fn lock_file_for(folder: &Path) -> io::Result<File> {
-    let hash = xxh3_64(whole_path(folder)?.as_os_str().as_encoded_bytes());
+    let hash = xxh3_64(full_path(folder)?.as_os_str().as_encoded_bytes());
     File::create(std::env::temp_dir().join(format!("kf-{hash:016x}.lock")))
 }
 
@@ -106,10 +113,21 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_canonical_path_loses_its_mark() {
+        for (marked, plain) in [
+            (r"\\?\C:\scenes", r"C:\scenes"),
+            (r"\\?\UNC\server\scenes", r"\\server\scenes"),
+            (r"C:\scenes", r"C:\scenes"),
+        ] {
+            assert_eq!(plain_path(marked.into()), Path::new(plain));
+        }
+    }
+
+    #[test]
     fn a_renamed_file_replaces_the_old_one() {
         let root = tempfile::tempdir().unwrap();
         fs::write(root.path().join("frame"), "old").unwrap();
-        let folder = Folder::open(root.path()).unwrap();
+        let folder = OpenFolder::open(root.path()).unwrap();
         io::Write::write_all(&mut folder.create("unfinished").unwrap(), b"new").unwrap();
         folder.rename("unfinished", &folder, "frame").unwrap();
         assert_eq!(io::read_to_string(folder.read("frame").unwrap()).unwrap(), "new");
