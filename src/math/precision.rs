@@ -1,6 +1,24 @@
 //! Numbers as plain decimals, the same on every platform.
+//!
+//! Every value in every frame passes through here, so the usual case has a fast path. It gives the
+//! same digits as the standard library's exact rounding.
 
+use std::ops::Range;
 use std::str::FromStr;
+
+/// Anything smaller is written as 0, since its digits would be too long for POV-Ray.
+const SMALLEST: f64 = 1e-100;
+
+/// The powers of ten that a double holds exactly.
+const POWERS_OF_TEN: [f64; 23] = {
+    let mut powers = [1.0; 23];
+    let mut index = 1;
+    while index < powers.len() {
+        powers[index] = powers[index - 1] * 10.0;
+        index += 1;
+    }
+    powers
+};
 
 /// How many significant digits a number keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,60 +34,18 @@ impl FromStr for Precision {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let digits = text.parse().ok().filter(|digits| (1..=17).contains(digits));
-        digits.map(Self).ok_or_else(|| "give a number of significant digits from 1 to 17".into())
-    }
-}
-
-/// Anything smaller is written as 0, since its digits would be too long for POV-Ray.
-const SMALLEST: f64 = 1e-100;
-
-/// The powers of ten that a double holds exactly.
-const POWERS: [f64; 23] = {
-    let mut powers = [1.0; 23];
-    let mut index = 1;
-    while index < powers.len() {
-        powers[index] = powers[index - 1] * 10.0;
-        index += 1;
-    }
-    powers
-};
-
-/// The digits of a number under 1e8, a byte each, with the first in the lowest. Each step splits
-/// all the parts so far in two, dividing by way of a multiplication.
-fn eight_digits(number: u64) -> u64 {
-    let fours = (number / 10_000) | (number % 10_000) << 32;
-    let hundreds = (fours * 10_486) >> 20 & 0x7F_0000_007F;
-    let twos = hundreds | (fours - 100 * hundreds) << 16;
-    let tens = (twos * 103) >> 10 & 0x000F_000F_000F_000F;
-    tens | (twos - 10 * tens) << 8
-}
-
-/// The usual case, of up to 16 digits with the point among them. It has no loops, and copies only
-/// fixed lengths.
-fn write_decimal(digits: u64, decimals: u32, out: &mut Vec<u8>) {
-    let all = u128::from(eight_digits(digits / 100_000_000))
-        | u128::from(eight_digits(digits % 100_000_000)) << 64;
-    let (text, point) = (all | u128::from_le_bytes([b'0'; 16]), 16 - decimals);
-    let (first, end) = ((all.trailing_zeros() / 8).min(point - 1), 16 - all.leading_zeros() / 8);
-    let mut copy = |from: u32, to: u32, after: &[u8]| {
-        let length = out.len() + (to - from) as usize;
-        out.extend_from_slice(&(text >> (8 * from)).to_le_bytes());
-        out.truncate(length);
-        out.extend_from_slice(after);
-    };
-    if end > point {
-        copy(first, point, b".");
-        copy(point, end, b"");
-    } else {
-        copy(first, point, b"");
+        match text.parse() {
+            Ok(digits @ 1..=17) => Ok(Self(digits)),
+            _ => Err("give a number of significant digits from 1 to 17".into()),
+        }
     }
 }
 
 impl Precision {
-    /// Enough for a picture on a screen.
+    /// Enough digits for a picture on a screen.
     pub const DISPLAY: Self = Self(6);
 
+    /// Whether [`Self::write`] gives the number a minus sign.
     pub fn is_written_negative(number: f64) -> bool {
         number <= -SMALLEST && number.is_finite()
     }
@@ -80,71 +56,151 @@ impl Precision {
         String::from_utf8_lossy(&bytes).into_owned()
     }
 
+    /// Appends the number with no exponent and no trailing zeros. One that is not finite is 0.
     pub fn write(self, number: f64, out: &mut Vec<u8>) {
         let size = number.abs();
         if !(SMALLEST..f64::INFINITY).contains(&size) {
-            return out.push(b'0');
+            out.push(b'0');
+            return;
         }
         if number < 0.0 {
             out.push(b'-');
         }
-        let (digits, exponent) =
-            self.round_quickly(size).unwrap_or_else(|| self.round_exactly(size));
-        if digits < 10u64.pow(16) && (-15..0).contains(&exponent) {
-            return write_decimal(digits, exponent.unsigned_abs(), out);
-        }
-        let mut buffer = itoa::Buffer::new();
-        let digits = buffer.format(digits).as_bytes();
-        let whole_digits = digits.len() as i32 + exponent;
-        let zeros = digits.iter().rev().take_while(|&&digit| digit == b'0').count();
-        let digits = &digits[..digits.len() - zeros];
-        match usize::try_from(whole_digits) {
-            Ok(0) | Err(_) => {
-                out.extend_from_slice(b"0.");
-                out.resize(out.len() + whole_digits.unsigned_abs() as usize, b'0');
-                out.extend_from_slice(digits);
-            }
-            Ok(whole) if whole >= digits.len() => {
-                out.extend_from_slice(digits);
-                out.resize(out.len() + whole - digits.len(), b'0');
-            }
-            Ok(whole) => {
-                out.extend_from_slice(&digits[..whole]);
-                out.push(b'.');
-                out.extend_from_slice(&digits[whole..]);
-            }
+
+        let decimal = self.round_quickly(size).unwrap_or_else(|| self.round_exactly(size));
+        if decimal.is_short() {
+            decimal.write_short(out);
+        } else {
+            decimal.write_any(out);
         }
     }
 
-    /// Digits and a power of ten, by one multiplication, unless its rounding could matter.
-    fn round_quickly(self, size: f64) -> Option<(u64, i32)> {
+    /// Rounds by one multiplication, unless that multiplication's own rounding could matter.
+    fn round_quickly(self, size: f64) -> Option<Decimal> {
         // Beyond 14 digits, that rounding can also carry a number over a power of ten.
         if self.0 > 14 {
             return None;
         }
+
+        // 78913 / 2^18 is log10(2), which puts the leading digit in this place or one higher.
         let binary_exponent = (size.to_bits() >> 52) as i32 - 1023;
-        // 78913 / 2^18 is log10(2), which puts the leading digit here or one place higher.
-        let mut shift = self.0 - 1 - ((binary_exponent * 78913) >> 18);
-        let scale = |shift: i32| Some(size * POWERS.get(usize::try_from(shift).ok()?)?);
-        let mut scaled = scale(shift)?;
-        if scaled >= POWERS[self.0 as usize] {
+        let leading_place = (binary_exponent * 78913) >> 18;
+
+        let mut shift = self.0 - 1 - leading_place;
+        let mut scaled = size * exact_power_of_ten(shift)?;
+        if scaled >= POWERS_OF_TEN[self.0 as usize] {
             shift -= 1;
-            scaled = scale(shift)?;
+            scaled = size * exact_power_of_ten(shift)?;
         }
+
         let whole = scaled as i64;
         let past_half = scaled - whole as f64 - 0.5;
-        (past_half.abs() > scaled * f64::EPSILON)
-            .then(|| (whole as u64 + u64::from(past_half > 0.0), -shift))
+        let is_nearly_a_tie = past_half.abs() <= scaled * f64::EPSILON;
+        if is_nearly_a_tie {
+            return None;
+        }
+        Some(Decimal { digits: whole as u64 + u64::from(past_half > 0.0), exponent: -shift })
     }
 
-    fn round_exactly(self, size: f64) -> (u64, i32) {
+    /// Rounds through the standard library's formatting, which is exact but slow.
+    fn round_exactly(self, size: f64) -> Decimal {
         let decimals = self.0 - 1;
         let text = format!("{size:.*e}", decimals as usize).replace('.', "");
-        let parsed = text.split_once('e').and_then(|(digits, exponent)| {
-            Some((digits.parse().ok()?, exponent.parse::<i32>().ok()? - decimals))
-        });
-        parsed.expect("a finite number in scientific notation has digits and an exponent")
+        let (digits, exponent) = text.split_once('e').expect("a finite number has an exponent");
+        let exponent: i32 = exponent.parse().expect("an exponent is a whole number");
+        Decimal {
+            digits: digits.parse().expect("17 digits fit in 64 bits"),
+            exponent: exponent - decimals,
+        }
     }
+}
+
+fn exact_power_of_ten(exponent: i32) -> Option<f64> {
+    POWERS_OF_TEN.get(usize::try_from(exponent).ok()?).copied()
+}
+
+/// A positive number: `digits` times ten to the power of `exponent`.
+#[derive(Clone, Copy)]
+struct Decimal {
+    digits: u64,
+    exponent: i32,
+}
+
+impl Decimal {
+    /// Whether it fits in 16 digits with the point among them, as most numbers do.
+    fn is_short(self) -> bool {
+        self.digits < 10u64.pow(16) && (-15..0).contains(&self.exponent)
+    }
+
+    /// Writes a short number. It has no loops, because all 16 digits lie in one integer, a byte
+    /// each, with the first in the lowest.
+    fn write_short(self, out: &mut Vec<u8>) {
+        let first_half = u128::from(eight_digits(self.digits / 100_000_000));
+        let second_half = u128::from(eight_digits(self.digits % 100_000_000));
+        let digits = first_half | second_half << 64;
+        let ascii = digits | u128::from_le_bytes([b'0'; 16]);
+
+        // Zeros at both ends are left out, but for one just before the point.
+        let point = 16 - self.exponent.unsigned_abs();
+        let start = (digits.trailing_zeros() / 8).min(point - 1);
+        let end = 16 - digits.leading_zeros() / 8;
+
+        append_bytes(ascii, start..point, out);
+        if end > point {
+            out.push(b'.');
+            append_bytes(ascii, point..end, out);
+        }
+    }
+
+    /// Writes a number of any size.
+    fn write_any(self, out: &mut Vec<u8>) {
+        let mut buffer = itoa::Buffer::new();
+        let all_digits = buffer.format(self.digits);
+        let digits = all_digits.trim_end_matches('0').as_bytes();
+
+        let point = all_digits.len() as i32 + self.exponent;
+        if point <= 0 {
+            out.extend_from_slice(b"0.");
+            append_zeros(point.unsigned_abs() as usize, out);
+            out.extend_from_slice(digits);
+            return;
+        }
+
+        let point = point as usize;
+        if point >= digits.len() {
+            out.extend_from_slice(digits);
+            append_zeros(point - digits.len(), out);
+        } else {
+            out.extend_from_slice(&digits[..point]);
+            out.push(b'.');
+            out.extend_from_slice(&digits[point..]);
+        }
+    }
+}
+
+/// The digits of a number under 1e8, a byte each, with the first in the lowest. Each step splits
+/// all the groups so far in two at once, and divides by way of a multiplication and a shift.
+fn eight_digits(number: u64) -> u64 {
+    let groups_of_four = (number / 10_000) | (number % 10_000) << 32;
+
+    let hundreds = (groups_of_four * 10_486) >> 20 & 0x7F_0000_007F;
+    let groups_of_two = hundreds | (groups_of_four - 100 * hundreds) << 16;
+
+    let tens = (groups_of_two * 103) >> 10 & 0x000F_000F_000F_000F;
+    tens | (groups_of_two - 10 * tens) << 8
+}
+
+/// Appends some of the 16 bytes of `packed`. Copying all 16 and dropping the surplus is quicker
+/// than a copy of varying length.
+#[inline]
+fn append_bytes(packed: u128, range: Range<u32>, out: &mut Vec<u8>) {
+    let new_length = out.len() + (range.end - range.start) as usize;
+    out.extend_from_slice(&(packed >> (8 * range.start)).to_le_bytes());
+    out.truncate(new_length);
+}
+
+fn append_zeros(count: usize, out: &mut Vec<u8>) {
+    out.resize(out.len() + count, b'0');
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use glam::{DMat3, DQuat, DVec3};
 
+/// One of the three axes of space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Axis {
     X,
@@ -17,7 +18,11 @@ impl Axis {
     }
 
     pub fn name(self) -> &'static str {
-        ["x", "y", "z"][self.index()]
+        match self {
+            Self::X => "x",
+            Self::Y => "y",
+            Self::Z => "z",
+        }
     }
 
     pub fn index(self) -> usize {
@@ -29,7 +34,7 @@ impl Axis {
     }
 }
 
-/// The order in which three angles apply, each about a fixed axis.
+/// The order in which three Euler angles apply, each about a fixed axis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Order(pub [Axis; 3]);
 
@@ -37,44 +42,57 @@ impl Order {
     /// The order of POV-Ray's `rotate`.
     pub const XYZ: Self = Self(Axis::ALL);
 
+    /// Reads an order such as `zxy`, which names each axis once.
     pub fn named(name: &str) -> Option<Self> {
-        let axis = |index| Axis::named(name.get(index..=index)?);
-        let [a, b, c] = [axis(0)?, axis(1)?, axis(2)?];
-        (name.len() == 3 && a != b && b != c && a != c).then_some(Self([a, b, c]))
+        let first = Axis::named(name.get(0..1)?)?;
+        let second = Axis::named(name.get(1..2)?)?;
+        let third = Axis::named(name.get(2..)?)?;
+        if first == second || second == third || first == third {
+            return None;
+        }
+        Some(Self([first, second, third]))
     }
 
+    /// The rotation by these degrees about x, y and z.
     pub fn rotation(self, degrees: DVec3) -> DQuat {
-        self.0.into_iter().fold(DQuat::IDENTITY, |so_far, axis| match degrees[axis.index()] {
-            0.0 => so_far,
-            angle => rotation_about(axis.unit(), angle) * so_far,
-        })
+        let mut rotation = DQuat::IDENTITY;
+        for axis in self.0 {
+            let angle = degrees[axis.index()];
+            if angle != 0.0 {
+                rotation = rotation_about(axis.unit(), angle) * rotation;
+            }
+        }
+        rotation
     }
 
-    /// The degrees about x, y and z that rebuild `rotation`; the middle one is within 90.
+    /// The degrees about x, y and z that rebuild `rotation`. The one applied second is within 90.
     pub fn angles(self, rotation: DQuat) -> DVec3 {
         let [i, j, k] = self.0.map(Axis::index);
-        let parity = if (i + 1) % 3 == j { 1.0 } else { -1.0 };
-        let columns = DMat3::from_quat(rotation).to_cols_array_2d();
-        let at = |row: usize, column: usize| columns[column][row];
+        let is_cyclic = (i + 1) % 3 == j;
+        let parity = if is_cyclic { 1.0 } else { -1.0 };
+        // `m[row][column]` is an element of the rotation's matrix.
+        let m = DMat3::from_quat(rotation).transpose().to_cols_array_2d();
 
-        let cos_middle = (at(i, i) * at(i, i) + at(j, i) * at(j, i)).sqrt();
+        let cos_middle = (m[i][i] * m[i][i] + m[j][i] * m[j][i]).sqrt();
         // At 90 degrees the outer axes coincide, and the first angle takes the whole turn.
-        let (cos_last, sin_last) =
-            if cos_middle < 1e-12 { (1.0, 0.0) } else { (at(i, i), at(j, i)) };
+        let is_gimbal_locked = cos_middle < 1e-12;
+        let cos_last = if is_gimbal_locked { 1.0 } else { m[i][i] };
+        let sin_last = if is_gimbal_locked { 0.0 } else { m[j][i] };
+
         // The first angle is whatever the last one leaves, so their errors cancel near 90.
-        let cos_first = cos_last * at(j, j) - sin_last * at(i, j);
-        let sin_first = sin_last * at(i, k) - cos_last * at(j, k);
+        let cos_first = cos_last * m[j][j] - sin_last * m[i][j];
+        let sin_first = sin_last * m[i][k] - cos_last * m[j][k];
 
         let mut degrees = DVec3::ZERO;
-        degrees[i] = tidy_angle(parity * sin_first, cos_first);
-        degrees[j] = tidy_angle(-parity * at(k, i), cos_middle);
-        degrees[k] = tidy_angle(parity * sin_last, cos_last);
+        degrees[i] = denoised_angle(parity * sin_first, cos_first);
+        degrees[j] = denoised_angle(-parity * m[k][i], cos_middle);
+        degrees[k] = denoised_angle(parity * sin_last, cos_last);
         degrees
     }
 }
 
-/// The angle in degrees, with rounding noise removed from 0 and from 180.
-fn tidy_angle(sin: f64, cos: f64) -> f64 {
+/// The angle in degrees with this sine and cosine, with rounding noise removed from 0 and 180.
+fn denoised_angle(sin: f64, cos: f64) -> f64 {
     if sin.abs() <= 1e-12 * cos.abs() {
         return if cos < 0.0 { 180.0 } else { 0.0 };
     }
@@ -86,32 +104,41 @@ pub fn rotation_about(unit_axis: DVec3, degrees: f64) -> DQuat {
     DQuat::from_vec4((unit_axis * sin).extend(cos))
 }
 
-/// The part of `vector` that is square to `unit_axis`.
-pub fn square_to(vector: DVec3, unit_axis: DVec3) -> DVec3 {
+/// The part of `vector` that is perpendicular to `unit_axis`.
+pub fn perpendicular_part(vector: DVec3, unit_axis: DVec3) -> DVec3 {
     vector - unit_axis * vector.dot(unit_axis)
 }
 
-/// The degrees about `unit_axis` that bring `from` nearest to `to`: zero if either lies along it.
+/// The degrees about `unit_axis` that bring `from` nearest to `to`. They are zero if either lies
+/// along the axis.
 pub fn turn_angle(from: DVec3, to: DVec3, unit_axis: DVec3) -> f64 {
-    let (flat_from, flat_to) = (square_to(from, unit_axis), square_to(to, unit_axis));
-    let along = |flat: DVec3, whole: DVec3| flat.length_squared() <= 1e-20 * whole.length_squared();
-    if along(flat_from, from) || along(flat_to, to) {
+    let flat_from = perpendicular_part(from, unit_axis);
+    let flat_to = perpendicular_part(to, unit_axis);
+    if is_negligible(flat_from, from) || is_negligible(flat_to, to) {
         return 0.0;
     }
-    libm::atan2(flat_from.cross(flat_to).dot(unit_axis), flat_from.dot(flat_to)).to_degrees()
+
+    let sin = flat_from.cross(flat_to).dot(unit_axis);
+    let cos = flat_from.dot(flat_to);
+    libm::atan2(sin, cos).to_degrees()
 }
 
-/// The least rotation from one direction to another. Opposites turn about `tie_axis`.
-pub fn arc(from: DVec3, to: DVec3, tie_axis: DVec3) -> DQuat {
-    let (Some(from), Some(to)) = (from.try_normalize(), to.try_normalize()) else {
-        return DQuat::IDENTITY;
-    };
+fn is_negligible(part: DVec3, whole: DVec3) -> bool {
+    part.length_squared() <= 1e-20 * whole.length_squared()
+}
+
+/// The least rotation from one direction to another. Opposite directions turn about `tie_axis`.
+pub fn rotation_between(from: DVec3, to: DVec3, tie_axis: DVec3) -> DQuat {
+    let Some(from) = from.try_normalize() else { return DQuat::IDENTITY };
+    let Some(to) = to.try_normalize() else { return DQuat::IDENTITY };
+
     let halfway = from + to;
     if halfway.length_squared() < 1e-16 {
-        let axis = square_to(tie_axis, from).try_normalize();
+        let axis = perpendicular_part(tie_axis, from).try_normalize();
         return rotation_about(axis.unwrap_or_else(|| from.any_orthonormal_vector()), 180.0);
     }
-    // 1 + from.to, in a form that keeps its digits when the two are nearly opposite.
+
+    // This is `1 + from.dot(to)`, in a form that keeps its digits when the two are nearly opposite.
     let w = halfway.length_squared() / 2.0;
     DQuat::from_vec4(from.cross(halfway).extend(w)).normalize()
 }
@@ -119,14 +146,17 @@ pub fn arc(from: DVec3, to: DVec3, tie_axis: DVec3) -> DQuat {
 /// The short way from one rotation to another, as its axis times its angle in radians.
 pub fn short_turn(from: DQuat, to: DQuat) -> DVec3 {
     let step = to * from.conjugate();
-    if step.w < 0.0 { -step } else { step }.to_scaled_axis()
+    let short_step = if step.w < 0.0 { -step } else { step };
+    short_step.to_scaled_axis()
 }
 
 /// Blends along the shortest arc at a steady rate. `progress` may lie outside 0..1.
 pub fn slerp(from: DQuat, to: DQuat, progress: f64) -> DQuat {
     let step = to * from.conjugate();
+    // The margin keeps rounding from choosing which way a half turn goes.
     let step = if step.w < -1e-15 { -step } else { step };
     let Some(axis) = step.xyz().try_normalize() else { return from };
+
     let degrees = 2.0 * libm::atan2(step.xyz().length(), step.w).to_degrees();
     rotation_about(axis, degrees * progress) * from
 }
@@ -141,7 +171,8 @@ mod tests {
         for name in ["xyz", "xzy", "yxz", "yzx", "zxy", "zyx"] {
             let order = Order::named(name).unwrap();
             for middle in [90.0, -90.0, 90.0 - 1e-7, 90.0 + 1e-10, 0.0, 37.0, 160.0] {
-                let mut degrees = DVec3::from([(); 3].map(|()| random.f64() * 360.0 - 180.0));
+                let shares = DVec3::new(random.f64(), random.f64(), random.f64());
+                let mut degrees = shares * 360.0 - 180.0;
                 degrees[order.0[1].index()] = middle;
                 let rotation = order.rotation(degrees);
                 let rebuilt = order.rotation(order.angles(rotation));
@@ -152,6 +183,21 @@ mod tests {
     }
 
     #[test]
+    fn an_order_names_each_axis_once() {
+        assert_eq!(Order::named("ZxY"), Some(Order([Axis::Z, Axis::X, Axis::Y])));
+        for name in ["", "xy", "xyx", "xyzx", "xyé"] {
+            assert_eq!(Order::named(name), None, "{name}");
+        }
+    }
+
+    #[test]
+    fn a_turn_is_measured_across_the_axis_alone() {
+        assert_eq!(turn_angle(DVec3::new(1.0, 0.0, 5.0), DVec3::Y, DVec3::Z), 90.0);
+        assert_eq!(turn_angle(DVec3::Y, DVec3::X, DVec3::Z), -90.0);
+        assert_eq!(turn_angle(DVec3::Z, DVec3::X, DVec3::Z), 0.0);
+    }
+
+    #[test]
     fn slerp_takes_the_short_way_and_survives_equal_ends() {
         let about_y = |degrees| rotation_about(DVec3::Y, degrees);
         assert!(slerp(about_y(1.0), about_y(359.0), 0.5).angle_between(DQuat::IDENTITY) < 1e-7);
@@ -159,10 +205,10 @@ mod tests {
     }
 
     #[test]
-    fn arc_is_exact_for_opposite_and_nearly_opposite_directions() {
+    fn rotation_between_is_exact_for_opposite_and_nearly_opposite_directions() {
         for gap in [0.0, 1e-12, 1e-7, 1e-4] {
             let to = DVec3::new(-1.0, gap, 0.0).normalize();
-            assert!((arc(DVec3::X, to, DVec3::Z) * DVec3::X).distance(to) < 1e-8);
+            assert!((rotation_between(DVec3::X, to, DVec3::Z) * DVec3::X).distance(to) < 1e-8);
         }
     }
 }

@@ -4,10 +4,13 @@ use std::ops::{Add, Mul, Sub};
 
 use glam::{DQuat, DVec3};
 
-use super::{LARGEST, Order, denoise, mix, sum};
+use super::rotation::Order;
+use super::scalar::{LARGEST, denoise, denoised_sum, mix};
+
+const MOST_PARTS: usize = 5;
 
 /// The usual name of each part of a vector.
-pub const PART_NAMES: [&str; 5] = ["x", "y", "z", "w", "transmit"];
+pub const PART_NAMES: [&str; MOST_PARTS] = ["x", "y", "z", "w", "transmit"];
 
 /// Which part `.name` selects, by kf's names or POV-Ray's.
 pub fn part_index(name: &str) -> Option<usize> {
@@ -24,7 +27,8 @@ pub fn part_index(name: &str) -> Option<usize> {
 /// A number, or a vector of two to five parts.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Value {
-    parts: [f64; 5],
+    /// The parts beyond `size` are zero, so that equal values compare as equal.
+    parts: [f64; MOST_PARTS],
     size: usize,
 }
 
@@ -38,7 +42,7 @@ impl Value {
     /// The number, or `None` for a vector.
     #[must_use]
     pub fn as_number(&self) -> Option<f64> {
-        (self.size == 1).then_some(self.parts[0])
+        if self.size == 1 { Some(self.parts[0]) } else { None }
     }
 
     pub(crate) const ZERO: Self = Self::number(0.0);
@@ -47,13 +51,14 @@ impl Value {
         Self { parts: [number, 0.0, 0.0, 0.0, 0.0], size: 1 }
     }
 
+    /// A value of `size` parts, each of which `part` gives from its index.
     #[inline]
     pub(crate) fn from_fn(size: usize, mut part: impl FnMut(usize) -> f64) -> Self {
         // Most values are numbers, and this keeps them in registers.
         if size == 1 {
             return Self::number(part(0));
         }
-        let mut parts = [0.0; 5];
+        let mut parts = [0.0; MOST_PARTS];
         for (index, slot) in parts[..size].iter_mut().enumerate() {
             *slot = part(index);
         }
@@ -68,20 +73,21 @@ impl Value {
         Self::from_parts(&vector.to_array())
     }
 
-    /// `<x,y,z>` degrees if `size` is 3, or else `<x,y,z,w>` with w not negative.
+    /// A rotation as `<x,y,z>` degrees if `size` is 3, or else as `<x,y,z,w>` with w not negative.
     pub(crate) fn from_rotation(rotation: DQuat, size: usize) -> Self {
         if size == 3 {
             return Self::from_vec3(Order::XYZ.angles(rotation));
         }
-        let quat = Self::from_parts(&rotation.to_array()).map(|part| denoise(part, 1.0));
-        if quat.parts[3] < 0.0 { quat * -1.0 } else { quat }
+        let quaternion = Self::from_parts(&rotation.to_array()).map(|part| denoise(part, 1.0));
+        if quaternion.parts[3] < 0.0 { quaternion * -1.0 } else { quaternion }
     }
 
+    /// How many parts it has, which is 1 for a number.
     pub(crate) fn size(&self) -> usize {
         self.size
     }
 
-    /// As in POV-Ray, a number stands for a vector with that number in every part.
+    /// One part. As in POV-Ray, a number stands for a vector with that number in every part.
     pub(crate) fn part(&self, index: usize) -> f64 {
         self.parts[if self.size == 1 { 0 } else { index }]
     }
@@ -103,6 +109,7 @@ impl Value {
         Self::from_fn(self.size, |index| change(self.parts[index]))
     }
 
+    /// Combines two values part by part, into one of the larger size.
     pub(crate) fn zip(self, other: Self, combine: impl Fn(f64, f64) -> f64) -> Self {
         let size = self.size.max(other.size);
         Self::from_fn(size, |index| combine(self.part(index), other.part(index)))
@@ -112,11 +119,15 @@ impl Value {
         self.zip(to, |from, to| mix(from, to, progress))
     }
 
+    pub(crate) fn dot(self, other: Self) -> f64 {
+        self.zip(other, |a, b| a * b).parts().iter().sum()
+    }
+
     pub(crate) fn length(self) -> f64 {
         self.parts().iter().map(|part| part * part).sum::<f64>().sqrt()
     }
 
-    /// False for NaN, infinity and anything beyond [`LARGEST`].
+    /// Whether a scene can hold it: no part is NaN, infinite or beyond [`LARGEST`].
     pub(crate) fn is_writable(&self) -> bool {
         self.parts().iter().all(|part| part.abs() <= LARGEST)
     }
@@ -126,7 +137,7 @@ impl Add for Value {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        self.zip(other, sum)
+        self.zip(other, denoised_sum)
     }
 }
 
@@ -134,7 +145,7 @@ impl Sub for Value {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
-        self.zip(other, |a, b| sum(a, -b))
+        self.zip(other, |a, b| denoised_sum(a, -b))
     }
 }
 
@@ -143,5 +154,24 @@ impl Mul<f64> for Value {
 
     fn mul(self, factor: f64) -> Self {
         self.map(|part| part * factor)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_adds_to_every_part_of_a_vector() {
+        let sum = Value::number(10.0) + Value::from_parts(&[1.0, 2.0, 3.0]);
+        assert_eq!(sum.parts(), [11.0, 12.0, 13.0]);
+        assert_eq!(sum.as_number(), None);
+    }
+
+    #[test]
+    fn a_quaternion_is_normalised_and_written_with_a_positive_w() {
+        let rotation = Value::from_parts(&[3.0, 0.0, 0.0, -4.0]).to_rotation();
+        assert_eq!(Value::from_rotation(rotation, 4).parts(), [-0.6, 0.0, 0.0, 0.8]);
+        assert_eq!(Value::from_parts(&[0.0; 4]).to_rotation(), DQuat::IDENTITY);
     }
 }
