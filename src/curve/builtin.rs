@@ -1,205 +1,245 @@
 //! The table of built-in eases. It feeds the parser, the hints and `kf eases`.
 
-use std::f64::consts::{FRAC_PI_2, TAU};
+use std::f64::consts::FRAC_PI_2;
 use std::sync::LazyLock;
 
-use libm::{cos, exp2, sin};
-
-use super::Ease;
+use super::ease::{Ease, Interpolator};
+use super::formulas::{self, CubicBezier, back, bounce, elastic};
 use crate::diagnostic::Diagnostic;
-use crate::math::{bisect, snap_to_whole};
 
-pub struct Entry {
+/// One row of the table.
+pub struct BuiltinEase {
     pub name: String,
     /// How its arguments are written, if it has any.
     pub parameters: &'static str,
     pub summary: String,
-    /// Other names, in lower case and without punctuation.
-    aliases: Vec<String>,
-    maker: Maker,
+    /// Every name that finds it, in lower case and without punctuation.
+    spellings: Vec<String>,
+    constructor: EaseConstructor,
 }
 
-enum Maker {
-    Ready(Ease),
-    Built { build: fn(&[f64]) -> Option<Ease>, rule: &'static str, example: &'static [f64] },
+enum EaseConstructor {
+    NoArguments(Ease),
+    WithArguments {
+        /// This gives `None` for arguments that break the rule.
+        build: fn(&[f64]) -> Option<Ease>,
+        /// What the arguments must be, in the words of a hint.
+        rule: &'static str,
+        example: &'static [f64],
+    },
 }
 
-type Formula = fn(f64) -> f64;
+type EaseFunction = fn(f64) -> f64;
 
-/// Each family's `-in` curve, and the one that its `-in-out` is made from where that differs.
-const FAMILIES: [(&str, &str, Formula, Option<Formula>); 10] = [
-    ("sine", "a quarter of a sine wave", |t| 1.0 - cos(t * FRAC_PI_2), None),
-    ("quad", "t squared, as under gravity", |t| t * t, None),
-    ("cubic", "t cubed", |t| t * t * t, None),
-    ("quart", "t to the fourth", |t| t * t * t * t, None),
-    ("quint", "t to the fifth", |t| t * t * t * t * t, None),
-    ("expo", "doubling ten times", |t| exp2(10.0 * t - 10.0), None),
-    ("circ", "a quarter of a circle", |t| 1.0 - (1.0 - t * t).sqrt(), None),
-    ("back", "an overshoot", |t| back(t, 1.70158), Some(|t| back(t, 1.70158 * 1.525))),
-    ("elastic", "a spring", |t| elastic(t, 3.0), Some(|t| elastic(t, 4.5))),
-    ("bounce", "a dropped ball", |t| 1.0 - bounce(1.0 - t), None),
+/// One of Penner's curves, which gives three eases: `-in`, `-out` and `-in-out`.
+struct EaseFamily {
+    name: &'static str,
+    summary: &'static str,
+    ease_in: EaseFunction,
+    /// The curve that each half of `-in-out` is made from.
+    half: EaseFunction,
+}
+
+impl EaseFamily {
+    const fn new(name: &'static str, summary: &'static str, ease_in: EaseFunction) -> Self {
+        Self { name, summary, ease_in, half: ease_in }
+    }
+
+    const fn with_half(self, half: EaseFunction) -> Self {
+        Self { half, ..self }
+    }
+
+    fn members(&self) -> [BuiltinEase; 3] {
+        let Self { ease_in, half, .. } = *self;
+        [
+            self.member("in", "at the start", ease_in),
+            self.member("out", "at the end", move |t: f64| 1.0 - ease_in(1.0 - t)),
+            self.member("in-out", "at both ends", move |t: f64| in_out(half, t)),
+        ]
+    }
+
+    fn member(&self, side: &str, place: &str, curve: impl Interpolator + 'static) -> BuiltinEase {
+        let Self { name, summary, .. } = self;
+        let full_name = format!("{name}-{side}");
+        let ease = Ease::builtin(&full_name, curve);
+        let mut member = BuiltinEase::plain(&full_name, &format!("{summary}, {place}"), ease);
+
+        // Other tools call `quad-out` by these names.
+        member.spellings.push(normalized(&format!("ease-{side}-{name}")));
+        member.spellings.push(normalized(&format!("{side}-{name}")));
+        member.spellings.push(normalized(&format!("ease-{name}-{side}")));
+        member
+    }
+}
+
+/// Follows `half` for the first half of the time, and its mirror image for the second.
+fn in_out(half: EaseFunction, t: f64) -> f64 {
+    if t < 0.5 { half(2.0 * t) / 2.0 } else { 1.0 - half(2.0 - 2.0 * t) / 2.0 }
+}
+
+/// Penner's constant, with which `back` overshoots by a tenth.
+const OVERSHOOT: f64 = 1.70158;
+
+const FAMILIES: [EaseFamily; 10] = [
+    EaseFamily::new("sine", "a quarter of a sine wave", |t| 1.0 - libm::cos(t * FRAC_PI_2)),
+    EaseFamily::new("quad", "t squared, as under gravity", |t| t * t),
+    EaseFamily::new("cubic", "t cubed", |t| t * t * t),
+    EaseFamily::new("quart", "t to the fourth", |t| t * t * t * t),
+    EaseFamily::new("quint", "t to the fifth", |t| t * t * t * t * t),
+    EaseFamily::new("expo", "doubling ten times", |t| libm::exp2(10.0 * t - 10.0)),
+    EaseFamily::new("circ", "a quarter of a circle", |t| 1.0 - (1.0 - t * t).sqrt()),
+    EaseFamily::new("back", "an overshoot", |t| back(t, OVERSHOOT))
+        .with_half(|t| back(t, OVERSHOOT * 1.525)),
+    EaseFamily::new("elastic", "a spring", |t| elastic(t, 3.0)).with_half(|t| elastic(t, 4.5)),
+    EaseFamily::new("bounce", "a dropped ball", |t| 1.0 - bounce(1.0 - t)),
 ];
 
-const CSS: [(&str, &str, [f64; 4]); 4] = [
-    ("ease", "a brisk start and a long, gentle stop", [0.25, 0.1, 0.25, 1.0]),
-    ("ease-in", "a gentle start", [0.42, 0.0, 1.0, 1.0]),
-    ("ease-out", "a gentle stop", [0.0, 0.0, 0.58, 1.0]),
-    ("ease-in-out", "a gentle start and stop", [0.42, 0.0, 0.58, 1.0]),
-];
+/// Every built-in ease, in the order in which they are listed.
+pub fn builtin_eases() -> &'static [BuiltinEase] {
+    static TABLE: LazyLock<Vec<BuiltinEase>> = LazyLock::new(build_table);
+    &TABLE
+}
 
-static TABLE: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+fn build_table() -> Vec<BuiltinEase> {
+    let hold = Ease::builtin("hold", |_| 0.0);
     let mut table = vec![
-        Entry::ready("linear", "a steady speed; the default", Ease::default()),
-        Entry::ready("hold", "the start value, until the last frame", Ease::builtin(|_| 0.0)),
+        BuiltinEase::plain("linear", "a steady speed; the default", Ease::default()),
+        BuiltinEase::plain("hold", "the start value, until the last frame", hold),
+        BuiltinEase::css("ease", "a brisk start and a long, gentle stop", [0.25, 0.1, 0.25, 1.0]),
+        BuiltinEase::css("ease-in", "a gentle start", [0.42, 0.0, 1.0, 1.0]),
+        BuiltinEase::css("ease-out", "a gentle stop", [0.0, 0.0, 0.58, 1.0]),
+        BuiltinEase::css("ease-in-out", "a gentle start and stop", [0.42, 0.0, 0.58, 1.0]),
     ];
-    for (name, summary, handles) in CSS {
-        table.push(Entry::ready(name, &format!("{summary}, as in CSS"), bezier(handles)));
+    for family in &FAMILIES {
+        table.extend(family.members());
     }
-    for (family, summary, start, half) in FAMILIES {
-        let half = half.unwrap_or(start);
-        let both = move |t: f64| {
-            if t < 0.5 { half(2.0 * t) / 2.0 } else { 1.0 - half(2.0 - 2.0 * t) / 2.0 }
-        };
-        for (side, place, ease) in [
-            ("in", "at the start", Ease::builtin(start)),
-            ("out", "at the end", Ease::builtin(move |t: f64| 1.0 - start(1.0 - t))),
-            ("in-out", "at both ends", Ease::builtin(both)),
-        ] {
-            let spellings = [
-                format!("ease{side}{family}"),
-                format!("{side}{family}"),
-                format!("ease{family}{side}"),
-            ];
-            let mut entry =
-                Entry::ready(&format!("{family}-{side}"), &format!("{summary}, {place}"), ease);
-            entry.aliases.extend(spellings.iter().map(|spelling| normalized(spelling)));
-            table.push(entry);
-        }
-    }
-    table.push(Entry {
+    table.push(BuiltinEase {
         name: "bezier".into(),
         parameters: "(x1,y1,x2,y2)",
         summary: "a curve with two handles, as CSS's cubic-bezier".into(),
-        aliases: vec!["bezier".into(), "cubicbezier".into()],
-        maker: Maker::Built {
+        spellings: vec!["bezier".into(), "cubicbezier".into()],
+        constructor: EaseConstructor::WithArguments {
             build: checked_bezier,
             rule: "x1 and x2 lie from 0 to 1, and y1 and y2 within 1000",
             example: &[0.0, 1.0, 1.0, 0.0],
         },
     });
-    table.push(Entry {
+    table.push(BuiltinEase {
         name: "steps".into(),
         parameters: "(n)",
         summary: "n equal jumps, as in CSS".into(),
-        aliases: vec!["steps".into()],
-        maker: Maker::Built { build: steps, rule: "n is a whole number from 1", example: &[4.0] },
+        spellings: vec!["steps".into()],
+        constructor: EaseConstructor::WithArguments {
+            build: checked_steps,
+            rule: "n is a whole number from 1",
+            example: &[4.0],
+        },
     });
     table
-});
-
-pub fn builtin_eases() -> &'static [Entry] {
-    &TABLE
 }
 
-pub(super) fn find(name: &str) -> Option<&'static Entry> {
+/// Finds an ease by any of its names, whatever their case and punctuation.
+pub(super) fn find(name: &str) -> Option<&'static BuiltinEase> {
     let name = normalized(name);
-    TABLE.iter().find(|entry| entry.aliases.contains(&name))
+    builtin_eases().iter().find(|builtin| builtin.spellings.contains(&name))
 }
 
 fn normalized(name: &str) -> String {
     name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
 }
 
-impl Entry {
-    fn ready(name: &str, summary: &str, ease: Ease) -> Self {
-        let aliases = vec![normalized(name)];
+impl BuiltinEase {
+    /// An ease that takes no arguments.
+    fn plain(name: &str, summary: &str, ease: Ease) -> Self {
         Self {
             name: name.into(),
             parameters: "",
             summary: summary.into(),
-            aliases,
-            maker: Maker::Ready(ease),
+            spellings: vec![normalized(name)],
+            constructor: EaseConstructor::NoArguments(ease),
         }
     }
 
-    /// One way to write this ease, and what that gives.
+    /// One of the Bezier curves that CSS has a name for.
+    fn css(name: &str, summary: &str, control_points: [f64; 4]) -> Self {
+        Self::plain(name, &format!("{summary}, as in CSS"), bezier(control_points))
+    }
+
+    /// One way to write this ease, and the ease that it gives.
     pub fn example(&self) -> (String, Ease) {
-        match &self.maker {
-            Maker::Ready(ease) => (self.name.clone(), ease.clone()),
-            Maker::Built { build, example, .. } => {
+        match &self.constructor {
+            EaseConstructor::NoArguments(ease) => (self.name.clone(), ease.clone()),
+            EaseConstructor::WithArguments { build, example, .. } => {
                 let arguments: Vec<String> = example.iter().map(f64::to_string).collect();
-                (
-                    format!("{}({})", self.name, arguments.join(",")),
-                    build(example).unwrap_or_default(),
-                )
+                let written = format!("{}({})", self.name, arguments.join(","));
+                (written, build(example).unwrap_or_default())
             }
         }
     }
 
-    pub(super) fn make(&self, arguments: &[f64]) -> Result<Ease, Diagnostic> {
+    pub(super) fn with_arguments(&self, arguments: &[f64]) -> Result<Ease, Diagnostic> {
         let Self { name, parameters, .. } = self;
-        match &self.maker {
-            Maker::Ready(ease) if arguments.is_empty() => Ok(ease.clone()),
-            Maker::Ready(_) => Err(Diagnostic::error(format!("`{name}` takes no arguments"))),
-            Maker::Built { build, rule, .. } => build(arguments).ok_or_else(|| {
-                Diagnostic::error(format!("these arguments do not suit `{name}`"))
-                    .help(format!("write `{name}{parameters}`, where {rule}"))
-            }),
-        }
-    }
-}
-
-fn back(t: f64, overshoot: f64) -> f64 {
-    t * t * ((overshoot + 1.0) * t - overshoot)
-}
-
-/// A wave that doubles ten times, with `period` in tenths of the whole.
-fn elastic(t: f64, period: f64) -> f64 {
-    let tenths = 10.0 * (t - 1.0);
-    -exp2(tenths) * sin((tenths - period / 4.0) * TAU / period)
-}
-
-/// A fall and three rebounds, each a quarter as high as the one before.
-fn bounce(t: f64) -> f64 {
-    let (peak_time, peak) = match 2.75 * t {
-        ..1.0 => (0.0, 0.0),
-        ..2.0 => (1.5, 0.75),
-        ..2.5 => (2.25, 0.9375),
-        _ => (2.625, 0.984_375),
-    };
-    let since_peak = 2.75 * t - peak_time;
-    peak + since_peak * since_peak
-}
-
-fn bezier([x1, y1, x2, y2]: [f64; 4]) -> Ease {
-    /// The coefficients of s, s^2 and s^3 in a Bezier curve from 0 to 1.
-    fn coefficients(first: f64, second: f64) -> [f64; 3] {
-        [3.0 * first, 3.0 * second - 6.0 * first, 1.0 + 3.0 * (first - second)]
-    }
-    let cubic = |[a, b, c]: [f64; 3], s: f64| ((c * s + b) * s + a) * s;
-    let (x, y) = (coefficients(x1, x2), coefficients(y1, y2));
-    Ease::builtin(move |t: f64| {
-        let mut s = t;
-        for _ in 0..8 {
-            let miss = cubic(x, s) - t;
-            if miss.abs() < 1e-15 && (0.0..=1.0).contains(&s) {
-                return cubic(y, s);
+        match &self.constructor {
+            EaseConstructor::NoArguments(ease) if arguments.is_empty() => Ok(ease.clone()),
+            EaseConstructor::NoArguments(_) => {
+                Err(Diagnostic::error(format!("`{name}` takes no arguments")))
             }
-            s -= miss / ((3.0 * x[2] * s + 2.0 * x[1]) * s + x[0]);
+            EaseConstructor::WithArguments { build, rule, .. } => {
+                build(arguments).ok_or_else(|| {
+                    Diagnostic::error(format!("these arguments do not suit `{name}`"))
+                        .help(format!("write `{name}{parameters}`, where {rule}"))
+                })
+            }
         }
-        // Newton's method stalls where the curve stands upright.
-        cubic(y, bisect(0.0, 1.0, |s| cubic(x, s) <= t))
-    })
+    }
+}
+
+fn bezier(control_points: [f64; 4]) -> Ease {
+    let curve = CubicBezier::new(control_points);
+    Ease::builtin(&format!("bezier{control_points:?}"), move |t: f64| curve.progress(t))
 }
 
 fn checked_bezier(arguments: &[f64]) -> Option<Ease> {
-    let handles @ [x1, y1, x2, y2] = arguments.try_into().ok()?;
-    let allowed = [x1, x2].iter().all(|x| (0.0..=1.0).contains(x)) && y1.abs().max(y2.abs()) <= 1e3;
-    allowed.then(|| bezier(handles))
+    let &[x1, y1, x2, y2] = arguments else { return None };
+    let keeps_time_rising = (0.0..=1.0).contains(&x1) && (0.0..=1.0).contains(&x2);
+    let stays_near = y1.abs().max(y2.abs()) <= 1e3;
+    if keeps_time_rising && stays_near { Some(bezier([x1, y1, x2, y2])) } else { None }
 }
 
-fn steps(arguments: &[f64]) -> Option<Ease> {
-    let [count]: [f64; 1] = arguments.try_into().ok()?;
-    (count >= 1.0 && count.fract() == 0.0)
-        .then(|| Ease::builtin(move |t: f64| snap_to_whole(t * count).floor() / count))
+fn checked_steps(arguments: &[f64]) -> Option<Ease> {
+    match *arguments {
+        [count] if count >= 1.0 && count.fract() == 0.0 => {
+            Some(Ease::builtin(&format!("steps({count})"), move |t: f64| formulas::steps(t, count)))
+        }
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_ease_is_hidden_by_a_spelling_of_another() {
+        for builtin in builtin_eases() {
+            for spelling in &builtin.spellings {
+                assert_eq!(find(spelling).unwrap().name, builtin.name);
+            }
+        }
+    }
+
+    #[test]
+    fn arguments_must_keep_the_rule() {
+        let refused: [(&str, &[f64]); 6] = [
+            ("linear", &[1.0]),
+            ("steps", &[]),
+            ("steps", &[0.0]),
+            ("steps", &[2.5]),
+            ("bezier", &[0.0, 0.0, 1.5, 1.0]),
+            ("bezier", &[0.0, -1001.0, 1.0, 1.0]),
+        ];
+        for (name, arguments) in refused {
+            assert!(find(name).unwrap().with_arguments(arguments).is_err(), "{name}{arguments:?}");
+        }
+    }
 }

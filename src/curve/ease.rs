@@ -1,16 +1,13 @@
-//! Eases, and the registry that finds them by name.
+//! Eases, which shape how a value travels from one key to the next.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use super::builtin;
-use crate::diagnostic::{Diagnostic, did_you_mean, quoted};
 use crate::math::bisect;
 
 /// Shapes how a value travels from one key to the next.
 ///
-/// Any `Fn(f64) -> f64` is an interpolator. See [`Eases`] for an example.
+/// Any `Fn(f64) -> f64` is an interpolator. See [`Eases`](crate::Eases) for an example.
 pub trait Interpolator: Send + Sync {
     /// How far the value has travelled when the fraction `t` of the time has passed.
     ///
@@ -25,111 +22,110 @@ impl<F: Fn(f64) -> f64 + Send + Sync> Interpolator for F {
     }
 }
 
-/// An interpolator pinned to 0 and 1 at its ends. The default is linear.
+/// An interpolator that gives exactly 0 and 1 at its ends. The default is linear.
 #[derive(Clone, Default)]
 pub struct Ease {
-    interpolator: Option<Arc<dyn Interpolator>>,
-    /// A user's ease may give results that are not finite.
+    curve: Option<Arc<EaseCurve<dyn Interpolator>>>,
+    /// Whether a user supplied it, in which case its results may not be finite.
     pub is_custom: bool,
 }
 
+struct EaseCurve<I: ?Sized> {
+    /// A text that tells this curve from any other, since a function cannot be printed or hashed.
+    definition: String,
+    interpolator: I,
+}
+
+/// The speeds at the two ends of an ease, as multiples of its mean speed.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct EndSlopes {
+    pub start: f64,
+    pub end: f64,
+}
+
 impl Ease {
-    pub(super) fn builtin(interpolator: impl Interpolator + 'static) -> Self {
-        Self { interpolator: Some(Arc::new(interpolator)), is_custom: false }
+    pub(super) fn builtin(definition: &str, interpolator: impl Interpolator + 'static) -> Self {
+        let curve = EaseCurve { definition: definition.to_owned(), interpolator };
+        Self { curve: Some(Arc::new(curve)), is_custom: false }
     }
 
+    pub(super) fn custom(definition: &str, interpolator: impl Interpolator + 'static) -> Self {
+        Self { is_custom: true, ..Self::builtin(definition, interpolator) }
+    }
+
+    /// The progress when the share `t` of the time has passed.
     pub fn at(&self, t: f64) -> f64 {
-        match &self.interpolator {
-            Some(interpolator) if t > 0.0 && t < 1.0 => interpolator.progress(t),
+        match &self.curve {
+            Some(curve) if t > 0.0 && t < 1.0 => curve.interpolator.progress(t),
             _ => t.clamp(0.0, 1.0),
         }
     }
 
-    /// When it first gets as far as `progress`, which is from 0 to 1.
+    /// The share of the time at which it first gets as far as `progress`, which is from 0 to 1.
     pub(super) fn first_reaches(&self, progress: f64) -> f64 {
-        const STEPS: f64 = 64.0;
+        const STEP: f64 = 1.0 / 64.0;
+
         if progress <= 0.0 || progress >= 1.0 {
             return progress;
         }
-        let is_there = |t: f64| self.at(t) >= progress;
-        let late = (1..).map(|step| f64::from(step) / STEPS).find(|&t| is_there(t)).unwrap_or(1.0);
-        bisect(late, late - STEPS.recip(), is_there)
+
+        // An ease may get there several times, so a scan picks the first before bisection starts.
+        let mut reached = STEP;
+        while reached < 1.0 && !self.has_reached(progress, reached) {
+            reached += STEP;
+        }
+        bisect(reached, reached - STEP, |t| self.has_reached(progress, t))
     }
 
-    /// The slopes at the start and the end, measured just inside so that a jump does not count.
-    pub(super) fn end_slopes(&self) -> [f64; 2] {
-        [(0.0, 1e-5), (1.0, -1e-5)].map(|(end, step): (f64, f64)| {
-            let [a, b, c] = [1.0, 2.0, 3.0].map(|steps| self.at(end + steps * step));
-            let slope = (4.0 * (b - a) - 1.5 * (c - a)) / step;
-            if slope.abs() > 1e-8 { slope } else { 0.0 }
-        })
+    fn has_reached(&self, progress: f64, t: f64) -> bool {
+        self.at(t) >= progress
+    }
+
+    pub(super) fn end_slopes(&self) -> EndSlopes {
+        const STEP: f64 = 1e-5;
+
+        EndSlopes { start: self.slope_inside(0.0, STEP), end: self.slope_inside(1.0, -STEP) }
+    }
+
+    /// The slope at `end` of the parabola through three points that lie one, two and three steps
+    /// inside it. The end itself is left out, so that a jump there does not count.
+    fn slope_inside(&self, end: f64, step: f64) -> f64 {
+        let near = self.at(end + step);
+        let middle = self.at(end + 2.0 * step);
+        let far = self.at(end + 3.0 * step);
+
+        let slope = (4.0 * (middle - near) - 1.5 * (far - near)) / step;
+        if slope.abs() > 1e-8 { slope } else { 0.0 }
     }
 }
 
+/// Cache keys hash a curve's debug text, so that of an ease says which ease it is.
 impl fmt::Debug for Ease {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Ease").finish_non_exhaustive()
+        formatter
+            .debug_struct("Ease")
+            .field("definition", &self.curve.as_ref().map(|curve| &curve.definition))
+            .field("is_custom", &self.is_custom)
+            .finish()
     }
 }
 
-/// The eases that scripts may name: the built-in ones, and any that you register.
-///
-/// ```
-/// use kf::{Animation, Eases, Interpolator};
-///
-/// struct Power(f64);
-///
-/// impl Interpolator for Power {
-///     fn progress(&self, t: f64) -> f64 {
-///         t.powf(self.0)
-///     }
-/// }
-///
-/// # fn main() -> Result<(), Box<dyn std::error::Error>> {
-/// # let folder = tempfile::tempdir()?;
-/// # let script = folder.path().join("Script.kfs");
-/// # std::fs::write(folder.path().join("ball.pov"), "sphere { x * Slide, 1 }")?;
-/// std::fs::write(&script, "SOURCE:ball.pov\nFRAMES:3\nANIMATIONPOINT:Slide:1:3:0:64:sudden")?;
-///
-/// let mut eases = Eases::new();
-/// eases.register("sudden", Power(6.0));
-/// let animation = Animation::load_with_eases(&script, &eases)?;
-/// assert_eq!(animation.sample("Slide", 2.0)?.as_number(), Some(1.0));
-/// # Ok(())
-/// # }
-/// ```
-#[derive(Clone, Debug, Default)]
-pub struct Eases {
-    registered: BTreeMap<String, Ease>,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-impl Eases {
-    /// A registry with only the built-in eases.
-    #[must_use]
-    pub fn new() -> Self {
-        Self::default()
+    #[test]
+    fn a_square_is_inverted_and_has_the_slopes_of_its_derivative() {
+        let square = Ease::builtin("square", |t: f64| t * t);
+        assert!((square.first_reaches(0.09) - 0.3).abs() < 1e-12);
+        assert_eq!(square.end_slopes().start, 0.0);
+        assert!((square.end_slopes().end - 2.0).abs() < 1e-8);
     }
 
-    /// Adds an ease. It hides any earlier one of that name, and a script's own `EASE` hides it.
-    pub fn register(&mut self, name: impl Into<String>, interpolator: impl Interpolator + 'static) {
-        let ease = Ease { is_custom: true, ..Ease::builtin(interpolator) };
-        self.registered.insert(name.into(), ease);
-    }
-
-    pub(crate) fn find(&self, name: &str, arguments: &[f64]) -> Result<Ease, Diagnostic> {
-        if let (Some(ease), []) = (self.registered.get(name), arguments) {
-            return Ok(ease.clone());
-        }
-        if let Some(entry) = builtin::find(name) {
-            return entry.make(arguments);
-        }
-        if self.registered.contains_key(name) {
-            return Err(Diagnostic::error(format!("{} takes no arguments", quoted(name))));
-        }
-        let builtins = builtin::builtin_eases().iter().map(|entry| entry.name.as_str());
-        let known = self.registered.keys().map(String::as_str).chain(builtins);
-        Err(Diagnostic::error(format!("unknown ease {}", quoted(name)))
-            .help("`kf eases` lists them")
-            .prefer_help(did_you_mean(name, known)))
+    #[test]
+    fn a_jump_at_the_end_is_no_slope() {
+        let hold = Ease::builtin("hold", |_| 0.0);
+        assert_eq!(hold.at(1.0), 1.0);
+        assert_eq!(hold.end_slopes().end, 0.0);
     }
 }

@@ -1,89 +1,74 @@
-//! A smooth curve through keys that never overshoots them.
+//! The curve of a KEYS statement: it passes smoothly through its keys, and never overshoots them.
 //!
-//! A stretch with no ease is a cubic whose end speeds have the sign of its own travel and at most
-//! three times its mean speed. Fritsch and Carlson showed that such a cubic is monotone.
+//! A *stretch* is the part between two neighbouring keys. One with no ease is a monotone cubic.
 
-use super::{Blend, Ease};
+use super::blend::Blend;
+use super::ease::{Ease, EndSlopes};
+use super::interval::Interval;
+use super::monotone::{STEEPEST_SLOPE, Secant, hermite, speed_between};
 use crate::math::{Value, mix, short_turn};
 
+/// A value that a curve has at one time.
 #[derive(Clone, Debug)]
 pub struct Key {
     pub time: f64,
     pub value: Value,
-    /// Shapes the stretch that starts here.
+    /// The ease of the stretch that starts here.
     pub ease: Option<Ease>,
 }
 
+/// What a curve does at its first key and its last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KeyEnds {
+    /// It starts and ends at rest.
+    Flat,
+    /// The last key leads on into the first, as in a loop.
+    Wrapped,
+}
+
+/// A curve through keys.
 #[derive(Clone, Debug)]
 pub struct Keys {
     keys: Vec<Key>,
-    /// For each stretch, its speed at each end as a multiple of its mean speed, part by part.
-    slopes: Vec<[Value; 2]>,
+    slopes: Vec<StretchSlopes>,
 }
 
-/// What the choice of a key's speed needs to know of a stretch beside it.
-struct Stretch {
-    duration: f64,
-    /// Mean speed, part by part; for a rotation, its axis times its angular speed.
-    velocity: Value,
-    eased_slopes: Option<[f64; 2]>,
-}
-
-impl Stretch {
-    fn new(from: &Key, to: &Key, blend: Blend) -> Self {
-        let travel = match blend {
-            Blend::PartByPart => to.value - from.value,
-            Blend::ShortestArc => {
-                Value::from_vec3(short_turn(from.value.to_rotation(), to.value.to_rotation()))
-            }
-        };
-        let duration = to.time - from.time;
-        let eased_slopes = from.ease.as_ref().map(Ease::end_slopes);
-        Self { duration, velocity: travel * duration.recip(), eased_slopes }
-    }
-
-    /// This stretch's slope at the key that it shares with `other`, which is that one's end `side`.
-    fn slope_beside(&self, other: &Self, side: usize, blend: Blend) -> Value {
-        let slope = |own: f64, others: f64| {
-            let speed = match other.eased_slopes {
-                Some(slopes) => others * slopes[side],
-                None => monotone_speed([own, others], [self.duration, other.duration]),
-            };
-            if own == 0.0 { 0.0 } else { (speed / own).clamp(0.0, 3.0) }
-        };
-        match blend {
-            Blend::PartByPart => self.velocity.zip(other.velocity, slope),
-            Blend::ShortestArc => {
-                // The sharper the change of axis, the more the turn slows for it.
-                let (own, others) = (self.velocity.to_vec3(), other.velocity.to_vec3());
-                let agreement = own.normalize_or_zero().dot(others.normalize_or_zero());
-                let slope = slope(own.length(), others.length() * agreement.signum());
-                Value::number(slope * agreement.abs())
-            }
-        }
-    }
+/// A stretch's speed at each of its ends, as a multiple of its mean speed, part by part.
+#[derive(Clone, Debug)]
+struct StretchSlopes {
+    start: Value,
+    end: Value,
 }
 
 impl Keys {
-    /// `keys` must be in order of time, and not empty. Two at one time are a cut. If `wraps`, the last key leads on into the
-    /// first, as in a loop; otherwise the curve is flat at both ends.
-    pub fn new(keys: Vec<Key>, blend: Blend, wraps: bool) -> Self {
-        let stretches: Vec<Stretch> =
-            keys.windows(2).map(|pair| Stretch::new(&pair[0], &pair[1], blend)).collect();
-        let slopes = stretches.iter().enumerate().map(|(index, stretch)| {
-            let before = stretches[..index].last().or(stretches.last().filter(|_| wraps));
-            let after = stretches.get(index + 1).or(stretches.first().filter(|_| wraps));
-            [(before, 1), (after, 0)].map(|(other, side)| {
-                // Each side of a cut is a curve of its own.
-                let other = other.filter(|other| other.duration > 0.0 && stretch.duration > 0.0);
-                other.map_or(Value::ZERO, |other| stretch.slope_beside(other, side, blend))
-            })
-        });
-        Self { slopes: slopes.collect(), keys }
+    /// `keys` must be in order of time, and not empty. Two at one time are a cut.
+    pub fn through(keys: Vec<Key>, blend: Blend, ends: KeyEnds) -> Self {
+        let stretches: Vec<KeyStretch> =
+            keys.array_windows().map(|[from, to]| KeyStretch::new(from, to, blend)).collect();
+
+        let mut slopes = Vec::with_capacity(stretches.len());
+        for (index, stretch) in stretches.iter().enumerate() {
+            let mut before = stretches[..index].last();
+            let mut after = stretches.get(index + 1);
+            if ends == KeyEnds::Wrapped {
+                before = before.or(stretches.last());
+                after = after.or(stretches.first());
+            }
+            slopes.push(StretchSlopes {
+                start: stretch.slope_at(StretchEnd::Start, before, blend),
+                end: stretch.slope_at(StretchEnd::End, after, blend),
+            });
+        }
+        Self { keys, slopes }
     }
 
-    pub(super) fn extent(&self) -> [f64; 2] {
-        [self.keys[0].time, self.keys[self.keys.len() - 1].time]
+    #[deprecated(note = "use Keys::through(keys, blend, KeyEnds::Wrapped or KeyEnds::Flat)")]
+    pub fn new(keys: Vec<Key>, blend: Blend, wraps: bool) -> Self {
+        Self::through(keys, blend, if wraps { KeyEnds::Wrapped } else { KeyEnds::Flat })
+    }
+
+    pub(super) fn interval(&self) -> Interval {
+        Interval { first: self.keys[0].time, last: self.keys[self.keys.len() - 1].time }
     }
 
     pub(super) fn key_times(&self) -> impl Iterator<Item = f64> {
@@ -93,36 +78,142 @@ impl Keys {
     pub(super) fn at(&self, time: f64, blend: Blend) -> Value {
         let index = self.keys.partition_point(|key| key.time <= time).saturating_sub(1);
         let from = &self.keys[index];
-        let Some(to) = self.keys.get(index + 1).filter(|_| time > from.time) else {
-            return from.value;
+        let to = match self.keys.get(index + 1) {
+            Some(to) if time > from.time => to,
+            _ => return from.value,
         };
         // Rounding must not put a frame that falls on a cut before it.
-        if let Some(after) = self.keys.get(index + 2).filter(|after| after.time - time < 1e-9) {
-            return after.value;
+        if let Some(after_cut) = self.keys.get(index + 2)
+            && after_cut.time - time < 1e-9
+        {
+            return after_cut.value;
         }
+
         let t = (time - from.time) / (to.time - from.time);
-        let [start, end] = &self.slopes[index];
-        let smooth = |part| hermite(t, start.part(part), end.part(part));
-        match (&from.ease, blend) {
-            (Some(ease), _) => blend.between(from.value, to.value, ease.at(t)),
-            (None, Blend::ShortestArc) => blend.between(from.value, to.value, smooth(0)),
-            (None, Blend::PartByPart) => Value::from_fn(from.value.size(), |part| {
-                mix(from.value.part(part), to.value.part(part), smooth(part))
+        if let Some(ease) = &from.ease {
+            return blend.between(from.value, to.value, ease.at(t));
+        }
+
+        let slopes = &self.slopes[index];
+        match blend {
+            Blend::ShortestArc => blend.between(from.value, to.value, slopes.progress(t, 0)),
+            Blend::PartByPart => Value::from_fn(from.value.size(), |part| {
+                mix(from.value.part(part), to.value.part(part), slopes.progress(t, part))
             }),
         }
     }
 }
 
-/// The speed at a key, from the mean speeds and the durations of the stretches beside it.
-pub(super) fn monotone_speed([own, others]: [f64; 2], durations: [f64; 2]) -> f64 {
-    let most = 3.0 * own.abs().min(others.abs());
-    // The slope of the parabola through the three keys.
-    let speed = mix(own, others, durations[0] / (durations[0] + durations[1]));
-    if own * others > 0.0 { speed.clamp(-most, most) } else { 0.0 }
+impl StretchSlopes {
+    fn progress(&self, t: f64, part: usize) -> f64 {
+        hermite(t, self.start.part(part), self.end.part(part))
+    }
 }
 
-/// The cubic from 0 to 1 with the given slopes at its ends.
-pub(super) fn hermite(t: f64, start: f64, end: f64) -> f64 {
-    let rest = 1.0 - t;
-    t * t * (3.0 - 2.0 * t) + t * rest * (start * rest - end * t)
+#[derive(Clone, Copy)]
+enum StretchEnd {
+    Start,
+    End,
+}
+
+/// What the speed at a key depends on, of each stretch beside it.
+struct KeyStretch {
+    duration: f64,
+    /// The mean speed, part by part. For a rotation, it is the axis times the angular speed.
+    velocity: Value,
+    ease_slopes: Option<EndSlopes>,
+}
+
+impl KeyStretch {
+    fn new(from: &Key, to: &Key, blend: Blend) -> Self {
+        let travel = match blend {
+            Blend::PartByPart => to.value - from.value,
+            Blend::ShortestArc => {
+                Value::from_vec3(short_turn(from.value.to_rotation(), to.value.to_rotation()))
+            }
+        };
+        let duration = to.time - from.time;
+        let ease_slopes = from.ease.as_ref().map(Ease::end_slopes);
+        Self { duration, velocity: travel * duration.recip(), ease_slopes }
+    }
+
+    /// This stretch's slope at one of its ends, where it meets `neighbour`.
+    fn slope_at(&self, end: StretchEnd, neighbour: Option<&Self>, blend: Blend) -> Value {
+        // A cut takes no time, and each side of it is a curve of its own.
+        let neighbour = match neighbour {
+            Some(neighbour) if neighbour.duration > 0.0 && self.duration > 0.0 => neighbour,
+            _ => return Value::ZERO,
+        };
+
+        match blend {
+            Blend::PartByPart => self.velocity.zip(neighbour.velocity, |speed, neighbour_speed| {
+                self.part_slope(end, speed, neighbour, neighbour_speed)
+            }),
+            Blend::ShortestArc => {
+                let own = self.velocity.to_vec3();
+                let other = neighbour.velocity.to_vec3();
+                let agreement = own.normalize_or_zero().dot(other.normalize_or_zero());
+                let neighbour_speed = other.length() * agreement.signum();
+                let slope = self.part_slope(end, own.length(), neighbour, neighbour_speed);
+                // The sharper the change of axis, the more the turn slows for it.
+                Value::number(slope * agreement.abs())
+            }
+        }
+    }
+
+    /// The slope of one part, from that part's mean speeds here and in `neighbour`.
+    fn part_slope(
+        &self,
+        end: StretchEnd,
+        speed: f64,
+        neighbour: &Self,
+        neighbour_speed: f64,
+    ) -> f64 {
+        if speed == 0.0 {
+            return 0.0;
+        }
+
+        // A neighbour's ease settles the speed at the key, so this stretch must match it.
+        let speed_at_key = match (neighbour.ease_slopes, end) {
+            (Some(slopes), StretchEnd::Start) => neighbour_speed * slopes.end,
+            (Some(slopes), StretchEnd::End) => neighbour_speed * slopes.start,
+            (None, _) => speed_between(
+                Secant { speed, duration: self.duration },
+                Secant { speed: neighbour_speed, duration: neighbour.duration },
+            ),
+        };
+        (speed_at_key / speed).clamp(0.0, STEEPEST_SLOPE)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn curve(points: &[(f64, f64)], ends: KeyEnds) -> Keys {
+        let mut keys = Vec::new();
+        for &(time, value) in points {
+            keys.push(Key { time, value: Value::number(value), ease: None });
+        }
+        Keys::through(keys, Blend::PartByPart, ends)
+    }
+
+    fn number_at(keys: &Keys, time: f64) -> f64 {
+        keys.at(time, Blend::PartByPart).part(0)
+    }
+
+    #[test]
+    fn flat_ends_ease_in_and_out_while_wrapped_ends_keep_the_speed() {
+        let points = [(0.0, 0.0), (4.0, 32.0)];
+        assert_eq!(number_at(&curve(&points, KeyEnds::Flat), 1.0), 5.0);
+        assert_eq!(number_at(&curve(&points, KeyEnds::Wrapped), 1.0), 8.0);
+    }
+
+    #[test]
+    fn a_cut_parts_the_curve_and_owns_the_frame_that_falls_on_it() {
+        let keys = curve(&[(0.0, 0.0), (4.0, 32.0), (4.0, 50.0), (8.0, 90.0)], KeyEnds::Flat);
+        assert_eq!(number_at(&keys, 3.0), 27.0);
+        assert_eq!(number_at(&keys, 4.0 - 1e-12), 50.0);
+        assert_eq!(number_at(&keys, 4.0), 50.0);
+    }
 }

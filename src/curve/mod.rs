@@ -1,85 +1,69 @@
-//! Values over time: ranges, keys and paths, with their eases and loops.
+//! Values over time: ranges, keys, measurements and paths, with their eases and loops.
+//!
+//! A [`Curve`] is a pure function of time, in the script's frames. Before its first key and after
+//! its last it holds still, unless it loops.
 
+mod blend;
 mod builtin;
 mod ease;
+mod formulas;
+mod interval;
 mod keys;
 mod looping;
+mod monotone;
 mod path;
 mod ranges;
+mod registry;
 mod route;
 mod segment;
 mod series;
 
 use std::sync::Arc;
 
+pub use blend::Blend;
 pub use builtin::builtin_eases;
-pub use ease::{Ease, Eases, Interpolator};
-pub use keys::{Key, Keys};
+pub use ease::{Ease, Interpolator};
+pub use interval::Interval;
+pub use keys::{Key, KeyEnds, Keys};
 pub use looping::{Cycle, Loop, Phase};
-pub use path::Path;
+pub use path::{Path, PathOptions};
 pub use ranges::{Range, Ranges};
+pub use registry::Eases;
 pub use route::Route;
 pub use series::{Joining, Series, Signal};
 
-use crate::math::{Value, slerp};
+use crate::math::Value;
 
-/// How a curve gets from one value to the next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Blend {
-    PartByPart,
-    /// The values are rotations.
-    ShortestArc,
-}
-
-impl Blend {
-    fn between(self, from: Value, to: Value, progress: f64) -> Value {
-        match (self, progress) {
-            (_, 0.0) => from,
-            (_, 1.0) => to,
-            (Self::PartByPart, _) => from.mix(to, progress),
-            (Self::ShortestArc, _) => {
-                let rotation = slerp(from.to_rotation(), to.to_rotation(), progress);
-                Value::from_rotation(rotation, from.size())
-            }
-        }
-    }
-
-    /// `value`, carried on by `cycles` times the travel from `first` to `last`.
-    fn advanced(self, value: Value, [first, last]: [Value; 2], cycles: f64) -> Value {
-        match self {
-            Self::PartByPart => value + (last - first) * cycles,
-            Self::ShortestArc => {
-                let first = first.to_rotation();
-                let travel = slerp(first, last.to_rotation(), cycles) * first.conjugate();
-                Value::from_rotation(travel * value.to_rotation(), value.size())
-            }
-        }
-    }
-}
-
+/// What a curve does, before any looping.
 #[derive(Clone, Debug)]
 pub enum Shape {
     Constant(Value),
     Ranges(Ranges),
     Keys(Keys),
     Series(Series),
+    /// The position along a route.
     Path(Arc<Route>),
-    /// The unit direction of travel along a path.
+    /// The unit direction of travel along a route.
     Heading(Arc<Route>),
-    /// The ground covered along it.
+    /// The ground covered along a route.
     Distance(Arc<Route>),
 }
 
 impl Shape {
-    /// The times of the first and the last key.
-    pub fn extent(&self) -> [f64; 2] {
+    /// The times from the first key to the last.
+    pub fn interval(&self) -> Interval {
         match self {
-            Self::Constant(_) => [1.0, 1.0],
-            Self::Ranges(ranges) => ranges.extent(),
-            Self::Keys(keys) => keys.extent(),
-            Self::Series(series) => series.extent(),
-            Self::Path(route) | Self::Heading(route) | Self::Distance(route) => route.extent(),
+            Self::Constant(_) => Interval { first: 1.0, last: 1.0 },
+            Self::Ranges(ranges) => ranges.interval(),
+            Self::Keys(keys) => keys.interval(),
+            Self::Series(series) => series.interval(),
+            Self::Path(route) | Self::Heading(route) | Self::Distance(route) => route.interval(),
         }
+    }
+
+    #[deprecated(note = "use interval(), which has .first and .last")]
+    pub fn extent(&self) -> [f64; 2] {
+        [self.interval().first, self.interval().last]
     }
 
     fn at(&self, time: f64, blend: Blend) -> Value {
@@ -88,26 +72,30 @@ impl Shape {
             Self::Ranges(ranges) => ranges.at(time, blend),
             Self::Keys(keys) => keys.at(time, blend),
             Self::Series(series) => series.at(time),
-            Self::Path(route) => route.leg_at(time).0.position(time),
-            Self::Heading(route) => route.leg_at(time).0.direction(time),
+            Self::Path(route) => route.position(time),
+            Self::Heading(route) => route.direction(time),
             Self::Distance(route) => Value::number(route.distance(time)),
         }
     }
 }
 
+/// A value for every time.
 #[derive(Clone, Debug)]
 pub struct Curve {
     pub shape: Shape,
     blend: Blend,
     looping: Option<Loop>,
-    /// The values at the first and the last key.
-    ends: [Value; 2],
+    /// The values at the first key and at the last, whose difference an offset loop adds up.
+    first_value: Value,
+    last_value: Value,
 }
 
 impl Curve {
     pub fn new(shape: Shape, blend: Blend, looping: Option<Loop>) -> Self {
-        let ends = shape.extent().map(|end| shape.at(end, blend));
-        Self { shape, blend, looping, ends }
+        let interval = shape.interval();
+        let first_value = shape.at(interval.first, blend);
+        let last_value = shape.at(interval.last, blend);
+        Self { shape, blend, looping, first_value, last_value }
     }
 
     pub fn constant(value: Value) -> Self {
@@ -115,18 +103,25 @@ impl Curve {
     }
 
     pub fn at(&self, time: f64) -> Value {
-        let Some(looping) = self.looping else { return self.shape.at(time, self.blend) };
-        let phase = looping.phase(time, self.shape.extent());
+        match self.looping {
+            Some(looping) => self.at_phase(looping.phase_at(time, self.shape.interval())),
+            None => self.shape.at(time, self.blend),
+        }
+    }
+
+    fn at_phase(&self, phase: Phase) -> Value {
         let value = self.shape.at(phase.time, self.blend);
-        match self.shape {
+        match &self.shape {
             Shape::Heading(_) if phase.backward => value * -1.0,
             Shape::Heading(_) => value,
-            Shape::Distance(ref route) => value.map(|along| {
-                phase.cycles * route.length
-                    + if phase.backward { route.length - along } else { along }
-            }),
+            // The ground covered keeps growing, whichever way a cycle goes.
+            Shape::Distance(route) => {
+                let along = value.part(0);
+                let in_this_cycle = if phase.backward { route.length - along } else { along };
+                Value::number(phase.cycles * route.length + in_this_cycle)
+            }
             _ if phase.travelled == 0.0 => value,
-            _ => self.blend.advanced(value, self.ends, phase.travelled),
+            _ => self.blend.advanced(value, self.first_value, self.last_value, phase.travelled),
         }
     }
 
