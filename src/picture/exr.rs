@@ -1,107 +1,130 @@
-//! OpenEXR files of scan lines, as POV-Ray writes them. A note is the first attributes, from `kf0` on.
+//! OpenEXR files of scan lines, as POV-Ray writes them.
 //!
-//! After the attributes comes a table of where each block of lines starts. It is filled in last,
-//! and it moves with every note.
+//! A file has a signature and a version, its attributes, a table of where each block of lines
+//! starts, and then those blocks. POV-Ray fills in the table last. A note is the first attributes,
+//! `kf0`, `kf1` and so on, so adding one or taking it out moves every block.
 
 use std::io::Cursor;
 use std::ops::Range;
 
+use ::exr::image::RgbaChannels;
 use ::exr::prelude::{
     Encoding, Image, ReadChannels, ReadLayers, SpecificChannels, Vec2, WritableImage, f16, read,
 };
 use anyhow::Result;
 
-use super::{Depth, Layout, Light, Picture, Transfer};
+use super::samples::store_float;
+use super::{Depth, LinearRgba, Picture, PixelLayout, Transfer};
 
 pub const SIGNATURE: &[u8] = b"v/1\x01";
-/// Where the attributes start.
-const HEADER: usize = 8;
+const ATTRIBUTES_START: usize = 8;
 /// ffmpeg 5.1 cannot open a file with a longer attribute.
 const LONGEST_ATTRIBUTE: usize = 255;
 
-fn number_at<const N: usize>(bytes: &[u8], at: usize) -> Option<usize> {
-    let digits: &[u8; N] = bytes.get(at..)?.first_chunk()?;
-    usize::try_from(digits.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))).ok()
-}
-
-/// Where the table is. It ends where the first block starts.
-fn table(exr: &[u8]) -> Option<Range<usize>> {
-    let after_name = |at: usize| Some(at + memchr::memchr(0, exr.get(at..)?)? + 1);
-    let mut start = exr.starts_with(SIGNATURE).then_some(HEADER)?;
-    while *exr.get(start)? != 0 {
-        let size = after_name(after_name(start)?)?;
-        start = size + 4 + number_at::<4>(exr, size)?;
-    }
-    let end = number_at::<8>(exr, start + 1)?;
-    (start + 1 < end && end <= exr.len()).then_some(start + 1..end)
-}
-
+/// Whether the blocks lie end to end where the table says, and the last one ends the file.
 pub fn is_whole(exr: &[u8]) -> bool {
-    let next_block = |block: usize, entry: usize| {
-        (number_at::<8>(exr, entry)? == block)
-            .then_some(block + 8 + number_at::<4>(exr, block + 4)?)
-    };
-    table(exr).and_then(|table| table.clone().step_by(8).try_fold(table.end, next_block))
-        == Some(exr.len())
+    end_of_blocks(exr) == Some(exr.len())
 }
 
-fn move_blocks(exr: &mut [u8], distance: i64) -> Option<()> {
-    let table = table(exr)?;
-    for entry in exr[table].as_chunks_mut().0 {
-        *entry = u64::from_le_bytes(*entry).wrapping_add_signed(distance).to_le_bytes();
+fn end_of_blocks(exr: &[u8]) -> Option<usize> {
+    let table = offset_table(exr)?;
+    let mut block = table.end;
+    for entry in table.step_by(size_of::<u64>()) {
+        if read_u64(exr, entry)? != block {
+            return None;
+        }
+        // A block starts with the number of its first line and its length, in four bytes each.
+        block += 8 + read_u32(exr, block + 4)?;
     }
-    Some(())
+    Some(block)
 }
 
-fn name_and_type(piece: usize) -> Vec<u8> {
-    format!("kf{piece}\0string\0").into_bytes()
+/// Where the table of blocks is. It ends where its first entry says that the first block starts.
+fn offset_table(exr: &[u8]) -> Option<Range<usize>> {
+    if !exr.starts_with(SIGNATURE) {
+        return None;
+    }
+
+    // Each attribute is a name, a type, a length and a value. A zero byte follows the last.
+    let mut attribute = ATTRIBUTES_START;
+    while *exr.get(attribute)? != 0 {
+        let after_name = skip_string(exr, attribute)?;
+        let after_type = skip_string(exr, after_name)?;
+        attribute = after_type + size_of::<u32>() + read_u32(exr, after_type)?;
+    }
+
+    let start = attribute + 1;
+    let end = read_u64(exr, start)?;
+    if start < end && end <= exr.len() { Some(start..end) } else { None }
+}
+
+/// The offset just after the zero byte that ends the string at `start`.
+fn skip_string(exr: &[u8], start: usize) -> Option<usize> {
+    let length = memchr::memchr(0, exr.get(start..)?)?;
+    Some(start + length + 1)
+}
+
+fn read_u32(bytes: &[u8], offset: usize) -> Option<usize> {
+    let number = u32::from_le_bytes(*bytes.get(offset..)?.first_chunk()?);
+    number.try_into().ok()
+}
+
+fn read_u64(bytes: &[u8], offset: usize) -> Option<usize> {
+    let number = u64::from_le_bytes(*bytes.get(offset..)?.first_chunk()?);
+    number.try_into().ok()
 }
 
 pub fn with_note(exr: &[u8], note: &str) -> Vec<u8> {
-    let attribute = |(index, piece): (usize, &[u8])| {
-        [&name_and_type(index), &(piece.len() as u32).to_le_bytes()[..], piece].concat()
-    };
-    let attributes: Vec<u8> =
-        note.as_bytes().chunks(LONGEST_ATTRIBUTE).enumerate().flat_map(attribute).collect();
+    let mut attributes = Vec::new();
+    for (index, piece) in note.as_bytes().chunks(LONGEST_ATTRIBUTE).enumerate() {
+        attributes.extend_from_slice(note_name_and_type(index).as_bytes());
+        attributes.extend_from_slice(&(piece.len() as u32).to_le_bytes());
+        attributes.extend_from_slice(piece);
+    }
+
     let mut noted = exr.to_vec();
-    if move_blocks(&mut noted, attributes.len() as i64).is_some() {
-        noted.splice(HEADER..HEADER, attributes);
+    if let Some(table) = offset_table(exr) {
+        shift_offsets(&mut noted[table], attributes.len() as i64);
+        noted.splice(ATTRIBUTES_START..ATTRIBUTES_START, attributes);
     }
     noted
 }
 
 pub fn take_note(exr: &mut Vec<u8>) -> Option<String> {
-    let (mut rest, mut pieces) = (exr.get(HEADER..)?, Vec::new());
-    while let Some(sized) = rest.strip_prefix(&name_and_type(pieces.len())[..]) {
-        let (piece, after) = sized.get(4..)?.split_at_checked(number_at::<4>(sized, 0)?)?;
+    let mut pieces = Vec::new();
+    let mut rest = exr.get(ATTRIBUTES_START..)?;
+    while let Some(after_type) = rest.strip_prefix(note_name_and_type(pieces.len()).as_bytes()) {
+        let length = read_u32(after_type, 0)?;
+        let (piece, after_piece) = after_type[size_of::<u32>()..].split_at_checked(length)?;
         pieces.push(piece);
-        rest = after;
+        rest = after_piece;
     }
-    let (note, length) =
-        (String::from_utf8(pieces.concat()).ok()?, exr.len() - rest.len() - HEADER);
-    move_blocks(exr, -(length as i64))?;
-    exr.drain(HEADER..HEADER + length);
+    let note = String::from_utf8(pieces.concat()).ok()?;
+
+    let attributes = ATTRIBUTES_START..exr.len() - rest.len();
+    let table = offset_table(exr)?;
+    shift_offsets(&mut exr[table], -(attributes.len() as i64));
+    exr.drain(attributes);
     Some(note)
 }
 
+/// The start of the attribute that holds piece `index` of a note.
+fn note_name_and_type(index: usize) -> String {
+    format!("kf{index}\0string\0")
+}
+
+fn shift_offsets(table: &mut [u8], distance: i64) {
+    let (entries, _) = table.as_chunks_mut();
+    for entry in entries {
+        *entry = u64::from_le_bytes(*entry).wrapping_add_signed(distance).to_le_bytes();
+    }
+}
+
 pub fn decode(exr: &[u8]) -> Result<Picture> {
-    let blank = |size: Vec2<usize>, channels: &::exr::image::RgbaChannels| {
-        let has_alpha = channels.3.is_some();
-        Picture::blank(Layout {
-            width: size.0,
-            height: size.1,
-            depth: Depth::Float,
-            has_alpha,
-            transfer: Transfer::Power(1.0),
-        })
-    };
-    let set = |picture: &mut Picture, at: Vec2<usize>, parts: (f32, f32, f32, f32)| {
-        let (start, length) = (picture.offset(at.0, at.1), picture.layout.pixel_bytes());
-        let bytes = <[f32; 4]>::from(parts).map(f32::to_ne_bytes);
-        picture.bytes[start..][..length].copy_from_slice(&bytes.as_flattened()[..length]);
-    };
-    let reader = read().no_deep_data().largest_resolution_level().rgba_channels(blank, set);
-    let image = reader
+    let image = read()
+        .no_deep_data()
+        .largest_resolution_level()
+        .rgba_channels(blank_picture, set_pixel)
         .first_valid_layer()
         .all_attributes()
         .non_parallel()
@@ -109,25 +132,48 @@ pub fn decode(exr: &[u8]) -> Result<Picture> {
     Ok(image.layer_data.channel_data.pixels)
 }
 
+fn blank_picture(size: Vec2<usize>, (_, _, _, alpha): &RgbaChannels) -> Picture {
+    Picture::blank(PixelLayout {
+        width: size.width(),
+        height: size.height(),
+        depth: Depth::Float,
+        has_alpha: alpha.is_some(),
+        transfer: Transfer::Power(1.0),
+    })
+}
+
+fn set_pixel(picture: &mut Picture, position: Vec2<usize>, rgba: (f32, f32, f32, f32)) {
+    let start = picture.layout.offset(position.x(), position.y());
+    let end = start + picture.layout.pixel_bytes();
+    store_float(rgba.into(), &mut picture.bytes[start..end]);
+}
+
 pub fn encode(picture: &Picture) -> Result<Vec<u8>> {
-    let Layout { width, height, has_alpha, .. } = picture.layout;
-    let mut lights = vec![Light::ZERO; width * height];
-    picture.read(0, 0, &mut lights);
-    let halves = |at: Vec2<usize>| lights[at.1 * width + at.0].to_array().map(f16::from_f32);
+    let PixelLayout { width, height, has_alpha, .. } = picture.layout;
+    let mut colours = vec![LinearRgba::ZERO; width * height];
+    picture.read(0, 0, &mut colours);
+
     let mut exr = Cursor::new(Vec::new());
     if has_alpha {
-        let channels = SpecificChannels::rgba(|at| <(f16, f16, f16, f16)>::from(halves(at)));
-        Image::from_encoded_channels((width, height), Encoding::SMALL_LOSSLESS, channels)
-            .write()
-            .to_buffered(&mut exr)?;
+        let channels = SpecificChannels::rgba(|position| {
+            let [red, green, blue, alpha] = half_floats_at(&colours, width, position);
+            (red, green, blue, alpha)
+        });
+        let image =
+            Image::from_encoded_channels((width, height), Encoding::SMALL_LOSSLESS, channels);
+        image.write().to_buffered(&mut exr)?;
     } else {
-        let channels = SpecificChannels::rgb(|at| {
-            let [red, green, blue, _] = halves(at);
+        let channels = SpecificChannels::rgb(|position| {
+            let [red, green, blue, _] = half_floats_at(&colours, width, position);
             (red, green, blue)
         });
-        Image::from_encoded_channels((width, height), Encoding::SMALL_LOSSLESS, channels)
-            .write()
-            .to_buffered(&mut exr)?;
+        let image =
+            Image::from_encoded_channels((width, height), Encoding::SMALL_LOSSLESS, channels);
+        image.write().to_buffered(&mut exr)?;
     }
     Ok(exr.into_inner())
+}
+
+fn half_floats_at(colours: &[LinearRgba], width: usize, position: Vec2<usize>) -> [f16; 4] {
+    colours[position.y() * width + position.x()].to_array().map(f16::from_f32)
 }

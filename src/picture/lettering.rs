@@ -1,175 +1,276 @@
-//! Text, drawn with a rim so that it reads on any background.
+//! Text on pictures: titles with a rim, so that they read on any background, and plain labels.
 
-use std::borrow::Cow;
-use std::fmt;
+use glam::{Vec2, vec2};
+use swash::zeno::{Cap, Command, Join, Mask, Stroke, Style};
 
-use swash::FontRef;
-use swash::scale::ScaleContext;
-use swash::shape::ShapeContext;
-use swash::text::{Codepoint, Script};
-use swash::zeno::{Cap, Command, Join, Mask, PathData, Stroke, Style, Transform};
+use super::font::{Font, LineOutline};
+use super::{Colour, LinearRgba, Picture, PixelLayout};
 
-use super::{Colour, Layout, Light, Picture};
-
-/// These are shares of the letters' size.
+/// The distance from one line to the next, as a share of the letters' size.
 const LINE_HEIGHT: f32 = 1.2;
-const RIM: f32 = 0.06;
+/// How far the rim reaches out from the letters, as a share of their size.
+const RIM_WIDTH: f32 = 0.06;
 /// The share of the picture's shorter side that stays clear at each edge.
 const MARGIN: f32 = 0.04;
 
-pub struct Font(Cow<'static, [u8]>);
-
 /// Where text sits across the picture and down it, each from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Anchor(f32, f32);
-
-/// A text's shape on a picture of one size.
-pub struct Lettering {
-    left: usize,
-    top: usize,
-    width: usize,
-    /// How much of each pixel the letters cover, and how much their rim does.
-    face: Vec<u8>,
-    rim: Vec<u8>,
+pub struct Anchor {
+    across: f32,
+    down: f32,
 }
 
 impl Anchor {
-    pub const CENTER: Self = Self(0.5, 0.5);
-    pub const BOTTOM_RIGHT: Self = Self(1.0, 1.0);
+    pub const CENTER: Self = Self::new(0.5, 0.5);
+    pub const BOTTOM_RIGHT: Self = Self::new(1.0, 1.0);
+    /// Every anchor, by the name that a script gives it.
     pub const NAMED: [(&str, Self); 9] = [
         ("center", Self::CENTER),
-        ("top", Self(0.5, 0.0)),
-        ("bottom", Self(0.5, 1.0)),
-        ("left", Self(0.0, 0.5)),
-        ("right", Self(1.0, 0.5)),
-        ("top-left", Self(0.0, 0.0)),
-        ("top-right", Self(1.0, 0.0)),
-        ("bottom-left", Self(0.0, 1.0)),
+        ("top", Self::new(0.5, 0.0)),
+        ("bottom", Self::new(0.5, 1.0)),
+        ("left", Self::new(0.0, 0.5)),
+        ("right", Self::new(1.0, 0.5)),
+        ("top-left", Self::new(0.0, 0.0)),
+        ("top-right", Self::new(1.0, 0.0)),
+        ("bottom-left", Self::new(0.0, 1.0)),
         ("bottom-right", Self::BOTTOM_RIGHT),
     ];
-}
 
-impl fmt::Debug for Font {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "a font of {} bytes", self.0.len())
+    const fn new(across: f32, down: f32) -> Self {
+        Self { across, down }
     }
 }
 
-impl Font {
-    /// DejaVu Sans.
-    pub fn built_in() -> Self {
-        Self(dejavu::sans::regular().into())
-    }
-
-    /// `None` unless it is a TrueType or OpenType font with outlines.
-    pub fn new(bytes: Vec<u8>) -> Option<Self> {
-        let font =
-            FontRef::from_index(&bytes, 0).filter(|font| font.metrics(&[]).units_per_em > 0)?;
-        let has_outlines = ScaleContext::new().builder(font).build().has_outlines();
-        has_outlines.then_some(Self(bytes.into()))
-    }
-
-    fn face(&self) -> FontRef<'_> {
-        FontRef::from_index(&self.0, 0).expect("a font is checked when it is made")
-    }
-
-    pub fn has(&self, character: char) -> bool {
-        character.is_control() || self.face().charmap().map(character) != 0
-    }
-
-    /// A line's outline and its width, at a size of 1, with y downwards from its middle.
-    fn outline(&self, line: &str) -> (Vec<Command>, f32) {
-        let (face, mut shaping, mut scaling) =
-            (self.face(), ShapeContext::new(), ScaleContext::new());
-        let metrics = face.metrics(&[]);
-        let unit = f32::from(metrics.units_per_em).recip();
-        let mut scripts = line.chars().map(|character| character.script());
-        let script = scripts.find(|script| !matches!(script, Script::Common | Script::Inherited));
-        let mut shaper = shaping.builder(face).script(script.unwrap_or(Script::Latin)).build();
-        shaper.add_str(&line.replace(char::is_control, " "));
-
-        let (mut scaler, mut commands, mut pen) = (scaling.builder(face).build(), Vec::new(), 0.0);
-        let baseline = (metrics.ascent - metrics.descent) / 2.0;
-        shaper.shape_with(|cluster| {
-            for glyph in cluster.glyphs {
-                let place = Transform::new(
-                    unit,
-                    0.0,
-                    0.0,
-                    -unit,
-                    (pen + glyph.x) * unit,
-                    (baseline - glyph.y) * unit,
-                );
-                if let Some(outline) = scaler.scale_outline(glyph.id) {
-                    commands
-                        .extend(outline.path().commands().map(|command| command.transform(&place)));
-                }
-                pen += glyph.advance;
-            }
-        });
-        (commands, pen * unit)
-    }
+/// A text that is rasterised for pictures of one size, and can be drawn on any number of them.
+pub struct Lettering {
+    area: PixelArea,
+    /// How much of each pixel in the area the letters cover, from 0 to 255.
+    letter_coverage: Vec<u8>,
+    /// How much of each pixel their rim covers.
+    rim_coverage: Vec<u8>,
 }
 
 impl Lettering {
     /// `size` is a share of the picture's height. A text that would not fit is made smaller.
-    pub fn new(
-        font: &Font,
-        text: &str,
-        size: f64,
-        Anchor(across, down): Anchor,
-        layout: Layout,
-    ) -> Self {
-        let lines: Vec<(Vec<Command>, f32)> =
-            text.split('\n').map(|line| font.outline(line)).collect();
-        let (full_width, full_height) = (layout.width as f32, layout.height as f32);
-        let margin = MARGIN * full_width.min(full_height);
-        let (room_across, room_down) = (full_width - 2.0 * margin, full_height - 2.0 * margin);
-        let widest = lines.iter().map(|&(_, width)| width).fold(1e-3, f32::max);
-        let tall = lines.len() as f32 * LINE_HEIGHT;
-        let scale =
-            (size as f32 * full_height).min(room_across / widest).min(room_down / tall).max(0.0);
+    pub fn new(font: &Font, text: &str, size: f64, anchor: Anchor, layout: PixelLayout) -> Self {
+        let lines: Vec<LineOutline> = text.split('\n').map(|line| font.outline(line)).collect();
+        let block = TextBlock::fitted(lines, size as f32, anchor, layout);
+        let area = block.area(layout);
+        let path = block.path_in(area);
 
-        // Accents and swashes may reach beyond the lines.
-        let (x, y) = (
-            margin + across * (room_across - widest * scale),
-            margin + down * (room_down - tall * scale),
-        );
-        let (left, top) = ((x - scale) as usize, (y - scale) as usize);
-        let width = ((x + (widest + 1.0) * scale) as usize + 2).min(layout.width) - left;
-        let height = ((y + (tall + 1.0) * scale) as usize + 2).min(layout.height) - top;
-
-        let mut path = Vec::new();
-        for (index, (commands, line_width)) in lines.iter().enumerate() {
-            let start = x + across * (widest - line_width) * scale - left as f32;
-            let middle = y + (index as f32 + 0.5) * LINE_HEIGHT * scale - top as f32;
-            let place = Transform::new(scale, 0.0, 0.0, scale, start, middle);
-            path.extend(commands.iter().map(|command| command.transform(&place)));
-        }
-        let cover = |style: Style<'_>| {
-            Mask::new(&path[..]).style(style).size(width as u32, height as u32).render().0
-        };
-        let mut stroke = Stroke::new((2.0 * RIM * scale).max(scale.min(2.0)));
+        // Small letters need a thicker rim than their share, or it would vanish.
+        let stroke_width = (2.0 * RIM_WIDTH * block.size).max(block.size.min(2.0));
+        let mut stroke = Stroke::new(stroke_width);
         stroke.join(Join::Round).cap(Cap::Round);
-        Self { left, top, width, face: cover(Style::default()), rim: cover(stroke.into()) }
+
+        Self {
+            area,
+            letter_coverage: area.coverage(&path, Style::default()),
+            rim_coverage: area.coverage(&path, stroke.into()),
+        }
     }
 
+    /// Paints the letters in `colour`, with a rim of black or white.
     pub fn draw(&self, picture: &mut Picture, colour: Colour, opacity: f32) {
-        let (ink, edge) = (colour.light(), colour.opposite().light());
-        let mut lights = vec![Light::ZERO; self.width];
-        for (row, (faces, rims)) in
-            self.face.chunks(self.width).zip(self.rim.chunks(self.width)).enumerate()
-        {
-            if rims.iter().all(|&rim| rim == 0) {
+        let PixelArea { left, top, width, .. } = self.area;
+        let letter_colour = colour.to_linear();
+        let rim_colour = colour.contrasting().to_linear();
+
+        let mut pixels = vec![LinearRgba::ZERO; width];
+        let rows = self.letter_coverage.chunks(width).zip(self.rim_coverage.chunks(width));
+        for (row, (letter_row, rim_row)) in rows.enumerate() {
+            // The rim surrounds the letters, so a row without any is empty.
+            if rim_row.iter().all(|&coverage| coverage == 0) {
                 continue;
             }
-            picture.read(self.left, self.top + row, &mut lights);
-            for ((light, &face), &rim) in lights.iter_mut().zip(faces).zip(rims) {
-                let (face, rim) = (f32::from(face) / 255.0, f32::from(rim) / 255.0);
-                let paint = (ink * face + edge * rim * (1.0 - face)) * opacity;
-                *light = paint + *light * (1.0 - paint.w);
+
+            picture.read(left, top + row, &mut pixels);
+            for ((pixel, &letter), &rim) in pixels.iter_mut().zip(letter_row).zip(rim_row) {
+                let letter = f32::from(letter) / 255.0;
+                let rim = f32::from(rim) / 255.0;
+                let paint = letter_colour * letter + rim_colour * rim * (1.0 - letter);
+                *pixel = paint_over(paint * opacity, *pixel);
             }
-            picture.write(self.left, self.top + row, &lights);
+            picture.write(left, top + row, &pixels);
         }
+    }
+}
+
+/// The width in pixels of the line that [`draw_text`] draws at this size.
+pub fn text_width(text: &str, size: f32) -> usize {
+    (Font::built_in().outline(text).width * size).ceil() as usize
+}
+
+/// Draws one line in the built-in font, with no rim, from its top left corner. The letters' `size`
+/// is in pixels, and the line is 1.2 times as high. What falls outside the picture is left out.
+pub fn draw_text(
+    picture: &mut Picture,
+    text: &str,
+    size: f32,
+    left: usize,
+    top: usize,
+    colour: Colour,
+) {
+    let outline = Font::built_in().outline(text);
+    let line_width = (outline.width * size).ceil() as usize;
+    let line_height = (LINE_HEIGHT * size).ceil() as usize;
+    let width = line_width.min(picture.layout.width.saturating_sub(left));
+    let height = line_height.min(picture.layout.height.saturating_sub(top));
+    if width == 0 || height == 0 {
+        return;
+    }
+
+    let path: Vec<Command> = outline.placed(size, 0.0, 0.5 * LINE_HEIGHT * size).collect();
+    let coverage = PixelArea { left, top, width, height }.coverage(&path, Style::default());
+
+    let ink = colour.to_linear();
+    let mut pixels = vec![LinearRgba::ZERO; width];
+    for (row, coverage_row) in coverage.chunks(width).enumerate() {
+        picture.read(left, top + row, &mut pixels);
+        for (pixel, &covered) in pixels.iter_mut().zip(coverage_row) {
+            *pixel = paint_over(ink * (f32::from(covered) / 255.0), *pixel);
+        }
+        picture.write(left, top + row, &pixels);
+    }
+}
+
+fn paint_over(paint: LinearRgba, background: LinearRgba) -> LinearRgba {
+    paint + background * (1.0 - paint.w)
+}
+
+/// Lines of text, sized and placed on a picture.
+struct TextBlock {
+    lines: Vec<LineOutline>,
+    /// The width of the widest line and the height of them all, at a size of 1.
+    extent: Vec2,
+    /// The letters' size in pixels.
+    size: f32,
+    /// The top left corner, in pixels.
+    corner: Vec2,
+    /// How much of a short line's spare room lies to its left, from 0 to 1.
+    alignment: f32,
+}
+
+impl TextBlock {
+    /// Places the lines within the picture's margins. `wanted_size` is a share of its height.
+    fn fitted(
+        lines: Vec<LineOutline>,
+        wanted_size: f32,
+        anchor: Anchor,
+        layout: PixelLayout,
+    ) -> Self {
+        let picture = vec2(layout.width as f32, layout.height as f32);
+        let margin = MARGIN * picture.min_element();
+        let room = picture - 2.0 * margin;
+
+        // Even an empty text has some width, so that it can be divided by.
+        let widest = lines.iter().map(|line| line.width).fold(1e-3, f32::max);
+        let extent = vec2(widest, lines.len() as f32 * LINE_HEIGHT);
+        let largest_size = (room / extent).min_element();
+        let size = (wanted_size * picture.y).min(largest_size).max(0.0);
+
+        let corner = margin + vec2(anchor.across, anchor.down) * (room - extent * size);
+        Self { lines, extent, size, corner, alignment: anchor.across }
+    }
+
+    /// The pixels that the text may touch. Accents and flourishes can reach beyond the lines, so
+    /// there is a border as wide as the letters' size.
+    fn area(&self, layout: PixelLayout) -> PixelArea {
+        let start = self.corner - self.size;
+        let end = self.corner + (self.extent + 1.0) * self.size;
+
+        let left = start.x as usize;
+        let top = start.y as usize;
+        let right = (end.x as usize + 2).min(layout.width);
+        let bottom = (end.y as usize + 2).min(layout.height);
+        PixelArea { left, top, width: right - left, height: bottom - top }
+    }
+
+    /// The outlines of all the lines, measured from the corner of `area`.
+    fn path_in(&self, area: PixelArea) -> Vec<Command> {
+        let mut path = Vec::new();
+        for (index, line) in self.lines.iter().enumerate() {
+            let indent = self.alignment * (self.extent.x - line.width) * self.size;
+            let depth = (index as f32 + 0.5) * LINE_HEIGHT * self.size;
+            let left = self.corner.x + indent - area.left as f32;
+            let middle = self.corner.y + depth - area.top as f32;
+            path.extend(line.placed(self.size, left, middle));
+        }
+        path
+    }
+}
+
+/// A rectangle of a picture's pixels.
+#[derive(Clone, Copy)]
+struct PixelArea {
+    left: usize,
+    top: usize,
+    width: usize,
+    height: usize,
+}
+
+impl PixelArea {
+    /// How much of each pixel is covered by `path`, which is measured from the area's corner.
+    fn coverage(self, path: &[Command], style: Style<'_>) -> Vec<u8> {
+        let (coverage, _) =
+            Mask::new(path).style(style).size(self.width as u32, self.height as u32).render();
+        coverage
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The column and the row of each pixel that is not black.
+    fn lit_pixels(picture: &Picture) -> Vec<(usize, usize)> {
+        let mut lit = Vec::new();
+        for (index, pixel) in picture.bytes.chunks(3).enumerate() {
+            if pixel != [0, 0, 0] {
+                lit.push((index % picture.layout.width, index / picture.layout.width));
+            }
+        }
+        lit
+    }
+
+    #[test]
+    fn a_label_is_as_wide_as_the_font_says() {
+        // Each digit of DejaVu Sans is 1303 units wide, in an em of 2048.
+        assert_eq!(text_width("2024", 2048.0), 4 * 1303);
+        assert_eq!(text_width("", 12.0), 0);
+    }
+
+    #[test]
+    fn a_label_is_drawn_in_its_colour_at_its_place() {
+        let mut picture = Picture::blank(PixelLayout::plain(100, 100));
+        draw_text(&mut picture, "18", 20.0, 30, 40, Colour::from_hex(0xFF8000));
+
+        assert!(picture.bytes.chunks(3).any(|pixel| pixel == [255, 128, 0]));
+        for (column, row) in lit_pixels(&picture) {
+            assert!((30..56).contains(&column) && (40..64).contains(&row), "{column}, {row}");
+        }
+    }
+
+    #[test]
+    fn a_label_is_cut_off_at_the_edge_of_the_picture() {
+        let mut picture = Picture::blank(PixelLayout::plain(40, 20));
+        draw_text(&mut picture, "8888", 20.0, 50, 30, Colour::WHITE);
+        assert_eq!(lit_pixels(&picture), []);
+
+        draw_text(&mut picture, "8888", 20.0, 30, 5, Colour::WHITE);
+        let first_column = lit_pixels(&picture).into_iter().map(|(column, _)| column).min();
+        assert!(matches!(first_column, Some(30..=32)), "{first_column:?}");
+    }
+
+    #[test]
+    fn a_title_that_is_too_large_shrinks_to_fit_the_margins() {
+        let layout = PixelLayout::plain(200, 100);
+        let mut picture = Picture::blank(layout);
+        let title = Lettering::new(&Font::built_in(), "HHHHHHHH", 1.0, Anchor::CENTER, layout);
+        title.draw(&mut picture, Colour::WHITE, 1.0);
+
+        let columns: Vec<usize> = lit_pixels(&picture).iter().map(|(column, _)| *column).collect();
+        assert!(matches!(columns.iter().min(), Some(4..10)));
+        assert!(matches!(columns.iter().max(), Some(190..196)));
     }
 }

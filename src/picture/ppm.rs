@@ -1,48 +1,60 @@
-//! PPM files of 16-bit sRGB, which povray writes sooner than such a PNG. A note is the first comment.
+//! PPM files of 16-bit sRGB, which povray writes faster than such a PNG. A note is the first
+//! comment.
 
 use anyhow::{Context, Result};
 
-use super::{Depth, Layout, Picture};
+use super::{Depth, Picture, PixelLayout};
 
 pub const SIGNATURE: &[u8] = b"P6\n";
-const NOTE: &[u8] = b"#kf ";
-
-/// The layout and the samples, if they are all there.
-fn split(ppm: &[u8]) -> Option<(Layout, &[u8])> {
-    let (mut rest, mut numbers) = (ppm.strip_prefix(SIGNATURE)?, Vec::new());
-    while numbers.len() < 3 {
-        let (line, after) = rest.split_at(memchr::memchr(b'\n', rest)? + 1);
-        if !line.starts_with(b"#") {
-            numbers.extend(
-                str::from_utf8(line)
-                    .ok()?
-                    .split_whitespace()
-                    .map(|number| number.parse::<u16>().ok()),
-            );
-        }
-        rest = after;
-    }
-    let [Some(width), Some(height), Some(u16::MAX)] = numbers[..] else { return None };
-    let layout = Layout { depth: Depth::Sixteen, ..Layout::plain(width.into(), height.into()) };
-    (rest.len() == layout.width * layout.height * layout.pixel_bytes()).then_some((layout, rest))
-}
+const NOTE_PREFIX: &[u8] = b"#kf ";
 
 pub fn is_whole(ppm: &[u8]) -> bool {
-    split(ppm).is_some()
+    parse(ppm).is_some()
 }
 
 pub fn with_note(ppm: &[u8], note: &str) -> Vec<u8> {
-    [SIGNATURE, NOTE, note.as_bytes(), b"\n", ppm.strip_prefix(SIGNATURE).unwrap_or(ppm)].concat()
+    let rest = ppm.strip_prefix(SIGNATURE).unwrap_or(ppm);
+    [SIGNATURE, NOTE_PREFIX, note.as_bytes(), b"\n", rest].concat()
 }
 
 pub fn take_note(ppm: &mut Vec<u8>) -> Option<String> {
-    let rest = ppm.strip_prefix(SIGNATURE)?.strip_prefix(NOTE)?;
-    let note = str::from_utf8(&rest[..memchr::memchr(b'\n', rest)?]).ok()?.to_owned();
-    ppm.drain(SIGNATURE.len()..=SIGNATURE.len() + NOTE.len() + note.len());
+    let (line, rest) = split_line(ppm.strip_prefix(SIGNATURE)?)?;
+    let note = str::from_utf8(line.strip_prefix(NOTE_PREFIX)?).ok()?.to_owned();
+
+    let note_end = ppm.len() - rest.len();
+    ppm.drain(SIGNATURE.len()..note_end);
     Some(note)
 }
 
 pub fn decode(ppm: &[u8]) -> Result<Picture> {
-    let (layout, samples) = split(ppm).context("it is no 16-bit PPM")?;
+    let (layout, samples) = parse(ppm).context("it is no 16-bit PPM")?;
     Ok(Picture { layout, bytes: samples.to_vec() })
+}
+
+/// The layout and the samples, if they are all there.
+fn parse(ppm: &[u8]) -> Option<(PixelLayout, &[u8])> {
+    // The header holds the width, the height and the largest sample, among comments.
+    let mut rest = ppm.strip_prefix(SIGNATURE)?;
+    let mut numbers: Vec<u16> = Vec::new();
+    while numbers.len() < 3 {
+        let (line, after) = split_line(rest)?;
+        rest = after;
+        if line.starts_with(b"#") {
+            continue;
+        }
+        for word in str::from_utf8(line).ok()?.split_whitespace() {
+            numbers.push(word.parse().ok()?);
+        }
+    }
+
+    let [width, height, u16::MAX] = numbers[..] else { return None };
+    let layout =
+        PixelLayout { depth: Depth::Sixteen, ..PixelLayout::plain(width.into(), height.into()) };
+    if rest.len() == layout.total_bytes() { Some((layout, rest)) } else { None }
+}
+
+/// The first line without its newline, and all that follows it.
+fn split_line(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
+    let end = memchr::memchr(b'\n', bytes)?;
+    Some((&bytes[..end], &bytes[end + 1..]))
 }

@@ -1,24 +1,24 @@
-//! Between a file's samples and linear light. Tables stand in for the powers, which are slow.
+//! Transfer functions, which lead between a file's samples and linear light.
 
+use std::array;
 use std::sync::{Arc, Mutex, PoisonError};
 
+/// How many equal steps a table has from 0 to 1.
 const STEPS: usize = 4096;
 
+/// A function's values at each step, and at one more, so that 1 too has a next entry to blend with.
+type LookupTable = [f32; STEPS + 2];
+
+/// How a sample from 0 to 1 stands for an amount of light.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Transfer {
     Srgb,
-    /// Light is the sample to this power.
+    /// The light is the sample to this power.
     Power(f64),
 }
 
-pub(super) struct Curve {
-    by_byte: [f32; 256],
-    by_sample: [f32; STEPS + 2],
-    /// By the square root of the light, in which the steep start is nearly straight.
-    by_root: [f32; STEPS + 2],
-}
-
 impl Transfer {
+    /// The linear light that a sample stands for.
     pub fn decode(self, sample: f64) -> f64 {
         match self {
             Self::Srgb if sample <= 0.04045 => sample / 12.92,
@@ -27,7 +27,8 @@ impl Transfer {
         }
     }
 
-    fn encode(self, light: f64) -> f64 {
+    /// The sample that stands for an amount of linear light.
+    pub fn encode(self, light: f64) -> f64 {
         match self {
             Self::Srgb if light <= 0.003_130_8 => light * 12.92,
             Self::Srgb => 1.055 * libm::pow(light, 1.0 / 2.4) - 0.055,
@@ -35,40 +36,73 @@ impl Transfer {
         }
     }
 
-    pub(super) fn curve(self) -> Arc<Curve> {
-        static MADE: Mutex<Vec<(Transfer, Arc<Curve>)>> = Mutex::new(Vec::new());
-        let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, curve)) = made.iter().find(|(transfer, _)| *transfer == self) {
-            return Arc::clone(curve);
+    /// The tables of this function, which are made once and then shared.
+    pub(super) fn tables(self) -> Arc<TransferTables> {
+        static CACHE: Mutex<Vec<Arc<TransferTables>>> = Mutex::new(Vec::new());
+
+        let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(tables) = cache.iter().find(|tables| tables.transfer == self) {
+            return Arc::clone(tables);
         }
-        let share = |step: usize| step as f64 / STEPS as f64;
-        let curve = Arc::new(Curve {
-            by_byte: std::array::from_fn(|byte| self.decode(byte as f64 / 255.0) as f32),
-            by_sample: std::array::from_fn(|step| self.decode(share(step)) as f32),
-            by_root: std::array::from_fn(|step| self.encode(share(step) * share(step)) as f32),
-        });
-        made.push((self, Arc::clone(&curve)));
-        curve
+
+        let tables = Arc::new(TransferTables::new(self));
+        cache.push(Arc::clone(&tables));
+        tables
     }
 }
 
-/// `share` is from 0 to 1, or NaN.
-fn look_up(table: &[f32; STEPS + 2], share: f32) -> f32 {
-    let place = share * STEPS as f32;
-    let step = (place as usize).min(STEPS);
-    table[step] + (table[step + 1] - table[step]) * (place - step as f32)
+/// Tables that stand in for a transfer function, whose powers are too slow for every pixel.
+pub(super) struct TransferTables {
+    transfer: Transfer,
+    light_by_byte: [f32; 256],
+    light_by_sample: LookupTable,
+    /// This is indexed by the square root of the light, in which the steep start is nearly straight.
+    sample_by_root: LookupTable,
 }
 
-impl Curve {
+impl TransferTables {
+    fn new(transfer: Transfer) -> Self {
+        Self {
+            transfer,
+            light_by_byte: array::from_fn(|byte| transfer.decode(byte as f64 / 255.0) as f32),
+            light_by_sample: tabulate(|sample| transfer.decode(sample)),
+            sample_by_root: tabulate(|root| transfer.encode(root * root)),
+        }
+    }
+
     pub fn decode_byte(&self, byte: u8) -> f32 {
-        self.by_byte[usize::from(byte)]
+        self.light_by_byte[usize::from(byte)]
     }
 
     pub fn decode(&self, sample: f32) -> f32 {
-        look_up(&self.by_sample, sample)
+        look_up(&self.light_by_sample, sample)
     }
 
     pub fn encode(&self, light: f32) -> f32 {
-        look_up(&self.by_root, light.clamp(0.0, 1.0).sqrt())
+        look_up(&self.sample_by_root, light.clamp(0.0, 1.0).sqrt())
+    }
+}
+
+fn tabulate(function: impl Fn(f64) -> f64) -> LookupTable {
+    array::from_fn(|step| function(step as f64 / STEPS as f64) as f32)
+}
+
+/// Blends the two entries around `input`, which is from 0 to 1, or NaN.
+fn look_up(table: &LookupTable, input: f32) -> f32 {
+    let position = input * STEPS as f32;
+    let step = (position as usize).min(STEPS);
+    table[step] + (table[step + 1] - table[step]) * (position - step as f32)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tables_give_the_published_srgb_values_and_clip_at_white() {
+        let tables = Transfer::Srgb.tables();
+        assert!((tables.decode(0.5) - 0.214_041).abs() < 1e-6);
+        assert!((tables.encode(0.18) - 0.461_356).abs() < 1e-6);
+        assert_eq!(tables.encode(7.0), 1.0);
     }
 }
