@@ -17,33 +17,35 @@ use crate::files::{MIB, Revisions, decode, read_limited, real_path};
 /// The largest file that is read as a scene, a recording or a table.
 pub const LARGEST_SOURCE: u64 = 1024 * MIB;
 
+/// One file that has been read.
 #[derive(Debug)]
 pub struct Source {
     pub id: FileId,
     pub path: PathBuf,
-    content: Content,
+    content: SourceContent,
 }
 
 #[derive(Debug)]
-enum Content {
+enum SourceContent {
     /// A scene, which kf passes on in whatever encoding it has.
     Bytes(Vec<u8>),
+    /// A script or a table, which kf parses as text.
     Decoded(String),
 }
 
 impl Source {
     pub fn bytes(&self) -> &[u8] {
         match &self.content {
-            Content::Bytes(bytes) => bytes,
-            Content::Decoded(text) => text.as_bytes(),
+            SourceContent::Bytes(bytes) => bytes,
+            SourceContent::Decoded(text) => text.as_bytes(),
         }
     }
 
-    /// Empty for a source that was read as bytes.
+    /// The decoded text, which is empty for a source that was read as bytes.
     pub fn text(&self) -> Text<'_> {
         match &self.content {
-            Content::Bytes(_) => Text::new(self.id, ""),
-            Content::Decoded(text) => Text::new(self.id, text),
+            SourceContent::Bytes(_) => Text::new(self.id, ""),
+            SourceContent::Decoded(text) => Text::new(self.id, text),
         }
     }
 
@@ -53,20 +55,27 @@ impl Source {
     }
 }
 
-/// The files of one attempt at loading.
+/// Texts that an editor has not saved yet, by their real paths. They hide the files on disk.
+pub type Unsaved = HashMap<PathBuf, Arc<str>>;
+
+/// The files of one attempt at loading. Several threads may read files through it at once.
 #[derive(Debug, Default)]
 pub struct Sources {
-    known: Mutex<Known>,
+    table: Mutex<SourceTable>,
     pub unsaved: Unsaved,
 }
 
-/// Texts to read in place of those on disk, by their real paths.
-pub type Unsaved = HashMap<PathBuf, Arc<str>>;
-
 #[derive(Debug, Default)]
-struct Known {
-    files: IndexVec<FileId, (PathBuf, Option<Arc<Source>>)>,
+struct SourceTable {
+    files: IndexVec<FileId, SourceEntry>,
     revisions: Revisions,
+}
+
+#[derive(Debug)]
+struct SourceEntry {
+    path: PathBuf,
+    /// This is `None` once the file's memory has been released.
+    source: Option<Arc<Source>>,
 }
 
 impl Sources {
@@ -74,81 +83,146 @@ impl Sources {
         Self { unsaved, ..Self::default() }
     }
 
-    fn unsaved_text(&self, path: &Path) -> Option<String> {
-        (!self.unsaved.is_empty())
-            .then(|| self.unsaved.get(&real_path(path)))?
-            .map(|text| text.to_string())
-    }
-
-    fn known(&self) -> MutexGuard<'_, Known> {
-        self.known.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Reads a text in any encoding.
+    /// Reads a text in any encoding, unless it has more than `limit` bytes.
     pub fn read_text(&self, path: &Path, limit: u64) -> io::Result<Arc<Source>> {
         self.look_for(path);
-        let text =
-            self.unsaved_text(path).map_or_else(|| read_limited(path, limit).map(decode), Ok)?;
-        Ok(self.add(path, Content::Decoded(text)))
+        let text = match self.unsaved_text(path) {
+            Some(text) => text.to_owned(),
+            None => decode(read_limited(path, limit)?),
+        };
+        Ok(self.add(path, SourceContent::Decoded(text)))
     }
 
+    /// Reads a scene, without decoding it.
     pub fn read_bytes(&self, path: &Path) -> io::Result<Arc<Source>> {
         self.look_for(path);
-        let bytes = self
-            .unsaved_text(path)
-            .map_or_else(|| read_limited(path, LARGEST_SOURCE), |text| Ok(text.into_bytes()))?;
+        let bytes = match self.unsaved_text(path) {
+            Some(text) => text.as_bytes().to_vec(),
+            None => read_limited(path, LARGEST_SOURCE)?,
+        };
         Ok(self.add_bytes(path, bytes))
     }
 
     /// Adds a scene that is in memory already.
     pub fn add_bytes(&self, path: &Path, bytes: Vec<u8>) -> Arc<Source> {
-        self.add(path, Content::Bytes(bytes))
-    }
-
-    fn add(&self, path: &Path, content: Content) -> Arc<Source> {
-        let files = &mut self.known().files;
-        let source = Arc::new(Source { id: files.next_idx(), path: path.to_owned(), content });
-        files.push((path.to_owned(), Some(Arc::clone(&source))));
-        source
+        self.add(path, SourceContent::Bytes(bytes))
     }
 
     /// Notes that the result depends on `path`, whether or not there is such a file.
     pub fn look_for(&self, path: &Path) {
-        self.known().revisions.note(path);
+        self.table().revisions.note(path);
     }
 
-    /// As [`Self::look_for`], for files that another attempt at loading has noted.
+    /// Does as [`Self::look_for`] for the files that another attempt at loading has noted.
     pub fn look_for_all(&self, files: Revisions) {
-        self.known().revisions.merge(files);
+        self.table().revisions.merge(files);
     }
 
     /// Every file that was read or looked for.
     pub fn revisions(&self) -> Revisions {
-        self.known().revisions.clone()
+        self.table().revisions.clone()
     }
 
     /// Each file that was read as text, and is still in memory.
     pub fn texts(&self) -> Vec<Arc<Source>> {
-        let kept =
-            self.known().files.iter().filter_map(|(_, source)| source.clone()).collect::<Vec<_>>();
-        kept.into_iter().filter(|source| matches!(source.content, Content::Decoded(_))).collect()
+        let mut texts = Vec::new();
+        for entry in &self.table().files {
+            if let Some(source) = &entry.source
+                && matches!(source.content, SourceContent::Decoded(_))
+            {
+                texts.push(Arc::clone(source));
+            }
+        }
+        texts
     }
 
     /// Frees a large file's memory. A later message that quotes it reads it again.
     pub fn release(&self, file: FileId) {
-        self.known().files[file].1 = None;
+        self.table().files[file].source = None;
     }
 
+    /// The path of a file, which is empty for text that came from none.
     pub fn path(&self, file: FileId) -> PathBuf {
-        self.known().files.get(file).map(|(path, _)| path.clone()).unwrap_or_default()
+        match self.table().files.get(file) {
+            Some(entry) => entry.path.clone(),
+            None => PathBuf::new(),
+        }
     }
 
+    /// A file's content. One that was released is read again, and is empty if that fails.
     pub fn get(&self, id: FileId) -> Arc<Source> {
-        let kept = self.known().files.get(id).and_then(|(_, source)| source.clone());
-        kept.unwrap_or_else(|| {
-            let path = self.path(id);
-            let content = Content::Bytes(read_limited(&path, LARGEST_SOURCE).unwrap_or_default());
-            Arc::new(Source { id, path, content })
-        })
+        if let Some(source) = self.in_memory(id) {
+            return source;
+        }
+
+        let path = self.path(id);
+        let bytes = read_limited(&path, LARGEST_SOURCE).unwrap_or_default();
+        Arc::new(Source { id, path, content: SourceContent::Bytes(bytes) })
+    }
+
+    fn in_memory(&self, id: FileId) -> Option<Arc<Source>> {
+        self.table().files.get(id)?.source.clone()
+    }
+
+    fn add(&self, path: &Path, content: SourceContent) -> Arc<Source> {
+        let mut table = self.table();
+        let id = table.files.next_idx();
+        let source = Arc::new(Source { id, path: path.to_owned(), content });
+        table.files.push(SourceEntry { path: path.to_owned(), source: Some(Arc::clone(&source)) });
+        source
+    }
+
+    fn unsaved_text(&self, path: &Path) -> Option<&str> {
+        // Finding a real path costs system calls, and only an editor has unsaved texts.
+        if self.unsaved.is_empty() {
+            return None;
+        }
+        self.unsaved.get(&real_path(path)).map(Arc::as_ref)
+    }
+
+    fn table(&self) -> MutexGuard<'_, SourceTable> {
+        self.table.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn an_unsaved_text_hides_the_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("Script.kfs");
+        fs::write(&path, "saved").unwrap();
+
+        let sources = Sources::with_unsaved(Unsaved::from([(real_path(&path), "typed".into())]));
+        assert_eq!(sources.read_text(&path, MIB).unwrap().text().whole, "typed");
+        assert_eq!(sources.read_bytes(&path).unwrap().bytes(), b"typed");
+    }
+
+    #[test]
+    fn a_file_that_could_not_be_read_is_still_watched() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("scene.pov");
+        let sources = Sources::default();
+        assert!(sources.read_bytes(&path).is_err());
+
+        fs::write(&path, "sphere").unwrap();
+        assert_eq!(sources.revisions().changed().collect::<Vec<_>>(), [&path]);
+    }
+
+    #[test]
+    fn a_released_file_is_read_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("table.csv");
+        fs::write(&path, "1,2").unwrap();
+        let sources = Sources::default();
+        let id = sources.read_text(&path, MIB).unwrap().id;
+
+        sources.release(id);
+        assert!(sources.texts().is_empty());
+        assert_eq!(sources.get(id).bytes(), b"1,2");
     }
 }

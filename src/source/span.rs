@@ -5,8 +5,9 @@ use std::ops::Deref;
 use nom::Offset;
 
 index_vec::define_index_type! {
+    /// One of the files in a [`Sources`](super::Sources).
     pub struct FileId = u32;
-    // Text from the command line is in no file.
+    // The default stands for no file, as for text from the command line.
     DEFAULT = FileId::from_raw_unchecked(u32::MAX);
 }
 
@@ -24,15 +25,17 @@ impl Span {
         Self { start, end, ..self }
     }
 
-    /// From the start of this span to the end of `last`.
+    /// The span from the start of this one to the end of `last`.
     pub fn to(self, last: Span) -> Self {
         self.moved(self.start, last.end)
     }
 
+    /// This part of `bytes`, which are the whole file.
     pub fn of(self, bytes: &[u8]) -> &[u8] {
         &bytes[self.start..self.end]
     }
 
+    /// `value`, as written at this place.
     pub fn holding<T>(self, value: T) -> Spanned<T> {
         Spanned { value, span: self }
     }
@@ -45,7 +48,7 @@ pub struct Spanned<T> {
     pub span: Span,
 }
 
-/// The whole of a decoded file.
+/// The whole text of a decoded file, which can tell the span of any slice of itself.
 #[derive(Clone, Copy, Debug)]
 pub struct Text<'a> {
     pub file: FileId,
