@@ -1,92 +1,126 @@
-//! Finds the line that a span lies on, and cuts it to a size worth showing.
+//! Quotes the line that a span lies on, cut to a size worth showing.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
+use super::lines::line_end;
 use crate::source::{Source, Span};
 
 /// How many bytes of a long line to show on each side of a span, and of the span itself.
-const CONTEXT: usize = 100;
+const MOST_SHOWN: usize = 100;
+/// How many bytes of a span to keep for editors, which mark the whole of it.
 const MOST_SPANNED: usize = 10_000;
+const ELLIPSIS: &str = "...";
 
 /// One quoted line with a marked part.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Excerpt {
     pub file: String,
+    /// The line on which the span starts, counted from 1.
     pub line: usize,
+    /// The character at which the span starts, counted from 1.
     pub column: usize,
-    /// Of the whole span, as far as it is on this line: its text, and where it starts in UTF-16.
-    pub spanned: String,
+    /// The same place in UTF-16 units, counted from 0, as editors want it.
     pub utf16_column: usize,
-    pub text: String,
-    /// Whether the start of the line was cut off.
-    pub starts_late: bool,
-    pub marked: Range<usize>,
+    /// The text of the span, as far as it is on this line.
+    pub spanned: String,
+    /// What the label says about this place, which may be nothing.
     pub note: String,
-}
-
-/// Where each line starts. LF, CRLF and a lone CR all end a line.
-pub fn line_starts(bytes: &[u8]) -> impl Iterator<Item = usize> {
-    let ends = memchr::memchr2_iter(b'\n', b'\r', bytes)
-        .filter(|&at| !bytes[at..].starts_with(b"\r\n"))
-        .map(|at| at + 1);
-    std::iter::once(0).chain(ends)
-}
-
-/// The number, from 1, of the line that holds `offset`.
-pub fn line_of(bytes: &[u8], offset: usize) -> usize {
-    line_starts(bytes).take_while(|&start| start <= offset).count()
-}
-
-/// The text of line `number`, counted from 1, without the blanks around it.
-pub fn line_span(source: &Source, number: usize) -> Option<Span> {
-    let bytes = source.bytes();
-    let start = line_starts(bytes).nth(number.checked_sub(1)?)?;
-    let line = &bytes[start..line_end(bytes, start)];
-    let indent = line.len() - line.trim_ascii_start().len();
-    Some(source.span(start + indent, start + indent + line.trim_ascii().len()))
-}
-
-fn line_end(bytes: &[u8], from: usize) -> usize {
-    memchr::memchr2(b'\n', b'\r', &bytes[from..]).map_or(bytes.len(), |length| from + length)
+    /// The line as it is shown, perhaps cut short at either end.
+    pub text: String,
+    /// The bytes of `text` to underline.
+    pub marked: Range<usize>,
+    /// Whether the start of the line was cut off.
+    pub is_start_cut: bool,
 }
 
 impl Excerpt {
-    pub fn new(source: &Source, line_starts: &[usize], span: Span, note: String) -> Self {
+    /// `line_starts` holds the offset of every line of `source`.
+    pub(super) fn new(source: &Source, line_starts: &[usize], span: Span, note: String) -> Self {
         let bytes = source.bytes();
         let start = span.start.min(bytes.len());
         let line = line_starts.partition_point(|&line_start| line_start <= start);
-        let (first, last) = (line_starts[line - 1], line_end(bytes, start));
-        let end = span.end.clamp(start, last).min(start + CONTEXT);
-        let shown = first.max(start.saturating_sub(CONTEXT))..last.min(end + CONTEXT);
-        let ellipsis = |cut: bool| if cut { "..." } else { "" };
+        let whole_line = line_starts[line - 1]..line_end(bytes, start);
+        let end = span.end.clamp(start, whole_line.end);
 
-        let mut text = ellipsis(shown.start > first).to_owned();
-        text += &String::from_utf8_lossy(&bytes[shown.start..start]);
-        let marked_start = text.len();
-        text += &String::from_utf8_lossy(&bytes[start..end]);
-        let marked = marked_start..text.len();
-        text += &String::from_utf8_lossy(&bytes[end..shown.end]);
-        text += ellipsis(shown.end < last);
+        let marked_end = end.min(start + MOST_SHOWN);
+        let shown_start = whole_line.start.max(start.saturating_sub(MOST_SHOWN));
+        let shown_end = whole_line.end.min(marked_end + MOST_SHOWN);
+        let is_start_cut = shown_start > whole_line.start;
 
-        let starts_character = |byte: &&u8| **byte & 0xC0 != 0x80;
-        let column = 1 + bytes[first..start].iter().filter(starts_character).count();
-        let utf16_column =
-            column - 1 + bytes[first..start].iter().filter(|&&byte| byte >= 0xF0).count();
-        let spanned = String::from_utf8_lossy(
-            &bytes[start..span.end.clamp(start, last).min(start + MOST_SPANNED)],
-        )
-        .into_owned();
-        let file = source.path.display().to_string();
-        Self {
-            file,
-            line,
-            column,
-            spanned,
-            utf16_column,
-            text,
-            starts_late: shown.start > first,
-            marked,
-            note,
+        let mut text = String::new();
+        if is_start_cut {
+            text += ELLIPSIS;
         }
+        text += &text_of(bytes, shown_start..start);
+        let marked_start = text.len();
+        text += &text_of(bytes, start..marked_end);
+        let marked = marked_start..text.len();
+        text += &text_of(bytes, marked_end..shown_end);
+        if shown_end < whole_line.end {
+            text += ELLIPSIS;
+        }
+
+        let before = &bytes[whole_line.start..start];
+        let characters_before = count_characters(before);
+        Self {
+            file: source.path.display().to_string(),
+            line,
+            column: characters_before + 1,
+            utf16_column: characters_before + count_surrogate_pairs(before),
+            spanned: text_of(bytes, start..end.min(start + MOST_SPANNED)).into_owned(),
+            note,
+            text,
+            marked,
+            is_start_cut,
+        }
+    }
+}
+
+fn text_of(bytes: &[u8], range: Range<usize>) -> Cow<'_, str> {
+    String::from_utf8_lossy(&bytes[range])
+}
+
+/// Counts the bytes that do not continue a UTF-8 character. A scene need not be valid UTF-8.
+fn count_characters(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count()
+}
+
+/// Counts the characters of four bytes, each of which is two units of UTF-16.
+fn count_surrogate_pairs(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| byte >= 0xF0).count()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+    use crate::diagnostic::line_starts;
+    use crate::source::Sources;
+
+    fn excerpt_of(text: &str, part: &str) -> Excerpt {
+        let source = Sources::default().add_bytes(Path::new("scene.pov"), text.into());
+        let starts: Vec<usize> = line_starts(source.bytes()).collect();
+        let start = text.find(part).unwrap();
+        Excerpt::new(&source, &starts, source.span(start, start + part.len()), String::new())
+    }
+
+    #[test]
+    fn columns_count_characters_and_a_span_stops_at_the_end_of_its_line() {
+        let excerpt = excerpt_of("first\r\né😀 word\nmore", "word\nmore");
+        assert_eq!(excerpt.line, 2);
+        assert_eq!(excerpt.column, 4);
+        assert_eq!(excerpt.utf16_column, 4);
+        assert_eq!(excerpt.spanned, "word");
+        assert_eq!(excerpt.text, "é😀 word");
+    }
+
+    #[test]
+    fn a_long_line_is_cut_on_both_sides() {
+        let excerpt = excerpt_of(&format!("{0}word{0}", "-".repeat(500)), "word");
+        assert_eq!(excerpt.text, format!("...{0}word{0}...", "-".repeat(100)));
+        assert_eq!(excerpt.marked, 103..107);
+        assert_eq!(excerpt.column, 501);
     }
 }
