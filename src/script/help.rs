@@ -67,7 +67,9 @@ impl Keyword {
             Self::Data => "time frame value by smooth hold start speed",
             Self::Attach => "to from until snap",
             Self::Model => "height scale parent hide axes",
-            Self::Play => "at blend loop from to speed along only clip",
+            Self::Play => {
+                "at blend loop from to speed along only clip scale height fps up axes body time seated smooth smoothing correction prediction jitter deviation"
+            }
             Self::Shot => "from to speed fade fade-in fade-out set",
             Self::Title => "from until fade at size color opacity font",
             Self::Audio => "at from to volume fade fade-out",

@@ -3,7 +3,8 @@
 use super::field::{Field, file, flag, options};
 use super::line::Line;
 use super::literal::{length, positive, time};
-use super::motion::{clip_point, either};
+use super::motion::clip_point;
+use super::recording::{RecordingOptions, either};
 use super::{ClipPoint, Name, Time};
 use crate::diagnostic::Diagnostic;
 use crate::model::is_model;
@@ -23,9 +24,16 @@ pub struct ModelLine {
 #[derive(Debug)]
 pub struct PlayLine {
     pub figure: Name,
-    /// The file that the clip is in, if not the figure's own.
+    /// One of the figure's own clips, or a file. Only the loader can tell which.
+    pub source: Spanned<String>,
+    /// The animation that `clip=` chooses within a glTF file.
+    pub animation: Option<Name>,
+    #[deprecated(note = "use `source`")]
     pub file: Option<Spanned<String>>,
+    #[deprecated(note = "use `source` and `animation`")]
     pub clip: Option<Name>,
+    /// How to read the source, if it is a BVH or Kinect recording.
+    pub recording: RecordingOptions,
     pub at: Option<Spanned<Time>>,
     /// In frames.
     pub blend: f64,
@@ -37,6 +45,8 @@ pub struct PlayLine {
     pub only: Option<Name>,
     /// Whether the line could as well be a note, which it is taken for if there is no such figure.
     pub may_be_note: bool,
+    /// Whether it has options. If such a line is taken for a note, that deserves a warning.
+    pub has_options: bool,
 }
 
 fn unquoted(field: Field<'_>) -> Name {
@@ -76,6 +86,7 @@ pub fn model(line: &Line<'_>) -> Result<ModelLine, Diagnostic> {
     Ok(model)
 }
 
+#[allow(deprecated)]
 pub fn play(line: &Line<'_>) -> Result<PlayLine, Diagnostic> {
     let (figure, fields) = line.identifier_and_fields()?;
     let (first, rest) = file(&fields).ok_or_else(|| line.misshapen("PLAY needs a clip"))?;
@@ -83,11 +94,15 @@ pub fn play(line: &Line<'_>) -> Result<PlayLine, Diagnostic> {
         || [".bvh", ".csv", ".tsv", ".txt", ".skeleton"]
             .iter()
             .any(|ending| first.value.to_ascii_lowercase().ends_with(ending));
+    let source = first.clone();
     let (file, clip) = if is_file { (Some(first), None) } else { (None, Some(first)) };
     let mut play = PlayLine {
         figure,
+        source,
+        animation: None,
         file,
         clip,
+        recording: RecordingOptions::default(),
         at: None,
         blend: 0.0,
         loops: false,
@@ -97,17 +112,23 @@ pub fn play(line: &Line<'_>) -> Result<PlayLine, Diagnostic> {
         along: None,
         only: None,
         may_be_note: !line.is_tight(),
+        has_options: !rest.is_empty(),
     };
     for (key, field) in options(rest)? {
         match key.text {
-            "clip" if play.file.as_ref().is_some_and(|file| is_model(&file.value)) => {
-                play.clip = Some(unquoted(field))
+            "clip" => {
+                play.animation = Some(unquoted(field));
+                if play.file.is_some() {
+                    play.clip = Some(unquoted(field));
+                }
             }
-            "clip" => return Err(key.error("`clip` chooses within a glTF file")),
             "along" | "only" if play.along.is_some() || play.only.is_some() => {
                 return Err(key.error("a clip for `only` some bones cannot go `along` a path"));
             }
-            "at" => play.at = Some(field.spanned(time)?),
+            "at" | "start" if play.at.is_some() => {
+                return Err(key.error("`at` and `start` both say when it plays").help("keep one"));
+            }
+            "at" | "start" => play.at = Some(field.spanned(time)?),
             "blend" => play.blend = length(field)?,
             "loop" => play.loops = flag(key, field)?,
             "from" => play.from = Some(field.spanned(clip_point)?),
@@ -115,9 +136,12 @@ pub fn play(line: &Line<'_>) -> Result<PlayLine, Diagnostic> {
             "speed" => play.speed = positive(field)?,
             "along" => play.along = Some(field.indexed_name()?),
             "only" => play.only = Some(field.indexed_name()?),
-            _ => {
-                return Err(line.keyword.unknown_option(key));
+            "parent" => {
+                let error = key.error("a clip has no `parent`");
+                return Err(error.help("give it on the figure's own MODEL, MOTION or BONE line"));
             }
+            _ if play.recording.read(key, field)? => {}
+            _ => return Err(line.keyword.unknown_option(key)),
         }
     }
     Ok(play)
