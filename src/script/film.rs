@@ -3,7 +3,8 @@
 use super::Time;
 use super::field::{Field, file, options};
 use super::line::Line;
-use super::literal::{length, number_where, positive, time, value};
+use super::literal::{length, number_where, positive, time};
+use super::set_option::{SetOption, SetValue, set_value};
 use crate::diagnostic::Diagnostic;
 use crate::math::Value;
 use crate::source::{Span, Spanned};
@@ -24,6 +25,8 @@ pub struct ShotLine {
     pub fade: Option<Spanned<f64>>,
     pub fade_in: Option<Spanned<f64>>,
     pub fade_out: Option<Spanned<f64>>,
+    pub set_options: Vec<SetOption>,
+    #[deprecated(note = "use `set_options`")]
     pub sets: Vec<(String, Value)>,
     /// Whether no blank follows its keyword, as one would in a note.
     pub is_tight: bool,
@@ -52,13 +55,14 @@ impl ShotLine {
     }
 }
 
-fn set(field: Field<'_>) -> Result<(String, Value), Diagnostic> {
+fn set(field: Field<'_>) -> Result<SetOption, Diagnostic> {
     let (name, given) = field
         .split_once("=")
         .ok_or_else(|| field.expected("a name and a value, as in `set=Zoom=2`"))?;
-    Ok((name.indexed_name()?.value, value(given)?))
+    Ok(SetOption { name: name.indexed_name()?.value, value: set_value(given)? })
 }
 
+#[allow(deprecated)]
 pub fn shot(line: &Line<'_>) -> Result<ShotLine, Diagnostic> {
     let fields = line.fields()?;
     let (file, rest) = file(&fields)
@@ -74,13 +78,14 @@ pub fn shot(line: &Line<'_>) -> Result<ShotLine, Diagnostic> {
         fade: None,
         fade_in: None,
         fade_out: None,
+        set_options: Vec::new(),
         sets: Vec::new(),
         is_tight: line.is_tight(),
     };
     let mut others = Vec::new();
     for field in rest {
         match field.split_once("=") {
-            Some((key, assignment)) if key.text == "set" => shot.sets.push(set(assignment)?),
+            Some((key, assignment)) if key.text == "set" => shot.set_options.push(set(assignment)?),
             _ => others.push(*field),
         }
     }
@@ -100,6 +105,11 @@ pub fn shot(line: &Line<'_>) -> Result<ShotLine, Diagnostic> {
             _ => {
                 return Err(line.keyword.unknown_option(key));
             }
+        }
+    }
+    for option in &shot.set_options {
+        if let SetValue::Value(value) = option.value {
+            shot.sets.push((option.name.clone(), value));
         }
     }
     Ok(shot)
