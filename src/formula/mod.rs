@@ -5,6 +5,9 @@ mod functions;
 mod operators;
 mod sizes;
 
+use std::hash::{Hash, Hasher};
+use std::mem::discriminant;
+
 use glam::DVec3;
 
 use crate::diagnostic::{Diagnostic, did_you_mean, quoted};
@@ -200,6 +203,26 @@ impl<R: Copy> Formula<R> {
             Op::Read(reference) | Op::ReadAt(reference) => Some(reference),
             _ => None,
         })
+    }
+
+    /// Feeds `state` with all that decides the result, except what the references refer to.
+    pub fn hash_operations(&self, state: &mut impl Hasher) {
+        self.ops.len().hash(state);
+        for op in &self.ops {
+            discriminant(&op.value).hash(state);
+            match op.value {
+                Op::Constant(value) => {
+                    value.size().hash(state);
+                    for part in value.parts() {
+                        part.to_bits().hash(state);
+                    }
+                }
+                Op::Call(function, arguments) => (function.name, arguments).hash(state),
+                Op::Vector(number) | Op::Part(number) => number.hash(state),
+                Op::Binary(operator) => operator.hash(state),
+                Op::Read(_) | Op::ReadAt(_) | Op::Negate | Op::Not | Op::Choose => {}
+            }
+        }
     }
 
     /// `read` gets a reference, and the time if the expression gave one.
