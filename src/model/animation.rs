@@ -3,10 +3,11 @@
 use anyhow::{Result, ensure};
 use glam::{DQuat, DVec3, DVec4};
 
+use super::Node;
 use super::container::Container;
 use super::schema::{self, item};
-use super::{Node, Pose};
 use crate::math::slerp;
+use crate::skeleton::Pose;
 
 #[derive(Debug)]
 pub struct Animation {
@@ -80,7 +81,7 @@ impl Channel {
                 joint.rotation = slerp(from, to, t);
             }
             Property::Weights(first) => {
-                (0..self.width).for_each(|index| pose.weights[first + index] = part(index))
+                (0..self.width).for_each(|index| pose.morph_weights[first + index] = part(index))
             }
         }
     }

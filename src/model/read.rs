@@ -12,8 +12,7 @@ use super::schema::{self, item};
 use super::{Animation, Image, Lens, Material, Model, Node, Primitive};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::files::{name_of, read_limited};
-use crate::math::Trs;
-use crate::motion::tidy_names;
+use crate::skeleton::{Joint, JointPose, tidy_names};
 use crate::source::{LARGEST_SOURCE, Sources};
 
 const MOST_NODES: usize = 20_000;
@@ -43,6 +42,7 @@ pub fn read(
         reader.read_meshes()?;
         let places = reader.read_nodes()?;
         reader.read_skins(&places)?;
+        reader.model.mark_bones();
         for (index, written) in container.root.animations.iter().enumerate() {
             let animation =
                 Animation::read(&container, written, &reader.model.nodes, &places, reader.mirror);
@@ -84,20 +84,26 @@ impl Reader<'_> {
         mirror * DAffine3::from_mat4(DMat4::from_cols_slice(columns)) * mirror
     }
 
-    fn rest_of(&self, node: &schema::Node) -> Trs {
+    fn rest_of(&self, node: &schema::Node) -> JointPose {
         let unit = |parts: DVec4| DQuat::from_vec4(parts.normalize_or(DVec4::W));
         if let Some(matrix) = node.matrix.map(|columns| self.mirrored(&columns)) {
             let is_flat = matrix.matrix3.determinant() == 0.0;
             let (scale, rotation, _) =
                 if is_flat { Default::default() } else { matrix.to_scale_rotation_translation() };
-            return Trs { translation: matrix.translation, rotation: unit(rotation.into()), scale };
+            return JointPose {
+                translation: matrix.translation,
+                rotation: unit(rotation.into()),
+                scale,
+                tail: DVec3::ZERO,
+            };
         }
         let rotation =
             node.rotation.map_or(DVec4::W, DVec4::from) * (self.mirror * self.mirror.z).extend(1.0);
-        Trs {
+        JointPose {
             translation: DVec3::from(node.translation) * self.mirror,
             rotation: unit(rotation),
             scale: node.scale.map_or(DVec3::ONE, DVec3::from),
+            tail: DVec3::ZERO,
         }
     }
 
@@ -152,15 +158,12 @@ impl Reader<'_> {
             pending.extend(written.children.iter().rev().map(|&child| (child, is_shown)));
             let first_weight = self.model.morphs.len();
             written.mesh.map_or(Ok(()), |mesh| self.add_morphs(written, mesh))?;
-            self.model.rest.joints.push(self.rest_of(written));
+            let name =
+                if written.name.is_empty() { format!("Node{index}") } else { written.name.clone() };
+            let parent = parents[index].map(|parent| places[parent]);
+            self.model.skeleton.push(Joint { name, parent, is_bone: true }, self.rest_of(written));
             self.model.nodes.push(Node {
-                name: if written.name.is_empty() {
-                    format!("Node{index}")
-                } else {
-                    written.name.clone()
-                },
                 written_name: written.name.clone(),
-                parent: parents[index].map(|parent| places[parent]),
                 is_joint: false,
                 mesh: written.mesh.filter(|_| is_shown),
                 skin: written.skin,
@@ -172,10 +175,13 @@ impl Reader<'_> {
             self.model.nodes.len() == parents.len(),
             "some of its nodes are their own ancestors"
         );
-        let is_sound = |joint: &Trs| {
+        let is_sound = |joint: &JointPose| {
             joint.translation.abs().max(joint.scale.abs()).cmple(DVec3::splat(1e30)).all()
         };
-        ensure!(self.model.rest.joints.iter().all(is_sound), "a node's transform is beyond 1e30");
+        ensure!(
+            self.model.skeleton.rest.joints.iter().all(is_sound),
+            "a node's transform is beyond 1e30"
+        );
         Ok(places)
     }
 
@@ -192,7 +198,7 @@ impl Reader<'_> {
         let mut names: Vec<String> = (0..count).map(name).collect();
         tidy_names(names.iter_mut().collect(), count);
         self.model.morphs.extend(names);
-        self.model.rest.weights.extend((0..count).map(|target| {
+        self.model.skeleton.rest.morph_weights.extend((0..count).map(|target| {
             node.weights.get(target).or(mesh.weights.get(target)).copied().unwrap_or(0.0)
         }));
         Ok(())
@@ -236,11 +242,12 @@ impl Reader<'_> {
             );
         }
         // Of two with one name, the first keeps it.
-        let mut nodes: Vec<&mut Node> = self.model.nodes.iter_mut().collect();
-        nodes.sort_by_key(|node| (!node.is_joint, node.mesh.is_some()));
-        let joints = nodes.iter().filter(|node| node.is_joint).count();
+        let mut nodes: Vec<(&Node, &mut Joint)> =
+            self.model.nodes.iter().zip(&mut self.model.skeleton.joints).collect();
+        nodes.sort_by_key(|(node, _)| (!node.is_joint, node.mesh.is_some()));
+        let joints = nodes.iter().filter(|(node, _)| node.is_joint).count();
         tidy_names(
-            nodes.into_iter().map(|node| &mut node.name).collect(),
+            nodes.into_iter().map(|(_, joint)| &mut joint.name).collect(),
             if joints == 0 { usize::MAX } else { joints },
         );
         Ok(())

@@ -1,12 +1,25 @@
-//! A recording: a tree of joints and a table of rows, in the file's own axes and units.
+//! A recording: a skeleton and a table of rows, in the file's own axes and units.
 
-use std::collections::HashSet;
 use std::fmt;
 
 use glam::{DQuat, DVec3};
 
 use crate::math::{Axis, Transform, median, rotation_about};
+pub use crate::skeleton::JointPose;
+use crate::skeleton::{self, Skeleton};
 
+/// The most rows that are looked at to find a figure's usual size.
+const SIZE_SAMPLES: usize = 64;
+
+#[deprecated(note = "use RecordedJoint")]
+pub type Joint = RecordedJoint;
+
+#[deprecated(note = "use crate::skeleton::tidy_names")]
+pub fn tidy_names(names: Vec<&mut String>, leading: usize) {
+    skeleton::tidy_names(names, leading);
+}
+
+/// The kind of file that a recording came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Bvh,
@@ -26,183 +39,198 @@ impl fmt::Display for Format {
     }
 }
 
-/// What one column of the table says about its joint.
+/// What one column of a recording's table says about its joint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Column {
-    /// Replaces that part of the offset.
+    /// The column replaces this part of the joint's offset.
     Position(Axis),
-    /// In degrees. The first listed is applied last.
+    /// The column is a turn in degrees. Of a joint's turns, the first listed is applied last.
     Rotation(Axis),
+    /// The column is the x, y, z or w of the joint's rotation, counted from 0.
     QuaternionPart(usize),
-    /// The tail's distance along +y.
+    /// The column is the tail's distance along +y.
     Length,
     Ignored,
 }
 
+impl Column {
+    fn apply(self, value: f64, pose: &mut JointPose) {
+        match self {
+            Self::Position(axis) => pose.translation[axis.index()] = value,
+            Self::Rotation(axis) => pose.rotation *= rotation_about(axis.unit(), value),
+            Self::QuaternionPart(part) => {
+                let mut parts = pose.rotation.to_array();
+                parts[part] = value;
+                pose.rotation = DQuat::from_array(parts);
+            }
+            Self::Length => pose.tail.y = value,
+            Self::Ignored => {}
+        }
+    }
+}
+
+/// A joint as a file declares it. A reader gives a list of these to [`Clip::new`].
 #[derive(Clone, Debug)]
-pub struct Joint {
+pub struct RecordedJoint {
     pub name: String,
-    /// An earlier joint.
+    /// The index of its parent, which must be an earlier joint.
     pub parent: Option<usize>,
-    /// In its parent's frame.
+    /// Its position in parent space, wherever no column gives that.
     pub offset: DVec3,
-    /// In its own frame; the mean of its children if `None`.
+    /// Its tail in joint space. With `None`, the tail is the mean of its children.
     pub tail: Option<DVec3>,
-    /// Its columns follow those of the joint before it.
+    /// Its columns, which follow those of the joint before it.
     pub columns: Vec<Column>,
-    /// Its absolute rotation when the figure stands at rest.
+    /// The rotation from joint space to figure space when the figure stands at rest.
     pub rest_rotation: DQuat,
     /// True for the joints that seated mode leaves out.
     pub is_still: bool,
 }
 
-/// A joint at one moment.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct JointPose {
-    /// In its parent's frame.
-    pub position: DVec3,
-    pub rotation: DQuat,
-    /// In its own frame.
-    pub tail: DVec3,
-}
-
+/// A recording of one skeleton, with a row of numbers for each moment.
 #[derive(Debug)]
 pub struct Clip {
     pub format: Format,
-    pub joints: Vec<Joint>,
-    /// Rows a second.
+    pub joints: Vec<RecordedJoint>,
+    /// The rows in a second.
     pub rate: f64,
-    /// At least 1.
+    /// The number of rows, which is at least 1.
     pub rows: usize,
-    /// The column of stamps that it should be played by, and is not.
+    /// A column of time stamps that the clip should be played by, but is not.
     pub time_column: Option<String>,
+    /// The rows, one after another.
     pub(super) table: Vec<f64>,
 }
 
 impl Clip {
-    /// Appends the pose of every joint in a row counted from 0.
-    pub fn poses_in(&self, row: usize, poses: &mut Vec<JointPose>) {
+    /// `table` holds `rows` rows, at least one, each with the columns of every joint in order.
+    pub fn new(
+        format: Format,
+        joints: Vec<RecordedJoint>,
+        rate: f64,
+        table: Vec<f64>,
+        rows: usize,
+    ) -> Self {
+        Self { format, joints, rate, rows, time_column: None, table }
+    }
+
+    /// The recording's skeleton, in the file's axes and units.
+    ///
+    /// Its rest pose is the first row, with each joint at its rest rotation and any root at its
+    /// offset.
+    pub fn skeleton(&self) -> Skeleton {
+        let mut skeleton = Skeleton::default();
+        for (joint, mut rest) in self.joints.iter().zip(self.row(0)) {
+            let mut parent_rotation = DQuat::IDENTITY;
+            match joint.parent {
+                Some(parent) => parent_rotation = self.joints[parent].rest_rotation,
+                None => rest.translation = joint.offset,
+            }
+            rest.rotation = parent_rotation.conjugate() * joint.rest_rotation;
+
+            let name = joint.name.clone();
+            skeleton.push(skeleton::Joint { name, parent: joint.parent, is_bone: true }, rest);
+        }
+        skeleton
+    }
+
+    /// Appends the pose of every joint in a row, which is counted from 0.
+    pub(super) fn append_row(&self, row: usize, poses: &mut Vec<JointPose>) {
         let width = self.table.len() / self.rows;
         let mut values = self.table[row * width..].iter();
         let first = poses.len();
-        poses.extend(self.joints.iter().map(|joint| {
-            let tail = joint.tail.unwrap_or_default();
-            let mut pose = JointPose { position: joint.offset, rotation: DQuat::IDENTITY, tail };
+        for joint in &self.joints {
+            let mut pose = JointPose {
+                translation: joint.offset,
+                tail: joint.tail.unwrap_or_default(),
+                ..JointPose::IDENTITY
+            };
             for (column, &value) in joint.columns.iter().zip(&mut values) {
-                match *column {
-                    Column::Position(axis) => pose.position[axis.index()] = value,
-                    Column::Rotation(axis) => pose.rotation *= rotation_about(axis.unit(), value),
-                    Column::QuaternionPart(part) => {
-                        let mut parts = pose.rotation.to_array();
-                        parts[part] = value;
-                        pose.rotation = DQuat::from_array(parts);
-                    }
-                    Column::Length => pose.tail.y = value,
-                    Column::Ignored => {}
-                }
+                column.apply(value, &mut pose);
             }
-            pose
-        }));
-
-        let poses = &mut poses[first..];
-        let mut children = vec![0.0; poses.len()];
-        for (index, joint) in self.joints.iter().enumerate() {
-            if let Some(parent) = joint.parent.filter(|&parent| self.joints[parent].tail.is_none())
-            {
-                children[parent] += 1.0;
-                poses[parent].tail =
-                    poses[parent].tail.lerp(poses[index].position, 1.0 / children[parent]);
-            }
+            poses.push(pose);
         }
+        self.fill_missing_tails(&mut poses[first..]);
     }
 
-    /// The first row with each joint at its rest rotation, and any root at its offset.
-    pub fn rest_poses(&self) -> Vec<JointPose> {
-        let mut poses = Vec::new();
-        self.poses_in(0, &mut poses);
-        for (pose, joint) in poses.iter_mut().zip(&self.joints) {
-            let parent =
-                joint.parent.map_or(DQuat::IDENTITY, |parent| self.joints[parent].rest_rotation);
-            pose.rotation = parent.conjugate() * joint.rest_rotation;
-            if joint.parent.is_none() {
-                pose.position = joint.offset;
+    /// The pose of every joint in a row, which is counted from 0.
+    fn row(&self, row: usize) -> Vec<JointPose> {
+        let mut poses = Vec::with_capacity(self.joints.len());
+        self.append_row(row, &mut poses);
+        poses
+    }
+
+    /// Puts each tail that the file does not give at the mean of the joint's children.
+    fn fill_missing_tails(&self, poses: &mut [JointPose]) {
+        let mut child_counts = vec![0.0; poses.len()];
+        for (index, joint) in self.joints.iter().enumerate() {
+            if let Some(parent) = joint.parent
+                && self.joints[parent].tail.is_none()
+            {
+                child_counts[parent] += 1.0;
+                let child = poses[index].translation;
+                poses[parent].tail = poses[parent].tail.lerp(child, 1.0 / child_counts[parent]);
             }
         }
-        poses
     }
 
     /// The figure's usual size along each axis as it plays.
     pub fn played_extent(&self) -> DVec3 {
-        const SAMPLES: usize = 64;
-        let extent_in = |row| {
-            let mut poses = Vec::new();
-            self.poses_in(row, &mut poses);
-            self.extent_of(&poses)
-        };
-        let rows = (0..self.rows).step_by(self.rows.div_ceil(SAMPLES));
-        let extents: Vec<DVec3> = rows.map(extent_in).collect();
-        DVec3::from_array(std::array::from_fn(|axis| {
-            median(extents.iter().map(|extent| extent[axis]))
-        }))
+        let mut extents = Vec::new();
+        for row in (0..self.rows).step_by(self.rows.div_ceil(SIZE_SAMPLES)) {
+            extents.push(self.extent_of(&self.row(row)));
+        }
+        DVec3::new(
+            median(extents.iter().map(|extent| extent.x)),
+            median(extents.iter().map(|extent| extent.y)),
+            median(extents.iter().map(|extent| extent.z)),
+        )
     }
 
-    /// Whether it seems to have z for its vertical. Kinect recordings never do.
+    /// Whether the recording seems to have z for its vertical. Kinect recordings never do.
     pub fn is_z_up(&self) -> bool {
         let size = self.played_extent();
         self.format == Format::Bvh && size.z > 1.5 * size.y
     }
 
-    /// The figure's height along a unit axis. The rest pose gives it best, since a crouch does not
-    /// change that, but Kinect has none, and some BVH figures rest lying down.
+    /// The figure's height along a unit axis.
+    ///
+    /// The rest pose gives it best, since a crouch does not change that. But Kinect has none, and
+    /// some BVH figures rest lying down.
     pub fn height_along(&self, up: DVec3) -> f64 {
-        let [rest, played] = [self.extent_of(&self.rest_poses()), self.played_extent()]
-            .map(|extent| extent.dot(up).abs());
-        if self.format == Format::Bvh && rest > 0.6 * played { rest } else { played }
+        let at_rest = self.extent_of(&self.skeleton().rest.joints).dot(up).abs();
+        let played = self.played_extent().dot(up).abs();
+        if self.format == Format::Bvh && at_rest > 0.6 * played { at_rest } else { played }
     }
 
-    /// The size of the largest figure in one set of poses.
+    /// The size of one pose. A file may hold several figures, each with a root of its own, and then
+    /// the largest counts.
     fn extent_of(&self, poses: &[JointPose]) -> DVec3 {
-        let mut placed: Vec<(usize, Transform)> = Vec::new();
-        let mut bounds = vec![(DVec3::ZERO, DVec3::ZERO); self.joints.len()];
+        // Each figure is measured about its own root, so its box always holds the origin.
+        let mut lowest = vec![DVec3::ZERO; poses.len()];
+        let mut highest = vec![DVec3::ZERO; poses.len()];
+        let mut roots: Vec<usize> = Vec::new();
+        let mut placed: Vec<Transform> = Vec::new();
         for (index, (pose, joint)) in poses.iter().zip(&self.joints).enumerate() {
-            let local =
-                Transform { scale: 1.0, rotation: pose.rotation, translation: pose.position };
-            let (root, world) = match joint.parent {
-                Some(parent) => (placed[parent].0, placed[parent].1.after(&local)),
-                None => (index, Transform { translation: DVec3::ZERO, ..local }),
+            let to_parent =
+                Transform { scale: 1.0, rotation: pose.rotation, translation: pose.translation };
+            let to_figure = match joint.parent {
+                Some(parent) => placed[parent].after(&to_parent),
+                None => Transform { translation: DVec3::ZERO, ..to_parent },
             };
-            for point in [world.translation, world.point(pose.tail)] {
-                bounds[root] = (bounds[root].0.min(point), bounds[root].1.max(point));
+            let root = joint.parent.map_or(index, |parent| roots[parent]);
+            for point in [to_figure.translation, to_figure.point(pose.tail)] {
+                lowest[root] = lowest[root].min(point);
+                highest[root] = highest[root].max(point);
             }
-            placed.push((root, world));
+            roots.push(root);
+            placed.push(to_figure);
         }
-        bounds.into_iter().map(|(low, high)| high - low).fold(DVec3::ZERO, DVec3::max)
-    }
-}
 
-/// Turns the joints' names into distinct POV-Ray identifiers, changing as little as it can.
-/// A prefix such as `mixamorig:` is dropped if the `leading` ones all have it.
-pub fn tidy_names(mut names: Vec<&mut String>, leading: usize) {
-    let namespace = names.first().and_then(|first| Some(first[..=first.rfind(':')?].to_owned()));
-    let shared =
-        namespace.filter(|prefix| names.iter().take(leading).all(|name| name.starts_with(prefix)));
-    for name in &mut names {
-        let bare = shared.as_ref().and_then(|prefix| name.strip_prefix(prefix)).unwrap_or(name);
-        let allowed =
-            bare.chars().take(200).map(|c| if c.is_ascii_alphanumeric() { c } else { '_' });
-        let needs_lead = bare.chars().next().is_none_or(|first| first.is_ascii_digit());
-        **name = needs_lead.then_some('_').into_iter().chain(allowed).collect();
-    }
-    let written: HashSet<String> = names.iter().map(|name| (**name).clone()).collect();
-    let mut last_numbers = std::collections::HashMap::new();
-    for name in names {
-        let number = last_numbers.entry(name.clone()).or_insert(0);
-        *number += 1;
-        if *number > 1 {
-            while written.contains(&format!("{name}_{number}")) {
-                *number += 1;
-            }
-            *name = format!("{name}_{number}");
+        let mut extent = DVec3::ZERO;
+        for (low, high) in lowest.into_iter().zip(highest) {
+            extent = extent.max(high - low);
         }
+        extent
     }
 }

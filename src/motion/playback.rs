@@ -1,39 +1,44 @@
-//! Plays a clip in the script's time and POV-Ray's space.
+//! Plays a recording in the script's time and in POV-Ray's space.
 
 use std::sync::Arc;
 
 use glam::{DMat3, DQuat, DVec3};
 
-use super::{Clip, Format, JointPose};
+use super::clip::{Clip, Format};
 use crate::curve::{Loop, Phase};
-use crate::math::{slerp, snap_to_whole};
+use crate::math::snap_to_whole;
+use crate::skeleton::{JointPose, Pose, Skeleton};
 
-/// From a file's axes and units to the scene's.
+/// The change from a file's axes and units to the scene's.
 #[derive(Clone, Copy, Debug)]
 pub struct Conversion {
     /// A rotation, or a rotation and a mirror.
     axes: DMat3,
+    /// The scene's units in one of the file's.
     pub scale: f64,
-    /// The scene's vertical, which is z only for a z-up file left as it is.
+    /// The scene's vertical, which is z only for a z-up file that is left as it is.
     up: DVec3,
 }
 
 impl Conversion {
-    /// Recordings are right-handed and POV-Ray is not, so unless `raw`, one axis is negated.
-    pub fn new(format: Format, z_up: bool, raw: bool) -> Self {
+    /// Keeps the file's axes, of which `up` is the vertical.
+    pub fn raw(up: DVec3) -> Self {
+        Self { axes: DMat3::IDENTITY, scale: 1.0, up }
+    }
+
+    /// Stands up a file whose vertical is `up`, which is y or z. Recordings are right-handed and
+    /// POV-Ray is not, so one axis is negated too.
+    pub fn to_pov(format: Format, up: DVec3) -> Self {
         let mirror = match format {
-            _ if raw => DVec3::ONE,
             Format::Bvh => DVec3::new(1.0, 1.0, -1.0),
             Format::KinectV1 | Format::KinectV2 | Format::KinectAzure => DVec3::new(-1.0, 1.0, 1.0),
         };
-        let stands_up = z_up && !raw;
-        let upright = if stands_up {
+        let upright = if up == DVec3::Z {
             DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y)
         } else {
             DMat3::IDENTITY
         };
-        let up = if z_up && raw { DVec3::Z } else { DVec3::Y };
-        Self { axes: DMat3::from_diagonal(mirror) * upright, scale: 1.0, up }
+        Self { axes: DMat3::from_diagonal(mirror) * upright, scale: 1.0, up: DVec3::Y }
     }
 
     /// The figure's height in the file's units.
@@ -41,87 +46,109 @@ impl Conversion {
         clip.height_along(self.axes.transpose() * self.up)
     }
 
-    pub fn pose(&self, pose: JointPose) -> JointPose {
+    fn convert(&self, poses: &mut [JointPose]) {
         // A mirror reverses the sense of a turn.
-        let axis = self.axes * pose.rotation.xyz() * self.axes.determinant();
-        JointPose {
-            position: self.axes * pose.position * self.scale,
-            rotation: DQuat::from_vec4(axis.extend(pose.rotation.w)),
-            tail: self.axes * pose.tail * self.scale,
+        let sense = self.axes.determinant();
+        for pose in poses {
+            let axis = self.axes * pose.rotation.xyz() * sense;
+            *pose = JointPose {
+                translation: self.axes * pose.translation * self.scale,
+                rotation: DQuat::from_vec4(axis.extend(pose.rotation.w)),
+                scale: DVec3::ONE,
+                tail: self.axes * pose.tail * self.scale,
+            };
         }
     }
 }
 
+/// A recording, with the part of it that plays and when it does.
 #[derive(Clone, Debug)]
 pub struct Playback {
     pub clip: Arc<Clip>,
     pub conversion: Conversion,
-    /// The script time at which the first row plays.
+    /// The time at which the first row plays.
     pub start: f64,
-    /// The first and last rows to play, counted from 0.
-    pub rows: [f64; 2],
-    pub rows_per_frame: f64,
+    /// The first row to play, counted from 0. It may be fractional.
+    pub first_row: f64,
+    /// The last row to play, counted from 0. It may be fractional.
+    pub last_row: f64,
+    /// The rows in one unit of time. That is a frame for a MOTION, and a second for a PLAY.
+    pub rate: f64,
     pub looping: Option<Loop>,
 }
 
 impl Playback {
-    /// The whole of a clip, upright, and timed in seconds from 0.
-    pub fn in_seconds(clip: Clip) -> Self {
+    /// Plays a whole clip once, timed in seconds from 0.
+    pub fn in_seconds(clip: Arc<Clip>, conversion: Conversion, rows_per_second: f64) -> Self {
         Self {
-            conversion: Conversion::new(clip.format, clip.is_z_up(), false),
+            conversion,
             start: 0.0,
-            rows: [0.0, (clip.rows - 1) as f64],
-            rows_per_frame: clip.rate,
+            first_row: 0.0,
+            last_row: (clip.rows - 1) as f64,
+            rate: rows_per_second,
             looping: None,
-            clip: Arc::new(clip),
+            clip,
         }
     }
 
-    /// The script time at which the last row plays.
+    /// The time at which the last row plays.
     pub fn end(&self) -> f64 {
-        snap_to_whole(self.start + (self.rows[1] - self.rows[0]) / self.rows_per_frame)
+        snap_to_whole(self.start + (self.last_row - self.first_row) / self.rate)
     }
 
-    pub fn rest_poses(&self) -> Vec<JointPose> {
-        self.clip.rest_poses().into_iter().map(|rest| self.conversion.pose(rest)).collect()
+    /// The recording's skeleton, in the scene's axes and units.
+    pub fn skeleton(&self) -> Skeleton {
+        let mut skeleton = self.clip.skeleton();
+        self.conversion.convert(&mut skeleton.rest.joints);
+        skeleton
     }
 
-    /// Replaces `poses` with every joint's pose at a script time.
-    pub fn sample(&self, time: f64, poses: &mut Vec<JointPose>) {
-        let looped = self.looping.map(|looping| looping.phase(time, [self.start, self.end()]));
-        let phase = looped.unwrap_or(Phase::unlooped(time));
-        poses.clear();
-        self.append_row(self.rows[0] + (phase.time - self.start) * self.rows_per_frame, poses);
-        if phase.travelled == 0.0 {
-            return;
+    /// Replaces the joints of `pose` with the recording's at a time, reusing their memory.
+    pub fn sample(&self, time: f64, pose: &mut Pose) {
+        let phase = match self.looping {
+            Some(looping) => looping.phase(time, [self.start, self.end()]),
+            None => Phase::unlooped(time),
+        };
+        pose.joints.clear();
+        self.append_row(self.first_row + (phase.time - self.start) * self.rate, &mut pose.joints);
+        if phase.travelled != 0.0 {
+            self.add_travel(phase.travelled, &mut pose.joints);
         }
+    }
+
+    /// Moves each root by the ground that it covers in so many cycles of a loop.
+    fn add_travel(&self, cycles: f64, poses: &mut Vec<JointPose>) {
+        // The first and last rows are appended for a moment, which saves allocating room for them.
         let count = poses.len();
-        self.rows.into_iter().for_each(|row| self.append_row(row, poses));
-        for root in (0..count).filter(|&index| self.clip.joints[index].parent.is_none()) {
-            // Only the ground covered adds up: a walker who ends a little higher must not climb.
-            let travel = poses[2 * count + root].position - poses[count + root].position;
-            poses[root].position +=
-                travel.reject_from_normalized(self.conversion.up) * phase.travelled;
+        self.append_row(self.first_row, poses);
+        self.append_row(self.last_row, poses);
+        for (index, joint) in self.clip.joints.iter().enumerate() {
+            if joint.parent.is_none() {
+                let travel =
+                    poses[2 * count + index].translation - poses[count + index].translation;
+                // Only the ground covered adds up: a walker who ends a little higher must not climb.
+                let level_travel = travel.reject_from_normalized(self.conversion.up);
+                poses[index].translation += level_travel * cycles;
+            }
         }
         poses.truncate(count);
     }
 
+    /// Appends the pose of every joint at a row, blending two rows if it is fractional.
     fn append_row(&self, row: f64, poses: &mut Vec<JointPose>) {
-        let row = snap_to_whole(row.max(self.rows[0]).min(self.rows[1]));
-        let (first, count) = (poses.len(), self.clip.joints.len());
-        self.clip.poses_in(row as usize, poses);
+        let row = snap_to_whole(row.max(self.first_row).min(self.last_row));
+        let first = poses.len();
+        self.clip.append_row(row as usize, poses);
+
         if row.fract() > 0.0 {
-            self.clip.poses_in(row as usize + 1, poses);
-            let (earlier, later) = poses[first..].split_at_mut(count);
-            for (pose, later) in earlier.iter_mut().zip(later) {
-                pose.position = pose.position.lerp(later.position, row.fract());
-                pose.rotation = slerp(pose.rotation, later.rotation, row.fract());
-                pose.tail = pose.tail.lerp(later.tail, row.fract());
+            let end = poses.len();
+            self.clip.append_row(row as usize + 1, poses);
+            let (earlier, later) = poses.split_at_mut(end);
+            for (pose, later) in earlier[first..].iter_mut().zip(later) {
+                *pose = pose.blend(later, row.fract());
             }
-            poses.truncate(first + count);
+            poses.truncate(end);
         }
-        for pose in &mut poses[first..] {
-            *pose = self.conversion.pose(*pose);
-        }
+        self.conversion.convert(&mut poses[first..]);
     }
 }

@@ -5,7 +5,7 @@ use glam::{DQuat, DVec3};
 use super::skeleton::{on_ground, yaw_of};
 use super::{Skeleton, Take};
 use crate::math::{arc, median, mix};
-use crate::model::Pose;
+use crate::skeleton::Pose;
 
 const SAMPLES: u32 = 120;
 

@@ -10,7 +10,7 @@ use glam::{DQuat, DVec3};
 use super::Skeleton;
 use super::skeleton::{Placed, Placement, on_ground};
 use crate::math::arc;
-use crate::model::Pose;
+use crate::skeleton::Pose;
 
 #[derive(Clone, Copy, Debug)]
 struct Link {

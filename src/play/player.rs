@@ -9,7 +9,7 @@ use super::stint::{Foothold, Stint, fade};
 use super::{Skeleton, Take};
 use crate::curve::Route;
 use crate::diagnostic::Diagnostic;
-use crate::model::Pose;
+use crate::skeleton::Pose;
 use crate::source::Span;
 
 const FOOTHOLDS: u32 = 32;
@@ -42,16 +42,10 @@ pub struct Player {
 }
 
 fn mix(pose: &mut Pose, other: &Pose, share: f64, only: Option<&Vec<bool>>) {
-    for (index, (joint, other)) in pose.joints.iter_mut().zip(&other.joints).enumerate() {
-        if only.is_none_or(|only| only[index]) {
-            *joint = joint.mix(other, share);
-        }
+    match only {
+        Some(mask) => pose.blend_joints(other, share, mask),
+        None => pose.blend(other, share),
     }
-    pose.weights
-        .iter_mut()
-        .zip(&other.weights)
-        .filter(|_| only.is_none())
-        .for_each(|(weight, other)| *weight += (other - *weight) * share);
 }
 
 impl Player {

@@ -3,9 +3,9 @@
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
 use super::humanoid::Humanoid;
-use crate::math::Trs;
-use crate::model::{Model, Pose};
-use crate::motion::{Format, JointPose, Playback};
+use crate::model::Model;
+use crate::motion::{Format, Playback};
+use crate::skeleton::{JointPose, Pose};
 
 #[derive(Clone, Debug)]
 pub struct Skeleton {
@@ -84,34 +84,18 @@ impl Skeleton {
     }
 
     pub fn of_model(model: &Model, unit: f64) -> Self {
-        let has_skin = model.nodes.iter().any(|node| node.is_joint);
-        let mut is_bone: Vec<bool> = Vec::new();
-        let mut tails = vec![(DVec3::ZERO, 0.0_f64); model.nodes.len()];
-        for (node, rest) in model.nodes.iter().zip(&model.rest.joints) {
-            let is_own = !has_skin
-                || node.is_joint
-                || (node.mesh.is_none() && node.parent.is_some_and(|parent| is_bone[parent]));
-            is_bone.push(is_own);
-            if let Some(parent) = node.parent.filter(|_| is_own) {
-                tails[parent] = (tails[parent].0 + rest.translation, tails[parent].1 + 1.0);
-            }
-        }
+        let crate::skeleton::Skeleton { joints, rest, .. } = &model.skeleton;
         let (names, parents) =
-            model.nodes.iter().map(|node| (node.name.clone(), node.parent)).unzip();
-        Self::new(
-            names,
-            parents,
-            model.rest.clone(),
-            tails.into_iter().map(|(sum, count)| sum / count.max(1.0)).collect(),
-            is_bone,
-            unit,
-        )
+            joints.iter().map(|joint| (joint.name.clone(), joint.parent)).unzip();
+        let tails = rest.joints.iter().map(|joint| joint.tail).collect();
+        let is_bone = joints.iter().map(|joint| joint.is_bone).collect();
+        Self::new(names, parents, rest.clone(), tails, is_bone, unit)
     }
 
     pub fn of_recording(playback: &Playback) -> Self {
         let (names, parents) =
             playback.clip.joints.iter().map(|joint| (joint.name.clone(), joint.parent)).unzip();
-        let mut skeleton = Self::of_joints(names, parents, &playback.rest_poses());
+        let mut skeleton = Self::of_joints(names, parents, &playback.skeleton().rest.joints);
         // Kinect names a bone after the joint that it ends at, so its `Knee` is the thigh.
         if let Some(human) = skeleton.human.as_mut().filter(|_| playback.clip.format != Format::Bvh)
         {
@@ -145,7 +129,7 @@ impl Skeleton {
             if rest[joint].tail != DVec3::ZERO {
                 names.push(format!("{}_end", names[joint]));
                 parents.push(Some(joint));
-                rest.push(JointPose { position: rest[joint].tail, ..JointPose::default() });
+                rest.push(JointPose { translation: rest[joint].tail, ..JointPose::IDENTITY });
             }
         }
         Self::new(
@@ -196,7 +180,7 @@ impl Skeleton {
         for (joint, local) in pose.joints.iter().enumerate() {
             let above = self.above(joint, &placed);
             placed.push(Placed {
-                affine: above.affine * local.affine(),
+                affine: above.affine * local.to_parent(),
                 rotation: above.rotation * local.rotation,
             });
         }
@@ -248,7 +232,8 @@ impl Skeleton {
                 above.rotation.conjugate() * (own.affine.translation - above.affine.translation);
             (
                 JointPose {
-                    position,
+                    translation: position,
+                    scale: DVec3::ONE,
                     rotation: pose.joints[joint].rotation,
                     tail: stretch * self.tails[joint],
                 },
@@ -260,8 +245,5 @@ impl Skeleton {
 }
 
 pub(super) fn pose_of(joints: &[JointPose]) -> Pose {
-    Pose {
-        joints: joints.iter().map(|joint| Trs::rigid(joint.position, joint.rotation)).collect(),
-        weights: Vec::new(),
-    }
+    Pose { joints: joints.to_vec(), morph_weights: Vec::new() }
 }

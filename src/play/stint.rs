@@ -6,8 +6,8 @@ use glam::{DQuat, DVec3};
 use super::gait::Gait;
 use super::skeleton::{Placement, yaw_of};
 use super::{Cue, Skeleton};
-use crate::math::{Trs, bisect, mix, slerp, snap_to_whole};
-use crate::model::Pose;
+use crate::math::{bisect, mix, slerp, snap_to_whole};
+use crate::skeleton::{JointPose, Pose};
 
 /// The most seconds over which the end of a loop is eased into its start.
 const LONGEST_SEAM: f64 = 0.3;
@@ -51,14 +51,20 @@ impl Stint {
         let origin = figure.footing(&first).0;
         let travel = figure.footing(&last).0 - origin;
         figure.carry(&mut first, &Placement { yaw: 0.0, shift: travel });
-        let gap = |(to, from): (&Trs, &Trs)| Trs {
+        let gap = |(to, from): (&JointPose, &JointPose)| JointPose {
             translation: to.translation - from.translation,
             rotation: from.rotation.conjugate() * to.rotation,
             scale: to.scale - from.scale,
+            tail: DVec3::ZERO,
         };
         let seam = Pose {
             joints: first.joints.iter().zip(&last.joints).map(gap).collect(),
-            weights: first.weights.iter().zip(&last.weights).map(|(to, from)| to - from).collect(),
+            morph_weights: first
+                .morph_weights
+                .iter()
+                .zip(&last.morph_weights)
+                .map(|(to, from)| to - from)
+                .collect(),
         };
         let gait =
             if cue.path.is_some() { Some(Gait::of(&cue.take, figure, cue.seconds)?) } else { None };
@@ -108,7 +114,10 @@ impl Stint {
             joint.rotation *= slerp(DQuat::IDENTITY, gap.rotation, share);
             joint.scale += gap.scale * share;
         }
-        pose.weights.iter_mut().zip(&seam.weights).for_each(|(weight, gap)| *weight += gap * share);
+        pose.morph_weights
+            .iter_mut()
+            .zip(&seam.morph_weights)
+            .for_each(|(weight, gap)| *weight += gap * share);
         figure.carry(&mut pose, &Placement { yaw: 0.0, shift: self.travel * cycles });
         pose
     }

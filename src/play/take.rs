@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::skeleton::pose_of;
 use super::{Mapping, Skeleton};
-use crate::model::{Model, Pose};
+use crate::model::Model;
 use crate::motion::Playback;
+use crate::skeleton::Pose;
 
 /// A clip on its own skeleton.
 #[derive(Debug)]
@@ -50,14 +50,14 @@ impl Footage {
     fn pose(&self, skeleton: &Skeleton, seconds: f64) -> Pose {
         match self {
             Self::Animations(model, chosen) => {
-                let mut pose = model.rest.clone();
+                let mut pose = model.skeleton.rest.clone();
                 chosen.iter().for_each(|&index| model.animations[index].apply(seconds, &mut pose));
                 pose
             }
             Self::Recording(playback) => {
-                let mut joints = Vec::new();
-                playback.sample(seconds, &mut joints);
-                skeleton.complete(pose_of(&joints))
+                let mut pose = Pose::default();
+                playback.sample(seconds, &mut pose);
+                skeleton.complete(pose)
             }
         }
     }

@@ -93,7 +93,12 @@ impl Loader {
             return self.model(path, false, None, problems);
         }
         motion::read(&self.sources, path, &ReadOptions::default(), &mut self.report)
-            .map(Playback::in_seconds)
+            .map(|clip| {
+                let up = if clip.is_z_up() { glam::DVec3::Z } else { glam::DVec3::Y };
+                let conversion = motion::Conversion::to_pov(clip.format, up);
+                let rate = clip.rate;
+                Playback::in_seconds(Arc::new(clip), conversion, rate)
+            })
             .map(ClipFile::Recording)
     }
 }

@@ -45,6 +45,20 @@ impl BonePose {
         reach: DVec3::ZERO,
         angles: None,
     };
+
+    /// The joint's position, in parent space.
+    pub fn translation(&self) -> DVec3 {
+        self.joint
+    }
+
+    /// The length of the bone, in joint space.
+    pub fn length(&self) -> f64 {
+        self.reach.length()
+    }
+
+    pub fn uniform_scale(&self) -> f64 {
+        self.scale
+    }
 }
 
 impl Bone {
@@ -104,6 +118,13 @@ impl Bone {
         pose.rotation = order.rotation(allowed);
         pose.angles = Some(allowed);
         (pose, !allowed.abs_diff_eq(wanted, 1e-9))
+    }
+
+    /// Changes `pose` so that [`Self::local`] gives `local`.
+    pub fn pose_from_local(&self, pose: &mut BonePose, local: Transform) {
+        pose.joint = local.point(self.pivot);
+        pose.rotation = local.rotation;
+        pose.scale = local.scale;
     }
 
     /// Its tail in its own frame.

@@ -7,9 +7,10 @@ use glam::{DAffine3, DMat3};
 use super::graph::ClipId;
 use super::{Sample, TrackId};
 use crate::model::Model;
-use crate::motion::{JointPose, Playback};
+use crate::motion::Playback;
 use crate::play::Player;
 use crate::rig::BoneId;
+use crate::skeleton::{JointPose, Pose};
 use crate::source::Span;
 
 index_vec::define_index_type! { pub struct ModelId = u32; }
@@ -23,10 +24,9 @@ pub(super) enum Performance {
 /// A skeleton at one moment.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Performed {
-    pub joints: Vec<JointPose>,
+    pub pose: Pose,
     /// For each joint, whatever scale or shear its bone leaves out.
     stretches: Vec<DMat3>,
-    weights: Vec<f64>,
 }
 
 /// A MODEL.
@@ -57,18 +57,18 @@ impl Costume {
 impl Performance {
     pub fn sample(&self, time: f64, performed: &mut Performed) {
         match self {
-            Self::Recorded(playback) => playback.sample(time, &mut performed.joints),
+            Self::Recorded(playback) => playback.sample(time, &mut performed.pose),
             Self::Played(player) => {
                 let pose = player.pose(time);
-                (performed.joints, performed.stretches) = player.skeleton.as_bones(&pose);
-                performed.weights = pose.weights;
+                (performed.pose.joints, performed.stretches) = player.skeleton.as_bones(&pose);
+                performed.pose.morph_weights = pose.morph_weights;
             }
         }
     }
 
     pub fn rest_poses(&self) -> Vec<JointPose> {
         match self {
-            Self::Recorded(playback) => playback.rest_poses(),
+            Self::Recorded(playback) => playback.skeleton().rest.joints,
             Self::Played(player) => player.skeleton.as_bones(&player.skeleton.rest).0,
         }
     }
@@ -79,7 +79,7 @@ impl Performance {
             if let Self::Recorded(playback) = self { playback.start } else { 1.0 },
             &mut performed,
         );
-        performed.joints
+        performed.pose.joints
     }
 
     /// The time by which it has played through, if it plays anything.
@@ -112,7 +112,7 @@ impl Sample<'_> {
         let weights = costume
             .morphs
             .iter()
-            .zip(&performed.weights)
+            .zip(&performed.pose.morph_weights)
             .map(|(track, &own)| track.map_or(own, |track| self.values[track].part(0)));
         (costume.bones().zip(&performed.stretches).map(world).collect(), weights.collect())
     }

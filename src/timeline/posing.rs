@@ -6,9 +6,9 @@ use super::graph::SolverId;
 use super::{Follow, Recorded, Reference, Sample};
 use crate::formula::Formula;
 use crate::math::{Transform, Value, arc, slerp};
-use crate::motion::JointPose;
 use crate::rig::ik::{Goal, Link, TOLERANCE};
 use crate::rig::{BoneId, BonePose, Channel};
+use crate::skeleton::JointPose;
 
 impl Sample<'_> {
     pub(super) fn channel(&self, bone: BoneId, channel: Channel) -> Option<Value> {
@@ -17,7 +17,7 @@ impl Sample<'_> {
 
     pub(super) fn recorded(&self, bone: BoneId) -> Option<&JointPose> {
         match self.graph.bones[bone].recorded? {
-            Recorded::Joint { clip, joint, .. } => Some(&self.performed[clip].joints[joint]),
+            Recorded::Joint { clip, joint, .. } => Some(&self.performed[clip].pose.joints[joint]),
             Recorded::Carrier => None,
         }
     }
@@ -44,13 +44,13 @@ impl Sample<'_> {
         let (mut pose, clamped) =
             bone.pose(self.parent_tail(index), |channel| self.channel(index, channel));
         if let Some(recorded) = self.recorded(index) {
-            pose.joint += recorded.position;
+            pose.joint += recorded.translation;
             pose.rotation = recorded.rotation * pose.rotation;
             (pose.reach, pose.angles) = (recorded.tail, None);
         }
         if let Some((clip, joint, rest)) = self.graph.bones[index].played {
-            let played = &self.performed[clip].joints[joint];
-            pose.joint += played.position - rest.position;
+            let played = &self.performed[clip].pose.joints[joint];
+            pose.joint += played.translation - rest.translation;
             (pose.rotation, pose.angles) =
                 (played.rotation * rest.rotation.conjugate() * pose.rotation, None);
         }

@@ -70,7 +70,7 @@ impl Sample<'_> {
                 let keyed = rigged
                     .bone
                     .joint(self.parent_tail(index), self.channel(index, Channel::Translate));
-                keyed + self.recorded(index).map_or(DVec3::ZERO, |recorded| recorded.position)
+                keyed + self.recorded(index).map_or(DVec3::ZERO, |recorded| recorded.translation)
             } else {
                 self.poses[index].joint
             };

@@ -34,15 +34,15 @@ pub fn describe_model(file: &Path) -> Result<String> {
         model.parts(&[]).map(|(_, part)| part.triangles.len()).sum::<usize>()
     )?;
     let mut depths: Vec<usize> = Vec::new();
-    for node in &model.nodes {
-        depths.push(node.parent.map_or(1, |parent| depths[parent] + 1));
+    for (node, joint) in model.nodes.iter().zip(&model.skeleton.joints) {
+        depths.push(joint.parent.map_or(1, |parent| depths[parent] + 1));
         let kinds = [
             (node.is_joint, "  joint"),
             (node.mesh.is_some(), "  mesh"),
             (node.lens.is_some(), "  camera"),
         ];
         let kinds: String = kinds.into_iter().filter_map(|(is, kind)| is.then_some(kind)).collect();
-        writeln!(text, "{}{}{kinds}", "  ".repeat(depths[depths.len() - 1].min(40)), node.name)?;
+        writeln!(text, "{}{}{kinds}", "  ".repeat(depths[depths.len() - 1].min(40)), joint.name)?;
     }
     let sizing = if model.nodes.iter().any(|node| node.is_joint) { ":height=1.8" } else { "" };
     writeln!(text, "\nMODEL:Hero:{}{sizing}", quoted_if_needed(&file.display().to_string()))?;

@@ -34,7 +34,8 @@ impl Compiler<'_> {
         }
         let performance = Performance::Played(Player::new(Skeleton::of_model(&model, unit)));
         let joints = model
-            .nodes
+            .skeleton
+            .joints
             .iter()
             .zip(performance.rest_poses())
             .map(|(node, rest)| (node.name.clone(), node.parent, rest.tail.length()))
@@ -57,21 +58,18 @@ impl Compiler<'_> {
     /// A node hides those below it too.
     fn hidden_nodes(&mut self, line: &ModelLine, model: &Model) -> Vec<bool> {
         let is_called = |node: usize, name: &Name| {
-            [&model.nodes[node].name, &model.nodes[node].written_name].contains(&&name.value)
+            [&model.skeleton.joints[node].name, &model.nodes[node].written_name]
+                .contains(&&name.value)
         };
         for name in line
             .hide
             .iter()
             .filter(|name| !(0..model.nodes.len()).any(|node| is_called(node, name)))
         {
-            self.report(self.unknown(
-                "node",
-                name,
-                model.nodes.iter().map(|node| node.name.as_str()),
-            ));
+            self.report(self.unknown("node", name, model.skeleton.names()));
         }
         let mut hidden: Vec<bool> = Vec::new();
-        for (index, node) in model.nodes.iter().enumerate() {
+        for (index, node) in model.skeleton.joints.iter().enumerate() {
             hidden.push(
                 node.parent.is_some_and(|parent| hidden[parent])
                     || line.hide.iter().any(|name| is_called(index, name)),

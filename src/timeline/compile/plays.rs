@@ -8,10 +8,11 @@ use super::tracks::joined;
 use crate::curve::{Cycle, Route, Shape};
 use crate::diagnostic::{Diagnostic, Problems, did_you_mean, plural, quoted};
 use crate::model::Model;
-use crate::motion::{JointPose, Playback};
+use crate::motion::Playback;
 use crate::play::{Cue, Footage, Mapping, Player, Skeleton, Take};
 use crate::rig::BoneId;
 use crate::script::{ClipPoint, Name, PlayLine, RetargetLine, TrackLine};
+use crate::skeleton::JointPose;
 use crate::source::{Span, Spanned};
 use crate::timeline::graph::ClipId;
 use crate::timeline::performance::Performance;
@@ -149,7 +150,7 @@ impl Compiler<'_> {
                 let fps = self.timing.script_fps;
                 let footage = Footage::Recording(Playback {
                     start: 0.0,
-                    rows_per_frame: playback.rows_per_frame * fps,
+                    rate: playback.rate * fps,
                     looping: None,
                     ..playback.clone()
                 });
@@ -186,7 +187,8 @@ impl Compiler<'_> {
                 (rests[parent].world.rotation.conjugate(), rests[parent].head)
             });
             let rest = JointPose {
-                position: above * (own.head - origin),
+                scale: glam::DVec3::ONE,
+                translation: above * (own.head - origin),
                 rotation: above * own.world.rotation,
                 tail: own.world.rotation.conjugate() * (own.tail - own.head),
             };
@@ -227,9 +229,7 @@ impl Compiler<'_> {
         } else {
             self.problems.note(own.ok_or_else(no_clips))?
         } {
-            ClipFile::Recording(playback) => {
-                (Footage::Recording(playback.clone()), playback.rows_per_frame)
-            }
+            ClipFile::Recording(playback) => (Footage::Recording(playback.clone()), playback.rate),
             ClipFile::Model(model) => (
                 Footage::Animations(
                     Arc::clone(&model),

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use super::Compiler;
 use crate::diagnostic::{Diagnostic, plural};
 use crate::math::snap_to_whole;
-use crate::motion::{Clip, Conversion, Format, Joint, JointPose, Playback};
+use crate::motion::{Clip, Conversion, Format, Joint, Playback};
 use crate::rig::{Bone, BoneId};
 use crate::script::{ClipPoint, MotionLine, Name};
+use crate::skeleton::JointPose;
 use crate::source::Spanned;
 use crate::timeline::Recorded;
 use crate::timeline::performance::Performance;
@@ -33,7 +34,9 @@ fn rows(line: &MotionLine, clip: &Clip, rate: f64) -> Result<[f64; 2], Diagnosti
 }
 
 fn conversion(line: &MotionLine, clip: &Clip) -> Result<Conversion, Diagnostic> {
-    let mut conversion = Conversion::new(clip.format, line.z_up, line.raw_axes);
+    let up = if line.z_up { glam::DVec3::Z } else { glam::DVec3::Y };
+    let mut conversion =
+        if line.raw_axes { Conversion::raw(up) } else { Conversion::to_pov(clip.format, up) };
     conversion.scale = match (line.height, conversion.height_of(clip)) {
         (None, _) => line.scale.unwrap_or(1.0),
         (Some(wanted), height) if height > 1e-9 => wanted.value / height,
@@ -62,7 +65,7 @@ impl Compiler<'_> {
                         .clip
                         .joints
                         .iter()
-                        .zip(playback.rest_poses())
+                        .zip(playback.skeleton().rest.joints)
                         .map(|pair| (pair.0.name.clone(), pair.0.parent, length(pair)))
                         .collect();
                     self.add_skeleton(&line.name, joints, Performance::Recorded(playback));
@@ -89,11 +92,14 @@ impl Compiler<'_> {
             );
         }
         let rate = line.fps.unwrap_or(clip.rate);
+        let conversion = conversion(line, &clip)?;
+        let [first_row, last_row] = rows(line, &clip, rate)?;
         Ok(Playback {
-            conversion: conversion(line, &clip)?,
+            conversion,
             start: start.unwrap_or(1.0),
-            rows: rows(line, &clip, rate)?,
-            rows_per_frame: rate * line.speed / self.timing.script_fps,
+            first_row,
+            last_row,
+            rate: rate * line.speed / self.timing.script_fps,
             looping: self.take_loop(&line.name.value),
             clip: Arc::new(clip),
         })

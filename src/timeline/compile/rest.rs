@@ -5,8 +5,8 @@ use index_vec::IndexVec;
 
 use super::Compiler;
 use crate::math::{Order, Transform, arc};
-use crate::motion::JointPose;
 use crate::rig::{BoneId, BonePose};
+use crate::skeleton::JointPose;
 use crate::timeline::Recorded;
 use crate::timeline::graph::ClipId;
 use crate::timeline::performance::Performance;
@@ -107,7 +107,7 @@ impl Compiler<'_> {
             Some(Recorded::Joint { clip, joint, .. }) => {
                 let rest = rests.joints[clip][joint];
                 BonePose {
-                    joint: rest.position,
+                    joint: rest.translation,
                     rotation: rest.rotation,
                     reach: rest.tail,
                     ..BonePose::REST

@@ -166,6 +166,6 @@ impl Compiler<'_> {
             });
         }
         let scale = if sizes[0] > 0.0 && sizes[1] > 0.0 { sizes[0] / sizes[1] } else { 1.0 };
-        Some(Travel { root, start: first_row[joint].position, scale })
+        Some(Travel { root, start: first_row[joint].translation, scale })
     }
 }
