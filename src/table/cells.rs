@@ -1,65 +1,177 @@
-//! What the text of one cell means.
+//! What the text of one cell means: a number, a time, or a missing value.
 
-use super::times::{clock, date};
+use super::times::{date, time_of_day};
 use crate::math::LARGEST;
+
+const TYPESET_MINUS: char = '\u{2212}';
+const THOUSANDS_MARKS: [char; 5] = [',', '.', '\'', '\u{a0}', '\u{202f}'];
+
+/// What spreadsheets, R and databases write in place of a value, in any letter case.
+const MISSING_WORDS: [&str; 5] = ["", "na", "n/a", "#n/a", "null"];
 
 /// How a number was written, which the others in its table must agree with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Notation {
     Whole,
-    Point,
-    Comma,
-    /// As in `1,234`, where the comma may as well mark thousands.
-    CommaOrThousands,
-    /// Seconds since midnight.
-    Clock,
-    /// Seconds since 1970.
+    DecimalPoint,
+    DecimalComma,
+    /// A number such as `1,234`, whose comma is read as decimal but could mark thousands.
+    AmbiguousComma,
+    /// A time of day, whose value is in seconds since midnight.
+    TimeOfDay,
+    /// A date, whose value is in seconds since 1970.
     Date,
 }
 
+/// A cell's value, and how it was written.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CellValue {
+    pub value: f64,
+    pub notation: Notation,
+}
+
+/// Whether a cell is empty, or says that it has no value.
 pub fn is_missing(cell: &str) -> bool {
-    ["", "nan", "-nan", "na", "n/a", "#n/a", "null"]
-        .iter()
-        .any(|word| cell.eq_ignore_ascii_case(word))
+    MISSING_WORDS.iter().any(|word| cell.eq_ignore_ascii_case(word)) || is_nan(cell)
 }
 
-pub fn read(cell: &str) -> Option<(f64, Notation)> {
-    let found = match cell.parse::<f64>() {
-        Ok(number) => {
-            Some((number, if cell.contains('.') { Notation::Point } else { Notation::Whole }))
-        }
-        Err(_) => local_number(cell)
-            .or_else(|| date(cell).map(|seconds| (seconds, Notation::Date)))
-            .or_else(|| Some((clock(cell)?, Notation::Clock))),
+/// Whether a cell is "not a number" as some C library prints it, such as `-nan(ind)`. Older Windows
+/// programs print `-1.#IND` or `1.#QNAN`.
+pub fn is_nan(cell: &str) -> bool {
+    let unsigned = cell.trim_start_matches(['-', '+']);
+    let Some((start, rest)) = unsigned.split_at_checked(3) else {
+        return false;
     };
-    found.filter(|(number, _)| number.abs() <= LARGEST)
+    if start.eq_ignore_ascii_case("nan") {
+        // Words such as `nanoseconds` start alike.
+        let is_kind_of_nan = ["", "q", "s"].iter().any(|kind| rest.eq_ignore_ascii_case(kind));
+        return is_kind_of_nan || rest.starts_with(['(', '0', '.']);
+    }
+    matches!(start, "1.#" | "1,#")
 }
 
-/// A number with a decimal comma, marks between thousands, or a typeset minus sign.
-fn local_number(cell: &str) -> Option<(f64, Notation)> {
-    let mut plain = cell.replace('\u{2212}', "-");
-    let last = plain.rfind([',', '.']).map(|at| char::from(plain.as_bytes()[at]));
-    let decimal = match last {
-        Some(mark) if plain.matches(mark).count() == 1 => mark,
+/// A number with either decimal mark, but with nothing between its thousands. It may be infinite
+/// or NaN.
+pub fn plain_number(cell: &str) -> Option<f64> {
+    if let Ok(number) = cell.parse() {
+        return Some(number);
+    }
+    if !cell.contains([',', TYPESET_MINUS]) {
+        return None;
+    }
+    cell.replace(',', ".").replace(TYPESET_MINUS, "-").parse().ok()
+}
+
+/// The finite number, date or time of day in a cell.
+pub fn read(cell: &str) -> Option<CellValue> {
+    let found = match plain_number(cell) {
+        Some(value) => CellValue { value, notation: notation_of_plain_number(cell) },
+        None => grouped_number(cell).or_else(|| time(cell))?,
+    };
+    if found.value.abs() <= LARGEST { Some(found) } else { None }
+}
+
+/// Whether [`read`] finds a value in a cell.
+pub fn has_value(cell: &str) -> bool {
+    read(cell).is_some()
+}
+
+fn notation_of_plain_number(cell: &str) -> Notation {
+    if cell.contains('.') {
+        return Notation::DecimalPoint;
+    }
+    let Some((whole, fraction)) = cell.split_once(',') else {
+        return Notation::Whole;
+    };
+    if may_be_first_group(whole.trim_start_matches(['-', '+', TYPESET_MINUS]))
+        && fraction.len() == 3
+    {
+        Notation::AmbiguousComma
+    } else {
+        Notation::DecimalComma
+    }
+}
+
+/// Whether these digits could stand before the first mark between thousands.
+fn may_be_first_group(digits: &str) -> bool {
+    (1..=3).contains(&digits.len()) && !digits.starts_with('0')
+}
+
+/// A number with marks between its thousands, such as `1.234,5` or `1'234`.
+fn grouped_number(cell: &str) -> Option<CellValue> {
+    let cell = cell.replace(TYPESET_MINUS, "-");
+
+    // The last mark is the decimal one, unless it is repeated.
+    let last_mark = cell.chars().rfind(|mark| matches!(mark, ',' | '.'));
+    let decimal_mark = match last_mark {
+        Some(mark) if cell.matches(mark).count() == 1 => mark,
         Some('.') => ',',
         _ => '.',
     };
-    let (whole, fraction) = plain.split_once(decimal).unwrap_or((&plain, ""));
-    let groups: Vec<&str> = whole
-        .trim_start_matches(['-', '+'])
-        .split([',', '.', '\'', '\u{a0}', '\u{202f}'])
-        .collect();
-    let may_lead = (1..=3).contains(&groups[0].len()) && !groups[0].starts_with('0');
-    if groups.len() > 1 && !(may_lead && groups[1..].iter().all(|group| group.len() == 3)) {
+    let (whole, fraction) = cell.split_once(decimal_mark).unwrap_or((&cell, ""));
+
+    let groups: Vec<&str> = whole.trim_start_matches(['-', '+']).split(THOUSANDS_MARKS).collect();
+    let is_well_grouped =
+        may_be_first_group(groups[0]) && groups[1..].iter().all(|group| group.len() == 3);
+    if !is_well_grouped {
         return None;
     }
-    let notation = match decimal {
-        ',' if groups.len() == 1 && may_lead && fraction.len() == 3 => Notation::CommaOrThousands,
-        ',' => Notation::Comma,
-        _ if last.is_some() => Notation::Point,
-        _ => Notation::Whole,
+
+    let sign = if whole.starts_with('-') { "-" } else { "" };
+    let value = format!("{sign}{}.{fraction}", groups.concat()).parse().ok()?;
+    let notation = match (decimal_mark, last_mark) {
+        (',', _) => Notation::DecimalComma,
+        (_, Some(_)) => Notation::DecimalPoint,
+        (_, None) => Notation::Whole,
     };
-    plain =
-        format!("{}{}.{fraction}", if whole.starts_with('-') { "-" } else { "" }, groups.concat());
-    Some((plain.parse().ok()?, notation))
+    Some(CellValue { value, notation })
+}
+
+fn time(cell: &str) -> Option<CellValue> {
+    if let Some(value) = date(cell) {
+        return Some(CellValue { value, notation: Notation::Date });
+    }
+    Some(CellValue { value: time_of_day(cell)?, notation: Notation::TimeOfDay })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_read_in_each_local_spelling() {
+        for (cell, value, notation) in [
+            ("-12", -12.0, Notation::Whole),
+            ("\u{2212}1e3", -1000.0, Notation::Whole),
+            ("1'234", 1234.0, Notation::Whole),
+            ("1.5", 1.5, Notation::DecimalPoint),
+            ("1,234.5", 1234.5, Notation::DecimalPoint),
+            ("1,234,567", 1_234_567.0, Notation::DecimalPoint),
+            ("0,125", 0.125, Notation::DecimalComma),
+            ("-1.234,5", -1234.5, Notation::DecimalComma),
+            ("-1,125", -1.125, Notation::AmbiguousComma),
+            ("01:30", 5400.0, Notation::TimeOfDay),
+            ("1970-01-02", 86_400.0, Notation::Date),
+        ] {
+            assert_eq!(read(cell), Some(CellValue { value, notation }), "{cell}");
+        }
+    }
+
+    #[test]
+    fn what_is_not_a_finite_number_has_no_value() {
+        for cell in ["", "inf", "NaN", "1e200", "12,34.5", "1.2.3", "5 m", "-"] {
+            assert_eq!(read(cell), None, "{cell}");
+        }
+    }
+
+    #[test]
+    fn every_programs_word_for_no_value_is_missing() {
+        let from_c = ["NaN", "-nan", "-nan(ind)", "NaNQ", "-1.#IND", "1.#QNAN0", "-1,#IND"];
+        for cell in from_c.into_iter().chain(["", "NA", "n/a", "#N/A", "NULL"]) {
+            assert!(is_missing(cell), "{cell}");
+        }
+        for cell in ["0", "1.5", "nanoseconds", "Nancy", "née", "#7"] {
+            assert!(!is_missing(cell), "{cell}");
+        }
+    }
 }

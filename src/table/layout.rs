@@ -1,251 +1,159 @@
-//! Finds a table's separator, its header and its first row, from its first lines.
+//! Finds where a table's data starts, how wide it is and what heads it, from its first rows.
 
-use super::Column;
-use super::cells::{self, is_missing};
-use super::rows::{Rows, SEPARATORS, is_comment};
-use crate::diagnostic::{Diagnostic, did_you_mean, plural, quoted};
-use crate::math::PART_NAMES;
-use crate::source::{Spanned, Text};
+use super::cells::{has_value, is_missing};
+use super::headers::{self, HeaderLine, count_filled};
+use super::rows::Rows;
+use super::separator::Separator;
+use super::sniff::{first_rows, separator_of_measurements};
+use crate::diagnostic::Diagnostic;
+use crate::source::Text;
 
-const SAMPLED_ROWS: usize = 200;
-
-pub struct Layout<'a> {
-    /// From the first row of data on.
+/// The shape of a table of measurements.
+pub struct TableLayout<'a> {
+    /// The rows, from the first row of data on.
     pub rows: Rows<'a>,
-    /// The lines above it, the likeliest header first: one of units may come between.
-    headers: Vec<Vec<&'a str>>,
+    /// The lines above the data that may be its header, the likeliest first.
+    pub headers: Vec<HeaderLine<'a>>,
+    /// The number of columns.
     pub width: usize,
 }
 
-fn is_number(cell: &str) -> bool {
-    cells::read(cell).is_some()
-}
-
-/// The first rows, each with the text from its start on.
-fn sample(mut rows: Rows<'_>) -> Vec<(Rows<'_>, Vec<&str>)> {
-    let next = || {
-        let (start, mut cells) = (rows.clone(), Vec::new());
-        rows.read(&mut cells).then_some((start, cells))
-    };
-    std::iter::from_fn(next).take(SAMPLED_ROWS).collect()
-}
-
-/// The separator under which the most cells are numbers.
-fn separator(text: &str) -> u8 {
-    let rows = |separator: u8| sample(Rows { rest: text, separator });
-    let score = |separator: u8| -> f64 {
-        let share = |cells: &[&str]| {
-            let filled = cells.iter().filter(|cell| !is_missing(cell)).count().max(1);
-            cells.iter().filter(|cell| is_number(cell)).count() as f64 / filled as f64
-        };
-        rows(separator)
-            .iter()
-            .filter(|(_, cells)| cells.len() > 1)
-            .map(|(_, cells)| share(cells))
-            .sum()
-    };
-    let scores = SEPARATORS.into_iter().rev().map(|separator| (score(separator), separator));
-    let (best, separator) = scores.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
-    // Under a header of one cell, `1,5` is one number.
-    let is_one_column = || {
-        let lines = rows(b';');
-        let first =
-            lines.iter().position(|(_, cells)| is_number(cells[0])).filter(|&first| first > 0);
-        first.is_some_and(|first| {
-            !lines[first - 1].1[0].contains(char::from(separator))
-                && lines[first..]
-                    .iter()
-                    .all(|(_, cells)| is_number(cells[0]) || is_missing(cells[0]))
-        })
-    };
-    if best == 0.0 || (matches!(separator, b',' | b' ') && is_one_column()) {
-        b';'
-    } else {
-        separator
-    }
-}
-
-fn same_header(cell: &str, name: &str) -> bool {
-    cell.trim_start_matches('\'').replace("\"\"", "\"").to_lowercase() == name.trim().to_lowercase()
-}
-
-impl<'a> Layout<'a> {
-    pub fn of(text: Text<'a>) -> Result<Self, Diagnostic> {
-        let stated = text
-            .whole
-            .strip_prefix("sep=")
-            .and_then(|rest| rest.bytes().next())
-            .filter(u8::is_ascii);
-        let all =
-            Rows { rest: text.whole, separator: stated.unwrap_or_else(|| separator(text.whole)) };
-        let sampled = sample(all.clone());
-        let numeric: Vec<&Vec<&str>> = sampled
-            .iter()
-            .map(|(_, cells)| cells)
-            .filter(|cells| cells.iter().any(|cell| is_number(cell)))
-            .collect();
-        let as_wide = |width: usize| numeric.iter().filter(move |cells| cells.len() == width);
-        let width = numeric
-            .iter()
-            .map(|cells| cells.len())
-            .max_by_key(|&width| as_wide(width).count())
-            .unwrap_or(0);
-        let holds_numbers = |&column: &usize| {
-            let filled = as_wide(width).map(|cells| cells[column]).filter(|cell| !is_missing(cell));
-            2 * filled.clone().filter(|cell| is_number(cell)).count() > filled.count()
-        };
-        let columns: Vec<usize> = (0..width).filter(holds_numbers).collect();
-        let is_data = |cells: &[&str]| {
-            let mut filled = columns
-                .iter()
-                .filter_map(|&column| cells.get(column))
-                .filter(|cell| !is_missing(cell));
-            let is_short_row = cells.len() > 1 && cells.iter().all(|cell| is_number(cell));
-            (cells.len() >= width || is_short_row)
-                && filled.next().is_some_and(|cell| is_number(cell))
-        };
-        // Below a header, a row with any number in it is data, however faulty its other cells are.
-        let has_number = |cells: &[&str]| {
-            columns.iter().filter_map(|&column| cells.get(column)).any(|cell| is_number(cell))
-        };
-        let first = sampled.iter().position(|(_, cells)| is_data(cells)).map(|first| {
-            let header = sampled[..first].iter().rposition(|(_, cells)| {
-                !has_number(cells) && !cells.iter().all(|cell| is_missing(cell))
-            });
-            let is_header = |&place: &usize| {
-                width > 1
-                    && sampled[place].1.iter().filter(|cell| !cell.is_empty()).count() >= width
-            };
-            &sampled[header.filter(is_header).map_or(first, |header| header + 1)]
-        });
-        let hint = "a table is text, such as CSV, with a row for each time";
-        let (_, first) = first.ok_or_else(|| {
-            Diagnostic::error("this file has no rows of numbers")
+impl<'a> TableLayout<'a> {
+    pub fn detect(text: Text<'a>) -> Result<Self, Diagnostic> {
+        let separator = separator_of_measurements(text.whole);
+        let sample = first_rows(text.whole, separator);
+        let shape = DataShape::of(&sample);
+        let Some(first_row) = shape.first_data_row(&sample) else {
+            return Err(Diagnostic::error("this file has no rows of numbers")
                 .at(text.span_of(&text.whole[..0]))
-                .help(hint)
-        })?;
-        let line_start =
-            text.whole[..text.span_of(first[0]).start].rfind(['\n', '\r']).map_or(0, |end| end + 1);
+                .help("a table is text, such as CSV, with a row for each time"));
+        };
+
+        let first_cell = sample[first_row][0];
+        let before_cell = &text.whole[..text.span_of(first_cell).start];
+        let line_start = before_cell.rfind(['\n', '\r']).map_or(0, |line_end| line_end + 1);
         let (above, data) = text.whole.split_at(line_start);
 
-        let (mut lines, mut cells, mut headers) =
-            (Rows { rest: above, ..all }, Vec::new(), Vec::new());
-        loop {
-            // NumPy writes its header as a comment.
-            let in_comment = is_comment(lines.rest);
-            lines.rest = if in_comment {
-                lines.rest.trim_start_matches(['#', '%', '/'])
-            } else {
-                lines.rest
-            };
-            if !lines.read_line(&mut cells) {
-                break;
-            }
-            let filled = cells.iter().filter(|cell| !cell.is_empty()).count();
-            if filled > 0 && (cells.len() == width || (cells.len() > 1 && !in_comment)) {
-                headers.push((!in_comment, cells.len() >= width, filled, cells.clone()));
-            }
-        }
-        // Of equals, a header comes above its units, but below a title.
-        headers.sort_by_key(|&(is_plain, is_wide, filled, _)| {
-            std::cmp::Reverse((is_plain, is_wide, filled))
-        });
-        if width == 1 {
-            headers.reverse();
-            headers.sort_by_key(|(is_plain, ..)| !is_plain);
-        }
+        let mut headers = headers::ranked(Rows::new(above, separator), shape.width);
         // R numbers its rows in quotes, under no heading.
-        if data.starts_with('"') && first[0].parse::<u64>().is_ok() {
-            for (.., cells) in headers.iter_mut().filter(|header| header.3.len() + 1 == width) {
-                cells.insert(0, &cells[0][..0]);
+        if data.starts_with('"') && first_cell.parse::<u64>().is_ok() {
+            for header in &mut headers {
+                if header.cells.len() + 1 == shape.width {
+                    header.cells.insert(0, &header.cells[0][..0]);
+                }
             }
         }
-        let named_width = headers.first().filter(|header| header.0).map(|header| header.3.len());
-        let width =
-            named_width.filter(|&named| named > width || all.separator == b',').unwrap_or(width);
-        Ok(Self {
-            rows: Rows { rest: data, ..all },
-            headers: headers.into_iter().map(|header| header.3).collect(),
-            width,
-        })
+
+        // Rows may leave out their last cells. With commas, a row that is wider than its header
+        // probably has decimal commas, and must be refused.
+        let mut width = shape.width;
+        if let Some(header) = headers.first()
+            && !header.is_comment
+            && (header.cells.len() > width || separator == Separator::COMMA)
+        {
+            width = header.cells.len();
+        }
+        Ok(Self { rows: Rows::new(data, separator), headers, width })
     }
 
+    pub fn separator(&self) -> Separator {
+        self.rows.separator()
+    }
+
+    /// The cells of the likeliest header, or none if the table has no header.
     pub fn header(&self) -> &[&'a str] {
-        self.headers.first().map_or(&[], Vec::as_slice)
+        self.headers.first().map_or(&[], |header| &header.cells)
+    }
+}
+
+/// Whether a cell past a table's last column may be ignored: it is empty, or starts a comment.
+pub fn is_spare_cell(cell: &str) -> bool {
+    cell.is_empty() || cell.starts_with('#')
+}
+
+/// What the rows of data look like, as against titles and headers.
+struct DataShape {
+    /// The commonest width among the rows that have a value.
+    width: usize,
+    /// The columns in which most filled cells are values.
+    value_columns: Vec<usize>,
+}
+
+impl DataShape {
+    fn of(sample: &[Vec<&str>]) -> Self {
+        let mut rows: Vec<&Vec<&str>> =
+            sample.iter().filter(|cells| cells.iter().any(|cell| has_value(cell))).collect();
+        let width = rows
+            .iter()
+            .map(|cells| cells.len())
+            .max_by_key(|&width| rows.iter().filter(|cells| cells.len() == width).count())
+            .unwrap_or(0);
+
+        rows.retain(|cells| cells.len() == width);
+        let value_columns = (0..width).filter(|&column| is_mostly_values(&rows, column)).collect();
+        Self { width, value_columns }
     }
 
-    fn named(&self, name: &str) -> Vec<usize> {
-        let within = |header: &Vec<&str>| {
-            let places = |is_same: &dyn Fn(&str) -> bool| {
-                (0..header.len()).filter(|&at| is_same(header[at])).collect::<Vec<_>>()
-            };
-            [places(&|cell| cell == name), places(&|cell| same_header(cell, name))]
-                .into_iter()
-                .find(|found| !found.is_empty())
-        };
-        self.headers.iter().find_map(within).unwrap_or_default()
-    }
+    /// The index in `sample` of the row at which the data starts.
+    fn first_data_row(&self, sample: &[Vec<&str>]) -> Option<usize> {
+        let first_sound = sample.iter().position(|cells| self.is_sound_data(cells))?;
 
-    /// Whether the first row has a cell past the header's last, so that any name may be misplaced.
-    fn has_unnamed_column(&self) -> bool {
-        let mut cells = Vec::new();
-        self.rows.clone().read(&mut cells);
-        // With commas, the row's own error is the better one: it is likely a decimal comma.
-        self.rows.separator != b','
-            && cells
-                .get(self.header().len())
-                .is_some_and(|cell| !cell.is_empty() && !cell.starts_with('#'))
-    }
-
-    /// The place of a column, counted from 0.
-    pub fn find(&self, column: &Spanned<Column>) -> Result<usize, Diagnostic> {
-        let error = |message: String| Diagnostic::error(message).at(column.span);
-        let name = match &column.value {
-            Column::Numbered(number) if *number <= self.width => return Ok(number - 1),
-            Column::Numbered(_) => {
-                return Err(error(format!("the table has only {}", plural(self.width, "column"))));
+        // Below a header, a row with any value in it is data, however faulty its other cells are.
+        let last_text = sample[..first_sound].iter().rposition(|cells| self.is_text(cells));
+        match last_text {
+            Some(header) if self.width > 1 && count_filled(&sample[header]) >= self.width => {
+                Some(header + 1)
             }
-            Column::Named(name) => name,
-        };
-        match self.named(name)[..] {
-            [_] if self.has_unnamed_column() => {
-                Err(error("the rows are longer than the header".into())
-                    .help("one column has no heading, so give the column's number, from 1"))
-            }
-            [place] if self.header().len() <= self.width || self.rows.separator != b' ' => {
-                Ok(place)
-            }
-            [first, second, ..] => Err(error(format!(
-                "columns {} and {} are both called {}",
-                first + 1,
-                second + 1,
-                quoted(name)
-            ))
-            .help("give the column's number")),
-            _ if self.headers.is_empty() => {
-                Err(error("the table has no header".into())
-                    .help("give the column's number, from 1"))
-            }
-            _ => {
-                let listed: Vec<String> =
-                    self.header().iter().take(20).map(|cell| quoted(cell)).collect();
-                Err(error(format!("the table has no column {}", quoted(name)))
-                    .help(format!("its columns are {}", listed.join(", ")))
-                    .prefer_help(did_you_mean(name, self.header().iter().copied())))
-            }
+            _ => Some(first_sound),
         }
     }
 
-    /// The places of a value's columns. `Cam` stands for `Cam.x`, `Cam.y` and so on, as `kf values` writes them.
-    pub fn find_all(&self, columns: &[Spanned<Column>]) -> Result<Vec<usize>, Diagnostic> {
-        let found = columns.iter().map(|column| self.find(column)).collect::<Result<Vec<_>, _>>();
-        let ([Spanned { value: Column::Named(name), .. }], Err(_)) = (columns, &found) else {
-            return found;
-        };
-        let parts: Vec<usize> = PART_NAMES
-            .iter()
-            .map_while(|part| self.named(&format!("{name}.{part}")).first().copied())
-            .collect();
-        if parts.len() > 1 { Ok(parts) } else { found }
+    /// Whether a row is surely data: it is wide enough or all values, and it starts with a value
+    /// where the others have theirs.
+    fn is_sound_data(&self, cells: &[&str]) -> bool {
+        let is_all_values = cells.len() > 1 && cells.iter().all(|cell| has_value(cell));
+        let first_filled = self.in_value_columns(cells).find(|cell| !is_missing(cell));
+        (cells.len() >= self.width || is_all_values) && first_filled.is_some_and(has_value)
+    }
+
+    /// Whether a row says something, but has no value where the others have theirs.
+    fn is_text(&self, cells: &[&str]) -> bool {
+        !self.in_value_columns(cells).any(has_value) && !cells.iter().all(|cell| is_missing(cell))
+    }
+
+    fn in_value_columns<'a>(&self, cells: &[&'a str]) -> impl Iterator<Item = &'a str> {
+        self.value_columns.iter().filter_map(|&column| cells.get(column).copied())
+    }
+}
+
+fn is_mostly_values(rows: &[&Vec<&str>], column: usize) -> bool {
+    let filled = rows.iter().filter(|cells| !is_missing(cells[column])).count();
+    let values = rows.iter().filter(|cells| has_value(cells[column])).count();
+    2 * values > filled
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn detect(text: &str) -> TableLayout<'_> {
+        TableLayout::detect(Text::new(Default::default(), text)).unwrap()
+    }
+
+    #[test]
+    fn the_header_is_found_between_a_title_and_the_units() {
+        let layout = detect("Run 5,,\nt,x,y\ns,m,m\n0,1,2\n1,2,3\n");
+        assert_eq!(layout.header(), ["t", "x", "y"]);
+        assert_eq!(layout.rows.unread(), "0,1,2\n1,2,3\n");
+    }
+
+    #[test]
+    fn a_header_may_be_a_comment() {
+        assert_eq!(detect("# made by NumPy today\n# t x\n0 1\n").header(), ["t", "x"]);
+    }
+
+    #[test]
+    fn a_faulty_first_row_is_still_data() {
+        assert_eq!(detect("t,v\nsoon,1\n1,2\n2,3").rows.unread(), "soon,1\n1,2\n2,3");
     }
 }

@@ -1,77 +1,72 @@
 //! Tables of measurements, as spreadsheets and simulations save them.
+//!
+//! This is the only code that cuts a table into cells or says what a cell means. DATA uses all of
+//! it through [`read`]. Recordings, which have headers and layouts of their own, use the lower
+//! half: [`Separator`], [`Rows`], [`cells`] and [`times`].
 
-mod cells;
+pub mod cells;
 mod columns;
+mod headers;
 mod layout;
+mod lookup;
+mod notations;
+mod request;
 mod rows;
-mod signals;
+mod separator;
+mod sniff;
 mod summary;
 pub mod times;
+mod tracks;
 
-use crate::curve::Signal;
+use std::collections::BTreeSet;
+
+pub use request::{Clock, ColumnRef, DataRequest};
+pub use rows::Rows;
+pub use separator::Separator;
+pub use sniff::{CellKind, guess_separator};
+pub use summary::{ColumnSummary, TableSummary};
+pub use tracks::Measurements;
+
 use crate::diagnostic::Problems;
-use crate::source::{Spanned, Text};
-use layout::Layout;
-use signals::{Places, Table};
-pub use summary::Summary;
+use crate::source::Text;
+use columns::Columns;
+use layout::TableLayout;
+use lookup::RequestedColumns;
+use tracks::LoadedTable;
 
-#[derive(Clone, Debug)]
-pub enum Column {
-    Named(String),
-    /// Counted from 1.
-    Numbered(usize),
-}
+#[deprecated(note = "use table::ColumnRef")]
+pub type Column = ColumnRef;
+#[deprecated(note = "use table::DataRequest")]
+pub type Request = DataRequest;
 
-/// The unit of the column that says when a row plays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Clock {
-    Seconds,
-    Frames,
-}
-
-/// What one DATA line wants of a table.
-#[derive(Debug)]
-pub struct Request {
-    pub clock: Option<(Clock, Spanned<Column>)>,
-    pub values: Vec<Spanned<Column>>,
-    pub by: Option<Spanned<Column>>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Measurements {
-    /// The parts of each track.
-    pub members: Vec<Vec<Signal>>,
-    /// The first and the last time of any of them.
-    pub extent: [f64; 2],
-}
-
-/// Answers each request, in one pass over the text. `None` comes with an error.
+/// Answers each request, in one pass over the text. Every `None` comes with an error.
 pub fn read(
     text: Text<'_>,
-    requests: &[&Request],
+    requests: &[&DataRequest],
     problems: &mut Problems,
 ) -> Vec<Option<Measurements>> {
-    let Some(layout) = problems.note(Layout::of(text)) else { return vec![None; requests.len()] };
-    let locate = |request: &Request| {
-        Ok(Places {
-            clock: request.clock.as_ref().map(|(_, column)| layout.find(column)).transpose()?,
-            values: layout.find_all(&request.values)?,
-            by: request.by.as_ref().map(|column| layout.find(column)).transpose()?,
-        })
-    };
-    let places: Vec<Option<Places>> =
-        requests.iter().map(|request| problems.note(locate(request))).collect();
-    let numbered = places
-        .iter()
-        .flatten()
-        .flat_map(|places| places.values.iter().copied().chain(places.clock))
-        .collect();
-    let labelled = places.iter().flatten().filter_map(|places| places.by).collect();
-    let Some(columns) = problems.note(columns::read(text, &layout, &numbered, &labelled)) else {
+    let Some(layout) = problems.note(TableLayout::detect(text)) else {
         return vec![None; requests.len()];
     };
 
-    let table = Table { text, layout, columns };
-    problems.extend(table.gaps());
-    places.iter().map(|places| problems.note(table.measurements(places.as_ref()?))).collect()
+    let requested: Vec<Option<RequestedColumns>> = requests
+        .iter()
+        .map(|request| problems.note(RequestedColumns::find(&layout, request)))
+        .collect();
+    let mut number_columns = BTreeSet::new();
+    let mut label_columns = BTreeSet::new();
+    for columns in requested.iter().flatten() {
+        number_columns.extend(&columns.values);
+        number_columns.extend(columns.clock);
+        label_columns.extend(columns.label);
+    }
+
+    let columns = Columns::read(text, &layout, &number_columns, &label_columns);
+    let Some(columns) = problems.note(columns) else {
+        return vec![None; requests.len()];
+    };
+
+    let table = LoadedTable { text, layout, columns };
+    problems.extend(table.warning_about_gaps());
+    requested.iter().map(|columns| problems.note(table.measurements(columns.as_ref()?))).collect()
 }

@@ -1,109 +1,164 @@
 //! What a table holds, and a guess at how to play it.
 
-use super::Clock;
 use super::cells::{self, Notation, is_missing};
-use super::layout::Layout;
+use super::layout::TableLayout;
+use super::request::Clock;
+use super::separator::Separator;
 use crate::diagnostic::Diagnostic;
 use crate::source::Text;
 
-pub struct Summary<'a> {
-    pub separator: u8,
-    pub rows: usize,
+/// The first words of the usual headings for each kind of column.
+const SECONDS_HEADINGS: [&str; 4] = ["t", "time", "seconds", "timestamp"];
+const FRAME_HEADINGS: [&str; 2] = ["frame", "step"];
+const LABEL_HEADINGS: [&str; 4] = ["id", "name", "body", "particle"];
+
+/// A description of a whole table.
+pub struct TableSummary<'a> {
+    pub separator: Separator,
+    pub row_count: usize,
     pub columns: Vec<ColumnSummary<'a>>,
 }
 
-#[derive(Clone, Default)]
+/// A description of one column.
+#[derive(Default)]
 pub struct ColumnSummary<'a> {
-    pub header: &'a str,
-    /// Its least and its greatest number, each with its text.
-    pub range: Option<[(f64, &'a str); 2]>,
-    pub missing: usize,
-    pub words: usize,
-    is_time: bool,
-    /// Whether two rows running have the same number, or it falls.
-    repeats: bool,
+    pub heading: &'a str,
+    pub range: Option<ValueRange<'a>>,
+    pub missing_count: usize,
+    /// How many of its cells are neither values nor missing.
+    pub word_count: usize,
+    /// Whether it has dates or times of day.
+    has_times: bool,
+    /// Whether a value equals the least or the greatest of those above it. In a column of times,
+    /// that means that several rows share one.
+    has_repeats: bool,
+}
+
+/// The cells with a column's least and greatest values.
+pub struct ValueRange<'a> {
+    pub least: WrittenValue<'a>,
+    pub greatest: WrittenValue<'a>,
+}
+
+/// A value, and the text of its cell.
+#[derive(Clone, Copy)]
+pub struct WrittenValue<'a> {
+    pub value: f64,
+    pub text: &'a str,
+}
+
+impl<'a> TableSummary<'a> {
+    pub fn of(text: Text<'a>) -> Result<Self, Diagnostic> {
+        let layout = TableLayout::detect(text)?;
+        let mut columns = Vec::new();
+        for index in 0..layout.width {
+            let heading = layout.header().get(index).copied().unwrap_or_default();
+            columns.push(ColumnSummary { heading, ..ColumnSummary::default() });
+        }
+
+        let mut rows = layout.rows;
+        let mut cells = Vec::new();
+        let mut row_count = 0;
+        while rows.read_row(&mut cells) {
+            row_count += 1;
+            for (column, cell) in columns.iter_mut().zip(&cells) {
+                column.add(cell);
+            }
+        }
+        Ok(Self { separator: rows.separator(), row_count, columns })
+    }
+
+    /// The unit and the index of the column that seems to say when each row plays.
+    pub fn clock_column(&self) -> Option<(Clock, usize)> {
+        if let Some(index) = self.columns.iter().position(ColumnSummary::counts_seconds) {
+            return Some((Clock::Seconds, index));
+        }
+        let index = self.columns.iter().position(ColumnSummary::counts_frames)?;
+        Some((Clock::Frames, index))
+    }
+
+    /// The column that seems to tell apart the rows of one time.
+    pub fn label_column(&self) -> Option<usize> {
+        let (_, clock) = self.clock_column()?;
+        if !self.columns[clock].has_repeats {
+            return None;
+        }
+        (0..self.columns.len()).find(|&index| index != clock && self.columns[index].may_be_labels())
+    }
+
+    /// The columns x, y and z if the table has them, or else its first other column of values.
+    pub fn value_columns(&self) -> Vec<usize> {
+        let clock = self.clock_column().map(|(_, index)| index);
+        let label = self.label_column();
+        let mut candidates: Vec<usize> = (0..self.columns.len())
+            .filter(|&index| Some(index) != clock && Some(index) != label)
+            .filter(|&index| self.columns[index].has_only_values())
+            .collect();
+
+        let axes: Vec<usize> = ["x", "y", "z"]
+            .into_iter()
+            .map_while(|axis| {
+                candidates.iter().copied().find(|&index| self.columns[index].is_axis(axis))
+            })
+            .collect();
+        if axes.len() > 1 {
+            return axes;
+        }
+        candidates.truncate(1);
+        candidates
+    }
 }
 
 impl<'a> ColumnSummary<'a> {
     fn add(&mut self, cell: &'a str) {
-        let Some((number, notation)) = cells::read(cell) else {
-            *(if is_missing(cell) { &mut self.missing } else { &mut self.words }) += 1;
+        match cells::read(cell) {
+            Some(found) => {
+                self.has_times |= matches!(found.notation, Notation::TimeOfDay | Notation::Date);
+                self.widen_range(WrittenValue { value: found.value, text: cell });
+            }
+            None if is_missing(cell) => self.missing_count += 1,
+            None => self.word_count += 1,
+        }
+    }
+
+    fn widen_range(&mut self, cell: WrittenValue<'a>) {
+        let Some(range) = &mut self.range else {
+            self.range = Some(ValueRange { least: cell, greatest: cell });
             return;
         };
-        self.is_time |= matches!(notation, Notation::Clock | Notation::Date);
-        self.repeats |= self.range.is_some_and(|range| range.iter().any(|(end, _)| *end == number));
-        let [low, high] = self.range.get_or_insert([(number, cell); 2]);
-        if number < low.0 {
-            *low = (number, cell);
-        } else if number > high.0 {
-            *high = (number, cell);
+        if cell.value < range.least.value {
+            range.least = cell;
+        } else if cell.value > range.greatest.value {
+            range.greatest = cell;
+        } else if cell.value == range.least.value || cell.value == range.greatest.value {
+            self.has_repeats = true;
         }
     }
 
+    fn counts_seconds(&self) -> bool {
+        self.word_count == 0 && (self.has_times || self.is_called(&SECONDS_HEADINGS))
+    }
+
+    fn counts_frames(&self) -> bool {
+        self.word_count == 0 && self.is_called(&FRAME_HEADINGS)
+    }
+
+    fn may_be_labels(&self) -> bool {
+        self.word_count > 0 || self.is_called(&LABEL_HEADINGS)
+    }
+
+    fn has_only_values(&self) -> bool {
+        self.word_count == 0 && self.range.is_some()
+    }
+
+    fn is_axis(&self, axis: &str) -> bool {
+        self.is_called(&[axis]) || self.heading.ends_with(&format!(".{axis}"))
+    }
+
+    /// Whether the first word of its heading is one of `names`.
     fn is_called(&self, names: &[&str]) -> bool {
         let first_word =
-            self.header.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+            self.heading.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
         names.iter().any(|name| first_word.eq_ignore_ascii_case(name))
-    }
-}
-
-impl<'a> Summary<'a> {
-    pub fn of(text: Text<'a>) -> Result<Self, Diagnostic> {
-        let layout = Layout::of(text)?;
-        let column = |place: usize| ColumnSummary {
-            header: layout.header().get(place).unwrap_or(&""),
-            ..ColumnSummary::default()
-        };
-        let mut summary = Self {
-            separator: layout.rows.separator,
-            rows: 0,
-            columns: (0..layout.width).map(column).collect(),
-        };
-        let (mut rows, mut cells) = (layout.rows, Vec::new());
-        while rows.read(&mut cells) {
-            summary.rows += 1;
-            summary.columns.iter_mut().zip(&cells).for_each(|(column, cell)| column.add(cell));
-        }
-        Ok(summary)
-    }
-
-    pub fn clock(&self) -> Option<(Clock, usize)> {
-        let find = |wanted: fn(&ColumnSummary<'_>) -> bool| {
-            self.columns.iter().position(|column| column.words == 0 && wanted(column))
-        };
-        let seconds = find(|column| {
-            column.is_time || column.is_called(&["t", "time", "seconds", "timestamp"])
-        });
-        seconds
-            .map(|place| (Clock::Seconds, place))
-            .or_else(|| Some((Clock::Frames, find(|column| column.is_called(&["frame", "step"]))?)))
-    }
-
-    /// The column that tells apart rows of one time.
-    pub fn label(&self) -> Option<usize> {
-        let (_, clock) = self.clock().filter(|&(_, clock)| self.columns[clock].repeats)?;
-        (0..self.columns.len()).find(|&place| {
-            place != clock
-                && (self.columns[place].words > 0
-                    || self.columns[place].is_called(&["id", "name", "body", "particle"]))
-        })
-    }
-
-    /// The columns x, y and z if there are such, or else the first of numbers.
-    pub fn values(&self) -> Vec<usize> {
-        let taken = [self.clock().map(|(_, place)| place), self.label()];
-        let free = (0..self.columns.len()).filter(|&place| {
-            !taken.contains(&Some(place))
-                && self.columns[place].words == 0
-                && self.columns[place].range.is_some()
-        });
-        let axis = |name: &str| {
-            free.clone().find(|&place| {
-                self.columns[place].is_called(&[name])
-                    || self.columns[place].header.ends_with(&format!(".{name}"))
-            })
-        };
-        let axes: Vec<usize> = ["x", "y", "z"].into_iter().map_while(axis).collect();
-        if axes.len() > 1 { axes } else { free.take(1).collect() }
     }
 }

@@ -64,6 +64,15 @@ fn gaps_are_bridged_with_one_warning() {
 }
 
 #[test]
+fn nan_is_bridged_however_a_c_library_prints_it() {
+    for nan in ["-1.#IND", "1.#QNAN", "-nan(ind)"] {
+        let animation = with_table("value=v", format!("t,v\n0,0\n1,{nan}\n2,4\n")).load();
+        assert_eq!(animation.series("D"), [0.0, 2.0, 4.0], "{nan}");
+        assert!(animation.warns("lacks 1 value"), "{nan}");
+    }
+}
+
+#[test]
 fn empty_readings_at_the_start_keep_their_time() {
     assert_eq!(values("value=x", "x,y\nNaN,NaN\nNaN,NaN\n1,1\n2,2"), [1.0, 1.0, 1.0, 2.0]);
 }

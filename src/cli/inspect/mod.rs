@@ -51,7 +51,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let mut report = Report::default();
     match motion::read(&Sources::default(), &arguments.file, &ReadOptions::default(), &mut report) {
         // A Kinect recording may be a CSV file too.
-        None if has_table_name && let Some(text) = table::describe_table(&arguments.file) => {
+        None if has_table_name && let Ok(source) = Sources::default().read_text(&arguments.file, crate::source::LARGEST_SOURCE) && let Some(text) = table::describe_table(&source) => {
             console::print(&printable(&text))
         }
         clip => describe_recording(&arguments.file, &Reporting::default().accept(clip, &report)?),

@@ -6,7 +6,7 @@ use crate::diagnostic::Diagnostic;
 use crate::math::{Precision, median};
 use crate::motion::text::{expected, number};
 use crate::source::{Span, Text};
-use crate::table::times::{clock, date};
+use crate::table::times::{date, time_of_day as clock};
 
 /// The sensors' own rate.
 pub const RATE: f64 = 30.0;

@@ -1,0 +1,30 @@
+//! What a DATA line asks of a table.
+
+use crate::source::Spanned;
+
+/// A column as a script names it.
+#[derive(Clone, Debug)]
+pub enum ColumnRef {
+    /// The column with this heading.
+    Named(String),
+    /// The column with this number, counted from 1.
+    Numbered(usize),
+}
+
+/// The unit of the column that says when a row plays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Clock {
+    Seconds,
+    Frames,
+}
+
+/// The columns that one DATA line wants of a table.
+#[derive(Debug)]
+pub struct DataRequest {
+    /// The column that says when each row plays. Without one, a row is a frame.
+    pub clock: Option<(Clock, Spanned<ColumnRef>)>,
+    /// The column of each part of the value.
+    pub values: Vec<Spanned<ColumnRef>>,
+    /// The column of labels that splits the rows into a family of tracks.
+    pub by: Option<Spanned<ColumnRef>>,
+}

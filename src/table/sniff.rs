@@ -1,0 +1,143 @@
+//! Works out a table's separator from its first rows.
+
+use super::cells::{has_value, is_missing};
+use super::rows::Rows;
+use super::separator::Separator;
+
+/// How many rows a table's separator and layout are judged from.
+const SAMPLED_ROWS: usize = 200;
+
+/// What a cell says about the separator that cut it out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CellKind {
+    /// The cell holds what the table is expected to hold, which speaks for the separator.
+    Value,
+    /// The cell says nothing either way.
+    Missing,
+    /// The cell holds something else, which speaks against the separator.
+    Other,
+}
+
+/// The separator that fits a table best.
+#[derive(Clone, Copy, Debug)]
+pub struct SeparatorGuess {
+    pub separator: Separator,
+    /// The sum, over the rows, of the share of their filled cells that are values.
+    pub score: f64,
+}
+
+/// The candidate under which the most cells are values, or the earlier of two that do as well.
+/// Only rows of at least `min_cells` count, and there is no guess if no candidate gives such a row.
+pub fn guess_separator(
+    text: &str,
+    candidates: &[Separator],
+    min_cells: usize,
+    kind_of: fn(&str) -> CellKind,
+) -> Option<SeparatorGuess> {
+    let mut best: Option<SeparatorGuess> = None;
+    for &separator in candidates {
+        let mut rows = first_rows(text, separator);
+        rows.retain(|cells| cells.len() >= min_cells);
+        if rows.is_empty() {
+            continue;
+        }
+        let score = rows.iter().map(|cells| share_of_values(cells, kind_of)).sum();
+        if best.is_none_or(|best| score > best.score) {
+            best = Some(SeparatorGuess { separator, score });
+        }
+    }
+    best
+}
+
+fn share_of_values(cells: &[&str], kind_of: fn(&str) -> CellKind) -> f64 {
+    let mut values = 0;
+    let mut others = 0;
+    for cell in cells {
+        match kind_of(cell) {
+            CellKind::Value => values += 1,
+            CellKind::Other => others += 1,
+            CellKind::Missing => {}
+        }
+    }
+    f64::from(values) / f64::from((values + others).max(1))
+}
+
+/// The cells of the rows that a table is judged from.
+pub fn first_rows(text: &str, separator: Separator) -> Vec<Vec<&str>> {
+    let mut rows = Rows::new(text, separator);
+    let mut sample = Vec::new();
+    let mut cells = Vec::new();
+    while sample.len() < SAMPLED_ROWS && rows.read_row(&mut cells) {
+        sample.push(cells.clone());
+    }
+    sample
+}
+
+/// The separator of a table that has one number or time in each cell. A table of one column is
+/// given semicolons, which leave its decimal commas whole.
+pub fn separator_of_measurements(text: &str) -> Separator {
+    if let Some(stated) = Separator::stated_in(text) {
+        return stated;
+    }
+    match guess_separator(text, &Separator::USUAL, 2, kind_of_measurement) {
+        Some(guess) if guess.score > 0.0 && !splits_only_column(text, guess.separator) => {
+            guess.separator
+        }
+        _ => Separator::SEMICOLON,
+    }
+}
+
+fn kind_of_measurement(cell: &str) -> CellKind {
+    if is_missing(cell) {
+        CellKind::Missing
+    } else if has_value(cell) {
+        CellKind::Value
+    } else {
+        CellKind::Other
+    }
+}
+
+/// Whether the table has one column, whose values `separator` would cut in two. Under a header of
+/// one cell, `1,5` is one number.
+fn splits_only_column(text: &str, separator: Separator) -> bool {
+    if !matches!(separator, Separator::COMMA | Separator::BLANKS) {
+        return false;
+    }
+    let rows = first_rows(text, Separator::SEMICOLON);
+    let column: Vec<&str> = rows.iter().map(|cells| cells[0]).collect();
+    let Some(first_value) = column.iter().position(|cell| has_value(cell)) else {
+        return false;
+    };
+
+    let (above, values) = column.split_at(first_value);
+    above.last().is_some_and(|header| !header.contains(char::from(separator.0)))
+        && values.iter().all(|cell| has_value(cell) || is_missing(cell))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_separator_is_the_one_that_leaves_numbers() {
+        for (text, expected) in [
+            ("t,v\n0,1.5\n", Separator::COMMA),
+            ("t, v\n0, 1.5\n", Separator::COMMA),
+            ("t;v\n0,5;1,5\n", Separator::SEMICOLON),
+            ("t v\n0,5 1,5\n", Separator::BLANKS),
+            ("t\tv\n0\t1\n", Separator::TAB),
+            ("height\n1,5\n2,5\n", Separator::SEMICOLON),
+            ("sep=|\n1,5|2\n", Separator::BAR),
+        ] {
+            assert_eq!(separator_of_measurements(text), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn rows_that_are_too_narrow_have_no_say() {
+        let text = "Rate 30\nTake 2\n1;2;3;4\n";
+        let guess = guess_separator(text, &Separator::USUAL, 4, kind_of_measurement).unwrap();
+        assert_eq!(guess.separator, Separator::SEMICOLON);
+        assert!(guess_separator(text, &Separator::USUAL, 5, kind_of_measurement).is_none());
+    }
+}
