@@ -213,6 +213,28 @@ fn gaps_are_bridged_and_flaws_are_named() {
 }
 
 #[test]
+fn a_cell_that_any_table_calls_missing_is_an_untracked_joint() {
+    let rows = vec![standing(20, 30.0); 3];
+    let head = "0.000000000,0.700000000,2.500000000";
+    for missing in ["#N/A", "na", "Null", "-1.#IND"] {
+        let one_gap = plain(&rows).replacen(head, &format!("0,{missing},2.5"), 1);
+        let empty_first_row = format!("{missing},").repeat(60) + "\n" + &plain(&rows[1..]);
+        let joint_per_cell = table(&rows, |_| String::new(), "X Y Z;");
+        for text in [
+            header(20, "@_x,@_y,@_z,") + &one_gap,
+            header(20, "@_x,@_y,@_z,") + &empty_first_row,
+            header(20, "@;") + &joint_per_cell.replacen(&head.replace(',', " "), missing, 1),
+            one_gap,
+            empty_first_row,
+        ] {
+            let animation = with(&text, "").load();
+            assert_plays(&animation, &rows);
+            assert!(animation.warns("untracked position"), "{text}");
+        }
+    }
+}
+
+#[test]
 fn a_seated_figure_is_rooted_at_its_shoulders() {
     let mut upper = rows(20);
     upper.iter_mut().for_each(|row| {

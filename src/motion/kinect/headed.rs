@@ -1,335 +1,172 @@
-//! A table whose header names the joints.
+//! Reads the rows of a table whose header names the joints.
 
 use std::collections::HashSet;
 
 use glam::DVec3;
 
-use super::body::{self, Body};
-use super::cells::{Table, measurement, values};
-use super::stamps::{Stamps, stamp};
-use super::{Point, Recording, pick_body};
-use crate::diagnostic::{Diagnostic, Problems, Severity, did_you_mean, quoted};
-use crate::motion::ReadOptions;
-use crate::motion::text::{expected, misfit_row, number};
-use crate::source::{Span, Text};
+use super::bodies;
+use super::header::{Header, JointColumns, OtherColumn, is_data};
+use super::headings::{is_body_heading, is_time_heading};
+use super::options::ReadOptions;
+use super::recording::{JointSample, KinectRecording};
+use super::table::{KinectRow, KinectTable};
+use super::timestamps::TimeColumn;
+use super::values::{measurement, values_in};
+use crate::diagnostic::{Diagnostic, Problems, did_you_mean, quoted};
+use crate::motion::text::{MisfitRow, expected, expected_number};
+use crate::source::Text;
+use crate::table::cells::is_missing;
 
-/// Fewer joint names than this on a line could be a title.
-const FEWEST_JOINTS: usize = 5;
-const BODY_COLUMNS: [&str; 9] = [
-    "body",
-    "bodyid",
-    "bodyindex",
-    "trackingid",
-    "bodytrackingid",
-    "skeletonid",
-    "personid",
-    "playerid",
-    "userid",
-];
-
-/// What a column's name says beside the joint's.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Holds {
-    Part(usize),
-    Whole,
-    State,
+/// The rows to play, in a table that has several bodies.
+struct ChosenBody<'a> {
+    column: usize,
+    id: &'a str,
 }
 
-/// Which cells hold one joint.
-#[derive(Clone, Copy, Default)]
-struct Place {
-    parts: [Option<usize>; 3],
-    whole: Option<usize>,
-    state: Option<usize>,
-}
+pub fn read<'a>(
+    table: &KinectTable<'a>,
+    header: &Header<'a>,
+    options: &ReadOptions,
+    problems: &mut Problems,
+) -> Result<KinectRecording, Diagnostic> {
+    let text = table.text;
+    let mut time_column = find_time_column(text, header, options.time.as_deref())?
+        .map(|column| TimeColumn::new(text, column.index, column.heading.to_owned()));
+    let chosen_body = choose_body(table, header, options.body, problems)?;
 
-pub struct Header<'a> {
-    span: Span,
-    /// A line of `X;Y;Z` under the joints' names.
-    second_line: Option<Span>,
-    /// The columns that are no joint's, with their names.
-    others: Vec<(usize, &'a str)>,
-    body: &'static Body,
-    places: Vec<Place>,
-    /// How many cells a row needs.
-    width: usize,
-    /// How many it may have, counting one for a label that the header leaves unnamed.
-    most: usize,
-}
+    let mut samples = Vec::new();
+    let mut rows = data_rows(table, header).peekable();
+    while let Some(row) = rows.next() {
+        let is_last = rows.peek().is_none() && !samples.is_empty();
 
-fn meaning(cell: &str, body: &Body) -> Option<(usize, Holds)> {
-    // Most cells are data, and no joint has a shorter name than `Head`.
-    cell.bytes().filter(u8::is_ascii_alphabetic).nth(3)?;
-    let plain = plain(cell.split(['(', '[']).next().unwrap_or(cell));
-    (0..body.len()).find_map(|joint| {
-        let name = body.name(joint).to_ascii_lowercase();
-        let side_first = ["left", "right"]
-            .into_iter()
-            .find_map(|side| Some(format!("{side}{}", name.strip_suffix(side)?)));
-        let (before, after) = plain.split_once(&name).or_else(|| plain.split_once(&side_first?))?;
-        let holds =
-            match format!("{before}{after}").replace("position", "").replace("pos", "").as_str() {
-                "x" => Holds::Part(0),
-                "y" => Holds::Part(1),
-                "z" => Holds::Part(2),
-                "" => Holds::Whole,
-                "state" | "trackingstate" | "tracking" | "confidence" => Holds::State,
-                _ => return None,
-            };
-        Some((joint, holds))
-    })
-}
+        // Empty cells at a row's end are untracked joints, unless the file was cut there.
+        let written_width = row.cells.len().max(row.separator_count + usize::from(!is_last));
+        if written_width < header.min_width || row.cells.len() > header.max_width {
+            let span = text.span_of(row.line);
+            let misfit =
+                MisfitRow { span, found: row.cells.len(), wanted: header.min_width, is_last };
+            problems.push(misfit.warning_or_error()?);
+            continue;
+        }
+        if chosen_body.as_ref().is_some_and(|body| row.cell(body.column) != body.id) {
+            continue;
+        }
 
-/// Whether `row` has the axes of the joints that `above` names, column for column.
-fn names_axes(row: &[&str], above: &[&str]) -> bool {
-    let axes = row
-        .iter()
-        .filter(|cell| ["x", "y", "z"].iter().any(|axis| cell.eq_ignore_ascii_case(axis)));
-    axes.count() >= 3 * FEWEST_JOINTS && above.len() + 2 * FEWEST_JOINTS > row.len()
-}
+        if let Some(column) = &mut time_column {
+            column.read(&row);
+        }
+        for columns in &header.joints {
+            samples.push(read_joint(text, columns, &row)?);
+        }
+    }
+    if samples.is_empty() {
+        let error = Diagnostic::error("there are no rows under this header");
+        return Err(error.at(text.span_of(header.line)));
+    }
 
-/// Each column's cell and its whole name. Over a second line, a name stands until the next.
-fn headings<'a>(first: &[&'a str], second: &[&'a str]) -> Vec<(&'a str, String)> {
-    let mut name = "";
-    let heading = |column: usize| {
-        let (above, below) = (first.get(column).copied(), second.get(column).copied());
-        name = above.filter(|above| !above.is_empty() || second.is_empty()).unwrap_or(name);
-        (
-            above.filter(|above| !above.is_empty()).or(below).or(above).unwrap_or(first[0]),
-            format!("{name} {}", below.unwrap_or_default()),
-        )
+    let timestamps = match time_column {
+        Some(column) => column.finish(options)?,
+        None => None,
     };
-    (0..first.len().max(second.len())).map(heading).collect()
+    Ok(KinectRecording { sensor: header.sensor, samples, timestamps })
 }
 
-/// In lower case, without punctuation.
-fn plain(name: &str) -> String {
-    name.chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_ascii_lowercase()
+/// The rows of data under the header. Joining files repeats the header, so its copies are left out.
+fn data_rows<'a>(
+    table: &KinectTable<'a>,
+    header: &Header<'a>,
+) -> impl Iterator<Item = KinectRow<'a>> {
+    let text = table.text;
+    let header_start = text.span_of(header.line).start;
+    table
+        .rows()
+        .skip_while(move |row| text.span_of(row.line).start <= header_start)
+        .filter(|row| row.line != header.line && Some(row.line) != header.axes_line)
+        .skip_while(|row| !is_data(&row.cells))
 }
 
-fn has_numbers(cells: &[&str]) -> bool {
-    cells.iter().flat_map(|cell| values(cell)).any(|value| number(value).is_some())
+/// The column that `time=` names, or else one whose heading suggests times.
+fn find_time_column<'a>(
+    text: Text<'_>,
+    header: &Header<'a>,
+    wanted: Option<&str>,
+) -> Result<Option<OtherColumn<'a>>, Diagnostic> {
+    let mut columns = header.other_columns.iter().copied();
+    let Some(wanted) = wanted else {
+        return Ok(columns.find(|column| is_time_heading(column.heading)));
+    };
+
+    let found = columns.find(|column| {
+        column.heading.eq_ignore_ascii_case(wanted) || wanted.parse() == Ok(column.index + 1)
+    });
+    if found.is_none() {
+        let headings = header.other_columns.iter().map(|column| column.heading);
+        return Err(Diagnostic::error(format!("there is no column {} of times", quoted(wanted)))
+            .at(text.span_of(header.line))
+            .prefer_help(did_you_mean(wanted, headings)));
+    }
+    Ok(found)
 }
 
-impl<'a> Header<'a> {
-    pub fn find(table: &Table<'a>) -> Result<Option<Self>, Diagnostic> {
-        for (span, cells) in table.rows().take(30) {
-            let named =
-                |body: &&Body| cells.iter().filter(|cell| meaning(cell, body).is_some()).count();
-            // Of two that have as many, the older wins.
-            if let Some(body) = body::ALL
-                .into_iter()
-                .rev()
-                .max_by_key(named)
-                .filter(|body| named(body) >= FEWEST_JOINTS)
-            {
-                return Self::new(table, span, &cells, body).map(Some);
-            }
-        }
-        Ok(None)
-    }
-
-    fn new(
-        table: &Table<'a>,
-        span: Span,
-        cells: &[&'a str],
-        body: &'static Body,
-    ) -> Result<Self, Diagnostic> {
-        let mut below = table.rows().filter(|(row, _)| row.start > span.start).peekable();
-        let second_line = below.next_if(|(_, row)| names_axes(row, cells));
-        let headings = headings(cells, second_line.as_ref().map_or(&[], |(_, row)| row));
-        let cells: Vec<&str> = headings.iter().map(|(_, name)| name.as_str()).collect();
-        let first_row = below.map(|(_, row)| row).find(|row| has_numbers(row)).unwrap_or_default();
-        let is_spread = first_row.len() >= cells.len() + 2 * FEWEST_JOINTS;
-        // R writes a row's number under no heading.
-        let is_whole_number =
-            |cell: Option<&&str>| cell.is_some_and(|cell| cell.parse::<u64>().is_ok());
-        let is_numbered = first_row.len() == cells.len() + 1
-            && is_whole_number(first_row.first())
-            && !is_whole_number(first_row.last());
-        let mut places = vec![Place::default(); body.len()];
-        // Its quotes tell it from a counter that has a heading.
-        let is_quoted =
-            |cell: &str| table.text.whole[..table.text.span_of(cell).start].ends_with('"');
-        let is_shifted = is_numbered
-            && (meaning(cells[0], body).is_some()
-                || is_quoted(first_row[0]) && !is_quoted(first_row[cells.len()]));
-        let (mut column, mut width) = (usize::from(is_shifted), 0);
-        let mut others = Vec::new();
-        for (cell, name) in &headings {
-            let mut taken = 1;
-            if let Some((joint, holds)) = meaning(name, body) {
-                let place = &mut places[joint];
-                let repeated = match holds {
-                    Holds::Part(part) => place.parts[part].replace(column),
-                    Holds::State => place.state.replace(column),
-                    // One name stands over three cells.
-                    Holds::Whole if is_spread => {
-                        taken = 3;
-                        std::mem::replace(
-                            &mut place.parts,
-                            [0, 1, 2].map(|axis| Some(column + axis)),
-                        )[0]
-                    }
-                    Holds::Whole => place.whole.replace(column),
-                };
-                if repeated.is_some() {
-                    let error = Diagnostic::error("two columns have this meaning");
-                    return Err(error.at(table.text.span_of(cell)).help("rename or remove one"));
-                }
-                width = column + taken;
-            } else {
-                others.push((column, *cell));
-            }
-            column += taken;
-        }
-        let lacks_a_part = |place: &Place| (1..3).contains(&place.parts.iter().flatten().count());
-        if let Some(joint) = places.iter().position(lacks_a_part) {
-            let error = Diagnostic::error(format!(
-                "{} needs a column for each of x, y and z",
-                body.name(joint)
-            ));
-            return Err(error.at(span));
-        }
-        Ok(Self {
-            span,
-            second_line: second_line.map(|(span, _)| span),
-            others,
-            body,
-            places,
-            width,
-            most: column + 1,
-        })
-    }
-
-    /// The column that `time=` names, or else one that looks like times.
-    fn time_column(&self, wanted: Option<&str>) -> Result<Option<(usize, &'a str)>, Diagnostic> {
-        let find = |fits: &dyn Fn(usize, &str) -> bool| {
-            self.others.iter().copied().find(|&(column, name)| fits(column, name))
-        };
-        let Some(wanted) = wanted else {
-            return Ok(find(&|_, name| {
-                plain(name).contains("time")
-                    || ["t", "ms", "seconds"].contains(&plain(name).as_str())
-            }));
-        };
-        let missing = Diagnostic::error(format!("there is no column {} of times", quoted(wanted)))
-            .at(self.span);
-        let hint = || did_you_mean(wanted, self.others.iter().map(|&(_, name)| name));
-        find(&|column, name| name.eq_ignore_ascii_case(wanted) || wanted.parse() == Ok(column + 1))
-            .map(Some)
-            .ok_or_else(|| missing.prefer_help(hint()))
-    }
-
-    /// The column that tells bodies apart, and the id of the one to play.
-    fn body_column(
-        &self,
-        rows: impl Iterator<Item = Vec<&'a str>>,
-        wanted: Option<usize>,
-        problems: &mut Problems,
-    ) -> Result<Option<(usize, &'a str)>, Diagnostic> {
-        let Some(&(column, _)) =
-            self.others.iter().find(|(_, name)| BODY_COLUMNS.contains(&plain(name).as_str()))
-        else {
-            return pick_body(&[""], wanted).map(|_| None);
-        };
-        let mut seen = HashSet::new();
-        let whole = rows.filter(|cells| cells.len() >= self.width);
-        let ids: Vec<&str> = whole
-            .filter_map(|cells| cells.get(column).copied())
-            .filter(|id| !id.is_empty() && seen.insert(*id))
-            .collect();
-        if ids.len() > 1 && wanted.is_none() {
-            let note = Diagnostic::new(
-                Severity::Note,
-                format!("this recording holds {} bodies, and the first is played", ids.len()),
-            );
-            problems.push(note.help("choose one with `body=N` on the MOTION line"));
-        }
+/// The body to play, or `None` if the table has only one.
+fn choose_body<'a>(
+    table: &KinectTable<'a>,
+    header: &Header<'a>,
+    wanted: Option<usize>,
+    problems: &mut Problems,
+) -> Result<Option<ChosenBody<'a>>, Diagnostic> {
+    if let Some(column) = header.other_columns.iter().find(|other| is_body_heading(other.heading)) {
+        let ids = body_ids(table, header, column.index);
         if ids.len() > 1 {
-            Ok(Some((column, pick_body(&ids, wanted)?)))
-        } else {
-            pick_body(&[""], wanted).map(|_| None)
+            let id = bodies::choose(&ids, wanted, problems)?;
+            return Ok(Some(ChosenBody { column: column.index, id }));
         }
     }
+    bodies::check_single(wanted)?;
+    Ok(None)
+}
 
-    pub fn read(
-        &self,
-        table: &Table<'a>,
-        options: &ReadOptions,
-        problems: &mut Problems,
-    ) -> Result<Recording, Diagnostic> {
-        let (mut points, mut times, bytes) = (Vec::new(), Vec::new(), table.text.as_bytes());
-        // Joining files repeats the header.
-        let is_heading = |row: &Span| {
-            [self.span].iter().chain(&self.second_line).any(|line| line.of(bytes) == row.of(bytes))
-        };
-        let data = || {
-            table
-                .rows()
-                .filter(|(row, _)| row.start > self.span.start && !is_heading(row))
-                .skip_while(|(_, cells)| !has_numbers(cells))
-        };
-        let (time, body) = (
-            self.time_column(options.time.as_deref())?,
-            self.body_column(data().map(|(_, cells)| cells), options.body, problems)?,
-        );
-        let mut rows = data().peekable();
-        while let Some((row, mut cells)) = rows.next() {
-            let written = &table.text[row.start..row.end];
-            let separators =
-                table.separator.map_or(0, |separator| written.matches(separator).count());
-            let is_last = rows.peek().is_none() && !points.is_empty();
-            if cells.len().max(separators + usize::from(!is_last)) < self.width
-                || cells.len() > self.most
-            {
-                problems.push(misfit_row(row, cells.len(), self.width, is_last)?);
-                continue;
-            }
-            cells.resize(cells.len().max(self.width), &written[written.len()..]);
-            let cell =
-                |column: usize| cells.get(column).copied().unwrap_or(&written[written.len()..]);
-            if body.is_some_and(|(column, id)| cell(column) != id) {
-                continue;
-            }
-            times.extend(time.map(|(column, _)| {
-                stamp(cell(column)).map(|time| (time, row)).ok_or(cell(column))
-            }));
-            for place in &self.places {
-                points.push(place.point(table.text, &cells)?);
-            }
+/// The ids that a column has in whole rows, in order of first appearance.
+fn body_ids<'a>(table: &KinectTable<'a>, header: &Header<'a>, column: usize) -> Vec<&'a str> {
+    let mut ids = Vec::new();
+    let mut seen = HashSet::new();
+    for row in data_rows(table, header) {
+        let id = row.cell(column);
+        if row.cells.len() >= header.min_width && !id.is_empty() && seen.insert(id) {
+            ids.push(id);
         }
-        if points.is_empty() {
-            return Err(Diagnostic::error("there are no rows under this header").at(self.span));
-        }
-        let stamps = time
-            .map(|(_, name)| {
-                Stamps::new(table.text, name.to_owned(), times, options.time.is_some())
-            })
-            .transpose()?;
-        Ok(Recording { body: self.body, points, stamps: stamps.flatten() })
+    }
+    ids
+}
+
+/// Reads one joint from a row. A joint that the header does not name is untracked.
+fn read_joint(
+    text: Text<'_>,
+    columns: &JointColumns,
+    row: &KinectRow<'_>,
+) -> Result<JointSample, Diagnostic> {
+    let state = columns.state.map(|column| read_value(text, row.cell(column))).transpose()?;
+
+    if let [Some(x), Some(y), Some(z)] = columns.coordinates {
+        let x = read_value(text, row.cell(x))?;
+        let y = read_value(text, row.cell(y))?;
+        let z = read_value(text, row.cell(z))?;
+        return Ok(JointSample { position: DVec3::new(x, y, z), state });
+    }
+
+    let cell = columns.position.map_or("", |column| row.cell(column));
+    if is_missing(cell) {
+        return Ok(JointSample { position: DVec3::ZERO, state });
+    }
+    let values: Vec<f64> =
+        values_in(cell).map(|value| read_value(text, value)).collect::<Result<_, _>>()?;
+    match values[..] {
+        [x, y, z] => Ok(JointSample { position: DVec3::new(x, y, z), state }),
+        [x, y, z, state] => Ok(JointSample { position: DVec3::new(x, y, z), state: Some(state) }),
+        _ => Err(expected(text, cell, "a joint's `x y z`")),
     }
 }
 
-impl Place {
-    fn point(&self, text: Text<'_>, cells: &[&str]) -> Result<Point, Diagnostic> {
-        let read =
-            |value: &str| measurement(value).ok_or_else(|| expected(text, value, "a number"));
-        let mut state = self.state.map(|column| read(cells[column])).transpose()?;
-        let position = match (self.parts, self.whole.map(|column| cells[column])) {
-            ([Some(x), Some(y), Some(z)], _) => {
-                DVec3::new(read(cells[x])?, read(cells[y])?, read(cells[z])?)
-            }
-            (_, None | Some("")) => DVec3::ZERO,
-            (_, Some(cell)) => match values(cell).map(read).collect::<Result<Vec<_>, _>>()?[..] {
-                [x, y, z] => DVec3::new(x, y, z),
-                [x, y, z, fourth] => {
-                    state = Some(fourth);
-                    DVec3::new(x, y, z)
-                }
-                _ => return Err(expected(text, cell, "a joint's `x y z`")),
-            },
-        };
-        Ok(Point { position, state })
-    }
+fn read_value(text: Text<'_>, value: &str) -> Result<f64, Diagnostic> {
+    measurement(value).ok_or_else(|| expected_number(text, value))
 }

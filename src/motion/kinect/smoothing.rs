@@ -2,11 +2,14 @@
 
 use glam::DVec3;
 
+/// The filter's parameters, which have the SDK's names.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Smoothing {
+    /// The share of each position that comes from the rows before it.
     pub smoothing: f64,
+    /// The share of the trend that comes from the latest move.
     pub correction: f64,
-    /// In rows.
+    /// How many rows ahead the output follows the trend.
     pub prediction: f64,
     /// Moves shorter than this many metres are damped.
     pub jitter: f64,
@@ -21,20 +24,28 @@ impl Default for Smoothing {
 }
 
 impl Smoothing {
-    /// Filters rows of `joints` positions each. The first row starts the filter, and is kept.
-    pub(super) fn apply(&self, positions: &mut [DVec3], inferred: &[bool], joints: usize) {
-        for joint in 0..joints {
-            let (mut filtered, mut trend) = (positions[joint], DVec3::ZERO);
-            for cell in (joints + joint..positions.len()).step_by(joints) {
-                let (raw, previous) = (positions[cell], filtered);
-                let doubt = if inferred[cell] { 2.0 } else { 1.0 };
-                let (distance, jitter) = (raw.distance(previous), self.jitter * doubt);
-                let steadied =
+    /// Filters rows of `width` positions each. The first row starts the filter, and is kept.
+    /// `inferred` says which positions the sensor only guessed at.
+    pub(super) fn apply(&self, positions: &mut [DVec3], inferred: &[bool], width: usize) {
+        for joint in 0..width {
+            let mut filtered = positions[joint];
+            let mut trend = DVec3::ZERO;
+            for index in (width + joint..positions.len()).step_by(width) {
+                let raw = positions[index];
+                let previous = filtered;
+
+                // An inferred position is trusted half as much.
+                let doubt = if inferred[index] { 2.0 } else { 1.0 };
+                let jitter = self.jitter * doubt;
+                let distance = raw.distance(previous);
+                let damped =
                     if distance < jitter { previous.lerp(raw, distance / jitter) } else { raw };
-                filtered = steadied.lerp(previous + trend, self.smoothing);
+
+                filtered = damped.lerp(previous + trend, self.smoothing);
                 trend = trend.lerp(filtered - previous, self.correction);
+
                 let predicted = filtered + trend * self.prediction;
-                positions[cell] = raw + (predicted - raw).clamp_length_max(self.deviation * doubt);
+                positions[index] = raw + (predicted - raw).clamp_length_max(self.deviation * doubt);
             }
         }
     }

@@ -1,6 +1,8 @@
-//! The joints of the three Kinect skeletons. They are numbered as v2 has them, with Azure's others after.
+//! The joints that each of the three Kinect sensors tracks.
+//!
+//! Joints are numbered as v2 has them, with Azure's others after those.
 
-use crate::motion::Format;
+use crate::motion::clip::Format;
 
 pub const HIPS: usize = 0;
 pub const SPINE: usize = 1;
@@ -23,7 +25,8 @@ pub const CLAVICLE_LEFT: usize = 25;
 pub const CLAVICLE_RIGHT: usize = 26;
 pub const NOSE: usize = 27;
 
-/// From Head on, the versions agree. v1 stops after FootRight, and v2 after ThumbRight.
+/// The joints' names from Head on, where the sensors agree.
+/// v1 stops after FootRight, and v2 after ThumbRight.
 const SHARED_NAMES: [&str; 29] = [
     "Head",
     "ShoulderLeft",
@@ -56,23 +59,32 @@ const SHARED_NAMES: [&str; 29] = [
     "EarRight",
 ];
 
+/// Where Azure's SDK lists each joint.
+const AZURE_ORDER: [u8; 32] = [
+    0, 1, 3, 26, 5, 6, 7, 8, 12, 13, 14, 15, 18, 19, 20, 21, 22, 23, 24, 25, 2, 9, 10, 16, 17, 4,
+    11, 27, 28, 29, 30, 31,
+];
+
+/// One generation of the Kinect, with its tree of joints.
 #[derive(Debug)]
-pub struct Body {
+pub struct Sensor {
     pub format: Format,
+    /// The names of the joints before Head.
     first_names: [&'static str; 3],
+    /// The parent of each joint, or -1 for the root.
     parents: &'static [i8],
     /// The joint that the shoulders hang from, which is the root of a seated figure.
     pub chest: usize,
 }
 
-pub static V1: Body = Body {
+pub static V1: Sensor = Sensor {
     format: Format::KinectV1,
     first_names: ["HipCenter", "Spine", "ShoulderCenter"],
     parents: &[-1, 0, 1, 2, 2, 4, 5, 6, 2, 8, 9, 10, 0, 12, 13, 14, 0, 16, 17, 18],
     chest: NECK,
 };
 
-pub static V2: Body = Body {
+pub static V2: Sensor = Sensor {
     format: Format::KinectV2,
     first_names: ["SpineBase", "SpineMid", "Neck"],
     parents: &[
@@ -81,7 +93,7 @@ pub static V2: Body = Body {
     chest: CHEST,
 };
 
-pub static AZURE: Body = Body {
+pub static AZURE: Sensor = Sensor {
     format: Format::KinectAzure,
     first_names: ["Pelvis", "SpineNavel", "Neck"],
     parents: &[
@@ -91,29 +103,42 @@ pub static AZURE: Body = Body {
     chest: CHEST,
 };
 
-/// Where Azure's SDK lists each joint.
-const AZURE_ORDER: [u8; 32] = [
-    0, 1, 3, 26, 5, 6, 7, 8, 12, 13, 14, 15, 18, 19, 20, 21, 22, 23, 24, 25, 2, 9, 10, 16, 17, 4,
-    11, 27, 28, 29, 30, 31,
-];
+/// The sensors, the oldest first.
+pub static SENSORS: [&Sensor; 3] = [&V1, &V2, &AZURE];
 
-pub static ALL: [&Body; 3] = [&V1, &V2, &AZURE];
-
-pub fn is_left(joint: usize) -> bool {
-    joint.checked_sub(HEAD).is_some_and(|shared| SHARED_NAMES[shared].ends_with("Left"))
+/// How much of a figure is tracked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Posture {
+    Standing,
+    /// The SDK's seated mode, which tracks nothing below the chest.
+    Seated,
 }
 
-impl Body {
-    /// Where its SDK lists a joint.
-    pub fn place_of(&self, joint: usize) -> usize {
-        if self.format == Format::KinectAzure { AZURE_ORDER[joint].into() } else { joint }
+impl Posture {
+    pub fn leaves_out(self, joint: usize) -> bool {
+        self == Self::Seated && is_below_chest(joint)
     }
+}
 
-    pub fn len(&self) -> usize {
+pub fn is_below_chest(joint: usize) -> bool {
+    matches!(joint, HIPS | SPINE | HIP_LEFT..=FOOT_RIGHT)
+}
+
+pub fn is_left(joint: usize) -> bool {
+    joint >= HEAD && SHARED_NAMES[joint - HEAD].ends_with("Left")
+}
+
+impl Sensor {
+    pub fn joint_count(&self) -> usize {
         self.parents.len()
     }
 
-    pub fn name(&self, joint: usize) -> &'static str {
+    /// Where the sensor's SDK lists a joint.
+    pub fn sdk_index(&self, joint: usize) -> usize {
+        if self.format == Format::KinectAzure { AZURE_ORDER[joint].into() } else { joint }
+    }
+
+    pub fn joint_name(&self, joint: usize) -> &'static str {
         match joint {
             ..HEAD => self.first_names[joint],
             CHEST if self.format == Format::KinectAzure => "SpineChest",
@@ -125,18 +150,13 @@ impl Body {
         usize::try_from(self.parents[joint]).ok()
     }
 
-    /// Whether seated mode leaves this joint out.
-    pub fn is_lower(&self, joint: usize) -> bool {
-        matches!(joint, HIPS | SPINE | HIP_LEFT..=FOOT_RIGHT)
-    }
-
-    /// The joints with each after its parent: the chest and the clavicles are numbered after their children.
-    pub fn parents_first(&self) -> impl Iterator<Item = usize> {
-        let is_early =
-            |&joint: &usize| joint == self.chest || matches!(joint, CLAVICLE_LEFT | CLAVICLE_RIGHT);
-        [HIPS, SPINE]
-            .into_iter()
-            .chain((NECK..self.len()).filter(is_early))
-            .chain((NECK..self.len()).filter(move |joint| !is_early(joint)))
+    /// All the joints, each after its parent.
+    pub fn parents_first(&self) -> Vec<usize> {
+        // Only the chest and the clavicles are numbered after their children.
+        let (early, others): (Vec<usize>, Vec<usize>) =
+            (NECK..self.joint_count()).partition(|&joint| {
+                joint == self.chest || matches!(joint, CLAVICLE_LEFT | CLAVICLE_RIGHT)
+            });
+        [vec![HIPS, SPINE], early, others].concat()
     }
 }
