@@ -1,4 +1,4 @@
-//! A film's cut list.
+//! `kf inspect` on a script, which prints a film's cut list.
 
 use std::path::Path;
 
@@ -11,65 +11,93 @@ use crate::frames::Timing;
 use crate::math::Precision;
 use crate::project::{CompiledScript, LoadOptions, Loader, Reel, Shot};
 
-fn number(number: f64) -> String {
-    Precision::DISPLAY.to_string(number)
-}
+const SHOT_HEADINGS: [&str; 7] =
+    ["Frames", "Seconds", "Shot", "Its frames", "Speed", "Fades", "Folder"];
 
-fn shot_row(shot: &Shot, reel: &Reel, timing: &Timing) -> [String; 7] {
-    let fades = [("in", shot.fade_in), ("out", shot.fade_out)]
-        .into_iter()
-        .filter(|&(_, length)| length > 0.0);
-    [
-        format!("{}-{}", shot.start, shot.end - 1.0),
-        format!("{:.2}-{:.2}", timing.seconds_at(shot.start), timing.seconds_at(shot.end)),
-        shot.name.clone(),
-        format!("{}-{}", number(shot.from), number(shot.own_time(shot.end - 1.0))),
-        number(shot.speed),
-        fades.map(|(way, length)| format!("{way} {length}")).collect::<Vec<_>>().join(", "),
-        reel.folder.clone(),
-    ]
-}
-
-fn in_columns<const N: usize>(rows: &[[String; N]]) -> String {
-    let widths: [usize; N] = std::array::from_fn(|column| {
-        rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)
-    });
-    let line = |row: &[String; N]| {
-        let cells: String =
-            row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect();
-        format!("{}\n", cells.trim_end())
-    };
-    rows.iter().map(line).collect()
-}
-
-fn titles_and_sounds(script: &CompiledScript) -> Vec<[String; 3]> {
-    let timeline = &script.timeline;
-    let titles = timeline.graph.titles.iter().map(|title| {
-        let frames = format!("frames {}-{}", title.from.ceil(), title.until.ceil() - 1.0);
-        ["title".into(), frames, timeline.first_words_of(title)]
-    });
-    let sounds = script.sounds.iter().map(|sound| {
-        ["sound".into(), format!("from {:.2} s", sound.at), name_of(&sound.path).to_owned()]
-    });
-    titles.chain(sounds).collect()
-}
-
+/// A script's length, and then its shots, titles and sounds if it has any.
 pub fn describe_film(path: &Path) -> Result<String> {
     let mut loader = Loader::default();
     let film = loader.film(path, &LoadOptions::default());
     let film = Reporting::default().accept(film, &loader.report)?;
-    let timing = film.timing();
+
+    let mut shot_rows = Vec::new();
+    if film.as_plain().is_none() {
+        shot_rows.push(SHOT_HEADINGS.map(String::from));
+    }
+    for (shot, source) in film.shots() {
+        shot_rows.push(shot_row(shot, source, film.timing()));
+    }
+
+    let mut sections = vec![
+        length_line(film.timing()),
+        in_columns(&shot_rows),
+        in_columns(&title_and_sound_rows(&film.script)),
+    ];
+    sections.retain(|section| !section.is_empty());
+    Ok(sections.join("\n"))
+}
+
+fn length_line(timing: &Timing) -> String {
+    let frames = plural(timing.frames as usize, "frame");
     let seconds = f64::from(timing.frames) / timing.fps;
-    let summary = format!(
-        "{} at {} a second, {seconds:.2} seconds\n",
-        plural(timing.frames as usize, "frame"),
-        number(timing.fps)
-    );
-    let heading =
-        ["Frames", "Seconds", "Shot", "Its frames", "Speed", "Fades", "Folder"].map(String::from);
-    let rows = film.shots().map(|(shot, reel)| shot_row(shot, reel, timing));
-    let cuts: Vec<_> =
-        film.as_plain().is_none().then_some(heading).into_iter().chain(rows).collect();
-    let parts = [summary, in_columns(&cuts), in_columns(&titles_and_sounds(&film.script))];
-    Ok(parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n"))
+    format!("{frames} at {} a second, {seconds:.2} seconds\n", format_number(timing.fps))
+}
+
+/// A shot's cell under each of [`SHOT_HEADINGS`].
+fn shot_row(shot: &Shot, source: &Reel, timing: &Timing) -> [String; 7] {
+    let last_frame = shot.end - 1.0;
+    [
+        format!("{}-{last_frame}", shot.start),
+        format!("{:.2}-{:.2}", timing.seconds_at(shot.start), timing.seconds_at(shot.end)),
+        shot.name.clone(),
+        format!("{}-{}", format_number(shot.from), format_number(shot.own_time(last_frame))),
+        format_number(shot.speed),
+        describe_fades(shot),
+        source.folder.clone(),
+    ]
+}
+
+fn describe_fades(shot: &Shot) -> String {
+    let mut fades = Vec::new();
+    if shot.fade_in > 0.0 {
+        fades.push(format!("in {}", shot.fade_in));
+    }
+    if shot.fade_out > 0.0 {
+        fades.push(format!("out {}", shot.fade_out));
+    }
+    fades.join(", ")
+}
+
+/// Each row says what the thing is, when it plays, and which one it is.
+fn title_and_sound_rows(script: &CompiledScript) -> Vec<[String; 3]> {
+    let mut rows = Vec::new();
+    for title in script.timeline.graph.titles.iter() {
+        let frames = format!("frames {}-{}", title.from.ceil(), title.until.ceil() - 1.0);
+        rows.push(["title".into(), frames, script.timeline.first_words_of(title)]);
+    }
+    for sound in &script.sounds {
+        let start = format!("from {:.2} s", sound.at);
+        rows.push(["sound".into(), start, name_of(&sound.path).to_owned()]);
+    }
+    rows
+}
+
+/// A line for each row, with its cells padded so that the columns line up.
+fn in_columns<const N: usize>(rows: &[[String; N]]) -> String {
+    let widths: [usize; N] = std::array::from_fn(|column| {
+        rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)
+    });
+
+    let mut text = String::new();
+    for row in rows {
+        let line: String =
+            row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect();
+        text += line.trim_end();
+        text.push('\n');
+    }
+    text
+}
+
+fn format_number(number: f64) -> String {
+    Precision::DISPLAY.to_string(number)
 }

@@ -1,25 +1,22 @@
-//! `kf inspect`.
+//! `kf inspect`, which tells a file's type and hands it to the describer of that type.
 
 mod film;
 mod model;
+mod recording;
+mod scene;
 mod table;
 
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use glam::DVec3;
+pub use scene::describe_scene;
 
 use super::console::{self, Reporting};
-use crate::diagnostic::{Report, plural, printable};
+use crate::diagnostic::{Problems, Report, printable};
+use crate::file_type::FileType;
 use crate::files::name_of;
-use crate::math::Precision;
-use crate::motion::{self, Clip, Format, ReadOptions};
-use crate::pov::split_section;
-use crate::project::Loader;
-use crate::scene::{Entry, Group, catalogue};
-use crate::script::quoted_if_needed;
-use crate::source::Sources;
+use crate::motion::{self, ReadOptions};
+use crate::source::{LARGEST_SOURCE, Source, Sources};
 
 /// Describe a film, a scene, a table, a model or a recording, with script lines to paste
 #[derive(clap::Args)]
@@ -33,113 +30,63 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let name = name_of(&arguments.file).to_ascii_lowercase();
-    if let Some(figure) = &arguments.onto {
-        return console::print(&printable(&model::describe_mapping(&arguments.file, figure)?));
-    }
-    if name.ends_with(".kfs") || arguments.file.is_dir() {
-        return console::print(&printable(&film::describe_film(&arguments.file)?));
-    }
-    if crate::model::is_model(&name) {
-        return console::print(&printable(&model::describe_model(&arguments.file)?));
-    }
-    if [".pov", ".inc", ".ini"].iter().any(|ending| split_section(&name).0.ends_with(ending)) {
-        return console::print(&printable(&list_handles(&arguments.file)?));
-    }
-    let has_table_name =
-        [".csv", ".tsv", ".dat", ".txt"].iter().any(|ending| name.ends_with(ending));
-    let mut report = Report::default();
-    match motion::read(&Sources::default(), &arguments.file, &ReadOptions::default(), &mut report) {
-        // A Kinect recording may be a CSV file too.
-        None if has_table_name && let Ok(source) = Sources::default().read_text(&arguments.file, crate::source::LARGEST_SOURCE) && let Some(text) = table::describe_table(&source) => {
-            console::print(&printable(&text))
-        }
-        clip => describe_recording(&arguments.file, &Reporting::default().accept(clip, &report)?),
-    }
+    let description = match &arguments.onto {
+        Some(figure) => model::describe_mapping(&arguments.file, figure)?,
+        None => describe(&arguments.file)?,
+    };
+    console::print(&printable(&description))
 }
 
-/// A table of what a script can animate in a scene.
+#[deprecated(note = "use inspect::describe_scene")]
 pub fn list_handles(path: &Path) -> Result<String> {
-    let (scene, finder) = Loader::default().scene(path)?;
-    let entries = catalogue(scene, finder);
-    let place = |entry: &Entry| format!("{}:{}", entry.file, entry.line);
-    let widest =
-        |width: &dyn Fn(&Entry) -> usize| entries.iter().map(width).max().unwrap_or(0).min(32);
-    let (places, labels) =
-        (widest(&|entry| place(entry).chars().count()), widest(&|entry| entry.label.len()));
-    let mut text = String::new();
-    for (group, heading) in [
-        (Group::Camera, "Camera"),
-        (Group::Value, "Values"),
-        (Group::Object, "Objects"),
-        (Group::Light, "Lights"),
-    ] {
-        writeln!(text, "{heading}")?;
-        let members: Vec<&Entry> = entries.iter().filter(|entry| entry.group == group).collect();
-        for entry in &members {
-            writeln!(
-                text,
-                "  {:places$}  {:labels$}  {}",
-                place(entry),
-                entry.label,
-                entry.statement
-            )?;
-        }
-        if members.is_empty() {
-            writeln!(
-                text,
-                "  none{}",
-                if group == Group::Camera {
-                    " in its own files, but CAMERA:orbit=360 * time / 6 still works"
-                } else {
-                    ""
-                }
-            )?;
-        }
-    }
-    Ok(text)
+    describe_scene(path)
 }
 
-fn describe_recording(file: &Path, clip: &Clip) -> Result<()> {
-    let number = |number: f64| Precision::DISPLAY.to_string(number);
-    let size = clip.played_extent();
-    let mut text = String::new();
-    writeln!(text, "format  {}", clip.format)?;
-    writeln!(text, "rate    {} rows a second", number(clip.rate))?;
-    writeln!(
-        text,
-        "length  {}, {} seconds",
-        plural(clip.rows, "row"),
-        number((clip.rows - 1) as f64 / clip.rate)
-    )?;
-    writeln!(text, "size    {} along x, y and z", size.to_array().map(number).join(" by "))?;
-    writeln!(text, "joints  {}\n", clip.joints.len())?;
-
-    let children = |parent| {
-        (0..clip.joints.len())
-            .rev()
-            .filter(|&joint| clip.joints[joint].parent == parent)
-            .collect::<Vec<_>>()
-    };
-    let mut pending: Vec<(usize, usize)> =
-        children(None).into_iter().map(|root| (root, 0)).collect();
-    while let Some((joint, depth)) = pending.pop() {
-        writeln!(text, "{}{}", "  ".repeat(depth), clip.joints[joint].name)?;
-        pending.extend(children(Some(joint)).into_iter().map(|child| (child, depth + 1)));
+fn describe(path: &Path) -> Result<String> {
+    // A folder stands for the script in it.
+    if path.is_dir() {
+        return film::describe_film(path);
     }
-    writeln!(text, "\n{}", motion_line(file, clip, size))?;
-    console::print(&printable(&text))
+    match FileType::from_name(name_of(path)) {
+        Some(FileType::Script) => film::describe_film(path),
+        Some(FileType::Scene | FileType::Ini) => describe_scene(path),
+        Some(FileType::Gltf) => model::describe_model(path),
+        Some(FileType::Bvh | FileType::NtuSkeleton | FileType::Table) | None => {
+            describe_recording_or_table(path)
+        }
+    }
 }
 
-fn motion_line(file: &Path, clip: &Clip, size: DVec3) -> String {
-    let path = quoted_if_needed(&file.display().to_string());
-    // Kinect recordings are upright and in metres already.
-    let options = match clip.format {
-        _ if clip.is_z_up() => ":up=z:height=1.8",
-        Format::Bvh if size.y > 1e-9 => ":height=1.8",
-        _ => "",
+fn describe_recording_or_table(path: &Path) -> Result<String> {
+    let sources = Sources::default();
+    let mut report = Report::default();
+    let source = match sources.read_text(path, LARGEST_SOURCE) {
+        Ok(source) => source,
+        Err(cause) => {
+            report.push(motion::unreadable(path, &cause));
+            return Reporting::default().accept(None, &report);
+        }
     };
-    let time =
-        clip.time_column.as_ref().map(|column| format!(":time={}", quoted_if_needed(column)));
-    format!("MOTION:Actor:{path}{options}{}", time.unwrap_or_default())
+
+    let mut problems = Problems::default();
+    let clip = motion::parse(&source, &ReadOptions::default(), &mut problems);
+
+    // A table is a Kinect recording only if its columns make a body, which takes reading them.
+    if clip.is_err()
+        && is_table(&source)
+        && let Some(description) = table::describe_table(&source)
+    {
+        return Ok(description);
+    }
+
+    let clip = problems.note(clip);
+    report.add(&sources, source.id, problems);
+    let clip = Reporting::default().accept(clip, &report)?;
+    recording::describe_recording(path, &clip)
+}
+
+/// Whether a file is a table by both its name and its text.
+fn is_table(source: &Source) -> bool {
+    FileType::from_name(&source.path) == Some(FileType::Table)
+        && FileType::detect(&source.path, &source.text()) == FileType::Table
 }
