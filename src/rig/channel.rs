@@ -4,11 +4,16 @@ use glam::DVec3;
 
 use crate::math::{Axis, Value};
 
+/// One property of a bone. Its rotation applies `Angle`, then `Rotate`, then `Orient`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Channel {
+    /// The turn about the hinge.
     Angle,
+    /// The turns about x, y and z, each blended by itself.
     Rotate,
+    /// One of those turns, which overrules that part of `Rotate`.
     RotatePart(Axis),
+    /// A whole rotation, blended along the shortest arc.
     Orient,
     Translate,
     Scale,
@@ -28,7 +33,7 @@ impl Channel {
         Self::Length,
     ];
 
-    /// Its place in [`Self::ALL`].
+    /// The channel's index in [`Self::ALL`].
     pub fn index(self) -> usize {
         match self {
             Self::Angle => 0,
@@ -41,18 +46,19 @@ impl Channel {
         }
     }
 
+    /// What follows a bone's name and a dot in a script.
     pub fn name(self) -> &'static str {
-        [
-            "angle",
-            "rotate",
-            "rotate.x",
-            "rotate.y",
-            "rotate.z",
-            "orient",
-            "translate",
-            "scale",
-            "length",
-        ][self.index()]
+        match self {
+            Self::Angle => "angle",
+            Self::Rotate => "rotate",
+            Self::RotatePart(Axis::X) => "rotate.x",
+            Self::RotatePart(Axis::Y) => "rotate.y",
+            Self::RotatePart(Axis::Z) => "rotate.z",
+            Self::Orient => "orient",
+            Self::Translate => "translate",
+            Self::Scale => "scale",
+            Self::Length => "length",
+        }
     }
 
     pub fn named(name: &str) -> Option<Self> {
@@ -68,6 +74,7 @@ impl Channel {
         }
     }
 
+    /// Whether a value with this many parts can drive the channel.
     pub fn accepts(self, size: usize) -> bool {
         size == self.neutral().size() || (self == Self::Orient && size == 4)
     }

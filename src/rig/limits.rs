@@ -4,6 +4,7 @@ use glam::{DQuat, DVec3};
 
 use crate::math::{Axis, Order};
 
+/// The range that one angle may take, in degrees.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Limit {
     pub min: f64,
@@ -21,7 +22,12 @@ impl Limit {
         self.max - self.min
     }
 
-    /// `angle`, with whole turns added or removed to bring it as near the limit as can be.
+    /// The degrees that are left each way from `angle`.
+    pub fn room_from(self, angle: f64) -> Self {
+        Self { min: self.min - angle, max: self.max - angle }
+    }
+
+    /// Returns `angle` with whole turns added or removed to bring it as near the limit as can be.
     pub fn unwind(self, angle: f64) -> f64 {
         if self.clamp(angle) == angle {
             return angle;
@@ -30,7 +36,8 @@ impl Limit {
         angle - 360.0 * ((angle - anchor) / 360.0).round()
     }
 
-    /// Half the width, at most half a turn, less a hair so that rounding cannot cross the bounds.
+    /// How far inside each end `unwind` aims: half the width, but at most half a turn. It is a
+    /// little less, so that rounding cannot make the two ends cross.
     fn margin(self) -> f64 {
         (self.width() * 0.499_999).min(180.0)
     }
@@ -40,6 +47,7 @@ impl Limit {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Limits {
     pub order: Order,
+    /// The limits about x, y and z.
     pub axes: [Limit; 3],
 }
 
@@ -56,16 +64,21 @@ impl Limits {
         self.axes[axis.index()]
     }
 
-    fn each(&self, angles: DVec3, apply: fn(Limit, f64) -> f64) -> DVec3 {
-        DVec3::from_array(std::array::from_fn(|index| apply(self.axes[index], angles[index])))
-    }
-
+    /// Applies [`Limit::clamp`] to the angle about each axis.
     pub fn clamp(&self, angles: DVec3) -> DVec3 {
-        self.each(angles, Limit::clamp)
+        let [x, y, z] = self.axes;
+        DVec3::new(x.clamp(angles.x), y.clamp(angles.y), z.clamp(angles.z))
     }
 
+    /// Applies [`Limit::unwind`] to the angle about each axis.
     pub fn unwind(&self, angles: DVec3) -> DVec3 {
-        self.each(angles, Limit::unwind)
+        let [x, y, z] = self.axes;
+        DVec3::new(x.unwind(angles.x), y.unwind(angles.y), z.unwind(angles.z))
+    }
+
+    /// How far some angles are outside the limits, squared.
+    fn excess(&self, angles: DVec3) -> f64 {
+        self.clamp(angles).distance_squared(angles)
     }
 
     /// Whether the middle angle may pass 90 degrees. Doing so adds half a turn to both others, so
@@ -81,12 +94,14 @@ impl Limits {
     /// The angles of `rotation` that come nearest to keeping the limits.
     pub fn angles_of(&self, rotation: DQuat) -> DVec3 {
         let upright = self.unwind(self.order.angles(rotation));
+
+        // Every rotation has a second set of angles, whose middle one is beyond 90 degrees.
         let middle = self.order.0[1].index();
         let mut tipped = upright + 180.0;
         tipped[middle] = 180.0 - upright[middle];
         let tipped = self.unwind(tipped);
-        let excess = |angles: DVec3| self.clamp(angles).distance_squared(angles);
-        if self.middle_may_tip_over() && excess(tipped) < excess(upright) {
+
+        if self.middle_may_tip_over() && self.excess(tipped) < self.excess(upright) {
             tipped
         } else {
             upright
@@ -99,10 +114,23 @@ impl Limits {
             return false;
         }
         let angles = self.angles_of(*rotation);
-        let outside = !self.clamp(angles).abs_diff_eq(angles, 1e-9);
-        if outside {
+        let is_outside = !self.clamp(angles).abs_diff_eq(angles, 1e-9);
+        if is_outside {
             *rotation = self.order.rotation(self.clamp(angles));
         }
-        outside
+        is_outside
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn unwinding_takes_the_whole_turns_that_bring_an_angle_nearest() {
+        let limit = Limit { min: -20.0, max: 20.0 };
+        assert_eq!(limit.unwind(350.0), -10.0);
+        assert_eq!(limit.unwind(-620.0), 100.0);
+        assert_eq!(Limit { min: 0.0, max: 720.0 }.unwind(400.0), 400.0);
     }
 }

@@ -1,12 +1,20 @@
-//! Bones, their limits, and inverse kinematics. Angles are in degrees throughout.
+//! The controls of a script's bones: their channels, their limits, and inverse kinematics.
+//!
+//! Angles are in degrees throughout. The spaces are those of [`crate::skeleton`], but that a bone
+//! with a pivot has its joint there, and not at the origin of its joint space.
 
 mod bone;
 mod channel;
-mod figure;
 pub mod ik;
 mod limits;
+mod mannequin;
 
 pub use bone::{Bone, BoneId, BonePose, rotate_angles};
 pub use channel::Channel;
-pub use figure::{BodyPart, Part, Segment, mannequin};
 pub use limits::{Limit, Limits};
+pub use mannequin::{BodyPart, MannequinShape, PosedBone, mannequin};
+
+#[deprecated(note = "use MannequinShape")]
+pub type Part = MannequinShape;
+#[deprecated(note = "use PosedBone")]
+pub type Segment = PosedBone;
