@@ -4,8 +4,8 @@ use glam::{DQuat, DVec3};
 
 use super::skeleton::{on_ground, yaw_of};
 use super::{Skeleton, Take};
-use crate::math::{arc, median, mix};
-use crate::skeleton::Pose;
+use crate::math::{median, mix};
+use crate::skeleton::{Pose, TwoBoneChain};
 
 const SAMPLES: u32 = 120;
 
@@ -47,8 +47,6 @@ impl Skeleton {
     pub(super) fn move_foot(&self, pose: &mut Pose, leg: [usize; 3], shift: DVec3) {
         let placed = self.place(pose);
         let [hip, knee, ankle] = leg.map(|joint| placed[joint].affine.translation);
-        let (thigh, shin, goal) = (hip.distance(knee), knee.distance(ankle), ankle + shift);
-        let (along, reach) = (goal - hip).normalize_and_length();
         let sides = self
             .human
             .iter()
@@ -56,16 +54,10 @@ impl Skeleton {
             .map(|leg| placed[leg[0]].affine.translation);
         let forward = sides.reduce(|left, right| DVec3::Y.cross(left - right)).unwrap_or_default();
         // A straight leg has no bend of its own to follow.
-        let bend = ((knee - hip).reject_from(ankle - hip) + forward * 0.05)
-            .reject_from_normalized(along)
-            .normalize_or_zero();
-        let ahead = ((thigh * thigh - shin * shin + reach * reach) / (2.0 * reach)).min(thigh);
-        let bent = hip + along * ahead + bend * (thigh * thigh - ahead * ahead).max(0.0).sqrt();
-        if !bent.is_finite() {
-            return;
-        }
-        let upper = arc(knee - hip, bent - hip, DVec3::X);
-        let lower = arc(upper * (ankle - knee), goal - bent, DVec3::X) * upper;
+        let chain = TwoBoneChain { root: hip, middle: knee, tip: ankle };
+        let bend_toward = chain.bend_direction() + forward * 0.05;
+        let Some(turns) = chain.reach(ankle + shift, bend_toward) else { return };
+        let (upper, lower) = (turns.upper, turns.lower);
         for (joint, [above, own]) in leg.into_iter().zip([
             [DQuat::IDENTITY, upper],
             [upper, lower],

@@ -14,7 +14,9 @@ mod pose;
 #[cfg(test)]
 pub mod testing;
 mod tree;
+mod two_bone;
 
 pub use names::tidy_names;
 pub use pose::{JointPose, Pose};
 pub use tree::{Joint, PlacedJoint, Skeleton};
+pub use two_bone::TwoBoneChain;

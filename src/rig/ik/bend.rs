@@ -2,157 +2,204 @@
 
 use glam::{DQuat, DVec3};
 
-use super::link::Handle;
-use super::{Link, tip};
-use crate::math::{bisect, square_to, turn_angle};
+use super::chain::tip;
+use super::link::{Link, TurnAxis};
+use crate::math::{bisect, perpendicular_part, turn_angle};
+use crate::skeleton::TwoBoneChain;
 
-/// A side with fewer degrees than this is slack, not somewhere to bend to.
+/// A side of straight that has fewer degrees than this is only slack, and nowhere to bend to.
 const SLACK: f64 = 45.0;
 
-#[derive(Clone, Copy, Debug)]
-struct Joint {
-    start: Link,
-    /// In the link's own frame.
-    axis: DVec3,
-    /// The turn that would straighten it.
-    to_straight: f64,
-    /// 1 or -1: the way that it curls.
-    side: f64,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Bend {
-    joints: Vec<Joint>,
-}
+/// The most steps in which a long chain is curled before the right curl is bracketed.
+const CURL_STEPS: u32 = 12;
 
 /// Which way the joints bend.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Side {
-    /// As they are keyed, or as their limits suggest.
+pub enum BendSide {
+    /// Each bends as it is keyed, or as its limits suggest.
     Natural,
+    /// Each bends the opposite way from that.
     Flipped,
-    /// Those that are free to choose curl about this axis, in the chain's frame.
+    /// Those that are free to choose curl about this axis, which is in chain space.
     About(DVec3),
 }
 
-impl Bend {
-    pub fn span_distance(&mut self, links: &mut [Link], distance: f64, side: Side) {
-        self.survey(links, side);
-        match links {
-            [_] => {}
-            [root, elbow] => bend_elbow(root.offset, elbow, &self.joints[0], distance),
-            _ => self.bend_all(links, distance, side == Side::Flipped),
-        }
-    }
+/// How one joint will bend.
+#[derive(Clone, Copy, Debug)]
+struct JointBend {
+    /// The link before it bends.
+    start: Link,
+    /// The axis that it bends about, in joint space.
+    axis: DVec3,
+    /// The degrees about that axis that would straighten it.
+    to_straight: f64,
+    /// The way that it curls: 1 or -1, or 0 while that is undecided.
+    sign: f64,
+}
 
-    /// Decides how each joint will bend.
-    pub fn survey(&mut self, links: &[Link], wanted: Side) {
+impl JointBend {
+    /// `incoming` is the bone before the link, in the link's joint space. `to_chain` is the rotation
+    /// from that space to chain space.
+    fn new(link: Link, incoming: DVec3, to_chain: DQuat, side: BendSide) -> Self {
+        let TurnAxis { axis, room } = link.bend_axis(incoming);
+        let to_straight = turn_angle(link.offset, incoming, axis);
+        let room_forward = (room.max - to_straight).min(180.0);
+        let room_backward = (to_straight - room.min).min(180.0);
+        let may_choose = room_forward.min(room_backward) >= SLACK || room_forward == room_backward;
+
+        if may_choose && let BendSide::About(normal) = side {
+            let axis = to_chain.conjugate() * normal;
+            let to_straight = turn_angle(link.offset, incoming, axis);
+            return Self { start: link, axis, to_straight, sign: 1.0 };
+        }
+        let sign = if may_choose && to_straight.abs() > 1e-7 {
+            -to_straight.signum()
+        } else if room_forward != room_backward {
+            (room_forward - room_backward).signum()
+        } else {
+            0.0
+        };
+        Self { start: link, axis, to_straight, sign }
+    }
+}
+
+/// How each joint after the root will bend.
+#[derive(Clone, Debug, Default)]
+pub struct BendPlan {
+    joints: Vec<JointBend>,
+}
+
+impl BendPlan {
+    /// Decides how each joint will bend, in place of any earlier plan.
+    pub fn plan(&mut self, links: &[Link], side: BendSide) {
         self.joints.clear();
-        let (mut incoming, mut carrier, mut lead) = (links[0].offset, links[0].rotation, None);
+        let mut incoming = links[0].offset;
+        let mut to_chain = links[0].rotation;
+        // This is the axis that the first joint with a preference curls about, in chain space.
+        let mut leading_axis = None;
         for &link in &links[1..] {
-            (incoming, carrier) = (link.rotation.conjugate() * incoming, carrier * link.rotation);
-            let Handle { mut axis, room } = link.bending_handle(incoming, link.offset);
-            let mut to_straight = turn_angle(link.offset, incoming, axis);
-            let forward = (room.max - to_straight).min(180.0);
-            let backward = (to_straight - room.min).min(180.0);
-            let is_two_sided = forward.min(backward) >= SLACK || forward == backward;
-            let mut side = if to_straight.abs() > 1e-7 && is_two_sided {
-                Some(-to_straight.signum())
-            } else {
-                (forward != backward).then(|| (forward - backward).signum())
-            };
-            if let Side::About(normal) = wanted
-                && is_two_sided
-            {
-                axis = carrier.conjugate() * normal;
-                (to_straight, side) = (turn_angle(link.offset, incoming, axis), Some(1.0));
+            incoming = link.rotation.conjugate() * incoming;
+            to_chain *= link.rotation;
+            let joint = JointBend::new(link, incoming, to_chain, side);
+            if leading_axis.is_none() && joint.sign != 0.0 {
+                leading_axis = Some(to_chain * joint.axis * joint.sign);
             }
-            lead = lead.or(side.map(|side| carrier * axis * side));
-            self.joints.push(Joint { start: link, axis, to_straight, side: side.unwrap_or(0.0) });
+            self.joints.push(joint);
             if link.offset != DVec3::ZERO {
                 incoming = link.offset;
             }
         }
 
-        // A joint with no preference follows the first that has one, or the two would make an S.
-        let mut carrier = links[0].rotation;
-        for joint in &mut self.joints {
-            carrier *= joint.start.rotation;
-            if joint.side == 0.0 {
-                let opposes = lead.is_some_and(|lead| lead.dot(carrier * joint.axis) < -0.5);
-                joint.side = if opposes { -1.0 } else { 1.0 };
-            }
-            if wanted == Side::Flipped {
-                joint.side = -joint.side;
+        self.decide_remaining_signs(links[0].rotation, leading_axis);
+        if side == BendSide::Flipped {
+            for joint in &mut self.joints {
+                joint.sign = -joint.sign;
             }
         }
     }
 
-    /// Straightens or curls every joint alike, which keeps the keyed shape as far as it can.
-    fn bend_all(&self, links: &mut [Link], distance: f64, flipped: bool) {
-        // An amount from -1 to 0 goes from straight to keyed; above 0 it is degrees of curl.
-        let mut span = |amount: f64| {
-            for (link, joint) in links[1..].iter_mut().zip(&self.joints) {
-                let straightening = if flipped { 1.0 } else { (-amount).max(0.0) };
-                *link = joint.start;
-                link.turn(
-                    joint.axis,
-                    straightening * joint.to_straight + amount.max(0.0) * joint.side,
-                );
+    /// A joint with no preference follows the first that has one, or the two would make an S.
+    fn decide_remaining_signs(&mut self, root_rotation: DQuat, leading_axis: Option<DVec3>) {
+        let mut to_chain = root_rotation;
+        for joint in &mut self.joints {
+            to_chain *= joint.start.rotation;
+            if joint.sign == 0.0 {
+                let axis = to_chain * joint.axis;
+                let opposes = leading_axis.is_some_and(|leading| leading.dot(axis) < -0.5);
+                joint.sign = if opposes { -1.0 } else { 1.0 };
             }
-            tip(links).length()
-        };
-        let amount = if span(0.0) > distance {
-            let step = 90.0 / (self.joints.len() + 1) as f64;
-            // Once the chain has curled right round, more curl takes the tip away again.
-            let mut wants_more = |amount: f64| {
-                let now = span(amount);
-                now > distance && span(amount + 0.01 * step) < now
-            };
-            let steps = (1..12).find(|&count| !wants_more(f64::from(count) * step)).unwrap_or(12);
-            bisect(f64::from(steps - 1) * step, f64::from(steps) * step, wants_more)
-        } else if span(-1.0) <= distance * (1.0 + 1e-14) {
-            -1.0
-        } else {
-            bisect(0.0, -1.0, |amount| span(amount) <= distance)
-        };
-        span(amount);
+        }
     }
 
-    /// The axis that the first joint curls about, in the chain's frame.
+    /// Makes a plan, and bends the chain by it until its tip is `distance` from its root.
+    pub fn bend_to_span(&mut self, links: &mut [Link], distance: f64, side: BendSide) {
+        self.plan(links, side);
+        match links {
+            [_] => {}
+            [root, elbow] => self.bend_elbow(root, elbow, distance),
+            _ => {
+                let curl = self.find_curl(links, distance, side);
+                self.curl(links, curl, side);
+            }
+        }
+    }
+
+    fn bend_elbow(&self, root: &Link, elbow: &mut Link, distance: f64) {
+        let joint = &self.joints[0];
+        // The chain is given in the elbow's joint space, as its axis is.
+        let upper = elbow.rotation.conjugate() * root.offset;
+        let chain = TwoBoneChain { root: -upper, middle: DVec3::ZERO, tip: elbow.offset };
+        if let Some(angle) = chain.hinge_angle(joint.axis, distance) {
+            elbow.turn(joint.axis, joint.to_straight + joint.sign * angle);
+        }
+    }
+
+    /// The curl at which the chain spans `distance`, or comes nearest to it.
+    fn find_curl(&self, links: &mut [Link], distance: f64, side: BendSide) -> f64 {
+        if self.curl(links, 0.0, side) > distance {
+            self.find_tighter_curl(links, distance, side)
+        } else if self.curl(links, -1.0, side) <= distance * (1.0 + 1e-14) {
+            -1.0
+        } else {
+            bisect(0.0, -1.0, |curl| self.curl(links, curl, side) <= distance)
+        }
+    }
+
+    /// Finds the curl for a chain that spans more than `distance` as it is keyed.
+    fn find_tighter_curl(&self, links: &mut [Link], distance: f64, side: BendSide) -> f64 {
+        let step = 90.0 / (self.joints.len() + 1) as f64;
+        // Once the chain has curled right round, more curl takes the tip away again.
+        let mut needs_more = |curl: f64| {
+            let span = self.curl(links, curl, side);
+            span > distance && self.curl(links, curl + 0.01 * step, side) < span
+        };
+
+        let mut steps = 1;
+        while steps < CURL_STEPS && needs_more(f64::from(steps) * step) {
+            steps += 1;
+        }
+        bisect(f64::from(steps - 1) * step, f64::from(steps) * step, needs_more)
+    }
+
+    /// Straightens or curls every joint alike, which keeps the keyed shape as far as it can, and
+    /// returns the distance that the chain then spans.
+    ///
+    /// A `curl` from -1 to 0 goes from straight to the keyed pose. Above 0, it is degrees of further
+    /// bend. A flipped chain bends from straight, and not from its keyed pose.
+    fn curl(&self, links: &mut [Link], curl: f64, side: BendSide) -> f64 {
+        let straightening = if side == BendSide::Flipped { 1.0 } else { (-curl).max(0.0) };
+        for (link, joint) in links[1..].iter_mut().zip(&self.joints) {
+            *link = joint.start;
+            link.turn(joint.axis, straightening * joint.to_straight + curl.max(0.0) * joint.sign);
+        }
+        tip(links).length()
+    }
+
+    /// The axis that the first joint curls about, in chain space.
     pub fn normal(&self, links: &[Link]) -> DVec3 {
         match (links, self.joints.first()) {
             ([root, next, ..], Some(joint)) => {
-                root.rotation * (next.rotation * joint.axis) * joint.side
+                root.rotation * (next.rotation * joint.axis) * joint.sign
             }
             _ => links[0].rotation * DVec3::Z,
         }
     }
 
-    /// The way that the joints stand out from the line to the tip, or would if the chain bent.
+    /// The way that the joints stand out from the line to the tip, or would if the chain bent. It is
+    /// in chain space.
     pub fn bulge(&self, links: &[Link]) -> DVec3 {
-        let (mut rotation, mut joint, mut joints) = (DQuat::IDENTITY, DVec3::ZERO, DVec3::ZERO);
+        let mut to_chain = DQuat::IDENTITY;
+        let mut position = DVec3::ZERO;
+        let mut sum_of_joints = DVec3::ZERO;
         for link in links {
-            joints += joint;
-            rotation *= link.rotation;
-            joint += rotation * link.offset;
+            sum_of_joints += position;
+            to_chain *= link.rotation;
+            position += to_chain * link.offset;
         }
-        let line = joint.normalize_or_zero();
-        let bulge = square_to(joints, line);
-        if bulge.length() > 1e-7 * joints.length() { bulge } else { line.cross(self.normal(links)) }
-    }
-}
 
-/// The law of cosines, in the plane square to the elbow's axis.
-fn bend_elbow(upper: DVec3, elbow: &mut Link, joint: &Joint, distance: f64) {
-    let (upper, lower) = (elbow.rotation.conjugate() * upper, elbow.offset);
-    let in_plane = square_to(upper, joint.axis).length() * square_to(lower, joint.axis).length();
-    if in_plane <= 1e-12 * upper.length() * lower.length() {
-        return;
+        let line = position.normalize_or_zero();
+        let bulge = perpendicular_part(sum_of_joints, line);
+        let is_bent = bulge.length() > 1e-7 * sum_of_joints.length();
+        if is_bent { bulge } else { line.cross(self.normal(links)) }
     }
-    let dot = (distance * distance - upper.length_squared() - lower.length_squared()) / 2.0;
-    let cos = (dot - upper.dot(joint.axis) * lower.dot(joint.axis)) / in_plane;
-    // The arc cosine would magnify the last bit of a straight arm into a visible millionth.
-    let cos = if cos.abs() > 1.0 - 1e-14 { cos.signum() } else { cos };
-    elbow.turn(joint.axis, joint.to_straight + joint.side * libm::acos(cos).to_degrees());
 }
