@@ -1,64 +1,42 @@
-//! Finds where expressions, blocks and declarations end, without understanding them.
+//! Steps over expressions, brackets and objects in a scene's code, without evaluating them.
+//!
+//! Each `skip_` method returns `None` if the code does not go on as expected, so that callers can
+//! give up with `?`. Unless it says otherwise, the cursor may then have moved.
 
-use super::{Kind, Lexer, Token, is_reserved};
+use super::keywords::{is_builtin_value, is_closed_by_end, is_reserved, starts_value};
+use super::lexer::{Lexer, Token, TokenKind};
 
-/// Reserved words that are values by themselves.
-const VALUE_WORDS: [&str; 26] = [
-    "x",
-    "y",
-    "z",
-    "t",
-    "u",
-    "v",
-    "pi",
-    "clock",
-    "clock_delta",
-    "clock_on",
-    "final_clock",
-    "final_frame",
-    "frame_number",
-    "initial_clock",
-    "initial_frame",
-    "image_width",
-    "image_height",
-    "version",
-    "now",
-    "on",
-    "off",
-    "yes",
-    "no",
-    "true",
-    "false",
-    "input_file_name",
-];
-/// The reserved words that make a value of the arguments after them.
-const FUNCTIONS: &str = "abs acos acosh asc asin asinh atan atan2 atanh bitwise_and bitwise_or bitwise_xor ceil chr concat cos cosh datetime \
-    defined degrees dimension_size dimensions div exp file_exists floor inside int ln log max max_extent min min_extent mod pow radians rand seed select \
-    sin sinh sqrt str strcmp strlen strlwr strupr substr tan tanh trace val vaxis_rotate vcross vdot vlength vnormalize vrotate vstr vturbulence";
-const OBJECTS: &str = "bicubic_patch blob box cone cubic cylinder difference disc height_field intersection isosurface julia_fractal lathe lemon \
-    light_group light_source merge mesh mesh2 object ovus parametric plane poly polygon polynomial prism quadric quartic smooth_triangle sor sphere \
-    sphere_sweep superellipsoid text torus triangle union composite";
-
-/// Whether a word can start a number, a vector or a string.
-pub fn starts_value(word: &str) -> bool {
-    !is_reserved(word)
-        || VALUE_WORDS.contains(&word)
-        || FUNCTIONS.split(' ').any(|function| function == word)
+/// A kind of bracket that comes in pairs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bracket {
+    Round,
+    Square,
+    Curly,
 }
 
-pub fn is_object(word: &str) -> bool {
-    OBJECTS.split(' ').any(|object| object == word)
+impl Bracket {
+    fn opening(self) -> u8 {
+        match self {
+            Self::Round => b'(',
+            Self::Square => b'[',
+            Self::Curly => b'{',
+        }
+    }
+
+    fn closing(self) -> u8 {
+        match self {
+            Self::Round => b')',
+            Self::Square => b']',
+            Self::Curly => b'}',
+        }
+    }
 }
 
-fn opens_branch(directive: &str) -> bool {
-    matches!(directive, "if" | "ifdef" | "ifndef" | "while" | "for" | "switch" | "macro")
-}
-
-/// A place in a file's code.
+/// A position in a file's code, and an iterator over the tokens after it that are not comments.
 #[derive(Clone, Debug)]
 pub struct Cursor<'a> {
     lexer: Lexer<'a>,
-    /// Where the last token taken ends.
+    /// The offset at which the last token that was taken ends.
     pub end: usize,
 }
 
@@ -66,9 +44,9 @@ impl<'a> Iterator for Cursor<'a> {
     type Item = Token<'a>;
 
     fn next(&mut self) -> Option<Token<'a>> {
-        self.lexer
-            .find(|token| token.kind != Kind::Comment)
-            .inspect(|token| self.end = token.span.end)
+        let token = self.lexer.find(|token| token.kind != TokenKind::Comment)?;
+        self.end = token.span.end;
+        Some(token)
     }
 }
 
@@ -81,125 +59,203 @@ impl<'a> Cursor<'a> {
         self.clone().next()
     }
 
-    pub fn take_if(&mut self, wanted: impl FnOnce(&Token<'a>) -> bool) -> Option<Token<'a>> {
-        self.peek().filter(wanted).and_then(|_| self.next())
+    /// Whether the next token is this symbol.
+    pub fn is_at(&self, symbol: u8) -> bool {
+        self.peek().is_some_and(|token| token.is(symbol))
     }
 
+    /// The tokens from here on that start before `offset`.
+    pub fn tokens_before(&self, offset: usize) -> impl Iterator<Item = Token<'a>> + use<'a> {
+        self.clone().take_while(move |token| token.span.start < offset)
+    }
+
+    /// Takes the next token if it passes a test.
+    pub fn next_if(&mut self, is_wanted: impl FnOnce(&Token<'a>) -> bool) -> Option<Token<'a>> {
+        if is_wanted(&self.peek()?) { self.next() } else { None }
+    }
+
+    /// Takes the next token if it is one of these symbols, and returns whether it was.
     pub fn eat(&mut self, symbols: &[u8]) -> bool {
-        self.take_if(|token| token.is_any(symbols)).is_some()
+        self.next_if(|token| token.is_any(symbols)).is_some()
     }
 
-    /// Passes the rest of a pair of brackets whose first has been taken. Each branch of an `#if`
-    /// may open or close the same ones, so only the last branch counts.
-    pub fn close(&mut self, [open, close]: [u8; 2]) -> Option<()> {
-        let (mut depth, mut at_branches) = (1, Vec::new());
+    /// Skips a pair of brackets and their contents. If no such bracket is next, the cursor stays put.
+    pub fn skip_brackets(&mut self, bracket: Bracket) -> Option<()> {
+        self.next_if(|token| token.is(bracket.opening()))?;
+        self.skip_to_closing(bracket)
+    }
+
+    #[deprecated(note = "ask ParsedFile::blocks, or use skip_brackets(Bracket::Curly)")]
+    pub fn group(&mut self, _braces: [u8; 2]) -> Option<()> {
+        self.skip_brackets(Bracket::Curly)
+    }
+
+    /// Skips the indices of an array's element, if there are any.
+    pub fn skip_indices(&mut self) {
+        while self.skip_brackets(Bracket::Square).is_some() {}
+    }
+
+    /// Skips the rest of a pair of brackets whose first has been taken. Each branch of an `#if` may
+    /// open or close the same brackets, so only the last branch counts.
+    fn skip_to_closing(&mut self, bracket: Bracket) -> Option<()> {
+        let mut depth = 1;
+        let mut depths_at_directives = Vec::new();
         while depth > 0 {
             let token = self.next()?;
-            depth += i32::from(token.is(open)) - i32::from(token.is(close));
-            match token.is(b'#').then(|| self.peek()).flatten().map_or("", |word| word.word()) {
-                "else" | "elseif" => depth = at_branches.last().copied().unwrap_or(depth),
-                "end" => drop(at_branches.pop()),
-                directive if opens_branch(directive) => at_branches.push(depth),
+            if token.is(bracket.opening()) {
+                depth += 1;
+            } else if token.is(bracket.closing()) {
+                depth -= 1;
+            } else if token.is(b'#') {
+                match self.peek()?.word() {
+                    "else" | "elseif" => depth = *depths_at_directives.last().unwrap_or(&depth),
+                    "end" => _ = depths_at_directives.pop(),
+                    directive if is_closed_by_end(directive) => depths_at_directives.push(depth),
+                    _ => {}
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// Skips the rest of a directive such as `#if`, with its `#end`.
+    pub fn skip_to_end_directive(&mut self) -> Option<()> {
+        let mut depth = 1;
+        while depth > 0 {
+            self.find(|token| token.is(b'#'))?;
+            match self.next()?.word() {
+                "end" => depth -= 1,
+                directive if is_closed_by_end(directive) => depth += 1,
                 _ => {}
             }
         }
         Some(())
     }
 
-    /// Passes a pair of brackets, if one is next.
-    pub fn group(&mut self, brackets: [u8; 2]) -> Option<()> {
-        self.eat(&brackets[..1]).then(|| self.close(brackets))?
-    }
-
-    /// Passes the rest of a directive that `#end` closes.
-    pub fn close_directive(&mut self) -> Option<()> {
-        let mut depth = 1;
-        while depth > 0 {
-            self.find(|token| token.is(b'#'))?;
-            let directive = self.next()?.word();
-            depth += i32::from(opens_branch(directive)) - i32::from(directive == "end");
-        }
-        Some(())
-    }
-
-    /// Passes an expression. If none is next, it stays where it is.
-    pub fn expression(&mut self) -> Option<()> {
+    /// Skips an expression. If none is next, the cursor stays put.
+    pub fn skip_expression(&mut self) -> Option<()> {
         let mut ahead = self.clone();
-        ahead.operand()?;
+        ahead.skip_operand()?;
         while ahead.eat(b"+-*/") {
-            ahead.operand()?;
+            ahead.skip_operand()?;
         }
         *self = ahead;
         Some(())
     }
 
-    fn operand(&mut self) -> Option<()> {
+    fn skip_operand(&mut self) -> Option<()> {
         while self.eat(b"+-!") {}
+
         let token = self.next()?;
         match token.kind {
-            Kind::Number | Kind::Text => {}
-            Kind::Symbol(b'(') => self.close(*b"()")?,
-            Kind::Symbol(b'<') => self.close_vector()?,
-            Kind::Symbol(b'#') if self.next().is_some_and(|word| opens_branch(word.word())) => {
-                self.close_directive()?
+            TokenKind::Number | TokenKind::Text => {}
+            TokenKind::Symbol(b'(') => self.skip_to_closing(Bracket::Round)?,
+            TokenKind::Symbol(b'<') => self.skip_rest_of_vector()?,
+            TokenKind::Symbol(b'#') if is_closed_by_end(self.next()?.word()) => {
+                self.skip_to_end_directive()?;
             }
-            Kind::Word if starts_value(token.word()) => {
-                if !VALUE_WORDS.contains(&token.word()) {
-                    self.group(*b"()");
+            TokenKind::Word if starts_value(token.word()) => {
+                if !is_builtin_value(token.word()) {
+                    self.skip_brackets(Bracket::Round);
                 }
-                while self.group(*b"[]").is_some() {}
+                self.skip_indices();
             }
             _ => return None,
         }
+
+        // Components such as `.x` belong to the operand.
         while self.eat(b".") {
             self.next()?;
         }
         Some(())
     }
 
-    fn close_vector(&mut self) -> Option<()> {
+    fn skip_rest_of_vector(&mut self) -> Option<()> {
         let mut depth = 1;
         while depth > 0 {
             match self.next()?.kind {
-                Kind::Symbol(b'(') => self.close(*b"()")?,
-                Kind::Symbol(b'<') => depth += 1,
-                Kind::Symbol(b'>') => depth -= 1,
+                // Within parentheses, `<` and `>` may be comparisons.
+                TokenKind::Symbol(b'(') => self.skip_to_closing(Bracket::Round)?,
+                TokenKind::Symbol(b'<') => depth += 1,
+                TokenKind::Symbol(b'>') => depth -= 1,
                 _ => {}
             }
         }
         Some(())
     }
 
-    /// Passes an object, or any other thing with braces, or a call or a name that gives one.
-    pub fn thing(&mut self) -> Option<()> {
+    /// Skips an object or another block, or a name, a call or a directive that may give one.
+    pub fn skip_object(&mut self) -> Option<()> {
         let first = self.next()?;
         if first.is(b'#') {
             return match self.next()?.word() {
-                "include" => self.expression(),
-                directive => opens_branch(directive).then(|| self.close_directive())?,
+                "include" => self.skip_expression(),
+                directive if is_closed_by_end(directive) => self.skip_to_end_directive(),
+                _ => None,
             };
         }
-        (first.kind == Kind::Word).then_some(())?;
-        if is_reserved(first.word()) {
-            return self.group(*b"{}");
+        if !first.is_word() {
+            return None;
         }
-        self.group(*b"()");
-        while self.group(*b"[]").is_some() {}
+        if is_reserved(first.word()) {
+            return self.skip_brackets(Bracket::Curly);
+        }
+
+        self.skip_brackets(Bracket::Round);
+        self.skip_indices();
         Some(())
     }
 
-    /// After `#declare` or `#local`, takes the name, and whatever may stand before it.
-    pub fn declared_name(&mut self) -> Option<Token<'a>> {
+    /// Skips whatever a declaration may have after its `=`.
+    pub fn skip_declared_value(&mut self) -> Option<()> {
+        self.skip_expression().or_else(|| self.skip_object())
+    }
+
+    /// After `#declare` or `#local`, takes any modifiers such as `deprecated`, and then the name.
+    pub fn take_declared_name(&mut self) -> Option<Token<'a>> {
         let mut name = self.next()?;
-        while matches!(name.word(), "deprecated" | "once" | "optional" | "global" | "local")
-            || name.kind == Kind::Text
-        {
-            if self.peek()?.is_any(b"=[") {
-                break;
-            }
+        // A modifier that `=` or `[` follows is really the name.
+        while may_be_modifier(&name) && !self.peek()?.is_any(b"=[") {
             self.eat(b".");
             name = self.next()?;
         }
         Some(name)
+    }
+}
+
+/// Whether a token may come between `#declare` and the name. A string is `deprecated`'s message.
+fn may_be_modifier(token: &Token<'_>) -> bool {
+    token.kind == TokenKind::Text
+        || matches!(token.word(), "deprecated" | "once" | "optional" | "global" | "local")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::FileId;
+
+    fn cursor(code: &str) -> Cursor<'_> {
+        Cursor::new(Lexer::of_bytes(FileId::default(), code.as_bytes()))
+    }
+
+    fn first_expression(code: &str) -> Option<&str> {
+        let mut cursor = cursor(code);
+        cursor.skip_expression()?;
+        Some(&code[..cursor.end])
+    }
+
+    #[test]
+    fn an_expression_ends_where_no_operator_follows() {
+        assert_eq!(first_expression("-2 * A[1].x look_at 0"), Some("-2 * A[1].x"));
+        assert_eq!(first_expression("<(a > b), 0, 0> <1, 2>"), Some("<(a > b), 0, 0>"));
+        assert_eq!(first_expression("x (1)"), Some("x"));
+        assert_eq!(first_expression("sphere { 0, 1 }"), None);
+    }
+
+    #[test]
+    fn modifiers_come_before_a_declared_name() {
+        let name = cursor(r#"deprecated once "old" Size = 1;"#).take_declared_name();
+        assert_eq!(name.unwrap().word(), "Size");
+        assert_eq!(cursor("optional = 1;").take_declared_name().unwrap().word(), "optional");
     }
 }

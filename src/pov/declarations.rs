@@ -1,31 +1,23 @@
-//! The `#declare`s and `#local`s of one file.
+//! A `#declare` or `#local` of a single name.
 
-use std::collections::HashMap;
+use super::cursor::Cursor;
+use super::keywords::{is_colour_word, is_object, starts_value};
+use super::lexer::{Token, TokenKind};
 
-use super::{Cursor, Lexer, Nesting, Token, is_object, starts_value};
-
-const COLOUR_WORDS: [&str; 16] = [
-    "color", "colour", "rgb", "rgbf", "rgbt", "rgbft", "srgb", "srgbf", "srgbt", "srgbft", "red",
-    "green", "blue", "filter", "transmit", "alpha",
-];
-
-/// Whether a word starts a colour, or carries one on.
-pub fn is_colour_word(word: &str) -> bool {
-    COLOUR_WORDS.contains(&word)
-}
-
+/// A directive of the form `#declare Name = value` or `#local Name = value`.
 #[derive(Clone, Debug)]
 pub struct Declaration<'a> {
     pub name: Token<'a>,
-    /// Just after the `=`.
+    /// A cursor just after the `=`.
     pub value: Cursor<'a>,
     pub in_macro: bool,
-    /// Whether it is only a default, under an `#ifndef` of its own name.
+    /// Whether the declaration is only a default, under an `#ifndef` of its own name.
     pub is_default: bool,
 }
 
+/// What a declaration gives its name, judged by the first token of its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Declared {
+pub enum DeclarationKind {
     /// A number, a vector or a colour, unless a name or a call in it gives something else.
     Value,
     Object,
@@ -34,51 +26,16 @@ pub enum Declared {
 }
 
 impl Declaration<'_> {
-    pub fn kind(&self) -> Declared {
-        let Some(first) = self.value.peek() else { return Declared::Other };
+    pub fn kind(&self) -> DeclarationKind {
+        let Some(first) = self.value.peek() else { return DeclarationKind::Other };
+        if first.kind == TokenKind::Text || first.is(b'#') {
+            return DeclarationKind::Other;
+        }
         match first.word() {
-            "light_source" => Declared::Light,
-            word if is_object(word) => Declared::Object,
-            _ if first.kind == super::Kind::Text || first.is(b'#') => Declared::Other,
-            word if starts_value(word) || is_colour_word(word) => Declared::Value,
-            _ => Declared::Other,
+            "light_source" => DeclarationKind::Light,
+            word if is_object(word) => DeclarationKind::Object,
+            word if starts_value(word) || is_colour_word(word) => DeclarationKind::Value,
+            _ => DeclarationKind::Other,
         }
     }
-}
-
-/// Those of single names, in order.
-pub fn declarations(lexer: Lexer<'_>) -> Vec<Declaration<'_>> {
-    let (mut cursor, mut nesting, mut found) = (Cursor::new(lexer), Nesting::default(), Vec::new());
-    // The name that each `#ifndef` asks about, by the offset of its branch.
-    let mut tested = HashMap::new();
-    while cursor.any(|token| token.is(b'#'))
-        && let Some(directive) = cursor.next()
-    {
-        nesting.step(directive.word(), directive.span.start);
-        let mut after = cursor.clone();
-        match directive.word() {
-            "ifndef" => tested.extend(after.nth(1).map(|name| (directive.span.start, name.bytes))),
-            "declare" | "local" => {
-                let Some(name) =
-                    after.declared_name().filter(|name| !name.word().is_empty() && after.eat(b"="))
-                else {
-                    continue;
-                };
-                let is_default = nesting
-                    .branches()
-                    .iter()
-                    .rev()
-                    .take(8)
-                    .any(|branch| tested.get(branch) == Some(&name.bytes));
-                found.push(Declaration {
-                    name,
-                    value: after,
-                    in_macro: nesting.in_macro(),
-                    is_default,
-                });
-            }
-            _ => {}
-        }
-    }
-    found
 }

@@ -1,116 +1,128 @@
-//! POV-Ray's string expressions, as far as it takes to tell which files they may name.
+//! POV-Ray's string expressions, read as far as it takes to tell which files they may name.
 
-use std::iter::Peekable;
-
-use super::{Kind, Pattern, Token, is_reserved, is_wildcard};
+use super::cursor::Cursor;
+use super::keywords::is_reserved;
+use super::lexer::{Token, TokenKind};
+use super::pattern::{Pattern, is_wildcard};
 use crate::source::Span;
 
-/// An expression with more tokens or more depth than this is not followed.
+/// An expression with more tokens than this is not followed.
 const MOST_TOKENS: usize = 2000;
-const DEEPEST: usize = 16;
+/// An expression whose calls nest deeper than this is not followed.
+const DEEPEST_CALL: usize = 16;
 
+/// An expression that gives a string.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum StringExpression {
+    /// A literal, which may have wildcards in it, or the result of `str` or `vstr`.
     Text(Pattern),
     /// A variable, or any element of an array.
     Variable(String),
     Concat(Vec<Self>),
     Upper(Box<Self>),
     Lower(Box<Self>),
+    /// Some part of another string.
     Substring(Box<Self>),
-    /// Whatever this macro gives.
+    /// The result of the macro with this name.
     Call(String),
     Unknown,
 }
 
 impl StringExpression {
-    /// Reads the expression that `tokens` start with, if they could start one. The span is missing
-    /// if its end cannot be found.
-    pub fn read<'a>(tokens: impl Iterator<Item = Token<'a>>) -> Option<(Self, Option<Span>)> {
-        let mut tokens = tokens.take(MOST_TOKENS).peekable();
-        let first = tokens.peek()?.span;
-        let mut reader = Reader { tokens, last: first, is_lost: false };
-        let expression = reader.expression(0)?;
-        Some(match reader.is_lost {
-            true => (Self::Unknown, None),
-            false => (expression, Some(first.to(reader.last))),
-        })
+    /// Reads the expression at `cursor`, if the code there could be a string. The span is missing
+    /// if the expression's end cannot be found.
+    pub fn read(cursor: Cursor<'_>) -> Option<(Self, Option<Span>)> {
+        let first = cursor.peek()?.span;
+        let mut parser = StringParser { cursor, tokens_left: MOST_TOKENS, is_lost: false };
+        let expression = parser.expression(0)?;
+        if parser.is_lost {
+            return Some((Self::Unknown, None));
+        }
+        Some((expression, Some(Span { end: parser.cursor.end, ..first })))
     }
 }
 
-struct Reader<'a, Tokens: Iterator<Item = Token<'a>>> {
-    tokens: Peekable<Tokens>,
-    last: Span,
-    /// Set on meeting a directive, which could leave out any part of the expression.
+struct StringParser<'a> {
+    cursor: Cursor<'a>,
+    tokens_left: usize,
+    /// Whether the parser has given up. It does so on meeting a directive, because that could
+    /// leave out any part of the expression.
     is_lost: bool,
 }
 
-impl<'a, Tokens: Iterator<Item = Token<'a>>> Reader<'a, Tokens> {
+impl<'a> StringParser<'a> {
     fn next(&mut self) -> Option<Token<'a>> {
-        let token = self.tokens.next().filter(|token| !token.is(b'#'));
-        self.is_lost |= token.is_none();
-        token.inspect(|token| self.last = token.span)
+        if self.tokens_left > 0
+            && let Some(token) = self.cursor.next()
+            && !token.is(b'#')
+        {
+            self.tokens_left -= 1;
+            return Some(token);
+        }
+        self.is_lost = true;
+        None
     }
 
     fn eat(&mut self, symbol: u8) -> bool {
-        self.tokens.peek().is_some_and(|token| token.is(symbol)) && self.next().is_some()
+        self.tokens_left > 0 && self.cursor.is_at(symbol) && self.next().is_some()
     }
 
-    /// Passes the rest of a bracket that is open.
-    fn close(&mut self) {
+    /// Skips the rest of a pair of brackets whose first has been taken.
+    fn skip_to_closing(&mut self) {
         let mut depth = 1;
         while depth > 0
             && let Some(token) = self.next()
         {
-            depth += i32::from(token.is_any(b"([")) - i32::from(token.is_any(b")]"));
+            if token.is_any(b"([") {
+                depth += 1;
+            } else if token.is_any(b")]") {
+                depth -= 1;
+            }
         }
-    }
-
-    fn argument(&mut self, depth: usize) -> StringExpression {
-        let argument = self.expression(depth + 1).filter(|_| depth < DEEPEST);
-        self.is_lost |= argument.is_none();
-        argument.unwrap_or(StringExpression::Unknown)
     }
 
     fn expression(&mut self, depth: usize) -> Option<StringExpression> {
-        let Some(token) = self.next().filter(|_| depth <= DEEPEST) else {
-            return Some(StringExpression::Unknown);
+        let token = match self.next() {
+            Some(token) if depth <= DEEPEST_CALL => token,
+            _ => return Some(StringExpression::Unknown),
         };
-        match (token.kind, token.word()) {
-            (Kind::Text, _) => Some(StringExpression::Text(Pattern::new(
-                &String::from_utf8_lossy(token.contents()),
-            ))),
-            (Kind::Word, "input_file_name") => Some(StringExpression::Unknown),
-            (Kind::Word, name) if self.eat(b'(') => self.call(name, depth),
-            (Kind::Word, name) if name.bytes().any(is_wildcard) => Some(StringExpression::Unknown),
-            (Kind::Word, name) if !is_reserved(name) => {
-                let mut variable = StringExpression::Variable(name.to_owned());
-                loop {
-                    if self.eat(b'[') {
-                        self.close();
-                    } else if self.eat(b'.') {
-                        // An entry of a dictionary.
-                        self.next();
-                        variable = StringExpression::Unknown;
-                    } else {
-                        return Some(variable);
-                    }
-                }
-            }
-            _ => None,
+        if token.kind == TokenKind::Text {
+            let text = String::from_utf8_lossy(token.contents());
+            return Some(StringExpression::Text(Pattern::new(&text)));
+        }
+        if !token.is_word() {
+            return None;
+        }
+
+        match token.word() {
+            "input_file_name" => Some(StringExpression::Unknown),
+            name if self.eat(b'(') => self.call(name, depth),
+            name if name.bytes().any(is_wildcard) => Some(StringExpression::Unknown),
+            name if is_reserved(name) => None,
+            name => Some(self.variable(name)),
         }
     }
 
+    /// Reads any indices and keys that follow a variable's name.
+    fn variable(&mut self, name: &str) -> StringExpression {
+        let mut variable = StringExpression::Variable(name.to_owned());
+        loop {
+            if self.eat(b'[') {
+                self.skip_to_closing();
+            } else if self.eat(b'.') {
+                // The entries of dictionaries are not followed.
+                self.next();
+                variable = StringExpression::Unknown;
+            } else {
+                return variable;
+            }
+        }
+    }
+
+    /// Reads a call whose opening parenthesis has been taken.
     fn call(&mut self, name: &str, depth: usize) -> Option<StringExpression> {
         let expression = match name {
-            "concat" => {
-                let mut parts = Vec::new();
-                while !self.is_lost && !self.eat(b')') {
-                    parts.push(self.argument(depth));
-                    self.eat(b',');
-                }
-                return Some(StringExpression::Concat(parts));
-            }
+            "concat" => return Some(StringExpression::Concat(self.arguments(depth))),
             "strupr" => StringExpression::Upper(self.argument(depth).into()),
             "strlwr" => StringExpression::Lower(self.argument(depth).into()),
             "substr" => StringExpression::Substring(self.argument(depth).into()),
@@ -119,7 +131,27 @@ impl<'a, Tokens: Iterator<Item = Token<'a>>> Reader<'a, Tokens> {
             _ if is_reserved(name) => return None,
             _ => StringExpression::Call(name.to_owned()),
         };
-        self.close();
+        self.skip_to_closing();
         Some(expression)
+    }
+
+    /// Reads every argument of a call, and its closing parenthesis.
+    fn arguments(&mut self, depth: usize) -> Vec<StringExpression> {
+        let mut arguments = Vec::new();
+        while !self.is_lost && !self.eat(b')') {
+            arguments.push(self.argument(depth));
+            self.eat(b',');
+        }
+        arguments
+    }
+
+    fn argument(&mut self, depth: usize) -> StringExpression {
+        match self.expression(depth + 1) {
+            Some(argument) if depth < DEEPEST_CALL => argument,
+            _ => {
+                self.is_lost = true;
+                StringExpression::Unknown
+            }
+        }
     }
 }

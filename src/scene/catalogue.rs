@@ -8,7 +8,8 @@ use super::bind::SceneFiles;
 use crate::diagnostic::line_starts;
 use crate::files::name_of;
 use crate::pov::{
-    Cursor, Declaration, Declared, Lexer, Nesting, Token, declarations, is_colour_word, is_object,
+    Cursor, Declaration, DeclarationKind, Lexer, Nesting, Token, declarations, is_colour_word,
+    is_object,
 };
 use crate::script::{parse_value, quoted_if_needed};
 use crate::source::Source;
@@ -61,8 +62,11 @@ pub fn catalogue(main: Arc<Source>, finder: Arc<Finder>) -> Vec<Entry> {
         {
             let name = found.name.word();
             if files.may_be_object(found) {
-                let group =
-                    if found.kind() == Declared::Light { Group::Light } else { Group::Object };
+                let group = if found.kind() == DeclarationKind::Light {
+                    Group::Light
+                } else {
+                    Group::Object
+                };
                 add(group, &found.name, format!("MOVE:{name}:{}", suggestion(group)));
             } else if let Some(value) = plain_value(found) {
                 add(Group::Value, &found.name, format!("KEYS:{name}:1={value}:end={value}"));
@@ -98,12 +102,12 @@ fn plain_value(declaration: &Declaration<'_>) -> Option<String> {
     let mut cursor = declaration.value.clone();
     let mut parts: Vec<(&str, String)> = Vec::new();
     loop {
-        let word = iter::from_fn(|| cursor.take_if(|token| is_colour_word(token.word()))).last();
+        let word = iter::from_fn(|| cursor.next_if(|token| is_colour_word(token.word()))).last();
         if word.is_none() && !parts.is_empty() {
             break;
         }
         let start = cursor.clone();
-        cursor.expression()?;
+        cursor.skip_expression()?;
         let text = start
             .take_while(|token| token.span.end <= cursor.end)
             .map(|token| String::from_utf8_lossy(token.bytes));
@@ -147,7 +151,9 @@ fn statements(source: &Source) -> Vec<Token<'_>> {
         }
         let is_statement = is_object(token.word()) && !follows(b"=(,") && !nesting.in_macro();
         let inside = cursor.clone();
-        if (token.word() == "camera" || is_object(token.word())) && cursor.group(*b"{}").is_some() {
+        if (token.word() == "camera" || is_object(token.word()))
+            && cursor.skip_brackets(crate::pov::Bracket::Curly).is_some()
+        {
             found.extend((is_statement || token.word() == "camera").then_some(token));
             let parts = inside.take_while(|part| part.span.end < cursor.end);
             found.extend(parts.filter(|part| is_statement && part.word() == "light_source"));

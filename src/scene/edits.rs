@@ -129,8 +129,8 @@ impl Edits {
     /// unless `#version` comes first, so they go after that.
     pub fn prepend(&mut self, fills: impl IntoIterator<Item = Fill>) {
         let main = Arc::clone(&self.main);
-        let (at, is_closed) = Opening::of(&main).end();
-        let is_open = !is_closed && !mem::replace(&mut self.has_prelude, true);
+        let Opening { end: at, needs_semicolon, .. } = Opening::of(&main);
+        let is_open = needs_semicolon && !mem::replace(&mut self.has_prelude, true);
         self.insert(
             &main,
             at,
@@ -192,7 +192,7 @@ impl Edits {
     /// The outline of each changed file's stencil.
     pub fn outlines(&self) -> HashMap<FileId, Arc<Outline>> {
         let outline = |source: &Source| {
-            Arc::new(Outline::of(&Lexer::of_stencil(source.id, &self.stencil(source))))
+            Arc::new(Outline::of(&Lexer::of_masked(source.id, &self.stencil(source))))
         };
         self.files
             .iter()

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 use super::models::{identifier, write_pose};
 use super::{Fill, FillId, Scene, Template, TemplateId};
 use crate::frames::Moment;
-use crate::pov::{SpelledRotations, Speller, is_word_byte};
+use crate::pov::{RotationCache, ValueFormatter, is_word_byte};
 use crate::rig::mannequin;
 use crate::source::FileId;
 use crate::timeline::{ModelId, Query, Sample, StepList, Timeline};
@@ -40,7 +40,7 @@ pub struct Filler<'a> {
     places: IndexVec<FillId, std::ops::Range<usize>>,
     side_files: Vec<SideFile>,
     chunk: Vec<u8>,
-    rotations: SpelledRotations,
+    rotations: RotationCache,
     /// The model that was last skinned, with its pose's signature and text.
     last_pose: (Option<ModelId>, Vec<u8>, Vec<u8>),
 }
@@ -57,7 +57,7 @@ impl<'a> Filler<'a> {
             places: IndexVec::new(),
             side_files: Vec::new(),
             chunk: Vec::new(),
-            rotations: SpelledRotations::default(),
+            rotations: RotationCache::default(),
             timeline,
             last_pose: Default::default(),
         }
@@ -68,7 +68,7 @@ impl<'a> Filler<'a> {
         sample.go_to(moment.time, &self.steps);
         self.texts.clear();
         self.places.clear();
-        let mut speller = Speller { out: &mut self.texts, precision: self.scene.precision };
+        let mut speller = ValueFormatter { out: &mut self.texts, precision: self.scene.precision };
         for fill in &self.scene.fills {
             let start = speller.out.len();
             match *fill {
@@ -83,7 +83,7 @@ impl<'a> Filler<'a> {
                     speller.out.extend(numbers.flat_map(f64::to_le_bytes));
                 }
                 Fill::Words(track) => speller.escaped(&sample.text(track)),
-                Fill::Remark(probe) => speller.value(sample.read(probe), false),
+                Fill::Remark(probe) => speller.value(sample.read(probe)),
                 Fill::Text(ref text) => speller.text(text),
                 Fill::Folder => speller.text(&self.folder),
                 Fill::SideName(_) => {}
@@ -205,11 +205,12 @@ fn spell(
     query: Query,
     guarded: bool,
     sample: &Sample<'_>,
-    speller: &mut Speller<'_>,
-    rotations: &mut SpelledRotations,
+    speller: &mut ValueFormatter<'_>,
+    rotations: &mut RotationCache,
 ) {
     match query {
-        Query::Value(probe) => speller.value(sample.read(probe), guarded),
+        Query::Value(probe) if guarded => speller.guarded_value(sample.read(probe)),
+        Query::Value(probe) => speller.value(sample.read(probe)),
         Query::Model(model) => speller.text(&format!("{}()", identifier(model, "Model", 0))),
         Query::Text(track) => speller.string(&sample.text(track)),
         Query::Transform(bone, space) => {

@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::{Fill, FillId, Filler, Scene};
-use crate::pov::{Cursor, Kind, Lexer, Token};
+use crate::pov::{Cursor, Lexer, Token, TokenKind};
 use crate::source::{FileId, Span};
 use crate::survey::Survey;
 use crate::timeline::Query;
@@ -47,12 +47,12 @@ impl<'a> Reader<'a> {
             let is_unused_macro = token.is(b'#')
                 && after.next().is_some_and(|word| word.word() == "macro")
                 && after.next().is_some_and(|name| !self.survey.mentions_any(&[name.word()]));
-            if is_unused_macro && after.close_directive().is_some() {
+            if is_unused_macro && after.skip_to_end_directive().is_some() {
                 cursor = after;
             } else if let Some((aside, after)) = self.aside(token, cursor.clone()) {
                 self.asides.push(aside);
                 cursor = after;
-            } else if token.kind == Kind::Word {
+            } else if token.kind == TokenKind::Word {
                 self.world.push(token.word());
             }
         }
@@ -65,14 +65,14 @@ impl<'a> Reader<'a> {
         } else {
             first
                 .is(b'#')
-                .then(|| cursor.take_if(|word| matches!(word.word(), "declare" | "local")))??;
-            Some(cursor.declared_name().filter(|_| cursor.eat(b"="))?.word())
+                .then(|| cursor.next_if(|word| matches!(word.word(), "declare" | "local")))??;
+            Some(cursor.take_declared_name().filter(|_| cursor.eat(b"="))?.word())
         };
         let inside = cursor.clone();
         if name.is_some() {
-            cursor.expression().or_else(|| cursor.thing())
+            cursor.skip_expression().or_else(|| cursor.skip_object())
         } else {
-            cursor.group(*b"{}")
+            cursor.skip_brackets(crate::pov::Bracket::Curly)
         }?;
         let tokens: Vec<Token<'a>> =
             inside.take_while(|token| token.span.end <= cursor.end).collect();
@@ -133,9 +133,9 @@ impl Scene {
         let stencils: Vec<(FileId, _)> =
             sources.iter().map(|source| (source.id, edits.stencil(source))).collect();
         let mut reader = Reader { survey, asides: Vec::new(), world: Vec::new() };
-        stencils.iter().for_each(|(file, stencil)| {
-            reader.read(Cursor::new(Lexer::of_stencil(*file, stencil)))
-        });
+        stencils
+            .iter()
+            .for_each(|(file, stencil)| reader.read(Cursor::new(Lexer::of_masked(*file, stencil))));
         let (names, apart) = reader.settle();
         let is_apart = |span: Span| {
             let before = apart[..apart
@@ -147,7 +147,7 @@ impl Scene {
         let (mut hasher, mut fills) = (Xxh3Default::new(), Vec::new());
         let mut add =
             |bytes: &[u8]| [bytes, b"\n"].into_iter().for_each(|bytes| hasher.update(bytes));
-        Cursor::new(Lexer::of_stencil(edits.main.id, &edits.stencil(&edits.main)))
+        Cursor::new(Lexer::of_masked(edits.main.id, &edits.stencil(&edits.main)))
             // Wherever it is called, `rand` moves on a stream that the world may draw from.
             .filter(|token| !is_apart(token.span) || token.word() == "rand")
             .for_each(|token| add(token.bytes));

@@ -6,7 +6,7 @@ use super::Binding;
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::formula::{Formula, Scope};
 use crate::frames::Frame;
-use crate::pov::{Kind, Lexer, is_reserved};
+use crate::pov::{Lexer, TokenKind, is_reserved};
 use crate::script::parse_expression;
 use crate::source::{Source, Span};
 use crate::timeline::MomentsOf;
@@ -71,7 +71,7 @@ fn argument(
     let (mut depth, mut wants_operand) = (0, true);
     for _ in 0..LONGEST_ARGUMENT {
         let Some(mut token) =
-            Lexer::from_offset(source, span.map_or(start, |span| span.end)).code().next()
+            Lexer::new(source).at(span.map_or(start, |span| span.end)).code().next()
         else {
             break;
         };
@@ -84,9 +84,9 @@ fn argument(
             (Some(&(place, probe)), _) => {
                 text += &format!("p{}", probes.len());
                 probes.push(probe);
-                (token.span, token.kind) = (place, Kind::Word);
+                (token.span, token.kind) = (place, TokenKind::Word);
             }
-            (None, Kind::Word) if !is_reserved(token.word()) || token.word() == "clock" => {
+            (None, TokenKind::Word) if !is_reserved(token.word()) || token.word() == "clock" => {
                 text += SOME_NUMBER;
             }
             (None, _) => text += &String::from_utf8_lossy(token.bytes),

@@ -2,151 +2,195 @@
 
 use std::collections::HashSet;
 
-use crate::pov::{Kind, StringExpression, Token, is_reserved};
+use crate::pov::cursor::Cursor;
+use crate::pov::keywords::is_reserved;
+use crate::pov::lexer::{Token, TokenKind};
+use crate::pov::strings::StringExpression;
 
+/// How many tokens of an array's indices or sizes are read before giving up.
+const LONGEST_INDEX: usize = 200;
+
+/// Every way in which some code may pass a string on.
 #[derive(Debug, Default)]
-pub struct Flow {
+pub struct StringFlow {
+    /// Each variable or array, with a string that it may be given.
     pub assignments: HashSet<(String, StringExpression)>,
-    /// Each macro that is called, with its arguments, of which those that are no strings are `None`.
+    /// Each macro that is called, with its arguments. An argument that is no string is `None`.
     pub calls: HashSet<(String, Vec<Option<StringExpression>>)>,
-    /// Each file handle, with something that is written to it.
+    /// Each file handle, with a string that may be written to it.
     pub writes: HashSet<(String, StringExpression)>,
 }
 
-/// The names in a macro's list of parameters.
-pub fn parameters<'a>(tokens: impl Iterator<Item = Token<'a>>) -> Vec<String> {
-    let list = tokens.take_while(|token| token.kind == Kind::Word || token.is_any(b"(,"));
-    list.map(|token| token.word())
-        .filter(|word| !matches!(*word, "" | "optional"))
-        .map(str::to_owned)
-        .collect()
-}
-
-fn string_at<'a>(tokens: impl Iterator<Item = Token<'a>>) -> Option<StringExpression> {
-    StringExpression::read(tokens).map(|(expression, _)| expression)
-}
-
-/// What the items between a pair of brackets are for.
-enum List {
-    Arguments(String, Vec<Option<StringExpression>>),
-    /// The elements of this array.
+/// What the items between a pair of brackets are.
+enum Items {
+    /// The arguments of a call, as far as they have been read.
+    Arguments {
+        callee: String,
+        arguments: Vec<Option<StringExpression>>,
+    },
+    /// The elements of the array with this name.
     Elements(String),
-    /// What is written to this handle.
+    /// The values that are written to the file with this handle.
     Written(String),
     /// Variables that are given strings which kf cannot see.
     Targets,
     Other,
 }
 
-/// The brackets that are open, innermost last.
-#[derive(Default)]
-pub struct Brackets {
-    open: Vec<(u8, List)>,
-    /// What the next bracket of this kind will hold.
-    expected: Option<(u8, List)>,
+/// A pair of brackets, known by its opening symbol, and what it holds.
+struct BracketedList {
+    bracket: u8,
+    items: Items,
 }
 
-impl Brackets {
-    pub fn follow<'a>(
-        &mut self,
-        token: &Token<'_>,
-        directive: &str,
-        after: &(impl Iterator<Item = Token<'a>> + Clone),
-        flow: &mut Flow,
-    ) {
-        match token.kind {
-            Kind::Word if !directive.is_empty() => self.directive(directive, after.clone(), flow),
-            Kind::Word
-                if self.expected.is_none()
-                    && after.clone().next().is_some_and(|next| next.is(b'('))
-                    && !is_reserved(token.word()) =>
-            {
-                self.expected = Some((b'(', List::Arguments(token.word().to_owned(), Vec::new())));
-            }
-            // Only directly in a list is `<` sure to open a vector.
-            Kind::Symbol(b'<') if matches!(self.open.last(), None | Some((_, List::Other))) => {}
-            Kind::Symbol(bracket @ (b'(' | b'[' | b'{' | b'<')) => {
-                let list =
-                    match (self.expected.take_if(|(kind, _)| *kind == bracket), self.open.last()) {
-                        (Some((_, list)), _) => list,
-                        (None, Some((_, List::Elements(array)))) if bracket == b'{' => {
-                            List::Elements(array.clone())
-                        }
-                        _ => List::Other,
-                    };
-                self.open.push((bracket, list));
-                self.item(after.clone(), flow);
-            }
-            Kind::Symbol(b',') => self.item(after.clone(), flow),
-            Kind::Symbol(b'>') => drop(self.open.pop_if(|(bracket, _)| *bracket == b'<')),
-            Kind::Symbol(b')' | b']' | b'}') => {
-                while self.open.pop_if(|(bracket, _)| *bracket == b'<').is_some() {}
-                if let Some((_, List::Arguments(name, arguments))) = self.open.pop() {
-                    flow.calls.insert((name, arguments));
-                }
-            }
-            _ => {}
-        }
-    }
+/// Builds a [`StringFlow`] from one token after another.
+#[derive(Default)]
+pub struct FlowReader {
+    /// The lists that are open, innermost last.
+    open: Vec<BracketedList>,
+    /// The list that the next bracket of its kind will open.
+    expected: Option<BracketedList>,
+}
 
-    fn item<'a>(&mut self, mut tokens: impl Iterator<Item = Token<'a>> + Clone, flow: &mut Flow) {
-        match self.open.last_mut() {
-            Some((_, List::Arguments(_, arguments)))
-                if !tokens.clone().next().is_some_and(|next| next.is(b')')) =>
-            {
-                arguments.push(string_at(tokens));
-            }
-            Some((_, List::Elements(array))) => {
-                flow.assignments.extend(string_at(tokens).map(|value| (array.clone(), value)))
-            }
-            Some((_, List::Written(handle))) => {
-                flow.writes.extend(string_at(tokens).map(|value| (handle.clone(), value)))
-            }
-            Some((_, List::Targets)) => flow.assignments.extend(
-                tokens.next().map(|name| (name.word().to_owned(), StringExpression::Unknown)),
-            ),
-            _ => {}
-        }
-    }
-
-    fn directive<'a>(
-        &mut self,
-        directive: &str,
-        mut after: impl Iterator<Item = Token<'a>> + Clone,
-        flow: &mut Flow,
-    ) {
+impl FlowReader {
+    /// Reads the keyword of a directive.
+    pub fn read_directive(&mut self, directive: &str, after: &Cursor<'_>, flow: &mut StringFlow) {
         self.expected = match directive {
-            // A macro's head gets here only if it is inside another macro, where calls to it are not followed.
-            "read" | "macro" => Some((b'(', List::Targets)),
-            "write" => after.nth(1).map(|handle| (b'(', List::Written(handle.word().to_owned()))),
-            "declare" | "local" => Self::declaration(after, flow),
+            // A `#macro` gets here only from inside another macro, and calls to it are not followed.
+            "read" | "macro" => Some(BracketedList { bracket: b'(', items: Items::Targets }),
+            "write" => after.clone().nth(1).map(|handle| BracketedList {
+                bracket: b'(',
+                items: Items::Written(handle.word().to_owned()),
+            }),
+            "declare" | "local" => read_declaration(after.clone(), flow),
             _ => None,
         };
     }
 
-    fn declaration<'a>(
-        mut after: impl Iterator<Item = Token<'a>> + Clone,
-        flow: &mut Flow,
-    ) -> Option<(u8, List)> {
-        const LONGEST_INDEX: usize = 200;
-        let name = after.next()?;
-        if name.is_any(b"({") {
-            return Some((name.bytes[0], List::Targets));
+    /// Reads any token but the keyword of a directive.
+    pub fn read_token(&mut self, token: &Token<'_>, after: &Cursor<'_>, flow: &mut StringFlow) {
+        match token.kind {
+            TokenKind::Word => self.expect_arguments(token, after),
+            TokenKind::Symbol(b'<') if !self.is_directly_in_list() => {}
+            TokenKind::Symbol(bracket @ (b'(' | b'[' | b'{' | b'<')) => {
+                self.open_list(bracket);
+                self.read_item(after, flow);
+            }
+            TokenKind::Symbol(b',') => self.read_item(after, flow),
+            TokenKind::Symbol(b'>') => _ = self.close_vector(),
+            TokenKind::Symbol(b')' | b']' | b'}') => self.close_list(flow),
+            _ => {}
         }
-        let mut depth = 0;
-        after.by_ref().take(LONGEST_INDEX).find(|token| {
-            depth += i32::from(token.is(b'[')) - i32::from(token.is(b']'));
-            depth == 0 && token.is(b'=')
-        })?;
-        let name = name.word().to_owned();
-        if after.clone().next()?.word() == "array" {
-            let mut sizes = after.skip(1).take(LONGEST_INDEX).skip_while(|token| {
-                depth += i32::from(token.is(b'[')) - i32::from(token.is(b']'));
-                depth > 0 || token.is(b']') || token.word() == "mixed"
-            });
-            return sizes.next()?.is(b'{').then_some((b'{', List::Elements(name)));
-        }
-        flow.assignments.extend(string_at(after).map(|value| (name, value)));
-        None
     }
+
+    fn expect_arguments(&mut self, word: &Token<'_>, after: &Cursor<'_>) {
+        if self.expected.is_none() && after.is_at(b'(') && !is_reserved(word.word()) {
+            let items = Items::Arguments { callee: word.word().to_owned(), arguments: Vec::new() };
+            self.expected = Some(BracketedList { bracket: b'(', items });
+        }
+    }
+
+    /// Only directly in a list is `<` sure to open a vector, and not to be a comparison.
+    fn is_directly_in_list(&self) -> bool {
+        self.open.last().is_some_and(|list| !matches!(list.items, Items::Other))
+    }
+
+    fn open_list(&mut self, bracket: u8) {
+        if let Some(expected) = self.expected.take_if(|list| list.bracket == bracket) {
+            self.open.push(expected);
+            return;
+        }
+        let items = match self.open.last().map(|outer| &outer.items) {
+            // An array with several dimensions has a pair of braces for each row.
+            Some(Items::Elements(array)) if bracket == b'{' => Items::Elements(array.clone()),
+            _ => Items::Other,
+        };
+        self.open.push(BracketedList { bracket, items });
+    }
+
+    /// Closes the innermost list if it is a vector, and returns whether it was.
+    fn close_vector(&mut self) -> bool {
+        self.open.pop_if(|list| list.bracket == b'<').is_some()
+    }
+
+    fn close_list(&mut self, flow: &mut StringFlow) {
+        while self.close_vector() {}
+        if let Some(list) = self.open.pop()
+            && let Items::Arguments { callee, arguments } = list.items
+        {
+            flow.calls.insert((callee, arguments));
+        }
+    }
+
+    /// Reads the item of the innermost list that starts at `cursor`.
+    fn read_item(&mut self, cursor: &Cursor<'_>, flow: &mut StringFlow) {
+        let Some(list) = self.open.last_mut() else { return };
+        match &mut list.items {
+            Items::Arguments { arguments, .. } => {
+                if !cursor.is_at(b')') {
+                    arguments.push(string_at(cursor));
+                }
+            }
+            Items::Elements(array) => {
+                if let Some(value) = string_at(cursor) {
+                    flow.assignments.insert((array.clone(), value));
+                }
+            }
+            Items::Written(handle) => {
+                if let Some(value) = string_at(cursor) {
+                    flow.writes.insert((handle.clone(), value));
+                }
+            }
+            Items::Targets => {
+                if let Some(name) = cursor.peek() {
+                    flow.assignments.insert((name.word().to_owned(), StringExpression::Unknown));
+                }
+            }
+            Items::Other => {}
+        }
+    }
+}
+
+fn string_at(cursor: &Cursor<'_>) -> Option<StringExpression> {
+    let (expression, _) = StringExpression::read(cursor.clone())?;
+    Some(expression)
+}
+
+/// Reads what follows `#declare` or `#local`. If the declaration is of a tuple, or of an array
+/// with its elements, this returns the list that is to come.
+fn read_declaration(mut cursor: Cursor<'_>, flow: &mut StringFlow) -> Option<BracketedList> {
+    let name = cursor.next()?;
+    if name.is_any(b"({") {
+        return Some(BracketedList { bracket: name.bytes[0], items: Items::Targets });
+    }
+    let name = name.word().to_owned();
+    find_outside_indices(&mut cursor, |token| token.is(b'='))?;
+
+    if cursor.next_if(|token| token.word() == "array").is_some() {
+        let after_sizes = find_outside_indices(&mut cursor, |token| token.word() != "mixed")?;
+        if after_sizes.is(b'{') {
+            return Some(BracketedList { bracket: b'{', items: Items::Elements(name) });
+        }
+    } else if let Some(value) = string_at(&cursor) {
+        flow.assignments.insert((name, value));
+    }
+    None
+}
+
+/// Takes tokens up to the first one outside square brackets that passes a test, and returns that.
+fn find_outside_indices<'a>(
+    cursor: &mut Cursor<'a>,
+    is_wanted: impl Fn(&Token<'a>) -> bool,
+) -> Option<Token<'a>> {
+    let mut depth = 0;
+    for token in cursor.take(LONGEST_INDEX) {
+        if token.is(b'[') {
+            depth += 1;
+        } else if token.is(b']') {
+            depth -= 1;
+        } else if depth == 0 && is_wanted(&token) {
+            return Some(token);
+        }
+    }
+    None
 }

@@ -1,162 +1,305 @@
-//! What one scene file mentions, reads and writes, at its top level and in each macro.
+//! A summary of what one scene file mentions, reads and writes, at its top level and in each macro.
+//!
+//! An outline owns its words, so the text of a huge mesh can be dropped once it has been outlined.
+//! It is made in one pass over the tokens, without the file's tree, because it needs every word.
 
 mod file_use;
 mod flow;
 mod nesting;
 
 use std::collections::HashSet;
-use std::mem;
 
-use super::{Cursor, Kind, Lexer, Token};
+use super::cursor::Cursor;
+use super::lexer::{Lexer, Token, TokenKind};
 use crate::source::FileId;
 pub use file_use::FileUse;
-pub use flow::Flow;
+use flow::{FlowReader, StringFlow};
 pub use nesting::Nesting;
 
+/// A string of this many bytes or more names no file, and is left out.
+const LONGEST_STRING: usize = 4096;
+
+/// The summary of one file.
 #[derive(Debug, Default)]
 pub struct Outline {
     pub file: FileId,
-    pub top: Block,
+    /// The code outside macros.
+    pub top: CodeSummary,
+    /// The outermost macros. One that is defined inside another counts as part of that one's body.
     pub macros: Vec<Macro>,
-    /// Outside macros, each thing that is declared with braces, and the words in those.
+    /// Each name that is declared as a block outside macros, with the words in that block.
     pub declarations: Vec<(String, HashSet<String>)>,
-    /// Every name that it declares.
+    /// Every name that the file declares.
     pub declared: HashSet<String>,
     /// The names that `#local` and `#for` make outside macros.
     pub top_locals: HashSet<String>,
 }
 
+/// The summary of one macro.
 #[derive(Debug)]
 pub struct Macro {
     pub name: String,
     pub parameters: Vec<String>,
-    pub body: Block,
+    pub body: CodeSummary,
 }
 
-/// Code that runs as a unit: a macro's body, or all that is outside macros.
+/// The summary of code that runs as a unit: a macro's body, or all of a file outside its macros.
 #[derive(Debug, Default)]
-pub struct Block {
-    /// All but the names being declared, and what is in the outline's `declarations`.
+pub struct CodeSummary {
+    /// Every word, except for the names being declared and the words in [`Outline::declarations`].
     pub words: HashSet<String>,
+    /// The contents of every string.
     pub strings: HashSet<String>,
     pub uses: Vec<FileUse>,
-    /// The names given to `#undef`.
+    /// The names that are given to `#undef`.
     pub undefined: HashSet<String>,
-    pub flow: Flow,
-}
-
-/// Where the braces of `#declare Name = kind { ... }` end, if `after_name` goes on like that.
-fn end_of_braces<'a>(mut after_name: impl Iterator<Item = Token<'a>> + Clone) -> Option<usize> {
-    after_name.next().filter(|token| token.is(b'='))?;
-    let mut end = None;
-    let mut kind = after_name.next().filter(|token| token.kind == Kind::Word)?;
-    while after_name.next().is_some_and(|token| token.is(b'{')) {
-        let mut depth = 1;
-        // Directives may leave braces unbalanced, and may declare other things.
-        let closes = |token: &Token<'_>| {
-            depth += i32::from(token.is(b'{')) - i32::from(token.is(b'}'));
-            depth == 0 || token.is(b'#')
-        };
-        end = Some(after_name.find(closes).filter(|token| token.is(b'}'))?.span.end);
-        // A texture may have more layers.
-        let layer =
-            after_name.next().filter(|next| kind.word() == "texture" && next.word() == "texture");
-        let Some(layer) = layer else { break };
-        kind = layer;
-    }
-    end
+    pub flow: StringFlow,
 }
 
 impl Outline {
     pub fn of(lexer: &Lexer<'_>) -> Self {
-        let mut outline = Self { file: lexer.file(), ..Self::default() };
-        let mut nesting = Nesting::default();
-        let mut brackets = flow::Brackets::default();
-        let mut tokens = Cursor::new(lexer.clone());
-        let (mut after_hash, mut declared_until) = (false, 0);
-        while let Some(token) = tokens.next() {
-            let directive =
-                if mem::replace(&mut after_hash, token.is(b'#')) { token.word() } else { "" };
-            let starts_macro = directive == "macro" && !nesting.in_macro();
-            nesting.step(directive, token.span.start);
-            if starts_macro {
-                let name = tokens.next().map_or("", |name| name.word()).to_owned();
-                let parameters = flow::parameters(&mut tokens);
-                outline.macros.push(Macro { name, parameters, body: Block::default() });
-                continue;
-            }
-            let open_macro = outline.macros.last_mut().filter(|_| nesting.in_macro());
-            let block = open_macro.map_or(&mut outline.top, |open| &mut open.body);
-            brackets.follow(&token, directive, &tokens, &mut block.flow);
-            match token.kind {
-                Kind::Text if token.bytes.len() < 4096 => {
-                    block.strings.insert(String::from_utf8_lossy(token.contents()).into_owned());
-                }
-                Kind::Word => {
-                    let declaration = outline
-                        .declarations
-                        .last_mut()
-                        .filter(|_| token.span.start < declared_until);
-                    let words = declaration.map_or(&mut block.words, |(_, words)| words);
-                    if !words.contains(token.word()) {
-                        words.insert(token.word().to_owned());
-                    }
-                    block.uses.extend(FileUse::read(&token, tokens.clone(), &nesting));
-                }
-                _ => {}
-            }
+        let reader = OutlineReader {
+            outline: Self { file: lexer.file(), ..Self::default() },
+            cursor: Cursor::new(lexer.clone()),
+            nesting: Nesting::default(),
+            flow_reader: FlowReader::default(),
+            declared_block_end: 0,
+        };
+        reader.read()
+    }
 
-            let name = match directive {
-                "declare" | "local" => tokens.clone().declared_name(),
-                "undef" => tokens.next(),
-                // Asking whether a name exists does not read it.
-                "ifdef" | "ifndef" if tokens.clone().nth(2).is_some_and(|close| close.is(b')')) => {
-                    tokens.nth(2);
-                    continue;
-                }
-                "for" => tokens.clone().nth(1),
-                _ => continue,
-            };
-            let name = name.map_or("", |name| name.word()).to_owned();
-            if directive == "undef" {
-                block.undefined.insert(name);
-                continue;
-            }
-            if directive != "for" && !name.is_empty() {
-                tokens.declared_name();
-                if !outline.declared.contains(&name) {
-                    outline.declared.insert(name.clone());
-                }
-                let end = end_of_braces(tokens.clone()).filter(|_| !nesting.in_macro());
-                if let Some(end) = end {
-                    outline.declarations.push((name.clone(), HashSet::new()));
-                    declared_until = end;
-                }
-            }
-            if directive != "declare" && !nesting.in_macro() {
-                outline.top_locals.insert(name);
-            }
+    /// The body of the macro with this index, or else the top level.
+    pub fn block(&self, macro_index: Option<usize>) -> &CodeSummary {
+        match macro_index {
+            Some(index) => &self.macros[index].body,
+            None => &self.top,
         }
-        outline
     }
 
-    /// The top level, or else the body of the macro with this index.
-    pub fn block(&self, index: Option<usize>) -> &Block {
-        index.map_or(&self.top, |index| &self.macros[index].body)
-    }
-
-    /// Whether `word` is anywhere in its code.
+    /// Whether `word` is anywhere in the file's code.
     pub fn has_word(&self, word: &str) -> bool {
-        let in_macros = self.macros.iter().map(|defined| &defined.body.words);
-        let declared = self.declarations.iter().map(|(_, words)| words);
-        [&self.top.words]
-            .into_iter()
-            .chain(in_macros)
-            .chain(declared)
-            .any(|words| words.contains(word))
+        self.top.words.contains(word)
+            || self.macros.iter().any(|defined| defined.body.words.contains(word))
+            || self.declarations.iter().any(|(_, words)| words.contains(word))
     }
 
+    /// Whether the file names any other file.
     pub fn uses_files(&self) -> bool {
         !self.top.uses.is_empty() || self.macros.iter().any(|defined| !defined.body.uses.is_empty())
+    }
+
+    /// The summary that is being added to, while the outline is read.
+    fn current_code(&mut self, nesting: &Nesting) -> &mut CodeSummary {
+        match self.macros.last_mut() {
+            Some(open_macro) if nesting.in_macro() => &mut open_macro.body,
+            _ => &mut self.top,
+        }
+    }
+}
+
+struct OutlineReader<'a> {
+    outline: Outline,
+    cursor: Cursor<'a>,
+    nesting: Nesting,
+    flow_reader: FlowReader,
+    /// The end of the block that belongs to the last of [`Outline::declarations`].
+    declared_block_end: usize,
+}
+
+impl<'a> OutlineReader<'a> {
+    fn read(mut self) -> Outline {
+        let mut follows_hash = false;
+        while let Some(token) = self.cursor.next() {
+            if follows_hash && token.is_word() {
+                self.read_directive(&token);
+            } else {
+                self.read_token(&token);
+            }
+            follows_hash = token.is(b'#');
+        }
+        self.outline
+    }
+
+    fn read_token(&mut self, token: &Token<'a>) {
+        let code = self.outline.current_code(&self.nesting);
+        self.flow_reader.read_token(token, &self.cursor, &mut code.flow);
+        match token.kind {
+            TokenKind::Text if token.bytes.len() < LONGEST_STRING => {
+                code.strings.insert(String::from_utf8_lossy(token.contents()).into_owned());
+            }
+            TokenKind::Word => self.read_word(token),
+            _ => {}
+        }
+    }
+
+    fn read_word(&mut self, word: &Token<'a>) {
+        let words = match self.outline.declarations.last_mut() {
+            Some((_, words)) if word.span.start < self.declared_block_end => words,
+            _ => &mut self.outline.current_code(&self.nesting).words,
+        };
+        insert_word(words, word.word());
+
+        if let Some(file_use) = FileUse::read(word, &self.cursor, &self.nesting) {
+            self.outline.current_code(&self.nesting).uses.push(file_use);
+        }
+    }
+
+    fn read_directive(&mut self, keyword: &Token<'a>) {
+        let directive = keyword.word();
+        let was_in_macro = self.nesting.in_macro();
+        self.nesting.step(directive, keyword.span.start);
+        if directive == "macro" && !was_in_macro {
+            return self.read_macro_heading();
+        }
+
+        let flow = &mut self.outline.current_code(&self.nesting).flow;
+        self.flow_reader.read_directive(directive, &self.cursor, flow);
+        self.read_word(keyword);
+
+        match directive {
+            "declare" => _ = self.read_declared_name(),
+            "local" => {
+                let name = self.read_declared_name();
+                self.add_local(name);
+            }
+            "for" => self.add_local(word_of(self.cursor.clone().nth(1))),
+            "undef" => {
+                let name = word_of(self.cursor.next());
+                self.outline.current_code(&self.nesting).undefined.insert(name.to_owned());
+            }
+            "ifdef" | "ifndef" => self.skip_tested_name(),
+            _ => {}
+        }
+    }
+
+    /// Reads a macro's name and its list of parameters.
+    fn read_macro_heading(&mut self) {
+        let name = word_of(self.cursor.next()).to_owned();
+        let mut parameters = Vec::new();
+        for token in &mut self.cursor {
+            if !token.is_word() && !token.is_any(b"(,") {
+                break;
+            }
+            if token.is_word() && token.word() != "optional" {
+                parameters.push(token.word().to_owned());
+            }
+        }
+        self.outline.macros.push(Macro { name, parameters, body: CodeSummary::default() });
+    }
+
+    /// Takes the name after `#declare` or `#local`, so that it does not count as being read.
+    fn read_declared_name(&mut self) -> &'a str {
+        let mut after_name = self.cursor.clone();
+        let name = word_of(after_name.take_declared_name());
+        if name.is_empty() {
+            return name;
+        }
+        self.cursor = after_name;
+        insert_word(&mut self.outline.declared, name);
+
+        if !self.nesting.in_macro()
+            && let Some(end) = end_of_declared_block(self.cursor.clone())
+        {
+            self.outline.declarations.push((name.to_owned(), HashSet::new()));
+            self.declared_block_end = end;
+        }
+        name
+    }
+
+    fn add_local(&mut self, name: &str) {
+        if !self.nesting.in_macro() {
+            insert_word(&mut self.outline.top_locals, name);
+        }
+    }
+
+    /// Skips the `(Name)` of an `#ifdef`, because asking whether a name exists does not read it.
+    fn skip_tested_name(&mut self) {
+        let mut ahead = self.cursor.clone();
+        if ahead.nth(2).is_some_and(|token| token.is(b')')) {
+            self.cursor = ahead;
+        }
+    }
+}
+
+fn word_of(token: Option<Token<'_>>) -> &str {
+    token.map_or("", |token| token.word())
+}
+
+/// Adds a word to a set, and allocates only if the word is new.
+fn insert_word(words: &mut HashSet<String>, word: &str) {
+    if !words.contains(word) {
+        words.insert(word.to_owned());
+    }
+}
+
+/// The end of the block in `#declare Name = keyword { ... }`, given a cursor after the name.
+fn end_of_declared_block(mut cursor: Cursor<'_>) -> Option<usize> {
+    cursor.next_if(|token| token.is(b'='))?;
+    let keyword = cursor.next_if(Token::is_word)?;
+
+    let mut end = None;
+    while cursor.eat(b"{") {
+        end = Some(end_of_block_without_directives(&mut cursor)?);
+        // A texture may have more layers.
+        let has_layer = keyword.word() == "texture" && word_of(cursor.next()) == "texture";
+        if !has_layer {
+            break;
+        }
+    }
+    end
+}
+
+/// Takes the rest of a block and returns its end. It gives up at any directive, because one may
+/// leave braces unbalanced, or declare other things.
+fn end_of_block_without_directives(cursor: &mut Cursor<'_>) -> Option<usize> {
+    let mut depth = 1;
+    while depth > 0 {
+        match cursor.next()?.kind {
+            TokenKind::Symbol(b'{') => depth += 1,
+            TokenKind::Symbol(b'}') => depth -= 1,
+            TokenKind::Symbol(b'#') => return None,
+            _ => {}
+        }
+    }
+    Some(cursor.end)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::pov::strings::StringExpression;
+
+    fn outline(scene: &str) -> Outline {
+        Outline::of(&Lexer::of_bytes(FileId::default(), scene.as_bytes()))
+    }
+
+    #[test]
+    fn declaring_or_testing_a_name_does_not_mention_it() {
+        let outline = outline("#ifndef (A) #declare A = B; #end #local C = 1;");
+        assert!(outline.has_word("B"));
+        assert!(!outline.has_word("A"));
+        assert_eq!(outline.declared, HashSet::from(["A".into(), "C".into()]));
+        assert_eq!(outline.top_locals, HashSet::from(["C".into()]));
+    }
+
+    #[test]
+    fn every_layer_of_a_declared_texture_belongs_to_its_declaration() {
+        let outline = outline("#declare T = texture { A } texture { B } box { C }");
+        let (_, words) = &outline.declarations[0];
+        assert_eq!(*words, HashSet::from(["texture".into(), "A".into(), "B".into()]));
+        assert!(outline.top.words.contains("C"));
+    }
+
+    #[test]
+    fn a_macro_keeps_its_own_files_and_strings() {
+        let outline = outline("#macro M(A, optional B) #fopen F A read #end M(Name, <1, 2>)");
+        assert_eq!(outline.macros[0].parameters, ["A", "B"]);
+
+        let opened = &outline.macros[0].body.uses[0];
+        assert_eq!(opened.kind.keyword, "read");
+        assert_eq!(opened.handle, "F");
+
+        let arguments = vec![Some(StringExpression::Variable("Name".into())), None];
+        assert_eq!(outline.top.flow.calls, HashSet::from([("M".into(), arguments)]));
     }
 }

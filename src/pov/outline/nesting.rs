@@ -1,37 +1,45 @@
-//! Follows the directives that `#end` closes.
+//! Tracks which conditionals, loops and macros are open during a pass over a file's tokens.
 
+use crate::pov::keywords::is_closed_by_end;
+
+/// The directives that are waiting for their `#end`. It serves the passes that must see every word
+/// anyway, and so have no use for a file's tree.
 #[derive(Debug, Default)]
 pub struct Nesting {
     /// The offset at which each open branch or macro starts, outermost first.
-    open: Vec<usize>,
-    /// How many of those were open when the outermost macro began.
-    outside_macro: Option<usize>,
+    branches: Vec<usize>,
+    /// How many branches were open when the outermost open macro began.
+    depth_outside_macro: Option<usize>,
 }
 
 impl Nesting {
     pub fn in_macro(&self) -> bool {
-        self.outside_macro.is_some()
+        self.depth_outside_macro.is_some()
     }
 
-    /// Code runs only after the code before it whose branches are the first of its own.
+    /// The offset at which each open branch or macro starts, outermost first. Earlier code is sure
+    /// to have run only if its branches are a prefix of these.
     pub fn branches(&self) -> &[usize] {
-        &self.open
+        &self.branches
     }
 
+    /// Takes account of a directive, named without its `#`, that stands at `offset`.
     pub fn step(&mut self, directive: &str, offset: usize) {
         match directive {
             "macro" => {
-                self.outside_macro.get_or_insert(self.open.len());
-                self.open.push(offset);
+                self.depth_outside_macro.get_or_insert(self.branches.len());
+                self.branches.push(offset);
             }
-            "if" | "ifdef" | "ifndef" | "while" | "for" | "switch" => self.open.push(offset),
             "else" | "elseif" | "case" | "range" => {
-                self.open.last_mut().into_iter().for_each(|start| *start = offset);
+                if let Some(branch) = self.branches.last_mut() {
+                    *branch = offset;
+                }
             }
             "end" => {
-                self.open.pop();
-                self.outside_macro.take_if(|outside| *outside >= self.open.len());
+                self.branches.pop();
+                self.depth_outside_macro.take_if(|depth| *depth >= self.branches.len());
             }
+            _ if is_closed_by_end(directive) => self.branches.push(offset),
             _ => {}
         }
     }

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use super::Binder;
 use crate::diagnostic::Diagnostic;
 use crate::pov::{
-    ANY_TEXT, Cursor, Kind, Lexer, Nesting, StringExpression, Token, is_colour_word, is_reserved,
+    ANY_TEXT, Cursor, Lexer, Nesting, StringExpression, Token, TokenKind, is_colour_word,
+    is_reserved,
 };
 use crate::scene::Fill;
 use crate::script::Target;
@@ -115,7 +116,7 @@ impl Binder<'_> {
 
     fn read_cameras(&self, source: &Source, changes: &mut Changes) {
         let stencil = self.edits.stencil(source);
-        let mut cursor = Cursor::new(Lexer::of_stencil(source.id, &stencil));
+        let mut cursor = Cursor::new(Lexer::of_masked(source.id, &stencil));
         let (mut previous, mut nesting, mut in_macro) =
             ([None::<Token<'_>>; 2], Nesting::default(), "");
         while let Some(token) = cursor.next() {
@@ -128,11 +129,12 @@ impl Binder<'_> {
                     .filter(|_| token.word() == "macro")
                     .map_or(in_macro, |name| name.word());
             }
+            let mut after = cursor.clone();
             if token.word() != "camera" || !cursor.eat(b"{") {
                 continue;
             }
-            let mut after = cursor.clone();
-            if after.close(*b"{}").is_none() || earlier.is_some_and(|word| word.word() == "default")
+            if after.skip_brackets(crate::pov::Bracket::Curly).is_none()
+                || earlier.is_some_and(|word| word.word() == "default")
             {
                 changes.lost.push(token.span);
                 continue;
@@ -147,7 +149,7 @@ impl Binder<'_> {
                 .push((at(token.span.start), if is_kept { "Kf_Keep(" } else { "Kf_Use(" }.into()));
             let is_copy = cursor
                 .peek()
-                .is_some_and(|first| first.kind == Kind::Word && !is_reserved(first.word()));
+                .is_some_and(|first| first.kind == TokenKind::Word && !is_reserved(first.word()));
             changes.insertions.push((
                 at(cursor.end),
                 if is_kept || is_copy { " Kf_Start() " } else { " Kf_Start() Kf_Carry_On() " }
@@ -181,15 +183,15 @@ impl Binder<'_> {
         };
         for source in files.into_iter().map(|file| self.files.finder.sources().get(file)) {
             let stencil = self.edits.stencil(&source);
-            let mut cursor = Cursor::new(Lexer::of_stencil(source.id, &stencil));
+            let mut cursor = Cursor::new(Lexer::of_masked(source.id, &stencil));
             let Supplier::Macro(name) = supplier else {
                 return self.read_items(cursor, stencil.len(), changes);
             };
             while cursor.any(|token| token.word() == "macro") {
                 let mut body = cursor.clone();
                 if body.next().is_some_and(|defined| defined.word() == name)
-                    && body.group(*b"()").is_some()
-                    && cursor.close_directive().is_some()
+                    && body.skip_brackets(crate::pov::Bracket::Round).is_some()
+                    && cursor.skip_to_end_directive().is_some()
                 {
                     self.read_items(body, cursor.end, changes);
                 }
@@ -212,29 +214,31 @@ impl Binder<'_> {
             changes.wrap(token.span, cursor.end, "Kf_Step(transform { ", " })")
         };
         match token.kind {
-            Kind::Symbol(b'#') => return self.read_directive(cursor, changes),
-            Kind::Symbol(b';') => {}
-            Kind::Word if FOLLOWED.contains(&word) => {
+            TokenKind::Symbol(b'#') => return self.read_directive(cursor, changes),
+            TokenKind::Symbol(b';') => {}
+            TokenKind::Word if FOLLOWED.contains(&word) => {
                 let first = cursor.peek()?.span;
-                cursor.expression()?;
+                cursor.skip_expression()?;
                 changes.wrap(first, cursor.end, &format!(" Kf_{word}("), ")");
-                cursor.eat(b",").then(|| cursor.expression());
+                cursor.eat(b",").then(|| cursor.skip_expression());
             }
-            Kind::Word if TRANSFORMS.contains(&word) => {
-                cursor.group(*b"{}").or_else(|| cursor.expression())?;
+            TokenKind::Word if TRANSFORMS.contains(&word) => {
+                cursor
+                    .skip_brackets(crate::pov::Bracket::Curly)
+                    .or_else(|| cursor.skip_expression())?;
                 step(cursor);
             }
             // A bone's token.
-            Kind::Word if token.bytes.iter().all(|&byte| byte == ANY_TEXT) => step(cursor),
-            Kind::Word if VALUED.contains(&word) => {
-                while cursor.expression().is_some() && cursor.eat(b",") {}
+            TokenKind::Word if token.bytes.iter().all(|&byte| byte == ANY_TEXT) => step(cursor),
+            TokenKind::Word if VALUED.contains(&word) => {
+                while cursor.skip_expression().is_some() && cursor.eat(b",") {}
             }
-            Kind::Word if PROJECTIONS.contains(&word) => {}
-            Kind::Word if is_reserved(word) => {
+            TokenKind::Word if PROJECTIONS.contains(&word) => {}
+            TokenKind::Word if is_reserved(word) => {
                 changes.meshes.extend((word == "mesh_camera").then_some(token.span));
-                cursor.group(*b"{}")?;
+                cursor.skip_brackets(crate::pov::Bracket::Curly)?;
             }
-            Kind::Word if cursor.group(*b"()").is_some() => {
+            TokenKind::Word if cursor.skip_brackets(crate::pov::Bracket::Round).is_some() => {
                 let is_item = |word: &str| {
                     [&FOLLOWED[..], &VALUED[..4], &PROJECTIONS, &["normal", "bokeh", "mesh_camera"]]
                         .iter()
@@ -245,8 +249,8 @@ impl Binder<'_> {
                     false => step(cursor),
                 }
             }
-            Kind::Word => {
-                while cursor.group(*b"[]").is_some() {}
+            TokenKind::Word => {
+                while cursor.skip_brackets(crate::pov::Bracket::Square).is_some() {}
                 changes.wrap(token.span, cursor.end, "Kf_Copy(", ")");
             }
             _ => return None,
@@ -258,12 +262,12 @@ impl Binder<'_> {
         let directive = cursor.next()?;
         match directive.word() {
             "else" | "end" | "break" => Some(()),
-            "macro" => cursor.close_directive(),
+            "macro" => cursor.skip_to_end_directive(),
             "undef" | "fclose" => cursor.next().map(drop),
             "declare" | "local" => {
                 cursor.find(|token| token.is(b'='))?;
-                while cursor.take_if(|token| is_colour_word(token.word())).is_some() {}
-                cursor.expression().or_else(|| cursor.thing())
+                while cursor.next_if(|token| is_colour_word(token.word())).is_some() {}
+                cursor.skip_expression().or_else(|| cursor.skip_object())
             }
             "include" => {
                 let used = self
@@ -277,10 +281,10 @@ impl Binder<'_> {
                         .flat_map(|used| &used.includes)
                         .map(|&(_, file)| Supplier::File(file)),
                 );
-                cursor.expression()
+                cursor.skip_expression()
             }
-            "debug" | "warning" | "error" | "version" => cursor.expression(),
-            _ => cursor.group(*b"()"),
+            "debug" | "warning" | "error" | "version" => cursor.skip_expression(),
+            _ => cursor.skip_brackets(crate::pov::Bracket::Round),
         }
     }
 }

@@ -82,7 +82,7 @@ impl Binder<'_> {
     fn family_mentions(&self, source: &Source) -> Vec<Mention> {
         let stencil = self.edits.stencil(source);
         let (mut cursor, mut previous, mut found) =
-            (Cursor::new(Lexer::of_stencil(source.id, &stencil)), [""; 2], Vec::new());
+            (Cursor::new(Lexer::of_masked(source.id, &stencil)), [""; 2], Vec::new());
         while let Some(token) = cursor.next() {
             let is_measured = matches!(previous[1], "dimension_size" | "dimensions");
             previous = [token.word(), previous[0]];
@@ -90,7 +90,7 @@ impl Binder<'_> {
                 continue;
             }
             let mut after = cursor.clone();
-            while after.group(*b"[]").is_some() {}
+            while after.skip_brackets(crate::pov::Bracket::Square).is_some() {}
             let (start, mut suffix) = (after.end, String::new());
             let mut end = start;
             while start > cursor.end && after.eat(b".") {

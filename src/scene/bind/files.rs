@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use crate::diagnostic::{Diagnostic, did_you_mean, quoted};
 use crate::files::{name_of, real_path};
 use crate::pov::{
-    Declaration, Declared, FileKind, Lexer, Outline, Token, declarations, is_colour_word,
+    Declaration, DeclarationKind, FileKind, Lexer, Outline, Token, declarations, is_colour_word,
     is_object, is_reserved,
 };
 use crate::source::{Source, Spanned};
@@ -79,16 +79,16 @@ impl SceneFiles {
         let is_declared_object = |source: &Arc<Source>| {
             declarations(Lexer::new(source)).iter().any(|other| {
                 other.name.bytes == first.bytes
-                    && matches!(other.kind(), Declared::Object | Declared::Light)
+                    && matches!(other.kind(), DeclarationKind::Object | DeclarationKind::Light)
             })
         };
         match declaration.kind() {
-            Declared::Object | Declared::Light => true,
-            Declared::Value => {
+            DeclarationKind::Object | DeclarationKind::Light => true,
+            DeclarationKind::Value => {
                 self.makes_object(first.word())
                     || self.declaring(first.word()).iter().any(is_declared_object)
             }
-            Declared::Other => first.is(b'#'),
+            DeclarationKind::Other => first.is(b'#'),
         }
     }
 
@@ -128,9 +128,9 @@ impl SceneFiles {
                 || lacks_colours();
         }
         files.iter().any(|source| {
-            let own = declarations(Lexer::new(source))
-                .into_iter()
-                .filter(|found| found.name.word() == name && found.kind() == Declared::Value);
+            let own = declarations(Lexer::new(source)).into_iter().filter(|found| {
+                found.name.word() == name && found.kind() == DeclarationKind::Value
+            });
             own.into_iter().any(|found| {
                 let value: Vec<Token<'_>> =
                     found.value.take(200).take_while(|token| !token.is_any(b";#{")).collect();

@@ -22,7 +22,7 @@ const MIDDLE: &str = "#local Kf_Size = max_extent(Kf_Thing) - min_extent(Kf_Thin
 /// The span of the thing that `cursor` is at.
 fn thing_at(mut cursor: Cursor<'_>) -> Option<(Span, bool)> {
     let first = cursor.peek()?;
-    cursor.thing()?;
+    cursor.skip_object()?;
     Some((first.span.moved(first.span.start, cursor.end), first.word() == "light_source"))
 }
 
@@ -118,7 +118,7 @@ impl Binder<'_> {
         let (mut outside, mut in_macros, mut other_kind) = (Vec::new(), Vec::new(), None);
         for source in self.files.declaring(name.value) {
             let stencil = self.edits.stencil(&source);
-            for found in declarations(Lexer::of_stencil(source.id, &stencil))
+            for found in declarations(Lexer::of_masked(source.id, &stencil))
                 .into_iter()
                 .filter(|found| found.name.word() == name.value)
             {
@@ -184,7 +184,7 @@ impl Binder<'_> {
         let Some(text) = line_span(&source, line.value as usize) else { return Err(missing) };
 
         let stencil = self.edits.stencil(&source);
-        let mut cursor = Cursor::new(Lexer::of_stencil(source.id, &stencil));
+        let mut cursor = Cursor::new(Lexer::of_masked(source.id, &stencil));
         let mut call = None;
         while let Some(token) = cursor.peek().filter(|token| token.span.start < text.end) {
             let at_token = cursor.clone();

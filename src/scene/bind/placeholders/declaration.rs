@@ -1,7 +1,7 @@
 //! Finds the value in `#declare Name = value;`.
 
 use crate::diagnostic::Diagnostic;
-use crate::pov::{Kind, Lexer, Token};
+use crate::pov::{Lexer, Token, TokenKind};
 use crate::source::{Source, Span};
 
 const COLOUR_PREFIXES: [&str; 10] =
@@ -38,7 +38,7 @@ pub fn read(source: &Source, name: Span, is_text: bool) -> Result<DeclaredValue<
             "a track is a number or a vector; rename the track or the declaration"
         })
     };
-    let mut tokens = Lexer::from_offset(source, name.end).code().peekable();
+    let mut tokens = Lexer::new(source).at(name.end).code().peekable();
     tokens
         .next_if(|token| token.is(b'='))
         .ok_or_else(|| wrong_kind("something other than a value"))?;
@@ -49,17 +49,19 @@ pub fn read(source: &Source, name: Span, is_text: bool) -> Result<DeclaredValue<
     let mut ahead = tokens.clone();
     let mut lone_string = None;
     match (ahead.next(), ahead.next()) {
-        (Some(first), _) if is_text && first.kind == Kind::Text => lone_string = Some(first.span),
+        (Some(first), _) if is_text && first.kind == TokenKind::Text => {
+            lone_string = Some(first.span)
+        }
         (Some(first), Some(second))
             if is_text
-                && first.kind == Kind::Word
+                && first.kind == TokenKind::Word
                 && !has_prefix
                 && second.is_any(b"(;[")
                 && first.word() != "array" => {}
         _ if is_text => return Err(wrong_kind("something other than a string")),
-        (Some(first), _) if first.kind == Kind::Text => return Err(wrong_kind("a string")),
+        (Some(first), _) if first.kind == TokenKind::Text => return Err(wrong_kind("a string")),
         (Some(first), second)
-            if first.kind == Kind::Word
+            if first.kind == TokenKind::Word
                 && (OTHER_KINDS.contains(&first.word())
                     || second.is_some_and(|token| token.is(b'{'))) =>
         {
@@ -107,9 +109,9 @@ fn literal<'a>(tokens: impl Iterator<Item = Token<'a>>) -> Option<Span> {
     let first = tokens.peek()?.span;
     while tokens.next_if(|token| token.is_any(b"+-")).is_some() {}
     let last = match tokens.next()? {
-        number if number.kind == Kind::Number => number,
+        number if number.kind == TokenKind::Number => number,
         open if open.is(b'<') => tokens
-            .find(|token| token.kind != Kind::Number && !token.is_any(b"+-,"))
+            .find(|token| token.kind != TokenKind::Number && !token.is_any(b"+-,"))
             .filter(|token| token.is(b'>'))?,
         _ => return None,
     };
@@ -123,7 +125,7 @@ fn literal<'a>(tokens: impl Iterator<Item = Token<'a>>) -> Option<Span> {
 fn colour_parts<'a>(tokens: impl Iterator<Item = Token<'a>>) -> Option<Span> {
     let (mut tokens, mut value) = (tokens.peekable(), None::<Span>);
     while let Some(part) = tokens.next_if(|token| COLOUR_PARTS.contains(&token.word())) {
-        let number = tokens.next_if(|token| token.kind == Kind::Number)?;
+        let number = tokens.next_if(|token| token.kind == TokenKind::Number)?;
         value = Some(value.unwrap_or(part.span).to(number.span));
     }
     value.filter(|_| !tokens.next().is_some_and(|next| next.is_any(b"+-*/")))
@@ -134,12 +136,12 @@ fn up_to_semicolon<'a>(tokens: impl Iterator<Item = Token<'a>>) -> Option<Span> 
     let mut depth = 0;
     for token in tokens {
         match token.kind {
-            Kind::Symbol(b';') => return value,
-            Kind::Symbol(b'#') => return None,
+            TokenKind::Symbol(b';') => return value,
+            TokenKind::Symbol(b'#') => return None,
             // A macro's argument may be a whole object.
-            Kind::Symbol(b'{' | b'}') if depth == 0 => return None,
-            Kind::Symbol(b'(') => depth += 1,
-            Kind::Symbol(b')') => depth -= 1,
+            TokenKind::Symbol(b'{' | b'}') if depth == 0 => return None,
+            TokenKind::Symbol(b'(') => depth += 1,
+            TokenKind::Symbol(b')') => depth -= 1,
             _ => {}
         }
         value = Some(value.unwrap_or(token.span).to(token.span));

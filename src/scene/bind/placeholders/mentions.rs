@@ -98,7 +98,8 @@ impl<'a> FileBinder<'a> {
         {
             return;
         }
-        let mut argument = Lexer::from_offset(self.source, span.end)
+        let mut argument = Lexer::new(self.source)
+            .at(span.end)
             .code()
             .take(20)
             .take_while(|token| !token.is(b')'));

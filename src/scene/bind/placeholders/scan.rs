@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::matcher::{Matcher, splits_word};
-use crate::pov::{Cursor, FileKind, Kind, Lexer, Nesting, Token, is_reserved};
+use crate::pov::{Cursor, FileKind, Lexer, Nesting, Token, TokenKind, is_reserved};
 use crate::source::{Source, Span};
 use crate::timeline::{Entity, Graph, Origin, TrackId};
 
@@ -67,7 +67,7 @@ struct Scanner<'a> {
 }
 
 pub fn scan(source: &Source, graph: &Graph, substring: bool) -> Scan {
-    let nothing = Token { kind: Kind::Number, span: Span::default(), bytes: &[] };
+    let nothing = Token { kind: TokenKind::Number, span: Span::default(), bytes: &[] };
     let mut scanner = Scanner {
         bytes: source.bytes(),
         graph,
@@ -82,12 +82,12 @@ pub fn scan(source: &Source, graph: &Graph, substring: bool) -> Scan {
     while let Some(token) = lexer.next() {
         let matched_to = scanner.search(&token);
         match token.kind {
-            Kind::Comment => {}
+            TokenKind::Comment => {}
             // A name such as `#X#` or `Left-Hip` is a value, whatever it looks like to the lexer.
             _ if matched_to > token.span.end
-                || (matched_to > 0 && matches!(token.kind, Kind::Symbol(_))) =>
+                || (matched_to > 0 && matches!(token.kind, TokenKind::Symbol(_))) =>
             {
-                lexer = Lexer::from_offset(source, matched_to);
+                lexer = Lexer::new(source).at(matched_to);
                 scanner.previous = [nothing; 2];
             }
             _ => {
@@ -109,7 +109,7 @@ fn track_named(graph: &Graph) -> impl Fn(Token<'_>) -> Option<(TrackId, Span)> +
 
 /// The tokens up to the end of a list of parameters.
 fn parameters<'a>(tokens: impl Iterator<Item = Token<'a>>) -> impl Iterator<Item = Token<'a>> {
-    tokens.take(500).take_while(|token| token.kind == Kind::Word || token.is_any(b"(,"))
+    tokens.take(500).take_while(|token| token.kind == TokenKind::Word || token.is_any(b"(,"))
 }
 
 impl Scanner<'_> {
@@ -122,13 +122,15 @@ impl Scanner<'_> {
         let [previous, earlier] = self.previous;
         let (mut at, mut end, mut limit) = (token.span.start, token.span.end, self.bytes.len());
         match token.kind {
-            Kind::Text if previous.word() == "include" && earlier.is(b'#') && !self.substring => {
+            TokenKind::Text
+                if previous.word() == "include" && earlier.is(b'#') && !self.substring =>
+            {
                 return 0;
             }
-            Kind::Text => (at, limit) = (at + 1, at + 1 + token.contents().len()),
-            Kind::Comment => (at, limit) = (at + 2, end),
-            Kind::Word if !self.substring && self.is_member(token) => return 0,
-            Kind::Word if !self.substring => end = at + 1,
+            TokenKind::Text => (at, limit) = (at + 1, at + 1 + token.contents().len()),
+            TokenKind::Comment => (at, limit) = (at + 2, end),
+            TokenKind::Word if !self.substring && self.is_member(token) => return 0,
+            TokenKind::Word if !self.substring => end = at + 1,
             _ => {}
         }
         let (mut matched_to, mut escape_end) = (0, 0);
@@ -140,7 +142,7 @@ impl Scanner<'_> {
                 (at, matched_to) = (mention.span.end, mention.span.end);
                 self.scan.mentions.push(mention);
             } else if byte == b'\\'
-                && token.kind == Kind::Text
+                && token.kind == TokenKind::Text
                 && !self.substring
                 && self.is_escape(at)
             {
@@ -155,7 +157,7 @@ impl Scanner<'_> {
     /// Whether a word is the key in POV-Ray 3.8's `Dictionary.Key` or `{ .Key: 1 }`.
     fn is_member(&self, word: &Token<'_>) -> bool {
         let [dot, before] = self.previous;
-        let is_owner = (before.kind == Kind::Word
+        let is_owner = (before.kind == TokenKind::Word
             && !self.graph.names.contains_key(before.word())
             && !is_reserved(before.word()))
             || before.is(b']');
@@ -184,7 +186,7 @@ impl Scanner<'_> {
         token: &Token<'_>,
         after_escape: bool,
     ) -> Option<Mention> {
-        let in_code = !matches!(token.kind, Kind::Text | Kind::Comment);
+        let in_code = !matches!(token.kind, TokenKind::Text | TokenKind::Comment);
         let starts_inside = !after_escape && splits_word(self.bytes, at);
         if starts_inside && !self.substring {
             return None;
@@ -202,9 +204,9 @@ impl Scanner<'_> {
                 _ => in_code && is_whole(length) && self.bytes.get(at + length) == Some(&b'.'),
             })?;
         let context = match token.kind {
-            Kind::Text if self.names_file() => Context::FileName,
-            Kind::Text => Context::Text,
-            Kind::Comment => Context::Comment,
+            TokenKind::Text if self.names_file() => Context::FileName,
+            TokenKind::Text => Context::Text,
+            TokenKind::Comment => Context::Comment,
             _ => Context::Code { guarded: is_whole(length) && !self.previous[0].is_any(b"<,(=") },
         };
         Some(Mention {
@@ -216,7 +218,7 @@ impl Scanner<'_> {
     }
 
     fn follow_structure(&mut self, token: &Token<'_>, after: &Lexer<'_>) {
-        if token.kind != Kind::Word {
+        if token.kind != TokenKind::Word {
             return;
         }
         let [previous, earlier] = self.previous;
@@ -237,7 +239,7 @@ impl Scanner<'_> {
             }
             b"scale" if !previous.is(b'.') => self.scan.scales.push(token.span.end),
             b"world" | b"local" | b"figure" | b"head" | b"tail"
-                if previous.is(b'.') && earlier.kind == Kind::Word =>
+                if previous.is(b'.') && earlier.kind == TokenKind::Word =>
             {
                 self.scan.bone_like.push(earlier.span.to(token.span));
             }
@@ -264,7 +266,7 @@ impl Scanner<'_> {
                 return self.note_bound(parameters(tokens));
             }
             "declare" | "local" => {
-                (tokens.declared_name().and_then(track), &mut self.scan.declarations)
+                (tokens.take_declared_name().and_then(track), &mut self.scan.declarations)
             }
             "read" => return self.note_bound(parameters(tokens)),
             "fopen" => return self.note_bound(tokens.take(1)),
