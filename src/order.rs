@@ -1,63 +1,97 @@
-//! Puts things in order: after what they depend on, or spread out. Nothing recurses, so any depth is safe.
+//! Puts things in order: each after what it depends on, or spread out evenly.
+//!
+//! Nothing here recurses, so a chain of dependencies may be of any length.
 
-pub struct Ordered {
-    /// Every node, each after those it needs, except within a cycle.
+/// A cycle with more names than this is shortened in a message.
+const MOST_NAMES_SHOWN: usize = 50;
+
+/// The nodes of a graph in dependency order, and the cycles that spoil that order.
+pub struct DependencyOrder {
+    /// Every node, each after those that it needs, except within a cycle.
     pub order: Vec<usize>,
     /// Cycles that share no node. Each node needs the next, and the last needs the first.
     pub cycles: Vec<Vec<usize>>,
 }
 
-pub fn order<Needs: Iterator<Item = usize>>(
+/// Orders the nodes `0..count` by a depth-first search. `needs` gives the nodes that one needs.
+pub fn dependency_order<Needs: IntoIterator<Item = usize>>(
     count: usize,
     needs: impl Fn(usize) -> Needs,
-) -> Ordered {
-    #[derive(Clone, Copy)]
-    enum State {
-        Unseen,
-        /// At this place on the path.
-        Open(usize),
-        Done,
-    }
-    let mut states = vec![State::Unseen; count];
-    let mut ordered = Ordered { order: Vec::with_capacity(count), cycles: Vec::new() };
-    let mut path: Vec<(usize, Needs)> = Vec::new();
-    // Nodes on the path below this place may already be in a reported cycle.
-    let mut reported_below = 0;
+) -> DependencyOrder {
+    let mut search = Search {
+        states: vec![State::Unseen; count],
+        path: Vec::new(),
+        first_unreported: 0,
+        result: DependencyOrder { order: Vec::with_capacity(count), cycles: Vec::new() },
+    };
     for start in 0..count {
-        let mut next = Some(start);
-        loop {
-            match next.map(|node| (node, states[node])) {
-                Some((node, State::Unseen)) => {
-                    states[node] = State::Open(path.len());
-                    path.push((node, needs(node)));
-                }
-                Some((_, State::Open(place))) if place >= reported_below => {
-                    ordered.cycles.push(path[place..].iter().map(|(node, _)| *node).collect());
-                    reported_below = path.len();
-                }
-                Some(_) => {}
-                None => {
-                    ordered.order.extend(
-                        path.pop()
-                            .map(|(node, _)| node)
-                            .inspect(|&node| states[node] = State::Done),
-                    );
-                    reported_below = reported_below.min(path.len());
-                }
+        search.visit(start, &needs);
+        while let Some(last) = search.path.last_mut() {
+            match last.remaining_needs.next() {
+                Some(needed) => search.visit(needed, &needs),
+                None => search.finish_last(),
             }
-            let Some((_, remaining)) = path.last_mut() else { break };
-            next = remaining.next();
         }
     }
-    ordered
+    search.result
 }
 
-/// `A -> B -> A`, shortened if the loop is very long.
+#[derive(Clone, Copy)]
+enum State {
+    Unseen,
+    /// The node is on the search's path, at this depth.
+    Open(usize),
+    Done,
+}
+
+struct OpenNode<Needs> {
+    node: usize,
+    remaining_needs: Needs,
+}
+
+struct Search<Needs> {
+    states: Vec<State>,
+    /// The nodes that are being searched. Each needs the next.
+    path: Vec<OpenNode<Needs>>,
+    /// The nodes on the path before this depth may be in a cycle that is listed already.
+    first_unreported: usize,
+    result: DependencyOrder,
+}
+
+impl<Needs> Search<Needs> {
+    fn visit<List: IntoIterator<IntoIter = Needs>>(
+        &mut self,
+        node: usize,
+        needs: impl Fn(usize) -> List,
+    ) {
+        match self.states[node] {
+            State::Unseen => {
+                self.states[node] = State::Open(self.path.len());
+                self.path.push(OpenNode { node, remaining_needs: needs(node).into_iter() });
+            }
+            State::Open(depth) if depth >= self.first_unreported => {
+                let cycle = self.path[depth..].iter().map(|open| open.node).collect();
+                self.result.cycles.push(cycle);
+                self.first_unreported = self.path.len();
+            }
+            State::Open(_) | State::Done => {}
+        }
+    }
+
+    /// Moves the last node of the path, whose needs have all been visited, to the order.
+    fn finish_last(&mut self) {
+        let Some(OpenNode { node, .. }) = self.path.pop() else { return };
+        self.states[node] = State::Done;
+        self.result.order.push(node);
+        self.first_unreported = self.first_unreported.min(self.path.len());
+    }
+}
+
+/// Writes the names of a cycle as `A -> B -> A`.
 pub fn describe_cycle(mut names: Vec<String>) -> String {
-    const MOST_SHOWN: usize = 50;
     names.dedup();
-    if names.len() > MOST_SHOWN {
-        names.truncate(MOST_SHOWN);
+    if names.len() > MOST_NAMES_SHOWN {
+        names.truncate(MOST_NAMES_SHOWN);
         names.push("...".into());
     }
     if names.len() == 1 || names.first() != names.last() {
@@ -66,7 +100,37 @@ pub fn describe_cycle(mut names: Vec<String>) -> String {
     names.join(" -> ")
 }
 
-/// Sorting by this covers a list early: its start, its middle, its quarters, and so on.
+/// A sort key for the indices of a list. It puts the list's start first, then its middle, then its
+/// quarters, and so on, so that any first few indices cover the whole list.
 pub fn spread_rank(index: usize) -> usize {
     index.reverse_bits()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn order_of(needs: &[&[usize]]) -> DependencyOrder {
+        dependency_order(needs.len(), |node| needs[node].iter().copied())
+    }
+
+    #[test]
+    fn a_node_comes_after_those_that_it_needs() {
+        let ordered = order_of(&[&[2, 1], &[3], &[3], &[]]);
+        assert_eq!(ordered.order, [3, 2, 1, 0]);
+        assert!(ordered.cycles.is_empty());
+    }
+
+    #[test]
+    fn cycles_that_share_a_node_are_listed_once() {
+        let ordered = order_of(&[&[1, 2], &[0], &[0], &[3]]);
+        assert_eq!(ordered.cycles, [vec![0, 1], vec![3]]);
+    }
+
+    #[test]
+    fn spread_order_starts_with_the_halves_and_the_quarters() {
+        let mut indices: Vec<usize> = (0..8).collect();
+        indices.sort_by_key(|&index| spread_rank(index));
+        assert_eq!(indices, [0, 4, 2, 6, 1, 5, 3, 7]);
+    }
 }

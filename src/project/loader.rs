@@ -15,7 +15,7 @@ use crate::scene::{SceneFiles, bind};
 use crate::script::{Keyword, Script, Surroundings};
 use crate::source::{Source, Sources, Spanned, Unsaved};
 use crate::survey::Finder;
-use crate::timeline::{Draft, Graph, Inputs, compile};
+use crate::timeline::{Graph, Inputs, Loaded, PartialTimeline, compile};
 
 pub const LARGEST_SCRIPT: u64 = 64 * MIB;
 
@@ -35,7 +35,7 @@ struct Compiled {
     origin: Option<Origin>,
     /// Those of a film.
     shots: Option<Vec<LoadedShot>>,
-    draft: Draft,
+    draft: PartialTimeline,
     problems: Problems,
 }
 
@@ -184,7 +184,7 @@ impl Loader {
         &mut self,
         source: Arc<Source>,
         script: Script,
-        draft: Draft,
+        draft: PartialTimeline,
         mut problems: Problems,
         has_scene: bool,
     ) -> Option<CompiledScript> {
@@ -266,10 +266,10 @@ impl Loader {
             crate::motion::read(&self.sources, &file, &line.reading, &mut self.report)
         });
         let inputs = Inputs {
-            clips: clips.collect(),
-            models,
-            clip_files,
-            tables: self.tables(&script, &mut problems),
+            recordings: paired(script.motions(), clips.collect()),
+            models: paired(script.models(), models),
+            plays: paired(script.plays(), clip_files),
+            tables: paired(script.tables(), self.tables(&script, &mut problems)),
             has_scene: has_scene && shots.is_none(),
             eases: &options.eases,
             // An INI file that failed has had its error.
@@ -323,4 +323,11 @@ impl Loader {
         }
         Some(origin.unwrap_or_else(|| Origin::of_scene(path, &options.povray)))
     }
+}
+
+fn paired<'a, Line, File>(
+    lines: impl Iterator<Item = &'a Line>,
+    files: Vec<Option<File>>,
+) -> Vec<Loaded<'a, Line, File>> {
+    lines.zip(files).map(|(line, file)| Loaded { line, file }).collect()
 }

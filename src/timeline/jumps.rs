@@ -1,102 +1,124 @@
-//! Finds where values jump, by sampling alone. That sees a cut, a hold, a step, a loop's return and
-//! a condition in an expression alike.
+//! Finds where values jump, by sampling alone. That sees a cut, an attachment, a stepped ease, a
+//! loop's return and a condition in an expression alike.
 //!
-//! A smooth value strays less and less from a straight line as a stretch is split. One that jumps
-//! strays as far as ever.
+//! As an interval is split, a smooth value strays less and less from a straight line across it. A
+//! value that jumps strays as far as ever.
 
-use super::{Query, Sample, StepList, Timeline};
+use super::Timeline;
+use super::query::Query;
+use super::sample::Sample;
+use super::step::StepList;
 use crate::math::Transform;
 
-/// Not a half, or evenly spaced steps would pass for a straight line.
+/// Where an interval is split. At a half, evenly spaced steps would pass for a straight line.
 const SPLIT: f64 = 0.381_966_011_250_105;
-/// A value jumps if it still strays within a stretch this short, in frames.
+/// A value jumps if it still strays within an interval this short, in frames.
 const INSTANT: f64 = 1e-6;
-/// What counts as straying: this share of how far a value moves, and of its size.
+/// A value may stray by this share of how far it moves in the whole interval.
 const SHARE_OF_MOTION: f64 = 0.01;
+/// It may stray by this share of its own size too, which covers rounding.
 const SHARE_OF_SIZE: f64 = 1e-5;
 
-/// A time, with the numbers of each query.
-type Reading = (f64, Vec<Vec<f64>>);
-
+/// Searches the values of some queries for jumps.
 pub struct JumpFinder<'a> {
     sample: Sample<'a>,
     queries: &'a [Query],
     steps: &'a StepList,
+    /// How far each query may stray from a straight line.
     tolerances: Vec<f64>,
 }
 
-fn largest(numbers: impl Iterator<Item = f64>) -> f64 {
-    numbers.map(f64::abs).fold(0.0, f64::max)
-}
-
-impl Sample<'_> {
-    fn numbers(&self, query: Query) -> Vec<f64> {
-        let of_rows =
-            |transform: Transform| transform.rows().iter().flat_map(|row| row.to_array()).collect();
-        match query {
-            Query::Value(probe) => self.read(probe).parts().to_vec(),
-            Query::Text(track) => self.values[track].parts().to_vec(),
-            Query::Transform(bone, space) | Query::Matrix(bone, space) => {
-                of_rows(self.transform(bone, space))
-            }
-            Query::Deform(bone) => of_rows(self.deformation(bone)),
-            Query::Figure(bone) => self
-                .segments(bone)
-                .iter()
-                .flat_map(|segment| [segment.head, segment.tail])
-                .flat_map(|point| point.to_array())
-                .collect(),
-            Query::Model(model) => {
-                let (worlds, weights) = self.model_pose(model);
-                worlds.iter().flat_map(|world| world.to_cols_array()).chain(weights).collect()
-            }
-        }
-    }
+/// The numbers that each query gives at one time.
+struct Snapshot {
+    time: f64,
+    numbers: Vec<Vec<f64>>,
 }
 
 impl<'a> JumpFinder<'a> {
-    /// `steps` are those of `queries`.
+    /// `steps` must be those of `queries`.
     pub fn new(timeline: &'a Timeline, queries: &'a [Query], steps: &'a StepList) -> Self {
         Self { sample: Sample::new(timeline), queries, steps, tolerances: Vec::new() }
     }
 
-    /// How far from `time` toward `limit` all the values go without a jump.
+    /// The furthest time from `time` toward `limit` that all the values reach without a jump.
     pub fn smooth_until(&mut self, time: f64, limit: f64) -> f64 {
-        let [near, between, far] =
-            [time, time + SPLIT * (limit - time), limit].map(|time| self.read(time));
-        let tolerance = |query: usize| {
-            let distance = |other: &Reading| {
-                largest(near.1[query].iter().zip(&other.1[query]).map(|(from, to)| to - from))
-            };
-            SHARE_OF_MOTION * distance(&between).max(distance(&far))
-                + SHARE_OF_SIZE * largest(near.1[query].iter().copied())
-        };
-        self.tolerances = (0..self.queries.len()).map(tolerance).collect();
+        let near = self.snapshot(time);
+        let between = self.snapshot(time + SPLIT * (limit - time));
+        let far = self.snapshot(limit);
+
+        self.tolerances.clear();
+        for (query, start) in near.numbers.iter().enumerate() {
+            let motion =
+                distance(start, &between.numbers[query]).max(distance(start, &far.numbers[query]));
+            let size = largest_magnitude(start.iter().copied());
+            self.tolerances.push(SHARE_OF_MOTION * motion + SHARE_OF_SIZE * size);
+        }
         self.first_jump(&near, &far).unwrap_or(limit)
     }
 
-    fn read(&mut self, time: f64) -> Reading {
+    fn snapshot(&mut self, time: f64) -> Snapshot {
         self.sample.go_to(time, self.steps);
-        (time, self.queries.iter().map(|&query| self.sample.numbers(query)).collect())
+        let numbers = self.queries.iter().map(|&query| numbers_of(query, &self.sample)).collect();
+        Snapshot { time, numbers }
     }
 
-    /// The last time on the near side of it.
-    fn first_jump(&mut self, near: &Reading, far: &Reading) -> Option<f64> {
-        let between = self.read(near.0 + SPLIT * (far.0 - near.0));
-        let strays = |(query, tolerance): (usize, &f64)| {
-            let on_line = near.1[query]
-                .iter()
-                .zip(&far.1[query])
-                .map(|(from, to)| from + SPLIT * (to - from));
-            largest(on_line.zip(&between.1[query]).map(|(expected, found)| found - expected))
-                > *tolerance
-        };
-        if !self.tolerances.iter().enumerate().any(strays) {
+    /// The last time on the `near` side of the jump that is nearest to it, if there is a jump.
+    fn first_jump(&mut self, near: &Snapshot, far: &Snapshot) -> Option<f64> {
+        let between = self.snapshot(near.time + SPLIT * (far.time - near.time));
+        if !self.strays(near, &between, far) {
             return None;
         }
-        if (far.0 - near.0).abs() < INSTANT {
-            return Some(near.0);
+        if (far.time - near.time).abs() < INSTANT {
+            return Some(near.time);
         }
         self.first_jump(near, &between).or_else(|| self.first_jump(&between, far))
     }
+
+    /// Whether any value at `between` is off the straight line from `near` to `far`.
+    fn strays(&self, near: &Snapshot, between: &Snapshot, far: &Snapshot) -> bool {
+        for (query, &tolerance) in self.tolerances.iter().enumerate() {
+            let ends = near.numbers[query].iter().zip(&far.numbers[query]);
+            let on_line = ends.map(|(from, to)| from + SPLIT * (to - from));
+            let errors =
+                on_line.zip(&between.numbers[query]).map(|(expected, found)| found - expected);
+            if largest_magnitude(errors) > tolerance {
+                return true;
+            }
+        }
+        false
+    }
+}
+
+fn largest_magnitude(numbers: impl Iterator<Item = f64>) -> f64 {
+    numbers.map(f64::abs).fold(0.0, f64::max)
+}
+
+/// The largest difference between matching numbers.
+fn distance(from: &[f64], to: &[f64]) -> f64 {
+    largest_magnitude(from.iter().zip(to).map(|(from, to)| to - from))
+}
+
+/// All the numbers that make up a query's answer.
+fn numbers_of(query: Query, sample: &Sample<'_>) -> Vec<f64> {
+    match query {
+        Query::Value(probe) => sample.read(probe).parts().to_vec(),
+        Query::Text(track) => sample.track_value(track).parts().to_vec(),
+        Query::Transform(bone, space) | Query::Matrix(bone, space) => {
+            matrix_numbers(sample.transform(bone, space))
+        }
+        Query::Deform(bone) => matrix_numbers(sample.deformation(bone)),
+        Query::Figure(bone) => {
+            let segments = sample.segments(bone);
+            let points = segments.iter().flat_map(|segment| [segment.head, segment.tail]);
+            points.flat_map(|point| point.to_array()).collect()
+        }
+        Query::Model(model) => {
+            let (worlds, morph_weights) = sample.model_pose(model);
+            worlds.iter().flat_map(|world| world.to_cols_array()).chain(morph_weights).collect()
+        }
+    }
+}
+
+fn matrix_numbers(transform: Transform) -> Vec<f64> {
+    transform.rows().iter().flat_map(|row| row.to_array()).collect()
 }

@@ -1,37 +1,60 @@
-//! A compiled script. It never changes, and sampling it is a pure function of time.
+//! A compiled script.
+//!
+//! A timeline never changes, and sampling it is a pure function of time. Whatever depends on more
+//! than one time is baked into a table before the timeline is handed out.
 
 mod audit;
+mod baked_tables;
+mod bakes;
+mod bone;
+mod bone_sources;
+mod captions;
 mod compile;
-mod detours;
+mod dependencies;
+mod figures;
 mod graph;
-mod holding;
+mod ids;
 mod jumps;
-mod names;
 mod performance;
-mod posing;
-mod reading;
+mod query;
+mod reference;
 mod sample;
-mod steps;
-mod titles;
+mod schedule;
+mod step;
+mod title;
+mod track;
 
-use index_vec::IndexVec;
-
-use crate::frames::Timing;
+use crate::diagnostic::Problems;
+use crate::formula::Formula;
+use crate::frames::{Frame, FrameSet, Timing};
 use crate::source::Span;
 pub use audit::MomentsOf;
-pub use compile::{BrokenNames, ClipFile, Draft, Handle, Inputs, compile};
-pub use graph::{Family, Graph, Origin, Track, TrackId};
-use graph::{
-    Follow, Motion, Recorded, Reference, Retarget, RiggedBone, ShiftId, Solver, Travel, Variable,
-};
+use baked_tables::BakedTables;
+use bone_sources::{Follow, Recorded, Retarget, Travel};
+pub use captions::Caption;
+pub use compile::{BrokenNames, ClipFile, Inputs, Loaded, PartialTimeline, SceneOverride, compile};
+pub use graph::{Family, Graph};
+pub use ids::{ModelId, TrackId};
 pub use jumps::JumpFinder;
-pub use names::{BONE_TOKENS, Entity, Probe, Quantity, Query, Space};
-use performance::Performance;
-pub use performance::{Costume, ModelId};
+pub use performance::ModelInstance;
+pub use query::{BONE_TOKENS, Entity, Probe, Quantity, Query, Space};
 pub use sample::Sample;
-use steps::Step;
-pub use steps::StepList;
-pub use titles::Title;
+use schedule::Schedule;
+pub use step::StepList;
+pub use title::Title;
+pub use track::{Track, TrackOrigin};
+
+#[deprecated(note = "use PartialTimeline")]
+pub type Draft = PartialTimeline;
+#[deprecated(note = "use SceneOverride")]
+pub type Handle = SceneOverride;
+#[deprecated(note = "use TrackOrigin")]
+pub type Origin = TrackOrigin;
+#[deprecated(note = "use ModelInstance")]
+pub type Costume = ModelInstance;
+
+/// More marks than this would crowd a plot or the preview's ruler.
+const MOST_MARKS_SHOWN: usize = 100;
 
 /// A script that compiled without an error: every name resolves, and nothing depends on itself.
 #[derive(Debug)]
@@ -39,48 +62,54 @@ pub struct Timeline {
     pub timing: Timing,
     pub graph: Graph,
     schedule: Schedule,
-}
-
-/// When each step runs.
-#[derive(Debug)]
-struct Schedule {
-    /// Each step's place in an order that works for all of them.
-    ranks: Vec<usize>,
-    /// For each reference to another time, the steps to run at that time.
-    shifts: IndexVec<ShiftId, StepList>,
+    baked: BakedTables,
 }
 
 impl Timeline {
-    /// The first hundred marks, each with its output frame, which may be fractional.
+    /// The names of the first hundred marks, each with its output frame, which may be fractional.
     pub fn marks(&self) -> Vec<(&str, f64)> {
-        self.graph
-            .marks
-            .iter()
-            .take(100)
-            .map(|(name, time)| (name.as_str(), self.timing.frame_at(*time)))
-            .collect()
+        let shown = self.graph.marks.iter().take(MOST_MARKS_SHOWN);
+        shown.map(|(name, time)| (name.as_str(), self.timing.frame_at(*time))).collect()
     }
 
-    /// When each recording and each PLAY's clip plays, with its place in the script if it is a PLAY.
+    /// The start and the end of each recording and of each PLAY's clip, with the place of the PLAY.
     pub fn clip_times(&self) -> Vec<(Option<Span>, [f64; 2])> {
-        let times = |performance: &Performance| match performance {
-            Performance::Recorded(playback) => {
-                let cycle = [playback.start, playback.end()];
-                vec![(
-                    None,
-                    [cycle[0], playback.looping.map_or(cycle[1], |looping| looping.end(cycle))],
-                )]
-            }
-            Performance::Played(player) => {
-                player.spells().map(|(span, times)| (Some(span), times)).collect()
-            }
-        };
-        self.graph.clips.iter().flat_map(times).collect()
+        self.graph.clips.iter().flat_map(|source| source.clip_times()).collect()
     }
 
     /// The steps that `queries` need.
     pub fn steps_for(&self, queries: impl IntoIterator<Item = Query>) -> StepList {
-        let wanted = queries.into_iter().flat_map(|query| self.graph.needs_of_query(query));
-        self.graph.step_list(wanted.collect(), &self.schedule.ranks)
+        let mut wanted = Vec::new();
+        for query in queries {
+            wanted.extend(dependencies::needs_of_query(&self.graph, query));
+        }
+        self.schedule.order.step_list(wanted, &self.graph)
+    }
+
+    /// The titles that can be seen at a time, in the script's order.
+    pub fn captions(&self, time: f64) -> Vec<Caption> {
+        captions::captions_at(self, time)
+    }
+
+    /// What a title says as it appears, on one line.
+    pub fn first_words_of(&self, title: &Title) -> String {
+        captions::opening_words(title, self, &mut Sample::new(self))
+    }
+
+    /// All the words that a title may show, with a `0` in place of each value.
+    pub fn words_of(&self, title: &Title) -> String {
+        captions::all_words(title, self)
+    }
+
+    /// Reports what goes wrong on `frames`, which must be in order. For each of the `watched`
+    /// formulas, returns the frames on which a part of its value is zero.
+    pub fn audit(
+        &self,
+        frames: &[Frame],
+        moments_of: &MomentsOf<'_>,
+        watched: &[&Formula<Probe>],
+        problems: &mut Problems,
+    ) -> Vec<FrameSet> {
+        audit::audit(self, frames, moments_of, watched, problems)
     }
 }

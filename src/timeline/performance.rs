@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use glam::{DAffine3, DMat3};
+use glam::DMat3;
 
-use super::graph::ClipId;
-use super::{Sample, TrackId};
+use super::ids::{ClipId, TrackId};
 use crate::model::Model;
 use crate::motion::Playback;
 use crate::play::Player;
@@ -13,10 +12,11 @@ use crate::rig::BoneId;
 use crate::skeleton::{JointPose, Pose};
 use crate::source::Span;
 
-index_vec::define_index_type! { pub struct ModelId = u32; }
+#[deprecated(note = "use PoseSource")]
+pub(super) type Performance = PoseSource;
 
 #[derive(Debug)]
-pub(super) enum Performance {
+pub(super) enum PoseSource {
     Recorded(Playback),
     Played(Player),
 }
@@ -26,12 +26,12 @@ pub(super) enum Performance {
 pub(super) struct Performed {
     pub pose: Pose,
     /// For each joint, whatever scale or shear its bone leaves out.
-    stretches: Vec<DMat3>,
+    pub stretches: Vec<DMat3>,
 }
 
 /// A MODEL.
 #[derive(Debug)]
-pub struct Costume {
+pub struct ModelInstance {
     pub span: Span,
     pub model: Arc<Model>,
     /// For each node.
@@ -47,14 +47,14 @@ pub struct Costume {
     pub(super) morphs: Vec<Option<TrackId>>,
 }
 
-impl Costume {
+impl ModelInstance {
     pub fn bones(&self) -> impl Iterator<Item = BoneId> + use<> {
         let first = self.carrier + 1;
         (0..self.model.nodes.len()).map(move |node| first + node)
     }
 }
 
-impl Performance {
+impl PoseSource {
     pub fn sample(&self, time: f64, performed: &mut Performed) {
         match self {
             Self::Recorded(playback) => playback.sample(time, &mut performed.pose),
@@ -91,29 +91,25 @@ impl Performance {
         }
     }
 
+    /// The start and the end of the recording or of each clip, with the place of a clip's PLAY.
+    pub fn clip_times(&self) -> Vec<(Option<Span>, [f64; 2])> {
+        match self {
+            Self::Recorded(playback) => {
+                let cycle = [playback.start, playback.end()];
+                let end = playback.looping.map_or(cycle[1], |looping| looping.end(cycle));
+                vec![(None, [cycle[0], end])]
+            }
+            Self::Played(player) => {
+                player.spells().map(|(span, times)| (Some(span), times)).collect()
+            }
+        }
+    }
+
     /// Whether the mannequin leaves a joint out.
     pub fn hides(&self, joint: usize) -> bool {
         match self {
             Self::Recorded(playback) => playback.clip.joints[joint].is_still,
             Self::Played(player) => !player.skeleton.is_bone[joint],
         }
-    }
-}
-
-impl Sample<'_> {
-    /// From each of a model's nodes to the world, and the weights of its morphs.
-    pub fn model_pose(&self, model: ModelId) -> (Vec<DAffine3>, Vec<f64>) {
-        let costume = &self.graph.models[model];
-        let performed = &self.performed[costume.clip];
-        let world = |(bone, stretch): (BoneId, &DMat3)| {
-            let [x, y, z, origin] = self.worlds[bone].rows();
-            DAffine3::from_cols(x, y, z, origin) * DAffine3::from_mat3(*stretch)
-        };
-        let weights = costume
-            .morphs
-            .iter()
-            .zip(&performed.pose.morph_weights)
-            .map(|(track, &own)| track.map_or(own, |track| self.values[track].part(0)));
-        (costume.bones().zip(&performed.stretches).map(world).collect(), weights.collect())
     }
 }

@@ -1,76 +1,98 @@
-//! ATTACH.
+//! ATTACH: works out which bone carries which, and when. A bake later finds where each is held.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
-use super::Compiler;
-use crate::diagnostic::Diagnostic;
-use crate::math::Transform;
+use super::builder::GraphBuilder;
+use crate::diagnostic::{Diagnostic, Problems};
+use crate::frames::Timing;
 use crate::rig::BoneId;
-use crate::script::AttachLine;
-use crate::timeline::graph::Hold;
-use crate::timeline::{Probe, Quantity};
+use crate::script::{AttachLine, Script};
+use crate::timeline::Graph;
+use crate::timeline::bone::Attachment;
 
-impl Compiler<'_> {
-    pub(super) fn add_attachments(&mut self) {
-        let mut by_bone: BTreeMap<BoneId, Vec<(f64, BoneId, &AttachLine)>> = BTreeMap::new();
-        for line in self.script.attachments() {
-            let Some((bone, carrier)) =
-                self.find_bone(&line.bone).zip(self.find_bone(&line.carrier))
-            else {
-                continue;
-            };
-            let from = line.from.map_or(1.0, |from| self.frame_at(from));
-            by_bone.entry(bone).or_default().push((from, carrier, line));
-        }
-        for (bone, mut spells) in by_bone {
-            spells.sort_by(|a, b| a.0.total_cmp(&b.0));
-            for (place, &(from, carrier, line)) in spells.iter().enumerate() {
-                let next = spells.get(place + 1);
-                let taken = next.map_or(f64::INFINITY, |(from, ..)| *from);
-                let until = line.until.map_or(taken, |until| self.frame_at(until.value));
-                let span = line.until.map_or(line.bone.span, |until| until.span);
-                if let Some((.., other)) = next.filter(|_| until > taken || from == taken) {
-                    let error = Diagnostic::error(format!(
-                        "two bones carry `{}` at frame {taken}",
-                        line.bone.value
-                    ))
-                    .at(span);
-                    self.problems.push(
-                        error
-                            .label(other.carrier.span, "the other one")
-                            .help("without `until`, it is carried until the next one takes it"),
-                    );
-                } else if until <= from {
-                    self.problems.push(
-                        Diagnostic::error(format!(
-                            "this lets go at frame {until}, but takes hold at frame {from}"
-                        ))
-                        .at(span),
-                    );
-                }
-                let (grip, left) = (Transform::IDENTITY, Transform::IDENTITY);
-                self.graph.bones[bone].holds.push(Hold {
-                    carrier,
-                    from,
-                    until,
-                    snaps: line.snaps,
-                    grip,
-                    left,
-                });
-            }
+/// An ATTACH line whose carrier and start are known.
+struct Request<'a> {
+    line: &'a AttachLine,
+    carrier: BoneId,
+    from: f64,
+}
+
+pub fn add_attachments(
+    script: &Script,
+    timing: &Timing,
+    builder: &mut GraphBuilder,
+    problems: &mut Problems,
+) {
+    let mut requests_by_bone: BTreeMap<BoneId, Vec<Request<'_>>> = BTreeMap::new();
+    for line in script.attachments() {
+        let bone = builder.find_bone(&line.bone, problems);
+        let carrier = builder.find_bone(&line.carrier, problems);
+        if let Some(bone) = bone
+            && let Some(carrier) = carrier
+        {
+            let from = line.from.map_or(1.0, |from| from.frame(timing));
+            requests_by_bone.entry(bone).or_default().push(Request { line, carrier, from });
         }
     }
 
-    /// Whether a value is the place of a bone that is ever carried, by itself or with a parent.
-    pub(super) fn is_carried(&self, probe: Probe) -> bool {
-        let (Quantity::Head(bone) | Quantity::Tail(bone) | Quantity::Quat(bone, _)) =
-            probe.quantity
-        else {
-            return false;
+    for (bone, mut requests) in requests_by_bone {
+        requests.sort_by(|a, b| a.from.total_cmp(&b.from));
+        attach_bone(bone, &requests, timing, &mut builder.graph, problems);
+    }
+}
+
+/// Adds all the attachments of one bone. `requests` must be in order of time.
+fn attach_bone(
+    bone: BoneId,
+    requests: &[Request<'_>],
+    timing: &Timing,
+    graph: &mut Graph,
+    problems: &mut Problems,
+) {
+    let mut carriers = HashSet::new();
+    for (index, request) in requests.iter().enumerate() {
+        let next = requests.get(index + 1);
+        let until = match request.line.until {
+            Some(until) => until.value.frame(timing),
+            None => next.map_or(f64::INFINITY, |next| next.from),
         };
-        self.graph
-            .ancestors(bone)
-            .chain([bone])
-            .any(|bone| !self.graph.bones[bone].holds.is_empty())
+        problems.note(check_times(request, until, next));
+
+        let attachment = graph.attachments.push(Attachment {
+            bone,
+            carrier: request.carrier,
+            from: request.from,
+            until,
+            snaps: request.line.snaps,
+        });
+        graph.bones[bone].attachments.push(attachment);
+        if carriers.insert(request.carrier) {
+            graph.bones[bone].carriers.push(request.carrier);
+        }
     }
+}
+
+/// Checks that an attachment ends after it starts, and no later than the `next` one starts.
+fn check_times(
+    request: &Request<'_>,
+    until: f64,
+    next: Option<&Request<'_>>,
+) -> Result<(), Diagnostic> {
+    let Request { line, from, .. } = *request;
+    let span = line.until.map_or(line.bone.span, |until| until.span);
+
+    if let Some(next) = next
+        && (until > next.from || from == next.from)
+    {
+        let message = format!("two bones carry `{}` at frame {}", line.bone.value, next.from);
+        return Err(Diagnostic::error(message)
+            .at(span)
+            .label(next.line.carrier.span, "the other one")
+            .help("without `until`, it is carried until the next one takes it"));
+    }
+    if until <= from {
+        let message = format!("this lets go at frame {until}, but takes hold at frame {from}");
+        return Err(Diagnostic::error(message).at(span));
+    }
+    Ok(())
 }

@@ -1,81 +1,123 @@
-//! The script's own eases, and finding any ease by name.
+//! EASE: defines the script's own eases, and finds any ease by name.
 
 use std::collections::HashMap;
 
-use super::{Compiler, defined_twice};
-use crate::curve::Ease;
-use crate::diagnostic::Diagnostic;
+use super::name_table::{BrokenNames, NameTable, defined_twice};
+use crate::curve::{Ease, Eases, Interpolator};
+use crate::diagnostic::{Diagnostic, Problems};
 use crate::formula::{Formula, Scope};
 use crate::math::{Precision, Value};
-use crate::script::{EaseCall, FormulaLine};
+use crate::script::{EaseCall, FormulaLine, Script};
 use crate::source::Spanned;
 
-/// An ease knows only `t`.
+/// An ease may miss 0 at its start, or 1 at its end, by this much without a warning.
+const END_TOLERANCE: f64 = 0.01;
+
+/// The eases that a script can name: the built-in ones, the caller's, and its own.
+pub struct EaseTable {
+    eases: Eases,
+    broken: BrokenNames,
+}
+
+impl EaseTable {
+    /// Adds the script's EASE lines to the eases that the caller has `registered`.
+    pub fn define(
+        script: &Script,
+        registered: &Eases,
+        names: &mut NameTable,
+        problems: &mut Problems,
+    ) -> Self {
+        let mut eases = registered.clone();
+        let mut defined_at = HashMap::new();
+        for line in script.eases() {
+            if let Some(earlier) = defined_at.insert(&line.name.value, line.name.span) {
+                problems.push(defined_twice(&line.name, earlier));
+            }
+            match FormulaEase::compile(line) {
+                Ok(ease) => {
+                    problems.note(ease.check_ends(line));
+                    eases.register(&line.name.value, ease);
+                }
+                Err(errors) => {
+                    problems.extend(errors);
+                    names.mark_broken(&line.name.value);
+                }
+            }
+        }
+        Self { eases, broken: names.broken().clone() }
+    }
+
+    /// Whether there is an ease of this name that takes no arguments.
+    pub fn contains(&self, name: &str) -> bool {
+        self.eases.find(name, &[]).is_ok()
+    }
+
+    /// The ease that a line names. After an error, it is linear.
+    pub fn find(&self, call: &Spanned<EaseCall>, problems: &mut Problems) -> Ease {
+        match self.eases.find(&call.value.name, &call.value.arguments) {
+            Ok(ease) => ease,
+            Err(error) => {
+                if !self.broken.covers(&call.value.name) {
+                    problems.push(error.at(call.span));
+                }
+                Ease::default()
+            }
+        }
+    }
+}
+
+/// The formula of an EASE line. Its one variable is `t`.
+struct FormulaEase(Formula<()>);
+
+impl FormulaEase {
+    fn compile(line: &FormulaLine) -> Result<Self, Vec<Diagnostic>> {
+        if matches!(line.name.value.as_str(), "end" | "closed") {
+            let error = Diagnostic::error("this word has another meaning where an ease can stand")
+                .at(line.name.span)
+                .help("rename the ease");
+            return Err(vec![error]);
+        }
+
+        let formula = Formula::compile(&line.expression, &mut EaseScope)?;
+        let size = formula.size(|()| Ok(1)).map_err(|error| vec![error])?;
+        if size != 1 {
+            let error = Diagnostic::error("an ease must give a number, not a vector");
+            return Err(vec![error.at(line.name.span)]);
+        }
+        Ok(Self(formula))
+    }
+
+    /// Gives a warning if the ease does not run from 0 to 1.
+    fn check_ends(&self, line: &FormulaLine) -> Result<(), Diagnostic> {
+        let start = self.progress(0.0);
+        let end = self.progress(1.0);
+        if start.abs() > END_TOLERANCE || (end - 1.0).abs() > END_TOLERANCE {
+            let start = Precision::DISPLAY.to_string(start);
+            let end = Precision::DISPLAY.to_string(end);
+            let message = format!("this ease runs from {start} to {end}, not from 0 to 1");
+            return Err(Diagnostic::warning(message)
+                .at(line.expression.span)
+                .help("keys are always met exactly, so the value will jump"));
+        }
+        Ok(())
+    }
+}
+
+impl Interpolator for FormulaEase {
+    fn progress(&self, t: f64) -> f64 {
+        self.0.run(&mut Vec::new(), |(), _| Value::number(t)).part(0)
+    }
+}
+
+/// The scope of an EASE line's expression, which knows only `t`.
 struct EaseScope;
 
 impl Scope<()> for EaseScope {
     fn name(&mut self, name: &str) -> Option<Result<(), Diagnostic>> {
-        (name == "t").then_some(Ok(()))
+        if name == "t" { Some(Ok(())) } else { None }
     }
 
     fn known_names(&self) -> Vec<&str> {
         vec!["t"]
-    }
-}
-
-fn formula_of(line: &FormulaLine) -> Result<Formula<()>, Vec<Diagnostic>> {
-    let error = |message: &str| Diagnostic::error(message).at(line.name.span);
-    if matches!(line.name.value.as_str(), "end" | "closed") {
-        return Err(vec![
-            error("this word has another meaning where an ease can stand").help("rename the ease"),
-        ]);
-    }
-    let formula = Formula::compile(&line.expression, &mut EaseScope)?;
-    match formula.size(|()| Ok(1)) {
-        Ok(1) => Ok(formula),
-        Ok(_) => Err(vec![error("an ease must give a number, not a vector")]),
-        Err(error) => Err(vec![error]),
-    }
-}
-
-impl Compiler<'_> {
-    pub(super) fn define_eases(&mut self) {
-        let mut defined = HashMap::new();
-        for line in self.script.eases() {
-            if let Some(earlier) = defined.insert(&line.name.value, line.name.span) {
-                self.problems.push(defined_twice(&line.name, earlier));
-            }
-            let formula = match formula_of(line) {
-                Ok(formula) => formula,
-                Err(errors) => {
-                    errors.into_iter().for_each(|error| self.problems.push(error));
-                    self.broken.0.insert(line.name.value.clone());
-                    continue;
-                }
-            };
-            let progress =
-                move |t: f64| formula.run(&mut Vec::new(), |(), _| Value::number(t)).part(0);
-            let ends = [progress(0.0), progress(1.0)];
-            if ends[0].abs() > 0.01 || (ends[1] - 1.0).abs() > 0.01 {
-                let [start, end] = ends.map(|end| Precision::DISPLAY.to_string(end));
-                let warning = Diagnostic::warning(format!(
-                    "this ease runs from {start} to {end}, not from 0 to 1"
-                ));
-                self.problems.push(
-                    warning
-                        .at(line.expression.span)
-                        .help("keys are always met exactly, so the value will jump"),
-                );
-            }
-            self.eases.register(&line.name.value, progress);
-        }
-    }
-
-    pub(super) fn ease(&mut self, call: &Spanned<EaseCall>) -> Ease {
-        let found = self.eases.find(&call.value.name, &call.value.arguments);
-        if self.broken.covers(&call.value.name) {
-            return found.unwrap_or_default();
-        }
-        self.problems.note(found.map_err(|error| error.at(call.span))).unwrap_or_default()
     }
 }

@@ -1,57 +1,60 @@
-//! Hands each LOOP line to the track or clip that it names.
+//! LOOP: hands each such line to the track or the recording that it names.
 
-use super::Compiler;
+use std::collections::HashMap;
+
+use super::builder::GraphBuilder;
 use crate::curve::Loop;
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::diagnostic::{Diagnostic, Problems, quoted};
+use crate::script::{LoopLine, Name, Script};
 
-impl Compiler<'_> {
-    pub(super) fn gather_loops(&mut self) {
-        for line in self.script.loops() {
-            if let Some((_, earlier)) =
-                self.loops.insert(&line.name.value, (line.looping, line.name.span))
-            {
-                let error =
-                    Diagnostic::error(format!("{} is looped twice", quoted(&line.name.value)));
-                self.problems.push(
-                    error
-                        .at(line.name.span)
-                        .label(earlier, "first looped here")
-                        .help("remove one of them"),
-                );
+/// The LOOP lines that nothing has claimed yet, by the names that they give.
+pub struct Loops<'a>(HashMap<&'a str, &'a LoopLine>);
+
+impl<'a> Loops<'a> {
+    pub fn gather(script: &'a Script, problems: &mut Problems) -> Self {
+        let mut lines = HashMap::new();
+        for line in script.loops() {
+            let name = &line.name;
+            if let Some(earlier) = lines.insert(name.value.as_str(), line) {
+                let error = Diagnostic::error(format!("{} is looped twice", quoted(&name.value)))
+                    .at(name.span)
+                    .label(earlier.name.span, "first looped here")
+                    .help("remove one of them");
+                problems.push(error);
+            }
+        }
+        Self(lines)
+    }
+
+    /// Claims the LOOP that gives `name`, if there is one.
+    pub fn take(&mut self, name: &str) -> Option<Loop> {
+        self.0.remove(name).map(|line| line.looping)
+    }
+
+    /// Reports each LOOP that names nothing that can loop.
+    pub fn report_unclaimed(
+        mut self,
+        script: &Script,
+        builder: &mut GraphBuilder,
+        problems: &mut Problems,
+    ) {
+        for line in script.loops() {
+            if self.take(&line.name.value).is_some() {
+                report_unclaimed_loop(&line.name, builder, problems);
             }
         }
     }
+}
 
-    pub(super) fn take_loop(&mut self, name: &str) -> Option<Loop> {
-        self.loops.remove(name).map(|(looping, _)| looping)
+fn report_unclaimed_loop(name: &Name, builder: &mut GraphBuilder, problems: &mut Problems) {
+    let graph = &builder.graph;
+    if graph.find_value(&name.value).is_none() {
+        builder.names.report_unknown("track", name, graph.names_and_channels(), problems);
+        return;
     }
-
-    pub(super) fn reject_stray_loops(&mut self) {
-        for line in self.script.loops() {
-            if self.take_loop(&line.name.value).is_none() {
-                continue;
-            }
-            let problem = match self.graph.lookup(&line.name.value) {
-                Some(_) => Some(
-                    Diagnostic::error(format!(
-                        "{} has no keys of its own to loop",
-                        quoted(&line.name.value)
-                    ))
-                    .at(line.name.span)
-                    .help(
-                        "LOOP takes an ANIMATIONPOINT, KEYS, PATH, POSEKEYS, DATA, TEXT or MOTION",
-                    ),
-                ),
-                None => {
-                    let tracks = self.graph.tracks.iter().map(|track| &track.name);
-                    self.unknown(
-                        "track",
-                        &line.name,
-                        self.graph.names.keys().chain(tracks).map(String::as_str),
-                    )
-                }
-            };
-            self.report(problem);
-        }
-    }
+    let error =
+        Diagnostic::error(format!("{} has no keys of its own to loop", quoted(&name.value)))
+            .at(name.span)
+            .help("LOOP takes an ANIMATIONPOINT, KEYS, PATH, POSEKEYS, DATA, TEXT or MOTION");
+    problems.push(error);
 }

@@ -1,12 +1,11 @@
 //! The names that a script's expressions can use.
 
-use super::Compiler;
-use crate::diagnostic::Diagnostic;
+use super::name_table::NameTable;
+use crate::diagnostic::{Diagnostic, Problems};
 use crate::formula::{Expression, Formula, Scope, Term};
-use crate::math::Value;
 use crate::source::Spanned;
-use crate::timeline::graph::{Pin, ShiftId};
-use crate::timeline::{Reference, Variable};
+use crate::timeline::reference::{FixedTimeValue, Reference, Variable};
+use crate::timeline::{Graph, Probe, Quantity};
 
 const VARIABLES: [(&str, Variable); 6] = [
     ("end", Variable::Frames),
@@ -17,16 +16,46 @@ const VARIABLES: [(&str, Variable); 6] = [
     ("clock", Variable::Clock),
 ];
 
-/// The script's names come first, so that a new built-in name can never break a script.
-impl Scope<Reference> for Compiler<'_> {
+/// Resolves an expression's names, and adds its references to other times to the graph.
+pub fn compile_formula(
+    expression: &Expression,
+    graph: &mut Graph,
+    names: &mut NameTable,
+    problems: &mut Problems,
+) -> Option<Formula<Reference>> {
+    let mut scope = ScriptScope { graph, wants_hints: problems.wants_hints() };
+    match Formula::compile(expression, &mut scope) {
+        Ok(formula) => Some(formula),
+        Err(errors) => {
+            if !mentions_broken_name(expression, names) {
+                problems.extend(errors);
+            }
+            None
+        }
+    }
+}
+
+fn mentions_broken_name(expression: &Expression, names: &NameTable) -> bool {
+    expression.terms.iter().any(|term| match &term.value {
+        Term::Name(name) | Term::Call { name, .. } => names.broken().covers(name),
+        _ => false,
+    })
+}
+
+/// The script's names, and then the built-in variables. In that order, a new built-in name can
+/// never break a script.
+struct ScriptScope<'a> {
+    graph: &'a mut Graph,
+    wants_hints: bool,
+}
+
+impl Scope<Reference> for ScriptScope<'_> {
     fn name(&mut self, name: &str) -> Option<Result<Reference, Diagnostic>> {
-        let variable = || {
-            VARIABLES
-                .iter()
-                .find(|(known, _)| *known == name)
-                .map(|&(_, variable)| Ok(Reference::Variable(variable)))
-        };
-        self.graph.lookup(name).map(|found| found.map(Reference::Now)).or_else(variable)
+        if let Some(found) = self.graph.find_value(name) {
+            return Some(found.map(Reference::Now));
+        }
+        let &(_, variable) = VARIABLES.iter().find(|(known, _)| *known == name)?;
+        Some(Ok(Reference::Variable(variable)))
     }
 
     fn call(
@@ -34,39 +63,41 @@ impl Scope<Reference> for Compiler<'_> {
         name: &str,
         time: Option<Spanned<f64>>,
     ) -> Option<Result<Reference, Diagnostic>> {
-        Some(self.graph.lookup(name)?.map(|probe| {
-            if let Some(time) = time.filter(|time| time.value.is_finite() && self.is_carried(probe))
-            {
-                return Reference::Pinned(
-                    probe,
-                    self.graph.pins.push(Pin { probe, time, value: Value::ZERO }),
-                );
-            }
-            self.shift_count += 1;
-            Reference::Shifted(probe, ShiftId::new(self.shift_count - 1))
-        }))
+        let found = self.graph.find_value(name)?;
+        Some(found.map(|probe| add_reference_at(self.graph, probe, time)))
     }
 
     fn known_names(&self) -> Vec<&str> {
-        let own =
-            self.graph.names.keys().map(String::as_str).take_while(|_| self.problems.wants_hints());
-        own.chain(VARIABLES.map(|(name, _)| name)).collect()
+        let mut known = Vec::new();
+        if self.wants_hints {
+            known.extend(self.graph.names.keys().map(String::as_str));
+        }
+        known.extend(VARIABLES.map(|(name, _)| name));
+        known
     }
 }
 
-impl Compiler<'_> {
-    pub(super) fn formula(&mut self, expression: &Expression) -> Option<Formula<Reference>> {
-        let errors = match Formula::compile(expression, self) {
-            Ok(formula) => return Some(formula),
-            Err(errors) => errors,
-        };
-        let follows_another_error = expression.terms.iter().any(|term| match &term.value {
-            Term::Name(name) | Term::Call { name, .. } => self.broken.covers(name),
-            _ => false,
-        });
-        if !follows_another_error {
-            errors.into_iter().for_each(|error| self.problems.push(error));
-        }
-        None
+/// Adds a reference to a value at another time. `constant_time` is that time, if it never changes.
+fn add_reference_at(
+    graph: &mut Graph,
+    probe: Probe,
+    constant_time: Option<Spanned<f64>>,
+) -> Reference {
+    if let Some(time) = constant_time
+        && time.value.is_finite()
+        && is_ever_carried(graph, probe)
+    {
+        return Reference::Fixed(probe, graph.fixed_values.push(FixedTimeValue { probe, time }));
     }
+    Reference::Shifted(probe, graph.shifts.push(probe))
+}
+
+/// Whether a value is the place of a bone that an ATTACH carries, by itself or with an ancestor.
+fn is_ever_carried(graph: &Graph, probe: Probe) -> bool {
+    let (Quantity::Head(bone) | Quantity::Tail(bone) | Quantity::Quat(bone, _)) = probe.quantity
+    else {
+        return false;
+    };
+    graph.bones[bone].is_attached()
+        || graph.ancestors(bone).any(|ancestor| graph.bones[ancestor].is_attached())
 }

@@ -1,62 +1,85 @@
-//! IK and AIM.
+//! IK and AIM: finds each one's chain of bones, and compiles its goal.
 
-use std::collections::BTreeMap;
-
-use super::Compiler;
-use crate::diagnostic::{Diagnostic, plural};
+use super::bone_tree::BoneTree;
+use super::builder::GraphBuilder;
+use crate::diagnostic::{Diagnostic, Problems, plural};
 use crate::rig::BoneId;
-use crate::script::SolverLine;
-use crate::timeline::Solver;
+use crate::script::{Script, SolverLine};
+use crate::timeline::Graph;
+use crate::timeline::bone::Solver;
 
 const LONGEST_CHAIN: usize = 1000;
 
-impl Compiler<'_> {
-    pub(super) fn add_solvers(&mut self) {
-        for line in self.script.solvers() {
-            let chain = self.find_bone(&line.bone).map(|tip| self.chain(line, tip));
-            let chain = chain.and_then(|chain| self.problems.note(chain));
-            let target = self.formula(&line.target);
-            let [guide, weight] = [&line.guide, &line.weight]
-                .map(|option| option.as_ref().and_then(|text| self.formula(text)));
-            let (Some(chain), Some(target)) = (chain, target) else { continue };
-            for &bone in &chain {
-                self.graph.bones[bone].solver = Some(self.graph.solvers.next_idx());
-            }
-            let is_aim = line.chain.is_none();
-            self.graph.solvers.push(Solver {
-                span: line.bone.span,
-                chain,
-                is_aim,
-                detours: BTreeMap::new(),
-                target,
-                guide,
-                weight,
-            });
+pub fn add_solvers(
+    script: &Script,
+    tree: &BoneTree,
+    builder: &mut GraphBuilder,
+    problems: &mut Problems,
+) {
+    for line in script.solvers() {
+        let Some(solver) = compile_solver(line, tree, builder, problems) else { continue };
+        let id = builder.graph.solvers.next_idx();
+        for &bone in &solver.chain {
+            builder.graph.bones[bone].solver = Some(id);
         }
+        builder.graph.solvers.push(solver);
+    }
+}
+
+/// Every part of the line is checked, even if an earlier part fails.
+fn compile_solver(
+    line: &SolverLine,
+    tree: &BoneTree,
+    builder: &mut GraphBuilder,
+    problems: &mut Problems,
+) -> Option<Solver> {
+    let tip = builder.find_bone(&line.bone, problems);
+    let chain = tip.and_then(|tip| problems.note(find_chain(line, tip, tree, &builder.graph)));
+    let target = builder.formula(&line.target, problems);
+    let guide = line.guide.as_ref().and_then(|guide| builder.formula(guide, problems));
+    let weight = line.weight.as_ref().and_then(|weight| builder.formula(weight, problems));
+
+    Some(Solver {
+        span: line.bone.span,
+        chain: chain?,
+        is_aim: line.chain.is_none(),
+        target: target?,
+        guide,
+        weight,
+    })
+}
+
+/// The bones that a line turns, from the root of its chain to `tip`.
+fn find_chain(
+    line: &SolverLine,
+    tip: BoneId,
+    tree: &BoneTree,
+    graph: &Graph,
+) -> Result<Vec<BoneId>, Diagnostic> {
+    let wanted = line.chain.unwrap_or(1) as usize;
+    let upward = std::iter::once(tip).chain(graph.ancestors(tip));
+    let mut chain: Vec<BoneId> = upward.take(wanted.min(LONGEST_CHAIN)).collect();
+
+    // A chain that an unknown parent cuts short has had its error.
+    if chain.len() < wanted && !chain.iter().any(|bone| tree.orphans.contains(bone)) {
+        let most = plural(chain.len(), "bone");
+        let message = format!("a chain of {wanted} is too long: the most here is {most}");
+        return Err(Diagnostic::error(message)
+            .at(line.bone.span)
+            .help(format!("write `chain={}`", chain.len())));
     }
 
-    fn chain(&self, line: &SolverLine, tip: BoneId) -> Result<Vec<BoneId>, Diagnostic> {
-        let graph = &self.graph;
-        let wanted = line.chain.unwrap_or(1) as usize;
-        let error = |message: String| Diagnostic::error(message).at(line.bone.span);
-        let mut chain: Vec<BoneId> = std::iter::once(tip)
-            .chain(graph.ancestors(tip))
-            .take(wanted.min(LONGEST_CHAIN))
-            .collect();
-        if chain.len() < wanted && !chain.iter().any(|bone| self.orphans.contains(bone)) {
-            let most = plural(chain.len(), "bone");
-            return Err(error(format!("a chain of {wanted} is too long: the most here is {most}"))
-                .help(format!("write `chain={}`", chain.len())));
-        }
-        // A second solver would undo the work of the first.
-        if let Some((bone, other)) =
-            chain.iter().find_map(|&bone| Some((bone, graph.bones[bone].solver?)))
-        {
-            return Err(error(format!("two solvers turn `{}`", graph.bones[bone].bone.name))
+    // A second solver would undo the work of the first.
+    for &bone in &chain {
+        let rigged = &graph.bones[bone];
+        if let Some(other) = rigged.solver {
+            return Err(Diagnostic::error(format!("two solvers turn `{}`", rigged.bone.name))
+                .at(line.bone.span)
                 .label(graph.solvers[other].span, "the other one")
                 .help("shorten a chain, so that each bone has one IK or AIM"));
         }
-        chain.reverse();
-        Ok(chain)
     }
+
+    chain.reverse();
+    Ok(chain)
 }

@@ -1,66 +1,107 @@
-//! Makes tracks of each DATA line.
+//! DATA: makes tracks from the measurements in tables.
+//!
+//! This takes two passes, because a table may decide the animation's length before any track is
+//! added.
 
-use super::Compiler;
-use super::curves::Built;
+use super::builder::{DottedNames, GraphBuilder};
+use super::curves::BuiltCurve;
+use super::inputs::Loaded;
+use super::loops::Loops;
+use super::name_table::NameTable;
+use super::timing::start_time;
 use crate::curve::{Series, Shape};
-use crate::script::{DataLine, Name};
+use crate::diagnostic::Problems;
+use crate::frames::Timing;
+use crate::script::{DataLine, Name, Script};
 use crate::table::{Clock, Measurements};
 
-/// A track that is to be made from a table.
-pub struct Measured<'a> {
+/// The measurements of one DATA line, placed in time.
+pub struct DataSeries<'a> {
     line: &'a DataLine,
-    name: Name,
-    pub series: Series,
+    /// Each track's name and curve. There is one track, or with `by=` a family of them.
+    members: Vec<(Name, Series)>,
 }
 
-impl<'a> Compiler<'a> {
-    pub(super) fn time_tables(&mut self, tables: Vec<Option<Measurements>>) -> Vec<Measured<'a>> {
-        let mut measured = Vec::new();
-        for (line, found) in self.script.tables().zip(tables) {
-            let (Some(Measurements { members, extent }), Some(start)) =
-                (found, self.start_of(line.start))
-            else {
-                self.broken.0.insert(line.name.value.clone());
-                continue;
-            };
-            let (units, first) = match line.request.clock {
-                Some((Clock::Seconds, _)) => (self.timing.script_fps.recip(), 1.0),
-                Some((Clock::Frames, _)) => (1.0, extent[0]),
-                None => (1.0, 1.0),
-            };
-            for (index, parts) in members.into_iter().enumerate() {
-                let name = match line.request.by {
-                    Some(_) => line.name.span.holding(format!("{}[{index}]", line.name.value)),
-                    None => line.name.clone(),
-                };
-                let series = Series {
-                    parts,
-                    joining: line.joining,
-                    measured: extent,
-                    start: start.unwrap_or(first),
-                    units_per_frame: units * line.speed,
-                };
-                measured.push(Measured { line, name, series });
-            }
-        }
-        measured
+impl DataSeries<'_> {
+    /// The first whole frame by which each of its tracks has played through.
+    pub fn last_frames(&self) -> impl Iterator<Item = f64> {
+        self.members.iter().map(|(_, series)| series.extent()[1].ceil())
     }
+}
 
-    pub(super) fn add_measured(&mut self, measured: Vec<Measured<'_>>) {
-        // A LOOP on a table's family is for all of its members.
-        let mut shared = None;
-        for Measured { line, name, series } in measured {
-            if shared.is_none_or(|(earlier, _)| !std::ptr::eq(earlier, line)) {
-                shared = Some((line, self.take_loop(&line.name.value)));
+/// Places each table's measurements in time.
+pub fn time_tables<'a>(
+    tables: Vec<Loaded<'a, DataLine, Measurements>>,
+    script: &Script,
+    timing: &Timing,
+    names: &mut NameTable,
+    problems: &mut Problems,
+) -> Vec<DataSeries<'a>> {
+    let mut timed = Vec::new();
+    for Loaded { line, file } in tables {
+        let start = problems.note(start_time(line.start, script, timing));
+        if let Some(measurements) = file
+            && let Some(start) = start
+        {
+            timed.push(time_table(line, measurements, start, timing));
+        } else {
+            names.mark_broken(&line.name.value);
+        }
+    }
+    timed
+}
+
+fn time_table<'a>(
+    line: &'a DataLine,
+    measurements: Measurements,
+    start: Option<f64>,
+    timing: &Timing,
+) -> DataSeries<'a> {
+    let units_per_frame = match line.request.clock {
+        Some((Clock::Seconds, _)) => timing.script_fps.recip(),
+        _ => 1.0,
+    };
+    // A column of frame numbers says for itself when the table starts.
+    let default_start = match line.request.clock {
+        Some((Clock::Frames, _)) => measurements.extent[0],
+        _ => 1.0,
+    };
+
+    let mut members = Vec::new();
+    for (index, parts) in measurements.members.into_iter().enumerate() {
+        let name = match line.request.by {
+            Some(_) => line.name.span.holding(format!("{}[{index}]", line.name.value)),
+            None => line.name.clone(),
+        };
+        let series = Series {
+            parts,
+            joining: line.joining,
+            measured: measurements.extent,
+            start: start.unwrap_or(default_start),
+            units_per_frame: units_per_frame * line.speed,
+        };
+        members.push((name, series));
+    }
+    DataSeries { line, members }
+}
+
+pub fn add_data_tracks(
+    tables: Vec<DataSeries<'_>>,
+    loops: &mut Loops<'_>,
+    builder: &mut GraphBuilder,
+    problems: &mut Problems,
+) {
+    for table in tables {
+        // A LOOP on a family is for each member that has no LOOP of its own.
+        let family_loop = loops.take(&table.line.name.value);
+        for (name, series) in table.members {
+            let looping = loops.take(&name.value).or(family_loop);
+            if let Some(track) = builder.declare_track(&name, DottedNames::ChannelsOnly, problems) {
+                let size = series.parts.len();
+                let built =
+                    BuiltCurve { shape: Shape::Series(series), size, has_custom_ease: false };
+                builder.set_curve(track, built, looping);
             }
-            let looping = self.take_loop(&name.value).or(shared.and_then(|(_, looping)| looping));
-            let Some((track, channel)) = self.declare_track(&name, false) else { continue };
-            let built = Built {
-                size: series.parts.len(),
-                shape: Shape::Series(series),
-                has_custom_ease: false,
-            };
-            self.set_curve(track, built, channel, looping);
         }
     }
 }

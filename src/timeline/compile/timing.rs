@@ -1,108 +1,111 @@
-//! The animation's length and rate, and times as frames.
+//! Decides the animation's length and frame rate.
 
-use super::Compiler;
-use super::tables::Measured;
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::frames::{MOST_FRAMES, Timing};
 use crate::script::{DEFAULT_FPS, Keyword, Script, Time};
-use crate::source::Spanned;
-use crate::timeline::performance::Performance;
+use crate::source::{Span, Spanned};
+use crate::timeline::Graph;
 
-fn too_long() -> Diagnostic {
+fn too_many_frames() -> Diagnostic {
     Diagnostic::error("this is too many frames").help(format!("the limit is {MOST_FRAMES}"))
 }
 
-/// The timing as the script states it. While the length is unknown, `end` is as late as can be.
-pub fn provisional(script: &Script, from_ini: Option<u32>, problems: &mut Problems) -> Timing {
-    let fps = script.fps.map_or(DEFAULT_FPS, |fps| fps.value);
-    let frames = script.frames.and_then(|length| {
-        let frames = length.value.in_frames(fps);
-        problems.note(if frames <= f64::from(MOST_FRAMES) {
-            Ok(frames as u32)
-        } else {
-            Err(too_long().at(length.span))
-        })
-    });
-    Timing::new(frames.or(from_ini).unwrap_or(MOST_FRAMES), fps)
+fn script_fps(script: &Script) -> f64 {
+    script.fps.map_or(DEFAULT_FPS, |fps| fps.value)
 }
 
-impl Compiler<'_> {
-    pub(super) fn settle_timing(
-        &mut self,
-        measured: &[Measured<'_>],
-        from_ini: Option<u32>,
-        output_fps: Option<f64>,
-    ) {
-        let timing = &mut self.timing;
-        let first_file = self
-            .script
-            .motions()
-            .map(|line| line.name.span)
-            .chain(self.script.tables().map(|line| line.name.span))
-            .chain(
-                self.script
-                    .plays()
-                    .filter(|line| {
-                        !line.may_be_note || self.graph.names.contains_key(&line.figure.value)
-                    })
-                    .map(|line| line.figure.span),
-            )
-            .next();
+/// The timing that the script states, or else the `outer_length` of its INI file or its shots.
+/// While the length is unknown, `end` is as late as it can be.
+pub fn stated_timing(
+    script: &Script,
+    outer_length: Option<u32>,
+    problems: &mut Problems,
+) -> Timing {
+    let fps = script_fps(script);
+    if let Some(length) = script.frames {
+        let frames = length.value.in_frames(fps);
+        if frames <= f64::from(MOST_FRAMES) {
+            return Timing::new(frames as u32, fps);
+        }
+        problems.push(too_many_frames().at(length.span));
+    }
+    Timing::new(outer_length.unwrap_or(MOST_FRAMES), fps)
+}
+
+/// The timing in which every recording, clip and table plays through. This is `None` if the length
+/// is stated, and after an error.
+pub fn timing_from_files(
+    script: &Script,
+    outer_length: Option<u32>,
+    graph: &Graph,
+    table_ends: impl Iterator<Item = f64>,
+    problems: &mut Problems,
+) -> Option<Timing> {
+    if script.frames.is_some() {
+        return None;
+    }
+    let first_line = first_line_with_length(script, graph);
+    match outer_length {
+        None => {}
         // An INI file of a still picture leaves the length to any clips and tables.
-        let is_open = from_ini.is_none_or(|frames| frames == 1 && first_file.is_some());
-        if self.script.frames.is_none() && is_open {
-            let ends = self
-                .graph
-                .clips
-                .iter()
-                .filter_map(Performance::end)
-                .chain(measured.iter().map(|track| track.series.extent()[1].ceil()));
-            match (ends.reduce(f64::max), first_file) {
-                (Some(end), _) if end <= f64::from(MOST_FRAMES) => {
-                    *timing = Timing::new(end.max(1.0) as u32, timing.fps)
-                }
-                (Some(_), Some(place)) => self
-                    .problems
-                    .push(too_long().label(place, "give it a `speed`, or add a FRAMES line")),
-                (_, None) => self.script.report_missing(Keyword::Frames, self.problems),
-                (None, Some(_)) => {}
-            }
-        }
-        if let Some(fps) = output_fps.filter(|_| !self.problems.has_errors()) {
-            match timing.resampled(fps) {
-                Some(resampled) => *timing = resampled,
-                None => self
-                    .problems
-                    .push(too_long().help(format!("`--fps {fps}` gives more than {MOST_FRAMES}"))),
-            }
-        }
+        Some(1) if first_line.is_some() => {}
+        Some(_) => return None,
     }
 
-    /// When a recording or a table starts to play, if that is given. `None` comes with an error.
-    pub(super) fn start_of(&mut self, start: Option<Spanned<Time>>) -> Option<Option<f64>> {
-        if let Some(start) =
-            start.filter(|start| start.value == Time::End && self.script.frames.is_none())
-        {
-            self.problems.push(
-                Diagnostic::error("`end` means nothing without a FRAMES line").at(start.span),
-            );
-            return None;
-        }
-        Some(start.map(|start| self.frame_at(start.value)))
+    let clip_ends = graph.clips.iter().filter_map(|source| source.end());
+    let end = clip_ends.chain(table_ends).reduce(f64::max);
+    if let Some(end) = end
+        && end <= f64::from(MOST_FRAMES)
+    {
+        return Some(Timing::new(end.max(1.0) as u32, script_fps(script)));
     }
 
-    pub(super) fn frame_at(&self, time: Time) -> f64 {
-        time.frame(&self.timing)
-    }
-
-    pub(super) fn extent(&mut self, times: &Spanned<[Time; 2]>) -> Option<[f64; 2]> {
-        let [first, last] = times.value.map(|time| self.frame_at(time));
-        if first > last {
-            let error = Diagnostic::error(format!(
-                "this ends at frame {last}, before it starts at frame {first}"
-            ));
-            self.problems.push(error.at(times.span).help("give the earlier time first"));
+    match (first_line, end) {
+        (None, _) => script.report_missing(Keyword::Frames, problems),
+        (Some(span), Some(_)) => {
+            problems.push(too_many_frames().label(span, "give it a `speed`, or add a FRAMES line"));
         }
-        (first <= last).then_some([first, last])
+        // The file that would give the length has failed, and its error is reported.
+        (Some(_), None) => {}
     }
+    None
+}
+
+/// The place of the first MOTION, or else of the first DATA, or else of the first PLAY.
+fn first_line_with_length(script: &Script, graph: &Graph) -> Option<Span> {
+    let motions = script.motions().map(|line| line.name.span);
+    let tables = script.tables().map(|line| line.name.span);
+    let plays = script
+        .plays()
+        .filter(|line| !line.may_be_note || graph.names.contains_key(&line.figure.value))
+        .map(|line| line.figure.span);
+    motions.chain(tables).chain(plays).next()
+}
+
+/// Applies `--fps`. After an error the length may be unknown, so the timing is left as it is.
+pub fn resample(timing: Timing, output_fps: Option<f64>, problems: &mut Problems) -> Timing {
+    let Some(fps) = output_fps else { return timing };
+    if problems.has_errors() {
+        return timing;
+    }
+    timing.resampled(fps).unwrap_or_else(|| {
+        problems
+            .push(too_many_frames().help(format!("`--fps {fps}` gives more than {MOST_FRAMES}")));
+        timing
+    })
+}
+
+/// The time at which a recording, a clip or a table starts to play, if its line gives one.
+///
+/// Such a file may decide the length, so `end` is an error unless the script states the length.
+pub fn start_time(
+    start: Option<Spanned<Time>>,
+    script: &Script,
+    timing: &Timing,
+) -> Result<Option<f64>, Diagnostic> {
+    let Some(start) = start else { return Ok(None) };
+    if start.value == Time::End && script.frames.is_none() {
+        return Err(Diagnostic::error("`end` means nothing without a FRAMES line").at(start.span));
+    }
+    Ok(Some(start.value.frame(timing)))
 }

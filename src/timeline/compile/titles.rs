@@ -1,88 +1,129 @@
-//! TITLE: a track for its text, and one for each of its expressions.
+//! TITLE: adds a track for each title's text, and one for each of its expressions.
 
-use super::Compiler;
-use super::tracks::Pending;
-use crate::diagnostic::{Diagnostic, quoted};
+use super::builder::{DeclaredTrack, GraphBuilder};
+use super::curves::CurveContext;
+use super::texts::add_texts;
+use crate::diagnostic::{Diagnostic, Problems, quoted};
 use crate::formula::{Expression, Term};
-use crate::script::{Time, TitleLine, Wording};
-use crate::timeline::{Entity, Motion, Origin, Title, TrackId};
+use crate::frames::Timing;
+use crate::script::{KeysLine, Name, Piece, Script, Time, TitleLine, Wording};
+use crate::timeline::{Entity, Title, TrackId};
 
-impl Compiler<'_> {
-    pub(super) fn add_titles(&mut self) {
-        for line in self.script.titles() {
-            let Some(text) = self.title_text(line) else { continue };
-            let from = line.from.map_or(1.0, |from| self.frame_at(from));
-            // `end` is the last frame, and a title that lasts until then is meant to be on it.
-            let until = line.until.filter(|&until| until != Time::End);
-            let until = until
-                .map_or(f64::from(self.timing.script_frames) + 1.0, |until| self.frame_at(until));
-            if from >= until {
-                let warning = Diagnostic::warning(format!(
-                    "this title never shows: it is from frame {from} until frame {until}"
-                ));
-                self.problems.push(warning.at(line.span));
-            }
-            self.check_title_size(line.size.as_ref());
-            let mut track = |expression: &Option<Expression>, option: &str, sizes| {
-                self.option_track(format!("TITLE:{option}"), expression.as_ref()?, sizes)
-            };
-            let title = Title {
-                span: line.span,
-                text,
-                from,
-                until,
-                fade: line.fade,
-                anchor: line.anchor,
-                size: track(&line.size, "size", &[1]),
-                colour: track(&line.colour, "color", &[1, 3]),
-                opacity: track(&line.opacity, "opacity", &[1]),
-                font: line.font.clone(),
-            };
-            self.graph.titles.push(title);
-        }
-    }
-
-    fn check_title_size(&mut self, size: Option<&Expression>) {
-        if let Some([term]) = size.map(|size| &size.terms[..])
-            && matches!(term.value, Term::Constant(size) if size.part(0) > 1.0)
-        {
-            let error = Diagnostic::error("a title's size is a share of the picture's height")
-                .at(term.span);
-            self.problems.push(error.help("try 0.08"));
-        }
-    }
-
-    fn title_text(&mut self, line: &TitleLine) -> Option<TrackId> {
-        let name = match &line.wording {
-            Wording::Track(name) => name,
-            Wording::Written(text) => {
-                let track =
-                    self.push_track(text.name.value.clone(), text.name.span, Origin::Handle);
-                let mut values = Pending::new();
-                let built = self.texts(track, &[text], &mut values);
-                self.set_curve(track, built, None, None);
-                for (track, expression) in values {
-                    self.graph.tracks[track].motion = Motion::Formula(self.formula(expression)?);
-                    self.graph.tracks[track].is_fallible = true;
-                }
-                return Some(track);
-            }
+pub fn add_titles(
+    script: &Script,
+    context: &CurveContext<'_>,
+    builder: &mut GraphBuilder,
+    problems: &mut Problems,
+) {
+    for line in script.titles() {
+        let text = match &line.wording {
+            Wording::Track(name) => find_text(name, line, builder, problems),
+            Wording::Written(text) => add_written_text(text, context, builder, problems),
         };
-        match self.graph.names.get(&name.value) {
-            Some(&Entity::Track(track)) if self.graph.tracks[track].is_text() => {
-                return Some(track);
-            }
-            _ if self.broken.covers(&name.value) => return None,
-            _ => {}
+        if let Some(text) = text {
+            let title = compile_title(line, text, &context.timing, builder, problems);
+            builder.graph.titles.push(title);
         }
-        let error = Diagnostic::error(format!("there is no TEXT called {}", quoted(&name.value)))
-            .at(name.span)
-            .help("put a title's own words in double quotes, and a value in braces within them");
-        self.problems.push(if line.may_be_note {
-            error.into_warning("this line is ignored")
-        } else {
-            error
-        });
-        None
     }
+}
+
+fn compile_title(
+    line: &TitleLine,
+    text: TrackId,
+    timing: &Timing,
+    builder: &mut GraphBuilder,
+    problems: &mut Problems,
+) -> Title {
+    let from = line.from.map_or(1.0, |from| from.frame(timing));
+    let until = match line.until {
+        // `end` is the last frame, and a title that lasts until then is meant to be on it.
+        None | Some(Time::End) => f64::from(timing.script_frames) + 1.0,
+        Some(until) => until.frame(timing),
+    };
+    if from >= until {
+        let message =
+            format!("this title never shows: it is from frame {from} until frame {until}");
+        problems.push(Diagnostic::warning(message).at(line.span));
+    }
+    if let Some(size) = &line.size {
+        problems.note(check_size(size));
+    }
+
+    Title {
+        span: line.span,
+        text,
+        from,
+        until,
+        fade: line.fade,
+        anchor: line.anchor,
+        size: add_option("size", line.size.as_ref(), &[1], builder, problems),
+        colour: add_option("color", line.colour.as_ref(), &[1, 3], builder, problems),
+        opacity: add_option("opacity", line.opacity.as_ref(), &[1], builder, problems),
+        font: line.font.clone(),
+    }
+}
+
+fn add_option(
+    option: &str,
+    expression: Option<&Expression>,
+    sizes: &'static [usize],
+    builder: &mut GraphBuilder,
+    problems: &mut Problems,
+) -> Option<TrackId> {
+    builder.add_option_track(format!("TITLE:{option}"), expression?, sizes, problems)
+}
+
+/// Catches a size that was meant as pixels or points.
+fn check_size(size: &Expression) -> Result<(), Diagnostic> {
+    if let [term] = &size.terms[..]
+        && let Term::Constant(value) = term.value
+        && value.part(0) > 1.0
+    {
+        return Err(Diagnostic::error("a title's size is a share of the picture's height")
+            .at(term.span)
+            .help("try 0.08"));
+    }
+    Ok(())
+}
+
+/// Adds the track for words that are written on the TITLE line itself.
+fn add_written_text(
+    text: &KeysLine<Vec<Piece>>,
+    context: &CurveContext<'_>,
+    builder: &mut GraphBuilder,
+    problems: &mut Problems,
+) -> Option<TrackId> {
+    let id = builder.add_anonymous_track(text.name.value.clone(), text.name.span);
+    let track = DeclaredTrack { id, channel: None };
+    for value in add_texts(track, &[text], None, context, builder, problems) {
+        let formula = builder.formula(value.expression, problems)?;
+        builder.set_formula(value.track, formula);
+    }
+    Some(id)
+}
+
+/// Finds the TEXT that a TITLE line names.
+fn find_text(
+    name: &Name,
+    line: &TitleLine,
+    builder: &GraphBuilder,
+    problems: &mut Problems,
+) -> Option<TrackId> {
+    if let Some(&Entity::Track(track)) = builder.graph.names.get(&name.value)
+        && builder.graph.tracks[track].is_text()
+    {
+        return Some(track);
+    }
+    if builder.names.broken().covers(&name.value) {
+        return None;
+    }
+
+    let mut problem = Diagnostic::error(format!("there is no TEXT called {}", quoted(&name.value)))
+        .at(name.span)
+        .help("put a title's own words in double quotes, and a value in braces within them");
+    if line.may_be_note {
+        problem = problem.into_warning("this line is ignored");
+    }
+    problems.push(problem);
+    None
 }

@@ -1,0 +1,160 @@
+//! Finds where each carried bone is picked up and let go, by going through those events in order of
+//! time.
+
+use std::collections::HashMap;
+use std::mem;
+use std::sync::Arc;
+
+use crate::math::{Transform, Value};
+use crate::timeline::Timeline;
+use crate::timeline::baked_tables::{AttachmentTable, BakedTables};
+use crate::timeline::graph::Graph;
+use crate::timeline::ids::{AttachmentId, FixedValueId};
+use crate::timeline::query::{Query, Space};
+use crate::timeline::sample::{NewAttachments, Sample};
+use crate::timeline::step::StepList;
+
+/// A fixed-time value may feed an earlier event, which then takes a further pass over the events.
+const MOST_PASSES: usize = 8;
+/// A fixed-time value has settled once a pass changes it by less than this share of its size.
+const SETTLED: f64 = 1e-9;
+
+/// The bake of all of a timeline's attachments and fixed-time values, which depend on each other.
+pub struct AttachmentBake<'a> {
+    pub timeline: &'a Timeline,
+}
+
+/// Something to work out. Events at one time happen in the order of these variants.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Event {
+    Release(AttachmentId),
+    Read(FixedValueId),
+    PickUp(AttachmentId),
+}
+
+impl AttachmentBake<'_> {
+    pub fn run(&self) -> AttachmentTable {
+        let events = events_in_order(&self.timeline.graph);
+        let mut replay = Replay::new(self.timeline);
+        for _ in 0..MOST_PASSES {
+            let earlier_grips = replay.table().grips.clone();
+            replay.run_pass(&events);
+
+            // A carrier that looks ahead in time may have read a grip before it was known.
+            let table = replay.table();
+            let grips_may_change = self.may_look_ahead() && table.grips != earlier_grips;
+            if table.circular_value.is_none() && !grips_may_change {
+                break;
+            }
+        }
+        Arc::unwrap_or_clone(replay.tables.attachments)
+    }
+
+    fn may_look_ahead(&self) -> bool {
+        !self.timeline.graph.shifts.is_empty()
+    }
+}
+
+fn events_in_order(graph: &Graph) -> Vec<(f64, Event)> {
+    let mut events = Vec::new();
+    for (id, fixed) in graph.fixed_values.iter_enumerated() {
+        events.push((fixed.time.value, Event::Read(id)));
+    }
+    for (id, attachment) in graph.attachments.iter_enumerated() {
+        events.push((attachment.from, Event::PickUp(id)));
+        if attachment.until.is_finite() {
+            events.push((attachment.until, Event::Release(id)));
+        }
+    }
+    events.sort_by(|(time, event), (other_time, other_event)| {
+        time.total_cmp(other_time).then(event.cmp(other_event))
+    });
+    events
+}
+
+/// Goes through the events, sampling each with the table as the earlier ones have left it.
+struct Replay<'a> {
+    timeline: &'a Timeline,
+    tables: BakedTables,
+    sample: Sample<'a>,
+    /// Many events ask the same query, so its steps are listed only once.
+    step_lists: HashMap<Query, StepList>,
+}
+
+impl<'a> Replay<'a> {
+    fn new(timeline: &'a Timeline) -> Self {
+        Self {
+            timeline,
+            tables: timeline.baked.clone(),
+            sample: Sample::new(timeline),
+            step_lists: HashMap::new(),
+        }
+    }
+
+    fn table(&mut self) -> &mut AttachmentTable {
+        Arc::make_mut(&mut self.tables.attachments)
+    }
+
+    fn run_pass(&mut self, events: &[(f64, Event)]) {
+        self.table().circular_value = None;
+        for &(time, event) in events {
+            match event {
+                Event::Release(id) => self.release(id, time),
+                Event::Read(id) => self.read_fixed_value(id, time),
+                Event::PickUp(id) => self.pick_up(id, time),
+            }
+        }
+    }
+
+    /// Samples a query just before anything is picked up at `time`.
+    fn go_to(&mut self, time: f64, query: Query) {
+        let steps =
+            self.step_lists.entry(query).or_insert_with(|| self.timeline.steps_for([query]));
+        self.sample.run(time, steps, &self.tables, NewAttachments::Ignored);
+    }
+
+    fn pick_up(&mut self, id: AttachmentId, time: f64) {
+        let graph = &self.timeline.graph;
+        let attachment = &graph.attachments[id];
+        // Placing a bone places all of its carriers too.
+        self.go_to(time, Query::Transform(attachment.bone, Space::World));
+
+        let figures = self.sample.figures();
+        let mut held =
+            figures.world(attachment.carrier).inverse().after(&figures.world(attachment.bone));
+        if attachment.snaps {
+            let pivot = graph.bones[attachment.bone].bone.pivot;
+            held = Transform {
+                scale: held.scale,
+                translation: figures.own_tail(attachment.carrier) - pivot * held.scale,
+                ..Transform::IDENTITY
+            };
+        }
+        self.table().grips[id].held = held;
+    }
+
+    fn release(&mut self, id: AttachmentId, time: f64) {
+        let carrier = self.timeline.graph.attachments[id].carrier;
+        self.go_to(time, Query::Transform(carrier, Space::World));
+
+        let carrier_world = self.sample.transform(carrier, Space::World);
+        let grip = &mut self.table().grips[id];
+        grip.released = carrier_world.after(&grip.held);
+    }
+
+    fn read_fixed_value(&mut self, id: FixedValueId, time: f64) {
+        let probe = self.timeline.graph.fixed_values[id].probe;
+        self.go_to(time, Query::Value(probe));
+
+        let value = self.sample.read(probe);
+        let table = self.table();
+        let earlier = mem::replace(&mut table.fixed_values[id], value);
+        if has_changed(earlier, value) {
+            table.circular_value = Some(id);
+        }
+    }
+}
+
+fn has_changed(earlier: Value, value: Value) -> bool {
+    (value - earlier).length() > SETTLED * value.length() || value.size() != earlier.size()
+}

@@ -1,0 +1,35 @@
+//! What a script needs from outside itself. The compiler reads no files.
+
+use std::sync::Arc;
+
+use super::figures::ClipFile;
+use crate::curve::Eases;
+use crate::math::Value;
+use crate::model::Model;
+use crate::motion::Clip;
+use crate::script::{DataLine, ModelLine, MotionLine, PlayLine};
+use crate::table::Measurements;
+
+/// A line of the script, with the contents of the file that it names.
+pub struct Loaded<'a, Line, File> {
+    pub line: &'a Line,
+    /// This is `None` if the line names no file, or if the file failed and its error is reported.
+    pub file: Option<File>,
+}
+
+/// The files that a script names, each list in the script's order, and the options of the run.
+pub struct Inputs<'a> {
+    pub recordings: Vec<Loaded<'a, MotionLine, Clip>>,
+    pub models: Vec<Loaded<'a, ModelLine, Arc<Model>>>,
+    pub plays: Vec<Loaded<'a, PlayLine, ClipFile>>,
+    pub tables: Vec<Loaded<'a, DataLine, Measurements>>,
+    /// Whether `sets` may name something that only the scene declares.
+    pub has_scene: bool,
+    pub eases: &'a Eases,
+    /// The length that an INI file or the shots give, for a script that gives none.
+    pub frames: Option<u32>,
+    /// The frame rate to resample to.
+    pub fps: Option<f64>,
+    /// The tracks to replace with constants.
+    pub sets: &'a [(String, Value)],
+}

@@ -1,0 +1,280 @@
+//! What a script defines, and what dotted names such as `Cam.x` and `Fore.world.quat` mean.
+
+mod suffix_errors;
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use index_vec::IndexVec;
+
+use super::bone::{Attachment, RiggedBone, Solver};
+use super::bone_sources::Retarget;
+pub(super) use super::ids::ClipId;
+use super::ids::{AttachmentId, FixedValueId, ModelId, RetargetId, ShiftId, SolverId, TrackId};
+use super::performance::{ModelInstance, PoseSource};
+use super::query::{Entity, Probe, Quantity, Query};
+use super::reference::FixedTimeValue;
+use super::title::Title;
+use super::track::{Track, TrackOrigin};
+use crate::diagnostic::{Diagnostic, did_you_mean, quoted};
+use crate::formula::check_part;
+use crate::math::part_index;
+use crate::rig::{BoneId, Channel};
+use crate::source::Span;
+
+/// Only an ANIMATIONPOINT's name can hold more dots than this, and it is matched whole.
+const MOST_DOTS: usize = 4;
+
+/// All that a script defines.
+///
+/// Names can be looked up in any graph, but only one that is part of a timeline can be sampled.
+#[derive(Debug, Default)]
+pub struct Graph {
+    pub tracks: IndexVec<TrackId, Track>,
+    pub bones: IndexVec<BoneId, RiggedBone>,
+    pub names: HashMap<String, Entity>,
+    pub families: BTreeMap<String, Family>,
+    /// Each MARK's name and time.
+    pub marks: Vec<(String, f64)>,
+    pub titles: Vec<Title>,
+    pub models: IndexVec<ModelId, ModelInstance>,
+    /// What poses each figure.
+    pub(super) clips: IndexVec<ClipId, PoseSource>,
+    /// The names of the paths that figures walk along.
+    pub(super) walked: HashSet<String>,
+    pub(super) solvers: IndexVec<SolverId, Solver>,
+    pub(super) retargets: IndexVec<RetargetId, Retarget>,
+    /// The attachments are in order of their bones, and then of time.
+    pub(super) attachments: IndexVec<AttachmentId, Attachment>,
+    pub(super) fixed_values: IndexVec<FixedValueId, FixedTimeValue>,
+    /// What each reference to another time reads.
+    pub(super) shifts: IndexVec<ShiftId, Probe>,
+}
+
+/// Tracks or bones whose names differ only in their indices.
+#[derive(Debug)]
+pub struct Family {
+    pub span: Span,
+    /// For each index, one more than its greatest value.
+    pub sizes: Vec<usize>,
+    /// What follows the family's name in each member's name, such as `[2][0]`.
+    pub members: Vec<String>,
+}
+
+/// One of a model's morph targets.
+pub struct MorphTarget {
+    pub model: ModelId,
+    /// Its index among the weights of the model's pose.
+    pub weight: usize,
+}
+
+impl Graph {
+    pub fn bone_names(&self) -> impl Iterator<Item = &str> {
+        self.bones.iter().map(|rigged| rigged.bone.name.as_str())
+    }
+
+    /// The script's names and those of its tracks, which include the channels that are driven.
+    pub(super) fn names_and_channels(&self) -> impl Iterator<Item = &str> {
+        let track_names = self.tracks.iter().map(|track| &track.name);
+        self.names.keys().chain(track_names).map(String::as_str)
+    }
+
+    /// A bone and all the bones below it, each after its parent.
+    pub fn subtree(&self, root: BoneId) -> Vec<BoneId> {
+        let mut bones = vec![root];
+        let mut next = 0;
+        while let Some(&bone) = bones.get(next) {
+            bones.extend(&self.bones[bone].children);
+            next += 1;
+        }
+        bones
+    }
+
+    pub(super) fn parent(&self, bone: BoneId) -> Option<BoneId> {
+        self.bones[bone].bone.parent
+    }
+
+    /// The bones above one, nearest first.
+    pub(super) fn ancestors(&self, bone: BoneId) -> impl Iterator<Item = BoneId> {
+        std::iter::successors(self.parent(bone), |&ancestor| self.parent(ancestor))
+    }
+
+    /// The name of the last bone that a solver turns, by which messages know the solver.
+    pub(super) fn tip_name(&self, solver: SolverId) -> &str {
+        self.solvers[solver].chain.last().map_or("", |&tip| &self.bones[tip].bone.name)
+    }
+
+    /// The morph targets that a name such as `Hero.morph.Smile` means. Meshes may share a name.
+    pub(super) fn morphs_named(&self, name: &str) -> Vec<MorphTarget> {
+        let Some((figure, wanted)) = name.split_once(".morph.") else { return Vec::new() };
+        let mut targets = Vec::new();
+        for (model, instance) in self.models.iter_enumerated() {
+            if self.bones[instance.carrier].bone.name != figure {
+                continue;
+            }
+            for (weight, morph) in instance.model.morphs.iter().enumerate() {
+                if morph == wanted {
+                    targets.push(MorphTarget { model, weight });
+                }
+            }
+        }
+        targets
+    }
+
+    /// Splits `dotted` into the longest start that the script names, and what follows its dot.
+    pub(super) fn split_name<'a>(&self, dotted: &'a str) -> Option<(Entity, &'a str)> {
+        if let Some(&entity) = self.names.get(dotted) {
+            return Some((entity, ""));
+        }
+        let mut longest = None;
+        for (dot, _) in dotted.match_indices('.').take(MOST_DOTS) {
+            if let Some(&entity) = self.names.get(&dotted[..dot]) {
+                longest = Some((entity, &dotted[dot + 1..]));
+            }
+        }
+        longest
+    }
+
+    /// The meaning of an entity's name followed by a dot and `suffix`, or alone if that is empty.
+    pub fn query(&self, entity: Entity, suffix: &str) -> Option<Query> {
+        match entity {
+            Entity::Track(track) if self.tracks[track].is_text() => {
+                if suffix.is_empty() {
+                    Some(Query::Text(track))
+                } else {
+                    None
+                }
+            }
+            Entity::Track(track) => {
+                let part = if suffix.is_empty() { None } else { Some(part_index(suffix)?) };
+                Some(Query::Value(Probe { quantity: Quantity::Track(track), part }))
+            }
+            Entity::Bone(bone) if suffix == "model" => {
+                self.models.position(|instance| instance.carrier == bone).map(Query::Model)
+            }
+            Entity::Bone(bone) => Query::of_bone(bone, suffix),
+            Entity::PoseKeys => None,
+        }
+    }
+
+    /// Says why [`Self::query`] gives nothing.
+    pub fn bad_query(&self, entity: Entity, suffix: &str) -> Diagnostic {
+        match entity {
+            Entity::Track(track) => suffix_errors::unknown_track_suffix(self, track, suffix),
+            Entity::Bone(bone) => suffix_errors::unknown_bone_suffix(self, bone, suffix),
+            Entity::PoseKeys => Diagnostic::error("a POSEKEYS has no value of its own")
+                .help("use the channels that it drives, such as `Arm.angle`"),
+        }
+    }
+
+    /// What `dotted` asks for, or `None` if it starts with nothing that the script names.
+    pub fn token(&self, dotted: &str) -> Option<Result<Query, Diagnostic>> {
+        let (entity, suffix) = self.split_name(dotted)?;
+        Some(self.query(entity, suffix).ok_or_else(|| self.bad_query(entity, suffix)))
+    }
+
+    /// The value that `dotted` names, or `None` if it starts with nothing that the script names.
+    pub(super) fn find_value(&self, dotted: &str) -> Option<Result<Probe, Diagnostic>> {
+        let hint = match self.token(dotted)? {
+            Ok(Query::Value(probe)) => return Some(Ok(probe)),
+            Err(error) => return Some(Err(error)),
+            Ok(Query::Text(_)) => "a TEXT works only in a template",
+            Ok(_) => "it works only in a template; try `.head`, `.tail` or `.world.quat`",
+        };
+        let message = format!("{} is not a number or a vector", quoted(dotted));
+        Some(Err(Diagnostic::error(message).help(hint)))
+    }
+
+    /// The value that a user names on the command line or through the library.
+    pub fn probe(&self, dotted: &str) -> Result<Probe, Diagnostic> {
+        let Some(found) = self.find_value(dotted) else {
+            let error = Diagnostic::error(format!("the script has no {}", quoted(dotted)));
+            return Err(error.prefer_help(did_you_mean(dotted, self.names_and_channels())));
+        };
+        let probe = found?;
+        self.size_of(probe)?;
+        Ok(probe)
+    }
+
+    /// The values that `names` give, each with its name. With no names, these are the script's
+    /// tracks, or failing that its bones' tails.
+    pub fn probes(&self, names: &[String]) -> Result<Vec<(String, Probe)>, Diagnostic> {
+        let names = if names.is_empty() { self.default_names() } else { names.to_vec() };
+        let mut probes = Vec::new();
+        for name in names {
+            let probe = self.probe(&name)?;
+            probes.push((name, probe));
+        }
+        Ok(probes)
+    }
+
+    fn default_names(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        for track in &self.tracks {
+            if matches!(track.origin, TrackOrigin::Written | TrackOrigin::Posed) && !track.is_text()
+            {
+                names.push(track.name.clone());
+            }
+        }
+        if names.is_empty() {
+            let bones = self.bones.iter().filter(|rigged| !rigged.is_top_of_figure());
+            names.extend(bones.map(|rigged| format!("{}.tail", rigged.bone.name)));
+        }
+        names
+    }
+
+    /// Whether a probe's size is known, which it is not if the definition behind it has failed.
+    pub fn has_size(&self, probe: Probe) -> bool {
+        self.track_of(probe).is_none_or(|track| self.tracks[track].size.is_some())
+    }
+
+    /// How many parts a probe's value has, or the error if it asks for a part that is not there.
+    pub fn size_of(&self, probe: Probe) -> Result<usize, Diagnostic> {
+        let whole_size = match probe.quantity {
+            Quantity::Track(track) => self.tracks[track].size.unwrap_or(0),
+            Quantity::Channel(bone, channel) => match self.bones[bone].track(channel) {
+                // `orient` may be three angles or a quaternion.
+                Some(track) if channel == Channel::Orient => self.tracks[track].size.unwrap_or(0),
+                _ => channel.neutral().size(),
+            },
+            Quantity::Head(_) | Quantity::Tail(_) => 3,
+            Quantity::Quat(..) => 4,
+        };
+        let Some(part) = probe.part else { return Ok(whole_size) };
+        check_part(part, whole_size)?;
+        Ok(1)
+    }
+
+    /// The name of the track or the bone that a query is about.
+    pub fn subject_of(&self, query: Query) -> &str {
+        let bone = match query {
+            Query::Text(track) => return &self.tracks[track].name,
+            Query::Value(probe) => match probe.quantity {
+                Quantity::Track(track) => return &self.tracks[track].name,
+                Quantity::Channel(bone, _)
+                | Quantity::Head(bone)
+                | Quantity::Tail(bone)
+                | Quantity::Quat(bone, _) => bone,
+            },
+            Query::Model(model) => self.models[model].carrier,
+            Query::Transform(bone, _)
+            | Query::Matrix(bone, _)
+            | Query::Figure(bone)
+            | Query::Deform(bone) => bone,
+        };
+        &self.bones[bone].bone.name
+    }
+
+    /// The track behind a probe, if there is just one.
+    pub fn track_of(&self, probe: Probe) -> Option<TrackId> {
+        match probe.quantity {
+            Quantity::Track(track) => Some(track),
+            Quantity::Channel(bone, channel) => self.bones[bone].track(channel),
+            _ => None,
+        }
+    }
+
+    #[deprecated(note = "use PartialTimeline::unused_tracks")]
+    pub fn unused_tracks(&self, queries: impl IntoIterator<Item = Query>) -> Vec<TrackId> {
+        super::dependencies::unused_tracks(self, queries)
+    }
+}
