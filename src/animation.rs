@@ -1,4 +1,4 @@
-//! The library's front door.
+//! The library's API: loads a script, samples it, and writes its frames.
 
 use std::path::Path;
 use std::{fmt, io};
@@ -18,6 +18,7 @@ use crate::timeline::{Query, Sample};
 pub struct Animation {
     project: Project,
     warnings: Vec<String>,
+    /// How the frames name the folder of their side files.
     side_folder: String,
 }
 
@@ -40,16 +41,14 @@ impl Animation {
         let Some(film) = loader.whole_film(script.as_ref(), &options) else {
             return Err(Error(Cause::Input(loader.report)));
         };
-        let is_film = || {
-            Error::input(
-                Diagnostic::error("this is a film, which has no scene of its own")
-                    .help("load one of its shots"),
-            )
+        let Some(project) = film.as_plain() else {
+            let error = Diagnostic::error("this is a film, which has no scene of its own");
+            return Err(Error::input(error.help("load one of its shots")));
         };
-        let project = Project::clone(film.as_plain().ok_or_else(is_film)?);
+
         Ok(Self {
             side_folder: project.side_folder(&default_out(script.as_ref())),
-            project,
+            project: Project::clone(project),
             warnings: loader.report.texts(false),
         })
     }
@@ -60,7 +59,7 @@ impl Animation {
         self.project.timeline().timing.frames
     }
 
-    /// Frames a second.
+    /// How many frames play in a second.
     #[must_use]
     pub fn fps(&self) -> f64 {
         self.project.timeline().timing.fps
@@ -80,14 +79,15 @@ impl Animation {
     pub fn sample(&self, name: &str, frame: f64) -> Result<Value, Error> {
         let timeline = self.project.timeline();
         let probe = timeline.graph.probe(name).map_err(Error::input)?;
-        let value = frame.is_finite().then(|| {
+        if frame.is_finite() {
             let mut sample = Sample::new(timeline);
             sample.go_to(frame, &timeline.steps_for([Query::Value(probe)]));
-            sample.read(probe)
-        });
-        value.filter(Value::is_writable).ok_or_else(|| {
-            Error::input(Diagnostic::error(format!("`{name}` is not finite at frame {frame}")))
-        })
+            let value = sample.read(probe);
+            if value.is_writable() {
+                return Ok(value);
+            }
+        }
+        Err(Error::input(Diagnostic::error(format!("`{name}` is not finite at frame {frame}"))))
     }
 
     /// Writes the scene for one frame: the same bytes as `kf` puts in its file. If the script
@@ -96,13 +96,12 @@ impl Animation {
     /// # Errors
     /// If there is no such frame, or `out` fails.
     pub fn write_frame(&self, frame: u32, mut out: impl io::Write) -> Result<(), Error> {
-        if !(1..=self.frame_count()).contains(&frame) {
-            let error = Diagnostic::error(format!(
-                "there is no frame {frame}: they run from 1 to {}",
-                self.frame_count()
-            ));
-            return Err(Error::input(error));
+        let count = self.frame_count();
+        if !(1..=count).contains(&frame) {
+            let message = format!("there is no frame {frame}: they run from 1 to {count}");
+            return Err(Error::input(Diagnostic::error(message)));
         }
+
         let mut filler = self.project.filler(&self.side_folder);
         filler.go_to(self.project.moment(Frame(frame)));
         filler
@@ -117,7 +116,9 @@ pub struct Error(Cause);
 
 #[derive(Debug)]
 enum Cause {
+    /// The script, or what was asked of it, is wrong.
     Input(Report),
+    /// The caller's writer failed.
     Output(io::Error),
 }
 
