@@ -23,6 +23,6 @@ mod reach;
 mod solver;
 
 pub use chain::{Goal, TOLERANCE};
-pub use detour::detours;
+pub use detour::{Solution, detours};
 pub use link::Link;
 pub use solver::ChainSolver;
