@@ -49,7 +49,7 @@ impl Animation {
         Ok(Self {
             side_folder: project.side_folder(&default_out(script.as_ref())),
             project: Project::clone(project),
-            warnings: loader.report.texts(false),
+            warnings: loader.report.plain_texts(),
         })
     }
 

@@ -112,7 +112,7 @@ fn stop_derived_tracks(path: TrackId, builder: &mut GraphBuilder) {
         if track.origin.path() == Some(path)
             && let Some(curve) = track.curve()
         {
-            let first_value = curve.at(curve.shape.extent()[0]);
+            let first_value = curve.at(curve.shape.interval().first);
             builder.set_constant(id, first_value);
         }
     }

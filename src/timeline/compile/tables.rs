@@ -25,7 +25,7 @@ pub struct DataSeries<'a> {
 impl DataSeries<'_> {
     /// The first whole frame by which each of its tracks has played through.
     pub fn last_frames(&self) -> impl Iterator<Item = f64> {
-        self.members.iter().map(|(_, series)| series.extent()[1].ceil())
+        self.members.iter().map(|(_, series)| series.interval().last.ceil())
     }
 }
 

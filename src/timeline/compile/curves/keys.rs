@@ -1,7 +1,7 @@
 //! Builds a smooth curve from keys.
 
 use super::{BuiltCurve, CurveContext, blend_for, common_size, resized};
-use crate::curve::{Cycle, Ease, Key, Keys, Loop, Shape};
+use crate::curve::{Cycle, Ease, Key, KeyEnds, Keys, Loop, Shape};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::frames::Timing;
 use crate::math::Value;
@@ -56,8 +56,11 @@ pub fn smooth_curve(
 
     let has_custom_ease =
         keys.iter().filter_map(|key| key.ease.as_ref()).any(|ease| ease.is_custom);
-    let wraps = looping.is_some_and(|looping| looping.cycle != Cycle::PingPong);
-    let shape = Shape::Keys(Keys::new(keys, blend_for(channel), wraps));
+    let ends = match looping {
+        Some(looping) if looping.cycle != Cycle::PingPong => KeyEnds::Wrapped,
+        _ => KeyEnds::Flat,
+    };
+    let shape = Shape::Keys(Keys::through(keys, blend_for(channel), ends));
     BuiltCurve { shape, size, has_custom_ease }
 }
 

@@ -7,7 +7,7 @@ mod ranges;
 
 use super::channels::check_value;
 use super::eases::EaseTable;
-use crate::curve::{Blend, Shape};
+use crate::curve::{Blend, Interval, Shape};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::formula::describe_size;
 use crate::frames::Timing;
@@ -76,11 +76,11 @@ fn check_same_size(first: &Spanned<Value>, other: &Spanned<Value>) -> Result<(),
 }
 
 /// The first and the last frame of a range or a path.
-fn frame_range(times: &Spanned<[Time; 2]>, timing: &Timing) -> Result<[f64; 2], Diagnostic> {
+fn frame_range(times: &Spanned<[Time; 2]>, timing: &Timing) -> Result<Interval, Diagnostic> {
     let [first, last] = times.value.map(|time| time.frame(timing));
     if first > last {
         let message = format!("this ends at frame {last}, before it starts at frame {first}");
         return Err(Diagnostic::error(message).at(times.span).help("give the earlier time first"));
     }
-    Ok([first, last])
+    Ok(Interval { first, last })
 }

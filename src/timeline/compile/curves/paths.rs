@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{BuiltCurve, CurveContext, common_size, frame_range, resized};
-use crate::curve::{Ease, Path, Route, Shape};
+use crate::curve::{Ease, Interval, Path, PathOptions, Route, Shape};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::rig::Channel;
 use crate::script::PathLine;
@@ -57,12 +57,14 @@ fn build_path(
         Some(call) => context.eases.find(call, problems),
         None => Ease::default(),
     };
-    let [first, last] = problems.note(frame_range(&line.times, &context.timing))?;
+    let interval = problems.note(frame_range(&line.times, &context.timing))?;
 
     let size = size?;
     let points = line.points.iter().map(|point| resized(point.value, size)).collect();
     let has_custom_ease = ease.is_custom;
-    let path = Path::new([first, last], points, ease, line.closed, is_round);
+    let path =
+        Path::through(points, PathOptions { interval, ease, closed: line.closed, round: is_round });
+    let Interval { first, last } = interval;
     Some(TimedPath { path, first, last, span: line.times.span, has_custom_ease })
 }
 

@@ -1,7 +1,7 @@
 //! Builds a curve from the ranges of ANIMATIONPOINT lines.
 
 use super::{BuiltCurve, CurveContext, common_size, frame_range, resized};
-use crate::curve::{Ease, Range, Ranges, Shape};
+use crate::curve::{Ease, Interval, Range, Ranges, Shape};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::rig::Channel;
 use crate::script::RangesLine;
@@ -23,7 +23,9 @@ pub fn ranges_curve(
             Some(call) => context.eases.find(call, problems),
             None => Ease::default(),
         };
-        let Some([first, last]) = problems.note(frame_range(&group.times, &context.timing)) else {
+        let Some(Interval { first, last }) =
+            problems.note(frame_range(&group.times, &context.timing))
+        else {
             continue;
         };
         let [from, to] = group.values.map(|end| match size {
