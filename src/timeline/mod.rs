@@ -21,6 +21,8 @@ mod reference;
 mod sample;
 mod schedule;
 mod step;
+#[cfg(test)]
+mod testing;
 mod title;
 mod track;
 

@@ -158,3 +158,37 @@ impl<'a> Replay<'a> {
 fn has_changed(earlier: Value, value: Value) -> bool {
     (value - earlier).length() > SETTLED * value.length() || value.size() != earlier.size()
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::timeline::Entity;
+    use crate::timeline::dependencies::needs_now;
+    use crate::timeline::step::Step;
+    use crate::timeline::testing::{timeline_of, value_at};
+
+    /// Each hand moves one unit a frame: `Left` along x, and `Right` along y.
+    const HANDS: &str = "FRAMES:100\nBONE:Left\nBONE:Right\nBONE:Ball:head=<0,0,5>\n\
+        EXPR:Left.translate:<frame, 0, 0>\nEXPR:Right.translate:<0, frame, 0>\n";
+
+    #[test]
+    fn a_bone_moves_with_each_carrier_in_turn_and_stays_where_it_is_let_go() {
+        let lines = "ATTACH:Ball:to=Left:from=2\nATTACH:Ball:to=Right:from=5:until=9";
+        let timeline = timeline_of(&format!("{HANDS}{lines}"));
+
+        assert_eq!(value_at(&timeline, "Ball.head", 1.0).parts(), [0.0, 0.0, 5.0]);
+        assert_eq!(value_at(&timeline, "Ball.head", 4.0).parts(), [2.0, 0.0, 5.0]);
+        assert_eq!(value_at(&timeline, "Ball.head", 50.0).parts(), [3.0, 4.0, 5.0]);
+    }
+
+    #[test]
+    fn a_bone_needs_each_carrier_once_however_often_it_changes_hands() {
+        let lines = "FOR:i=1..40:ATTACH:Ball:to=Left:from=2*i\n\
+            FOR:i=1..40:ATTACH:Ball:to=Right:from=2*i+1";
+        let timeline = timeline_of(&format!("{HANDS}{lines}"));
+        let Entity::Bone(ball) = timeline.graph.names["Ball"] else { panic!("Ball is a bone") };
+
+        // It needs its own pose, and the places of the two hands.
+        assert_eq!(timeline.graph.attachments.len(), 80);
+        assert_eq!(needs_now(&timeline.graph, Step::Place(ball)).len(), 3);
+    }
+}

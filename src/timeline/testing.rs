@@ -1,0 +1,36 @@
+//! Compiles scripts that name no files, for unit tests.
+
+use super::{Inputs, Query, Sample, Timeline, compile};
+use crate::curve::Eases;
+use crate::diagnostic::Problems;
+use crate::math::Value;
+use crate::script::{Includes, Script, Surroundings};
+use crate::source::{FileId, Text};
+
+/// The timeline of a script that has no errors.
+pub fn timeline_of(text: &str) -> Timeline {
+    let mut problems = Problems::default();
+    let surroundings = Surroundings { includes: &Includes::default(), sets: &[], frames: None };
+    let script = Script::parse(Text::new(FileId::new(0), text), &surroundings, &mut problems);
+    let inputs = Inputs {
+        recordings: Vec::new(),
+        models: Vec::new(),
+        plays: Vec::new(),
+        tables: Vec::new(),
+        has_scene: false,
+        eases: &Eases::new(),
+        frames: None,
+        fps: None,
+        sets: &[],
+    };
+    let timeline = compile(&script, inputs, &mut problems).finish(&mut problems);
+    timeline.unwrap_or_else(|| panic!("{problems:#?}"))
+}
+
+/// The value that a name such as `Ball.head` has at a time.
+pub fn value_at(timeline: &Timeline, name: &str, time: f64) -> Value {
+    let probe = timeline.graph.probe(name).unwrap();
+    let mut sample = Sample::new(timeline);
+    sample.go_to(time, &timeline.steps_for([Query::Value(probe)]));
+    sample.read(probe)
+}
