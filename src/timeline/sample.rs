@@ -102,6 +102,11 @@ impl<'a> Sample<'a> {
             TrackSource::Curve(curve) => curve.at(self.time),
             TrackSource::Formula(formula) => self.evaluate(formula, tables),
         };
+        if track.is_text() {
+            for value in self.shown_phrases(id).iter().filter_map(Phrase::track) {
+                self.run_track(value, tables);
+            }
+        }
     }
 
     fn pose_bone(&mut self, bone: BoneId, tables: &BakedTables) {
@@ -288,6 +293,20 @@ fn format_number(number: f64, decimals: Option<usize>) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::timeline::testing::timeline_of;
+
+    #[test]
+    fn a_text_takes_one_step_however_many_keys_it_has() {
+        let script = "FRAMES:50\nFOR:i=1..50:TEXT:Label:i=\"{frame * i}\"";
+        let timeline = timeline_of(script);
+        let query = timeline.graph.token("Label").unwrap().unwrap();
+        let steps = timeline.steps_for([query]);
+        assert_eq!(steps.iter().count(), 1);
+
+        let mut sample = Sample::new(&timeline);
+        sample.go_to(7.5, &steps);
+        assert_eq!(sample.text(query.track().unwrap()), "52.5");
+    }
 
     #[test]
     fn a_value_that_rounds_to_zero_has_no_minus_sign() {

@@ -45,8 +45,9 @@ impl StepOrder {
     }
 }
 
+/// A new sample holds the constants already, and a TEXT works out the values in its own texts.
 fn must_be_listed(step: Step, graph: &Graph) -> bool {
     let Step::Track(track) = step else { return true };
-    // A new sample holds the constants already.
-    graph.tracks[track].constant().is_none()
+    let track = &graph.tracks[track];
+    track.constant().is_none() && track.shown_by.is_none()
 }

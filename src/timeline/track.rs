@@ -23,6 +23,9 @@ pub struct Track {
     pub(super) former_needs: Vec<Step>,
     /// The texts of a TEXT, whose curve gives the index of the one that is shown.
     pub(super) texts: Vec<Vec<Phrase>>,
+    /// For a value in a text, the TEXT that holds it. That track's step works the value out, and
+    /// only while the text is shown.
+    pub(super) shown_by: Option<TrackId>,
 }
 
 /// What caused a track to be made.
@@ -77,6 +80,7 @@ impl Track {
             is_fallible: false,
             former_needs: Vec::new(),
             texts: Vec::new(),
+            shown_by: None,
         }
     }
 

@@ -9,6 +9,7 @@ use crate::math::Value;
 use crate::timeline::graph::Graph;
 use crate::timeline::sample::Sample;
 use crate::timeline::step::{Step, StepList};
+use crate::timeline::track::Phrase;
 
 /// What an audit has found on a run of frames.
 pub struct Findings {
@@ -89,8 +90,12 @@ impl Findings {
 fn non_finite_result(sample: &Sample<'_>, step: Step) -> Option<Fault> {
     let figures = sample.figures();
     match step {
-        Step::Track(track) if !sample.track_value(track).is_writable() => {
-            Some(Fault::TrackNotFinite(track))
+        Step::Track(track) => {
+            let shown_values = sample.shown_phrases(track).iter().filter_map(Phrase::track);
+            let mut tracks = shown_values.chain([track]);
+            tracks
+                .find(|&track| !sample.track_value(track).is_writable())
+                .map(Fault::TrackNotFinite)
         }
         Step::Pose(bone) if !figures.has_finite_rotation(bone) => Some(Fault::BoneNotFinite(bone)),
         Step::Solve(solver) if figures.miss(solver).is_nan() => {

@@ -56,8 +56,7 @@ struct Audit<'a> {
 impl<'a> Audit<'a> {
     fn new(timeline: &'a Timeline, watched: &'a [&'a Formula<Probe>]) -> Self {
         let graph = &timeline.graph;
-        let mut wanted = all_steps(graph);
-        wanted.retain(|&step| is_fallible(step, graph));
+        let mut wanted = fallible_steps(graph);
         for probe in watched.iter().flat_map(|formula| formula.references()) {
             wanted.extend(needs_of_probe(graph, probe));
         }
@@ -85,6 +84,21 @@ impl<'a> Audit<'a> {
         }
         findings
     }
+}
+
+/// The steps that must be sampled to see every fault.
+fn fallible_steps(graph: &Graph) -> Vec<Step> {
+    let mut steps = all_steps(graph);
+    steps.retain(|&step| is_fallible(step, graph));
+    // A value in a text is worked out by the step of its TEXT.
+    for step in &mut steps {
+        if let Step::Track(track) = step
+            && let Some(text) = graph.tracks[*track].shown_by
+        {
+            *track = text;
+        }
+    }
+    steps
 }
 
 /// Whether a step could give an error or a warning, even if all that it needs is sound.

@@ -50,6 +50,7 @@ fn add_phrase<'a>(
         Piece::Value { expression, decimals } => {
             let name = builder.graph.tracks[text].name.clone();
             let track = builder.add_anonymous_track(name, expression.span);
+            builder.graph.tracks[track].shown_by = Some(text);
             pending.push(PendingFormula { track, expression });
             Phrase::Value { track, decimals: *decimals }
         }
