@@ -25,9 +25,7 @@ pub struct Caption {
 /// The titles that can be seen at a time, in the script's order.
 pub fn captions_at(timeline: &Timeline, time: f64) -> Vec<Caption> {
     let titles = &timeline.graph.titles;
-    let showing: Vec<usize> = (0..titles.len())
-        .filter(|&index| (titles[index].from..titles[index].until).contains(&time))
-        .collect();
+    let showing = timeline.title_periods.holding(time);
     if showing.is_empty() {
         return Vec::new();
     }

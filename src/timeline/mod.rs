@@ -16,6 +16,7 @@ mod graph;
 mod ids;
 mod jumps;
 mod performance;
+mod period_index;
 mod query;
 mod reference;
 mod sample;
@@ -39,6 +40,7 @@ pub use graph::{Family, Graph};
 pub use ids::{ModelId, TrackId};
 pub use jumps::JumpFinder;
 pub use performance::ModelInstance;
+use period_index::PeriodIndex;
 pub use query::{BONE_TOKENS, Entity, Probe, Quantity, Query, Space};
 pub use sample::Sample;
 use schedule::Schedule;
@@ -65,6 +67,8 @@ pub struct Timeline {
     pub graph: Graph,
     schedule: Schedule,
     baked: BakedTables,
+    /// When each title shows.
+    title_periods: PeriodIndex,
 }
 
 impl Timeline {
@@ -93,7 +97,14 @@ impl Timeline {
         captions::captions_at(self, time)
     }
 
-    /// What a title says as it appears, on one line.
+    /// Each title, with what it says as it appears, on one line.
+    pub fn titles_with_opening_words(&self) -> Vec<(&Title, String)> {
+        let mut sample = Sample::new(self);
+        let titles = self.graph.titles.iter();
+        titles.map(|title| (title, captions::opening_words(title, self, &mut sample))).collect()
+    }
+
+    #[deprecated(note = "use titles_with_opening_words, which takes linear time")]
     pub fn first_words_of(&self, title: &Title) -> String {
         captions::opening_words(title, self, &mut Sample::new(self))
     }

@@ -5,6 +5,7 @@ use super::overrides::SceneOverride;
 use crate::diagnostic::Problems;
 use crate::frames::Timing;
 use crate::timeline::baked_tables::BakedTables;
+use crate::timeline::period_index::PeriodIndex;
 use crate::timeline::schedule::Schedule;
 use crate::timeline::{Graph, Query, Timeline, TrackId, bakes, dependencies};
 
@@ -37,10 +38,12 @@ impl PartialTimeline {
 
     /// Runs the bakes. The result is `None` if they fail, or if the script did.
     pub fn finish(self, problems: &mut Problems) -> Option<Timeline> {
+        let title_periods = self.graph.titles.iter().map(|title| title.from..title.until);
         let mut timeline = Timeline {
             timing: self.timing,
             schedule: self.schedule?,
             baked: BakedTables::unbaked(&self.graph),
+            title_periods: PeriodIndex::new(title_periods),
             graph: self.graph,
         };
         problems.note(bakes::bake_all(&mut timeline))?;
