@@ -9,6 +9,10 @@ use crate::source::Span;
 /// How many of a dotted or indexed name's prefixes are compared with the broken names.
 const MOST_PREFIXES: usize = 6;
 
+/// How often one place in a script gets a search of every name for a hint. Only a FOR repeats a
+/// place, and this many different errors would end the hints anyway.
+const MOST_SEARCHES_OF_A_PLACE: usize = 100;
+
 /// Names whose definitions failed. A mention of one deserves no second error.
 #[derive(Clone, Debug)]
 pub struct BrokenNames(HashSet<String>);
@@ -29,12 +33,14 @@ impl BrokenNames {
 pub struct NameTable {
     declared_at: HashMap<String, Span>,
     broken: BrokenNames,
+    /// How often a name at each place has failed to resolve.
+    failures: HashMap<Span, usize>,
 }
 
 impl NameTable {
     /// `broken` holds the names on lines that failed to parse.
     pub fn new(broken: HashSet<String>) -> Self {
-        Self { declared_at: HashMap::new(), broken: BrokenNames(broken) }
+        Self { declared_at: HashMap::new(), broken: BrokenNames(broken), failures: HashMap::new() }
     }
 
     /// Claims a name. If it is taken, this reports an error and returns false.
@@ -73,6 +79,20 @@ impl NameTable {
         self.broken
     }
 
+    /// Whether a name that fails at `place` is worth a search of every name for a hint.
+    ///
+    /// A FOR repeats one mistake, and defines more names each time. Its identical errors count as
+    /// one problem, so the number of problems alone would never end the searches.
+    pub fn wants_hint_at(&self, place: Span, problems: &Problems) -> bool {
+        let failures = self.failures.get(&place).copied().unwrap_or(0);
+        problems.wants_hints() && failures < MOST_SEARCHES_OF_A_PLACE
+    }
+
+    /// Notes that a name at `place` has failed to resolve.
+    pub fn note_failure_at(&mut self, place: Span) {
+        *self.failures.entry(place).or_default() += 1;
+    }
+
     /// The error for a name that is not among the `known` names of its `kind`, such as "bone".
     /// There is none for a broken name.
     pub fn unknown<'k>(
@@ -88,9 +108,10 @@ impl NameTable {
         let error = Diagnostic::error(format!("unknown {kind} {}", quoted(&name.value)))
             .at(name.span)
             .help(format!("check the spelling, or define the {kind}"));
-        if !problems.wants_hints() {
+        if !self.wants_hint_at(name.span, problems) {
             return Some(error);
         }
+        self.note_failure_at(name.span);
         Some(error.prefer_help(did_you_mean(&name.value, known)))
     }
 
@@ -120,4 +141,24 @@ pub fn defined_twice(name: &Name, earlier: Span) -> Diagnostic {
         .at(name.span.max(earlier))
         .label(name.span.min(earlier), "first defined here")
         .help("rename or remove one of them")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_repeated_mistake_searches_the_names_a_bounded_number_of_times() {
+        let mut names = NameTable::new(HashSet::new());
+        let mut problems = Problems::default();
+        let misspelt = Span::default().holding("Roto".to_owned());
+
+        let mut searches = 0;
+        for _ in 0..1000 {
+            let known = ["Root"].into_iter().inspect(|_| searches += 1);
+            names.report_unknown("bone", &misspelt, known, &mut problems);
+        }
+        assert_eq!(searches, 100);
+        assert_eq!(problems.count(), 1);
+    }
 }

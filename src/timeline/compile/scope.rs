@@ -23,10 +23,12 @@ pub fn compile_formula(
     names: &mut NameTable,
     problems: &mut Problems,
 ) -> Option<Formula<Reference>> {
-    let mut scope = ScriptScope { graph, wants_hints: problems.wants_hints() };
+    let wants_hints = names.wants_hint_at(expression.span, problems);
+    let mut scope = ScriptScope { graph, wants_hints };
     match Formula::compile(expression, &mut scope) {
         Ok(formula) => Some(formula),
         Err(errors) => {
+            names.note_failure_at(expression.span);
             if !mentions_broken_name(expression, names) {
                 problems.extend(errors);
             }
