@@ -1,47 +1,55 @@
 //! Where each shot falls in a film, and how strongly it shows.
 
+use std::ops::Range;
+
 use crate::frames::Timing;
 use crate::math::ramp;
 
-/// Quotients that should be whole may be this far out.
-const SLACK: f64 = 1e-6;
+/// A quotient that should be whole may be off by this much through rounding.
+const ROUNDING: f64 = 1e-6;
 
 /// How many steps it takes to reach or pass a distance.
 pub(super) fn steps_to_cover(distance: f64, step: f64) -> f64 {
-    (distance / step - SLACK).ceil().max(0.0)
+    (distance / step - ROUNDING).ceil().max(0.0)
 }
 
 /// How many whole steps fit in a distance.
 pub(super) fn steps_within(distance: f64, step: f64) -> f64 {
-    (distance / step + SLACK).floor()
+    (distance / step + ROUNDING).floor()
 }
 
-/// One SHOT line, placed. Times and lengths are the film's, unless they are said to be its own.
+/// One SHOT line, placed in its film.
+///
+/// Times and lengths are in the film's frames, unless they are said to be the shot's own.
 #[derive(Clone, Debug)]
 pub struct Shot {
-    /// Its script, as the line writes it.
+    /// The shot's script, as the line writes it.
     pub name: String,
-    /// The first time that shows it, and the first that does not. Both are whole.
+    /// The first time that shows the shot. It is a whole number.
     pub start: f64,
+    /// The first time that no longer shows it. It is a whole number too.
     pub end: f64,
-    /// Likewise, in its own time.
+    /// The first of the shot's own times that is shown.
     pub from: f64,
+    /// The first of its own times that is no longer shown.
     pub to: f64,
     pub speed: f64,
-    /// How many of its own frames pass in one of the film's.
+    /// How many of the shot's own frames pass in one of the film's.
     pub step: f64,
     pub fade_in: f64,
     pub fade_out: f64,
-    /// How long the next shot takes to cover it.
+    /// The length of the cross-fade to the next shot.
     pub overlap: f64,
 }
 
 impl Shot {
+    /// The shot's own time at a time of the film.
     pub fn own_time(&self, time: f64) -> f64 {
         self.from + (time - self.start) * self.step
     }
 
-    /// Its share of the picture. A fade's first frame has none of it, and nor has a fade-out's last.
+    /// The shot's share of the picture. That is zero on the first frame of a fade-in, and on the
+    /// last frame of a fade-out.
     pub fn weight(&self, time: f64) -> f64 {
         if !(self.start..self.end).contains(&time) {
             return 0.0;
@@ -51,12 +59,14 @@ impl Shot {
             * ramp(self.end - time, self.overlap)
     }
 
-    /// The output frames that show it, which under `--fps` may be none.
-    pub fn frames(&self, timing: &Timing) -> std::ops::Range<u32> {
-        let first_from = |time: f64| {
-            (1.0 + steps_to_cover(timing.frame_at(time) - 1.0, 1.0))
-                .min(f64::from(timing.frames) + 1.0) as u32
-        };
-        first_from(self.start)..first_from(self.end)
+    /// The output frames that show the shot. Under `--fps` there may be none.
+    pub fn frames(&self, timing: &Timing) -> Range<u32> {
+        first_frame_from(self.start, timing)..first_frame_from(self.end, timing)
     }
+}
+
+/// The first output frame at or after a time, or one past the last frame if there is none.
+fn first_frame_from(time: f64, timing: &Timing) -> u32 {
+    let frame = 1.0 + steps_to_cover(timing.frame_at(time) - 1.0, 1.0);
+    frame.min(f64::from(timing.frames) + 1.0) as u32
 }

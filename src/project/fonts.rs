@@ -1,65 +1,68 @@
-//! Reads the titles' fonts.
+//! Reads the titles' fonts, and warns of characters that they lack.
 
 use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
 use std::sync::Arc;
 
-use super::Loader;
+use super::files::ProjectFiles;
 use crate::diagnostic::{Diagnostic, Problems, quoted};
-use crate::files::{MIB, read_limited};
+use crate::files::MIB;
 use crate::picture::Font;
 use crate::source::Spanned;
 use crate::timeline::Timeline;
 
 const LARGEST_FONT: u64 = 256 * MIB;
-const MOST_NAMED: usize = 8;
+/// A warning shows at most this many missing characters.
+const MOST_CHARACTERS_SHOWN: usize = 8;
 
-impl Loader {
-    /// One for each title.
-    pub(super) fn fonts(&self, timeline: &Timeline, problems: &mut Problems) -> Vec<Arc<Font>> {
-        let (mut read, mut fonts) = (HashMap::new(), Vec::new());
-        for title in &timeline.graph.titles {
-            let font = read
-                .entry(title.font.as_ref().map(|name| (name.span.file, &name.value)))
-                .or_insert_with(|| {
-                    Arc::new(
-                        title
-                            .font
-                            .as_ref()
-                            .and_then(|name| self.font(name, problems))
-                            .unwrap_or_else(Font::built_in),
-                    )
-                });
-            let missing: BTreeSet<char> = timeline
-                .words_of(title)
-                .chars()
-                .filter(|&character| !font.has(character))
-                .collect();
-            if !missing.is_empty() {
-                let named: String = missing.iter().take(MOST_NAMED).collect();
-                let more = if missing.len() > MOST_NAMED { " and more" } else { "" };
-                let warning = Diagnostic::warning(format!(
-                    "this title's font has no glyph for {}{more}",
-                    quoted(&named)
-                ));
-                problems.push(
-                    warning
-                        .at(title.span)
-                        .help("a box is drawn for each; choose another font with `font=FILE`"),
-                );
-            }
-            fonts.push(Arc::clone(font));
+/// The font of each title. A title that names none, or one that fails, gets the built-in font.
+pub fn read_fonts(
+    timeline: &Timeline,
+    files: &ProjectFiles,
+    problems: &mut Problems,
+) -> Vec<Arc<Font>> {
+    let mut known = HashMap::new();
+    let mut fonts = Vec::new();
+    for title in &timeline.graph.titles {
+        // One name may mean different files in scripts of different folders.
+        let key = title.font.as_ref().map(|name| (name.span.file, &name.value));
+        let font = known.entry(key).or_insert_with(|| {
+            let own = title.font.as_ref().and_then(|name| find_font(name, files, problems));
+            Arc::new(own.unwrap_or_else(Font::built_in))
+        });
+
+        if let Err(warning) = check_glyphs(font, &timeline.words_of(title)) {
+            problems.push(warning.at(title.span));
         }
-        fonts
+        fonts.push(Arc::clone(font));
     }
+    fonts
+}
 
-    fn font(&self, name: &Spanned<String>, problems: &mut Problems) -> Option<Font> {
-        let path = self.find(name, problems)?;
-        self.sources.look_for(&path);
-        let font = read_limited(&path, LARGEST_FONT)
-            .map_err(|cause| cause.to_string())
-            .and_then(|bytes| Font::new(bytes).ok_or("it is no TrueType or OpenType font".into()));
-        problems.note(font.map_err(|cause| {
-            Diagnostic::error(format!("cannot read {}: {cause}", path.display())).at(name.span)
-        }))
+fn find_font(
+    name: &Spanned<String>,
+    files: &ProjectFiles,
+    problems: &mut Problems,
+) -> Option<Font> {
+    let path = files.find(name, problems)?;
+    problems.note(read_font(&path, files).map_err(|cause| {
+        Diagnostic::error(format!("cannot read {}: {cause}", path.display())).at(name.span)
+    }))
+}
+
+fn read_font(path: &Path, files: &ProjectFiles) -> Result<Font, String> {
+    let bytes = files.read_binary(path, LARGEST_FONT).map_err(|cause| cause.to_string())?;
+    Font::new(bytes).ok_or_else(|| "it is no TrueType or OpenType font".into())
+}
+
+fn check_glyphs(font: &Font, words: &str) -> Result<(), Diagnostic> {
+    let missing: BTreeSet<char> = words.chars().filter(|&character| !font.has(character)).collect();
+    if missing.is_empty() {
+        return Ok(());
     }
+    let shown: String = missing.iter().take(MOST_CHARACTERS_SHOWN).collect();
+    let more = if missing.len() > MOST_CHARACTERS_SHOWN { " and more" } else { "" };
+    let message = format!("this title's font has no glyph for {}{more}", quoted(&shown));
+    Err(Diagnostic::warning(message)
+        .help("a box is drawn for each; choose another font with `font=FILE`"))
 }

@@ -1,16 +1,26 @@
-//! A script with the files that it names.
+//! Loads a script with the files that it names, and a film with its shots.
+//!
+//! [`Loader`] is the way in. It reaches the disk only through `files`, compiles in `pipeline`, and
+//! binds and finishes the result in `compilation`. What it gives never changes.
 
+mod cache;
+mod compilation;
+mod context;
 mod cut;
 mod figures;
+mod files;
 mod film;
 mod fonts;
 mod includes;
-mod ini;
 mod loader;
-mod locating;
+mod numbering;
+mod pipeline;
+mod placement;
+mod scene_setup;
 mod shots;
 mod shutter;
 mod sounds;
+mod source_line;
 mod tables;
 
 use std::path::{Path, PathBuf};
@@ -24,51 +34,83 @@ use crate::math::Value;
 use crate::picture::Font;
 use crate::pov::{Installation, is_plain_path};
 use crate::scene::{BindOptions, Binding, Filler, Scene};
-use crate::script::Script;
+use crate::script::{Script, SetOption, SetValue};
 use crate::source::{Source, Sources};
 use crate::survey::{Finder, FolderReads, Reading, Survey};
 use crate::timeline::Timeline;
+pub use cache::LoadCache;
 pub use cut::Shot;
-pub use figures::ModelCache;
+pub use files::{CLASSIC_SCRIPT, ProjectFiles};
 pub use film::*;
-pub use ini::Numbering;
-pub use loader::{Loader, Sketch};
+pub use loader::{Loader, PartialScript};
+pub use numbering::Numbering;
 pub use shutter::BlurChoice;
 pub use sounds::Sound;
 
+#[deprecated(note = "use LoadCache")]
+pub type ModelCache = LoadCache;
+#[deprecated(note = "use PartialScript")]
+pub type Sketch = PartialScript;
+
 /// The folder in OUT for the side files.
 pub const SIDE_FOLDER: &str = "kf-parts";
-/// The script that KF.jar looks for in a folder.
-pub const CLASSIC_SCRIPT: &str = "Script.kfs";
 
+/// The choices of one run that change what a script loads as.
 #[derive(Clone, Debug, Default)]
 pub struct LoadOptions {
+    /// The eases that the script may name, besides its own.
     pub eases: Eases,
+    /// The frame rate to resample to.
     pub fps: Option<f64>,
+    #[deprecated(note = "use set_options, from script::parse_set")]
     pub sets: Vec<(String, Value)>,
+    /// The values and the texts that replace the script's.
+    pub set_options: Vec<SetOption>,
     pub binding: BindOptions,
     pub povray: PovrayContext,
     pub blur: BlurChoice,
+}
+
+impl LoadOptions {
+    fn all_sets(&self) -> Vec<SetOption> {
+        let old = self
+            .sets
+            .iter()
+            .map(|(name, value)| SetOption { name: name.clone(), value: SetValue::Value(*value) });
+        old.chain(self.set_options.clone()).collect()
+    }
 }
 
 /// How the scene will be rendered, which decides where its files are sought.
 #[derive(Clone, Debug, Default)]
 pub struct PovrayContext {
     pub installation: Option<Installation>,
-    /// The user's own options.
+    /// The user's own options for povray.
     pub arguments: Vec<String>,
 }
 
-/// A compiled script, with its files for quoting in messages.
+/// A script that compiled without an error, with its files for quoting in messages.
 #[derive(Debug)]
 pub struct CompiledScript {
     pub source: Arc<Source>,
     pub sources: Arc<Sources>,
     pub timeline: Timeline,
+    /// The script's statements, as they were parsed.
     pub written: Script,
-    /// These are loaded only along with the scenes. Each title has a font.
+    /// The sounds that can be heard. There are none for a script that is loaded without its scene.
     pub sounds: Vec<Sound>,
+    /// The font of each title. There are none for a script that is loaded without its scene.
     pub fonts: Vec<Arc<Font>>,
+}
+
+impl CompiledScript {
+    /// Adds to `report` whatever goes wrong on `frames`, which must be in order.
+    pub fn audit(&self, frames: &[Frame], report: &mut Report) {
+        let timeline = &self.timeline;
+        let mut problems = Problems::default();
+        timeline.audit(frames, &|frame| vec![timeline.timing.moment(frame)], &[], &mut problems);
+        report.add(&self.sources, self.source.id, problems);
+    }
 }
 
 /// A script bound to its template: all that it takes to make frames.
@@ -76,27 +118,15 @@ pub struct CompiledScript {
 pub struct Project {
     pub script: Arc<CompiledScript>,
     binding: Arc<Binding>,
-    /// Set where a film plays it at another pace.
+    /// The times of its frames, where a film plays it at another pace.
     retiming: Option<Retiming>,
+    /// The moments of each frame, if the frames are blurred.
     shutter: Option<Arc<shutter::Shutter>>,
     pub numbering: Numbering,
+    /// The number in the name of the first frame's file.
     pub first_file_number: u64,
-    /// The script, the template and the recordings.
+    /// Every file that loading read or looked for, whether or not it is seen or heard in the end.
     inputs: Vec<PathBuf>,
-}
-
-impl CompiledScript {
-    /// Adds to `report` whatever goes wrong on `frames`, which must be in order.
-    pub fn audit(&self, frames: &[Frame], report: &mut Report) {
-        let mut problems = Problems::default();
-        self.timeline.audit(
-            frames,
-            &|frame| vec![self.timeline.timing.moment(frame)],
-            &[],
-            &mut problems,
-        );
-        report.add(&self.sources, self.source.id, problems);
-    }
 }
 
 impl Project {
@@ -112,23 +142,23 @@ impl Project {
         &self.binding.scene
     }
 
-    /// How many frames it has files for.
+    /// How many frames the project has files for.
     pub fn frame_count(&self) -> u32 {
-        self.retiming.map_or(self.timeline().timing.frames, |retiming| retiming.frames)
+        match self.retiming {
+            Some(retiming) => retiming.frames,
+            None => self.timeline().timing.frames,
+        }
     }
 
+    /// The time that a frame shows, with the number that the scene is told for it.
     pub fn moment(&self, frame: Frame) -> Moment {
         let timing = &self.timeline().timing;
-        self.retiming.map_or_else(
-            || timing.moment(frame),
-            |retiming| {
-                let time = retiming.time_of(frame);
-                Moment { frame: Frame((time as u32).clamp(1, timing.frames)), time }
-            },
-        )
+        let Some(retiming) = self.retiming else { return timing.moment(frame) };
+        let time = retiming.time_of(frame);
+        Moment { frame: Frame((time as u32).clamp(1, timing.frames)), time }
     }
 
-    /// `folder` is how the frames name the folder of their side files.
+    /// Makes what fills the scene's slots. `folder` is how frames name their side files' folder.
     pub fn filler(&self, folder: &str) -> Filler<'_> {
         Filler::new(self.scene(), self.timeline(), folder)
     }
@@ -139,19 +169,23 @@ impl Project {
 
     /// The path from where povray runs to `folder`, unless POV-Ray could not follow it.
     pub fn path_to(&self, folder: &Path) -> Option<String> {
-        let path = pathdiff::diff_paths(
-            real_path(folder),
-            real_path(&self.finder().options.library.working_folder),
-        )?;
-        Some(path.to_str()?.replace('\\', "/")).filter(|path| is_plain_path(path))
+        let working_folder = real_path(&self.finder().options.library.working_folder);
+        let path = pathdiff::diff_paths(real_path(folder), working_folder)?;
+        let text = path.to_str()?.replace('\\', "/");
+        if is_plain_path(&text) { Some(text) } else { None }
     }
 
-    /// How frames in `out` name their side files' folder. It holds from the template's folder, and
-    /// from anywhere with that as a library path, or failing that only from `out` itself.
+    /// How frames in `out` name their side files' folder.
+    ///
+    /// The name works from the template's folder, and from anywhere that has that folder as a
+    /// library path. If POV-Ray could not follow such a path, it works only from `out` itself.
     pub fn side_folder(&self, out: &Path) -> String {
-        let path =
-            self.scene().has_side_files().then(|| self.path_to(&out.join(SIDE_FOLDER))).flatten();
-        format!("{}/", path.as_deref().unwrap_or(SIDE_FOLDER))
+        if self.scene().has_side_files()
+            && let Some(path) = self.path_to(&out.join(SIDE_FOLDER))
+        {
+            return format!("{path}/");
+        }
+        format!("{SIDE_FOLDER}/")
     }
 
     pub fn survey(&self) -> &Survey {
@@ -161,7 +195,9 @@ impl Project {
     /// Which files in `folder` the script or any frame reads.
     pub fn reads_in(&self, folder: &Path) -> FolderReads {
         let mut reads = self.survey().reads_in(folder);
-        self.inputs.iter().for_each(|path| reads.add(path, Reading::Named));
+        for path in &self.inputs {
+            reads.add(path, Reading::Named);
+        }
         reads
     }
 

@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use super::figures::ClipFile;
 use crate::curve::Eases;
-use crate::math::Value;
 use crate::model::Model;
 use crate::motion::Clip;
-use crate::script::{DataLine, ModelLine, MotionLine, PlayLine};
+use crate::script::{DataLine, ModelLine, MotionLine, PlayLine, SetOption};
 use crate::table::Measurements;
 
 /// A line of the script, with the contents of the file that it names.
@@ -31,5 +30,5 @@ pub struct Inputs<'a> {
     /// The frame rate to resample to.
     pub fps: Option<f64>,
     /// The tracks to replace with constants.
-    pub sets: &'a [(String, Value)],
+    pub sets: &'a [SetOption],
 }

@@ -1,0 +1,139 @@
+//! Takes a compiled script the rest of the way: binds it to its scene, runs its bakes, and finds
+//! its sounds and fonts.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::context::LoadContext;
+use super::files::ProjectFiles;
+use super::fonts::read_fonts;
+use super::numbering::Numbering;
+use super::scene_setup::SceneSetup;
+use super::shots::LoadedShot;
+use super::sounds::find_sounds;
+use super::{CompiledScript, LoadOptions, Project};
+use crate::diagnostic::{Diagnostic, Problems};
+use crate::scene::{self, Binding};
+use crate::script::{Keyword, Script};
+use crate::source::Source;
+use crate::timeline::PartialTimeline;
+
+/// A script that has been compiled, perhaps with errors. Its problems are not yet in the report.
+pub struct Compilation {
+    pub source: Arc<Source>,
+    pub script: Script,
+    /// The scene, if it was wanted and could be found.
+    pub setup: Option<SceneSetup>,
+    /// The shots, if the script is a film.
+    pub shots: Option<Vec<LoadedShot>>,
+    pub timeline: PartialTimeline,
+    pub problems: Problems,
+}
+
+/// What a project takes from its scene and its INI file.
+struct BoundScene {
+    binding: Binding,
+    numbering: Numbering,
+    first_file_number: u64,
+}
+
+/// Whether to find the sounds and the fonts, which only a video needs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Media {
+    Load,
+    Skip,
+}
+
+impl Compilation {
+    /// Binds the script to its scene and finishes it. The scene is checked even after an error in
+    /// the script.
+    pub fn bind(mut self, options: &LoadOptions, context: &mut LoadContext<'_>) -> Option<Project> {
+        if self.script.source.is_none() && self.shots.is_none() {
+            self.script.report_missing(Keyword::Source, &mut self.problems);
+        }
+        let bound = self.bind_scene(options, &context.files);
+        let script = self.finish(context)?;
+        let BoundScene { binding, numbering, first_file_number } = bound?;
+
+        // The list is made last, when every stage has noted its files.
+        let mut files = script.sources.revisions();
+        files.merge(binding.finder.options.revisions.clone());
+        Some(Project {
+            first_file_number: script
+                .written
+                .file_number
+                .map_or(first_file_number, |number| number.value),
+            script: Arc::new(script),
+            binding: Arc::new(binding),
+            retiming: None,
+            shutter: None,
+            numbering,
+            inputs: files.paths().map(Path::to_owned).collect(),
+        })
+    }
+
+    fn bind_scene(&mut self, options: &LoadOptions, files: &ProjectFiles) -> Option<BoundScene> {
+        let setup = self.setup.take()?;
+        let span = self.script.source.as_ref()?.span;
+        let numbering = setup.numbering(self.timeline.timing.frames);
+        let first_file_number = setup.first_file_number();
+        let (scene, finder) =
+            self.problems.note(setup.open(files).map_err(|error| error.at(span)))?;
+
+        if numbering.subset.as_ref().is_some_and(|subset| subset.last().is_none()) {
+            self.problems
+                .push(Diagnostic::warning("this INI file's subset holds no frames").at(span));
+        }
+        let binding = scene::bind(
+            scene,
+            finder,
+            &self.script,
+            &self.timeline,
+            options.binding,
+            &mut self.problems,
+        );
+        Some(BoundScene { binding, numbering, first_file_number })
+    }
+
+    /// Runs the bakes, finds the sounds and the fonts, and reports the problems. The result is
+    /// `None` if the report holds any error.
+    pub fn finish(self, context: &mut LoadContext<'_>) -> Option<CompiledScript> {
+        self.finish_with(Media::Load, context)
+    }
+
+    /// Does what [`Self::finish`] does, for a script whose sounds and fonts need not exist.
+    pub fn finish_without_media(self, context: &mut LoadContext<'_>) -> Option<CompiledScript> {
+        self.finish_with(Media::Skip, context)
+    }
+
+    fn finish_with(self, media: Media, context: &mut LoadContext<'_>) -> Option<CompiledScript> {
+        let Self { source, script, timeline, mut problems, .. } = self;
+        let files = &context.files;
+
+        let mut sounds = Vec::new();
+        if media == Media::Load {
+            sounds = find_sounds(&script, &timeline.timing, files, &mut problems);
+        }
+        let timeline = timeline.finish(&mut problems);
+        let mut fonts = Vec::new();
+        if media == Media::Load
+            && let Some(timeline) = &timeline
+        {
+            fonts = read_fonts(timeline, files, &mut problems);
+        }
+
+        context.report.add(files.sources(), source.id, problems);
+        if context.report.errors > 0 {
+            return None;
+        }
+        let sources = Arc::clone(files.sources());
+        Some(CompiledScript {
+            source,
+            sources,
+            timeline: timeline?,
+            written: script,
+            sounds,
+            fonts,
+        })
+    }
+}

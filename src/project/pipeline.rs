@@ -1,0 +1,219 @@
+//! Takes a script from its file to a compilation: parses it, reads the files that it names, and
+//! compiles it.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::compilation::Compilation;
+use super::context::LoadContext;
+use super::files::{ProjectFiles, is_ini};
+use super::includes::read_includes;
+use super::shots::{LoadedShot, first_shot, load_shots};
+use super::source_line::{follow_source, has_ini_source};
+use super::{LoadOptions, Project};
+use crate::diagnostic::{Diagnostic, Problems, Report};
+use crate::files::name_of;
+use crate::frames::MOST_FRAMES;
+use crate::math::Value;
+use crate::motion::{self, Clip};
+use crate::script::{Keyword, MotionLine, Script, SetOption, SetValue, Surroundings};
+use crate::source::{Source, Sources};
+use crate::timeline::{Inputs, Loaded, compile};
+
+/// What a script is compiled for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// Only its values are wanted, so its scene need not exist.
+    Values,
+    /// It goes with its scene, whose names `--set` may give too.
+    Scene,
+    /// It goes with its scene as a shot. It must not be a film, which might hold itself.
+    Shot,
+}
+
+/// One script to compile.
+struct Request<'a> {
+    /// The path as it was given. That of an INI file may end in a `[section]`.
+    path: &'a Path,
+    source: Arc<Source>,
+    options: &'a LoadOptions,
+    purpose: Purpose,
+}
+
+/// Reads and compiles a script. The result is `None` only if the script cannot be read.
+///
+/// With no FRAMES line, the length comes from other files. A script that does arithmetic with `end`
+/// is then compiled twice: once to find the length, and once to use it.
+pub fn compile_script(
+    path: &Path,
+    options: &LoadOptions,
+    purpose: Purpose,
+    context: &mut LoadContext<'_>,
+) -> Option<Compilation> {
+    let source = context.files.read_script(path, context.report)?;
+    let request = Request { path, source, options, purpose };
+    let report_before = context.report.clone();
+    let mut compilation = compile_once(&request, None, context);
+
+    let length = compilation.timeline.timing.script_frames;
+    if compilation.script.frames.is_some() || length >= MOST_FRAMES {
+        return Some(compilation);
+    }
+    if compilation.script.constants.is_end_used() {
+        *context.report = report_before;
+        compilation = compile_once(&request, Some(length), context);
+        if compilation.timeline.timing.script_frames != length {
+            // The length depends on `end` itself.
+            compilation.script.report_missing(Keyword::Frames, &mut compilation.problems);
+        }
+    }
+    compilation.script.constants.set_end(length);
+    Some(compilation)
+}
+
+/// `known_length` is the value of `end` for a script with no FRAMES line, once it has been found.
+fn compile_once(
+    request: &Request<'_>,
+    known_length: Option<u32>,
+    context: &mut LoadContext<'_>,
+) -> Compilation {
+    let options = request.options;
+    let has_scene = request.purpose != Purpose::Values;
+    let sets = options.all_sets();
+    let (script, mut problems) = parse(request, &sets, known_length, &context.files);
+
+    let mut setup = None;
+    if has_scene || (has_ini_source(&script) && script.frames.is_none()) {
+        setup = follow_source(&script, &options.povray, &context.files, &mut problems);
+    }
+    let shots = shots_of_film(request, &script, context, &mut problems);
+    let outer_length = match (&setup, &shots) {
+        (Some(setup), _) => setup.frames(),
+        (None, Some(shots)) => Some(film_length(shots)),
+        // An INI file that failed has had its error, and a missing length would add another.
+        (None, None) if has_ini_source(&script) => Some(1),
+        (None, None) => None,
+    };
+
+    let mut loader = super::Loader::default();
+    loader.sources = Arc::clone(context.files.sources());
+    loader.models = Arc::clone(&context.cache.models);
+    loader.report = std::mem::take(context.report);
+    let (models, plays) = loader.figures(&script, &mut problems);
+    *context.report = std::mem::take(&mut loader.report);
+    let inputs = Inputs {
+        models: script.models().zip(models).map(|(line, file)| Loaded { line, file }).collect(),
+        plays: script.plays().zip(plays).map(|(line, file)| Loaded { line, file }).collect(),
+        recordings: read_recordings(&script, context, &mut problems),
+        tables: script
+            .tables()
+            .zip(loader.tables(&script, &mut problems))
+            .map(|(line, file)| Loaded { line, file })
+            .collect(),
+        has_scene: has_scene && shots.is_none(),
+        eases: &options.eases,
+        frames: outer_length,
+        fps: options.fps,
+        sets: &sets,
+    };
+    let timeline = compile(&script, inputs, &mut problems);
+    Compilation { source: Arc::clone(&request.source), script, setup, shots, timeline, problems }
+}
+
+fn parse(
+    request: &Request<'_>,
+    sets: &[SetOption],
+    known_length: Option<u32>,
+    files: &ProjectFiles,
+) -> (Script, Problems) {
+    let mut problems = Problems::default();
+    let includes = read_includes(&request.source, files, &mut problems);
+    let surroundings =
+        Surroundings { includes: &includes, sets: &numeric_sets(sets), frames: known_length };
+    let script = Script::parse(request.source.text(), &surroundings, &mut problems);
+
+    let file_name = name_of(request.path);
+    if script.source.is_some() || !is_ini(file_name) {
+        return (script, problems);
+    }
+    // An INI file stands for a script that has that file as its SOURCE, and nothing else.
+    let mut script = Script::default();
+    script.source = Some(request.source.span(0, 0).holding(file_name.to_owned()));
+    (script, Problems::default())
+}
+
+/// The values that may replace a CONST or a MARK, which the parser needs.
+fn numeric_sets(sets: &[SetOption]) -> Vec<(String, Value)> {
+    let mut numeric = Vec::new();
+    for set in sets {
+        if let SetValue::Value(value) = set.value {
+            numeric.push((set.name.clone(), value));
+        }
+    }
+    numeric
+}
+
+fn read_recordings<'a>(
+    script: &'a Script,
+    context: &mut LoadContext<'_>,
+    problems: &mut Problems,
+) -> Vec<Loaded<'a, MotionLine, Clip>> {
+    let mut recordings = Vec::new();
+    for line in script.motions() {
+        let path = context.files.find(&line.file, problems);
+        let file = path.and_then(|path| {
+            motion::read(context.files.sources(), &path, &line.recording.reading, context.report)
+        });
+        recordings.push(Loaded { line, file });
+    }
+    recordings
+}
+
+/// The shots of a script that is a film, or `None` for any other script.
+fn shots_of_film(
+    request: &Request<'_>,
+    script: &Script,
+    context: &mut LoadContext<'_>,
+    problems: &mut Problems,
+) -> Option<Vec<LoadedShot>> {
+    let first = first_shot(script, problems)?;
+    if request.purpose == Purpose::Shot {
+        let error = Diagnostic::error("a film cannot be a shot of a film")
+            .at(first.span)
+            .help("INCLUDE it instead, to play its shots there");
+        problems.push(error);
+        return Some(Vec::new());
+    }
+
+    let files = ProjectFiles::new(context.files.sources());
+    Some(load_shots(
+        script,
+        &request.source.path,
+        request.options,
+        &files,
+        |path, options| load_shot(path, options, context),
+        problems,
+    ))
+}
+
+/// A film whose every shot failed has had its errors, and is given one frame.
+fn film_length(shots: &[LoadedShot]) -> u32 {
+    shots.last().map_or(1, |last| last.shot.end as u32 - 1)
+}
+
+/// Loads a shot as an attempt of its own, so that one shot's errors do not fail the next. Its files
+/// and its messages are then added to the film's.
+fn load_shot(path: &Path, options: &LoadOptions, film: &mut LoadContext<'_>) -> Option<Project> {
+    let film_sources = film.files.sources();
+    let sources = Arc::new(Sources::with_unsaved(film_sources.unsaved.clone()));
+    let mut report = Report::default();
+    let mut context =
+        LoadContext { files: ProjectFiles::new(&sources), cache: film.cache, report: &mut report };
+
+    let project = compile_script(path, options, Purpose::Shot, &mut context)
+        .and_then(|compilation| compilation.bind(options, &mut context));
+
+    film_sources.look_for_all(sources.revisions());
+    film.report.append(report);
+    project
+}

@@ -1,0 +1,88 @@
+//! A scene with its povray options, which may come from an INI file.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::PovrayContext;
+use super::files::ProjectFiles;
+use super::numbering::{self, Numbering};
+use crate::diagnostic::{Diagnostic, quoted};
+use crate::files::{folder_of, locate};
+use crate::pov::{FileKind, Installation, Options, SourceIni};
+use crate::source::Source;
+use crate::survey::Finder;
+
+/// A scene's file, and the options that povray will be run on it with.
+pub struct SceneSetup {
+    pub scene: PathBuf,
+    pub options: Options,
+}
+
+impl SceneSetup {
+    pub fn of_scene(scene: PathBuf, context: &PovrayContext) -> Self {
+        Self { options: read_options(folder_of(&scene), None, context), scene }
+    }
+
+    /// The setup that an INI file gives, or `None` if it names no scene.
+    pub fn of_ini(
+        path: &Path,
+        section: Option<&str>,
+        context: &PovrayContext,
+    ) -> Result<Option<Self>, Diagnostic> {
+        let source = SourceIni { path: path.to_owned(), section: section.map(str::to_owned) };
+        let options = read_options(folder_of(path), Some(source), context);
+        let Some(name) = options.value("input_file_name") else { return Ok(None) };
+
+        let Some(scene) = find_scene(name, &options) else {
+            let message =
+                format!("cannot find {}, the scene that {} names", quoted(name), path.display());
+            return Err(Diagnostic::error(message));
+        };
+        Ok(Some(Self { scene, options }))
+    }
+
+    /// Reads the scene, and makes the finder of the files that it names.
+    pub fn open(self, files: &ProjectFiles) -> Result<(Arc<Source>, Arc<Finder>), Diagnostic> {
+        let scene = files.read_scene(&self.scene)?;
+        Ok((scene, Arc::new(Finder::new(self.options, Arc::clone(files.sources())))))
+    }
+
+    /// How many frames the INI file has. This is `None` for a scene that SOURCE names itself.
+    pub fn frames(&self) -> Option<u32> {
+        numbering::frames_of_ini(&self.options)
+    }
+
+    /// The number in the name of the first frame's file, unless the script has a FILENUMBER.
+    pub fn first_file_number(&self) -> u64 {
+        if self.options.source.is_some() {
+            numbering::first_number(&self.options).into()
+        } else {
+            1
+        }
+    }
+
+    /// `frames` is the animation's final length, which the script may have decided.
+    pub fn numbering(&self, frames: u32) -> Numbering {
+        Numbering::new(&self.options, frames)
+    }
+}
+
+fn read_options(folder: &Path, source: Option<SourceIni>, context: &PovrayContext) -> Options {
+    let installation =
+        context.installation.clone().unwrap_or_else(|| Installation::of(None, || ""));
+    Options::read(&installation, folder, source, &context.arguments)
+}
+
+/// Looks for a scene as POV-Ray does: on the library path, and then again with `.pov` added.
+fn find_scene(name: &str, options: &Options) -> Option<PathBuf> {
+    for candidate in [name.to_owned(), format!("{name}.pov")] {
+        for folder in options.library.folders(FileKind::INCLUDE) {
+            if let Some(found) = locate(&folder, &candidate)
+                && found.path.is_file()
+            {
+                return Some(found.path);
+            }
+        }
+    }
+    None
+}
