@@ -114,7 +114,7 @@ impl Compilation {
         if media == Media::Load {
             sounds = find_sounds(&script, &timeline.timing, files, &mut problems);
         }
-        let timeline = timeline.finish(&mut problems);
+        let timeline = timeline.finish(&context.cache.bakes, &mut problems);
         let mut fonts = Vec::new();
         if media == Media::Load
             && let Some(timeline) = &timeline

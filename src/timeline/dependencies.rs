@@ -66,13 +66,9 @@ pub fn needs_now(graph: &Graph, step: Step) -> Vec<Step> {
     needs
 }
 
-/// The steps that this one reads at any time, and those that it read before `--set` replaced it.
-pub fn needs_at_any_time(graph: &Graph, step: Step) -> Vec<Step> {
-    let mut needs = match step {
-        Step::Track(track) => graph.tracks[track].former_needs.clone(),
-        _ => Vec::new(),
-    };
-    needs.extend(needs_without_formulas(graph, step));
+/// The steps that sampling this one runs, at the same time or at another.
+pub fn sampled_needs(graph: &Graph, step: Step) -> Vec<Step> {
+    let mut needs = needs_without_formulas(graph, step);
     for reference in formulas_of(graph, step).into_iter().flat_map(Formula::references) {
         if let Reference::Now(probe) | Reference::Shifted(probe, _) = reference {
             needs.extend(needs_of_probe(graph, probe));
@@ -81,8 +77,17 @@ pub fn needs_at_any_time(graph: &Graph, step: Step) -> Vec<Step> {
     needs
 }
 
+/// The steps that this one read before any `--set` replaced it, and those that it samples.
+pub fn needs_at_any_time(graph: &Graph, step: Step) -> Vec<Step> {
+    let mut needs = sampled_needs(graph, step);
+    if let Step::Track(track) = step {
+        needs.splice(..0, graph.tracks[track].former_needs.iter().copied());
+    }
+    needs
+}
+
 /// What a step needs besides the values that its formulas read.
-pub fn needs_without_formulas(graph: &Graph, step: Step) -> Vec<Step> {
+fn needs_without_formulas(graph: &Graph, step: Step) -> Vec<Step> {
     let mut needs = Vec::new();
     match step {
         Step::Track(track) => {

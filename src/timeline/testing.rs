@@ -1,6 +1,7 @@
 //! Compiles scripts that name no files, for unit tests.
 
 use super::{Inputs, Query, Sample, Timeline, compile};
+use crate::bake::BakeCache;
 use crate::curve::Eases;
 use crate::diagnostic::Problems;
 use crate::math::Value;
@@ -9,6 +10,10 @@ use crate::source::{FileId, Text};
 
 /// The timeline of a script that has no errors.
 pub fn timeline_of(text: &str) -> Timeline {
+    timeline_with_cache(text, &BakeCache::disabled())
+}
+
+pub fn timeline_with_cache(text: &str, cache: &BakeCache) -> Timeline {
     let mut problems = Problems::default();
     let surroundings = Surroundings { includes: &Includes::default(), sets: &[], frames: None };
     let script = Script::parse(Text::new(FileId::new(0), text), &surroundings, &mut problems);
@@ -23,7 +28,7 @@ pub fn timeline_of(text: &str) -> Timeline {
         fps: None,
         sets: &[],
     };
-    let timeline = compile(&script, inputs, &mut problems).finish(&mut problems);
+    let timeline = compile(&script, inputs, &mut problems).finish(cache, &mut problems);
     timeline.unwrap_or_else(|| panic!("{problems:#?}"))
 }
 

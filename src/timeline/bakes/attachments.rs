@@ -5,14 +5,17 @@ use std::collections::HashMap;
 use std::mem;
 use std::sync::Arc;
 
+use super::inputs::InputHasher;
+use crate::bake::{Bake, KeyHasher};
 use crate::math::{Transform, Value};
 use crate::timeline::Timeline;
 use crate::timeline::baked_tables::{AttachmentTable, BakedTables};
+use crate::timeline::dependencies::needs_of_probe;
 use crate::timeline::graph::Graph;
 use crate::timeline::ids::{AttachmentId, FixedValueId};
 use crate::timeline::query::{Query, Space};
 use crate::timeline::sample::{NewAttachments, Sample};
-use crate::timeline::step::StepList;
+use crate::timeline::step::{Step, StepList};
 
 /// A fixed-time value may feed an earlier event, which then takes a further pass over the events.
 const MOST_PASSES: usize = 8;
@@ -32,8 +35,33 @@ enum Event {
     PickUp(AttachmentId),
 }
 
-impl AttachmentBake<'_> {
-    pub fn run(&self) -> AttachmentTable {
+impl Bake for AttachmentBake<'_> {
+    type Table = AttachmentTable;
+    const KIND: &'static str = "attachments";
+
+    fn hash_inputs(&self, hasher: &mut KeyHasher) {
+        let graph = &self.timeline.graph;
+        hasher.debug(&may_look_ahead(graph));
+        hasher.debug(&self.timeline.baked.attachments.fixed_values);
+        let times: Vec<f64> = graph.fixed_values.iter().map(|fixed| fixed.time.value).collect();
+        hasher.numbers(&times);
+        hasher.count(graph.attachments.len());
+
+        // The table lists the attachments and the fixed-time values in this order.
+        let mut inputs = InputHasher::new(self.timeline, hasher);
+        let mut wanted = Vec::new();
+        for attachment in &graph.attachments {
+            inputs.bone_name(attachment.bone);
+            wanted.push(Step::Place(attachment.bone));
+        }
+        for fixed in &graph.fixed_values {
+            inputs.probe(fixed.probe);
+            wanted.extend(needs_of_probe(graph, fixed.probe));
+        }
+        inputs.steps(wanted);
+    }
+
+    fn run(&self) -> AttachmentTable {
         let events = events_in_order(&self.timeline.graph);
         let mut replay = Replay::new(self.timeline);
         for _ in 0..MOST_PASSES {
@@ -42,7 +70,8 @@ impl AttachmentBake<'_> {
 
             // A carrier that looks ahead in time may have read a grip before it was known.
             let table = replay.table();
-            let grips_may_change = self.may_look_ahead() && table.grips != earlier_grips;
+            let grips_may_change =
+                may_look_ahead(&self.timeline.graph) && table.grips != earlier_grips;
             if table.circular_value.is_none() && !grips_may_change {
                 break;
             }
@@ -50,9 +79,13 @@ impl AttachmentBake<'_> {
         Arc::unwrap_or_clone(replay.tables.attachments)
     }
 
-    fn may_look_ahead(&self) -> bool {
-        !self.timeline.graph.shifts.is_empty()
+    fn size_of(table: &AttachmentTable) -> usize {
+        size_of_val(&table.grips.raw[..]) + size_of_val(&table.fixed_values.raw[..])
     }
+}
+
+fn may_look_ahead(graph: &Graph) -> bool {
+    !graph.shifts.is_empty()
 }
 
 fn events_in_order(graph: &Graph) -> Vec<(f64, Event)> {

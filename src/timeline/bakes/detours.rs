@@ -2,6 +2,8 @@
 
 use rayon::prelude::*;
 
+use super::inputs::InputHasher;
+use crate::bake::{Bake, KeyHasher};
 use crate::rig::{Bone, ik};
 use crate::timeline::Timeline;
 use crate::timeline::baked_tables::DetourTable;
@@ -18,8 +20,16 @@ pub struct DetourBake<'a> {
     pub solver: SolverId,
 }
 
-impl DetourBake<'_> {
-    pub fn run(&self) -> DetourTable {
+impl Bake for DetourBake<'_> {
+    type Table = DetourTable;
+    const KIND: &'static str = "IK detours";
+
+    fn hash_inputs(&self, hasher: &mut KeyHasher) {
+        hasher.count(self.timeline.timing.script_frames as usize);
+        InputHasher::new(self.timeline, hasher).steps(vec![Step::Solve(self.solver)]);
+    }
+
+    fn run(&self) -> DetourTable {
         let timeline = self.timeline;
         let steps =
             timeline.schedule.order.step_list(vec![Step::Solve(self.solver)], &timeline.graph);
@@ -35,6 +45,10 @@ impl DetourBake<'_> {
             )
             .collect();
         DetourTable { poses: ik::detours(solutions) }
+    }
+
+    fn size_of(table: &DetourTable) -> usize {
+        table.poses.values().map(|pose| size_of_val(&pose[..])).sum()
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::name_table::{BrokenNames, NameTable, defined_twice};
+use crate::bake::KeyHasher;
 use crate::curve::{Ease, Eases, Interpolator};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::formula::{Formula, Scope};
@@ -36,7 +37,7 @@ impl EaseTable {
             match FormulaEase::compile(line) {
                 Ok(ease) => {
                     problems.note(ease.check_ends(line));
-                    eases.register(&line.name.value, ease);
+                    eases.register_defined(&line.name.value, &ease.definition(), ease);
                 }
                 Err(errors) => {
                     problems.extend(errors);
@@ -85,6 +86,13 @@ impl FormulaEase {
             return Err(vec![error.at(line.name.span)]);
         }
         Ok(Self(formula))
+    }
+
+    /// A text that differs for any other formula, by which the keys of bakes know the ease.
+    fn definition(&self) -> String {
+        let mut hasher = KeyHasher::default();
+        self.0.hash_operations(&mut hasher);
+        format!("{:?}", hasher.key())
     }
 
     /// Gives a warning if the ease does not run from 0 to 1.

@@ -2,6 +2,7 @@
 
 use super::name_table::BrokenNames;
 use super::overrides::SceneOverride;
+use crate::bake::BakeCache;
 use crate::diagnostic::Problems;
 use crate::frames::Timing;
 use crate::timeline::baked_tables::BakedTables;
@@ -36,8 +37,9 @@ impl PartialTimeline {
         dependencies::unused_tracks(&self.graph, queries)
     }
 
-    /// Runs the bakes. The result is `None` if they fail, or if the script did.
-    pub fn finish(self, problems: &mut Problems) -> Option<Timeline> {
+    /// Runs the bakes that are not in the cache. The result is `None` if one fails, or if the
+    /// script did.
+    pub fn finish(self, cache: &BakeCache, problems: &mut Problems) -> Option<Timeline> {
         let title_periods = self.graph.titles.iter().map(|title| title.from..title.until);
         let mut timeline = Timeline {
             timing: self.timing,
@@ -46,7 +48,7 @@ impl PartialTimeline {
             title_periods: PeriodIndex::new(title_periods),
             graph: self.graph,
         };
-        problems.note(bakes::bake_all(&mut timeline))?;
+        problems.note(bakes::bake_all(&mut timeline, cache))?;
         Some(timeline)
     }
 }
