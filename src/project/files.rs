@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Problems, Report, did_you_mean, quoted};
+use crate::file_type::FileType;
 use crate::files::{MIB, entries, folder_of, is_utf16, locate, read_limited, with_any_case};
 use crate::pov::split_section;
 use crate::source::{Source, Sources, Spanned};
@@ -117,8 +118,7 @@ impl ProjectFiles {
 
 /// Whether a path, which may end in a `[section]`, is that of an INI file.
 pub fn is_ini(path: &str) -> bool {
-    let (file, _section) = split_section(path);
-    file.to_ascii_lowercase().ends_with(".ini")
+    FileType::from_name(path) == Some(FileType::Ini)
 }
 
 /// The file that a user means by the path of a script.

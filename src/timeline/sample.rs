@@ -16,7 +16,7 @@ use super::track::{Phrase, TrackSource};
 use crate::formula::Formula;
 use crate::frames::Frame;
 use crate::math::{Precision, Transform, Value};
-use crate::rig::{BoneId, Segment};
+use crate::rig::{BoneId, PosedBone};
 
 /// The state of a timeline at one time.
 ///
@@ -255,7 +255,7 @@ impl<'a> Sample<'a> {
     }
 
     /// A bone and all the bones below it, in world space.
-    pub fn segments(&self, root: BoneId) -> Vec<Segment> {
+    pub fn segments(&self, root: BoneId) -> Vec<PosedBone> {
         self.figures.segments(root, &self.values)
     }
 

@@ -52,7 +52,7 @@ mod tests {
     const SCRIPT: &str = "FRAMES:20
         KEYS:Tint:1=0:end=1
         CAMERA:location=<0, 1, -9>
-        BONE:Upper:length=1:limit-z=-90..90
+        BONE:Upper:length=1:limit.z=-90..90
         BONE:Fore:parent=Upper:length=1
         KEYS:Goal:1=<1,1,0>:end=<1,-1,0>
         IK:Fore:chain=2:target=Goal
