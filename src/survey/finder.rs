@@ -11,7 +11,7 @@ use crate::pov::{FileKind, Lexer, Options, Outline, Pattern, Purpose};
 use crate::source::Sources;
 
 #[derive(Debug)]
-pub struct Finder {
+pub struct FileFinder {
     pub options: Options,
     sources: Arc<Sources>,
     seen: Mutex<Seen>,
@@ -27,7 +27,7 @@ struct Seen {
     revisions: Revisions,
 }
 
-impl Finder {
+impl FileFinder {
     pub fn new(options: Options, sources: Arc<Sources>) -> Self {
         let seen = Seen { revisions: options.revisions.clone(), ..Seen::default() };
         Self { options, sources, seen: Mutex::new(seen) }

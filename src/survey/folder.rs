@@ -3,12 +3,12 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use super::Survey;
+use super::SceneDependencies;
 use crate::files::{comparable, folder_of, name_of, real_path};
 use crate::pov::{ANY_TEXT, FileKind, Pattern, is_wildcard};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reading {
+pub enum ReadCertainty {
     Never,
     /// A name that kf knows little of could come to it.
     Conceivable,
@@ -19,19 +19,19 @@ pub enum Reading {
 }
 
 #[derive(Debug)]
-pub struct FolderReads {
+pub struct FolderInputs {
     folder: PathBuf,
-    files: HashMap<String, Reading>,
+    files: HashMap<String, ReadCertainty>,
     patterns: Vec<(&'static FileKind, Pattern)>,
 }
 
-impl FolderReads {
+impl FolderInputs {
     pub fn none_in(folder: &Path) -> Self {
         Self { folder: real_path(folder), files: HashMap::new(), patterns: Vec::new() }
     }
 
     /// Notes a file that exists. Replacing a link would hurt as much as replacing the file behind it.
-    pub fn add(&mut self, path: &Path, reading: Reading) {
+    pub fn add(&mut self, path: &Path, reading: ReadCertainty) {
         for end in [real_path(path), real_path(folder_of(path)).join(name_of(path))] {
             if end.parent() == Some(&self.folder) {
                 let known =
@@ -51,7 +51,7 @@ impl FolderReads {
     }
 
     /// How the file called `name` is read. A computed name counts whether or not it exists.
-    pub fn of(&self, name: &str) -> Reading {
+    pub fn of(&self, name: &str) -> ReadCertainty {
         let extension = name.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
         let by_pattern = self.patterns.iter().filter(|(kind, pattern)| {
             let is_open_ended = pattern.as_str().ends_with(char::from(ANY_TEXT));
@@ -59,12 +59,12 @@ impl FolderReads {
                 && kind.spellings(name).any(|name| pattern.matches(name))
         });
         let by_pattern = by_pattern.map(|(_, pattern)| {
-            if pattern.is_vague() { Reading::Conceivable } else { Reading::Computed }
+            if pattern.is_vague() { ReadCertainty::Conceivable } else { ReadCertainty::Computed }
         });
         by_pattern
             .chain(self.files.get(&*comparable(name)).copied())
             .max()
-            .unwrap_or(Reading::Never)
+            .unwrap_or(ReadCertainty::Never)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -72,9 +72,9 @@ impl FolderReads {
     }
 }
 
-impl Survey {
-    pub fn reads_in(&self, folder: &Path) -> FolderReads {
-        let mut reads = FolderReads::none_in(folder);
+impl SceneDependencies {
+    pub fn reads_in(&self, folder: &Path) -> FolderInputs {
+        let mut reads = FolderInputs::none_in(folder);
         let sites = self.uses.iter().filter(|used| !used.site.kind.writes());
         let names =
             sites.flat_map(|used| used.names.iter().map(|name| (used.site.kind, name.clone())));
@@ -84,7 +84,7 @@ impl Survey {
                 self.finder
                     .locate(kind, exact)
                     .iter()
-                    .for_each(|path| reads.add(path, Reading::Named));
+                    .for_each(|path| reads.add(path, ReadCertainty::Named));
                 continue;
             }
             let mut starts = self.finder.options.library.folders(kind);
@@ -96,10 +96,10 @@ impl Survey {
                     .matching(kind, &name)
                     .into_iter()
                     .filter(|(_, path)| path.is_symlink());
-                links.for_each(|(_, path)| reads.add(&path, Reading::Computed));
+                links.for_each(|(_, path)| reads.add(&path, ReadCertainty::Computed));
             }
         }
-        self.finder.options.ini_files.iter().for_each(|path| reads.add(path, Reading::Named));
+        self.finder.options.ini_files.iter().for_each(|path| reads.add(path, ReadCertainty::Named));
         reads
     }
 }

@@ -20,17 +20,36 @@ use index_vec::IndexVec;
 use crate::diagnostic::line_of;
 use crate::pov::{FileKind, FileUse, Outline, Pattern};
 use crate::source::{FileId, Span};
-pub use finder::Finder;
-pub use folder::{FolderReads, Reading};
-pub use reported::{Read, Reads};
+pub use finder::FileFinder;
+pub use folder::{FolderInputs, ReadCertainty};
+pub use reported::{FrameDependencies, NamedFile};
 use search::Search;
-use walk::Walk;
+use walk::ReachableCode;
 
-index_vec::define_index_type! { pub struct UseId = u32; }
+#[deprecated(note = "use SceneDependencies")]
+pub type Survey = SceneDependencies;
+#[deprecated(note = "use FileFinder")]
+pub type Finder = FileFinder;
+#[deprecated(note = "use FileReference")]
+pub type Use = FileReference;
+#[deprecated(note = "use ReferenceId")]
+pub type UseId = ReferenceId;
+#[deprecated(note = "use NameResolution")]
+pub type Access = NameResolution;
+#[deprecated(note = "use FolderInputs")]
+pub type FolderReads = FolderInputs;
+#[deprecated(note = "use FrameDependencies")]
+pub type Reads = FrameDependencies;
+#[deprecated(note = "use NamedFile")]
+pub type Read = NamedFile;
+#[deprecated(note = "use ReadCertainty")]
+pub type Reading = ReadCertainty;
+
+index_vec::define_index_type! { pub struct ReferenceId = u32; }
 
 /// How kf knows which file is meant at one place.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Access {
+pub enum NameResolution {
     /// It is always this name, or else no file at all.
     Fixed(Option<String>),
     Reported,
@@ -40,23 +59,23 @@ pub enum Access {
 
 /// A place where a file is named, in code that may run.
 #[derive(Debug)]
-pub struct Use {
+pub struct FileReference {
     pub site: FileUse,
     /// Whatever the name may be.
     pub names: BTreeSet<Pattern>,
-    pub access: Access,
+    pub access: NameResolution,
     /// The files that an `#include` is known to lead to, each with the name that does.
     pub includes: Vec<(String, FileId)>,
 }
 
 #[derive(Debug)]
-pub struct Survey {
-    pub finder: Arc<Finder>,
+pub struct SceneDependencies {
+    pub finder: Arc<FileFinder>,
     /// All the code that any frame may run.
-    pub walk: Walk,
-    pub uses: IndexVec<UseId, Use>,
+    pub walk: ReachableCode,
+    pub uses: IndexVec<ReferenceId, FileReference>,
     /// What every frame may read without reporting it.
-    pub fixed: BTreeSet<Read>,
+    pub fixed: BTreeSet<NamedFile>,
     /// Whether it may include code that kf has not read.
     pub has_unseen_code: bool,
     /// Why no image of it can ever be reused.
@@ -65,14 +84,14 @@ pub struct Survey {
     roots: Vec<Arc<Outline>>,
     /// The words in the code that it writes for itself.
     generated_words: Vec<String>,
-    by_keyword: HashMap<Span, UseId>,
+    by_keyword: HashMap<Span, ReferenceId>,
     stencils: HashMap<FileId, Arc<Outline>>,
 }
 
-impl Survey {
+impl SceneDependencies {
     /// `stencils` stand in for the files that have placeholders, which `scene` may be one of.
     pub fn new(
-        finder: Arc<Finder>,
+        finder: Arc<FileFinder>,
         scene: Arc<Outline>,
         stencils: HashMap<FileId, Arc<Outline>>,
     ) -> Self {
@@ -81,7 +100,7 @@ impl Survey {
             survey.uses.iter_enumerated().map(|(id, used)| (used.site.keyword, id)).collect();
         let options = &survey.finder.options;
         let from_options = [
-            options.value("include_header").map(|name| Read::new(FileKind::INCLUDE, name)),
+            options.value("include_header").map(|name| NamedFile::new(FileKind::INCLUDE, name)),
             survey.saved_radiosity().filter(|_| {
                 options.is_on("radiosity_from_file") && !options.is_on("radiosity_to_file")
             }),
@@ -91,9 +110,9 @@ impl Survey {
         survey
     }
 
-    fn saved_radiosity(&self) -> Option<Read> {
+    fn saved_radiosity(&self) -> Option<NamedFile> {
         let name = self.finder.options.value("radiosity_file_name").unwrap_or("object.rca");
-        Some(Read::new(FileKind::SAVED_LIGHT, name))
+        Some(NamedFile::new(FileKind::SAVED_LIGHT, name))
     }
 
     pub fn mentions_any(&self, words: &[&str]) -> bool {
@@ -113,16 +132,15 @@ impl Survey {
         let writes = self
             .uses
             .iter()
-            .filter(|used| used.site.kind.writes() && used.access == Access::Reported);
+            .filter(|used| used.site.kind.writes() && used.access == NameResolution::Reported);
         writes.flat_map(|used| &used.names)
     }
 
     /// Whether one frame may read what another has written.
     pub fn passes_state(&self) -> bool {
-        let reads = self
-            .uses
-            .iter()
-            .filter(|used| !used.site.kind.writes() && !matches!(used.access, Access::Private(_)));
+        let reads = self.uses.iter().filter(|used| {
+            !used.site.kind.writes() && !matches!(used.access, NameResolution::Private(_))
+        });
         let is_written = |(kind, name): (&FileKind, &Pattern)| {
             self.written().any(|written| may_name(kind, name, written))
         };

@@ -2,19 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use super::walk::Walk;
-use super::{Access, Survey, UseId};
+use super::walk::ReachableCode;
+use super::{NameResolution, ReferenceId, SceneDependencies};
 use crate::diagnostic::quoted;
 use crate::pov::{FileKind, Purpose};
 
 /// A file, by the name that a scene gives it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Read {
+pub struct NamedFile {
     pub kind: &'static FileKind,
     pub name: String,
 }
 
-impl Read {
+impl NamedFile {
     pub fn new(kind: &'static FileKind, name: &str) -> Self {
         Self { kind, name: name.to_owned() }
     }
@@ -22,17 +22,17 @@ impl Read {
 
 /// What a frame read beyond the survey's fixed files.
 #[derive(Debug, Default)]
-pub struct Reads {
-    pub files: BTreeSet<Read>,
+pub struct FrameDependencies {
+    pub files: BTreeSet<NamedFile>,
     /// The names of the files that it left behind.
     pub written: BTreeSet<String>,
     /// Why `files` may not be all.
     pub doubt: Option<String>,
 }
 
-impl Survey {
-    pub fn reads_of(&self, reported: &BTreeSet<(UseId, String)>) -> Reads {
-        let mut reads = Reads::default();
+impl SceneDependencies {
+    pub fn reads_of(&self, reported: &BTreeSet<(ReferenceId, String)>) -> FrameDependencies {
+        let mut reads = FrameDependencies::default();
         let mut included = Vec::new();
         for (used, name) in
             reported.iter().filter_map(|(id, name)| Some((self.uses.get(*id)?, name)))
@@ -49,7 +49,7 @@ impl Survey {
             if self.finder.locate(kind, name).is_none() && kind.purpose != Purpose::Test {
                 reads.doubt = Some(not_found(name));
             }
-            reads.files.insert(Read::new(kind, name));
+            reads.files.insert(NamedFile::new(kind, name));
         }
         if !included.is_empty() {
             let (files, doubt) = self.follow_fixed(&included);
@@ -64,14 +64,14 @@ impl Survey {
     pub(super) fn follow_fixed(
         &self,
         included: &[(&str, bool)],
-    ) -> (BTreeSet<Read>, Option<String>) {
+    ) -> (BTreeSet<NamedFile>, Option<String>) {
         let (mut files, mut doubt, mut unforeseen) = (BTreeSet::new(), None, Vec::new());
         let mut include = |name: &str, is_foreseen: bool| {
             let outline = self.finder.include(name)?;
             unforeseen.extend((!is_foreseen).then_some(outline.file));
             Some(self.stencils.get(&outline.file).cloned().unwrap_or(outline))
         };
-        let mut walk = Walk::default();
+        let mut walk = ReachableCode::default();
         self.generated_words.iter().for_each(|word| walk.mention(word));
         let extra: Vec<_> =
             included.iter().filter_map(|&(name, is_foreseen)| include(name, is_foreseen)).collect();
@@ -79,7 +79,7 @@ impl Survey {
         walk.follow(|site| {
             let surveyed = self.by_keyword.get(&site.keyword).map(|&id| &self.uses[id].access);
             let name = match (surveyed, site.literal()) {
-                (Some(Access::Fixed(name)), _) => name.as_deref()?,
+                (Some(NameResolution::Fixed(name)), _) => name.as_deref()?,
                 (Some(_), _) => return None,
                 (None, Some(name)) if !site.kind.writes() => name,
                 (None, _) => {
@@ -94,14 +94,14 @@ impl Survey {
             if self.finder.locate(site.kind, name).is_none() && site.kind.purpose != Purpose::Test {
                 doubt = Some(not_found(name));
             }
-            files.insert(Read::new(site.kind, name));
+            files.insert(NamedFile::new(site.kind, name));
             (site.kind == FileKind::INCLUDE).then(|| include(name, surveyed.is_some()))?
         });
 
         if !unforeseen.is_empty() {
             // Only kf's own copy of a file makes reports.
             let reporting =
-                self.uses.iter().filter(|used| !matches!(used.access, Access::Fixed(_)));
+                self.uses.iter().filter(|used| !matches!(used.access, NameResolution::Fixed(_)));
             let copied = self.with_includers(reporting.map(|used| used.site.keyword.file));
             if let Some(&file) = unforeseen.iter().find(|file| copied.contains(file)) {
                 doubt = Some(format!(

@@ -3,11 +3,11 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::values::Values;
-use super::walk::Walk;
+use super::walk::ReachableCode;
 use crate::pov::{FileKind, FileUse, Pattern, Purpose, is_wildcard, is_word_byte};
 
 /// The names of the files whose every reading is sure to follow a writing in the same frame.
-pub fn private_names(walk: &Walk, values: &mut Values<'_>) -> BTreeSet<String> {
+pub fn private_names(walk: &ReachableCode, values: &mut Values<'_>) -> BTreeSet<String> {
     if !walk.uses().any(|site| site.kind.writes()) {
         return BTreeSet::new();
     }
@@ -40,7 +40,7 @@ pub fn private_names(walk: &Walk, values: &mut Values<'_>) -> BTreeSet<String> {
 /// The words of the code that a scene writes to its private files and then includes.
 /// `None` if that code may name a file, or comes from outside the scene.
 pub fn generated_words(
-    walk: &Walk,
+    walk: &ReachableCode,
     values: &mut Values<'_>,
     private: &BTreeSet<String>,
 ) -> Option<Vec<String>> {

@@ -7,8 +7,10 @@ use std::sync::Arc;
 use index_vec::IndexVec;
 
 use super::values::Values;
-use super::walk::Walk;
-use super::{Access, Finder, Survey, Use, UseId, may_name, scratch};
+use super::walk::ReachableCode;
+use super::{
+    FileFinder, FileReference, NameResolution, ReferenceId, SceneDependencies, may_name, scratch,
+};
 use crate::files::MIB;
 use crate::pov::{FileKind, FileUse, Outline, Pattern, Purpose};
 use crate::source::FileId;
@@ -19,7 +21,7 @@ const MOST_BYTES_AHEAD: u64 = 256 * MIB;
 type NamedOutline = (String, Arc<Outline>);
 
 pub struct Search {
-    finder: Arc<Finder>,
+    finder: Arc<FileFinder>,
     stencils: HashMap<FileId, Arc<Outline>>,
     /// The includes that each name may lead to, or `None` if they cannot be listed.
     includes: HashMap<Pattern, Option<Vec<NamedOutline>>>,
@@ -36,14 +38,14 @@ struct Findings {
 
 impl Search {
     pub fn run(
-        finder: Arc<Finder>,
+        finder: Arc<FileFinder>,
         scene: Arc<Outline>,
         stencils: HashMap<FileId, Arc<Outline>>,
-    ) -> Survey {
+    ) -> SceneDependencies {
         let header = finder.options.value("include_header").and_then(|name| finder.include(name));
         let roots: Vec<Arc<Outline>> = [scene].into_iter().chain(header).collect();
         let mut search = Self { finder, stencils, includes: HashMap::new() };
-        let (mut walk, mut findings) = (Walk::default(), Findings::default());
+        let (mut walk, mut findings) = (ReachableCode::default(), Findings::default());
         roots.iter().for_each(|root| walk.add_file(Arc::clone(root)));
         // New code may give a variable new values, and those may lead to more code.
         while walk.follow(|site| search.literal_include(site)) {
@@ -94,7 +96,7 @@ impl Search {
         self.includes.entry(name.clone()).or_insert_with(list).clone()
     }
 
-    fn examine(&self, walk: &Walk) -> Findings {
+    fn examine(&self, walk: &ReachableCode) -> Findings {
         if walk.uses().all(|site| site.literal().is_some() && !site.kind.writes()) {
             let names =
                 walk.uses().map(|site| site.literal().into_iter().map(Pattern::new).collect());
@@ -118,8 +120,13 @@ impl Search {
         }
     }
 
-    fn conclude(mut self, walk: Walk, roots: Vec<Arc<Outline>>, mut findings: Findings) -> Survey {
-        let mut uses: IndexVec<UseId, Use> = IndexVec::new();
+    fn conclude(
+        mut self,
+        walk: ReachableCode,
+        roots: Vec<Arc<Outline>>,
+        mut findings: Findings,
+    ) -> SceneDependencies {
+        let mut uses: IndexVec<ReferenceId, FileReference> = IndexVec::new();
         let mut has_unseen_code = false;
         let tested: BTreeSet<Pattern> = walk
             .uses()
@@ -142,14 +149,14 @@ impl Search {
                     files.as_ref().is_none_or(|files| files.is_empty() && !tested.contains(name));
                 includes.extend(files.into_iter().flatten().map(|(name, file)| (name, file.file)));
             }
-            let access = private.map_or(Access::Reported, Access::Private);
-            uses.push(Use { site: site.clone(), names, access, includes });
+            let access = private.map_or(NameResolution::Reported, NameResolution::Private);
+            uses.push(FileReference { site: site.clone(), names, access, includes });
         }
 
         let runs_own_code = findings.generated_words.as_ref().is_none_or(|words| !words.is_empty());
         let trusts_variables = !(has_unseen_code || runs_own_code || walk.builds_words());
         self.fix_names(&mut uses, trusts_variables);
-        let mut survey = Survey {
+        let mut survey = SceneDependencies {
             finder: self.finder,
             stencils: self.stencils,
             obstacle: findings
@@ -169,11 +176,11 @@ impl Search {
     }
 
     /// A name need not be reported if it has one value, and kf finds its file, and no frame writes that.
-    fn fix_names(&self, uses: &mut IndexVec<UseId, Use>, trusts_variables: bool) {
+    fn fix_names(&self, uses: &mut IndexVec<ReferenceId, FileReference>, trusts_variables: bool) {
         let writes = uses.iter().filter(|used| used.site.kind.writes());
         let written: Vec<Pattern> =
             writes.flat_map(|used| &used.names).filter(|name| !name.is_vague()).cloned().collect();
-        for used in uses.iter_mut().filter(|used| used.access == Access::Reported) {
+        for used in uses.iter_mut().filter(|used| used.access == NameResolution::Reported) {
             let kind = used.site.kind;
             let is_certain =
                 used.names.len() <= 1 && (trusts_variables || used.site.literal().is_some());
@@ -187,7 +194,7 @@ impl Search {
             };
             if is_certain && used.names.iter().all(is_settled) {
                 used.access =
-                    Access::Fixed(used.names.first().map(|name| name.as_str().to_owned()));
+                    NameResolution::Fixed(used.names.first().map(|name| name.as_str().to_owned()));
             }
         }
     }
@@ -199,7 +206,7 @@ impl Findings {
     }
 }
 
-impl Survey {
+impl SceneDependencies {
     fn find_obstacle(&self) -> Option<String> {
         if self.mentions_any(&["now", "input_file_name"]) {
             return Some(
@@ -217,10 +224,9 @@ impl Survey {
         if let Some(header) = lacks_header {
             return Some(format!("kf cannot find `{header}`"));
         }
-        let unreportable = self
-            .uses
-            .iter()
-            .find(|used| !matches!(used.access, Access::Fixed(_)) && !self.can_rewrite(used))?;
+        let unreportable = self.uses.iter().find(|used| {
+            !matches!(used.access, NameResolution::Fixed(_)) && !self.can_rewrite(used)
+        })?;
         Some(format!(
             "kf cannot tell which file the `{}` at {} names",
             unreportable.site.kind.keyword,
@@ -229,7 +235,7 @@ impl Survey {
     }
 
     /// Whether a name can be wrapped or replaced without changing what the scene does.
-    pub fn can_rewrite(&self, used: &Use) -> bool {
+    pub fn can_rewrite(&self, used: &FileReference) -> bool {
         let Some(operand) = used.site.operand else { return false };
         // POV-Ray keeps backslashes in a file's name, but not in a macro's argument.
         let has_backslash =

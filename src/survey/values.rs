@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::walk::Walk;
+use super::walk::ReachableCode;
 use crate::pov::StringExpression::{
     self, Call, Concat, Lower, Substring, Text, Unknown, Upper, Variable,
 };
@@ -25,7 +25,7 @@ pub struct Values<'a> {
 
 impl<'a> Values<'a> {
     /// `outside` are the names that povray's options declare.
-    pub fn new(walk: &'a Walk, outside: impl Iterator<Item = &'a str>) -> Self {
+    pub fn new(walk: &'a ReachableCode, outside: impl Iterator<Item = &'a str>) -> Self {
         let mut given: HashMap<&str, Vec<StringExpression>> =
             outside.map(|name| (name, vec![Unknown])).collect();
         for (name, value) in walk.blocks().flat_map(|block| &block.flow.assignments) {

@@ -11,7 +11,7 @@ use crate::source::FileId;
 type Place = (Arc<Outline>, Option<usize>);
 
 #[derive(Debug, Default)]
-pub struct Walk {
+pub struct ReachableCode {
     /// The files in reach, in the order that they were found.
     pub files: Vec<Arc<Outline>>,
     /// Every word in the code that may run. A few may hold wildcards.
@@ -29,7 +29,7 @@ pub fn word_pattern(word: &str) -> Option<Pattern> {
     (word.bytes().any(is_wildcard) && !word.bytes().all(is_wildcard)).then(|| Pattern::new(word))
 }
 
-impl Walk {
+impl ReachableCode {
     pub fn add_file(&mut self, outline: Arc<Outline>) {
         if !self.known_files.insert(outline.file) {
             return;
