@@ -1,6 +1,8 @@
-//! All that povray takes from INI files, its environment and its command line.
+//! All the options that povray takes from INI files, its environment and its command line.
 
 mod installation;
+mod setting;
+mod switches;
 mod syntax;
 
 use std::env;
@@ -9,8 +11,10 @@ use std::path::{Path, PathBuf};
 use super::Library;
 use crate::files::{MIB, Revisions, decode, read_limited};
 pub use installation::Installation;
-pub use syntax::{Setting, parse_argument};
+pub use setting::Setting;
+pub use syntax::{parse_argument, split_section};
 
+/// POV-Ray itself would follow a loop of INI files until it crashed. kf stops after this many.
 const MOST_INI_FILES: usize = 1000;
 
 /// An INI file that a script takes its scene from.
@@ -24,55 +28,79 @@ pub struct SourceIni {
 #[derive(Clone, Debug)]
 pub struct Options {
     pub library: Library,
-    /// The standard library paths, where another INI file would otherwise hide them.
+    /// The standard library paths, if a nearer INI file hides them and so kf must pass them on.
     pub restored_paths: Vec<PathBuf>,
-    /// The INI files that it reads, in order.
+    /// The INI files that povray reads, in order.
     pub ini_files: Vec<PathBuf>,
-    /// Those, and each place where it would read one if there were one.
+    /// Those files, and each path where povray would read one if there were one.
     pub revisions: Revisions,
     pub source: Option<SourceIni>,
-    /// The keys of that file's shell commands, which are not run.
+    /// The keys of the shell commands in the `source`, which are not run.
     pub skipped_commands: Vec<String>,
     /// The folders of the includes that come with POV-Ray.
     standard_paths: Vec<PathBuf>,
-    /// In order: the last of each key wins.
+    /// Every setting in the order that povray reads them. The last of each key wins.
     settings: Vec<Setting>,
 }
 
 impl Options {
-    /// `arguments` are the user's own, from after `--`.
+    /// Reads povray's default INI file, then the `source`, and then the `arguments`, which are the
+    /// user's own from after `--`.
     pub fn read(
         installation: &Installation,
         working_folder: &Path,
         source: Option<SourceIni>,
         arguments: &[String],
     ) -> Self {
-        let mut standard = Self::none(working_folder);
-        if !standard.read_first(&installation.ini_places) {
-            standard.library.paths.extend(installation.includes.clone());
+        let mut options = Self::defaults(installation, working_folder);
+        if let Some(source) = source {
+            options.read_source(source);
         }
-        let standard_paths = standard.library.paths.clone();
-        let nearer = env::var_os("POVINI").into_iter().chain(["povray.ini".into()]);
-        let nearer: Vec<PathBuf> = nearer.map(|name| working_folder.join(name)).collect();
-        let mut options = Self::none(working_folder);
-        if options.read_first(&nearer) {
-            options.restored_paths = standard.library.paths;
-        } else {
-            standard.revisions.merge(options.revisions);
-            options = standard;
+        for setting in arguments.iter().flat_map(|argument| parse_argument(argument)) {
+            options.apply(setting);
         }
-        options.standard_paths = standard_paths;
-        source.into_iter().for_each(|source| options.read_source(source));
-        arguments
-            .iter()
-            .flat_map(|argument| parse_argument(argument))
-            .for_each(|setting| options.apply(setting));
-        options.library.paths.extend(options.restored_paths.clone());
-        options.library.paths.extend(env::var_os("POVINC").map(PathBuf::from));
+
+        options.library.paths.extend_from_slice(&options.restored_paths);
+        if let Some(folder) = env::var_os("POVINC") {
+            options.library.paths.push(folder.into());
+        }
         options
     }
 
-    fn none(working_folder: &Path) -> Self {
+    /// povray reads just one default INI file: the one that `POVINI` names, or else the working
+    /// folder's, or else the installation's.
+    fn defaults(installation: &Installation, working_folder: &Path) -> Self {
+        let mut installed = Self::installed(installation, working_folder);
+
+        let mut nearer_places = Vec::new();
+        if let Some(name) = env::var_os("POVINI") {
+            nearer_places.push(working_folder.join(name));
+        }
+        nearer_places.push(working_folder.join("povray.ini"));
+
+        let mut nearer = Self::empty(working_folder);
+        let Some(file) = nearer.first_file(&nearer_places) else {
+            installed.revisions.merge(nearer.revisions);
+            return installed;
+        };
+        nearer.read_ini(file, None);
+        nearer.restored_paths = installed.library.paths;
+        nearer.standard_paths = installed.standard_paths;
+        nearer
+    }
+
+    fn installed(installation: &Installation, working_folder: &Path) -> Self {
+        let mut options = Self::empty(working_folder);
+        if let Some(file) = options.first_file(&installation.ini_places) {
+            options.read_ini(file, None);
+        } else if let Some(includes) = &installation.includes {
+            options.library.paths.push(includes.clone());
+        }
+        options.standard_paths = options.library.paths.clone();
+        options
+    }
+
+    fn empty(working_folder: &Path) -> Self {
         Self {
             library: Library { working_folder: working_folder.to_owned(), paths: Vec::new() },
             restored_paths: Vec::new(),
@@ -86,53 +114,40 @@ impl Options {
     }
 
     fn read_source(&mut self, source: SourceIni) {
-        let start = self.settings.len();
+        let first_new = self.settings.len();
         self.revisions.note(&source.path);
         self.read_ini(&source.path, source.section.as_deref());
+
         let commands =
-            self.settings.extract_if(start.., |setting| setting.key.ends_with("_command"));
+            self.settings.extract_if(first_new.., |setting| setting.key.ends_with("_command"));
         self.skipped_commands = commands.map(|setting| setting.key).collect();
         // Jitter would make an image depend on how the work was shared out.
         self.settings.retain(|setting| setting.key != "jitter");
         self.source = Some(source);
     }
 
-    /// Whether a file is one of those that come with POV-Ray.
-    pub fn is_standard(&self, path: &Path) -> bool {
-        self.standard_paths
-            .iter()
-            .any(|folder| folder.is_absolute() && path.parent() == Some(folder))
-    }
-
-    /// The number that starts a value, as POV-Ray reads one.
-    pub fn number(&self, key: &str) -> Option<f64> {
-        let value = self.value(key)?.trim();
-        value[..value
-            .find(|c: char| !c.is_ascii_digit() && !"+-.eE".contains(c))
-            .unwrap_or(value.len())]
-            .parse()
-            .ok()
-    }
-
-    fn first_file<'p>(&mut self, places: &'p [PathBuf]) -> Option<&'p PathBuf> {
-        places.iter().inspect(|path| self.revisions.note(path)).find(|path| path.is_file())
-    }
-
-    /// Returns whether any of `places` has a file.
-    fn read_first(&mut self, places: &[PathBuf]) -> bool {
-        self.first_file(places).map(|file| self.read_ini(file, None)).is_some()
+    /// The first of `places` that has a file. Each one that is tried is noted in the revisions.
+    fn first_file<'p>(&mut self, places: &'p [PathBuf]) -> Option<&'p Path> {
+        for path in places {
+            self.revisions.note(path);
+            if path.is_file() {
+                return Some(path);
+            }
+        }
+        None
     }
 
     fn read_ini(&mut self, file: &Path, section: Option<&str>) {
         self.ini_files.push(file.to_owned());
         let text = read_limited(file, MIB).map(decode).unwrap_or_default();
-        syntax::parse_ini(&text, section).into_iter().for_each(|setting| self.apply(setting));
+        for setting in syntax::parse_ini(&text, section) {
+            self.apply(setting);
+        }
     }
 
     fn apply(&mut self, setting: Setting) {
         match setting.key.as_str() {
-            "library_path" => self.library.paths.push(setting.value.clone().into()),
-            // POV-Ray itself would follow a loop of INI files until it crashed.
+            "library_path" => self.library.paths.push(PathBuf::from(&setting.value)),
             "include_ini" if self.ini_files.len() < MOST_INI_FILES => {
                 let (name, section) = split_section(&setting.value);
                 let places = self.library.ini_places(name);
@@ -145,28 +160,90 @@ impl Options {
         self.settings.push(setting);
     }
 
-    /// Every value that `key` is given, in order.
+    /// Whether a file is one of those that come with POV-Ray.
+    pub fn is_standard(&self, path: &Path) -> bool {
+        self.standard_paths
+            .iter()
+            .any(|folder| folder.is_absolute() && path.parent() == Some(folder))
+    }
+
+    /// Every setting of `key`, in order.
     pub fn all<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a Setting> {
         self.settings.iter().filter(move |setting| setting.key == key)
     }
 
+    /// The last value of `key`, unless that is empty.
     pub fn value<'a>(&'a self, key: &'a str) -> Option<&'a str> {
-        self.all(key).last().map(|setting| setting.value.as_str()).filter(|value| !value.is_empty())
+        let setting = self.all(key).last()?;
+        if setting.value.is_empty() { None } else { Some(&setting.value) }
+    }
+
+    /// The number that starts the value of `key`. POV-Ray ignores whatever follows it.
+    pub fn number(&self, key: &str) -> Option<f64> {
+        let value = self.value(key)?.trim();
+        let digits = value.split(|c: char| !c.is_ascii_digit() && !"+-.eE".contains(c)).next()?;
+        digits.parse().ok()
     }
 
     pub fn is_on(&self, key: &str) -> bool {
         self.all(key).last().is_some_and(Setting::is_on)
     }
 
-    /// Whether a shell command runs at `stage`, which is `pre` or `post`.
+    /// Whether povray runs a shell command before the scene or before each frame.
+    pub fn runs_command_before(&self) -> bool {
+        self.value("pre_scene_command").is_some() || self.value("pre_frame_command").is_some()
+    }
+
+    /// Whether povray runs a shell command after the scene or after each frame.
+    pub fn runs_command_after(&self) -> bool {
+        self.value("post_scene_command").is_some() || self.value("post_frame_command").is_some()
+    }
+
+    #[deprecated(note = "use runs_command_before or runs_command_after")]
     pub fn runs_command(&self, stage: &str) -> bool {
-        ["scene", "frame"]
-            .iter()
-            .any(|unit| self.value(&format!("{stage}_{unit}_command")).is_some())
+        if stage == "pre" { self.runs_command_before() } else { self.runs_command_after() }
     }
 }
 
-/// `name.ini[section]` in its two parts.
-pub fn split_section(written: &str) -> (&str, Option<&str>) {
-    written.split_once('[').map_or((written, None), |(name, rest)| (name, rest.split(']').next()))
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    /// The options in a folder with these `files`. One called `source.ini` is the script's.
+    fn read(files: &[(&str, &str)], arguments: &[&str]) -> Options {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, text) in files {
+            fs::write(folder.path().join(name), text).unwrap();
+        }
+        let installation = Installation { ini_places: Vec::new(), includes: Some("std".into()) };
+        let source = SourceIni { path: folder.path().join("source.ini"), section: None };
+        let arguments: Vec<String> = arguments.iter().map(ToString::to_string).collect();
+        Options::read(&installation, folder.path(), Some(source), &arguments)
+    }
+
+    #[test]
+    fn arguments_override_the_source_which_overrides_the_defaults() {
+        let files = [("povray.ini", "+W1 +H1 +Q1"), ("source.ini", "+H2 +Q2")];
+        let options = read(&files, &["Quality=3rd"]);
+        assert_eq!(options.number("width"), Some(1.0));
+        assert_eq!(options.number("height"), Some(2.0));
+        assert_eq!(options.number("quality"), Some(3.0));
+    }
+
+    #[test]
+    fn a_nearer_ini_does_not_hide_the_standard_includes() {
+        let options = read(&[("povray.ini", "+Lmine")], &[]);
+        assert_eq!(options.library.paths[..2], [Path::new("mine"), Path::new("std")]);
+        assert_eq!(options.restored_paths, [Path::new("std")]);
+    }
+
+    #[test]
+    fn only_the_sources_shell_commands_are_skipped() {
+        let options = read(&[("source.ini", "Pre_Frame_Command=a")], &["Post_Scene_Command=b"]);
+        assert_eq!(options.skipped_commands, ["pre_frame_command"]);
+        assert!(!options.runs_command_before());
+        assert!(options.runs_command_after());
+    }
 }
