@@ -1,250 +1,259 @@
-//! Makes a survey: finds all the code that may run, then decides how each file's name is known.
+//! Finds all the code that a scene may run, and then decides how each file's name is known.
 
 use std::collections::{BTreeSet, HashMap};
-use std::mem;
 use std::sync::Arc;
 
-use index_vec::IndexVec;
-
-use super::values::Values;
-use super::walk::ReachableCode;
-use super::{
-    FileFinder, FileReference, NameResolution, ReferenceId, SceneDependencies, may_name, scratch,
-};
+use super::finder::FileFinder;
+use super::reachable::ReachableCode;
+use super::reference::{FileReference, NameResolution, References, may_open};
+use super::roots::Roots;
+use super::scratch;
+use super::string_values::StringValues;
 use crate::files::MIB;
 use crate::pov::{FileKind, FileUse, Outline, Pattern, Purpose};
-use crate::source::FileId;
 
 /// Where more than this fits a computed `#include`, each file is read only once a frame reports it.
 const MOST_BYTES_AHEAD: u64 = 256 * MIB;
 
-type NamedOutline = (String, Arc<Outline>);
-
-pub struct Search {
-    finder: Arc<FileFinder>,
-    stencils: HashMap<FileId, Arc<Outline>>,
-    /// The includes that each name may lead to, or `None` if they cannot be listed.
-    includes: HashMap<Pattern, Option<Vec<NamedOutline>>>,
+/// What a search of a scene found.
+pub struct SearchResult {
+    pub code: ReachableCode,
+    pub references: References,
+    /// Whether the scene may include code that kf has not read.
+    pub has_unseen_code: bool,
+    /// The words in the code that the scene writes for itself, or `None` if they cannot be known.
+    pub generated_words: Option<Vec<String>>,
 }
 
-/// What the last round of the search found.
+pub fn search(finder: &FileFinder, roots: &Roots) -> SearchResult {
+    let mut includes = IncludeLister { finder, roots, listed: HashMap::new() };
+    let (code, names) = find_code(&mut includes);
+    let mut references = list_references(&code, &names, &mut includes);
+    let has_unseen_code = has_unseen_code(&references, &code, &names, &mut includes);
+
+    // Code that kf cannot read may give any variable any value.
+    let runs_own_code = names.generated_words.as_ref().is_none_or(|words| !words.is_empty());
+    let trusts_variables = !has_unseen_code && !runs_own_code && !code.builds_words();
+    let written = written_names(&references);
+    for reference in &mut references {
+        let is_certain = trusts_variables || reference.site.literal().is_some();
+        if is_certain && needs_no_report(reference, &written, finder) {
+            let name = reference.names.first().map(|name| name.as_str().to_owned());
+            reference.access = NameResolution::Fixed(name);
+        }
+    }
+
+    SearchResult { code, references, has_unseen_code, generated_words: names.generated_words }
+}
+
+/// Follows includes until they lead to no more code. It takes several rounds, because new code may
+/// give a variable new values, and those may name more includes.
+fn find_code(includes: &mut IncludeLister<'_>) -> (ReachableCode, FileNames) {
+    let mut code = ReachableCode::default();
+    includes.roots.add_to(&mut code);
+
+    let mut names = FileNames::default();
+    while code.follow(|site| includes.literal_include(site)) {
+        names = FileNames::of(&code, includes.finder);
+
+        let mut files = Vec::new();
+        for (site, site_names) in code.sites().zip(&names.by_site) {
+            if site.kind == FileKind::INCLUDE {
+                for name in site_names.iter().filter(|name| !names.is_scratch(name)) {
+                    files.extend_from_slice(includes.list(name).unwrap_or_default());
+                }
+            }
+        }
+        for file in files {
+            code.add_file(file.outline);
+        }
+        for word in names.generated_words.as_deref().unwrap_or_default() {
+            code.mention(word);
+        }
+    }
+    (code, names)
+}
+
+/// One reference for each site in the code. None of them is marked as fixed yet.
+fn list_references(
+    code: &ReachableCode,
+    names: &FileNames,
+    includes: &mut IncludeLister<'_>,
+) -> References {
+    let mut references = References::new();
+    for (site, site_names) in code.sites().zip(&names.by_site) {
+        let mut reference = FileReference {
+            site: site.clone(),
+            names: BTreeSet::new(),
+            access: NameResolution::Reported,
+            includes: Vec::new(),
+        };
+        if let Some(name) = site_names.first().filter(|name| names.is_scratch(name)) {
+            reference.access = NameResolution::Private(name.as_str().to_owned());
+        } else {
+            reference.names.extend(site_names.iter().filter(|name| !name.is_empty()).cloned());
+        }
+
+        if site.kind == FileKind::INCLUDE {
+            for name in &reference.names {
+                for file in includes.list(name).unwrap_or_default() {
+                    reference.includes.push((file.name.clone(), file.outline.file));
+                }
+            }
+        }
+        references.push(reference);
+    }
+    references
+}
+
+/// Whether an `#include` may open a file that kf has not read.
+fn has_unseen_code(
+    references: &References,
+    code: &ReachableCode,
+    names: &FileNames,
+    includes: &mut IncludeLister<'_>,
+) -> bool {
+    let tested: BTreeSet<&Pattern> = code
+        .sites()
+        .zip(&names.by_site)
+        .filter(|(site, _)| site.kind.purpose == Purpose::Test)
+        .flat_map(|(_, site_names)| site_names)
+        .collect();
+
+    let mut included_names = references
+        .iter()
+        .filter(|reference| reference.site.kind == FileKind::INCLUDE)
+        .flat_map(|reference| &reference.names);
+    included_names.any(|name| match includes.list(name) {
+        None => true,
+        // A file that the scene asks after first is only optional. Any other that kf cannot find is
+        // in a folder that only POV-Ray knows.
+        Some([]) => !tested.contains(name),
+        Some(_) => false,
+    })
+}
+
+/// The names that the scene may write, less those of which too little is known to compare.
+fn written_names(references: &References) -> Vec<Pattern> {
+    let writers = references.iter().filter(|reference| reference.writes());
+    writers.flat_map(|writer| &writer.names).filter(|name| !name.is_vague()).cloned().collect()
+}
+
+/// A name need not be reported if it has one value, kf finds its file, and no frame writes that.
+fn needs_no_report(reference: &FileReference, written: &[Pattern], finder: &FileFinder) -> bool {
+    if !reference.is_reported() || reference.names.len() > 1 {
+        return false;
+    }
+    let Some(name) = reference.names.first() else { return true };
+
+    let kind = reference.site.kind;
+    !kind.writes()
+        && !written.iter().any(|written| may_open(kind, name, written))
+        && name.exact().is_some_and(|exact| !finder.is_missing(kind, exact))
+}
+
+/// What is known of the names of files in the code that has been found so far.
 #[derive(Default)]
-struct Findings {
-    names: Vec<BTreeSet<Pattern>>,
-    private: BTreeSet<String>,
-    /// `None` if it cannot be known.
+struct FileNames {
+    /// The possible names at each site, in the order of [`ReachableCode::sites`].
+    by_site: Vec<BTreeSet<Pattern>>,
+    scratch: BTreeSet<String>,
+    /// The words in the code that the scene writes for itself, or `None` if they cannot be known.
     generated_words: Option<Vec<String>>,
 }
 
-impl Search {
-    pub fn run(
-        finder: Arc<FileFinder>,
-        scene: Arc<Outline>,
-        stencils: HashMap<FileId, Arc<Outline>>,
-    ) -> SceneDependencies {
-        let header = finder.options.value("include_header").and_then(|name| finder.include(name));
-        let roots: Vec<Arc<Outline>> = [scene].into_iter().chain(header).collect();
-        let mut search = Self { finder, stencils, includes: HashMap::new() };
-        let (mut walk, mut findings) = (ReachableCode::default(), Findings::default());
-        roots.iter().for_each(|root| walk.add_file(Arc::clone(root)));
-        // New code may give a variable new values, and those may lead to more code.
-        while walk.follow(|site| search.literal_include(site)) {
-            findings = search.examine(&walk);
-            let includes =
-                walk.uses().zip(&findings.names).filter(|(site, _)| site.kind == FileKind::INCLUDE);
-            let names =
-                includes.flat_map(|(_, names)| names).filter(|name| !findings.is_private(name));
-            let files: Vec<_> =
-                names.flat_map(|name| search.includes_for(name).unwrap_or_default()).collect();
-            files.into_iter().for_each(|(_, file)| walk.add_file(file));
-            findings.generated_words.iter().flatten().for_each(|word| walk.mention(word));
-        }
-        search.conclude(walk, roots, findings)
+impl FileNames {
+    fn of(code: &ReachableCode, finder: &FileFinder) -> Self {
+        Self::of_literals(code).unwrap_or_else(|| Self::of_expressions(code, finder))
     }
 
+    /// Most scenes only read files whose names are written out, which needs no analysis.
+    fn of_literals(code: &ReachableCode) -> Option<Self> {
+        let mut by_site = Vec::new();
+        for site in code.sites() {
+            if site.kind.writes() {
+                return None;
+            }
+            by_site.push(BTreeSet::from([Pattern::new(site.literal()?)]));
+        }
+        Some(Self { by_site, scratch: BTreeSet::new(), generated_words: Some(Vec::new()) })
+    }
+
+    fn of_expressions(code: &ReachableCode, finder: &FileFinder) -> Self {
+        let declarations = finder.options.all("declare");
+        let declared = declarations.filter_map(|setting| setting.value.split('=').next());
+        let mut values = StringValues::new(code, declared);
+
+        let scratch = scratch::scratch_names(code, &mut values);
+        let generated_words = scratch::generated_words(code, &mut values, &scratch);
+        let by_site = code.sites().map(|site| values.of(&site.name)).collect();
+        Self { by_site, scratch, generated_words }
+    }
+
+    fn is_scratch(&self, name: &Pattern) -> bool {
+        name.exact().is_some_and(|name| self.scratch.contains(name))
+    }
+}
+
+#[derive(Clone)]
+struct IncludedFile {
+    name: String,
+    outline: Arc<Outline>,
+}
+
+/// Lists the files that an `#include` may open, once for each name.
+struct IncludeLister<'a> {
+    finder: &'a FileFinder,
+    roots: &'a Roots,
+    listed: HashMap<Pattern, Option<Vec<IncludedFile>>>,
+}
+
+impl IncludeLister<'_> {
+    /// The file that `site` includes, if that is plain before any names have been worked out.
     fn literal_include(&mut self, site: &FileUse) -> Option<Arc<Outline>> {
-        // In a block that writes, the file may be a private one, and an old copy says nothing.
-        let name = site
-            .literal()
-            .filter(|name| site.kind == FileKind::INCLUDE && name.ends_with(".inc"))?;
-        self.includes_for(&Pattern::new(name))?.pop().map(|(_, file)| file)
+        // A file with another extension may be a scratch file, of which an old copy says nothing.
+        let name = site.literal()?;
+        if site.kind != FileKind::INCLUDE || !name.ends_with(".inc") {
+            return None;
+        }
+        let file = self.list(&Pattern::new(name))?.last()?;
+        Some(Arc::clone(&file.outline))
     }
 
-    fn includes_for(&mut self, name: &Pattern) -> Option<Vec<(String, Arc<Outline>)>> {
-        let finder = &self.finder;
-        let list = || {
-            let names = match name.exact() {
-                Some(exact) => vec![exact.to_owned()],
-                None if name.is_vague() => return None,
-                None => {
-                    let matching = finder.matching(FileKind::INCLUDE, name);
-                    let bytes: u64 = matching
-                        .iter()
-                        .filter_map(|(_, path)| path.metadata().ok())
-                        .map(|metadata| metadata.len())
-                        .sum();
-                    (bytes <= MOST_BYTES_AHEAD)
-                        .then(|| matching.into_iter().map(|(name, _)| name).collect())?
-                }
-            };
-            let with_outline = |name: String| {
-                let outline = finder.include(&name)?;
-                Some((name, self.stencils.get(&outline.file).cloned().unwrap_or(outline)))
-            };
-            Some(names.into_iter().filter_map(with_outline).collect())
-        };
-        self.includes.entry(name.clone()).or_insert_with(list).clone()
-    }
-
-    fn examine(&self, walk: &ReachableCode) -> Findings {
-        if walk.uses().all(|site| site.literal().is_some() && !site.kind.writes()) {
-            let names =
-                walk.uses().map(|site| site.literal().into_iter().map(Pattern::new).collect());
-            return Findings {
-                names: names.collect(),
-                generated_words: Some(Vec::new()),
-                ..Findings::default()
-            };
-        }
-        let declared = self
-            .finder
-            .options
-            .all("declare")
-            .filter_map(|setting| setting.value.split('=').next());
-        let mut values = Values::new(walk, declared);
-        let private = scratch::private_names(walk, &mut values);
-        Findings {
-            generated_words: scratch::generated_words(walk, &mut values, &private),
-            names: walk.uses().map(|site| values.of(&site.name)).collect(),
-            private,
-        }
-    }
-
-    fn conclude(
-        mut self,
-        walk: ReachableCode,
-        roots: Vec<Arc<Outline>>,
-        mut findings: Findings,
-    ) -> SceneDependencies {
-        let mut uses: IndexVec<ReferenceId, FileReference> = IndexVec::new();
-        let mut has_unseen_code = false;
-        let tested: BTreeSet<Pattern> = walk
-            .uses()
-            .zip(&findings.names)
-            .filter(|(site, _)| site.kind.purpose == Purpose::Test)
-            .flat_map(|(_, names)| names.clone())
-            .collect();
-        for (site, mut names) in walk.uses().zip(mem::take(&mut findings.names)) {
-            let private = names
-                .first()
-                .filter(|name| findings.is_private(name))
-                .map(|name| name.as_str().to_owned());
-            names.retain(|name| !name.as_str().is_empty() && private.is_none());
-            let mut includes = Vec::new();
-            for name in names.iter().filter(|_| site.kind == FileKind::INCLUDE) {
-                let files = self.includes_for(name);
-                // A file that the scene asks after first is only optional. Any other that kf cannot
-                // find is in a folder that only POV-Ray knows.
-                has_unseen_code |=
-                    files.as_ref().is_none_or(|files| files.is_empty() && !tested.contains(name));
-                includes.extend(files.into_iter().flatten().map(|(name, file)| (name, file.file)));
-            }
-            let access = private.map_or(NameResolution::Reported, NameResolution::Private);
-            uses.push(FileReference { site: site.clone(), names, access, includes });
-        }
-
-        let runs_own_code = findings.generated_words.as_ref().is_none_or(|words| !words.is_empty());
-        let trusts_variables = !(has_unseen_code || runs_own_code || walk.builds_words());
-        self.fix_names(&mut uses, trusts_variables);
-        let mut survey = SceneDependencies {
-            finder: self.finder,
-            stencils: self.stencils,
-            obstacle: findings
-                .generated_words
-                .is_none()
-                .then(|| "the scene writes code for itself, which may name any file".into()),
-            generated_words: findings.generated_words.unwrap_or_default(),
-            fixed: BTreeSet::new(),
-            by_keyword: HashMap::new(),
-            walk,
-            uses,
-            has_unseen_code,
-            roots,
-        };
-        survey.obstacle = survey.obstacle.take().or_else(|| survey.find_obstacle());
-        survey
-    }
-
-    /// A name need not be reported if it has one value, and kf finds its file, and no frame writes that.
-    fn fix_names(&self, uses: &mut IndexVec<ReferenceId, FileReference>, trusts_variables: bool) {
-        let writes = uses.iter().filter(|used| used.site.kind.writes());
-        let written: Vec<Pattern> =
-            writes.flat_map(|used| &used.names).filter(|name| !name.is_vague()).cloned().collect();
-        for used in uses.iter_mut().filter(|used| used.access == NameResolution::Reported) {
-            let kind = used.site.kind;
-            let is_certain =
-                used.names.len() <= 1 && (trusts_variables || used.site.literal().is_some());
-            let is_settled = |name: &Pattern| {
-                let is_found = |exact| {
-                    self.finder.locate(kind, exact).is_some() || kind.purpose == Purpose::Test
-                };
-                !kind.writes()
-                    && !written.iter().any(|written| may_name(kind, name, written))
-                    && name.exact().is_some_and(is_found)
-            };
-            if is_certain && used.names.iter().all(is_settled) {
-                used.access =
-                    NameResolution::Fixed(used.names.first().map(|name| name.as_str().to_owned()));
-            }
-        }
+    /// The files that `name` may lead to, or `None` if they cannot be listed.
+    fn list(&mut self, name: &Pattern) -> Option<&[IncludedFile]> {
+        let entry = self.listed.entry(name.clone());
+        entry.or_insert_with(|| read_includes(name, self.finder, self.roots)).as_deref()
     }
 }
 
-impl Findings {
-    fn is_private(&self, name: &Pattern) -> bool {
-        name.exact().is_some_and(|name| self.private.contains(name))
+fn read_includes(
+    pattern: &Pattern,
+    finder: &FileFinder,
+    roots: &Roots,
+) -> Option<Vec<IncludedFile>> {
+    let mut files = Vec::new();
+    for name in names_to_read(pattern, finder)? {
+        if let Some(outline) = roots.include(finder, &name) {
+            files.push(IncludedFile { name, outline });
+        }
     }
+    Some(files)
 }
 
-impl SceneDependencies {
-    fn find_obstacle(&self) -> Option<String> {
-        if self.mentions_any(&["now", "input_file_name"]) {
-            return Some(
-                "the scene uses `now` or `input_file_name`, which differ from run to run".into(),
-            );
-        }
-        let options = &self.finder.options;
-        if options.runs_command("pre") {
-            return Some("a shell command runs before the scene, and may change any file".into());
-        }
-        if options.is_on("radiosity_to_file") {
-            return Some("the options save the radiosity in a file".into());
-        }
-        let lacks_header = options.value("include_header").filter(|_| self.roots.len() == 1);
-        if let Some(header) = lacks_header {
-            return Some(format!("kf cannot find `{header}`"));
-        }
-        let unreportable = self.uses.iter().find(|used| {
-            !matches!(used.access, NameResolution::Fixed(_)) && !self.can_rewrite(used)
-        })?;
-        Some(format!(
-            "kf cannot tell which file the `{}` at {} names",
-            unreportable.site.kind.keyword,
-            self.place(unreportable.site.keyword)
-        ))
+/// The names that fit `pattern`, unless it is too vague or their files are too large to read.
+fn names_to_read(pattern: &Pattern, finder: &FileFinder) -> Option<Vec<String>> {
+    if let Some(exact) = pattern.exact() {
+        return Some(vec![exact.to_owned()]);
+    }
+    if pattern.is_vague() {
+        return None;
     }
 
-    /// Whether a name can be wrapped or replaced without changing what the scene does.
-    pub fn can_rewrite(&self, used: &FileReference) -> bool {
-        let Some(operand) = used.site.operand else { return false };
-        // POV-Ray keeps backslashes in a file's name, but not in a macro's argument.
-        let has_backslash =
-            operand.of(self.finder.sources().get(operand.file).bytes()).contains(&b'\\');
-        // A header runs before anything that kf can put in the scene.
-        let is_in_header = self
-            .roots
-            .get(1)
-            .is_some_and(|header| self.with_includers([operand.file]).contains(&header.file));
-        !has_backslash && !is_in_header
+    let files = finder.matching(FileKind::INCLUDE, pattern);
+    let sizes = files.iter().filter_map(|file| Some(file.path.metadata().ok()?.len()));
+    if sizes.sum::<u64>() > MOST_BYTES_AHEAD {
+        return None;
     }
+    Some(files.into_iter().map(|file| file.name).collect())
 }
