@@ -1,40 +1,39 @@
-//! Writes a page's changes to the script. The file on disk is the truth: nothing is written unless
-//! it is still the text that the page was shown, and the result loads.
+//! Carries out a page's edits. Nothing is written unless the script is still the one that the page
+//! was shown, and the result loads.
 
-use std::fs;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use super::curves::Selection;
-use super::{Shared, lock};
+use super::curves::TrackSelection;
+use super::history::{EditError, FileChange};
+use super::state::{Shared, lock};
 use crate::diagnostic::Severity;
-use crate::edit::{Editor, Splice};
-use crate::files::{decode, name_of, real_path, with_replaced, write_whole};
+use crate::edit::{EditResult, Editor, PartChange};
+use crate::files::{decode, real_path};
 use crate::frames::rounded_time;
 use crate::math::{Precision, Value};
 use crate::project::{CompiledScript, Loader};
-use crate::timeline::{Query, Sample};
-
-const MOST_UNDOS: usize = 200;
+use crate::source::Unsaved;
+use crate::timeline::{Query, Sample, Timeline};
 
 #[derive(Deserialize)]
 pub struct EditRequest {
+    /// The revision of the animation that the page has.
     revision: u64,
     #[serde(flatten)]
-    change: Change,
-    /// If given, nothing is written, and the answer has the track's lines as they would be.
-    trial: Option<Selection>,
+    action: EditAction,
+    /// If this is given, nothing is written, and the answer has the track's lines as they would be.
+    trial: Option<TrackSelection>,
 }
 
-/// Frames are output frames. A `part` is a part of the value, with its new number.
+/// What a page can ask for. Each `frame` is an output frame, and each `key` an index.
 #[derive(Deserialize)]
 #[serde(tag = "action", rename_all = "lowercase")]
-enum Change {
-    Move { track: String, key: usize, frame: Option<f64>, part: Option<(usize, f64)> },
-    Add { track: String, frame: f64, part: Option<(usize, f64)> },
+enum EditAction {
+    Move { track: String, key: usize, frame: Option<f64>, part: Option<PartChange> },
+    Add { track: String, frame: f64, part: Option<PartChange> },
     Delete { track: String, key: usize },
     Ease { track: String, key: usize, ease: Option<String> },
     Mark { name: String, frame: f64 },
@@ -42,158 +41,101 @@ enum Change {
     Redo,
 }
 
-pub enum Refusal {
-    /// The script has changed since the page saw it.
-    Conflict,
-    Other(String),
-}
-
-impl<T: Into<String>> From<T> for Refusal {
-    fn from(reason: T) -> Self {
-        Self::Other(reason.into())
-    }
-}
-
-struct Rewrite {
-    path: PathBuf,
-    before: Vec<u8>,
-    after: Vec<u8>,
-}
-
-#[derive(Default)]
-pub struct History {
-    done: Vec<Rewrite>,
-    undone: Vec<Rewrite>,
-}
-
-fn read(path: &Path) -> Result<Vec<u8>, Refusal> {
-    fs::read(path).map_err(|_| Refusal::Conflict)
-}
-
-impl Rewrite {
-    fn new(script: &CompiledScript, mut splices: Vec<Splice>) -> Result<Option<Self>, Refusal> {
-        let Some(source) = splices.first().map(|(span, _)| script.sources.get(span.file)) else {
-            return Ok(None);
-        };
-        if splices.iter().any(|(span, text)| span.file != source.id || !text.is_ascii()) {
-            return Err("this change is one to make by hand".into());
-        }
-        let before = read(&source.path)?;
-        if decode(before.clone()) != source.text().whole {
-            return Err(Refusal::Conflict);
-        }
-        // From the end, so that the earlier places stay true.
-        splices.sort_by_key(|(span, _)| std::cmp::Reverse(*span));
-        let after = splices.iter().fold(before.clone(), |bytes, (span, text)| {
-            with_replaced(&bytes, span.start..span.end, text)
-        });
-        Ok(Some(Self { path: source.path.clone(), before, after }))
-    }
-
-    /// Writes it, and gives the rewrite that undoes that.
-    fn write(&self) -> Result<Self, Refusal> {
-        let Self { path, before, after } = self;
-        if read(path)? != *before {
-            return Err(Refusal::Conflict);
-        }
-        if path.metadata().is_ok_and(|file| file.permissions().readonly()) {
-            return Err(format!("{} is read-only", name_of(path)).into());
-        }
-        write_whole(path, after)
-            .map_err(|cause| format!("cannot write {}: {cause}", name_of(path)))?;
-        Ok(Self { path: path.clone(), before: after.clone(), after: before.clone() })
-    }
-
-    fn compile(&self, shared: &Shared) -> Result<CompiledScript, Refusal> {
-        let mut loader = Loader::with(
-            [(real_path(&self.path), decode(self.after.clone()).into())].into(),
-            Arc::clone(&shared.models),
-        );
-        loader.script_of_scene(&shared.options.script, &shared.options.loading).ok_or_else(|| {
-            let error =
-                loader.report.messages().iter().find(|message| message.severity == Severity::Error);
-            error.map_or("the script would not load", |error| &error.title).into()
-        })
-    }
-}
-
-impl Change {
-    fn splices(&self, script: &CompiledScript) -> Result<Vec<Splice>, String> {
-        let (editor, timeline) = (Editor::new(script), &script.timeline);
-        let time_at = |frame: f64| rounded_time(timeline.timing.time_at(frame));
-        let keys_with = |track: &str, key: usize| {
-            let keys = editor.keys(track);
-            if key < keys.len() {
-                Ok(keys)
-            } else if keys.is_empty() {
-                Err(editor.origin(track))
-            } else {
-                Err("there is no such key".into())
+/// Carries out a request, and returns the answer for the page.
+pub fn apply(request: &EditRequest, shared: &Shared) -> Result<Json, EditError> {
+    // Holding this lock allows one edit at a time, from however many pages.
+    let mut history = lock(&shared.history);
+    match request.action {
+        EditAction::Undo => history.undo()?,
+        EditAction::Redo => history.redo()?,
+        _ => {
+            let script = script_at_revision(shared, request.revision)?;
+            let splices = request.action.splices(&script)?;
+            let Some(first) = splices.first() else { return Ok(json!({ "written": false })) };
+            let change = FileChange::new(&script.sources.get(first.span.file), splices)?;
+            let changed_script = compile_with(&change, shared)?;
+            if let Some(selection) = &request.trial {
+                return Ok(trial_answer(&request.action, selection, &changed_script));
             }
-        };
+            history.write(&change)?;
+        }
+    }
+    Ok(json!({ "written": true }))
+}
+
+fn script_at_revision(shared: &Shared, revision: u64) -> Result<Arc<CompiledScript>, EditError> {
+    let state = shared.state.borrow();
+    match &state.shown {
+        Some(shown) if state.revision == revision => Ok(Arc::clone(&shown.film.script)),
+        _ => Err(EditError::Conflict),
+    }
+}
+
+/// Compiles the script as it would be after `change`. Its first error, if any, is the refusal.
+fn compile_with(change: &FileChange, shared: &Shared) -> Result<CompiledScript, EditError> {
+    let unsaved = Unsaved::from([(real_path(&change.path), decode(change.after.clone()).into())]);
+    let mut loader = Loader::with(unsaved, Arc::clone(&shared.load_cache));
+    if let Some(script) = loader.script_of_scene(&shared.options.script, &shared.options.loading) {
+        return Ok(script);
+    }
+    let error = loader.report.messages().iter().find(|message| message.severity == Severity::Error);
+    let reason = error.map_or("the script would not load", |error| &error.title);
+    Err(EditError::Refused(reason.into()))
+}
+
+fn trial_answer(action: &EditAction, selection: &TrackSelection, script: &CompiledScript) -> Json {
+    match action {
+        EditAction::Move { track, .. } => {
+            json!({ "written": false, "lines": selection.lines(script, track) })
+        }
+        _ => json!({ "written": false }),
+    }
+}
+
+impl EditAction {
+    fn splices(&self, script: &CompiledScript) -> EditResult {
+        let editor = Editor::new(script);
+        let timeline = &script.timeline;
         match self {
             Self::Move { track, key, frame, part } => {
-                editor.move_key(&keys_with(track, *key)?[*key], frame.map(time_at), *part)
+                let time = frame.map(|frame| time_at(timeline, frame));
+                editor.track(track)?.move_key(*key, time, *part)
             }
-            Self::Delete { track, key } => editor.delete_key(&keys_with(track, *key)?, *key),
-            Self::Ease { track, key, ease } => {
-                editor.set_ease(&keys_with(track, *key)?, *key, ease.as_deref())
-            }
-            Self::Mark { name, frame } => editor.move_mark(name, time_at(*frame)),
             Self::Add { track, frame, part } => {
-                let (keys, probe) = (
-                    keys_with(track, 0)?,
-                    timeline.graph.probe(track).map_err(|error| error.to_string())?,
-                );
-                let mut sample = Sample::new(timeline);
-                sample.go_to(time_at(*frame), &timeline.steps_for([Query::Value(probe)]));
-                let shortened =
-                    |number: f64| Precision::DISPLAY.to_string(number).parse().unwrap_or(number);
-                let on_curve = sample.read(probe).map(shortened);
-                let value = Value::from_fn(on_curve.size(), |index| {
-                    part.filter(|(own, _)| *own == index)
-                        .map_or(on_curve.part(index), |(_, number)| number)
-                });
-                editor.add_key(&keys, time_at(*frame), value)
+                let keys = editor.track(track)?;
+                let time = time_at(timeline, *frame);
+                keys.add_key(time, value_of_new_key(timeline, track, time, *part)?)
             }
+            Self::Delete { track, key } => editor.track(track)?.delete_key(*key),
+            Self::Ease { track, key, ease } => editor.track(track)?.set_ease(*key, ease.as_deref()),
+            Self::Mark { name, frame } => editor.move_mark(name, time_at(timeline, *frame)),
             Self::Undo | Self::Redo => Ok(Vec::new()),
         }
     }
 }
 
-/// Writes the last of `from`, and moves what undoes that to `to`.
-fn step(from: &mut Vec<Rewrite>, to: &mut Vec<Rewrite>, verb: &str) -> Result<Json, Refusal> {
-    to.push(from.last().ok_or_else(|| format!("there is nothing to {verb}"))?.write()?);
-    from.pop();
-    Ok(json!({ "written": true }))
+fn time_at(timeline: &Timeline, frame: f64) -> f64 {
+    rounded_time(timeline.timing.time_at(frame))
 }
 
-pub fn apply(request: &EditRequest, shared: &Shared) -> Result<Json, Refusal> {
-    // One edit at a time, from however many pages.
-    let History { done, undone } = &mut *lock(&shared.history);
-    match request.change {
-        Change::Undo => return step(done, undone, "undo"),
-        Change::Redo => return step(undone, done, "redo"),
-        _ => {}
-    }
-    let shown = Some(shared.state.borrow())
-        .filter(|state| state.revision == request.revision)
-        .and_then(|state| state.shown.clone());
-    let script = Arc::clone(&shown.ok_or(Refusal::Conflict)?.film.script);
-    let Some(rewrite) = Rewrite::new(&script, request.change.splices(&script)?)? else {
-        return Ok(json!({ "written": false }));
-    };
-    let changed = rewrite.compile(shared)?;
-    match (&request.trial, &request.change) {
-        (Some(selection), Change::Move { track, .. }) => {
-            Ok(json!({ "written": false, "lines": selection.lines(&changed, track) }))
-        }
-        (Some(_), _) => Ok(json!({ "written": false })),
-        (None, _) => {
-            done.push(rewrite.write()?);
-            done.drain(..done.len().saturating_sub(MOST_UNDOS));
-            undone.clear();
-            Ok(json!({ "written": true }))
-        }
-    }
+/// The track's own value at `time`, as the page displays it, but for the `part` that the user set.
+fn value_of_new_key(
+    timeline: &Timeline,
+    track: &str,
+    time: f64,
+    part: Option<PartChange>,
+) -> Result<Value, String> {
+    let probe = timeline.graph.probe(track).map_err(|error| error.to_string())?;
+    let mut sample = Sample::new(timeline);
+    sample.go_to(time, &timeline.steps_for([Query::Value(probe)]));
+    let on_curve = sample.read(probe).map(as_displayed);
+
+    Ok(Value::from_fn(on_curve.size(), |index| match part {
+        Some(part) if part.index == index => part.number,
+        _ => on_curve.part(index),
+    }))
+}
+
+fn as_displayed(number: f64) -> f64 {
+    Precision::DISPLAY.to_string(number).parse().unwrap_or(number)
 }

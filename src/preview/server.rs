@@ -1,8 +1,9 @@
-//! The routes. No part of a request is ever used as a path.
+//! The preview's routes. No part of a request is ever used as a path.
 
 use std::net::TcpListener;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -13,180 +14,203 @@ use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 use serde_json::{Value, json};
 
-use super::curves::Selection;
-use super::editing::{self, EditRequest, Refusal};
+use super::access;
+use super::assets::ASSETS;
+use super::curves::TrackSelection;
+use super::editing::{self, EditRequest};
+use super::history::EditError;
 use super::playheads::Playhead;
 use super::sound::soundtrack;
+use super::state::{FrameState, Shared, lock};
 use super::view::{self, AnimationView};
-use super::{FrameState, Shared, access, lock};
 use crate::diagnostic::{Diagnostic, Report};
 use crate::frames::Frame;
 
-macro_rules! scripts {
-    ($($name:literal),+) => {
-        [$((concat!("/", $name, ".js"), "text/javascript; charset=utf-8", include_str!(concat!("page/", $name, ".js")))),+]
-    };
-}
-
-/// Each route, with its type and its text.
-type Asset = (&'static str, &'static str, &'static str);
-
-const PAGE: [Asset; 2] = [
-    ("/", "text/html; charset=utf-8", include_str!("page/index.html")),
-    ("/style.css", "text/css; charset=utf-8", include_str!("page/style.css")),
-];
-const SCRIPTS: &[Asset] = &scripts!(
-    "canvas", "curves", "eases", "handles", "main", "messages", "picture", "player", "server",
-    "skeleton", "sound", "timeline", "window"
-);
+/// A request for the state is answered after this long, even if nothing has changed.
 const LONGEST_WAIT: Duration = Duration::from_secs(20);
 
-type Context = State<Arc<Shared>>;
-type Answer<T> = Result<T, StatusCode>;
+type SharedState = State<Arc<Shared>>;
+type HttpResult<T> = Result<T, StatusCode>;
 
 /// Serves on a thread of its own, for as long as kf runs.
 pub fn spawn(listener: TcpListener, shared: Arc<Shared>) -> Result<()> {
-    let mut router = Router::new()
-        .route("/state/{seen}", get(state))
-        .route("/animation", get(animation))
-        .route("/eases", get(async || Json(view::eases())))
-        .route("/curves", post(curves))
-        .route(
-            "/moment/{frame}",
-            get(async |shared, frame| moment(shared, frame, Json(Selection::default())).await)
-                .post(moment),
-        )
-        .route("/image/{frame}", get(image))
-        .route("/sound", get(sound))
-        .route("/playhead", post(playhead))
-        .route(
-            "/playhead/{frame}",
-            post(async |shared, Path(frame)| {
-                playhead(shared, Json(Playhead { page: String::new(), frame, playing: false }))
-                    .await
-            }),
-        )
-        .route("/full/{frame}", post(full))
-        .route("/edit", post(edit));
-    for &(route, kind, text) in PAGE.iter().chain(SCRIPTS) {
-        router =
-            router.route(route, get(move || async move { ([(header::CONTENT_TYPE, kind)], text) }));
-    }
-    let router = router.layer(middleware::from_fn(access::guard)).with_state(shared);
-
+    let router = router(shared);
     listener.set_nonblocking(true)?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
-    std::thread::spawn(move || runtime.block_on(axum::serve(listener, router).into_future()));
+    thread::spawn(move || runtime.block_on(axum::serve(listener, router).into_future()));
     Ok(())
 }
 
-/// Does slow work where it holds up no other request.
-async fn aside<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Answer<T> {
+fn router(shared: Arc<Shared>) -> Router {
+    let mut router = Router::new()
+        .route("/state/{seen}", get(state))
+        .route("/animation", get(animation))
+        .route("/eases", get(eases))
+        .route("/curves", post(curves))
+        .route("/moment/{frame}", get(moment_of_all_tracks).post(moment))
+        .route("/image/{frame}", get(image))
+        .route("/sound", get(sound))
+        .route("/playhead", post(set_playhead))
+        .route("/playhead/{frame}", post(rest_on_frame))
+        .route("/full/{frame}", post(ask_for_full_quality))
+        .route("/edit", post(edit));
+    for asset in ASSETS {
+        let response = ([(header::CONTENT_TYPE, asset.content_type)], asset.text);
+        router = router.route(asset.route, get(response));
+    }
+    router.layer(middleware::from_fn(access::guard)).with_state(shared)
+}
+
+/// Does slow work on another thread, where it holds up no other request.
+async fn run_blocking<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> HttpResult<T> {
     tokio::task::spawn_blocking(work).await.map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)
 }
 
-fn shown(shared: &Shared) -> Answer<Arc<AnimationView>> {
+fn shown_animation(shared: &Shared) -> HttpResult<Arc<AnimationView>> {
     shared.state.borrow().shown.clone().ok_or(StatusCode::NOT_FOUND)
 }
 
 /// Answers as soon as the state differs from the version that the page has seen.
-async fn state(State(shared): Context, Path(seen): Path<u64>) -> Json<Value> {
+async fn state(State(shared): SharedState, Path(seen): Path<u64>) -> Json<Value> {
     let mut changes = shared.state.subscribe();
-    drop(tokio::time::timeout(LONGEST_WAIT, changes.wait_for(|state| state.version != seen)).await);
+    let change = changes.wait_for(|state| state.version != seen);
+    // The answer is the same whether the state changed or the time ran out.
+    drop(tokio::time::timeout(LONGEST_WAIT, change).await);
+
     let state = shared.state.borrow();
-    let letter = |frame: &FrameState| {
-        if frame.is_fresh {
-            'f'
-        } else if frame.image.is_some() {
-            's'
-        } else {
-            '-'
-        }
-    };
-    let those = |wanted: fn(&FrameState) -> bool| {
-        (1u32..)
-            .zip(&state.frames)
-            .filter(|(_, frame)| wanted(frame))
-            .map(|(number, _)| number)
-            .collect::<Vec<_>>()
-    };
+    let messages = [&state.load_messages[..], &state.render_messages, &state.sound_messages];
     Json(json!({
         "version": state.version,
         "revision": state.revision,
-        "messages": state.load_messages.iter().chain(&state.render_messages).chain(&state.sound_messages).collect::<Vec<_>>(),
-        "images": state.frames.iter().map(letter).collect::<String>(),
-        "failed": those(|frame| frame.has_failed),
-        "full": those(|frame| frame.is_full_quality),
+        "messages": messages.concat(),
+        "images": state.frames.iter().map(image_letter).collect::<String>(),
+        "failed": frame_numbers(&state.frames, |frame| frame.has_failed),
+        "full": frame_numbers(&state.frames, |frame| frame.is_full_quality),
         "rendering": state.is_rendering,
         "writable": shared.options.secret.is_some(),
     }))
 }
 
-async fn animation(State(shared): Context) -> Answer<Json<Value>> {
-    let shown = shown(&shared)?;
-    aside(move || Json(shown.overview().clone())).await
+/// Tells the page whether a frame's image is fresh, stale or missing.
+fn image_letter(frame: &FrameState) -> char {
+    if frame.is_fresh {
+        'f'
+    } else if frame.image.is_some() {
+        's'
+    } else {
+        '-'
+    }
 }
 
-async fn curves(State(shared): Context, Json(selection): Json<Selection>) -> Answer<Json<Value>> {
-    let shown = shown(&shared)?;
-    aside(move || Json(selection.curves(&shown.film.script))).await
+fn frame_numbers(frames: &[FrameState], is_wanted: fn(&FrameState) -> bool) -> Vec<u32> {
+    (1..).zip(frames).filter(|(_, frame)| is_wanted(frame)).map(|(number, _)| number).collect()
+}
+
+async fn animation(State(shared): SharedState) -> HttpResult<Json<Value>> {
+    let shown = shown_animation(&shared)?;
+    run_blocking(move || Json(shown.overview().clone())).await
+}
+
+async fn eases() -> Json<Value> {
+    Json(view::eases())
+}
+
+async fn curves(
+    State(shared): SharedState,
+    Json(selection): Json<TrackSelection>,
+) -> HttpResult<Json<Value>> {
+    let shown = shown_animation(&shared)?;
+    run_blocking(move || Json(selection.curves(&shown.film.script).into_json())).await
 }
 
 async fn moment(
-    State(shared): Context,
+    State(shared): SharedState,
     Path(frame): Path<u32>,
-    Json(selection): Json<Selection>,
-) -> Answer<Json<Value>> {
-    let shown =
-        Some(shown(&shared)?).filter(|shown| (1..=shown.film.timing().frames).contains(&frame));
-    shown.map(|shown| Json(shown.moment(Frame(frame), &selection))).ok_or(StatusCode::NOT_FOUND)
+    Json(selection): Json<TrackSelection>,
+) -> HttpResult<Json<Value>> {
+    let shown = shown_animation(&shared)?;
+    if !(1..=shown.film.timing().frames).contains(&frame) {
+        return Err(StatusCode::NOT_FOUND);
+    }
+    Ok(Json(shown.moment(Frame(frame), &selection)))
 }
 
-async fn image(State(shared): Context, Path(frame): Path<usize>) -> Answer<impl IntoResponse> {
-    let known =
-        shared.state.borrow().frames.get(frame.wrapping_sub(1)).cloned().unwrap_or_default();
-    let png = aside(move || known.image?.png().ok()).await?;
-    shared.has_lost_image.fetch_or(png.is_none() && known.is_fresh, Relaxed);
-    Ok(([(header::CONTENT_TYPE, "image/png")], png.ok_or(StatusCode::NOT_FOUND)?))
+async fn moment_of_all_tracks(shared: SharedState, frame: Path<u32>) -> HttpResult<Json<Value>> {
+    moment(shared, frame, Json(TrackSelection::default())).await
 }
 
-async fn sound(State(shared): Context) -> Answer<impl IntoResponse> {
-    let shown = shown(&shared)?;
-    let wav = aside(move || soundtrack(&shown.film)).await?;
-    let explain = |error: &anyhow::Error| {
-        let plain = || Diagnostic::from(error).into_warning("there is no sound").into();
-        error.downcast_ref::<Report>().cloned().unwrap_or_else(plain).texts(false)
+async fn image(
+    State(shared): SharedState,
+    Path(number): Path<usize>,
+) -> HttpResult<impl IntoResponse> {
+    let index = number.checked_sub(1).ok_or(StatusCode::NOT_FOUND)?;
+    let frame = shared.state.borrow().frames.get(index).cloned().unwrap_or_default();
+    let Some(png) = run_blocking(move || frame.image?.png().ok()).await? else {
+        if frame.is_fresh {
+            shared.has_lost_image.store(true, Relaxed);
+        }
+        return Err(StatusCode::NOT_FOUND);
     };
-    shared
-        .update(|state| state.sound_messages = wav.as_ref().err().map(explain).unwrap_or_default());
-    Ok(([(header::CONTENT_TYPE, "audio/wav")], wav.map_err(|_| StatusCode::NOT_FOUND)?))
+    Ok(([(header::CONTENT_TYPE, "image/png")], png))
 }
 
-async fn playhead(State(shared): Context, Json(playhead): Json<Playhead>) -> StatusCode {
+async fn sound(State(shared): SharedState) -> HttpResult<impl IntoResponse> {
+    let shown = shown_animation(&shared)?;
+    let wav = run_blocking(move || soundtrack(&shown.film)).await?;
+    let messages = match &wav {
+        Ok(_) => Vec::new(),
+        Err(error) => explain_missing_sound(error),
+    };
+    shared.update(|state| state.sound_messages = messages);
+
+    let wav = wav.map_err(|_| StatusCode::NOT_FOUND)?;
+    Ok(([(header::CONTENT_TYPE, "audio/wav")], wav))
+}
+
+fn explain_missing_sound(error: &anyhow::Error) -> Vec<String> {
+    match error.downcast_ref::<Report>() {
+        Some(report) => report.texts(false),
+        None => {
+            Report::from(Diagnostic::from(error).into_warning("there is no sound")).texts(false)
+        }
+    }
+}
+
+async fn set_playhead(State(shared): SharedState, Json(playhead): Json<Playhead>) -> StatusCode {
     lock(&shared.playheads).set(playhead);
     StatusCode::NO_CONTENT
 }
 
-async fn full(State(shared): Context, Path(frame): Path<u32>) -> StatusCode {
+/// Sets the playhead of a client that does not name itself.
+async fn rest_on_frame(shared: SharedState, Path(frame): Path<u32>) -> StatusCode {
+    set_playhead(shared, Json(Playhead { page: String::new(), frame, playing: false })).await
+}
+
+async fn ask_for_full_quality(State(shared): SharedState, Path(frame): Path<u32>) -> StatusCode {
     *lock(&shared.wanted_in_full) = Some(Frame(frame));
     StatusCode::NO_CONTENT
 }
 
 async fn edit(
-    State(shared): Context,
+    State(shared): SharedState,
     headers: HeaderMap,
     Json(request): Json<EditRequest>,
-) -> Answer<(StatusCode, Json<Value>)> {
-    let refusal = |status: StatusCode, reason: &str| (status, Json(json!({ "refused": reason })));
+) -> HttpResult<(StatusCode, Json<Value>)> {
     if let Err(reason) = access::check_writer(&headers, shared.options.secret.as_deref()) {
         return Ok(refusal(StatusCode::FORBIDDEN, reason));
     }
-    Ok(match aside(move || editing::apply(&request, &shared)).await? {
+    Ok(match run_blocking(move || editing::apply(&request, &shared)).await? {
         Ok(answer) => (StatusCode::OK, Json(answer)),
-        Err(Refusal::Conflict) => {
+        Err(EditError::Conflict) => {
             refusal(StatusCode::CONFLICT, "the script has been changed elsewhere")
         }
-        Err(Refusal::Other(reason)) => refusal(StatusCode::UNPROCESSABLE_ENTITY, &reason),
+        Err(EditError::Refused(reason)) => refusal(StatusCode::UNPROCESSABLE_ENTITY, &reason),
     })
+}
+
+fn refusal(status: StatusCode, reason: &str) -> (StatusCode, Json<Value>) {
+    (status, Json(json!({ "refused": reason })))
 }

@@ -1,6 +1,6 @@
 //! The sound that the page plays.
 
-use std::fs;
+use std::{env, fs};
 
 use anyhow::Result;
 
@@ -11,8 +11,9 @@ use crate::render::{find_program, sound};
 
 /// The whole film's sound, as a WAV file.
 pub fn soundtrack(film: &Film) -> Result<Vec<u8>> {
-    let (ffmpeg, scratch) =
-        (find_program("ffmpeg", None)?, Staging::new(&std::env::temp_dir(), "kf-sound-")?);
-    sound::mix(film, &film.timing().all_frames().collect::<Vec<Frame>>(), &ffmpeg, scratch.path())?;
+    let ffmpeg = find_program("ffmpeg", None)?;
+    let scratch = Staging::new(&env::temp_dir(), "kf-sound-")?;
+    let frames: Vec<Frame> = film.timing().all_frames().collect();
+    sound::mix(film, &frames, &ffmpeg, scratch.path())?;
     Ok(fs::read(scratch.path().join(sound::SOUNDTRACK))?)
 }

@@ -4,109 +4,153 @@ use std::sync::{Arc, OnceLock};
 
 use serde_json::{Value as Json, json};
 
-use super::curves::Selection;
-use super::skeleton::Skeletons;
-use crate::curve::{Ease, builtin_eases};
+use super::curves::{SelectedCurves, TrackSelection};
+use super::framing::framing;
+use super::skeleton::StickFigures;
+use crate::curve::builtin_eases;
 use crate::edit::Editor;
-use crate::frames::Frame;
-use crate::project::Film;
+use crate::frames::{Frame, Timing};
+use crate::project::{CompiledScript, Film};
 use crate::render::sound;
+use crate::script::Script;
 use crate::source::Span;
 
 const MOST_MARKS: usize = 100;
-const MOST_SPELLS: usize = 500;
+const MOST_BARS: usize = 500;
+/// How many straight pieces the picture of an ease has.
+const EASE_STEPS: u32 = 60;
 
+/// One revision of the animation, ready to answer the page's requests.
 pub struct AnimationView {
     pub film: Arc<Film>,
-    skeletons: Skeletons,
+    figures: StickFigures,
     overview: OnceLock<Json>,
+}
+
+impl AnimationView {
+    pub fn new(film: Arc<Film>) -> Self {
+        let figures = StickFigures::new(&film.script.timeline);
+        Self { film, figures, overview: OnceLock::new() }
+    }
+
+    /// The length, the curves, the marks, what plays when, and the framing of the figures.
+    pub fn overview(&self) -> &Json {
+        self.overview.get_or_init(|| self.make_overview())
+    }
+
+    fn make_overview(&self) -> Json {
+        let script = &self.film.script;
+        let timing = self.film.timing();
+        let SelectedCurves { curves, left_out } = TrackSelection::default().curves(script);
+        let marks = Editor::new(script).marks();
+        let mark_locks: Vec<_> = marks.into_iter().take(MOST_MARKS).map(|mark| mark.lock).collect();
+        let own_eases: Vec<_> = script.written.eases().map(|line| &line.name.value).collect();
+        let bars: Vec<Json> = bars(&self.film)
+            .iter()
+            .take(MOST_BARS)
+            .map(|bar| bar.to_json(&script.timeline.timing))
+            .collect();
+        json!({
+            "name": script.source.path.display().to_string(),
+            "frames": timing.frames,
+            "fps": timing.fps,
+            "curves": curves,
+            "left_out": left_out,
+            "marks": script.timeline.marks(),
+            "mark_locks": mark_locks,
+            "own_eases": own_eases,
+            "spells": bars,
+            "sound": sound_version(&self.film),
+            "stage": framing(&self.figures, &script.timeline),
+        })
+    }
+
+    /// The values and the bones on one frame. `figures` says how many of the bones each figure has.
+    pub fn moment(&self, frame: Frame, selection: &TrackSelection) -> Json {
+        let figures = self.figures.at(&self.film.script.timeline, frame);
+        let sticks = figures.iter().flatten();
+        let bones: Vec<_> =
+            sticks.map(|stick| stick.points().map(|point| point.to_array())).collect();
+        json!({
+            "values": selection.values(&self.film.script, frame),
+            "bones": bones,
+            "figures": figures.iter().map(Vec::len).collect::<Vec<_>>(),
+        })
+    }
 }
 
 /// Each built-in ease as it is written, with points along it.
 pub fn eases() -> Json {
-    let drawn = |(name, ease): (String, Ease)| {
-        json!([name, (0..=60).map(|step| ease.at(f64::from(step) / 60.0)).collect::<Vec<_>>()])
-    };
-    builtin_eases().iter().map(|entry| drawn(entry.example())).collect()
+    let mut eases = Vec::new();
+    for entry in builtin_eases() {
+        let (name, ease) = entry.example();
+        let points: Vec<f64> =
+            (0..=EASE_STEPS).map(|step| ease.at(f64::from(step) / f64::from(EASE_STEPS))).collect();
+        eases.push(json!([name, points]));
+    }
+    Json::Array(eases)
 }
 
-impl AnimationView {
-    pub fn new(film: Film) -> Self {
-        Self {
-            skeletons: Skeletons::new(&film.script.timeline),
-            film: Arc::new(film),
-            overview: OnceLock::new(),
-        }
-    }
+/// A text that changes whenever the film's sound does, if the film has any.
+fn sound_version(film: &Film) -> Option<String> {
+    if sound::has_sound(film) { Some(sound::version_of(film).to_string()) } else { None }
+}
 
-    /// The length, the curves, the marks, what plays when, and the framing of the skeleton.
-    pub fn overview(&self) -> &Json {
-        self.overview.get_or_init(|| {
-            let (film, script, timing) = (&self.film, &self.film.script, self.film.timing());
-            let marks = Editor::new(script).marks().into_iter().take(MOST_MARKS);
-            let mut curves = Selection::default().curves(script);
-            json!({
-                "name": script.source.path.display().to_string(),
-                "frames": timing.frames,
-                "fps": timing.fps,
-                "curves": curves["curves"].take(),
-                "left_out": curves["left_out"],
-                "marks": script.timeline.marks(),
-                "mark_locks": marks.map(|mark| mark.lock).collect::<Vec<_>>(),
-                "own_eases": script.written.eases().map(|line| &line.name.value).collect::<Vec<_>>(),
-                "spells": self.spells(),
-                "sound": sound::has_sound(film).then(|| sound::version_of(film).to_string()),
-                "stage": self.skeletons.stage(&script.timeline),
-            })
-        })
-    }
+/// A shot, a title or a clip, which the page draws as a bar along its timeline.
+struct TimelineBar {
+    kind: &'static str,
+    name: String,
+    start: f64,
+    /// The first time after the bar.
+    end: f64,
+}
 
-    /// Each shot, title and clip: its kind, its name, its first frame, and the first frame after it.
-    fn spells(&self) -> Vec<Json> {
-        let (script, timeline) = (&self.film.script, &self.film.script.timeline);
-        let shots =
-            self.film.shots().map(|(shot, _)| ("shot", shot.name.clone(), [shot.start, shot.end]));
-        let titles = timeline
-            .graph
-            .titles
-            .iter()
-            .map(|title| ("title", timeline.first_words_of(title), [title.from, title.until]));
-        let mut recordings = script.written.motions().map(|line| line.name.value.clone());
-        let mut name_of = |span: Option<Span>| {
-            let is_here = |name: Span| {
-                span.is_some_and(|span| {
-                    span.file == name.file && (span.start..span.end).contains(&name.start)
-                })
-            };
-            let line = script.written.plays().find(|line| {
-                line.clip.iter().chain(&line.file).any(|name| is_here(name.span))
-                    || is_here(line.figure.span)
-            });
-            line.and_then(|line| line.clip.as_ref().or(line.file.as_ref()))
-                .map(|name| name.value.clone())
-                .or_else(|| recordings.next())
-        };
-        let clips = timeline
-            .clip_times()
-            .into_iter()
-            .map(|(span, times)| ("clip", name_of(span).unwrap_or_default(), times));
-        let frame_at =
-            |time: f64| timeline.timing.frame_at(time).min(f64::from(timeline.timing.frames) + 1.0);
-        shots
-            .chain(titles)
-            .chain(clips)
-            .take(MOST_SPELLS)
-            .map(|(kind, name, [from, until])| json!([kind, name, frame_at(from), frame_at(until)]))
-            .collect()
+impl TimelineBar {
+    fn to_json(&self, timing: &Timing) -> Json {
+        let past_the_end = f64::from(timing.frames) + 1.0;
+        let start = timing.frame_at(self.start).min(past_the_end);
+        let end = timing.frame_at(self.end).min(past_the_end);
+        json!([self.kind, self.name, start, end])
     }
+}
 
-    /// The values and the bones at one frame. `figures` says how many of the bones each figure has.
-    pub fn moment(&self, frame: Frame, selection: &Selection) -> Json {
-        let figures = self.skeletons.at(&self.film.script.timeline, frame);
-        json!({
-            "values": selection.values(&self.film.script, frame),
-            "bones": figures.iter().flatten().map(|stick| stick.map(|point| point.to_array())).collect::<Vec<_>>(),
-            "figures": figures.iter().map(Vec::len).collect::<Vec<_>>(),
-        })
+fn bars(film: &Film) -> Vec<TimelineBar> {
+    let timeline = &film.script.timeline;
+    let mut bars = Vec::new();
+    for (shot, _) in film.shots() {
+        let name = shot.name.clone();
+        bars.push(TimelineBar { kind: "shot", name, start: shot.start, end: shot.end });
     }
+    for title in &timeline.graph.titles {
+        let name = timeline.first_words_of(title);
+        bars.push(TimelineBar { kind: "title", name, start: title.from, end: title.until });
+    }
+    bars.extend(clip_bars(&film.script));
+    bars
+}
+
+fn clip_bars(script: &CompiledScript) -> Vec<TimelineBar> {
+    // A clip that no PLAY line names is a recording, and those come in the order of their lines.
+    let mut recordings = script.written.motions().map(|line| line.name.value.clone());
+    let mut bars = Vec::new();
+    for (span, [start, end]) in script.timeline.clip_times().into_iter().take(MOST_BARS) {
+        let played = span.and_then(|span| played_clip_name(&script.written, span));
+        let name = played.or_else(|| recordings.next()).unwrap_or_default();
+        bars.push(TimelineBar { kind: "clip", name, start, end });
+    }
+    bars
+}
+
+/// The name of the clip, or else of the file, on the PLAY line that `span` is part of.
+fn played_clip_name(script: &Script, span: Span) -> Option<String> {
+    let line = script.plays().find(|line| {
+        let names = [Some(&line.figure), line.clip.as_ref(), line.file.as_ref()];
+        names.into_iter().flatten().any(|name| starts_within(name.span, span))
+    })?;
+    let name = line.clip.as_ref().or(line.file.as_ref())?;
+    Some(name.value.clone())
+}
+
+fn starts_within(inner: Span, outer: Span) -> bool {
+    inner.file == outer.file && (outer.start..outer.end).contains(&inner.start)
 }

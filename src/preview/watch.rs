@@ -9,9 +9,11 @@ use crate::files::Revisions;
 
 const INTERVAL: Duration = Duration::from_millis(25);
 
+/// Polls a growing set of files.
 pub struct FileWatcher {
     files: Revisions,
     next_look: Instant,
+    /// Whether the last look found a change, which is not yet reported.
     is_unsettled: bool,
 }
 
@@ -20,17 +22,19 @@ impl FileWatcher {
         Self { files: Revisions::default(), next_look: Instant::now(), is_unsettled: false }
     }
 
-    /// A file that is watched already keeps its revision, so a save during loading is not lost.
+    /// Watches more files. One that is watched already keeps its revision, so that a save during
+    /// loading is not lost.
     pub fn add(&mut self, files: Revisions) {
         self.files.merge(files);
     }
 
-    /// Counts as a change of a file.
+    /// Acts as if a file had just changed.
     pub fn mark_changed(&mut self) {
         self.is_unsettled = true;
     }
 
-    /// True once a change has been followed by a quiet moment: editors save in several steps.
+    /// Whether a change has been followed by a quiet moment. Editors save in several steps, and
+    /// only the last is worth loading.
     pub fn has_changed(&mut self) -> bool {
         if Instant::now() < self.next_look {
             return false;
@@ -39,6 +43,9 @@ impl FileWatcher {
         let changed = self.files.refresh();
         // Thousands of files must not keep a core busy.
         self.next_look = started + INTERVAL.max(10 * started.elapsed());
-        std::mem::replace(&mut self.is_unsettled, changed) && !changed
+
+        let has_settled = self.is_unsettled && !changed;
+        self.is_unsettled = changed;
+        has_settled
     }
 }

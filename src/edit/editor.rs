@@ -1,0 +1,104 @@
+//! A compiled script's keys and marks, and where each comes from.
+
+use super::key::Key;
+use super::key_reader::KeyReader;
+use super::locks::{Locks, ensure_unlocked};
+use super::text::ScriptText;
+use super::track::{EditResult, TrackEditor};
+use crate::project::CompiledScript;
+use crate::script::{ConstantLine, TrackLine};
+use crate::source::Span;
+use crate::timeline::Track;
+
+const SET_OPTION: &str = "it comes from `--set`";
+
+/// Lists a script's keys and marks, and works out changes to them.
+pub struct Editor<'a> {
+    script: &'a CompiledScript,
+    text: ScriptText<'a>,
+    locks: Locks<'a>,
+}
+
+pub struct EditableMark<'a> {
+    pub name: &'a str,
+    /// Why the mark cannot be moved.
+    pub lock: Option<String>,
+    time_span: Span,
+}
+
+impl<'a> Editor<'a> {
+    pub fn new(script: &'a CompiledScript) -> Self {
+        let text = ScriptText { sources: &script.sources, timing: &script.timeline.timing };
+        Self { script, text, locks: Locks::new(&script.written, text) }
+    }
+
+    fn find_track(&self, name: &str) -> Option<&'a Track> {
+        self.script.timeline.graph.tracks.iter().find(|track| track.name == name)
+    }
+
+    /// A track's keys in order of time. There are none unless its curve is made from keys.
+    pub fn keys(&self, name: &str) -> Vec<Key<'a>> {
+        let Some(track) = self.find_track(name) else { return Vec::new() };
+        let reader =
+            KeyReader { script: &self.script.written, text: self.text, locks: &self.locks };
+        reader.keys_of(track)
+    }
+
+    /// The editor of a track's keys. If it has none, the error says where it comes from instead.
+    pub fn track(&self, name: &str) -> Result<TrackEditor<'_>, String> {
+        let keys = self.keys(name);
+        if keys.is_empty() {
+            return Err(self.origin(name));
+        }
+        Ok(TrackEditor { script: &self.script.written, text: self.text, locks: &self.locks, keys })
+    }
+
+    /// Where a track with no keys to edit comes from, as a phrase for the user.
+    pub fn origin(&self, name: &str) -> String {
+        let Some(track) = self.find_track(name).filter(|track| track.span != Span::default())
+        else {
+            return "it comes from the skeleton".into();
+        };
+        let origin = match self.script.written.tracks().find(|line| line.name().value == name) {
+            Some(TrackLine::Formula(_)) => "an expression".into(),
+            Some(_) => return SET_OPTION.into(),
+            None => match self.data_file_on_line_of(track.span) {
+                Some(file) => format!("the data file `{file}`"),
+                None => "another line".into(),
+            },
+        };
+        format!("it comes from {origin}, at {}", self.text.location(track.span))
+    }
+
+    fn data_file_on_line_of(&self, span: Span) -> Option<&str> {
+        let mut tables = self.script.written.tables();
+        let table = tables.find(|table| self.text.line(table.name.span) == self.text.line(span))?;
+        Some(&table.file.value)
+    }
+
+    pub fn marks(&self) -> Vec<EditableMark<'a>> {
+        let lines = self.script.written.constant_lines().filter(|line| line.is_mark);
+        lines
+            .map(|line| EditableMark {
+                name: &line.name.value,
+                lock: self.mark_lock(line),
+                time_span: line.span,
+            })
+            .collect()
+    }
+
+    fn mark_lock(&self, line: &ConstantLine) -> Option<String> {
+        let time_in_force = self.script.written.constants.value(&line.name.value);
+        if time_in_force.is_some_and(|time| time != line.value) {
+            return Some(SET_OPTION.into());
+        }
+        self.locks.on_line(line.name.span).or_else(|| self.locks.on_time(line.span))
+    }
+
+    pub fn move_mark(&self, name: &str, time: f64) -> EditResult {
+        let marks = self.marks();
+        let mark = marks.iter().find(|mark| mark.name == name).ok_or("there is no such mark")?;
+        ensure_unlocked(mark.lock.as_deref())?;
+        Ok(vec![self.text.replace_time(mark.time_span, time)])
+    }
+}

@@ -1,0 +1,109 @@
+//! One key of a track, with the places where it is written.
+
+use crate::math::Value;
+use crate::script::{Group, PathLine, WrittenKey};
+use crate::source::Span;
+
+/// A key as the user sees it. Where two ranges meet on one value, they share a key.
+pub struct Key<'a> {
+    pub time: f64,
+    pub value: Value,
+    /// The ease of the stretch that starts at this key, as it is written.
+    pub ease: Option<String>,
+    /// Why the time cannot be changed.
+    pub time_lock: Option<String>,
+    /// Why the value cannot be changed.
+    pub value_lock: Option<String>,
+    /// Why nothing can be added to the key's line, or taken from it.
+    pub(super) line_lock: Option<String>,
+    pub(super) syntax: KeySyntax<'a>,
+    /// Where the time is written: in two places, if two ranges share the key.
+    pub(super) time_spans: Vec<Span>,
+    /// Where the value is written, likewise.
+    pub(super) value_spans: Vec<Span>,
+}
+
+/// The way that a key is written.
+#[derive(Clone, Copy)]
+pub(super) enum KeySyntax<'a> {
+    Pair(KeyPair),
+    RangeStart(&'a Group),
+    RangeEnd(&'a Group),
+    /// The end of one range, from which the next carries straight on.
+    BetweenRanges {
+        before: &'a Group,
+        after: &'a Group,
+    },
+    /// On a closed path, the last key's `index` is one past the last point's.
+    PathPoint {
+        path: &'a PathLine,
+        index: usize,
+    },
+}
+
+/// A `time=value` or a `time=pose`, and the ease after it.
+#[derive(Clone, Copy)]
+pub(super) struct KeyPair {
+    pub time: Span,
+    pub value: Span,
+    pub ease: Option<Span>,
+    pub is_pose: bool,
+}
+
+impl Key<'_> {
+    /// Merges `next` into this key if it starts a range just where this key ends one, in the same
+    /// file. Returns whether it did.
+    pub(super) fn merge_with(&mut self, next: &mut Self) -> bool {
+        let (KeySyntax::RangeEnd(before), KeySyntax::RangeStart(after)) =
+            (self.syntax, next.syntax)
+        else {
+            return false;
+        };
+        let is_same_key = self.time == next.time
+            && self.value == next.value
+            && self.time_spans[0].file == next.time_spans[0].file;
+        if !is_same_key {
+            return false;
+        }
+
+        self.syntax = KeySyntax::BetweenRanges { before, after };
+        self.ease = next.ease.take();
+        self.time_spans.append(&mut next.time_spans);
+        self.value_spans.append(&mut next.value_spans);
+        self.time_lock = self.time_lock.take().or(next.time_lock.take());
+        self.value_lock = self.value_lock.take().or(next.value_lock.take());
+        self.line_lock = self.line_lock.take().or(next.line_lock.take());
+        true
+    }
+}
+
+impl KeySyntax<'_> {
+    /// Where the ease of the stretch that starts at this key is written.
+    pub fn ease(self) -> Option<Span> {
+        match self {
+            Self::Pair(pair) => pair.ease,
+            Self::RangeStart(range) | Self::BetweenRanges { after: range, .. } => {
+                Some(range.ease.as_ref()?.span)
+            }
+            Self::RangeEnd(_) => None,
+            Self::PathPoint { path, .. } => Some(path.ease.as_ref()?.span),
+        }
+    }
+}
+
+impl KeyPair {
+    pub fn of_value(key: &WrittenKey<Value>) -> Self {
+        let ease = key.ease.as_ref().map(|ease| ease.span);
+        Self { time: key.time.span, value: key.value.span, ease, is_pose: false }
+    }
+
+    pub fn of_pose(key: &WrittenKey<String>) -> Self {
+        let ease = key.ease.as_ref().map(|ease| ease.span);
+        Self { time: key.time.span, value: key.value.span, ease, is_pose: true }
+    }
+
+    /// The whole pair, with its ease.
+    pub fn span(self) -> Span {
+        self.time.to(self.ease.unwrap_or(self.value))
+    }
+}

@@ -1,0 +1,198 @@
+//! Gathers a track's keys from its KEYS, range, PATH and POSEKEYS lines.
+
+use super::key::{Key, KeyPair, KeySyntax};
+use super::locks::Locks;
+use super::text::ScriptText;
+use crate::curve::{Curve, Shape};
+use crate::math::Value;
+use crate::script::{Group, Name, PathLine, Script, Time, TrackLine, WrittenKey};
+use crate::source::{Span, Spanned};
+use crate::timeline::{Origin, Track};
+
+/// Why only the two ends of a path have times of their own.
+const STEADY_SPEED: &str = "a path keeps a steady speed between its ends";
+
+pub struct KeyReader<'a, 'l> {
+    pub script: &'a Script,
+    pub text: ScriptText<'a>,
+    pub locks: &'l Locks<'a>,
+}
+
+/// The times at which a range or a path starts and ends.
+struct Ends {
+    start: Spanned<f64>,
+    end: Spanned<f64>,
+}
+
+impl<'a> KeyReader<'a, '_> {
+    /// The keys of `track` in order of time. There are none unless its curve is made from keys.
+    pub fn keys_of(&self, track: &Track) -> Vec<Key<'a>> {
+        let Some(curve) = track.curve().filter(|curve| !curve.key_times().is_empty()) else {
+            return Vec::new();
+        };
+
+        let mut keys = Vec::new();
+        let mut ranges = Vec::new();
+        let mut paths = Vec::new();
+        for line in self.script.tracks().filter(|line| line.name().value == track.name) {
+            match line {
+                TrackLine::Keys(line) => {
+                    keys.extend(line.keys.iter().map(|key| self.value_key(&line.name, key)));
+                }
+                TrackLine::Ranges(line) => {
+                    ranges.extend(line.groups.iter().map(|range| (&line.name, range)));
+                }
+                TrackLine::Path(line) => paths.push(&**line),
+                _ => {}
+            }
+        }
+        keys.extend(self.range_keys(ranges));
+        keys.extend(self.path_keys(paths, curve));
+        if track.origin == Origin::Posed {
+            keys.extend(self.pose_keys(track, curve));
+        }
+
+        // The sort is stable, so the end of one range stays just before the start of the next.
+        keys.sort_by(|one, other| one.time.total_cmp(&other.time));
+        keys.dedup_by(|later, earlier| earlier.merge_with(later));
+        keys
+    }
+
+    fn value_key(&self, name: &Name, key: &WrittenKey<Value>) -> Key<'a> {
+        self.key(name, self.resolve(key.time), key.value, KeySyntax::Pair(KeyPair::of_value(key)))
+    }
+
+    /// Both ends of each range. Each range comes with the name on its line.
+    fn range_keys(&self, mut ranges: Vec<(&Name, &'a Group)>) -> Vec<Key<'a>> {
+        ranges.sort_by(|(_, one), (_, other)| self.range_ends(one).order(&self.range_ends(other)));
+        let mut keys = Vec::new();
+        for (name, range) in ranges {
+            let Ends { start, end } = self.range_ends(range);
+            let [from, to] = range.values;
+            keys.push(self.key(name, start, from, KeySyntax::RangeStart(range)));
+            keys.push(self.key(name, end, to, KeySyntax::RangeEnd(range)));
+        }
+        keys
+    }
+
+    fn path_keys(&self, mut paths: Vec<&'a PathLine>, curve: &Curve) -> Vec<Key<'a>> {
+        let Shape::Path(route) = &curve.shape else { return Vec::new() };
+        // The route has its paths in this same order.
+        paths.sort_by(|one, other| self.path_ends(one).order(&self.path_ends(other)));
+        let mut keys = Vec::new();
+        for (path, point_times) in paths.into_iter().zip(route.point_times()) {
+            keys.extend(self.point_keys(path, &point_times));
+        }
+        keys
+    }
+
+    fn point_keys(&self, path: &'a PathLine, point_times: &[f64]) -> Vec<Key<'a>> {
+        let count = path.points.len();
+        let returns_to_start = path.closed && path.points[0].value != path.points[count - 1].value;
+        let last = if returns_to_start { count } else { count - 1 };
+        let Ends { start, end } = self.path_ends(path);
+
+        let mut keys = Vec::new();
+        for index in 0..=last {
+            let time = match index {
+                0 => start,
+                _ if index == last => end,
+                _ => start.span.holding(point_times[index]),
+            };
+            let syntax = KeySyntax::PathPoint { path, index };
+            let mut key = self.key(&path.name, time, path.points[index % count], syntax);
+            if index != 0 && index != last {
+                key.time_lock = key.line_lock.clone().or(Some(STEADY_SPEED.into()));
+            }
+            keys.push(key);
+        }
+        keys
+    }
+
+    /// The keys of a posed track. Each has its time on a POSEKEYS line, and its value on a POSE line.
+    fn pose_keys(&self, track: &Track, curve: &Curve) -> Vec<Key<'a>> {
+        let Some(first_line) = self.script.pose_keys().find(|line| line.name.span == track.span)
+        else {
+            return Vec::new();
+        };
+        let mut keys = Vec::new();
+        for line in self.script.pose_keys().filter(|line| line.name.value == first_line.name.value)
+        {
+            keys.extend(line.keys.iter().map(|key| self.pose_key(&line.name, key, track, curve)));
+        }
+        keys
+    }
+
+    fn pose_key(
+        &self,
+        name: &Name,
+        written: &WrittenKey<String>,
+        track: &Track,
+        curve: &Curve,
+    ) -> Key<'a> {
+        let time = self.resolve(written.time);
+        let syntax = KeySyntax::Pair(KeyPair::of_pose(written));
+        let pose = &written.value.value;
+
+        for line in self.script.poses().filter(|line| line.name.value == *pose) {
+            let mut channels = line.channels.iter();
+            if let Some((_, value)) = channels.find(|(channel, _)| channel.value == track.name) {
+                let value_lock = self.locks.on_value(line.name.span, value.span);
+                return Key { value_lock, ..self.key(name, time, *value, syntax) };
+            }
+        }
+
+        let value = written.value.span.holding(curve.at(time.value));
+        let value_lock = Some(format!("the pose `{pose}` does not set it"));
+        Key { value_lock, ..self.key(name, time, value, syntax) }
+    }
+
+    /// A key on the line with this `name`.
+    fn key(
+        &self,
+        name: &Name,
+        time: Spanned<f64>,
+        value: Spanned<Value>,
+        syntax: KeySyntax<'a>,
+    ) -> Key<'a> {
+        let line_lock = self.locks.on_line(name.span);
+        Key {
+            time: time.value,
+            value: value.value,
+            ease: syntax.ease().map(|span| self.text.at(span)),
+            time_lock: line_lock.clone().or_else(|| self.locks.on_time(time.span)),
+            value_lock: self.locks.on_value(name.span, value.span),
+            line_lock,
+            syntax,
+            time_spans: vec![time.span],
+            value_spans: vec![value.span],
+        }
+    }
+
+    fn range_ends(&self, range: &Group) -> Ends {
+        self.ends(range.times.value, range.time_spans)
+    }
+
+    fn path_ends(&self, path: &PathLine) -> Ends {
+        self.ends(path.times.value, path.time_spans)
+    }
+
+    fn ends(&self, [start, end]: [Time; 2], [start_span, end_span]: [Span; 2]) -> Ends {
+        Ends {
+            start: self.resolve(start_span.holding(start)),
+            end: self.resolve(end_span.holding(end)),
+        }
+    }
+
+    /// A written time as a frame number at the script's own rate.
+    fn resolve(&self, time: Spanned<Time>) -> Spanned<f64> {
+        time.span.holding(time.value.frame(self.text.timing))
+    }
+}
+
+impl Ends {
+    fn order(&self, other: &Self) -> std::cmp::Ordering {
+        let by_start = self.start.value.total_cmp(&other.start.value);
+        by_start.then(self.end.value.total_cmp(&other.end.value))
+    }
+}

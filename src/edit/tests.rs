@@ -1,0 +1,99 @@
+//! Scripts before and after each kind of change.
+
+use std::cmp::Reverse;
+use std::fs;
+
+use super::{EditResult, Editor, PartChange};
+use crate::math::Value;
+use crate::project::{LoadOptions, Loader};
+
+const HEADER: &str = "SOURCE:scene.pov\nFRAMES:100\n";
+
+/// The script's `lines` after a change, or the reason why that was refused.
+fn edited(lines: &str, change: impl FnOnce(&Editor<'_>) -> EditResult) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.kfs");
+    let mut text = format!("{HEADER}{lines}");
+    fs::write(&path, &text).unwrap();
+    let script = Loader::default().script(&path, &LoadOptions::default()).unwrap();
+
+    let mut splices = match change(&Editor::new(&script)) {
+        Ok(splices) => splices,
+        Err(reason) => return reason,
+    };
+    splices.sort_by_key(|splice| Reverse(splice.span));
+    for splice in splices {
+        text.replace_range(splice.span.start..splice.span.end, &splice.text);
+    }
+    text[HEADER.len()..].to_owned()
+}
+
+fn with_key_added(lines: &str, time: f64) -> String {
+    edited(lines, |editor| editor.track("X")?.add_key(time, Value::number(7.0)))
+}
+
+fn with_key_deleted(lines: &str, index: usize) -> String {
+    edited(lines, |editor| editor.track("X")?.delete_key(index))
+}
+
+fn with_key_moved(lines: &str, index: usize, time: f64) -> String {
+    edited(lines, |editor| editor.track("X")?.move_key(index, Some(time), None))
+}
+
+#[test]
+fn moving_one_part_leaves_the_rest_as_written() {
+    let part = Some(PartChange { index: 1, number: 5.0 });
+    let moved = edited("KEYS:X:1=<1.0, 2, 3>:9=<0,0,0>", |editor| {
+        editor.track("X")?.move_key(0, Some(1.0), part)
+    });
+    assert_eq!(moved, "KEYS:X:1=<1.0, 5, 3>:9=<0,0,0>");
+}
+
+#[test]
+fn seconds_stay_seconds_only_where_they_are_exact() {
+    assert_eq!(with_key_moved("KEYS:X:1=0:1s=1", 1, 37.0), "KEYS:X:1=0:1.5s=1");
+    assert_eq!(with_key_moved("KEYS:X:1=0:1s=1", 1, 26.0), "KEYS:X:1=0:26=1");
+}
+
+#[test]
+fn ranges_that_meet_share_a_key() {
+    let ranges = "PARAMETER:X:1:10:0:1:10:20:1:2";
+    assert_eq!(with_key_moved(ranges, 1, 12.0), "PARAMETER:X:1:12:0:1:12:20:1:2");
+    assert_eq!(with_key_deleted(ranges, 1), "PARAMETER:X:1:20:0:2");
+}
+
+#[test]
+fn a_new_key_copies_the_separator_and_the_ease() {
+    let keys = "KEYS : X : 5=0 : smooth : 20=1";
+    assert_eq!(with_key_added(keys, 9.0), "KEYS : X : 5=0 : smooth : 9=7 : smooth : 20=1");
+    assert_eq!(with_key_added(keys, 2.0), "KEYS : X : 2=7 : 5=0 : smooth : 20=1");
+    assert_eq!(with_key_added(keys, 5.0), "there is a key on that frame already");
+}
+
+#[test]
+fn a_new_key_splits_a_range_or_adds_one() {
+    let range = "PARAMETER:X:5:20:0:1";
+    assert_eq!(with_key_added(range, 2.0), "PARAMETER:X:2:5:7:0:5:20:0:1");
+    assert_eq!(with_key_added(range, 9.0), "PARAMETER:X:5:9:0:7:9:20:7:1");
+    assert_eq!(with_key_added(range, 30.0), "PARAMETER:X:5:20:0:1:20:30:1:7");
+}
+
+#[test]
+fn deleting_the_last_key_takes_the_ease_before_it() {
+    assert_eq!(with_key_deleted("KEYS:X:1=0:5=1:smooth:9=2", 2), "KEYS:X:1=0:5=1");
+    assert_eq!(with_key_deleted("KEYS:X:1=0", 0), "the track would have no keys left");
+}
+
+#[test]
+fn deleting_a_lines_only_key_removes_the_line_but_not_its_comment() {
+    assert_eq!(with_key_deleted("KEYS:X:1=0\r\nKEYS:X:5=1:9=2", 0), "KEYS:X:5=1:9=2");
+    assert_eq!(with_key_deleted("KEYS:X:1=0 // why\nKEYS:X:5=1:9=2", 0), "// why\nKEYS:X:5=1:9=2");
+}
+
+#[test]
+fn a_computed_time_is_refused_with_its_place() {
+    assert_eq!(
+        with_key_moved("MARK:hit:5\nKEYS:X:1=0:hit=1", 1, 9.0),
+        "it comes from the expression `hit`, at a.kfs:4"
+    );
+}

@@ -1,0 +1,43 @@
+//! The page's own files, which are built into kf.
+
+pub struct Asset {
+    pub route: &'static str,
+    pub content_type: &'static str,
+    pub text: &'static str,
+}
+
+macro_rules! script {
+    ($file:literal) => {
+        Asset {
+            route: concat!("/", $file),
+            content_type: "text/javascript; charset=utf-8",
+            text: include_str!(concat!("page/", $file)),
+        }
+    };
+}
+
+pub const ASSETS: &[Asset] = &[
+    Asset {
+        route: "/",
+        content_type: "text/html; charset=utf-8",
+        text: include_str!("page/index.html"),
+    },
+    Asset {
+        route: "/style.css",
+        content_type: "text/css; charset=utf-8",
+        text: include_str!("page/style.css"),
+    },
+    script!("canvas.js"),
+    script!("curves.js"),
+    script!("eases.js"),
+    script!("handles.js"),
+    script!("main.js"),
+    script!("messages.js"),
+    script!("picture.js"),
+    script!("player.js"),
+    script!("server.js"),
+    script!("skeleton.js"),
+    script!("sound.js"),
+    script!("timeline.js"),
+    script!("window.js"),
+];

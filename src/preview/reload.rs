@@ -1,0 +1,133 @@
+//! Reloads the animation whenever it is saved, and keeps its images coming.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
+
+use super::drafts::Drafts;
+use super::state::{FrameState, PageState, Shared};
+use super::view::AnimationView;
+use super::watch::FileWatcher;
+use crate::diagnostic::{Diagnostic, Report};
+use crate::interrupt::{self, Interrupted};
+use crate::process::TICK;
+use crate::project::{Film, LoadOptions, Loader};
+use crate::render::{FileChanged, Povray, find_povray, sound};
+use crate::source::Unsaved;
+
+/// Runs until kf is interrupted.
+pub fn run(shared: &Shared) -> Result<(), Interrupted> {
+    let mut reloader = Reloader { shared, watcher: FileWatcher::new(), renders: None };
+    loop {
+        reloader.reload();
+        while !reloader.watcher.has_changed() {
+            interrupt::check()?;
+            reloader.advance_renders();
+            thread::sleep(TICK);
+        }
+    }
+}
+
+struct Reloader<'a> {
+    shared: &'a Shared,
+    watcher: FileWatcher,
+    /// The renders of the animation that is shown, unless those have had to stop.
+    renders: Option<Drafts>,
+}
+
+impl Reloader<'_> {
+    fn reload(&mut self) {
+        let options = &self.shared.options;
+        let povray = find_povray(options.povray.as_deref())
+            .map(|program| Arc::new(Povray::identify(program, &options.out)));
+        let mut loading = options.loading.clone();
+        loading.povray.installation = povray.as_ref().ok().map(|povray| povray.installation());
+
+        let Some(film) = self.load(&loading) else {
+            self.stop_outdated_renders();
+            return;
+        };
+        let previous = self.renders.take();
+        match povray.and_then(|povray| Drafts::open(film, &povray, previous, self.shared)) {
+            Ok(renders) => {
+                self.watcher.add(renders.files());
+                self.renders = Some(renders);
+            }
+            Err(error) => self.give_up_rendering(&error),
+        }
+    }
+
+    /// Loads the animation and shows it. After an error, the last good one stays on the page.
+    fn load(&mut self, options: &LoadOptions) -> Option<Arc<Film>> {
+        let mut loader = Loader::with(Unsaved::new(), Arc::clone(&self.shared.load_cache));
+        let film = loader.whole_film(&self.shared.options.script, options).map(Arc::new);
+        self.watcher.add(loader.sources.revisions());
+
+        let view = film.clone().map(AnimationView::new);
+        self.shared.update(|state| {
+            state.load_messages = loader.report.texts(false);
+            if let Some(view) = view {
+                show(view, state);
+            }
+        });
+        film
+    }
+
+    /// After a failed load, the old renders go on only while their scene is unchanged.
+    fn stop_outdated_renders(&mut self) {
+        if self.renders.as_ref().is_none_or(Drafts::is_outdated) {
+            self.renders = None;
+            self.shared.update(|state| {
+                state.mark_stale();
+                state.is_rendering = false;
+            });
+        }
+    }
+
+    fn advance_renders(&mut self) {
+        let step = match &mut self.renders {
+            Some(renders) => renders.step(self.shared),
+            None => Ok(false),
+        };
+        let has_lost_files = self.shared.has_lost_image.swap(false, Relaxed)
+            || self.renders.as_ref().is_some_and(Drafts::is_homeless);
+        // An image made while one of its files was being saved belongs to neither version.
+        let met_a_save = step.as_ref().is_err_and(|error| error.is::<FileChanged>());
+        if has_lost_files || met_a_save {
+            self.renders = None;
+            self.watcher.mark_changed();
+            return;
+        }
+
+        match step {
+            // The frames that have finished may have reported more files.
+            Ok(has_finished_any) => {
+                if has_finished_any && let Some(renders) = &self.renders {
+                    self.watcher.add(renders.files());
+                }
+            }
+            Err(error) => self.give_up_rendering(&error),
+        }
+    }
+
+    fn give_up_rendering(&mut self, error: &anyhow::Error) {
+        self.renders = None;
+        let warning = Diagnostic::from(error).into_warning("there are no pictures");
+        self.shared.update(|state| {
+            state.render_messages = Report::from(warning).texts(false);
+            state.is_rendering = false;
+        });
+    }
+}
+
+/// Puts a newly loaded animation on the page.
+fn show(view: AnimationView, state: &mut PageState) {
+    if !state.sound_messages.is_empty() && !sound::has_sound(&view.film) {
+        state.sound_messages.clear();
+    }
+    state.frames.resize(view.film.timing().frames as usize, FrameState::default());
+    state.mark_stale();
+    state.is_rendering = true;
+    state.shown = Some(Arc::new(view));
+    state.revision += 1;
+}

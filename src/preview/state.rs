@@ -1,0 +1,102 @@
+//! What the server and the reloading loop share.
+
+use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use tokio::sync::watch;
+
+use super::history::History;
+use super::picture::DraftFrame;
+use super::playheads::Playheads;
+use super::view::AnimationView;
+use crate::frames::Frame;
+use crate::project::{LoadOptions, ModelCache};
+use crate::render::Settings;
+
+/// What the command line asks of the preview.
+pub struct PreviewOptions {
+    pub script: PathBuf,
+    pub loading: LoadOptions,
+    pub out: PathBuf,
+    pub povray: Option<PathBuf>,
+    pub settings: Settings,
+    /// What a page must know to write to the script. With `None`, no page may.
+    pub secret: Option<String>,
+}
+
+pub struct Shared {
+    pub options: PreviewOptions,
+    pub state: watch::Sender<PageState>,
+    pub playheads: Mutex<Playheads>,
+    /// The frame that a page has asked to have at full quality.
+    pub wanted_in_full: Mutex<Option<Frame>>,
+    /// Whether the server has found an image missing that should be there.
+    pub has_lost_image: AtomicBool,
+    pub history: Mutex<History>,
+    /// Slow work that is kept from one load to the next.
+    pub load_cache: Arc<ModelCache>,
+}
+
+/// All that a page can see. Each change to it wakes the pages that are waiting.
+#[derive(Default)]
+pub struct PageState {
+    /// How many times this state has changed.
+    pub version: u64,
+    /// The last animation that loaded.
+    pub shown: Option<Arc<AnimationView>>,
+    /// How many animations have loaded.
+    pub revision: u64,
+    pub load_messages: Vec<String>,
+    pub render_messages: Vec<String>,
+    pub sound_messages: Vec<String>,
+    pub frames: Vec<FrameState>,
+    pub is_rendering: bool,
+}
+
+/// How far the rendering of one frame has come.
+#[derive(Clone, Default)]
+pub struct FrameState {
+    /// The frame's latest image, which may be of an earlier revision.
+    pub image: Option<Arc<DraftFrame>>,
+    pub is_fresh: bool,
+    pub is_full_quality: bool,
+    pub has_failed: bool,
+}
+
+impl Shared {
+    pub fn new(options: PreviewOptions) -> Self {
+        Self {
+            options,
+            state: watch::Sender::default(),
+            playheads: Mutex::default(),
+            wanted_in_full: Mutex::default(),
+            has_lost_image: AtomicBool::default(),
+            history: Mutex::default(),
+            load_cache: Arc::default(),
+        }
+    }
+
+    /// Changes the state, and wakes the pages.
+    pub fn update(&self, change: impl FnOnce(&mut PageState)) {
+        self.state.send_modify(|state| {
+            change(state);
+            state.version += 1;
+        });
+    }
+}
+
+impl PageState {
+    /// Keeps the images up, but as those of an earlier revision, and forgets how rendering went.
+    pub fn mark_stale(&mut self) {
+        for frame in &mut self.frames {
+            *frame = FrameState { image: frame.image.take(), ..FrameState::default() };
+        }
+        self.render_messages.clear();
+    }
+}
+
+/// Locks a mutex even if a request panicked while holding it, so that the preview carries on.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
