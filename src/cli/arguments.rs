@@ -1,50 +1,33 @@
 //! The groups of options that several subcommands share.
 
-use crate::output::Output;
-use crate::project::{BlurChoice, Film};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::thread;
 
 use anyhow::Result;
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
-use super::choice::{FrameChoice, select};
 use super::console::Reporting;
+use super::frame_choice::{FrameChoice, select_frames};
 use crate::diagnostic::Diagnostic;
 use crate::frames::{Frame, FrameSet, Shard};
 use crate::math::{Precision, Value};
-use crate::output::{NamePattern, Production};
+use crate::output::{NamePattern, Output, Production};
 use crate::project::{
-    CompiledScript, LoadOptions, Loader, PovrayContext, SIDE_FOLDER, default_out,
+    BlurChoice, CompiledScript, Film, LoadOptions, Loader, PovrayContext, SIDE_FOLDER, default_out,
 };
 use crate::render::{Povray, Settings, Size, VideoPath, check_option, parse_memory};
 use crate::scene::BindOptions;
 use crate::script::{parse_fps, parse_value};
 
-fn parse_set(text: &str) -> Result<(String, Value), String> {
-    let (name, value) =
-        text.rsplit_once('=').ok_or("write NAME=VALUE, as in Height=2 or 'Tint=<1,0,0>'")?;
-    Ok((name.trim().to_owned(), parse_value(value).map_err(|error| error.to_line())?))
-}
+/// However high `--jobs` is, kf starts no more threads of its own than this for each core.
+const MOST_THREADS_PER_CORE: usize = 4;
 
-fn folder_path(path: PathBuf) -> Result<PathBuf, String> {
-    match path.to_string_lossy().parse::<VideoPath>() {
-        Ok(video) if !video.may_be_folder() => {
-            Err("OUT is a folder; for a video, write `kf render SCRIPT -o FILE`".into())
-        }
-        _ => Ok(path),
-    }
-}
-
-fn parse_rate(text: &str) -> Result<f64, String> {
-    parse_fps(text).map_err(|error| error.to_line())
-}
-
-/// What changes a script's values.
+/// The options that change a script's values.
 #[derive(Args)]
-pub struct Variant {
+pub struct VariantArguments {
     /// Resample to this many frames a second, keeping the length in seconds
     #[arg(long, value_name = "N", value_parser = parse_rate)]
     fps: Option<f64>,
@@ -53,35 +36,34 @@ pub struct Variant {
     set: Vec<(String, Value)>,
 }
 
-impl Variant {
+impl VariantArguments {
     fn options(&self) -> LoadOptions {
         LoadOptions { fps: self.fps, sets: self.set.clone(), ..LoadOptions::default() }
     }
 
-    /// Loads a script without its template, and checks the chosen frames.
+    /// Loads a script without its template, checks the chosen frames, and returns those too.
     pub fn load(
         &self,
         path: &Path,
-        only: Option<&FrameChoice>,
+        choice: Option<&FrameChoice>,
         reporting: Reporting,
     ) -> Result<(CompiledScript, Vec<Frame>)> {
         let mut loader = Loader::default();
-        let script = loader.script(path, &self.options());
-        let frames = script
-            .as_ref()
-            .map(|script| select(script, only, None))
-            .transpose()?
-            .unwrap_or_default();
-        script.iter().for_each(|script| script.audit(&frames, &mut loader.report));
-        Ok((reporting.accept(script, &loader.report)?, frames))
+        let mut loaded = None;
+        if let Some(script) = loader.script(path, &self.options()) {
+            let frames = select_frames(&script, choice, None)?;
+            script.audit(&frames, &mut loader.report);
+            loaded = Some((script, frames));
+        }
+        reporting.accept(loaded, &loader.report)
     }
 }
 
-/// What changes the frames' bytes.
+/// The options that change the frames' bytes.
 #[derive(Args)]
-pub struct Loading {
+pub struct LoadArguments {
     #[command(flatten)]
-    variant: Variant,
+    variant: VariantArguments,
     /// Significant digits in each number [default: 12]
     #[arg(long, value_name = "DIGITS")]
     precision: Option<Precision>,
@@ -90,7 +72,7 @@ pub struct Loading {
     substring: bool,
 }
 
-impl Loading {
+impl LoadArguments {
     pub fn options(&self) -> LoadOptions {
         let binding = BindOptions {
             substring: self.substring,
@@ -122,7 +104,7 @@ pub struct FrameArguments {
     #[arg(long, value_name = "shot_####.pov")]
     name: Option<NamePattern>,
     #[command(flatten)]
-    loading: Loading,
+    loading: LoadArguments,
     #[command(flatten)]
     pub reporting: Reporting,
 }
@@ -136,51 +118,68 @@ impl FrameArguments {
         self.out.clone().unwrap_or_else(|| default_out(self.script()))
     }
 
-    /// `only` takes the place of `--frames` and `--shard`.
+    /// Loads the film, and checks the chosen frames. `only` takes the place of `--frames` and
+    /// `--shard`.
     pub fn load(
         &self,
         only: Option<&FrameSet>,
         povray: PovrayContext,
         blur: BlurChoice,
     ) -> Result<Production> {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(self.jobs.map_or(cores, |jobs| jobs.get().min(4 * cores)))
-            .build_global()?;
+        self.start_thread_pool()?;
 
+        let options = LoadOptions { povray, blur, ..self.loading.options() };
         let mut loader = Loader::default();
-        let film =
-            loader.film(self.script(), &LoadOptions { povray, blur, ..self.loading.options() });
-        let production = film.map(|film| {
-            let frames = self.frames_of(&film, only)?;
-            film.audit(&frames, &mut loader.report);
-            anyhow::Ok(Production::new(Arc::new(film), frames, self.folder(), self.name.as_ref()))
-        });
-        let production = production.transpose()?;
-        let loses_side_files = |output: &Output| {
-            output.project.scene().has_side_files()
-                && output.project.path_to(&output.folder.join(SIDE_FOLDER)).is_none()
+        let Some(film) = loader.film(self.script(), &options) else {
+            return self.reporting.accept(None, &loader.report);
         };
-        if production.iter().flat_map(|production| &production.outputs).any(loses_side_files) {
-            let warning = Diagnostic::warning(
-                "POV-Ray cannot follow the path from the template to OUT, so by itself it finds the side files only from OUT",
-            );
-            loader.report.push(warning.help("`kf render` is not affected; for plain povray, choose a short path of ASCII letters"));
+        let frames = self.chosen_frames(&film, only)?;
+        film.audit(&frames, &mut loader.report);
+
+        let production = Production::new(Arc::new(film), frames, self.folder(), self.name.as_ref());
+        if production.outputs.iter().any(has_unreachable_side_files) {
+            loader.report.push(unreachable_side_files_warning());
         }
-        self.reporting.accept(production, &loader.report)
+        self.reporting.accept(Some(production), &loader.report)
     }
 
-    fn frames_of(&self, film: &Film, only: Option<&FrameSet>) -> Result<Vec<Frame>> {
-        let of_ini = || film.as_plain()?.numbering.subset.clone().map(FrameChoice::Numbers);
-        let choice =
-            only.cloned().map(FrameChoice::Numbers).or(self.frames.clone()).or_else(of_ini);
-        select(&film.script, choice.as_ref(), self.shard.filter(|_| only.is_none()))
+    fn start_thread_pool(&self) -> Result<()> {
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let threads = self.jobs.map_or(cores, |jobs| jobs.get().min(MOST_THREADS_PER_CORE * cores));
+        Ok(rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?)
     }
+
+    fn chosen_frames(&self, film: &Film, only: Option<&FrameSet>) -> Result<Vec<Frame>> {
+        if let Some(only) = only {
+            return select_frames(&film.script, Some(&FrameChoice::Numbers(only.clone())), None);
+        }
+        let choice = self.frames.clone().or_else(|| ini_subset(film));
+        select_frames(&film.script, choice.as_ref(), self.shard)
+    }
+}
+
+/// The frames that a source INI file picks with its own options.
+fn ini_subset(film: &Film) -> Option<FrameChoice> {
+    let subset = film.as_plain()?.numbering.subset.clone()?;
+    Some(FrameChoice::Numbers(subset))
+}
+
+fn has_unreachable_side_files(output: &Output) -> bool {
+    output.project.scene().has_side_files()
+        && output.project.path_to(&output.folder.join(SIDE_FOLDER)).is_none()
+}
+
+fn unreachable_side_files_warning() -> Diagnostic {
+    Diagnostic::warning(
+        "POV-Ray cannot follow the path from the template to OUT, \
+         so by itself it finds the side files only from OUT",
+    )
+    .help("`kf render` is not affected; for plain povray, choose a short path of ASCII letters")
 }
 
 /// How to run povray.
 #[derive(Args)]
-pub struct Rendering {
+pub struct PovrayArguments {
     /// The images' size in pixels [default: a source INI file's, or 640x480]
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
@@ -195,7 +194,10 @@ pub struct Rendering {
     options: Vec<String>,
 }
 
-impl Rendering {
+#[deprecated(note = "use PovrayArguments")]
+pub type Rendering = PovrayArguments;
+
+impl PovrayArguments {
     pub fn context(&self, povray: Option<&Povray>) -> PovrayContext {
         PovrayContext {
             installation: povray.map(Povray::installation),
@@ -203,14 +205,48 @@ impl Rendering {
         }
     }
 
-    pub fn settings(&self, draft: bool, jobs: Option<NonZeroUsize>) -> Settings {
+    /// The settings that these options decide, with the rest at their defaults.
+    pub fn base_settings(&self, jobs: Option<NonZeroUsize>) -> Settings {
         Settings {
             size: self.size,
-            draft,
             options: self.options.clone(),
             jobs: jobs.map(usize::from),
             memory: self.memory,
             ..Settings::default()
         }
+    }
+
+    #[deprecated(note = "use Settings { draft, ..base_settings(jobs) }")]
+    pub fn settings(&self, draft: bool, jobs: Option<NonZeroUsize>) -> Settings {
+        Settings { draft, ..self.base_settings(jobs) }
+    }
+}
+
+fn parse_set(text: &str) -> Result<(String, Value), String> {
+    let (name, value) =
+        text.rsplit_once('=').ok_or("write NAME=VALUE, as in Height=2 or 'Tint=<1,0,0>'")?;
+    Ok((name.trim().to_owned(), parse_value(value).map_err(|error| error.to_line())?))
+}
+
+fn parse_rate(text: &str) -> Result<f64, String> {
+    parse_fps(text).map_err(|error| error.to_line())
+}
+
+/// Accepts a path for OUT, unless it is plainly meant for a video.
+fn folder_path(path: PathBuf) -> Result<PathBuf, String> {
+    match path.to_string_lossy().parse::<VideoPath>() {
+        Ok(video) if !video.may_be_folder() => {
+            Err("OUT is a folder; for a video, write `kf render SCRIPT -o FILE`".into())
+        }
+        _ => Ok(path),
+    }
+}
+
+/// Accepts a path for a picture only if it ends in `.svg`.
+pub fn svg_path(text: &str) -> Result<PathBuf, String> {
+    if text.to_ascii_lowercase().ends_with(".svg") {
+        Ok(text.into())
+    } else {
+        Err("kf draws SVG, so end it in .svg".into())
     }
 }

@@ -1,13 +1,13 @@
-//! `kf check`.
+//! `kf check`, which reports a script's problems as text or as JSON.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::{Value as Json, json};
 
-use super::arguments::Loading;
+use super::arguments::LoadArguments;
 use super::console::{self, Reporting};
-use crate::diagnostic::{Excerpt, Message, Severity, plural};
+use crate::diagnostic::{Excerpt, Message, Report, Severity, plural};
 use crate::project::{BlurChoice, LoadOptions, Loader};
 
 /// Report every problem in a script and its files, and write nothing
@@ -17,25 +17,48 @@ pub struct Arguments {
     /// The script, or a folder that holds Script.kfs
     script: PathBuf,
     /// With `json`, the problems go to standard output as one object
-    #[arg(long, value_name = "KIND", default_value = "text", value_parser = ["text", "json"])]
-    format: String,
+    #[arg(long, value_name = "KIND", value_enum, default_value_t = ReportFormat::Text)]
+    format: ReportFormat,
     #[command(flatten)]
-    loading: Loading,
+    loading: LoadArguments,
     #[command(flatten)]
     reporting: Reporting,
 }
 
-fn place(excerpt: &Excerpt) -> Json {
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum ReportFormat {
+    Text,
+    Json,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let options = LoadOptions { blur: BlurChoice::AsWritten, ..arguments.loading.options() };
+    let mut loader = Loader::default();
+    let film = loader.whole_film(&arguments.script, &options);
+    let report = &loader.report;
+
+    if arguments.format == ReportFormat::Json {
+        console::print(&format!("{:#}\n", report_json(report)))?;
+        arguments.reporting.accept_silently(film, report)?;
+        return Ok(());
+    }
+
+    let film = arguments.reporting.accept(film, report)?;
+    let path = film.script.source.path.display();
+    let frames = plural(film.timing().frames as usize, "frame");
+    let warnings = plural(report.warnings, "warning");
+    arguments.reporting.summary(&format!("{path}: {frames}, no errors, {warnings}"))
+}
+
+fn report_json(report: &Report) -> Json {
     json!({
-        "file": excerpt.file,
-        "line": excerpt.line,
-        "column": excerpt.column,
-        "end_column": excerpt.column + excerpt.spanned.chars().count(),
-        "label": Some(&excerpt.note).filter(|note| !note.is_empty()),
+        "errors": report.errors,
+        "warnings": report.warnings,
+        "diagnostics": report.messages().iter().map(message_json).collect::<Vec<_>>(),
     })
 }
 
-fn diagnostic(message: &Message) -> Json {
+fn message_json(message: &Message) -> Json {
     let severity = match message.severity {
         Severity::Error => "error",
         Severity::Warning => "warning",
@@ -46,29 +69,17 @@ fn diagnostic(message: &Message) -> Json {
         "message": message.title,
         "help": message.help,
         "file": message.excerpts.first().map(|main| &main.file).or(message.file.as_ref()),
-        "places": message.excerpts.iter().map(place).collect::<Vec<_>>(),
+        "places": message.excerpts.iter().map(excerpt_json).collect::<Vec<_>>(),
     })
 }
 
-pub fn run(arguments: &Arguments) -> Result<()> {
-    let mut loader = Loader::default();
-    let film = loader.whole_film(
-        &arguments.script,
-        &LoadOptions { blur: BlurChoice::AsWritten, ..arguments.loading.options() },
-    );
-    let report = &loader.report;
-    if arguments.format == "json" {
-        let diagnostics: Vec<Json> = report.messages().iter().map(diagnostic).collect();
-        console::print(&format!(
-            "{:#}\n",
-            json!({ "errors": report.errors, "warnings": report.warnings, "diagnostics": diagnostics })
-        ))?;
-        return arguments.reporting.judge(film, report).map(drop);
-    }
-    let film = arguments.reporting.accept(film, report)?;
-    let (frames, warnings) =
-        (plural(film.timing().frames as usize, "frame"), plural(report.warnings, "warning"));
-    arguments
-        .reporting
-        .summary(&format!("{}: {frames}, no errors, {warnings}", film.script.source.path.display()))
+fn excerpt_json(excerpt: &Excerpt) -> Json {
+    let label = if excerpt.note.is_empty() { None } else { Some(&excerpt.note) };
+    json!({
+        "file": excerpt.file,
+        "line": excerpt.line,
+        "column": excerpt.column,
+        "end_column": excerpt.column + excerpt.spanned.chars().count(),
+        "label": label,
+    })
 }

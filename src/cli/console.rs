@@ -1,33 +1,43 @@
 //! Everything that kf says. Results go to standard output, and the rest to standard error.
 
+use std::fmt;
 use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
 use crate::diagnostic::{Diagnostic, Report, plural, printable};
 use crate::files::write_whole;
 use crate::output::prepare_product;
 use crate::render::Observer;
-use crate::survey::FolderReads;
+use crate::survey::FolderInputs;
 
-/// Colour is dropped where standard error is no terminal, or NO_COLOR is set.
-pub fn note(text: &str) {
+const PROGRESS_LAYOUT: &str = "{prefix} [{wide_bar}] {pos}/{len} frames, {per_sec:>10}, {eta} left";
+
+pub fn print(text: &str) -> Result<()> {
+    Ok(io::stdout().write_all(text.as_bytes())?)
+}
+
+/// Prints a line. Its colour is dropped where standard error is no terminal, or NO_COLOR is set.
+pub fn print_to_stderr(line: &str) {
     // There is nowhere left to report a failure to.
-    let _ = writeln!(anstream::stderr(), "{text}");
+    let _ = writeln!(anstream::stderr(), "{line}");
 }
 
-pub fn show(report: &Report) {
-    report.texts(true).iter().for_each(|text| note(&format!("{text}\n")));
+fn show_report(report: &Report) {
+    for text in report.texts(true) {
+        print_to_stderr(&format!("{text}\n"));
+    }
 }
 
-pub fn fail(error: &anyhow::Error) {
+/// Shows the error that has stopped kf.
+pub fn show_error(error: &anyhow::Error) {
     let report = match error.downcast_ref::<Report>() {
         Some(report) => report.clone(),
         None => Diagnostic::from(error).into(),
     };
-    note(&report.texts(true).join("\n\n"));
+    print_to_stderr(&report.texts(true).join("\n\n"));
 }
 
 /// How much to say, and how strict to be.
@@ -44,21 +54,23 @@ pub struct Reporting {
 impl Reporting {
     /// Shows the report, and passes on what was loaded only if the report allows it.
     pub fn accept<T>(self, loaded: Option<T>, report: &Report) -> Result<T> {
-        show(report);
-        self.judge(loaded, report)
+        show_report(report);
+        self.accept_silently(loaded, report)
     }
 
     /// As [`Self::accept`], without showing the report.
-    pub fn judge<T>(self, loaded: Option<T>, report: &Report) -> Result<T> {
-        match loaded.filter(|_| report.errors == 0) {
-            None => bail!("stopped by {}", plural(report.errors, "error")),
-            Some(_) if self.deny_warnings && report.warnings > 0 => {
-                bail!("stopped by {}, under --deny-warnings", plural(report.warnings, "warning"))
-            }
-            Some(loaded) => Ok(loaded),
+    pub fn accept_silently<T>(self, loaded: Option<T>, report: &Report) -> Result<T> {
+        let loaded = match loaded {
+            Some(loaded) if report.errors == 0 => loaded,
+            _ => bail!("stopped by {}", plural(report.errors, "error")),
+        };
+        if self.deny_warnings && report.warnings > 0 {
+            bail!("stopped by {}, under --deny-warnings", plural(report.warnings, "warning"));
         }
+        Ok(loaded)
     }
 
+    /// Prints a line that `--quiet` leaves out.
     pub fn summary(self, line: &str) -> Result<()> {
         if self.quiet { Ok(()) } else { print(&format!("{line}\n")) }
     }
@@ -66,7 +78,7 @@ impl Reporting {
 
 impl Observer for Reporting {
     fn report(&self, report: &Report) {
-        show(report);
+        show_report(report);
     }
 
     fn status(&self, line: &str) {
@@ -80,27 +92,33 @@ impl Observer for Reporting {
 
     /// The bar is drawn only on a terminal, and erased when dropped.
     fn stage(&self, verb: &'static str, frames: usize) -> Box<dyn Fn(usize) + Sync> {
-        let layout = "{prefix} [{wide_bar}] {pos}/{len} frames, {per_sec:>10}, {eta} left";
-        let style =
-            ProgressStyle::with_template(layout).unwrap_or_else(|_| ProgressStyle::default_bar());
-        let rate = |state: &indicatif::ProgressState, out: &mut dyn std::fmt::Write| {
-            let _ = write!(out, "{:.1}/s", state.per_sec());
-        };
         let bar = if self.quiet { ProgressBar::hidden() } else { ProgressBar::new(frames as u64) };
         let bar = bar
-            .with_style(style.with_key("per_sec", rate).progress_chars("=> "))
+            .with_style(progress_style())
             .with_prefix(verb)
             .with_finish(ProgressFinish::AndClear);
         Box::new(move |count| bar.inc(count as u64))
     }
 }
 
-pub fn print(text: &str) -> Result<()> {
-    Ok(io::stdout().write_all(text.as_bytes())?)
+fn progress_style() -> ProgressStyle {
+    ProgressStyle::with_template(PROGRESS_LAYOUT)
+        .unwrap_or_else(|_| ProgressStyle::default_bar())
+        .with_key("per_sec", write_rate)
+        .progress_chars("=> ")
 }
 
-/// Saves a picture that the user named, unless that is a file which `reads_in` says is an input.
-pub fn save(path: &Path, text: &str, reads_in: impl FnOnce(&Path) -> FolderReads) -> Result<()> {
-    prepare_product(path, "the picture", reads_in, |_| false)?;
-    write_whole(path, text.as_bytes()).with_context(|| format!("cannot write {}", path.display()))
+fn write_rate(state: &ProgressState, out: &mut dyn fmt::Write) {
+    // The bar is written to a string, which cannot fail.
+    let _ = write!(out, "{:.1}/s", state.per_sec());
+}
+
+/// Saves a picture at a path that the user gave, unless `inputs_in` says that kf reads that file.
+pub fn save_picture(
+    path: &Path,
+    svg: &str,
+    inputs_in: impl FnOnce(&Path) -> FolderInputs,
+) -> Result<()> {
+    prepare_product(path, "the picture", inputs_in, |_| false)?;
+    write_whole(path, svg.as_bytes()).with_context(|| format!("cannot write {}", path.display()))
 }

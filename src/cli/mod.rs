@@ -2,9 +2,10 @@
 
 mod arguments;
 mod check;
-mod choice;
 mod console;
 mod eases;
+mod examples;
+mod frame_choice;
 mod generate;
 mod init;
 mod inspect;
@@ -18,7 +19,8 @@ mod values;
 use std::io;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::interrupt::{self, Interrupted};
 
@@ -59,37 +61,38 @@ enum Command {
 pub fn run() -> ExitCode {
     let cli = Cli::parse();
     interrupt::install();
-    let result = match cli.command {
-        None => generate::run(&cli.generate),
-        Some(Command::Init(arguments)) => init::run(&arguments),
-        Some(Command::Check(arguments)) => check::run(&arguments),
-        Some(Command::Preview(arguments)) => preview::run(&arguments),
-        Some(Command::Render(arguments)) => render::run(&arguments),
-        Some(Command::Values(arguments)) => values::run(&arguments),
-        Some(Command::Plot(arguments)) => plot::run(&arguments),
-        Some(Command::Eases(arguments)) => eases::run(&arguments),
-        Some(Command::Inspect(arguments)) => inspect::run(&arguments),
-        Some(Command::Completions(arguments)) => shell::completions(&arguments),
-        Some(Command::Lsp(_)) => crate::lsp::run(),
-        Some(Command::Man(_)) => shell::man(),
-    };
-    match result {
+    match run_command(cli) {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever was reading, such as `head`, has all that they wanted.
-        Err(error)
-            if error
-                .downcast_ref::<io::Error>()
-                .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
-        {
-            ExitCode::SUCCESS
-        }
+        Err(error) if is_broken_pipe(&error) => ExitCode::SUCCESS,
         Err(_) if interrupt::check().is_err() => {
-            console::note(&Interrupted.to_string());
+            console::print_to_stderr(&Interrupted.to_string());
             ExitCode::from(interrupt::EXIT_CODE)
         }
         Err(error) => {
-            console::fail(&error);
+            console::show_error(&error);
             ExitCode::FAILURE
         }
     }
+}
+
+fn run_command(cli: Cli) -> Result<()> {
+    let Some(command) = cli.command else { return generate::run(&cli.generate) };
+    match command {
+        Command::Init(arguments) => init::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
+        Command::Preview(arguments) => preview::run(&arguments),
+        Command::Render(arguments) => render::run(&arguments),
+        Command::Values(arguments) => values::run(&arguments),
+        Command::Plot(arguments) => plot::run(&arguments),
+        Command::Eases(arguments) => eases::run(&arguments),
+        Command::Inspect(arguments) => inspect::run(&arguments),
+        Command::Lsp(_) => crate::lsp::run(),
+        Command::Completions(arguments) => shell::completions(&arguments, Cli::command()),
+        Command::Man(_) => shell::man(Cli::command()),
+    }
+}
+
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }

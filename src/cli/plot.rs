@@ -1,16 +1,16 @@
-//! `kf plot`.
+//! `kf plot`, which draws a script's curves.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::arguments::Variant;
-use super::choice::FrameChoice;
+use super::arguments::{VariantArguments, svg_path};
 use super::console::{self, Reporting};
+use super::frame_choice::FrameChoice;
 use crate::diagnostic::{Report, plural};
 use crate::plot::{draw_traces, traces};
 use crate::project::{LoadOptions, Loader};
-use crate::survey::{FolderReads, Reading};
+use crate::survey::{FolderInputs, ReadCertainty};
 
 /// Draw the curves as an SVG picture
 #[derive(clap::Args)]
@@ -28,49 +28,39 @@ pub struct Arguments {
     #[arg(long, value_name = "1-20")]
     frames: Option<FrameChoice>,
     #[command(flatten)]
-    variant: Variant,
+    variant: VariantArguments,
     #[command(flatten)]
     reporting: Reporting,
 }
 
-pub fn svg_path(text: &str) -> Result<PathBuf, String> {
-    if text.to_ascii_lowercase().ends_with(".svg") {
-        Ok(text.into())
-    } else {
-        Err("kf draws SVG, so end it in .svg".into())
-    }
-}
-
-/// Plotting needs no template, so the whole project is loaded only if a file is to be replaced.
-fn reads_in(script: &Path, folder: &Path) -> FolderReads {
-    let mut loader = Loader::default();
-    let film = loader.film(script, &LoadOptions::default());
-    let mut reads = film.map_or_else(|| FolderReads::none_in(folder), |film| film.reads_in(folder));
-    loader.sources.revisions().paths().for_each(|path| reads.add(path, Reading::Named));
-    reads
-}
-
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let (script, frames) = arguments.variant.load(
-        &arguments.script,
-        arguments.frames.as_ref(),
-        arguments.reporting,
-    )?;
-    let named = script.timeline.graph.probes(&arguments.names).map_err(Report::from)?;
-    let (Some(&first), Some(&last), false) = (frames.first(), frames.last(), named.is_empty())
-    else {
+    let chosen = arguments.frames.as_ref();
+    let (script, frames) =
+        arguments.variant.load(&arguments.script, chosen, arguments.reporting)?;
+    let timeline = &script.timeline;
+    let tracks = timeline.graph.probes(&arguments.names).map_err(Report::from)?;
+    if tracks.is_empty() || frames.is_empty() {
         bail!("the script has no tracks to plot");
-    };
-    let svg = draw_traces(
-        &traces(&script.timeline, &named, [first, last]),
-        &script.timeline.marks(),
-        [first, last],
-    );
+    }
+
+    let window = [frames[0], frames[frames.len() - 1]];
+    let svg = draw_traces(&traces(timeline, &tracks, window), &timeline.marks(), window);
     let Some(path) = &arguments.output else { return console::print(&svg) };
-    console::save(path, &svg, |folder| reads_in(&arguments.script, folder))?;
-    arguments.reporting.summary(&format!(
-        "{} drawn in {}",
-        plural(named.len(), "curve"),
-        path.display()
-    ))
+    console::save_picture(path, &svg, |folder| inputs_in(&arguments.script, folder))?;
+    let curves = plural(tracks.len(), "curve");
+    arguments.reporting.summary(&format!("{curves} drawn in {}", path.display()))
+}
+
+/// The files in `folder` that the animation reads. Plotting needs no template, so the whole project
+/// is loaded for this only if a file is to be replaced.
+fn inputs_in(script: &Path, folder: &Path) -> FolderInputs {
+    let mut loader = Loader::default();
+    let mut inputs = match loader.film(script, &LoadOptions::default()) {
+        Some(film) => film.reads_in(folder),
+        None => FolderInputs::none_in(folder),
+    };
+    for path in loader.sources.revisions().paths() {
+        inputs.add(path, ReadCertainty::Named);
+    }
+    inputs
 }

@@ -1,4 +1,4 @@
-//! `kf preview`.
+//! `kf preview`, which serves the live preview.
 
 use std::io::ErrorKind;
 use std::net::{Ipv4Addr, TcpListener};
@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::arguments::{Loading, Rendering};
+use super::arguments::{LoadArguments, PovrayArguments};
 use super::console::{self, Reporting};
 use crate::preview::{self, PreviewOptions};
 use crate::project::{LoadOptions, Loader, default_out};
@@ -32,9 +32,9 @@ pub struct Arguments {
     #[arg(long)]
     read_only: bool,
     #[command(flatten)]
-    loading: Loading,
+    loading: LoadArguments,
     #[command(flatten)]
-    rendering: Rendering,
+    rendering: PovrayArguments,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
@@ -43,35 +43,37 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let found = loader.read_script(&arguments.script);
     Reporting::default().accept(found, &loader.report)?;
 
-    let listen = |port: u16| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
-    let port = arguments.port.unwrap_or(USUAL_PORT);
-    let listener = match listen(port) {
-        Err(error) if error.kind() == ErrorKind::AddrInUse && arguments.port.is_none() => listen(0),
-        result => result,
-    };
-    let listener = listener
-        .with_context(|| format!("cannot listen on port {port} (`--port 0` takes any free one)"))?;
-    let secret = (!arguments.read_only).then(preview::new_secret).transpose()?;
+    let listener = listen(arguments.port)?;
+    let secret = if arguments.read_only { None } else { Some(preview::new_secret()?) };
     // A browser sends no fragment, so the secret is in no log and no Referer.
     let fragment = secret.as_ref().map(|secret| format!("#{secret}")).unwrap_or_default();
-    console::print(&format!(
-        "Previewing at http://{}/{fragment} (Ctrl-C stops)\n",
-        listener.local_addr()?
-    ))?;
+    let address = listener.local_addr()?;
+    console::print(&format!("Previewing at http://{address}/{fragment} (Ctrl-C stops)\n"))?;
 
+    let rendering = &arguments.rendering;
     let options = PreviewOptions {
         script: arguments.script.clone(),
-        loading: LoadOptions {
-            povray: arguments.rendering.context(None),
-            ..arguments.loading.options()
-        },
+        loading: LoadOptions { povray: rendering.context(None), ..arguments.loading.options() },
         out: default_out(&arguments.script),
-        povray: arguments.rendering.povray.clone(),
+        povray: rendering.povray.clone(),
         secret,
         settings: Settings {
+            draft: true,
             is_preview: true,
-            ..arguments.rendering.settings(true, arguments.jobs)
+            ..rendering.base_settings(arguments.jobs)
         },
     };
     preview::run(listener, options)
+}
+
+/// Listens on the chosen port. With no choice, it takes the usual port, or else any free one.
+fn listen(chosen: Option<u16>) -> Result<TcpListener> {
+    let port = chosen.unwrap_or(USUAL_PORT);
+    let mut listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+    let is_taken = listener.as_ref().is_err_and(|error| error.kind() == ErrorKind::AddrInUse);
+    if is_taken && chosen.is_none() {
+        listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0));
+    }
+    listener
+        .with_context(|| format!("cannot listen on port {port} (`--port 0` takes any free one)"))
 }

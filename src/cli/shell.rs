@@ -1,11 +1,9 @@
-//! `kf completions` and `kf man`.
+//! `kf completions` and `kf man`, which describe the command line to other programs.
 
 use std::io::{self, Write};
 
 use anyhow::Result;
-use clap::CommandFactory;
-
-use super::Cli;
+use clap::Command;
 
 /// Print a script that completes kf's commands in a shell
 #[derive(clap::Args)]
@@ -22,37 +20,42 @@ pub struct Completions {
 #[command(after_help = "Example:\n  kf man | man -l -")]
 pub struct Man {}
 
-pub fn completions(arguments: &Completions) -> Result<()> {
-    // It panics if it cannot write, so it gets a buffer.
+pub fn completions(arguments: &Completions, mut kf: Command) -> Result<()> {
+    // The generator panics if it cannot write, so it gets a buffer.
     let mut script = Vec::new();
-    clap_complete::generate(arguments.shell, &mut Cli::command(), "kf", &mut script);
+    clap_complete::generate(arguments.shell, &mut kf, "kf", &mut script);
     Ok(io::stdout().write_all(&script)?)
 }
 
-/// One page, with a section for each subcommand.
-pub fn man() -> Result<()> {
-    let mut command = Cli::command().disable_help_subcommand(true);
-    command.build();
+/// Prints one manual page, with a section for each subcommand.
+pub fn man(kf: Command) -> Result<()> {
+    let mut kf = kf.disable_help_subcommand(true);
+    kf.build();
+
     let mut page = Vec::new();
-    let main = clap_mangen::Man::new(command.clone());
-    for section in [
-        clap_mangen::Man::render_title,
-        clap_mangen::Man::render_name_section,
-        clap_mangen::Man::render_synopsis_section,
-        clap_mangen::Man::render_options_section,
-    ] {
-        section(&main, &mut page)?;
-    }
-    for subcommand in command.get_subcommands() {
-        let (manual, mut text) = (clap_mangen::Man::new(subcommand.clone()), Vec::new());
-        manual.render_description_section(&mut text)?;
-        manual.render_synopsis_section(&mut text)?;
-        manual.render_options_section(&mut text)?;
-        manual.render_extra_section(&mut text)?;
-        writeln!(page, ".SH \"KF {}\"", subcommand.get_name().to_uppercase())?;
-        for line in String::from_utf8_lossy(&text).lines() {
-            writeln!(page, "{}", if line.starts_with(".SH") { ".PP" } else { line })?;
-        }
+    let manual = clap_mangen::Man::new(kf.clone());
+    manual.render_title(&mut page)?;
+    manual.render_name_section(&mut page)?;
+    manual.render_synopsis_section(&mut page)?;
+    manual.render_options_section(&mut page)?;
+    for subcommand in kf.get_subcommands() {
+        write_section(subcommand, &mut page)?;
     }
     Ok(io::stdout().write_all(&page)?)
+}
+
+/// Writes a subcommand's own manual as one section, with paragraphs in place of its headings.
+fn write_section(subcommand: &Command, page: &mut Vec<u8>) -> io::Result<()> {
+    let mut text = Vec::new();
+    let manual = clap_mangen::Man::new(subcommand.clone());
+    manual.render_description_section(&mut text)?;
+    manual.render_synopsis_section(&mut text)?;
+    manual.render_options_section(&mut text)?;
+    manual.render_extra_section(&mut text)?;
+
+    writeln!(page, ".SH \"KF {}\"", subcommand.get_name().to_uppercase())?;
+    for line in String::from_utf8_lossy(&text).lines() {
+        writeln!(page, "{}", if line.starts_with(".SH") { ".PP" } else { line })?;
+    }
+    Ok(())
 }

@@ -1,14 +1,16 @@
-//! `kf values`.
+//! `kf values`, which prints a table of a script's values.
 
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
+use serde_json::json;
 
-use super::arguments::Variant;
-use super::choice::FrameChoice;
+use super::arguments::VariantArguments;
 use super::console::Reporting;
+use super::frame_choice::FrameChoice;
 use crate::diagnostic::{Diagnostic, Report};
+use crate::frames::Frame;
 use crate::math::{PART_NAMES, Precision};
 use crate::timeline::{Graph, Query, Sample};
 
@@ -22,8 +24,8 @@ pub struct Arguments {
     #[arg(value_name = "NAME")]
     names: Vec<String>,
     /// The table's format
-    #[arg(long, value_enum, default_value_t = Format::Csv)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = TableFormat::Csv)]
+    format: TableFormat,
     /// Only these frames, counted from 1, or times as in 3s..7s or grab..drop
     #[arg(long, value_name = "1-20,40")]
     frames: Option<FrameChoice>,
@@ -31,102 +33,171 @@ pub struct Arguments {
     #[arg(long, value_name = "DIGITS")]
     precision: Option<Precision>,
     #[command(flatten)]
-    variant: Variant,
+    variant: VariantArguments,
     #[command(flatten)]
     reporting: Reporting,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum TableFormat {
     Csv,
     Json,
 }
 
-/// A spreadsheet would run a name such as `=X` as a formula, so it gets the apostrophe that stops
-/// that.
-fn csv_row(columns: &[String]) -> Result<Vec<u8>> {
-    let as_text = |name: &String| {
-        if name.starts_with(['=', '+', '-', '@']) { format!("'{name}") } else { name.clone() }
-    };
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record(columns.iter().map(as_text))?;
-    Ok(writer.into_inner()?)
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let chosen = arguments.frames.as_ref();
+    let (script, frames) =
+        arguments.variant.load(&arguments.script, chosen, arguments.reporting)?;
+    let timeline = &script.timeline;
+    let queries = named_queries(&timeline.graph, &arguments.names).map_err(Report::from)?;
+    let columns = column_names(&timeline.graph, &queries).map_err(Report::from)?;
+
+    let out = BufWriter::new(io::stdout().lock());
+    let precision = arguments.precision.unwrap_or_default();
+    let mut table = TableWriter::new(out, arguments.format, precision, &columns)?;
+    let steps = timeline.steps_for(queries.iter().map(|(_, query)| *query));
+    let mut sample = Sample::new(timeline);
+    for &frame in &frames {
+        sample.go_to_frame(frame, &steps);
+        table.start_row(frame)?;
+        for &(_, query) in &queries {
+            if let Query::Value(probe) = query {
+                for &number in sample.read(probe).parts() {
+                    table.add_number(number);
+                }
+            } else if let Some(track) = query.track() {
+                table.add_text(sample.text(track))?;
+            }
+        }
+        table.end_row()?;
+    }
+    table.finish()
 }
 
 /// As [`Graph::probes`], but a name may also be that of a TEXT.
-fn queries(graph: &Graph, names: &[String]) -> Result<Vec<(String, Query)>, Diagnostic> {
+fn named_queries(graph: &Graph, names: &[String]) -> Result<Vec<(String, Query)>, Diagnostic> {
     if names.is_empty() {
-        return Ok(graph
-            .probes(names)?
-            .into_iter()
-            .map(|(name, probe)| (name, Query::Value(probe)))
-            .collect());
+        let probes = graph.probes(names)?.into_iter();
+        return Ok(probes.map(|(name, probe)| (name, Query::Value(probe))).collect());
     }
-    let query = |name: &String| match graph.token(name) {
-        Some(Ok(text @ Query::Text(_))) => Ok(text),
-        _ => graph.probe(name).map(Query::Value),
-    };
-    names.iter().map(|name| Ok((name.clone(), query(name)?))).collect()
+
+    let mut queries = Vec::new();
+    for name in names {
+        let query = match graph.token(name) {
+            Some(Ok(text @ Query::Text(_))) => text,
+            _ => Query::Value(graph.probe(name)?),
+        };
+        queries.push((name.clone(), query));
+    }
+    Ok(queries)
 }
 
-pub fn run(arguments: &Arguments) -> Result<()> {
-    let (script, frames) = arguments.variant.load(
-        &arguments.script,
-        arguments.frames.as_ref(),
-        arguments.reporting,
-    )?;
-    let timeline = &script.timeline;
-    let named = queries(&timeline.graph, &arguments.names).map_err(Report::from)?;
-    let mut columns = vec!["frame".to_owned()];
-    for (name, query) in &named {
-        let size =
-            if let Query::Value(probe) = *query { timeline.graph.size_of(probe) } else { Ok(1) };
-        match size.map_err(Report::from)? {
-            1 => columns.push(name.clone()),
-            size => columns.extend(PART_NAMES[..size].iter().map(|part| format!("{name}.{part}"))),
+/// The names of the columns after the frame's. A vector has a column for each of its parts.
+fn column_names(graph: &Graph, queries: &[(String, Query)]) -> Result<Vec<String>, Diagnostic> {
+    let mut columns = Vec::new();
+    for (name, query) in queries {
+        let size = if let Query::Value(probe) = *query { graph.size_of(probe)? } else { 1 };
+        if size == 1 {
+            columns.push(name.clone());
+        } else {
+            columns.extend(PART_NAMES[..size].iter().map(|part| format!("{name}.{part}")));
         }
     }
+    Ok(columns)
+}
 
-    // The text before each number of a row, after each row, and at the two ends of the table.
-    let (leads, row_end, opening, closing): (Vec<String>, _, _, _) = match arguments.format {
-        Format::Csv => (vec![",".into(); columns.len()], "", csv_row(&columns)?, "\n"),
-        Format::Json => (
-            columns.iter().map(|column| format!(",{}:", serde_json::json!(column))).collect(),
-            "}",
-            b"[\n".to_vec(),
-            "\n]\n",
-        ),
-    };
-    let (row_start, between_rows) =
-        if arguments.format == Format::Csv { ("", "\n") } else { ("{\"frame\":", ",\n") };
+/// Writes the table a row at a time, as it may have millions of rows.
+struct TableWriter<W> {
+    out: W,
+    format: TableFormat,
+    precision: Precision,
+    /// What comes before the cell of each column: a comma, and in JSON the column's name too.
+    cell_prefixes: Vec<String>,
+    /// The text that has not been written yet.
+    row: Vec<u8>,
+    next_column: usize,
+    has_rows: bool,
+}
 
-    let steps = timeline.steps_for(named.iter().map(|(_, query)| *query));
-    let (mut sample, mut row, mut out) =
-        (Sample::new(timeline), opening, BufWriter::new(io::stdout().lock()));
-    for (index, &frame) in frames.iter().enumerate() {
-        sample.go_to_frame(frame, &steps);
-        write!(row, "{}{row_start}{frame}", if index == 0 { "" } else { between_rows })?;
-        let mut leads = leads[1..].iter();
-        for &(_, query) in &named {
-            if let Query::Value(probe) = query {
-                for (&number, lead) in sample.read(probe).parts().iter().zip(&mut leads) {
-                    row.extend_from_slice(lead.as_bytes());
-                    arguments.precision.unwrap_or_default().write(number, &mut row);
-                }
-            } else if let Some((text, lead)) =
-                query.track().map(|track| sample.text(track)).zip(leads.next())
-            {
-                row.extend_from_slice(lead.as_bytes());
-                match arguments.format {
-                    Format::Csv => row.extend_from_slice(csv_row(&[text])?.trim_ascii_end()),
-                    Format::Json => write!(row, "{}", serde_json::json!(text))?,
-                }
-            }
-        }
-        row.extend_from_slice(row_end.as_bytes());
-        out.write_all(&row)?;
-        row.clear();
+impl<W: Write> TableWriter<W> {
+    fn new(out: W, format: TableFormat, precision: Precision, columns: &[String]) -> Result<Self> {
+        let header = match format {
+            TableFormat::Csv => csv_row(&[&["frame".to_owned()], columns].concat())?,
+            TableFormat::Json => b"[\n".to_vec(),
+        };
+        let cell_prefixes = match format {
+            TableFormat::Csv => vec![",".to_owned(); columns.len()],
+            TableFormat::Json => columns.iter().map(|name| format!(",{}:", json!(name))).collect(),
+        };
+        Ok(Self {
+            out,
+            format,
+            precision,
+            cell_prefixes,
+            row: header,
+            next_column: 0,
+            has_rows: false,
+        })
     }
-    out.write_all(closing.as_bytes())?;
-    Ok(out.flush()?)
+
+    fn start_row(&mut self, frame: Frame) -> io::Result<()> {
+        let start = match self.format {
+            TableFormat::Csv if self.has_rows => "\n",
+            TableFormat::Csv => "",
+            TableFormat::Json if self.has_rows => ",\n{\"frame\":",
+            TableFormat::Json => "{\"frame\":",
+        };
+        self.has_rows = true;
+        self.next_column = 0;
+        write!(self.row, "{start}{frame}")
+    }
+
+    fn start_cell(&mut self) {
+        self.row.extend_from_slice(self.cell_prefixes[self.next_column].as_bytes());
+        self.next_column += 1;
+    }
+
+    fn add_number(&mut self, number: f64) {
+        self.start_cell();
+        self.precision.write(number, &mut self.row);
+    }
+
+    fn add_text(&mut self, text: String) -> Result<()> {
+        self.start_cell();
+        match self.format {
+            TableFormat::Csv => self.row.extend_from_slice(csv_row(&[text])?.trim_ascii_end()),
+            TableFormat::Json => write!(self.row, "{}", json!(text))?,
+        }
+        Ok(())
+    }
+
+    fn end_row(&mut self) -> io::Result<()> {
+        if let TableFormat::Json = self.format {
+            self.row.push(b'}');
+        }
+        self.out.write_all(&self.row)?;
+        self.row.clear();
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<()> {
+        let ending = match self.format {
+            TableFormat::Csv => "\n",
+            TableFormat::Json => "\n]\n",
+        };
+        self.out.write_all(ending.as_bytes())?;
+        Ok(self.out.flush()?)
+    }
+}
+
+/// One line of CSV, with its line break.
+fn csv_row(cells: &[String]) -> Result<Vec<u8>> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(cells.iter().map(|cell| escape_formula(cell)))?;
+    Ok(writer.into_inner()?)
+}
+
+/// A spreadsheet would run a cell such as `=X` as a formula, unless an apostrophe comes first.
+fn escape_formula(cell: &str) -> String {
+    if cell.starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell.to_owned() }
 }
