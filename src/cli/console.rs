@@ -26,7 +26,7 @@ pub fn print_to_stderr(line: &str) {
 }
 
 fn show_report(report: &Report) {
-    for text in report.texts(true) {
+    for text in report.styled_texts() {
         print_to_stderr(&format!("{text}\n"));
     }
 }
@@ -37,7 +37,7 @@ pub fn show_error(error: &anyhow::Error) {
         Some(report) => report.clone(),
         None => Diagnostic::from(error).into(),
     };
-    print_to_stderr(&report.texts(true).join("\n\n"));
+    print_to_stderr(&report.styled_texts().join("\n\n"));
 }
 
 /// How much to say, and how strict to be.

@@ -7,7 +7,7 @@ use crate::curve::{Curve, Shape};
 use crate::math::Value;
 use crate::script::{Group, Name, PathLine, Script, Time, TrackLine, WrittenKey};
 use crate::source::{Span, Spanned};
-use crate::timeline::{Origin, Track};
+use crate::timeline::{Track, TrackOrigin};
 
 /// Why only the two ends of a path have times of their own.
 const STEADY_SPEED: &str = "a path keeps a steady speed between its ends";
@@ -48,7 +48,7 @@ impl<'a> KeyReader<'a, '_> {
         }
         keys.extend(self.range_keys(ranges));
         keys.extend(self.path_keys(paths, curve));
-        if track.origin == Origin::Posed {
+        if track.origin == TrackOrigin::Posed {
             keys.extend(self.pose_keys(track, curve));
         }
 

@@ -65,7 +65,7 @@ impl Reloader<'_> {
 
         let view = film.clone().map(AnimationView::new);
         self.shared.update(|state| {
-            state.load_messages = loader.report.texts(false);
+            state.load_messages = loader.report.plain_texts();
             if let Some(view) = view {
                 show(view, state);
             }
@@ -114,7 +114,7 @@ impl Reloader<'_> {
         self.renders = None;
         let warning = Diagnostic::from(error).into_warning("there are no pictures");
         self.shared.update(|state| {
-            state.render_messages = Report::from(warning).texts(false);
+            state.render_messages = Report::from(warning).plain_texts();
             state.is_rendering = false;
         });
     }

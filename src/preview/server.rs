@@ -172,9 +172,9 @@ async fn sound(State(shared): SharedState) -> HttpResult<impl IntoResponse> {
 
 fn explain_missing_sound(error: &anyhow::Error) -> Vec<String> {
     match error.downcast_ref::<Report>() {
-        Some(report) => report.texts(false),
+        Some(report) => report.plain_texts(),
         None => {
-            Report::from(Diagnostic::from(error).into_warning("there is no sound")).texts(false)
+            Report::from(Diagnostic::from(error).into_warning("there is no sound")).plain_texts()
         }
     }
 }

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use crate::frames::Frame;
-use crate::rig::{BodyPart, BoneId, Segment};
+use crate::rig::{BodyPart, BoneId, PosedBone};
 use crate::timeline::{Query, Sample, Space, StepList, Timeline};
 
 /// One line of a stick figure, in world space.
@@ -61,7 +61,7 @@ struct SampledFigure<'a> {
     timeline: &'a Timeline,
     sample: &'a Sample<'a>,
     bones: Vec<BoneId>,
-    segments: Vec<Segment>,
+    segments: Vec<PosedBone>,
 }
 
 impl<'a> SampledFigure<'a> {

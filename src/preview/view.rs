@@ -144,10 +144,10 @@ fn clip_bars(script: &CompiledScript) -> Vec<TimelineBar> {
 /// The name of the clip, or else of the file, on the PLAY line that `span` is part of.
 fn played_clip_name(script: &Script, span: Span) -> Option<String> {
     let line = script.plays().find(|line| {
-        let names = [Some(&line.figure), line.clip.as_ref(), line.file.as_ref()];
+        let names = [Some(&line.figure), Some(&line.source), line.animation.as_ref()];
         names.into_iter().flatten().any(|name| starts_within(name.span, span))
     })?;
-    let name = line.clip.as_ref().or(line.file.as_ref())?;
+    let name = line.animation.as_ref().unwrap_or(&line.source);
     Some(name.value.clone())
 }
 

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::files::{Revisions, entries, hash_file, name_of, or_here, real_path};
-use crate::pov::{FileKind, Lexer, Options, Outline, Pattern, Purpose};
+use crate::pov::{FileKind, FilePurpose, Lexer, Options, Outline, Pattern};
 use crate::source::Sources;
 
 /// The fingerprint of a name that leads to no file.
@@ -81,7 +81,7 @@ impl FileFinder {
     /// asks whether a file exists does not need it.
     pub fn is_missing(&self, kind: &'static FileKind, name: &str) -> bool {
         // The search comes first, because it notes the paths where a file may yet appear.
-        self.locate(kind, name).is_none() && kind.purpose != Purpose::Test
+        self.locate(kind, name).is_none() && kind.purpose != FilePurpose::Test
     }
 
     /// The outline of the file that `#include name` opens.
@@ -116,7 +116,7 @@ impl FileFinder {
     pub fn fingerprint(&self, kind: &'static FileKind, name: &str) -> u128 {
         match self.locate(kind, name) {
             None => ABSENT,
-            Some(_) if kind.purpose == Purpose::Test => PRESENT,
+            Some(_) if kind.purpose == FilePurpose::Test => PRESENT,
             Some(path) => self.hash(&path).unwrap_or(PRESENT),
         }
     }

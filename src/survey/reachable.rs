@@ -5,7 +5,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use crate::pov::{Block, FileUse, Macro, Outline, Pattern, is_wildcard};
+use crate::pov::{CodeSummary, FileUse, Macro, Outline, Pattern, is_wildcard};
 use crate::source::FileId;
 
 /// The top level of a file, or the body of one of its macros.
@@ -17,7 +17,7 @@ struct CodeUnit {
 }
 
 impl CodeUnit {
-    fn block(&self) -> &Block {
+    fn block(&self) -> &CodeSummary {
         self.outline.block(self.macro_index)
     }
 }
@@ -105,7 +105,7 @@ impl ReachableCode {
         }
     }
 
-    pub fn blocks(&self) -> impl Iterator<Item = &Block> + Clone {
+    pub fn blocks(&self) -> impl Iterator<Item = &CodeSummary> + Clone {
         self.reached.iter().map(CodeUnit::block)
     }
 

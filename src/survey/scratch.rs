@@ -6,7 +6,7 @@ use nom::Offset;
 
 use super::reachable::ReachableCode;
 use super::string_values::StringValues;
-use crate::pov::{FileKind, FileUse, Pattern, Purpose, is_wildcard, is_word_byte};
+use crate::pov::{FileKind, FilePurpose, FileUse, Pattern, is_wildcard, is_word_byte};
 
 /// The names of the files whose every reading is sure to follow a writing in the same frame.
 pub fn scratch_names(code: &ReachableCode, values: &mut StringValues<'_>) -> BTreeSet<String> {
@@ -22,7 +22,7 @@ pub fn scratch_names(code: &ReachableCode, values: &mut StringValues<'_>) -> BTr
         for site in &block.uses {
             let names = values.of(&site.name);
             if let Some(name) = replaceable_name(site, &names) {
-                if site.kind.purpose == Purpose::Write {
+                if site.kind.purpose == FilePurpose::Write {
                     writings.push((site, name.to_owned()));
                     continue;
                 }
@@ -30,7 +30,7 @@ pub fn scratch_names(code: &ReachableCode, values: &mut StringValues<'_>) -> BTr
                     .iter()
                     .any(|(writing, written)| written == name && writing.always_precedes(site));
                 if follows_a_writing {
-                    if !matches!(site.kind.purpose, Purpose::Append | Purpose::Test) {
+                    if !matches!(site.kind.purpose, FilePurpose::Append | FilePurpose::Test) {
                         read_back.insert(name.to_owned());
                     }
                     continue;

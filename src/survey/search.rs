@@ -10,7 +10,7 @@ use super::roots::Roots;
 use super::scratch;
 use super::string_values::StringValues;
 use crate::files::MIB;
-use crate::pov::{FileKind, FileUse, Outline, Pattern, Purpose};
+use crate::pov::{FileKind, FilePurpose, FileUse, Outline, Pattern};
 
 /// Where more than this fits a computed `#include`, each file is read only once a frame reports it.
 const MOST_BYTES_AHEAD: u64 = 256 * MIB;
@@ -116,7 +116,7 @@ fn has_unseen_code(
     let tested: BTreeSet<&Pattern> = code
         .sites()
         .zip(&names.by_site)
-        .filter(|(site, _)| site.kind.purpose == Purpose::Test)
+        .filter(|(site, _)| site.kind.purpose == FilePurpose::Test)
         .flat_map(|(_, site_names)| site_names)
         .collect();
 
