@@ -5,15 +5,15 @@ use glam::{DQuat, DVec3};
 use super::words::Words;
 use crate::diagnostic::Diagnostic;
 use crate::math::Axis;
-use crate::motion::clip::{Column, Joint};
+use crate::motion::clip::{Column, RecordedJoint};
 
 const MAX_JOINTS: usize = 10_000;
 const MAX_DEPTH: usize = 1000;
 const MAX_CHANNELS: usize = 9;
 
 /// Reads up to and including the word MOTION, and returns at least one joint.
-pub fn read(words: &mut Words<'_>) -> Result<Vec<Joint>, Diagnostic> {
-    let mut joints: Vec<Joint> = Vec::new();
+pub fn read(words: &mut Words<'_>) -> Result<Vec<RecordedJoint>, Diagnostic> {
+    let mut joints: Vec<RecordedJoint> = Vec::new();
     // These are the joints whose closing braces are still to come, the innermost last.
     let mut open: Vec<usize> = Vec::new();
     loop {
@@ -53,10 +53,10 @@ fn too_many_joints() -> Diagnostic {
 }
 
 /// Reads a joint's name and its opening brace.
-fn read_opening(words: &mut Words<'_>, parent: Option<usize>) -> Result<Joint, Diagnostic> {
+fn read_opening(words: &mut Words<'_>, parent: Option<usize>) -> Result<RecordedJoint, Diagnostic> {
     let name = words.name().to_owned();
     words.expect("{")?;
-    Ok(Joint {
+    Ok(RecordedJoint {
         name,
         parent,
         offset: DVec3::ZERO,

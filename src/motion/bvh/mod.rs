@@ -5,11 +5,11 @@ mod rate;
 mod rows;
 mod words;
 
-use super::clip::{Clip, Format, tidy_names};
+use super::clip::{Clip, Format};
 use super::text::{check_frame_count, expected, number};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::file_type::bvh_hierarchy;
-
+use crate::skeleton::tidy_names;
 use crate::source::Text;
 use words::Words;
 
@@ -51,12 +51,5 @@ pub fn read(text: Text<'_>, problems: &mut Problems) -> Result<Clip, Diagnostic>
     }
 
     let rate = rate.unwrap_or(FALLBACK_RATE);
-    Ok(Clip {
-        format: Format::Bvh,
-        joints,
-        rate,
-        rows: rows.count.max(1),
-        table: rows.values,
-        time_column: None,
-    })
+    Ok(Clip::new(Format::Bvh, joints, rate, rows.values, rows.count.max(1)))
 }

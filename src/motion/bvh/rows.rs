@@ -1,7 +1,7 @@
 //! Reads a BVH file's rows of numbers, and fills in those that are NaN.
 
 use crate::diagnostic::{Diagnostic, Problems, plural};
-use crate::motion::clip::{Column, Joint};
+use crate::motion::clip::{Column, RecordedJoint};
 use crate::motion::gaps::bridges;
 use crate::motion::text::{MisfitRow, expected_number, filled_lines, number};
 use crate::source::Text;
@@ -17,7 +17,7 @@ pub struct ChannelRows {
 pub fn read(
     text: Text<'_>,
     section: &str,
-    joints: &[Joint],
+    joints: &[RecordedJoint],
     problems: &mut Problems,
 ) -> Result<ChannelRows, Diagnostic> {
     let width: usize = joints.iter().map(|joint| joint.columns.len()).sum();
@@ -84,7 +84,7 @@ impl<'a> NumberList<'a> {
 }
 
 /// The row that gives the rest pose.
-pub fn rest_row(joints: &[Joint]) -> Vec<f64> {
+pub fn rest_row(joints: &[RecordedJoint]) -> Vec<f64> {
     let mut row = Vec::new();
     for joint in joints {
         for column in &joint.columns {
@@ -99,7 +99,7 @@ pub fn rest_row(joints: &[Joint]) -> Vec<f64> {
 
 impl ChannelRows {
     /// Fills each NaN from the rows around it. A channel that has no value at all is left at rest.
-    fn fill_gaps(&mut self, joints: &[Joint]) {
+    fn fill_gaps(&mut self, joints: &[RecordedJoint]) {
         let rest_row = rest_row(joints);
         let width = rest_row.len();
         let values = &mut self.values;

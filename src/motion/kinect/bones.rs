@@ -6,7 +6,7 @@ use super::anatomy;
 use super::orientation::{KnownRotations, TrackedFigure};
 use super::sensor::{Posture, Sensor};
 use crate::math::{Axis, median};
-use crate::motion::clip::{Clip, Column, Joint};
+use crate::motion::clip::{Clip, Column, RecordedJoint};
 
 /// `positions` has those of all the sensor's joints, row after row, at `rate` rows a second.
 pub fn make_clip(sensor: &Sensor, posture: Posture, positions: &[DVec3], rate: f64) -> Clip {
@@ -16,14 +16,7 @@ pub fn make_clip(sensor: &Sensor, posture: Posture, positions: &[DVec3], rate: f
     let joints = order.iter().map(|&joint| describe_joint(&figure, joint, &order, positions));
     let values = channel_values(&figure, &order, positions);
     let row_count = positions.len() / sensor.joint_count();
-    Clip {
-        format: sensor.format,
-        joints: joints.collect(),
-        rate,
-        rows: row_count,
-        table: values,
-        time_column: None,
-    }
+    Clip::new(sensor.format, joints.collect(), rate, values, row_count)
 }
 
 /// The columns of every joint: its offset, its rotation in its parent's frame, and its length.
@@ -39,11 +32,11 @@ fn describe_joint(
     joint: usize,
     order: &[usize],
     positions: &[DVec3],
-) -> Joint {
+) -> RecordedJoint {
     let rows = positions.chunks(figure.sensor.joint_count());
     let usual_length = median(rows.map(|row| figure.head(joint, row).distance(row[joint])));
     let parent = figure.parent(joint);
-    Joint {
+    RecordedJoint {
         name: figure.sensor.joint_name(joint).to_owned(),
         parent: order.iter().position(|&other| Some(other) == parent),
         offset: DVec3::ZERO,
