@@ -1,134 +1,164 @@
-//! Textures' pixels. POV-Ray can neither tint an image, nor mirror or clamp one, so kf does.
+//! A texture's image. POV-Ray can neither tint an image, nor mirror or clamp one, so kf does.
+//!
+//! A model holds the pixels of only its first few images. The rest stay as their files have them,
+//! and each is decoded just while it is in use.
 
-use std::io::Cursor;
+use std::borrow::Cow;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::Result;
 use glam::DVec4;
-use zune_jpeg::JpegDecoder;
-use zune_jpeg::zune_core::{colorspace::ColorSpace, options::DecoderOptions};
 
-use super::material::{Alpha, Wrap};
+use super::material::AlphaMode;
+use super::pixels::{MAX_PIXELS, Pixels};
+use super::tiling::Tiling;
+use crate::picture::Transfer;
 
-const MOST_PIXELS: usize = 8192 * 8192;
+/// How many pixels a model keeps decoded, which is 32 MiB of them.
+const KEPT_PIXELS: usize = 2 * 2048 * 2048;
+
+/// An image that is known to decode.
+#[derive(Debug)]
+pub struct TextureImage(Storage);
 
 #[derive(Debug)]
-pub struct Image {
-    size: [usize; 2],
-    /// In sRGB, from the top row down.
-    pixels: Vec<[u8; 4]>,
+enum Storage {
+    Decoded(Pixels),
+    /// The bytes of a PNG or JPEG file.
+    Encoded(Vec<u8>),
 }
 
-/// Which copies of an image to lay side by side along one axis.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Tiling {
-    wrap: Wrap,
-    pub first: i32,
-    pub count: i32,
+/// Reads the images of one model.
+pub struct ImageReader {
+    /// How many more pixels may be kept decoded.
+    pixels_left: usize,
 }
 
-impl Tiling {
-    /// Enough for coordinates from `low` to `high`, given that POV-Ray repeats the result.
-    pub fn covering(wrap: Wrap, low: f64, high: f64) -> Self {
-        let (first, end) = (
-            (low + 1e-4).floor().clamp(-2.0, 0.0) as i32,
-            (high - 1e-4).ceil().clamp(1.0, 3.0) as i32,
-        );
-        match wrap {
-            Wrap::Clamp => Self { wrap, first, count: end - first },
-            Wrap::Mirror if end - first > 1 => Self { wrap, first: 0, count: 2 },
-            _ => Self { wrap: Wrap::Repeat, first: 0, count: 1 },
+impl ImageReader {
+    pub fn new() -> Self {
+        Self { pixels_left: KEPT_PIXELS }
+    }
+
+    /// Decodes the whole file, even if its pixels are not kept, so that damage is found on loading.
+    pub fn read(&mut self, file: Cow<'_, [u8]>) -> Result<TextureImage> {
+        let pixels = Pixels::decode(&file)?;
+        if pixels.rgba.len() > self.pixels_left {
+            return Ok(TextureImage(Storage::Encoded(file.into_owned())));
         }
-    }
-
-    /// For each pixel of the result, that of the image. `step` thins them out.
-    fn sources(self, size: usize, step: usize) -> impl Iterator<Item = usize> + Clone {
-        let size = size as i32;
-        (self.first * size..(self.first + self.count) * size).step_by(step).map(
-            move |at| match self.wrap {
-                Wrap::Mirror if at >= size => 2 * size - 1 - at,
-                _ => at.clamp(0, size - 1),
-            } as usize,
-        )
+        self.pixels_left -= pixels.rgba.len();
+        Ok(TextureImage(Storage::Decoded(pixels)))
     }
 }
 
-fn tinted(level: u8, factor: f64) -> u8 {
-    let encoded = f64::from(level) / 255.0;
-    let linear = factor
-        * if encoded <= 0.04045 {
-            encoded / 12.92
-        } else {
-            libm::pow((encoded + 0.055) / 1.055, 2.4)
-        };
-    let encoded = if linear <= 0.003_130_8 {
-        linear * 12.92
-    } else {
-        1.055 * libm::pow(linear, 1.0 / 2.4) - 0.055
-    };
-    (encoded * 255.0).round() as u8
-}
-
-impl Image {
-    pub(super) fn decode(bytes: &[u8]) -> Result<Self> {
-        let (size, channels, samples) = if bytes.starts_with(b"\x89PNG") {
-            let mut decoder = png::Decoder::new(Cursor::new(bytes));
-            decoder.set_transformations(png::Transformations::normalize_to_color8());
-            let mut reader = decoder.read_info()?;
-            let size = [reader.info().width, reader.info().height].map(|side| side as usize);
-            ensure!(
-                size[0].saturating_mul(size[1]) <= MOST_PIXELS,
-                "it is larger than 8192 by 8192"
-            );
-            let mut samples = vec![0; reader.output_buffer_size().context("it is too large")?];
-            (size, reader.next_frame(&mut samples)?.color_type.samples(), samples)
-        } else if bytes.starts_with(b"\xff\xd8") {
-            let options = DecoderOptions::default()
-                .jpeg_set_out_colorspace(ColorSpace::RGB)
-                .set_max_width(8192)
-                .set_max_height(8192);
-            let mut decoder = JpegDecoder::new_with_options(Cursor::new(bytes), options);
-            let samples = decoder.decode()?;
-            let (width, height) = decoder.dimensions().context("it has no size")?;
-            ([width, height], samples.len() / (width * height).max(1), samples)
-        } else {
-            bail!("it is neither PNG nor JPEG");
-        };
-        let pixel = |sample: &[u8]| match *sample {
-            [r, g, b, a] => [r, g, b, a],
-            [r, g, b] => [r, g, b, 255],
-            _ => [sample[0], sample[0], sample[0], sample.get(1).copied().unwrap_or(255)],
-        };
-        let pixels: Vec<[u8; 4]> = samples.chunks_exact(channels.max(1)).map(pixel).collect();
-        ensure!(!pixels.is_empty() && pixels.len() >= size[0] * size[1], "it is cut short");
-        Ok(Self { size, pixels })
-    }
-
-    /// A PNG of it, multiplied by a linear colour.
-    pub fn baked(&self, tint: DVec4, alpha: Alpha, tilings: [Tiling; 2]) -> Vec<u8> {
-        let level = |part: usize, level: u8| match part {
-            3 => (alpha.apply(f64::from(level) / 255.0 * tint.w) * 255.0).round() as u8,
-            _ => tinted(level, tint[part]),
-        };
-        let tables: [[u8; 256]; 4] =
-            std::array::from_fn(|part| std::array::from_fn(|at| level(part, at as u8)));
-        let step = (self.pixels.len() * (tilings[0].count * tilings[1].count) as usize)
-            .div_ceil(MOST_PIXELS)
-            .isqrt();
-        let [columns, rows] = [0, 1].map(|axis| tilings[axis].sources(self.size[axis], step));
-        let mut samples = Vec::new();
-        for row in rows.clone() {
-            for pixel in columns.clone().map(|column| self.pixels[row * self.size[0] + column]) {
-                samples.extend([0, 1, 2, 3].map(|part| tables[part][usize::from(pixel[part])]));
+impl TextureImage {
+    /// A PNG file of the image, multiplied by a linear colour and tiled along u and v.
+    pub fn to_png(&self, tint: DVec4, alpha: AlphaMode, tilings: [Tiling; 2]) -> Vec<u8> {
+        let tint = TintTables::new(tint, alpha);
+        match &self.0 {
+            Storage::Decoded(pixels) => tiled_png(pixels, &tint, tilings),
+            Storage::Encoded(file) => {
+                let pixels = Pixels::decode(file).expect("these bytes were decoded on loading");
+                tiled_png(&pixels, &tint, tilings)
             }
         }
+    }
+}
+
+/// What each level of each of the four channels becomes.
+struct TintTables([[u8; 256]; 4]);
+
+impl TintTables {
+    fn new(tint: DVec4, alpha: AlphaMode) -> Self {
+        Self([
+            colour_table(tint.x),
+            colour_table(tint.y),
+            colour_table(tint.z),
+            level_table(|level| alpha.opacity(level * tint.w)),
+        ])
+    }
+
+    fn apply(&self, pixel: [u8; 4]) -> [u8; 4] {
+        std::array::from_fn(|channel| self.0[channel][usize::from(pixel[channel])])
+    }
+}
+
+fn colour_table(factor: f64) -> [u8; 256] {
+    level_table(|level| Transfer::Srgb.encode(factor * Transfer::Srgb.decode(level)))
+}
+
+/// Tabulates a function of levels from 0 to 1.
+fn level_table(change: impl Fn(f64) -> f64) -> [u8; 256] {
+    std::array::from_fn(|level| (change(level as f64 / 255.0) * 255.0).round() as u8)
+}
+
+fn tiled_png(pixels: &Pixels, tint: &TintTables, [across, down]: [Tiling; 2]) -> Vec<u8> {
+    // Many tiles of a large image are thinned out, to keep near the limit on one image.
+    let tile_count = (across.count * down.count) as usize;
+    let step = (pixels.rgba.len() * tile_count).div_ceil(MAX_PIXELS).isqrt();
+    let columns = across.source_pixels(pixels.width, step);
+    let rows = down.source_pixels(pixels.height, step);
+
+    let mut tiled = Vec::with_capacity(columns.len() * rows.len());
+    for &row in &rows {
+        let source = &pixels.rgba[row * pixels.width..];
+        tiled.extend(columns.iter().map(|&column| tint.apply(source[column])));
+    }
+
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, columns.len() as u32, rows.len() as u32);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_compression(png::Compression::Fast);
+    encoder
+        .write_header()
+        .and_then(|mut writer| writer.write_image_data(tiled.as_flattened()))
+        .expect("the samples fit the header, and memory takes them");
+    file.shrink_to_fit();
+    file
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::material::Wrap;
+
+    /// A PNG of two pixels: opaque red, and white at half alpha.
+    fn two_pixels() -> Vec<u8> {
         let mut file = Vec::new();
-        let mut encoder = png::Encoder::new(&mut file, columns.count() as u32, rows.count() as u32);
+        let mut encoder = png::Encoder::new(&mut file, 2, 1);
         encoder.set_color(png::ColorType::Rgba);
-        encoder.set_compression(png::Compression::Fast);
-        encoder
-            .write_header()
-            .and_then(|mut writer| writer.write_image_data(&samples))
-            .expect("the samples fit the header, and memory takes them");
+        let samples = [255, 0, 0, 255, 255, 255, 255, 128];
+        encoder.write_header().unwrap().write_image_data(&samples).unwrap();
         file
+    }
+
+    fn read_copies(count: usize) -> Vec<TextureImage> {
+        let mut reader = ImageReader { pixels_left: 5 };
+        (0..count).map(|_| reader.read(two_pixels().into()).unwrap()).collect()
+    }
+
+    #[test]
+    fn more_images_do_not_keep_more_pixels() {
+        for count in [5, 50] {
+            let images = read_copies(count);
+            let decoded = images.iter().filter(|image| matches!(image.0, Storage::Decoded(_)));
+            assert_eq!(decoded.count(), 2);
+        }
+    }
+
+    #[test]
+    fn an_image_is_tinted_alike_whether_or_not_its_pixels_were_kept() {
+        let whole = Tiling::covering(Wrap::Repeat, 0.0, 1.0);
+        for image in read_copies(3) {
+            let png =
+                image.to_png(DVec4::new(0.5, 1.0, 0.0, 1.0), AlphaMode::Mask(0.6), [whole; 2]);
+            // Half of linear light is 188 in sRGB.
+            assert_eq!(Pixels::decode(&png).unwrap().rgba, [[188, 0, 0, 255], [188, 255, 0, 0]]);
+        }
+    }
+
+    #[test]
+    fn damage_is_found_on_loading_even_if_no_pixels_are_kept() {
+        let file = two_pixels();
+        let cut = &file[..file.len() - 24];
+        assert!(ImageReader { pixels_left: 0 }.read(cut.into()).is_err());
     }
 }

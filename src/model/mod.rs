@@ -1,123 +1,122 @@
-//! glTF models, in POV-Ray's axes and the file's units.
+//! Models: a skeleton of nodes, with meshes, materials and animations, in the file's units.
+//!
+//! Every index in a [`Model`] is in range, because its reader has checked it. Only `gltf` knows
+//! that format; the other files describe a model whatever it was read from.
 
-mod accessor;
 mod animation;
-mod compressed;
-mod container;
+mod axes;
+mod gltf;
 mod image;
 mod material;
 mod mesh;
-mod read;
-mod schema;
+mod node;
+mod pixels;
+mod tiling;
 
-use std::ops::Range;
+use std::path::Path;
 
 pub use animation::Animation;
+pub use axes::ModelAxes;
 use glam::{DAffine3, DVec3};
-pub use image::{Image, Tiling};
-pub use material::{Alpha, Material, Texture};
+pub use gltf::read_gltf;
+pub use image::TextureImage;
+pub use material::{AlphaMode, Material, Texture};
 pub use mesh::Primitive;
-pub use read::{is_model, read};
+use node::SkinJoint;
+pub use node::{Lens, Node};
+pub use tiling::Tiling;
 
+use crate::diagnostic::Diagnostic;
+use crate::file_type::FileType;
 use crate::skeleton::Skeleton;
+use crate::source::Sources;
 
-#[derive(Debug, Default)]
+#[deprecated(note = "use FileType::from_name(name) == Some(FileType::Gltf)")]
+pub fn is_model(name: &str) -> bool {
+    FileType::from_name(name) == Some(FileType::Gltf)
+}
+
+#[deprecated(note = "use model::read_gltf, which takes ModelAxes and gives a LoadedModel")]
+pub fn read(
+    sources: &Sources,
+    path: &Path,
+    raw: bool,
+) -> Result<(Model, Vec<Diagnostic>), Diagnostic> {
+    let axes = if raw { ModelAxes::Raw } else { ModelAxes::Pov };
+    read_gltf(sources, path, axes).map(|loaded| (loaded.model, loaded.remarks))
+}
+
+/// A model that has just been read.
+pub struct LoadedModel {
+    pub model: Model,
+    /// The warnings and notes about what is left out of its looks.
+    pub remarks: Vec<Diagnostic>,
+}
+
+/// All that kf takes from a model's file.
+#[derive(Debug)]
 pub struct Model {
     /// A joint for each node, in the file's units. Its rest pose is the file's own pose.
     pub skeleton: Skeleton,
     /// What each joint of the skeleton carries.
     pub nodes: Vec<Node>,
+    /// The primitives of each mesh.
     pub meshes: Vec<Vec<Primitive>>,
-    /// For each skin, its nodes, each with the transform from the mesh to that node.
-    skins: Vec<Vec<(usize, DAffine3)>>,
+    /// The joints of each skin.
+    skins: Vec<Vec<SkinJoint>>,
     pub animations: Vec<Animation>,
-    /// `None` for any that is not used, or could not be read.
-    pub images: Vec<Option<Image>>,
-    /// A hash of all that its shapes come from.
+    /// The file's images, with `None` for any that is not used or could not be read.
+    pub images: Vec<Option<TextureImage>>,
+    /// A hash of all that the model's shapes come from.
     pub fingerprint: u128,
-    /// The name of each of a pose's weights. Meshes may share one.
+    /// The name of each of a pose's morph weights. Several meshes may use one name.
     pub morphs: Vec<String>,
 }
 
-#[derive(Debug)]
-pub struct Node {
-    /// Its name as the file has it. Its joint's name is an identifier made from that.
-    pub written_name: String,
-    /// Whether a skin follows it.
-    pub is_joint: bool,
-    /// `None` too if it is not in the file's scene.
-    pub mesh: Option<usize>,
-    pub skin: Option<usize>,
-    /// Its share of a pose's weights.
-    pub weights: Range<usize>,
-    pub lens: Option<Lens>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum Lens {
-    /// The view's height, in radians.
-    Perspective(f64),
-    /// Its height.
-    Orthographic(f64),
-}
-
 impl Model {
-    /// Decides which nodes are bones, and puts each node's tail at the mean of its child bones.
-    ///
-    /// With no skin, every node is a bone. Otherwise the bones are the nodes that a skin follows,
-    /// and the nodes without a mesh that hang from those.
-    fn mark_bones(&mut self) {
-        let has_skin = self.nodes.iter().any(|node| node.is_joint);
-        let Skeleton { joints, rest, .. } = &mut self.skeleton;
-        let mut child_counts = vec![0.0_f64; joints.len()];
-        for (index, node) in self.nodes.iter().enumerate() {
-            let parent = joints[index].parent;
-            let hangs_from_bone = parent.is_some_and(|parent| joints[parent].is_bone);
-            let is_bone = !has_skin || node.is_joint || (node.mesh.is_none() && hangs_from_bone);
-            joints[index].is_bone = is_bone;
-            if is_bone && let Some(parent) = parent {
-                let child = rest.joints[index].translation;
-                rest.joints[parent].tail += child;
-                child_counts[parent] += 1.0;
-            }
-        }
-
-        for (joint, count) in rest.joints.iter_mut().zip(child_counts) {
-            joint.tail /= count.max(1.0);
-        }
-    }
-
-    /// From a node's mesh to the world by way of each joint of its skin, given each node's place.
-    pub fn joint_transforms(&self, node: &Node, worlds: &[DAffine3]) -> Vec<DAffine3> {
-        node.skin
+    /// The transform from a node's mesh to the world by way of each joint of its skin. The list is
+    /// empty if it has no skin.
+    pub fn joint_transforms(&self, node: &Node, nodes_to_world: &[DAffine3]) -> Vec<DAffine3> {
+        let Some(skin) = node.skin else {
+            return Vec::new();
+        };
+        self.skins[skin]
             .iter()
-            .flat_map(|&skin| &self.skins[skin])
-            .map(|(joint, bind)| worlds[*joint] * *bind)
+            .map(|joint| nodes_to_world[joint.node] * joint.mesh_to_joint)
             .collect()
     }
 
-    /// Each primitive that is shown, with its node's number.
+    /// Each primitive that is shown, with its node's index. `hidden` has a flag for each node, or
+    /// is empty to show them all.
     pub fn parts<'a>(&'a self, hidden: &'a [bool]) -> impl Iterator<Item = (usize, &'a Primitive)> {
-        let shown =
-            self.nodes.iter().enumerate().filter(|&(index, _)| hidden.get(index) != Some(&true));
-        let all = shown.flat_map(|(index, node)| {
-            node.mesh.into_iter().flat_map(|mesh| &self.meshes[mesh]).map(move |part| (index, part))
-        });
-        all.filter(|(_, part)| !part.triangles.is_empty())
+        let shown_nodes = (0..self.nodes.len()).filter(|&node| hidden.get(node) != Some(&true));
+        shown_nodes
+            .flat_map(|node| self.primitives_of(node).iter().map(move |part| (node, part)))
+            .filter(|(_, part)| !part.triangles.is_empty())
     }
 
-    /// Along each axis, in the file's own pose.
+    fn primitives_of(&self, node: usize) -> &[Primitive] {
+        self.nodes[node].mesh.map_or(&[], |mesh| &self.meshes[mesh])
+    }
+
+    /// The size along each axis of the parts that are shown, in the file's own pose.
     pub fn size(&self, hidden: &[bool]) -> DVec3 {
-        let placed = self.skeleton.place(&self.skeleton.rest);
-        let worlds: Vec<DAffine3> = placed.iter().map(|joint| joint.transform).collect();
-        let (mut low, mut high) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
+        let rest = &self.skeleton.rest;
+        let nodes_to_world: Vec<DAffine3> =
+            self.skeleton.place(rest).iter().map(|joint| joint.transform).collect();
+
+        let mut low = DVec3::INFINITY;
+        let mut high = DVec3::NEG_INFINITY;
         for (index, part) in self.parts(hidden) {
             let node = &self.nodes[index];
             part.deform(
-                &self.skeleton.rest.morph_weights[node.weights.clone()],
-                &self.joint_transforms(node, &worlds),
-                &worlds[index],
-                |point, _| (low, high) = (low.min(point), high.max(point)),
+                &rest.morph_weights[node.weights.clone()],
+                &self.joint_transforms(node, &nodes_to_world),
+                &nodes_to_world[index],
+                |point, _| {
+                    low = low.min(point);
+                    high = high.max(point);
+                },
             );
         }
         (high - low).max(DVec3::ZERO)

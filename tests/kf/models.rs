@@ -289,3 +289,16 @@ fn a_faulty_model_gets_a_message() {
         .says("note: m.gltf is shown without its normal maps")
         .says("0 warnings");
 }
+
+#[test]
+fn an_image_that_the_picture_leaves_out_is_not_overwritten() {
+    let mut file = Gltf::square().with("normalTexture", json!({ "index": 0 }));
+    file.0["textures"] = json!([{ "source": 0 }]);
+    file.0["images"] = json!([{ "uri": "bumps.svg" }]);
+    let folder = file.in_scene("KEYS:A:1=0:2=1", "");
+    folder.write("bumps.svg", "the user's own");
+
+    folder.kf("plot Script.kfs -o bumps.svg").fails("bumps.svg");
+    assert_eq!(folder.read("bumps.svg"), "the user's own");
+    folder.kf("plot Script.kfs -o curves.svg").ok();
+}

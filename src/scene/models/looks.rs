@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::{DVec2, DVec4};
 
 use super::identifier;
-use crate::model::{Alpha, Material, Model, Primitive, Texture, Tiling};
+use crate::model::{AlphaMode, Material, Model, Primitive, Texture, Tiling};
 use crate::timeline::ModelId;
 
 /// How one part is painted.
@@ -30,19 +30,19 @@ pub struct Looks<'a> {
     declared: HashMap<String, String>,
 }
 
-pub(super) fn pigment_of(colour: DVec4, alpha: Alpha) -> String {
+pub(super) fn pigment_of(colour: DVec4, alpha: AlphaMode) -> String {
     format!(
         "pigment {{ rgbt <{:.4},{:.4},{:.4},{:.4}> }}",
         colour.x,
         colour.y,
         colour.z,
-        1.0 - alpha.apply(colour.w)
+        1.0 - alpha.opacity(colour.w)
     )
 }
 
 /// `gain` makes up for being averaged with a glow.
 fn finish(material: &Material, gain: f64) -> String {
-    let Material { metal, roughness, .. } = *material;
+    let Material { metallic: metal, roughness, .. } = *material;
     if material.is_unlit {
         return "finish { emission 1 diffuse 0 ambient 0 specular 0 phong 0 }".into();
     }
@@ -86,7 +86,7 @@ impl<'a> Looks<'a> {
     fn pigment(
         &mut self,
         colour: DVec4,
-        alpha: Alpha,
+        alpha: AlphaMode,
         mapped: Option<(Texture, [Tiling; 2])>,
     ) -> String {
         let image = mapped.and_then(|(texture, _)| self.model.images.get(texture.image)?.as_ref());
@@ -95,7 +95,7 @@ impl<'a> Looks<'a> {
         };
         let name = self.declare(format!("{colour} {alpha:?} {mapped:?}"), |looks| {
             let path = identifier(looks.id, "Image", looks.images.len());
-            looks.images.push((path.clone(), image.baked(colour, alpha, tilings)));
+            looks.images.push((path.clone(), image.to_png(colour, alpha, tilings)));
             format!(
                 "pigment {{ image_map {{ png {path} gamma srgb{} }} }}",
                 if texture.is_smooth { " interpolate 2" } else { "" }

@@ -1,12 +1,15 @@
 //! The parts of glTF 2.0's JSON that kf reads.
 //!
-//! The `gltf` crate refuses quantised and compressed files, so these are kf's own.
+//! Types and fields have the specification's names, and a number refers to an item of one of the
+//! root's lists. The `gltf` crate refuses quantised and compressed files, so these are kf's own.
 
 use std::collections::BTreeMap;
 
+use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::Value as Json;
 
+/// The accessor of each attribute, by names such as `POSITION`.
 pub type Attributes = BTreeMap<String, usize>;
 
 #[derive(Debug, Default, Deserialize)]
@@ -27,8 +30,9 @@ pub struct Root {
     pub samplers: Vec<Json>,
     pub images: Vec<Resource>,
     pub buffers: Vec<Resource>,
-    pub buffer_views: Vec<View>,
+    pub buffer_views: Vec<BufferView>,
     pub accessors: Vec<Accessor>,
+    pub extensions: Json,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -118,7 +122,7 @@ pub struct Resource {
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub struct View {
+pub struct BufferView {
     pub buffer: usize,
     pub byte_offset: usize,
     pub byte_length: usize,
@@ -126,7 +130,8 @@ pub struct View {
     pub extensions: Json,
 }
 
-/// Also the place of a sparse accessor's indices or values.
+/// A typed list in a buffer view. It also serves to say where a sparse accessor's indices and values
+/// are, which have some of the same fields.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Accessor {
@@ -148,11 +153,12 @@ pub struct Sparse {
     pub values: Accessor,
 }
 
-/// An item that the file refers to by its number.
-pub fn item<'a, T>(items: &'a [T], index: usize, kind: &str) -> anyhow::Result<&'a T> {
-    items.get(index).ok_or_else(|| anyhow::anyhow!("there is no {kind} {index}"))
+/// An item that the file refers to by its index. `kind` names it in the error.
+pub fn item<'a, T>(items: &'a [T], index: usize, kind: &str) -> Result<&'a T> {
+    items.get(index).with_context(|| format!("there is no {kind} {index}"))
 }
 
+/// A count or an index, in a part of the JSON that has no type here.
 pub fn whole_number(json: &Json) -> Option<usize> {
     json.as_u64()?.try_into().ok()
 }
