@@ -1,45 +1,60 @@
 //! A model as it stands at one moment.
 
-use super::{Vertices, deforms, identifier};
+use glam::DAffine3;
+
+use super::names::identifier;
+use super::vertices::MeshText;
+use crate::model::{Node, Primitive};
 use crate::timeline::{Costume, ModelId, Sample};
 
-/// Declares the model as one object. The text names no folder, so any copy of it will do.
-pub fn write_pose(id: ModelId, costume: &Costume, sample: &Sample<'_>, out: &mut Vec<u8>) {
-    let (model, (worlds, weights)) = (&costume.model, sample.model_pose(id));
-    let (mut body, mut count) = (Vec::new(), 0);
-    for (number, (index, part)) in model.parts(&costume.hidden).enumerate() {
-        let (node, world, name) =
-            (&model.nodes[index], &worlds[index], identifier(id, "Part", number));
+/// Whether a part's vertices differ from pose to pose.
+pub fn deforms(node: &Node, part: &Primitive) -> bool {
+    node.skin.is_some() || !part.morphs.is_empty()
+}
+
+/// Declares the posed model as one object. The text names no folder, so any copy of it will do.
+pub fn write_pose(id: ModelId, instance: &Costume, sample: &Sample<'_>, out: &mut Vec<u8>) {
+    let model = &instance.model;
+    let (nodes_to_world, morph_weights) = sample.model_pose(id);
+
+    let mut objects = Vec::new();
+    let mut object_count = 0;
+    for (number, (node_index, part)) in model.parts(&instance.hidden).enumerate() {
+        let node = &model.nodes[node_index];
+        let to_world = &nodes_to_world[node_index];
+        let name = identifier(id, "Part", number);
+
         if deforms(node, part) {
-            let mut vertices = Vertices::new(part, costume.size);
+            let mut mesh = MeshText::new(part, instance.size);
             part.deform(
-                &weights[node.weights.clone()],
-                &model.joint_transforms(node, &worlds),
-                world,
-                |point, normal| vertices.add(point, normal),
+                &morph_weights[node.weights.clone()],
+                &model.joint_transforms(node, &nodes_to_world),
+                to_world,
+                |point, normal| mesh.add_vertex(point, normal),
             );
-            vertices.write(format!("#include {name}").as_bytes(), &mut body);
-        } else if world.is_finite() && world.matrix3.determinant().abs() > 1e-30 {
-            body.extend(
-                format!(
-                    "object {{ {name} matrix <{}> }}\n",
-                    world.to_cols_array().map(|part| format!("{part:.9e}")).join(",")
-                )
-                .bytes(),
-            );
-        } else {
-            // POV-Ray refuses a matrix that flattens, and such a part shows nothing.
-            continue;
+            mesh.write(format!("#include {name}").as_bytes(), &mut objects);
+            object_count += 1;
+        } else if is_invertible(to_world) {
+            let matrix = to_world.to_cols_array().map(|entry| format!("{entry:.9e}")).join(",");
+            objects
+                .extend_from_slice(format!("object {{ {name} matrix <{matrix}> }}\n").as_bytes());
+            object_count += 1;
         }
-        count += 1;
     }
-    // A union of one draws a warning.
-    let opening = match count {
+
+    // POV-Ray warns of a union that has fewer than two objects.
+    let opening = match object_count {
         0 => "sphere { 0, 1e-9 no_image no_shadow no_reflection",
         1 => "object {",
         _ => "union {",
     };
-    out.extend(format!("#declare {} = {opening}\n", identifier(id, "Posed", 0)).bytes());
-    out.extend_from_slice(&body);
+    let name = identifier(id, "Posed", 0);
+    out.extend_from_slice(format!("#declare {name} = {opening}\n").as_bytes());
+    out.extend_from_slice(&objects);
     out.extend_from_slice(b"}\n");
+}
+
+/// POV-Ray refuses a matrix that flattens, and a part under one would show nothing.
+fn is_invertible(transform: &DAffine3) -> bool {
+    transform.is_finite() && transform.matrix3.determinant().abs() > 1e-30
 }
