@@ -45,9 +45,9 @@ pub fn is_nan(cell: &str) -> bool {
     if start.eq_ignore_ascii_case("nan") {
         // Words such as `nanoseconds` start alike.
         let is_kind_of_nan = ["", "q", "s"].iter().any(|kind| rest.eq_ignore_ascii_case(kind));
-        return is_kind_of_nan || rest.starts_with(['(', '0', '.']);
+        return is_kind_of_nan || rest.starts_with('(') || rest.starts_with("0x");
     }
-    matches!(start, "1.#" | "1,#")
+    matches!(start, "1.#" | "1,#") && rest.starts_with(char::is_alphabetic)
 }
 
 /// A number with either decimal mark, but with nothing between its thousands. It may be infinite
@@ -170,7 +170,7 @@ mod tests {
         for cell in from_c.into_iter().chain(["", "NA", "n/a", "#N/A", "NULL"]) {
             assert!(is_missing(cell), "{cell}");
         }
-        for cell in ["0", "1.5", "nanoseconds", "Nancy", "née", "#7"] {
+        for cell in ["0", "1.5", "nanoseconds", "Nancy", "née", "#7", "1.#5"] {
             assert!(!is_missing(cell), "{cell}");
         }
     }

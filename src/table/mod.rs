@@ -23,7 +23,7 @@ use std::collections::BTreeSet;
 pub use request::{Clock, ColumnRef, DataRequest};
 pub use rows::Rows;
 pub use separator::Separator;
-pub use sniff::{CellKind, guess_separator};
+pub use sniff::{CellKind, SAMPLED_ROWS, guess_separator};
 pub use summary::{ColumnSummary, TableSummary};
 pub use tracks::Measurements;
 

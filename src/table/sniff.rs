@@ -5,7 +5,7 @@ use super::rows::Rows;
 use super::separator::Separator;
 
 /// How many rows a table's separator and layout are judged from.
-const SAMPLED_ROWS: usize = 200;
+pub const SAMPLED_ROWS: usize = 200;
 
 /// What a cell says about the separator that cut it out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,17 +27,17 @@ pub struct SeparatorGuess {
 }
 
 /// The candidate under which the most cells are values, or the earlier of two that do as well.
-/// Only rows of at least `min_cells` count, and there is no guess if no candidate gives such a row.
-pub fn guess_separator(
-    text: &str,
+///
+/// `sample_with` gives the rows that a candidate cuts wide enough to be data. There is no guess if
+/// no candidate gives any.
+pub fn guess_separator<'a>(
     candidates: &[Separator],
-    min_cells: usize,
+    sample_with: impl Fn(Separator) -> Vec<Vec<&'a str>>,
     kind_of: fn(&str) -> CellKind,
 ) -> Option<SeparatorGuess> {
     let mut best: Option<SeparatorGuess> = None;
     for &separator in candidates {
-        let mut rows = first_rows(text, separator);
-        rows.retain(|cells| cells.len() >= min_cells);
+        let rows = sample_with(separator);
         if rows.is_empty() {
             continue;
         }
@@ -79,12 +79,24 @@ pub fn separator_of_measurements(text: &str) -> Separator {
     if let Some(stated) = Separator::stated_in(text) {
         return stated;
     }
-    match guess_separator(text, &Separator::USUAL, 2, kind_of_measurement) {
+    let guess = guess_separator(
+        &Separator::USUAL,
+        |separator| split_rows(text, separator),
+        kind_of_measurement,
+    );
+    match guess {
         Some(guess) if guess.score > 0.0 && !splits_only_column(text, guess.separator) => {
             guess.separator
         }
         _ => Separator::SEMICOLON,
     }
+}
+
+/// Those of the first rows that a separator cuts into several cells.
+fn split_rows(text: &str, separator: Separator) -> Vec<Vec<&str>> {
+    let mut rows = first_rows(text, separator);
+    rows.retain(|cells| cells.len() > 1);
+    rows
 }
 
 fn kind_of_measurement(cell: &str) -> CellKind {
@@ -131,13 +143,5 @@ mod tests {
         ] {
             assert_eq!(separator_of_measurements(text), expected, "{text}");
         }
-    }
-
-    #[test]
-    fn rows_that_are_too_narrow_have_no_say() {
-        let text = "Rate 30\nTake 2\n1;2;3;4\n";
-        let guess = guess_separator(text, &Separator::USUAL, 4, kind_of_measurement).unwrap();
-        assert_eq!(guess.separator, Separator::SEMICOLON);
-        assert!(guess_separator(text, &Separator::USUAL, 5, kind_of_measurement).is_none());
     }
 }

@@ -6,7 +6,7 @@
 use super::values::{measurement, values_in};
 use crate::motion::text::number;
 use crate::source::Text;
-use crate::table::{CellKind, Rows, Separator, guess_separator};
+use crate::table::{CellKind, Rows, SAMPLED_ROWS, Separator, guess_separator};
 
 /// A line with fewer cells than this is a title, and says nothing about the separator.
 const MIN_CELLS_FOR_SEPARATOR: usize = 10;
@@ -44,22 +44,40 @@ impl<'a> KinectTable<'a> {
 
     /// Reads the rows afresh. None is kept, so that a long recording takes little memory.
     pub fn rows(&self) -> impl Iterator<Item = KinectRow<'a>> + use<'a> {
-        let mut rows = Rows::new(self.text.whole, self.separator);
-        let mut cells = Vec::new();
-        std::iter::from_fn(move || next_row(&mut rows, &mut cells))
+        rows_of(self.text.whole, self.separator)
     }
 }
 
+fn rows_of(text: &str, separator: Separator) -> impl Iterator<Item = KinectRow<'_>> {
+    let mut rows = Rows::new(text, separator);
+    let mut cells = Vec::new();
+    std::iter::from_fn(move || next_row(&mut rows, &mut cells))
+}
+
 fn find_separator(text: &str) -> Separator {
+    if let Some(stated) = Separator::stated_in(text)
+        && !wide_rows(text, stated).is_empty()
+    {
+        return stated;
+    }
+
     // Commas and blanks may stand inside a cell, so they separate only if nothing else does.
     let never_in_cells = [Separator::TAB, Separator::SEMICOLON, Separator::BAR];
-    if let Some(guess) = guess_separator(text, &never_in_cells, MIN_CELLS_FOR_SEPARATOR, kind_of)
+    let guess = guess_separator(&never_in_cells, |separator| wide_rows(text, separator), kind_of);
+    if let Some(guess) = guess
         && guess.score > 0.0
     {
         return guess.separator;
     }
-    let guess = guess_separator(text, &Separator::USUAL, MIN_CELLS_FOR_SEPARATOR, kind_of);
+
+    let guess = guess_separator(&Separator::USUAL, |separator| wide_rows(text, separator), kind_of);
     guess.map_or(Separator::BLANKS, |guess| guess.separator)
+}
+
+/// Those of the first rows that a separator cuts too wide to be titles.
+fn wide_rows(text: &str, separator: Separator) -> Vec<Vec<&str>> {
+    let rows = rows_of(text, separator).take(SAMPLED_ROWS).map(|row| row.cells);
+    rows.filter(|cells| cells.len() >= MIN_CELLS_FOR_SEPARATOR).collect()
 }
 
 /// A sound cell holds one measurement, or all those of one joint.
@@ -124,7 +142,7 @@ fn is_more_than_remark(row: &KinectRow<'_>) -> bool {
 mod tests {
     use super::*;
 
-    fn rows_of(text: &str) -> Vec<Vec<&str>> {
+    fn cells_of(text: &str) -> Vec<Vec<&str>> {
         KinectTable::new(Text::new(Default::default(), text)).rows().map(|row| row.cells).collect()
     }
 
@@ -137,6 +155,7 @@ mod tests {
             ("", "0.1 0.2 2.5,", Separator::COMMA),
             ("", "0,1 0,2 2,5 2 ", Separator::BLANKS),
             ("", "0.1 0.2 2.5;", Separator::SEMICOLON),
+            ("#1|", "0.1|0.2|2.5|", Separator::BAR),
             ("", "NaN;NaN;NaN;", Separator::SEMICOLON),
             ("Person 1\t", "0.1\t0.2\t2.5\t", Separator::TAB),
         ] {
@@ -151,6 +170,6 @@ mod tests {
         let numbers = "1.5,".repeat(20);
         let text =
             format!("# Take 2\n% {names}\n{numbers}\n  // a pause\n// {numbers}\n{numbers};");
-        assert_eq!(rows_of(&text), [["a"; 20], ["1.5"; 20], ["1.5"; 20]]);
+        assert_eq!(cells_of(&text), [["a"; 20], ["1.5"; 20], ["1.5"; 20]]);
     }
 }
