@@ -5,7 +5,7 @@ use glam::DAffine3;
 use super::names::identifier;
 use super::vertices::MeshText;
 use crate::model::{Node, Primitive};
-use crate::timeline::{Costume, ModelId, Sample};
+use crate::timeline::{ModelId, ModelInstance, Sample};
 
 /// Whether a part's vertices differ from pose to pose.
 pub fn deforms(node: &Node, part: &Primitive) -> bool {
@@ -13,7 +13,7 @@ pub fn deforms(node: &Node, part: &Primitive) -> bool {
 }
 
 /// Declares the posed model as one object. The text names no folder, so any copy of it will do.
-pub fn write_pose(id: ModelId, instance: &Costume, sample: &Sample<'_>, out: &mut Vec<u8>) {
+pub fn write_pose(id: ModelId, instance: &ModelInstance, sample: &Sample<'_>, out: &mut Vec<u8>) {
     let model = &instance.model;
     let (nodes_to_world, morph_weights) = sample.model_pose(id);
 
