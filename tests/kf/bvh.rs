@@ -17,30 +17,51 @@ fn tips(animation: &Loaded) -> Vec<DVec3> {
     (1..=animation.0.frame_count()).map(|frame| animation.point("M.Arm.tail", frame)).collect()
 }
 
+/// Where Blender puts one joint on one frame.
+struct BlenderJoint {
+    frame: u32,
+    name: String,
+    position: DVec3,
+}
+
+fn read_blender_joints(table: &str) -> Vec<BlenderJoint> {
+    let mut joints = Vec::new();
+    for line in table.lines().skip(1) {
+        let cells: Vec<&str> = line.split(',').collect();
+        joints.push(BlenderJoint {
+            frame: cells[0].parse().unwrap(),
+            name: cells[1].trim_start_matches("mixamorig:").replace(['.', '-'], "_"),
+            position: DVec3::from([2, 3, 4].map(|column| cells[column].parse().unwrap())),
+        });
+    }
+    joints
+}
+
+/// The longest side of the box around the joints of the first frame.
+fn figure_size(joints: &[BlenderJoint]) -> f64 {
+    let first_frame = joints.iter().filter(|joint| joint.frame == joints[0].frame);
+    let positions = first_frame.map(|joint| joint.position);
+    let low = positions.clone().fold(DVec3::INFINITY, DVec3::min);
+    let high = positions.fold(DVec3::NEG_INFINITY, DVec3::max);
+    (high - low).max_element()
+}
+
 #[test]
 #[ignore = "needs ../shared"]
 fn real_recordings_match_blender() {
     let mut checked = 0;
-    for expected in shared("motion/expected").read_dir().unwrap().map(|it| it.unwrap().path()) {
+    for entry in shared("motion/expected").read_dir().unwrap() {
+        let expected = entry.unwrap().path();
         let recording = shared("motion").join(expected.with_extension("bvh").file_name().unwrap());
         let animation = with(std::fs::read(&recording).unwrap(), "axes=raw:fps=10").load();
         assert_eq!(animation.0.warnings(), [""; 0]);
-        let table = std::fs::read_to_string(&expected).unwrap();
-        let rows: Vec<Vec<&str>> =
-            table.lines().skip(1).map(|line| line.split(',').collect()).collect();
-        let point = |row: &Vec<&str>| DVec3::from([2, 3, 4].map(|it| row[it].parse().unwrap()));
-        let first = || rows.iter().filter(|row| row[0] == rows[0][0]).map(point);
-        let size = (first().reduce(DVec3::max).unwrap() - first().reduce(DVec3::min).unwrap())
-            .max_element();
+
+        let joints = read_blender_joints(&std::fs::read_to_string(&expected).unwrap());
+        let size = figure_size(&joints);
         let mut worst: f64 = 0.0;
-        for row in &rows {
-            let joint = row[1].trim_start_matches("mixamorig:").replace(['.', '-'], "_");
-            worst = worst.max(
-                animation
-                    .point(&format!("M.{joint}.head"), row[0].parse::<u32>().unwrap())
-                    .distance(point(row))
-                    / size,
-            );
+        for joint in &joints {
+            let found = animation.point(&format!("M.{}.head", joint.name), joint.frame);
+            worst = worst.max(found.distance(joint.position) / size);
         }
         println!("{}: {worst:.1e}", recording.file_name().unwrap().display());
         assert!(worst < 1e-5);
@@ -115,11 +136,8 @@ fn a_recording_reads_the_same_however_it_was_written() {
         as_saved(SWING).into_iter().chain(rewritten.map(|(how, text)| (how, text.into_bytes())))
     {
         let animation = with(bytes, "").load();
-        assert_eq!(
-            (tips(&animation), animation.0.warnings().len()),
-            (expected.clone(), 0),
-            "{how}"
-        );
+        assert_eq!(tips(&animation), expected, "{how}");
+        assert_eq!(animation.0.warnings(), [""; 0], "{how}");
     }
     let folder = with(SWING, "");
     assert_eq!(
@@ -137,10 +155,8 @@ fn flaws_that_can_be_mended_draw_a_warning() {
     ] {
         let animation = with(recording, "").load();
         assert!(animation.warns(warning), "{warning}");
-        assert_eq!(
-            (animation.0.frame_count(), animation.number("M.Hips.head.z", 3)),
-            (frames, -2.0)
-        );
+        assert_eq!(animation.0.frame_count(), frames);
+        assert_eq!(animation.number("M.Hips.head.z", 3), -2.0);
     }
     let wide = with(SWING.replace("0 10 2", "0 10 2 7"), "").kf("Script.kfs");
     wide.fails("this row has 10 values, but 9 are needed").says("clip.bvh:29:1");
@@ -154,13 +170,17 @@ fn a_faulty_option_is_the_only_error_though_the_length_is_then_unknown() {
     assert!(!run.err.contains("FRAMES"), "{}", run.err);
 }
 
+fn joint(name: &str) -> String {
+    format!("JOINT {name}\n{{\nOFFSET 0 1 0\nCHANNELS 0\n}}\n")
+}
+
+fn root(name: &str, children: &str) -> String {
+    format!("ROOT {name}\n{{\nOFFSET 9 9 9\nCHANNELS 1 Xposition\n{children}}}\n")
+}
+
 #[test]
 fn joints_get_usable_names_and_outrank_tokens() {
-    let joint = |name: &str| format!("JOINT {name}\n{{\nOFFSET 0 1 0\nCHANNELS 0\n}}\n");
     let joints = ["head", "Left End Arm", "a.b", "a:b", "a_b_2", "2nd"].map(joint).concat();
-    let root = |name: &str, inside: &str| {
-        format!("ROOT {name}\n{{\nOFFSET 9 9 9\nCHANNELS 1 Xposition\n{inside}}}\n")
-    };
     let recording = format!(
         "HIERARCHY\n{}{}MOTION\nFrames: 1\nFrame Time: .0083333\n4 5\n",
         root("End", &joints),
@@ -174,20 +194,22 @@ fn joints_get_usable_names_and_outrank_tokens() {
     );
 }
 
+/// A project that plays a recording of one joint with two channels.
+fn one_joint(frames: &str, time: &str, rows: &str) -> Folder {
+    let folder = Folder::new("MOTION:M:a.bvh", "M.figure");
+    let joint = "ROOT Hips\n{\nOFFSET 0 1 0\nCHANNELS 2 Yposition Zrotation\nEnd Site\n{\nOFFSET 0 2 0\n}\n}";
+    let recording =
+        format!("HIERARCHY\n{joint}\nMOTION\nFrames: {frames}\nFrame Time: {time}\n{rows}");
+    folder.write("a.bvh", recording);
+    folder
+}
+
 #[test]
 fn no_rows_are_the_rest_pose_and_short_or_huge_numbers_are_understood() {
-    let file = |frames: &str, time: &str, rows: &str| {
-        let folder = Folder::new("MOTION:M:a.bvh", "M.figure");
-        let joint = "ROOT Hips\n{\nOFFSET 0 1 0\nCHANNELS 2 Yposition Zrotation\nEnd Site\n{\nOFFSET 0 2 0\n}\n}";
-        folder.write(
-            "a.bvh",
-            format!("HIERARCHY\n{joint}\nMOTION\nFrames: {frames}\nFrame Time: {time}\n{rows}"),
-        );
-        folder
-    };
-    let rest = file("0", "0.01", "").load();
-    assert_eq!((rest.parts("M.Hips.tail", 1), rest.0.warnings().len()), (vec![0.0, 3.0, 0.0], 0));
-    file("9", "0.01", "").kf("Script.kfs").fails("no whole rows");
+    let rest = one_joint("0", "0.01", "").load();
+    assert_eq!(rest.parts("M.Hips.tail", 1), [0.0, 3.0, 0.0]);
+    assert_eq!(rest.0.warnings(), [""; 0]);
+    one_joint("9", "0.01", "").kf("Script.kfs").fails("no whole rows");
     for (time, rate) in [
         ("0.0083", "120"),
         ("0.017", "60"),
@@ -196,7 +218,10 @@ fn no_rows_are_the_rest_pose_and_short_or_huge_numbers_are_understood() {
         ("0.033367", "29.9697"),
         ("0.3", "3.33333"),
     ] {
-        file("1", time, "0 0").kf("inspect a.bvh").clean().says(&format!(" {rate} rows a second"));
+        one_joint("1", time, "0 0")
+            .kf("inspect a.bvh")
+            .clean()
+            .says(&format!(" {rate} rows a second"));
     }
-    file("1", "0.01", "0 9.09615e+33").kf("Script.kfs").fails("is too large");
+    one_joint("1", "0.01", "0 9.09615e+33").kf("Script.kfs").fails("is too large");
 }

@@ -1,4 +1,4 @@
-//! DATA.
+//! DATA, which makes tracks from tables.
 
 use crate::support::{Folder, as_saved};
 
@@ -31,8 +31,6 @@ fn rows_play_by_seconds_by_frames_or_one_by_one() {
 #[test]
 fn every_way_to_save_a_table_gives_the_same_values() {
     let plain = "t,x,y\n0,1.5,-2\n1,2.25,4\n2,1000.5,8\n";
-    let printed =
-        |table: &[u8]| with_table("time=t:value=<x,y>", table).kf("values Script.kfs").clean().out;
     let expected = "frame,D.x,D.y\n1,1.5,-2\n2,1.875,1\n3,2.25,4\n4,501.375,6\n5,1000.5,8\n";
     let variants = [
         "t;x;y\n0;1,5;-2\n1;2,25;4\n2;1.000,5;8\n",
@@ -49,7 +47,8 @@ fn every_way_to_save_a_table_gives_the_same_values() {
     ];
     for (name, table) in as_saved(plain).into_iter().chain(variants.map(|text| (text, text.into())))
     {
-        assert_eq!(printed(&table), expected, "{name}");
+        let printed = with_table("time=t:value=<x,y>", table).kf("values Script.kfs").clean().out;
+        assert_eq!(printed, expected, "{name}");
     }
     assert_eq!(values("value=\"Höhe: m\"", "Höhe: m\n1,5\n2,75\n"), [1.5, 2.75]);
 }
@@ -92,6 +91,13 @@ fn the_long_form_becomes_a_family() {
         .clean()
         .says("4 rows")
         .says("DATA:Probe:table.csv:time=time:value=x:by=id");
+}
+
+#[test]
+fn inspect_goes_by_what_a_file_is_and_not_by_how_it_starts() {
+    with_table("value=1", "5\n1\n4\n").kf("inspect table.csv").clean().says("3 rows");
+    let cut_recording = crate::bvh::SWING.replace("MOTION", "");
+    with_table("value=1", cut_recording).kf("inspect table.csv").fails("expected ROOT or MOTION");
 }
 
 #[test]

@@ -2,18 +2,17 @@
 
 use glam::DVec3;
 
-use crate::kinect::{assert_plays, header, names, plain, rows, standing, table, with};
+use crate::kinect::{assert_plays, header, names, no_lead, plain, rows, standing, table, with};
 use crate::support::{Folder, assert_near, shared};
 
 /// Someone who stands still, carried `by` along x on each row.
 fn drifting(joints: usize, by: f64, count: u32) -> Vec<Vec<DVec3>> {
-    let row = |number: u32| {
-        standing(joints, 30.0)
-            .into_iter()
-            .map(|point| point + DVec3::X * (0.11 + by * f64::from(number)))
-            .collect()
-    };
-    (0..count).map(row).collect()
+    let mut rows = Vec::new();
+    for index in 0..count {
+        let shift = DVec3::X * (0.11 + by * f64::from(index));
+        rows.push(standing(joints, 30.0).into_iter().map(|point| point + shift).collect());
+    }
+    rows
 }
 
 #[test]
@@ -22,23 +21,23 @@ fn extra_columns_are_placed_by_the_body_that_results() {
         let rows = drifting(joints, 0.01, 3);
         let axes = header(joints, "@;;;") + &"X;Y;Z;".repeat(joints) + "\n";
         for text in [
-            table(&rows, |_| String::new(), "X,Y,Z,2,").replace('\n', "0\n"),
+            table(&rows, no_lead, "X,Y,Z,2,").replace('\n', "0\n"),
             table(&rows, |_| "0.5,".into(), "X,Y,Z,").replace('\n', "1,3\n"),
-            table(&rows, |_| String::new(), "X,Y,Z,1,0,0,0,"),
-            table(&rows, |_| String::new(), "(X, Y, Z),"),
-            header(joints, "@,") + &table(&rows, |_| String::new(), "\"(X, Y, Z)\","),
-            header(joints, "@,") + &table(&rows, |_| String::new(), "(X, Y, Z),"),
+            table(&rows, no_lead, "X,Y,Z,1,0,0,0,"),
+            table(&rows, no_lead, "(X, Y, Z),"),
+            header(joints, "@,") + &table(&rows, no_lead, "\"(X, Y, Z)\","),
+            header(joints, "@,") + &table(&rows, no_lead, "(X, Y, Z),"),
             format!("Note,{}", header(joints, "@_x,@_y,@_z,"))
                 + &table(&rows, |row| format!("\"{}\",0.5,", row + 1), "X,Y,Z,"),
             axes.clone()
-                + &table(&rows[..1], |_| String::new(), "X;Y;Z;")
+                + &table(&rows[..1], no_lead, "X;Y;Z;")
                 + &axes
-                + &table(&rows[1..], |_| String::new(), "X;Y;Z;"),
+                + &table(&rows[1..], no_lead, "X;Y;Z;"),
         ] {
             assert_plays(&with(&text, "").load(), &rows);
         }
     }
-    let bracketed = header(20, "@_x,@_y,@_z,") + &table(&rows(20), |_| String::new(), "X,Y,(Z),");
+    let bracketed = header(20, "@_x,@_y,@_z,") + &table(&rows(20), no_lead, "X,Y,(Z),");
     with(bracketed, "").kf("Script.kfs").fails("expected a number");
     // MSR Action3D's order, which starts with the shoulders.
     let own_order = [8, 4, 2, 1, 16, 12, 0, 9, 5, 10, 6, 11, 7, 17, 13, 18, 14, 19, 15, 3];
@@ -47,34 +46,39 @@ fn extra_columns_are_placed_by_the_body_that_results() {
     with(plain(&shuffled), "").kf("Script.kfs").fails("no reading of these columns gives a body");
 }
 
-#[test]
-fn azure_is_a_skeleton_of_its_own_in_metres_and_upright() {
-    const JOINTS: &str = "PELVIS SPINE_NAVEL SPINE_CHEST NECK CLAVICLE_LEFT SHOULDER_LEFT ELBOW_LEFT WRIST_LEFT HAND_LEFT HANDTIP_LEFT THUMB_LEFT \
-        CLAVICLE_RIGHT SHOULDER_RIGHT ELBOW_RIGHT WRIST_RIGHT HAND_RIGHT HANDTIP_RIGHT THUMB_RIGHT HIP_LEFT KNEE_LEFT ANKLE_LEFT FOOT_LEFT \
-        HIP_RIGHT KNEE_RIGHT ANKLE_RIGHT FOOT_RIGHT HEAD NOSE EYE_LEFT EAR_LEFT EYE_RIGHT EAR_RIGHT";
-    let (v2, v2_names) = (standing(25, 30.0), names(25));
-    let position = |(index, name): (usize, &str)| {
-        let like = name
+const AZURE_JOINTS: &str = "PELVIS SPINE_NAVEL SPINE_CHEST NECK CLAVICLE_LEFT SHOULDER_LEFT ELBOW_LEFT WRIST_LEFT HAND_LEFT HANDTIP_LEFT THUMB_LEFT \
+    CLAVICLE_RIGHT SHOULDER_RIGHT ELBOW_RIGHT WRIST_RIGHT HAND_RIGHT HANDTIP_RIGHT THUMB_RIGHT HIP_LEFT KNEE_LEFT ANKLE_LEFT FOOT_LEFT \
+    HIP_RIGHT KNEE_RIGHT ANKLE_RIGHT FOOT_RIGHT HEAD NOSE EYE_LEFT EAR_LEFT EYE_RIGHT EAR_RIGHT";
+
+/// The standing figure in Azure's order, axes and millimetres. A joint that v2 lacks has its index
+/// for an x.
+fn azure_row() -> Vec<DVec3> {
+    let v2_points = standing(25, 30.0);
+    let v2_names = names(25);
+    let mut row = Vec::new();
+    for (index, name) in AZURE_JOINTS.split(' ').enumerate() {
+        let v2_name = name
             .replace('_', "")
             .replace("PELVIS", "SPINEBASE")
             .replace("NAVEL", "MID")
             .replace("CHEST", "SHOULDER");
-        let own = DVec3::new(
-            0.001 * index as f64,
-            if name.starts_with("CLAV") { 0.45 } else { 0.72 },
-            2.45,
-        );
-        v2_names
-            .iter()
-            .position(|known| known.eq_ignore_ascii_case(&like))
-            .map_or(own, |joint| v2[joint])
-            * DVec3::new(-1000.0, -1000.0, 1000.0)
-    };
-    let rows = [JOINTS.split(' ').enumerate().map(position).collect::<Vec<_>>()];
+        let point = match v2_names.iter().position(|known| known.eq_ignore_ascii_case(&v2_name)) {
+            Some(joint) => v2_points[joint],
+            None if name.starts_with("CLAV") => DVec3::new(0.001 * index as f64, 0.45, 2.45),
+            None => DVec3::new(0.001 * index as f64, 0.72, 2.45),
+        };
+        row.push(point * DVec3::new(-1000.0, -1000.0, 1000.0));
+    }
+    row
+}
+
+#[test]
+fn azure_is_a_skeleton_of_its_own_in_metres_and_upright() {
+    let rows = [azure_row()];
     let grouped = rows[0].iter().map(|at| format!("{};{};{:.3};", at.x, at.y, at.z / 1000.0));
     with(grouped.collect::<String>(), "").kf("Script.kfs").says("thousands separators");
     let header: String =
-        JOINTS.split(' ').map(|name| format!("{name}.x,{name}.y,{name}.z,")).collect();
+        AZURE_JOINTS.split(' ').map(|name| format!("{name}.x,{name}.y,{name}.z,")).collect();
     for text in [
         plain(&rows),
         format!("{header}\n{}", plain(&rows)),
@@ -95,15 +99,16 @@ fn azure_is_a_skeleton_of_its_own_in_metres_and_upright() {
 
 #[test]
 fn a_column_of_ids_parts_two_bodies() {
-    let (first, second) = (drifting(25, 0.0, 2), drifting(25, 1.0, 2));
+    let first = drifting(25, 0.0, 2);
+    let second = drifting(25, 1.0, 2);
     let mixed = [&first[0], &second[0], &second[1], &first[1]].map(Vec::clone);
     let text = format!("Time,BodyID,{}", header(25, "@_X,@_Y,@_Z,"))
         + &table(&mixed, |n| ["0,7,", "0,8,", "0.0333,8,", "0.0333,7,"][n].into(), "X,Y,Z,");
     assert_plays(&with(&text, "").load(), &first);
     with(&text, "").kf("Script.kfs --deny-warnings").ok().says("holds 2 bodies");
-    ["body=2", "body=8"]
-        .into_iter()
-        .for_each(|body| assert_plays(&with(&text, body).load(), &second));
+    for body in ["body=2", "body=8"] {
+        assert_plays(&with(&text, body).load(), &second);
+    }
     with(&text, "body=3").kf("Script.kfs").fails("there is no body 3");
 
     let in_turns: Vec<_> = second.iter().cycle().take(6).cloned().collect();

@@ -7,59 +7,79 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use rayon::prelude::*;
 use serde_json::{Value as Json, json};
 
-use crate::support::{BLUE, Folder, RED, assert_near, files_in, shared};
+use crate::support::{BLUE, Folder, RED, Run, assert_near, files_in, shared};
 
 const START: &str = "#version 3.7; global_settings { assumed_gamma 1 }\n";
+
+/// A model at one moment of one of its clips. Clip 0 stands for the rest pose.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct PosedModel {
+    path: String,
+    clip: String,
+    seconds: String,
+}
+
+/// A ray that three.js traced at a posed model.
+struct Ray {
+    model_size: f64,
+    /// The start and the direction, as POV-Ray vectors.
+    from: String,
+    along: String,
+    /// How far along the ray it met the model.
+    distance: f64,
+}
+
+fn read_rays() -> BTreeMap<PosedModel, Vec<Ray>> {
+    let mut rays: BTreeMap<PosedModel, Vec<Ray>> = BTreeMap::new();
+    for table in files_in(&shared("models/expected"), "csv") {
+        let stem = shared("models").join(table.file_name().unwrap());
+        let paths = ["glb", "gltf"].map(|extension| stem.with_extension(extension));
+        let path = paths.iter().find(|path| path.exists()).unwrap().display().to_string();
+
+        for row in std::fs::read_to_string(&table).unwrap().lines().skip(1) {
+            let cells: Vec<&str> = row.split(',').collect();
+            let posed =
+                PosedModel { path: path.clone(), clip: cells[0].into(), seconds: cells[1].into() };
+            rays.entry(posed).or_default().push(Ray {
+                model_size: cells[2].parse().unwrap(),
+                from: format!("<{}>", cells[3..6].join(", ")),
+                along: format!("<{}>", cells[6..9].join(", ")),
+                distance: cells[9].parse().unwrap(),
+            });
+        }
+    }
+    rays
+}
+
+/// Has POV-Ray trace the rays, and returns the worst miss as a share of the model's size.
+fn worst_miss(posed: &PosedModel, rays: &[Ray]) -> f64 {
+    let PosedModel { path, clip, seconds } = posed;
+    let play = if clip == "0" { String::new() } else { format!("PLAY:M:{clip}:at=-{seconds}s") };
+    let mut scene = format!("{START}#declare It = M.model; #declare N = <0, 0, 0>;\n");
+    for Ray { from, along, .. } in rays {
+        let distance = format!("vlength(trace(It, {from}, {along}, N) - {from})");
+        writeln!(scene, "#debug concat(\"=\", str({distance}, 0, 9), \"\\n\")").unwrap();
+    }
+    let folder = Folder::new(&format!("FRAMES:1\nMODEL:M:{path}\n{play}"), scene + "It");
+    folder.kf("Script.kfs").ok();
+
+    let found = folder.povray_says("out/scene_0001.pov").concat();
+    let misses =
+        found.iter().zip(rays).map(|(found, ray)| (found - ray.distance).abs() / ray.model_size);
+    let worst = misses.fold(0.0, f64::max);
+    assert!(found.len() == rays.len() && worst < 5e-4, "{path}, clip {clip} at {seconds}: {worst}");
+    worst
+}
 
 #[test]
 #[ignore = "needs povray and the shared models"]
 fn every_ray_meets_each_real_model_where_three_js_has_it() {
-    let mut poses: BTreeMap<(String, String, String), Vec<Vec<f64>>> = BTreeMap::new();
-    for table in files_in(&shared("models/expected"), "csv") {
-        let model = shared("models").join(table.file_name().unwrap());
-        let model = ["glb", "gltf"]
-            .map(|ending| model.with_extension(ending))
-            .into_iter()
-            .find(|path| path.exists())
-            .unwrap();
-        for row in std::fs::read_to_string(&table).unwrap().lines().skip(1) {
-            let cells: Vec<&str> = row.split(',').collect();
-            let ray = cells[2..].iter().map(|cell| cell.parse().unwrap()).collect();
-            poses
-                .entry((model.display().to_string(), cells[0].into(), cells[1].into()))
-                .or_default()
-                .push(ray);
-        }
-    }
-    let worst_miss = |((model, clip, seconds), rays): (
-        &(String, String, String),
-        &Vec<Vec<f64>>,
-    )| {
-        let play =
-            if clip == "0" { String::new() } else { format!("PLAY:M:{clip}:at=-{seconds}s") };
-        let mut scene = format!("{START}#declare It = M.model; #declare N = <0, 0, 0>;\n");
-        for ray in rays {
-            let [from, along] =
-                [1, 4].map(|at| format!("<{}, {}, {}>", ray[at], ray[at + 1], ray[at + 2]));
-            writeln!(scene, "#debug concat(\"=\", str(vlength(trace(It, {from}, {along}, N) - {from}), 0, 9), \"\\n\")").unwrap();
-        }
-        let folder = Folder::new(&format!("FRAMES:1\nMODEL:M:{model}\n{play}"), scene + "It");
-        folder.kf("Script.kfs").ok();
-        let found = folder.povray_says("out/scene_0001.pov").concat();
-        let worst = found
-            .iter()
-            .zip(rays)
-            .map(|(found, ray)| (found - ray[7]).abs() / ray[0])
-            .fold(0.0, f64::max);
-        assert!(
-            found.len() == rays.len() && worst < 5e-4,
-            "{model}, clip {clip} at {seconds}: {worst}"
-        );
-        worst
-    };
+    let rays = read_rays();
     let pool = rayon::ThreadPoolBuilder::new().num_threads(6).build().unwrap();
-    let worst = pool.install(|| poses.par_iter().map(worst_miss).reduce(|| 0.0, f64::max));
-    let count: usize = poses.values().map(Vec::len).sum();
+    let worst = pool.install(|| {
+        rays.par_iter().map(|(posed, rays)| worst_miss(posed, rays)).reduce(|| 0.0, f64::max)
+    });
+    let count: usize = rays.values().map(Vec::len).sum();
     println!("{count} rays; the worst misses by {worst:.1e} of its model's size");
     assert!(count > 600);
 }
@@ -85,11 +105,11 @@ impl Gltf {
         file
     }
 
-    /// Returns the new accessor's number, which is also that of its view.
+    /// Adds an accessor of floats, and returns its index, which is also that of its view.
     pub fn floats(&mut self, shape: &str, values: &[f32]) -> usize {
         let bytes: Vec<u8> = values.iter().flat_map(|value| value.to_le_bytes()).collect();
-        let (index, width) =
-            (self.0["buffers"].as_array().unwrap().len(), shape[3..].parse().unwrap_or(1));
+        let index = self.0["buffers"].as_array().unwrap().len();
+        let width = shape.strip_prefix("VEC").map_or(1, |digit| digit.parse().unwrap());
         let accessor = json!({ "bufferView": index, "componentType": 5126, "type": shape, "count": values.len() / width });
         for (list, item) in [
             ("buffers", json!({ "uri": data_uri(&bytes) })),
@@ -105,7 +125,7 @@ impl Gltf {
         &mut self.0["meshes"][0]["primitives"][0]
     }
 
-    /// Red and green above blue and a clear white.
+    /// Adds an image of four pixels: red and green, above blue and a clear white.
     fn textured(mut self, wrap: u32, transform: Json) -> Self {
         let mut png = Vec::new();
         let mut encoder = png::Encoder::new(&mut png, 2, 2);
@@ -145,12 +165,25 @@ const GREEN: [u8; 3] = [0, 128, 0];
 const WHITE: [u8; 3] = [255; 3];
 const SKY: [u8; 3] = [255, 255, 0];
 
+/// OpenGL's codes for what lies beyond an image's edge.
+const REPEAT: u32 = 10497;
+const MIRROR: u32 = 33648;
+const CLAMP: u32 = 33071;
+
+fn textured() -> Gltf {
+    Gltf::square().textured(REPEAT, json!({}))
+}
+
+/// A square that shows what lies to the right of its image.
+fn shifted(wrap: u32) -> Gltf {
+    Gltf::square().textured(wrap, json!({ "offset": [1, 0] }))
+}
+
 #[test]
 #[ignore = "needs povray"]
 fn pixels_show_orientation_wrapping_colour_and_alpha() {
-    let textured = || Gltf::square().textured(10497, json!({}));
-    let shifted = |wrap| Gltf::square().textured(wrap, json!({ "offset": [1, 0] }));
-    let (mut tinted, mut painted) = (textured(), Gltf::square());
+    let mut tinted = textured();
+    let mut painted = Gltf::square();
     tinted.0["materials"][0]["pbrMetallicRoughness"]["baseColorFactor"] = json!([0.5, 1, 0, 1]);
     painted.primitive()["attributes"]["COLOR_0"] =
         painted.floats("VEC3", &[0.5, 0., 1.].repeat(4)).into();
@@ -160,9 +193,9 @@ fn pixels_show_orientation_wrapping_colour_and_alpha() {
     let cases = [
         (textured(), [RED, GREEN, BLUE, WHITE]),
         (textured().with("alphaMode", "MASK".into()), [RED, GREEN, BLUE, SKY]),
-        (shifted(10497), [RED, GREEN, BLUE, WHITE]),
-        (shifted(33648), [GREEN, RED, WHITE, BLUE]),
-        (shifted(33071), [GREEN, GREEN, WHITE, WHITE]),
+        (shifted(REPEAT), [RED, GREEN, BLUE, WHITE]),
+        (shifted(MIRROR), [GREEN, RED, WHITE, BLUE]),
+        (shifted(CLAMP), [GREEN, GREEN, WHITE, WHITE]),
         (tinted, [[188, 0, 0], GREEN, [0; 3], [188, 255, 0]]),
         (painted, [[188, 0, 255]; 4]),
         (
@@ -193,10 +226,10 @@ fn pixels_show_orientation_wrapping_colour_and_alpha() {
 #[test]
 #[ignore = "needs povray"]
 fn tracks_morphs_and_a_models_camera_move_what_is_seen() {
-    let mut file = Gltf::square().textured(10497, json!({}));
+    let mut file = textured();
     // A sparse target, which moves the two left corners to the middle.
-    let (places, moves) =
-        (file.floats("SCALAR", &[0., 2.]), file.floats("VEC3", &[1., 0., 0., 1., 0., 0.]));
+    let places = file.floats("SCALAR", &[0., 2.]);
+    let moves = file.floats("VEC3", &[1., 0., 0., 1., 0., 0.]);
     let sparse = json!({ "count": 2, "indices": { "bufferView": places, "componentType": 5126 }, "values": { "bufferView": moves } });
     file.0["accessors"][moves] =
         json!({ "componentType": 5126, "type": "VEC3", "count": 4, "sparse": sparse });
@@ -241,8 +274,8 @@ fn nodes_are_bones_in_the_scenes_units_under_any_scale() {
 fn a_skin_weighs_every_joint_set_and_ignores_its_own_nodes_transform() {
     let mut file = Gltf::square();
     for (set, joint) in [(0, 0.0), (1, 1.0)] {
-        let (joints, weights) =
-            (file.floats("VEC4", &[joint; 16]), file.floats("VEC4", &[1., 0., 0., 0.].repeat(4)));
+        let joints = file.floats("VEC4", &[joint; 16]);
+        let weights = file.floats("VEC4", &[1., 0., 0., 0.].repeat(4));
         file.primitive()["attributes"][format!("JOINTS_{set}")] = joints.into();
         file.primitive()["attributes"][format!("WEIGHTS_{set}")] = weights.into();
     }
@@ -254,8 +287,7 @@ fn a_skin_weighs_every_joint_set_and_ignores_its_own_nodes_transform() {
 
 #[test]
 fn only_poses_are_written_for_each_frame() {
-    let folder =
-        Gltf::square().textured(10497, json!({})).in_scene("FRAMES:2\nKEYS:M.angle:1=0:2=9", "");
+    let folder = textured().in_scene("FRAMES:2\nKEYS:M.angle:1=0:2=9", "");
     folder.kf("Script.kfs").clean();
     let kinds: Vec<String> = folder
         .list("out/kf-parts", "")
@@ -268,14 +300,16 @@ fn only_poses_are_written_for_each_frame() {
     );
 }
 
+/// Runs `kf check` on a textured square with one part of its JSON replaced.
+fn check(pointer: &str, value: Json) -> Run {
+    let mut file = textured().with("normalTexture", Json::Null);
+    file.0["extensionsRequired"] = json!([]);
+    *file.0.pointer_mut(pointer).unwrap() = value;
+    file.in_scene("", "").kf("check Script.kfs")
+}
+
 #[test]
 fn a_faulty_model_gets_a_message() {
-    let check = |pointer: &str, value: Json| {
-        let mut file = Gltf::square().textured(10497, json!({})).with("normalTexture", Json::Null);
-        file.0["extensionsRequired"] = json!([]);
-        *file.0.pointer_mut(pointer).unwrap() = value;
-        file.in_scene("", "").kf("check Script.kfs")
-    };
     check("/extensionsRequired", json!(["EXT_unheard_of"])).fails("`EXT_unheard_of`");
     check("/accessors/0/count", json!(4_000_000_000u64)).fails("far more data");
     check("/accessors/0/count", json!(5)).fails("past the end");

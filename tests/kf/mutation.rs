@@ -2,51 +2,69 @@
 //!
 //! `KF_MUTATION_SECONDS=180 cargo test mutated` runs each for that long, with fresh seeds.
 
+use std::ops::Range;
+use std::path::Path;
 use std::sync::mpsc;
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use crate::support::{Folder, KF, in_repository};
 
+/// Texts to insert, between bars. The first [`NUMBER_SCRAPS`] are numbers.
 const SCRAPS: &str = "0|-1|1e100|-1e100|1e-300|1e9|99999999999999999999|nan|inf|:|=|,|<|>|(|)|{|}|\"|#|//|/*|*/|\\|.|..|;|\n|\r|\t| |\
 é|\u{feff}|end|2s|<0,0,0>|<1,2>|<0,0,0,0>|frame|closed|hold|.x|.world|.tail|.figure|scale |#declare |#macro |#end |:scale=0|:length=0|:chain=1";
 
+const NUMBER_SCRAPS: usize = 7;
+
+/// Makes one random change.
 fn mutate(bytes: &mut Vec<u8>, random: &mut fastrand::Rng) {
     let scraps: Vec<&str> = SCRAPS.split('|').collect();
-    let at = random.usize(..=bytes.len());
-    let end = bytes.len().min(at + random.usize(..40));
-    let scrap = scraps[random.usize(..scraps.len())].bytes();
-    let new: Vec<u8> = match random.u8(..8) {
-        0 => return bytes.truncate(end),
-        1 => vec![random.u8(..)],
-        2 => {
-            bytes.drain(at..end);
-            Vec::new()
+    let start = random.usize(..=bytes.len());
+    let end = bytes.len().min(start + random.usize(..40));
+    let scrap = scraps[random.usize(..scraps.len())];
+    match random.u8(..8) {
+        0 => bytes.truncate(end),
+        1 => bytes.insert(start, random.u8(..)),
+        2 => replace(bytes, start..end, b""),
+        3 => {
+            let earlier = &bytes[random.usize(..=start)..];
+            let copy = earlier[..earlier.len().min(60)].to_vec();
+            replace(bytes, start..start, &copy);
         }
-        3 => bytes[random.usize(..=at)..].iter().take(60).copied().collect(),
-        4 => scrap.collect(),
+        4 => replace(bytes, start..start, scrap.as_bytes()),
         // Swapping one number for another keeps the input well formed, and so reaches further.
         _ => {
-            let start = at + bytes[at..].iter().take_while(|it| !it.is_ascii_digit()).count();
-            let length =
-                bytes[start..].iter().take_while(|it| it.is_ascii_digit() || **it == b'.').count();
-            bytes.splice(start..start + length, scraps[random.usize(..7)].bytes());
-            Vec::new()
+            let number = next_number(bytes, start);
+            replace(bytes, number, scraps[random.usize(..NUMBER_SCRAPS)].as_bytes());
         }
-    };
-    bytes.splice(at.min(bytes.len())..at.min(bytes.len()), new);
+    }
 }
 
-/// Gives `loads` at least that many mutations of the seeds.
-fn keep_trying(name: &str, seeds: &[String], least: u32, loads: impl Fn(&[u8]) -> bool) {
+fn replace(bytes: &mut Vec<u8>, range: Range<usize>, new: &[u8]) {
+    bytes.splice(range, new.iter().copied());
+}
+
+/// The first number from `from` on, or an empty range at the end if there is none.
+fn next_number(bytes: &[u8], from: usize) -> Range<usize> {
+    let start = from + bytes[from..].iter().take_while(|byte| !byte.is_ascii_digit()).count();
+    let digits = bytes[start..].iter().take_while(|&&byte| byte.is_ascii_digit() || byte == b'.');
+    start..start + digits.count()
+}
+
+/// Gives `loads` at least `min_tries` mutations of the seeds.
+fn keep_trying(name: &str, seeds: &[String], min_tries: u32, loads: impl Fn(&[u8]) -> bool) {
     let seconds =
         std::env::var("KF_MUTATION_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
     let seed = if seconds == 0 { 8 } else { UNIX_EPOCH.elapsed().unwrap().as_secs() };
-    let (mut random, deadline) =
-        (fastrand::Rng::with_seed(seed), Instant::now() + Duration::from_secs(seconds));
-    let (mut tried, mut loaded) = (0, 0);
-    while tried < least || Instant::now() < deadline {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let deadline = Instant::now() + Duration::from_secs(seconds);
+
+    let mut tried = 0;
+    let mut loaded = 0;
+    while tried < min_tries || Instant::now() < deadline {
         let mut bytes = seeds[random.usize(..seeds.len())].clone().into_bytes();
-        (0..random.usize(1..4)).for_each(|_| mutate(&mut bytes, &mut random));
+        for _ in 0..random.usize(1..4) {
+            mutate(&mut bytes, &mut random);
+        }
         loaded += u32::from(loads(&bytes));
         tried += 1;
     }
@@ -54,31 +72,39 @@ fn keep_trying(name: &str, seeds: &[String], least: u32, loads: impl Fn(&[u8]) -
     assert!(0 < loaded && loaded < tried, "the mutations should give both good and bad input");
 }
 
+/// Loads a project again and again, with mutations of the seeds as its file `name`.
 fn survive(folder: &Folder, name: &str, seeds: &[String]) {
     keep_trying(name, seeds, 300, |bytes| {
         // The last FRAMES wins. A million frames of IK would be slow, but no hang.
         let ending: &[u8] = if name == "Script.kfs" { b"\nFRAMES:30" } else { b"" };
-        let (script, (sender, receiver)) =
-            (folder.write(name, [bytes, ending].concat()).path("Script.kfs"), mpsc::channel());
-        std::thread::spawn(move || {
-            let mut frames = Vec::new();
-            let outcome =
-                kf::Animation::load(script).map_err(|error| error.to_string()).map(|animation| {
-                    for frame in [1, animation.frame_count().div_ceil(2), animation.frame_count()] {
-                        animation.write_frame(frame, &mut frames).unwrap();
-                    }
-                });
-            sender.send(outcome.is_ok())
-        });
+        let script = folder.write(name, [bytes, ending].concat()).path("Script.kfs");
+
+        let (sender, receiver) = mpsc::channel();
+        std::thread::spawn(move || sender.send(load_and_write(&script)));
         receiver
             .recv_timeout(Duration::from_secs(60))
             .unwrap_or_else(|why| panic!("{why}, with {name}:\n{}", String::from_utf8_lossy(bytes)))
     });
 }
 
-fn examples() -> [&'static str; 7] {
-    ["bounce", "flythrough", "caterpillar", "robot", "reach", "walk", "mocap"]
+/// Writes three of a script's frames, or else its error, and returns whether it loaded.
+fn load_and_write(script: &Path) -> bool {
+    let animation = match kf::Animation::load(script) {
+        Ok(animation) => animation,
+        Err(error) => {
+            assert!(!error.to_string().is_empty());
+            return false;
+        }
+    };
+    let mut frames = Vec::new();
+    for frame in [1, animation.frame_count().div_ceil(2), animation.frame_count()] {
+        animation.write_frame(frame, &mut frames).unwrap();
+    }
+    true
 }
+
+const EXAMPLES: [&str; 7] =
+    ["bounce", "flythrough", "caterpillar", "robot", "reach", "walk", "mocap"];
 
 fn example_file(path: String) -> String {
     std::fs::read_to_string(in_repository("examples").join(path)).unwrap()
@@ -88,13 +114,13 @@ fn example_file(path: String) -> String {
 fn mutated_scripts() {
     let folder = Folder::empty();
     folder.write("jacks.bvh", example_file("mocap/jacks.bvh".into()));
-    for name in examples() {
+    for name in EXAMPLES {
         folder.write(&format!("{name}.pov"), example_file(format!("{name}/{name}.pov")));
     }
     survive(
         &folder,
         "Script.kfs",
-        &examples().map(|name| example_file(format!("{name}/Script.kfs"))),
+        &EXAMPLES.map(|name| example_file(format!("{name}/Script.kfs"))),
     );
 }
 
