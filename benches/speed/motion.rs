@@ -7,9 +7,11 @@ use crate::measure::Bench;
 const JOINTS: usize = 60;
 const BYTES: usize = 50_000_000;
 
+/// One chain of joints, with random angles.
 fn recording() -> String {
     let mut random = fastrand::Rng::with_seed(1);
-    let (mut rows, mut count) = (String::new(), 0);
+    let mut rows = String::new();
+    let mut count = 0;
     while rows.len() < BYTES {
         for _ in 0..3 * JOINTS {
             let _ = write!(rows, "{:.4} ", random.f64() * 180.0 - 90.0);
@@ -17,11 +19,14 @@ fn recording() -> String {
         rows.push('\n');
         count += 1;
     }
-    let joint = |n: usize| {
-        let keyword = if n == 0 { "ROOT" } else { "JOINT" };
-        format!("{keyword} J{n}\n{{\nOFFSET 0 1 0\nCHANNELS 3 Zrotation Xrotation Yrotation\n")
-    };
-    let (joints, braces) = ((0..JOINTS).map(joint).collect::<String>(), "}\n".repeat(JOINTS));
+
+    let mut joints = String::new();
+    for joint in 0..JOINTS {
+        let keyword = if joint == 0 { "ROOT" } else { "JOINT" };
+        joints += &format!("{keyword} J{joint}\n{{\nOFFSET 0 1 0\n");
+        joints += "CHANNELS 3 Zrotation Xrotation Yrotation\n";
+    }
+    let braces = "}\n".repeat(JOINTS);
     format!("HIERARCHY\n{joints}{braces}MOTION\nFrames: {count}\nFrame Time: .0083333\n{rows}")
 }
 
