@@ -4,48 +4,85 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::Loader;
+use super::files::ProjectFiles;
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::files::real_path;
 use crate::script::{DataLine, Script};
 use crate::source::LARGEST_SOURCE;
 use crate::table::{self, Measurements};
+use crate::timeline::Loaded;
+
+type LoadedData<'a> = Loaded<'a, DataLine, Measurements>;
+
+/// A table's file, and the DATA lines that name it.
+struct TableFile {
+    /// The path as the first of those lines has it.
+    path: PathBuf,
+    /// The indices of those lines among all the DATA lines.
+    line_indices: Vec<usize>,
+}
+
+/// Each DATA line of a script, with what it asks of its table.
+pub(super) fn read_tables<'a>(
+    script: &'a Script,
+    files: &ProjectFiles,
+    problems: &mut Problems,
+) -> Vec<LoadedData<'a>> {
+    let mut lines: Vec<_> = script.tables().map(|line| Loaded { line, file: None }).collect();
+
+    let mut tables: BTreeMap<PathBuf, TableFile> = BTreeMap::new();
+    for (index, loaded) in lines.iter().enumerate() {
+        let Some(path) = files.find(&loaded.line.file, problems) else { continue };
+        let table =
+            tables.entry(real_path(&path)).or_insert(TableFile { path, line_indices: Vec::new() });
+        table.line_indices.push(index);
+    }
+
+    for table in tables.values() {
+        read_table(table, files, &mut lines, problems);
+    }
+    lines
+}
+
+/// Reads one table, and fills in the lines that name it.
+fn read_table(
+    table: &TableFile,
+    files: &ProjectFiles,
+    lines: &mut [LoadedData<'_>],
+    problems: &mut Problems,
+) {
+    let source = match files.read_text(&table.path, LARGEST_SOURCE) {
+        Ok(source) => source,
+        Err(cause) => {
+            let first_line = lines[table.line_indices[0]].line;
+            let message = format!("cannot read the table {}: {cause}", table.path.display());
+            problems.push(Diagnostic::error(message).at(first_line.file.span));
+            return;
+        }
+    };
+
+    let earlier_problems = problems.count();
+    let requests: Vec<_> =
+        table.line_indices.iter().map(|&index| &lines[index].line.request).collect();
+    let answers = table::read(source.text(), &requests, problems);
+    for (&index, answer) in table.line_indices.iter().zip(answers) {
+        lines[index].file = answer;
+    }
+
+    // A table may be large, so its text is kept only if a message must quote it.
+    if problems.count() == earlier_problems {
+        files.sources().release(source.id);
+    }
+}
 
 impl Loader {
+    #[deprecated(note = "use tables::read_tables")]
     pub(super) fn tables(
         &self,
         script: &Script,
         problems: &mut Problems,
     ) -> Vec<Option<Measurements>> {
-        let lines: Vec<&DataLine> = script.tables().collect();
-        let mut by_file: BTreeMap<PathBuf, (PathBuf, Vec<usize>)> = BTreeMap::new();
-        for (index, line) in lines.iter().enumerate() {
-            if let Some(path) = self.find(&line.file, problems) {
-                by_file.entry(real_path(&path)).or_insert((path, Vec::new())).1.push(index);
-            }
-        }
-        let mut answers = vec![None; lines.len()];
-        for (path, indices) in by_file.into_values() {
-            let unreadable = |cause| {
-                Diagnostic::error(format!("cannot read the table {}: {cause}", path.display()))
-                    .at(lines[indices[0]].file.span)
-            };
-            let Some(source) =
-                problems.note(self.sources.read_text(&path, LARGEST_SOURCE).map_err(unreadable))
-            else {
-                continue;
-            };
-            let requests: Vec<_> = indices.iter().map(|&index| &lines[index].request).collect();
-            let before = problems.count();
-            for (&index, answer) in
-                indices.iter().zip(table::read(source.text(), &requests, problems))
-            {
-                answers[index] = answer;
-            }
-            // A message must quote the decoded text.
-            if problems.count() == before {
-                self.sources.release(source.id);
-            }
-        }
-        answers
+        let lines = read_tables(script, &ProjectFiles::new(&self.sources), problems);
+        lines.into_iter().map(|loaded| loaded.file).collect()
     }
 }
