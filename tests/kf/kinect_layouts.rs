@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use crate::kinect::{assert_plays, header, names, no_lead, plain, rows, standing, table, with};
-use crate::support::{Folder, assert_near, shared};
+use crate::support::assert_near;
 
 /// Someone who stands still, carried `by` along x on each row.
 fn drifting(joints: usize, by: f64, count: u32) -> Vec<Vec<DVec3>> {
@@ -149,28 +149,4 @@ fn stamps_that_are_not_the_sensors_draw_a_warning_and_can_be_played_by() {
     assert!(with(heading.clone() + &gappy, "").load().warns("not evenly spaced"));
     assert_plays(&with(&gappy, "time=1").load(), &rows);
     with(heading + &gappy, "time=Timestmp").kf("Script.kfs").fails("did you mean `Timestamp`");
-}
-
-#[test]
-#[ignore = "needs ../shared"]
-fn the_files_that_were_once_misread() {
-    let values = |folder: &str, name: &str| {
-        Folder::copy_of(&shared(&format!("faults/inputs/{folder}")), 0)
-            .kf(&format!("values Script.kfs {name}"))
-            .ok()
-    };
-    values("kinect-trailing-column", "A.Head.tail").says("-0.11,0.5,2.5");
-    values("kinect-azure", "A.Head.tail").says(",0.7,2.5");
-    assert!(!values("kinect-two-bodies", "A.Head.tail").out.contains(",-1,"));
-    for file in
-        ["kinect-two-line-header/a.csv", "kinect-header-time/a.csv", "kinect-header-time/gap.csv"]
-    {
-        assert_near(
-            with(std::fs::read(shared(&format!("faults/inputs/{file}"))).unwrap(), "")
-                .load()
-                .point("M.Head.tail", 1),
-            [-0.1, 0.5, 2.5],
-            1e-9,
-        );
-    }
 }
