@@ -10,13 +10,18 @@ fn eased(ease: &str) -> Loaded {
     load(&format!("FRAMES:1\nANIMATIONPOINT:A:0:1:0:1:{ease}"))
 }
 
+/// Eight frames of a track that rises from 0 at frame 2 to 2 at frame 4, and then loops.
+fn looped(options: &str) -> Vec<f64> {
+    load(&format!("FRAMES:8\nANIMATIONPOINT:A:2:4:0:2\nLOOP:A:{options}")).series("A")
+}
+
 /// The speeds just before and just after a time.
 fn speeds(animation: &Loaded, name: &str, time: f64) -> [f64; 2] {
     [-1e-6, 1e-6]
         .map(|step| (animation.number(name, time + step) - animation.number(name, time)) / step)
 }
 
-/// From Penner's formulas and the CSS curves, worked out apart from kf.
+/// The values come from Penner's formulas and the CSS curves, and were worked out apart from kf.
 #[test]
 fn one_ease_of_most_families_has_its_published_values() {
     for (name, expected) in [
@@ -60,20 +65,19 @@ fn every_listed_ease_hits_both_ends_and_has_its_symmetry() {
     let names: Vec<&str> = listing
         .lines()
         .filter_map(|line| line.split(' ').next())
-        .filter(|it| !it.contains('('))
+        .filter(|name| !name.contains('('))
         .collect();
     assert_eq!(names.len(), 36);
     for name in names {
         let animation = load(&format!("FRAMES:9\nANIMATIONPOINT:A:1:9:10:0.1:{name}"));
         assert_eq!([animation.number("A", 1), animation.number("A", 9)], [10.0, 0.1]);
-        let mirror =
-            if name.ends_with("-in") { name.replace("-in", "-out") } else { name.to_owned() };
+
+        // An `-in` ease mirrors its `-out`, and an `-in-out` ease mirrors itself.
         if name.contains("-in") {
-            assert!(
-                (eased(name).number("A", 0.3) + eased(&mirror).number("A", 0.7) - 1.0).abs()
-                    < 1e-12,
-                "{name}"
-            );
+            let mirror =
+                if name.ends_with("-in") { name.replace("-in", "-out") } else { name.to_owned() };
+            let sum = eased(name).number("A", 0.3) + eased(&mirror).number("A", 0.7);
+            assert!((sum - 1.0).abs() < 1e-12, "{name}");
         }
     }
 }
@@ -106,15 +110,12 @@ fn times_may_be_fractions_seconds_or_the_end() {
 
 #[test]
 fn loops_show_no_frame_twice() {
-    let series = |kind: &str| {
-        load(&format!("FRAMES:8\nANIMATIONPOINT:A:2:4:0:2\nLOOP:A:{kind}")).series("A")
-    };
-    assert_eq!(series("repeat"), [0.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0]);
-    assert_eq!(series("pingpong"), [0.0, 0.0, 1.0, 2.0, 1.0, 0.0, 1.0, 2.0]);
-    assert_eq!(series("offset"), [0.0, 0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0]);
-    assert_eq!(series("repeat:times=2"), [0.0, 0.0, 1.0, 0.0, 1.0, 2.0, 2.0, 2.0]);
-    assert_eq!(series("pingpong:times=2"), [0.0, 0.0, 1.0, 2.0, 1.0, 0.0, 0.0, 0.0]);
-    assert_eq!(series("offset:times=2"), [0.0, 0.0, 1.0, 2.0, 3.0, 4.0, 4.0, 4.0]);
+    assert_eq!(looped("repeat"), [0.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 0.0]);
+    assert_eq!(looped("pingpong"), [0.0, 0.0, 1.0, 2.0, 1.0, 0.0, 1.0, 2.0]);
+    assert_eq!(looped("offset"), [0.0, 0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0]);
+    assert_eq!(looped("repeat:times=2"), [0.0, 0.0, 1.0, 0.0, 1.0, 2.0, 2.0, 2.0]);
+    assert_eq!(looped("pingpong:times=2"), [0.0, 0.0, 1.0, 2.0, 1.0, 0.0, 0.0, 0.0]);
+    assert_eq!(looped("offset:times=2"), [0.0, 0.0, 1.0, 2.0, 3.0, 4.0, 4.0, 4.0]);
 }
 
 #[test]
@@ -126,7 +127,7 @@ fn keys_keep_their_speed_across_a_seam_and_beside_an_ease() {
         ("KEYS:A:1=0:11=10:linear:21=15", 11.0, 0.5),
     ] {
         let found = speeds(&load(&format!("FRAMES:1\n{script}")), "A", time);
-        assert!(found.iter().all(|it| (it - speed).abs() < 1e-4), "{script}: {found:?}");
+        assert!(found.iter().all(|side| (side - speed).abs() < 1e-4), "{script}: {found:?}");
     }
     assert_eq!(load("FRAMES:1\nKEYS:A:1=2:5=0:9=0:13=2").number("A", 7), 0.0);
 }
@@ -135,57 +136,92 @@ fn keys_keep_their_speed_across_a_seam_and_beside_an_ease() {
 fn paths_survive_repeats_close_smoothly_and_ease_by_distance() {
     let line = load("FRAMES:1\nPATH:P:0:10:<0,0,0>:<0,0,0>:<1,0,0>:<1,0,0>:<8,0,0>:quad-in");
     assert_near(line.point("P", 5), [2.0, 0.0, 0.0], 1e-9);
+
     let still = load("FRAMES:1\nPATH:P:1:9:<1,2,3>:<1,2,3>:closed");
-    assert_eq!(
-        (still.point("P", 4), still.point("P.direction", 4).length()),
-        (DVec3::new(1.0, 2.0, 3.0), 1.0)
-    );
+    assert_eq!(still.point("P", 4), DVec3::new(1.0, 2.0, 3.0));
+    assert_eq!(still.point("P.direction", 4).length(), 1.0);
+
     let ring = load("FRAMES:1\nPATH:P:1:9:<1,0,0>:<0,3,0>:<-1,0,2>:closed\nLOOP:P:repeat");
     assert_near(ring.point("P.direction", 9.0 - 1e-7), ring.point("P.direction", 9.0 + 1e-7), 1e-5);
+
     let back = load("FRAMES:1\nPATH:P:1:9:<0,0,0>:<2,0,0>:<0,0,0>");
     assert_near(back.point("P", 3), [1.0, 0.0, 0.0], 1e-6);
     assert_eq!(back.point("P.direction", 5).length(), 1.0);
+}
+
+/// Checks a curve through keys, each of which is the frames since the key before, and a value.
+fn check_smooth_keys(steps: &[(u32, i32)]) {
+    let mut script = String::from("FRAMES:1\nKEYS:A");
+    let mut keys = Vec::new();
+    let mut time = 0.0;
+    for &(gap, value) in steps {
+        time += f64::from(gap);
+        script += &format!(":{time}={value}");
+        keys.push((time, f64::from(value)));
+    }
+    let animation = load(&script);
+
+    for &(time, value) in &keys {
+        assert_eq!(animation.number("A", time), value);
+        // The curve is still beyond its ends, so this also shows that they are flat.
+        let [before, after] = speeds(&animation, "A", time);
+        assert!((before - after).abs() < 1e-3);
+    }
+
+    for &[(start, from), (end, to)] in keys.array_windows() {
+        for step in 1..20 {
+            let value = animation.number("A", start + (end - start) * f64::from(step) / 20.0);
+            assert!((from.min(to)..=from.max(to)).contains(&value));
+        }
+    }
+}
+
+/// Checks a path that runs from frame 0 to frame 1.
+fn check_path(points: &[[f64; 3]], options: &str) {
+    const STEPS: u32 = 8000;
+    // The steps left over are skipped, so that no part ends just where a two-point ring turns back.
+    const STEPS_PER_PART: usize = 1500;
+
+    let mut script = String::from("FRAMES:1\nPATH:P:0:1");
+    for &point in points {
+        script += &format!(":{}", vector(point.into()));
+    }
+    let animation = load(&(script + options));
+
+    let places: Vec<DVec3> =
+        (0..=STEPS).map(|step| animation.point("P", f64::from(step) / f64::from(STEPS))).collect();
+    let chords: Vec<f64> = places.array_windows().map(|[from, to]| from.distance(*to)).collect();
+    let length: f64 = chords.iter().sum();
+    let mean_chord = length / f64::from(STEPS);
+
+    for part in chords.chunks_exact(STEPS_PER_PART) {
+        let part_length: f64 = part.iter().sum();
+        assert!((part_length / (mean_chord * STEPS_PER_PART as f64) - 1.0).abs() < 1e-3);
+    }
+    for &point in points {
+        assert!(places.iter().any(|place| place.distance(point.into()) <= mean_chord));
+    }
+
+    let step = animation.point("P", 0.3 + 1e-7) - animation.point("P", 0.3);
+    let direction = step / (1e-7 * length);
+    assert!(direction.distance(animation.point("P.direction", 0.3)) < 1e-3);
 }
 
 proptest! {
     #![proptest_config(seeded(48))]
 
     #[test]
-    fn smooth_keys_pass_through_stay_between_and_never_jerk(steps in prop::collection::vec((1..20u32, -5..5i32), 2..8)) {
-        let keys: Vec<(f64, f64)> = steps.iter().scan(0, |time, &(gap, value)| {
-            *time += gap;
-            Some((f64::from(*time), f64::from(value)))
-        }).collect();
-        let animation = load(&format!("FRAMES:1\nKEYS:A{}", keys.iter().map(|(t, v)| format!(":{t}={v}")).collect::<String>()));
-        for &(time, value) in &keys {
-            prop_assert_eq!(animation.number("A", time), value);
-            // Beyond the ends it is still, so this also shows that they are flat.
-            let [before, after] = speeds(&animation, "A", time);
-            prop_assert!((before - after).abs() < 1e-3);
-        }
-        for [(start, from), (end, to)] in keys.array_windows().copied() {
-            for step in 1..20 {
-                let value = animation.number("A", start + (end - start) * f64::from(step) / 20.0);
-                prop_assert!((from.min(to)..=from.max(to)).contains(&value));
-            }
-        }
+    fn smooth_keys_pass_through_stay_between_and_never_jerk(
+        steps in prop::collection::vec((1..20u32, -5..5i32), 2..8),
+    ) {
+        check_smooth_keys(&steps);
     }
 
     #[test]
-    fn a_path_meets_its_points_at_constant_speed(points in prop::collection::vec(prop::array::uniform3(-9.0..9.0f64), 2..7), closed: bool) {
-        let written: String = points.iter().map(|&point| format!(":{}", vector(point.into()))).collect();
-        let animation = load(&format!("FRAMES:1\nPATH:P:0:1{written}{}", if closed { ":closed" } else { "" }));
-        let places: Vec<DVec3> = (0..=8000).map(|step| animation.point("P", f64::from(step) / 8000.0)).collect();
-        let chords: Vec<f64> = places.windows(2).map(|pair| pair[0].distance(pair[1])).collect();
-        let total: f64 = chords.iter().sum();
-        // The last part is left out so that no part ends just where a two-point ring turns back.
-        for part in chords.chunks_exact(1500) {
-            prop_assert!((part.iter().sum::<f64>() / total / (1500.0 / 8000.0) - 1.0).abs() < 1e-3);
-        }
-        for point in points {
-            prop_assert!(places.iter().any(|place| place.distance(point.into()) <= total / 8000.0));
-        }
-        let step = animation.point("P", 0.3 + 1e-7) - animation.point("P", 0.3);
-        prop_assert!((step / (1e-7 * total)).distance(animation.point("P.direction", 0.3)) < 1e-3);
+    fn a_path_meets_its_points_at_constant_speed(
+        points in prop::collection::vec(prop::array::uniform3(-9.0..9.0f64), 2..7),
+        closed: bool,
+    ) {
+        check_path(&points, if closed { ":closed" } else { "" });
     }
 }
