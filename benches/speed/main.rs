@@ -15,24 +15,28 @@ mod preview;
 mod render;
 mod rig;
 
+/// Each group's name, and the function that runs it.
+const GROUPS: [(&str, fn()); 12] = [
+    ("frames", frames::run),
+    ("rig", rig::run),
+    ("motion", motion::run),
+    ("data", data::run),
+    ("model", model::run),
+    ("render", render::run),
+    ("film", film::run),
+    ("blur", blur::run),
+    ("animations", debian::animations),
+    ("light", debian::light),
+    ("preview", preview::run),
+    ("lsp", lsp::run),
+];
+
 fn main() {
-    let groups: [(&str, fn()); 12] = [
-        ("frames", frames::run),
-        ("rig", rig::run),
-        ("motion", motion::run),
-        ("data", data::run),
-        ("model", model::run),
-        ("render", render::run),
-        ("film", film::run),
-        ("blur", blur::run),
-        ("animations", debian::animations),
-        ("light", debian::light),
-        ("preview", preview::run),
-        ("lsp", lsp::run),
-    ];
+    // Cargo passes flags of its own, such as `--bench`.
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    for (name, run) in groups {
+
+    for (name, run) in GROUPS {
         if wanted.is_empty() || wanted.iter().any(|group| group == name) {
             println!("\n{name}");
             run();
