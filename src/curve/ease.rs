@@ -7,7 +7,7 @@ use crate::math::bisect;
 
 /// Shapes how a value travels from one key to the next.
 ///
-/// Any `Fn(f64) -> f64` is an interpolator. See [`Eases`](crate::Eases) for an example.
+/// Any `Fn(f64) -> f64` is an interpolator. See [`Eases`](super::Eases) for an example.
 pub trait Interpolator: Send + Sync {
     /// How far the value has travelled when the fraction `t` of the time has passed.
     ///
