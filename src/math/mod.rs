@@ -18,7 +18,7 @@ pub use rotation::{
 pub use scalar::{
     LARGEST, bisect, denoise, median, mix, ramp, seeded_random, smoothstep, snap_to_whole,
 };
-pub use transform::{Transform, Trs};
+pub use transform::Transform;
 pub use value::{PART_NAMES, Value, part_index};
 
 /// The lowest and the highest corner of the box around some points.

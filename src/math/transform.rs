@@ -1,8 +1,7 @@
 //! Placing one frame of reference in another.
 
-use glam::{DAffine3, DMat3, DQuat, DVec3};
+use glam::{DMat3, DQuat, DVec3};
 
-use super::rotation::slerp;
 use super::scalar::denoise;
 
 /// Takes points from a local space to its parent's: it scales evenly, rotates, then translates.
@@ -65,35 +64,6 @@ impl Transform {
         let axes = [matrix.x_axis, matrix.y_axis, matrix.z_axis];
         let [x, y, z] = axes.map(|axis| axis.map(|part| denoise(part, 10.0)) * self.scale);
         [x, y, z, self.translation]
-    }
-}
-
-/// Translation, rotation and scale, as glTF has them. Unlike a [`Transform`], it has a scale for
-/// each axis.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Trs {
-    pub translation: DVec3,
-    pub rotation: DQuat,
-    pub scale: DVec3,
-}
-
-impl Trs {
-    /// A placement that does not scale.
-    pub fn rigid(translation: DVec3, rotation: DQuat) -> Self {
-        Self { translation, rotation, scale: DVec3::ONE }
-    }
-
-    pub fn affine(&self) -> DAffine3 {
-        DAffine3::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
-    }
-
-    /// The placement that lies `share` of the way from this one to `to`.
-    pub fn mix(&self, to: &Self, share: f64) -> Self {
-        Self {
-            translation: self.translation.lerp(to.translation, share),
-            rotation: slerp(self.rotation, to.rotation, share),
-            scale: self.scale.lerp(to.scale, share),
-        }
     }
 }
 
