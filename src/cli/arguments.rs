@@ -13,14 +13,14 @@ use super::console::Reporting;
 use super::frame_choice::{FrameChoice, select_frames};
 use crate::diagnostic::Diagnostic;
 use crate::frames::{Frame, FrameSet, Shard};
-use crate::math::{Precision, Value};
+use crate::math::Precision;
 use crate::output::{NamePattern, Output, Production};
 use crate::project::{
     BlurChoice, CompiledScript, Film, LoadOptions, Loader, PovrayContext, SIDE_FOLDER, default_out,
 };
 use crate::render::{Povray, Settings, Size, VideoPath, check_option, parse_memory};
 use crate::scene::BindOptions;
-use crate::script::{parse_fps, parse_value};
+use crate::script::{SetOption, parse_fps, parse_set};
 
 /// However high `--jobs` is, kf starts no more threads of its own than this for each core.
 const MOST_THREADS_PER_CORE: usize = 4;
@@ -31,14 +31,15 @@ pub struct VariantArguments {
     /// Resample to this many frames a second, keeping the length in seconds
     #[arg(long, value_name = "N", value_parser = parse_rate)]
     fps: Option<f64>,
-    /// Replace a track, a CONST or a scene's declared value; may be repeated
-    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_set)]
-    set: Vec<(String, Value)>,
+    /// Replace a track, a CONST, a scene's declared value, or a TEXT as in 'Label="Final"'; may be
+    /// repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_set_option)]
+    set: Vec<SetOption>,
 }
 
 impl VariantArguments {
     fn options(&self) -> LoadOptions {
-        LoadOptions { fps: self.fps, sets: self.set.clone(), ..LoadOptions::default() }
+        LoadOptions { fps: self.fps, set_options: self.set.clone(), ..LoadOptions::default() }
     }
 
     /// Loads a script without its template, checks the chosen frames, and returns those too.
@@ -222,10 +223,18 @@ impl PovrayArguments {
     }
 }
 
-fn parse_set(text: &str) -> Result<(String, Value), String> {
-    let (name, value) =
-        text.rsplit_once('=').ok_or("write NAME=VALUE, as in Height=2 or 'Tint=<1,0,0>'")?;
-    Ok((name.trim().to_owned(), parse_value(value).map_err(|error| error.to_line())?))
+/// A shell removes one pair of quotes, so a text often arrives as bare words. The error says so.
+fn parse_set_option(text: &str) -> Result<SetOption, String> {
+    parse_set(text).map_err(|error| match text.split_once('=') {
+        Some((name, value)) if is_bare_words(value) => {
+            format!("{}\nFor a text, write '{name}=\"{value}\"'", error.to_line())
+        }
+        _ => error.to_line(),
+    })
+}
+
+fn is_bare_words(value: &str) -> bool {
+    value.starts_with(char::is_alphabetic) && value.chars().all(|c| c.is_alphanumeric() || c == ' ')
 }
 
 fn parse_rate(text: &str) -> Result<f64, String> {
@@ -248,5 +257,18 @@ pub fn svg_path(text: &str) -> Result<PathBuf, String> {
         Ok(text.into())
     } else {
         Err("kf draws SVG, so end it in .svg".into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_bare_words_draw_the_hint_about_quotes() {
+        let error = parse_set_option("Label=Final cut").unwrap_err();
+        assert!(error.ends_with(r#"For a text, write 'Label="Final cut"'"#), "{error}");
+        assert!(parse_set_option(r#"Label="Final cut""#).is_ok());
+        assert!(!parse_set_option("Tint=<1,0").unwrap_err().contains("For a text"));
     }
 }
