@@ -11,7 +11,7 @@ use super::picture::DraftFrame;
 use super::playheads::Playheads;
 use super::view::AnimationView;
 use crate::frames::Frame;
-use crate::project::{LoadOptions, ModelCache};
+use crate::project::{LoadCache, LoadOptions};
 use crate::render::Settings;
 
 /// What the command line asks of the preview.
@@ -35,7 +35,7 @@ pub struct Shared {
     pub has_lost_image: AtomicBool,
     pub history: Mutex<History>,
     /// Slow work that is kept from one load to the next.
-    pub load_cache: Arc<ModelCache>,
+    pub load_cache: Arc<LoadCache>,
 }
 
 /// All that a page can see. Each change to it wakes the pages that are waiting.

@@ -121,8 +121,7 @@ fn bars(film: &Film) -> Vec<TimelineBar> {
         let name = shot.name.clone();
         bars.push(TimelineBar { kind: "shot", name, start: shot.start, end: shot.end });
     }
-    for title in &timeline.graph.titles {
-        let name = timeline.first_words_of(title);
+    for (title, name) in timeline.titles_with_opening_words() {
         bars.push(TimelineBar { kind: "title", name, start: title.from, end: title.until });
     }
     bars.extend(clip_bars(&film.script));
