@@ -22,18 +22,27 @@ fn change(preview: &Preview, mut change: Value) -> Result<(), String> {
     Ok(())
 }
 
+fn moved(key: usize, frame: Value, part: Value) -> Value {
+    json!({ "action": "move", "key": key, "frame": frame, "part": part })
+}
+
+/// A request for a new key with the value 7.
+fn add(frame: u32) -> Value {
+    json!({ "action": "add", "frame": frame, "part": [0, 7] })
+}
+
+fn delete(key: usize) -> Value {
+    json!({ "action": "delete", "key": key })
+}
+
+fn ease(key: usize, ease: Value) -> Value {
+    json!({ "action": "ease", "key": key, "ease": ease })
+}
+
 #[test]
 fn each_change_rewrites_only_its_own_text_and_is_undone_exactly() {
-    let moved = |key: usize, frame: Value, part: Value| json!({ "action": "move", "key": key, "frame": frame, "part": part });
-    let (add, delete) = (
-        |frame: u32| json!({ "action": "add", "frame": frame, "part": [0, 7] }),
-        |key: usize| json!({ "action": "delete", "key": key }),
-    );
-    let ease = |key: usize, ease: Value| json!({ "action": "ease", "key": key, "ease": ease });
-    let (keys, ranges) = (
-        "KEYS:A : 1=0.0 : linear : 0.5s=4 : end=1 // é",
-        "ANIMATIONPOINT:A:1:9:0:5:quad-in:9:20:5:2",
-    );
+    let keys = "KEYS:A : 1=0.0 : linear : 0.5s=4 : end=1 // é";
+    let ranges = "ANIMATIONPOINT:A:1:9:0:5:quad-in:9:20:5:2";
     let path = "PATH:A:1:21:0:1:4 // é";
     let poses = "BONE:B:length=1\nPOSE:up:B.angle=9\nPOSE:rest:B.scale=1\nPOSEKEYS:Wave:1=rest:9=up:20=rest";
     for (line, mut asked, expected) in [
@@ -114,8 +123,8 @@ fn each_change_rewrites_only_its_own_text_and_is_undone_exactly() {
         (ranges, moved(1, json!(30), Value::Null), Err("before it starts")),
     ] {
         let folder = Folder::new(&format!("FRAMES:24\n{line}\n"), "A");
-        let (preview, before) =
-            (start(folder.write("a.csv", "t,v\n0,1\n1,2\n"), ""), folder.read("Script.kfs"));
+        let preview = start(folder.write("a.csv", "t,v\n0,1\n1,2\n"), "");
+        let before = folder.read("Script.kfs");
         asked["track"] = if line == poses { "B.angle" } else { "A" }.into();
         match (change(&preview, asked.clone()), expected) {
             (Err(refusal), Err(reason)) => assert!(refusal.contains(reason), "{refusal}"),
@@ -163,8 +172,9 @@ fn an_included_script_is_edited_in_its_own_encoding() {
 #[test]
 fn writing_needs_the_secret_the_pages_origin_and_the_current_text() {
     let folder = Folder::new("FRAMES:24\nKEYS:A:1=0:9=5", "A");
-    let (preview, read_only, before) =
-        (start(&folder, ""), start(&folder, "--read-only"), folder.read("Script.kfs"));
+    let preview = start(&folder, "");
+    let read_only = start(&folder, "--read-only");
+    let before = folder.read("Script.kfs");
     let delete = json!({ "revision": 1, "action": "delete", "track": "A", "key": 0 });
     for (origin, secret) in [
         (preview.origin(), ""),

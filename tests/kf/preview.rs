@@ -11,6 +11,10 @@ use crate::server::Preview;
 use crate::sound::{clicked_frames, clicks};
 use crate::support::{BALL, Folder, KF, Run, in_repository, wait_until, wall};
 
+/// A povray that first appends the number of the frame that it starts on to the file `calls`.
+const FRAME_SPY: &str =
+    r#"for a; do case $a in +SF*) printf %s "${a#+SF}" >> calls;; esac; done; exec povray "$@""#;
+
 #[test]
 fn it_answers_only_its_own_routes_and_only_a_loopback_host() {
     let folder = Folder::new(&sliding(3), BALL);
@@ -72,7 +76,7 @@ fn it_renders_only_changed_frames_nearest_first_and_leaves_final_renders_alone()
     );
     folder.write("a.inc", "").kf(RENDER).clean();
     let finished = folder.bytes("out/scene_0007.png");
-    folder.program("spy", "for a; do case $a in +SF*) printf %s \"${a#+SF}\" >> calls;; esac; done; exec povray \"$@\"");
+    folder.program("spy", FRAME_SPY);
     let preview = Preview::start(&folder, "--povray ./spy --jobs 1");
     let settled = |revision: u32| {
         preview.wait_for(|state| state["revision"] == revision && state["images"] == "fffffff")
@@ -174,7 +178,7 @@ fn a_draft_shows_fog_or_says_what_it_leaves_out_and_one_frame_can_have_it_all() 
 #[ignore = "needs povray"]
 fn each_page_has_its_own_playhead_and_playing_spreads_the_renders() {
     let folder = Folder::new(&sliding(8), BALL);
-    folder.program("spy", "for a; do case $a in +SF*) printf %s \"${a#+SF}\" >> calls;; esac; done; exec povray \"$@\"");
+    folder.program("spy", FRAME_SPY);
     let preview = Preview::start(&folder, "--povray ./spy --jobs 1");
     preview.wait_for(|state| state["images"] == "ffffffff");
     for (revision, is_playing, order) in [(2, false, "18273645"), (3, true, "15372648")] {
@@ -199,7 +203,8 @@ fn the_skeletons_views_stand_still_unless_a_figure_travels_far() {
         preview.json("/animation")["stage"].take()
     };
     let jump = stage("KEYS:A.translate:1=<0,0,0>:5=<1,4,0>:9=<2,0,0>");
-    assert_eq!((&jump["follows"], &jump["height"]), (&json!([false, false, false]), &json!(5.0)));
+    assert_eq!(jump["follows"], json!([false, false, false]));
+    assert_eq!(jump["height"], 5.0);
     assert_eq!(
         stage("KEYS:A.translate:1=<0,0,0>:9=<20,0,0>")["follows"],
         json!([true, false, false])

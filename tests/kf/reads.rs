@@ -6,13 +6,13 @@ use crate::support::{BLUE, Folder, KF, RED, Run, flat_png, wall};
 const PAINT_RED: &str = "#declare Paint = rgb <1, 0, 0>;";
 const PAINT_BLUE: &str = "#declare Paint = rgb <0, 0, 1>;";
 
-/// The last frame is red, and cached, until `file` is saved, which renders `count` frames.
+/// Checks that the last frame is red and cached until `file` is saved in blue, and that the save
+/// renders `count` frames again.
 #[track_caller]
 fn assert_follows(folder: &Folder, options: &str, file: &str, count: u32) {
-    let (red, blue) = match file.ends_with(".png") {
-        true => (flat_png(RED), flat_png(BLUE)),
-        false => (PAINT_RED.into(), PAINT_BLUE.into()),
-    };
+    let is_image = file.ends_with(".png");
+    let red = if is_image { flat_png(RED) } else { PAINT_RED.into() };
+    let blue = if is_image { flat_png(BLUE) } else { PAINT_BLUE.into() };
     let last = folder.load().0.frame_count();
     folder.write(file, red).kf(&format!("{RENDER} {options}")).ok();
     assert_eq!(folder.colour(last), RED);

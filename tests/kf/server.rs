@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::support::{Folder, signal, wait_until};
 
+/// A preview process, which is stopped when this is dropped.
 pub struct Preview {
     child: Child,
     pub address: String,
@@ -20,16 +21,13 @@ impl Preview {
             folder.start(&format!("preview Script.kfs --port 0 --size 32x24 {options}"));
         let greeting =
             BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let secret = greeting
-            .split(['#', ' '])
-            .nth(3)
-            .filter(|_| greeting.contains('#'))
-            .unwrap_or_default()
-            .to_owned();
-        Self { child, secret, address: greeting.split('/').nth(2).unwrap().to_owned() }
+        let url = greeting.split(' ').nth(2).unwrap();
+        let address = url.split('/').nth(2).unwrap().to_owned();
+        let secret = url.split('#').nth(1).unwrap_or_default().to_owned();
+        Self { child, address, secret }
     }
 
-    /// The status and the body.
+    /// Sends a request with just these headers, and returns the status and the body.
     pub fn ask(&self, request: &str, headers: &str) -> (u16, Vec<u8>) {
         self.send(&format!("{request} HTTP/1.0\r\n{headers}\r\n"))
     }
@@ -39,8 +37,12 @@ impl Preview {
     }
 
     pub fn post(&self, route: &str, body: &Value, headers: &str) -> (u16, String) {
-        let (host, length) = (&self.address, body.to_string().len());
-        let (status, answer) = self.send(&format!("POST {route} HTTP/1.0\r\nHost: {host}\r\n{headers}Content-Type: application/json\r\nContent-Length: {length}\r\n\r\n{body}"));
+        let host = &self.address;
+        let length = body.to_string().len();
+        let (status, answer) = self.send(&format!(
+            "POST {route} HTTP/1.0\r\nHost: {host}\r\n{headers}\
+             Content-Type: application/json\r\nContent-Length: {length}\r\n\r\n{body}"
+        ));
         (status, String::from_utf8(answer).unwrap())
     }
 
@@ -55,8 +57,10 @@ impl Preview {
         stream.write_all(request.as_bytes()).unwrap();
         let mut response = Vec::new();
         stream.read_to_end(&mut response).unwrap();
-        let body = response.windows(4).position(|four| four == b"\r\n\r\n").unwrap() + 4;
-        (str::from_utf8(&response[9..12]).unwrap().parse().unwrap(), response[body..].to_vec())
+
+        let status = str::from_utf8(&response["HTTP/1.0 ".len()..][..3]).unwrap().parse().unwrap();
+        let headers_end = response.windows(4).position(|four| four == b"\r\n\r\n").unwrap();
+        (status, response[headers_end + 4..].to_vec())
     }
 
     pub fn request(&self, request: &str) -> (u16, Vec<u8>) {
@@ -67,6 +71,7 @@ impl Preview {
         serde_json::from_slice(&self.request(&format!("GET {route}")).1).unwrap()
     }
 
+    /// Waits until the preview's state passes a test.
     pub fn wait_for(&self, is_so: impl Fn(&Value) -> bool) {
         wait_until(|| is_so(&self.json("/state/0")));
     }
