@@ -5,22 +5,21 @@ use crate::support::{Folder, as_saved};
 /// `a.kfs` writes its own time into each of 96 frames, and `b.kfs` into 30, at 10 a second.
 fn shots(film: &str) -> Folder {
     let folder = Folder::empty();
-    folder
-        .write("a.kfs", "SOURCE:a.pov\nFRAMES:4s\nMARK:grab:2s\nCONST:Zoom:1\nEXPR:Now:frame")
-        .write("a.pov", "Now Zoom");
-    folder
-        .write("b.kfs", "SOURCE:a.pov\nFPS:10\nFRAMES:3s\nCONST:Zoom:1\nEXPR:Now:frame")
-        .write("film.kfs", film);
+    folder.write("a.kfs", "SOURCE:a.pov\nFRAMES:4s\nMARK:grab:2s\nCONST:Zoom:1\nEXPR:Now:frame");
+    folder.write("b.kfs", "SOURCE:a.pov\nFPS:10\nFRAMES:3s\nCONST:Zoom:1\nEXPR:Now:frame");
+    folder.write("a.pov", "Now Zoom");
+    folder.write("film.kfs", film);
     folder
 }
 
-/// What the frames in each folder of `out` say, by the folders' names.
+/// The text of each frame in each folder of `out`, in the order of their names.
 fn written(folder: &Folder) -> Vec<Vec<String>> {
-    let frames = |reel: &String| {
-        let names = folder.list(&format!("out/{reel}"), ".pov");
-        names.iter().map(|name| folder.read(&format!("out/{reel}/{name}"))).collect()
-    };
-    folder.list("out", "").iter().map(frames).collect()
+    let mut shots = Vec::new();
+    for shot in folder.list("out", "") {
+        let names = folder.list(&format!("out/{shot}"), ".pov");
+        shots.push(names.iter().map(|name| folder.read(&format!("out/{shot}/{name}"))).collect());
+    }
+    shots
 }
 
 #[test]
@@ -58,17 +57,51 @@ fn another_speed_or_rate_samples_the_shot_afresh() {
 }
 
 #[test]
+fn each_shot_may_set_a_text_to_words_of_its_own() {
+    let folder =
+        shots("SHOT:c.kfs:set=Label=\"One: {1}\"\nSHOT:c.kfs:set=Label=\"Two\"\nSHOT:c.kfs");
+    folder.write("c.kfs", "SOURCE:c.pov\nFRAMES:1\nTEXT:Label:1=\"Draft\"");
+    folder.write("c.pov", "Label");
+    folder.kf("film.kfs").clean();
+
+    let mut frames = written(&folder).concat();
+    frames.sort();
+    assert_eq!(frames, [r#""Draft""#, r#""One: {1}""#, r#""Two""#]);
+}
+
+#[test]
+fn a_mistake_in_a_script_that_several_shots_include_is_reported_once() {
+    let folder = shots("SHOT:wide.kfs\nSHOT:near/close.kfs");
+    folder.write("common.kfs", "SOURCE:a.pov\nFRAMES:2\nKEYS:Now:1=0:bouncey:2=1");
+    folder.write("wide.kfs", "INCLUDE:common.kfs");
+    folder.write("near/close.kfs", "INCLUDE:../common.kfs");
+
+    let run = folder.kf("check film.kfs").fails("the shot `near/close.kfs` does not load");
+    assert_eq!(run.err.matches("unknown ease").count(), 1, "{}", run.err);
+}
+
+#[test]
+fn no_frame_overwrites_a_sound_that_is_never_heard() {
+    let folder = Folder::new("FRAMES:2\nAUDIO:out/scene_0002.pov:at=9s", "");
+    folder.write("out/scene_0002.pov", "a sound");
+    assert_eq!(folder.kf("Script.kfs").code, Some(1));
+    assert_eq!(folder.read("out/scene_0002.pov"), "a sound");
+}
+
+#[test]
 fn inspect_prints_the_cut_list_however_the_film_is_saved() {
-    let film = "SHOT:a.kfs:to=3s\nSHOT:b.kfs:from=1s:fade=0.5s\nSHOT:a.kfs:from=3s:speed=0.5:fade-out=6\nTITLE:\"Café\\n{frames}\":from=end-1s\nAUDIO:a.pov:at=1s\n";
+    let film = "SHOT:a.kfs:to=3s
+SHOT:b.kfs:from=1s:fade=0.5s
+SHOT:a.kfs:from=3s:speed=0.5:fade-out=6
+TITLE:\"Café\\n{frames}\":from=end-1s
+AUDIO:a.pov:at=1s
+";
     let folder = shots(film);
     let list = folder.kf("inspect film.kfs").clean().out;
     insta::assert_snapshot!(list);
     for (how, bytes) in as_saved(film) {
-        assert_eq!(
-            folder.write("film.kfs", bytes).kf("inspect film.kfs").clean().out,
-            list,
-            "{how}"
-        );
+        folder.write("film.kfs", bytes);
+        assert_eq!(folder.kf("inspect film.kfs").clean().out, list, "{how}");
     }
 }
 
@@ -102,7 +135,13 @@ fn each_mistake_is_named_with_its_place() {
 
 #[test]
 fn notes_that_start_with_the_film_keywords_stay_notes() {
-    let notes = "TITLE: My first film\nTITLE: Intro\nSHOT: 3\nSHOT: the wide one: do again\nAUDIO: none yet\nAUDIO\n";
+    let notes = "TITLE: My first film
+TITLE: Intro
+SHOT: 3
+SHOT: the wide one: do again
+AUDIO: none yet
+AUDIO
+";
     let folder = Folder::new(&format!("FRAMES:2\n{notes}"), "");
     assert_eq!(folder.kf("inspect Script.kfs").clean().out.lines().count(), 1);
     for note in [
@@ -113,11 +152,8 @@ fn notes_that_start_with_the_film_keywords_stay_notes() {
         "SHOT:wide.kfs",
         "AUDIO:none",
     ] {
-        let run = folder
-            .script(&format!("FRAMES:2\n{note}"))
-            .kf("inspect Script.kfs")
-            .ok()
-            .says("warning");
+        folder.script(&format!("FRAMES:2\n{note}"));
+        let run = folder.kf("inspect Script.kfs").ok().says("warning");
         assert_eq!(run.out.lines().count(), 1, "{note}");
     }
 }

@@ -4,8 +4,8 @@ use crate::support::{Folder, KF, Run, in_repository};
 
 #[test]
 fn each_faulty_script_gets_its_messages() {
-    let (folder, faults) = (Folder::empty(), in_repository("fixtures/faults"));
-    for entry in faults.read_dir().unwrap().map(Result::unwrap) {
+    let folder = Folder::empty();
+    for entry in in_repository("fixtures/faults").read_dir().unwrap().map(Result::unwrap) {
         std::fs::copy(entry.path(), folder.path("").join(entry.file_name())).unwrap();
     }
     for script in folder.list("", ".kfs") {
@@ -24,16 +24,18 @@ fn a_utf16_template_is_an_error() {
     Folder::new("FRAMES:1", b"\xff\xfea\0").kf("Script.kfs").fails("UTF-16");
 }
 
+/// Whether kf colours an error, given these environment variables.
+fn colours_an_error(variables: &[(&str, &str)]) -> bool {
+    let folder = Folder::new("FRAMES:x", "");
+    let mut command = folder.command(KF, "Script.kfs");
+    command.env_remove("NO_COLOR").envs(variables.to_vec());
+    Run::of(&mut command).err.contains('\x1b')
+}
+
 #[test]
 fn colour_is_only_for_those_who_want_it() {
-    let folder = Folder::new("FRAMES:x", "");
-    let is_coloured = |variables: &[(&str, &str)]| {
-        Run::of(folder.command(KF, "Script.kfs").env_remove("NO_COLOR").envs(variables.to_vec()))
-            .err
-            .contains('\x1b')
-    };
-    assert!(is_coloured(&[("CLICOLOR_FORCE", "1")]));
-    assert!(!is_coloured(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]));
+    assert!(colours_an_error(&[("CLICOLOR_FORCE", "1")]));
+    assert!(!colours_an_error(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]));
 }
 
 #[test]
