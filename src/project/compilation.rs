@@ -1,7 +1,8 @@
 //! Takes a compiled script the rest of the way: binds it to its scene, runs its bakes, and finds
 //! its sounds and fonts.
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::context::LoadContext;
@@ -35,6 +36,8 @@ struct BoundScene {
     binding: Binding,
     numbering: Numbering,
     first_file_number: u64,
+    /// The files that were first read by following the scene's own names.
+    included_files: HashSet<PathBuf>,
 }
 
 /// Whether to find the sounds and the fonts, which only a video needs.
@@ -53,10 +56,12 @@ impl Compilation {
         }
         let bound = self.bind_scene(options, &context.files);
         let script = self.finish(context)?;
-        let BoundScene { binding, numbering, first_file_number } = bound?;
+        let BoundScene { binding, numbering, first_file_number, included_files } = bound?;
 
-        // The list is made last, when every stage has noted its files.
+        // The list is made last, when every stage has noted its files. The scene's survey answers
+        // for its includes, as it knows which of them only a computed name could mean.
         let mut files = script.sources.revisions();
+        files.retain(|path| !included_files.contains(path));
         files.merge(binding.finder.options.revisions.clone());
         Some(Project {
             first_file_number: script
@@ -84,6 +89,8 @@ impl Compilation {
             self.problems
                 .push(Diagnostic::warning("this INI file's subset holds no frames").at(span));
         }
+
+        let known_before = noted_paths(files);
         let binding = scene::bind(
             scene,
             finder,
@@ -92,7 +99,8 @@ impl Compilation {
             options.binding,
             &mut self.problems,
         );
-        Some(BoundScene { binding, numbering, first_file_number })
+        let included_files = &noted_paths(files) - &known_before;
+        Some(BoundScene { binding, numbering, first_file_number, included_files })
     }
 
     /// Runs the bakes, finds the sounds and the fonts, and reports the problems. The result is
@@ -136,4 +144,8 @@ impl Compilation {
             fonts,
         })
     }
+}
+
+fn noted_paths(files: &ProjectFiles) -> HashSet<PathBuf> {
+    files.sources().revisions().paths().map(Path::to_owned).collect()
 }

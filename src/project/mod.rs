@@ -126,6 +126,7 @@ pub struct Project {
     /// The number in the name of the first frame's file.
     pub first_file_number: u64,
     /// Every file that loading read or looked for, whether or not it is seen or heard in the end.
+    /// The files that the scene itself names are in its survey instead.
     inputs: Vec<PathBuf>,
 }
 
