@@ -36,7 +36,7 @@ use crate::pov::{Installation, is_plain_path};
 use crate::scene::{BindOptions, Binding, Filler, Scene};
 use crate::script::{Script, SetOption, SetValue};
 use crate::source::{Source, Sources};
-use crate::survey::{Finder, FolderReads, Reading, Survey};
+use crate::survey::{FileFinder, FolderInputs, ReadCertainty, SceneDependencies};
 use crate::timeline::Timeline;
 pub use cache::LoadCache;
 pub use cut::Shot;
@@ -164,7 +164,7 @@ impl Project {
         Filler::new(self.scene(), self.timeline(), folder)
     }
 
-    pub fn finder(&self) -> &Arc<Finder> {
+    pub fn finder(&self) -> &Arc<FileFinder> {
         &self.binding.finder
     }
 
@@ -189,15 +189,15 @@ impl Project {
         format!("{SIDE_FOLDER}/")
     }
 
-    pub fn survey(&self) -> &Survey {
+    pub fn survey(&self) -> &SceneDependencies {
         self.binding.survey()
     }
 
     /// Which files in `folder` the script or any frame reads.
-    pub fn reads_in(&self, folder: &Path) -> FolderReads {
+    pub fn reads_in(&self, folder: &Path) -> FolderInputs {
         let mut reads = self.survey().reads_in(folder);
         for path in &self.inputs {
-            reads.add(path, Reading::Named);
+            reads.add(path, ReadCertainty::Named);
         }
         reads
     }

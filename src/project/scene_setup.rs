@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, quoted};
 use crate::files::{folder_of, locate};
 use crate::pov::{FileKind, Installation, Options, SourceIni};
 use crate::source::Source;
-use crate::survey::Finder;
+use crate::survey::FileFinder;
 
 /// A scene's file, and the options that povray will be run on it with.
 pub struct SceneSetup {
@@ -42,9 +42,9 @@ impl SceneSetup {
     }
 
     /// Reads the scene, and makes the finder of the files that it names.
-    pub fn open(self, files: &ProjectFiles) -> Result<(Arc<Source>, Arc<Finder>), Diagnostic> {
+    pub fn open(self, files: &ProjectFiles) -> Result<(Arc<Source>, Arc<FileFinder>), Diagnostic> {
         let scene = files.read_scene(&self.scene)?;
-        Ok((scene, Arc::new(Finder::new(self.options, Arc::clone(files.sources())))))
+        Ok((scene, Arc::new(FileFinder::new(self.options, Arc::clone(files.sources())))))
     }
 
     /// How many frames the INI file has. This is `None` for a scene that SOURCE names itself.
