@@ -28,6 +28,7 @@ mod cli;
 mod curve;
 mod diagnostic;
 mod edit;
+mod effects;
 mod file_type;
 mod files;
 mod formula;

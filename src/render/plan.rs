@@ -13,16 +13,12 @@ use super::light::{Light, LightPlan};
 use super::release_key::ReleaseKeys;
 use super::{ImageKey, Povray, Settings};
 use crate::diagnostic::{Diagnostic, Report, Severity, quoted};
+use crate::effects::SceneEffects;
 use crate::files::name_of;
 use crate::frames::{Frame, Moment};
-use crate::pov::{Opening, Setting};
 use crate::project::Project;
 use crate::scene::{Filler, Scene};
 use crate::survey::Read;
-
-/// Features that draw random numbers, in an order that depends on how threads share the work.
-const RANDOM_WORDS: [&str; 7] =
-    ["radiosity", "crand", "jitter", "photons", "aperture", "media", "subsurface"];
 
 /// POV-Ray leaves all of these out below quality 9.
 const CHEAP_AT_FULL_QUALITY: [&str; 2] = ["fog", "rainbow"];
@@ -75,9 +71,7 @@ pub struct RenderPlan {
     /// What goes into every frame.
     shared: Ingredients,
     pub shared_hash: u128,
-    uses_clock: bool,
-    uses_frame: bool,
-    uses_total: bool,
+    pub effects: SceneEffects,
     pub(super) release_keys: ReleaseKeys,
 }
 
@@ -87,35 +81,19 @@ pub fn fresh_run_id() -> u64 {
 }
 
 impl Conduct {
-    fn of(project: &Project, settings: &Settings) -> Self {
-        let (survey, options) = (project.survey(), &project.finder().options);
-        // kf's own `-J` is taken to be overruled by any setting that asks for jitter.
-        let is_random = options.all("jitter").any(Setting::is_on)
-            || options.value("sampling_method") == Some("3");
-        let is_repeatable = !(is_random
-            || survey.has_unseen_code
-            || project.scene().adds("aperture")
-            || survey.uses_any(&RANDOM_WORDS));
-        let runs_commands = options.runs_command("pre") || options.runs_command("post");
-        let passes_state = survey.passes_state() || options.runs_command("pre");
-        let has_side_effects = runs_commands
-            || survey.written().next().is_some()
-            || options.is_on("radiosity_to_file");
-        // Only a main scene may start with a byte-order mark.
-        let main = project.scene().main();
-        let suits_driver = Opening::of(main).repeated().is_some()
-            && main.bytes().first().is_none_or(u8::is_ascii)
-            && !survey.depends_on_being_main();
+    fn of(effects: &SceneEffects, settings: &Settings) -> Self {
+        let works_until_exit = effects.has_side_effects() || settings.shows_debug;
+        let needs_own_process = effects.is_random
+            || effects.must_be_main_file
+            || effects.is_uncacheable
+            || works_until_exit;
         Self {
-            is_repeatable,
-            shares_processes: is_repeatable
-                && suits_driver
-                && !has_side_effects
-                && !settings.shows_debug
-                && survey.obstacle.is_none(),
-            works_until_exit: has_side_effects || settings.shows_debug,
-            is_sequential: passes_state || (has_side_effects && settings.jobs.is_none()),
-            passes_state,
+            is_repeatable: !effects.is_random,
+            shares_processes: !needs_own_process,
+            works_until_exit,
+            is_sequential: effects.passes_state()
+                || (effects.has_side_effects() && settings.jobs.is_none()),
+            passes_state: effects.passes_state(),
         }
     }
 }
@@ -133,18 +111,11 @@ impl RenderPlan {
             && survey.uses_any(&CHEAP_AT_FULL_QUALITY)
             && !survey.uses_any(&SLOW_AT_FULL_QUALITY);
         let settings = Settings { keeps_fog, ..settings };
-        let is_open_ended = survey.has_unseen_code
-            || survey.obstacle.is_some()
-            || survey.written().next().is_some();
+        let effects = SceneEffects::of(project.scene(), survey);
         let mut plan = Self {
             scene: project.scene().with_reports(survey, settings.reuses_light),
-            conduct: Conduct::of(&project, &settings),
-            uses_clock: survey.has_unseen_code
-                || survey.obstacle.is_some()
-                || survey.mentions_any(&["clock"]),
-            uses_frame: is_open_ended || survey.mentions_any(&["clock", "frame_number"]),
-            uses_total: survey.has_unseen_code
-                || survey.mentions_any(&["clock", "clock_delta", "final_frame"]),
+            conduct: Conduct::of(&effects, &settings),
+            effects,
             side_folder: None,
             frames: BTreeMap::new(),
             lights: LightPlan::default(),
@@ -221,12 +192,13 @@ impl RenderPlan {
             + f64::from(self.project.finder().options.is_on("cyclic_animation"));
         let position = timing.frame_at(moment.time).min(last);
         let is_between = (position - f64::from(moment.frame.0)).abs() > 1e-7;
-        (self.uses_clock && is_between && !self.project.numbering.is_still).then_some(position)
+        (self.effects.reads_clock && is_between && !self.project.numbering.is_still)
+            .then_some(position)
     }
 
     /// Whether the scene would notice if POV-Ray's loop gave a frame another number.
     pub(super) fn reads_numbers(&self) -> bool {
-        self.uses_frame || self.uses_total
+        self.effects.reads_frame_number || self.effects.reads_frame_count
     }
 
     /// What the user should know of how the scene will be rendered.
@@ -273,8 +245,11 @@ impl RenderPlan {
     /// The frame's number and the count of frames, or 0 for each that the scene never asks for.
     pub(super) fn numbering(&self, frame: Frame) -> [u32; 2] {
         let total = self.project.timeline().timing.frames;
-        let is_numbered = self.uses_frame && !self.project.numbering.is_still;
-        [if is_numbered { frame.0 } else { 0 }, if self.uses_total { total } else { 0 }]
+        let is_numbered = self.effects.reads_frame_number && !self.project.numbering.is_still;
+        [
+            if is_numbered { frame.0 } else { 0 },
+            if self.effects.reads_frame_count { total } else { 0 },
+        ]
     }
 
     /// Files go by the names that the scene gives them, since machines that share a job may mount
@@ -329,7 +304,7 @@ impl RenderPlan {
     pub(super) fn ingredients(&self, frame: Frame) -> Ingredients {
         let mut ingredients = self.shared.clone();
         ingredients.add("POV-Ray's version", self.povray.version().as_bytes());
-        if self.uses_total {
+        if self.effects.reads_frame_count {
             ingredients.add("the count of frames", &self.numbering(frame)[1].to_le_bytes());
         }
         let FramePlan { views, light, .. } = &self.frames[&frame];

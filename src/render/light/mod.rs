@@ -51,16 +51,14 @@ impl Light {
 
 fn obstacle(plan: &RenderPlan) -> Option<&'static str> {
     let (survey, options) = (plan.project.survey(), &plan.project.finder().options);
-    let has_own_files = survey.uses_any(&["save_file", "load_file"])
-        || ["radiosity_from_file", "radiosity_to_file"].iter().any(|key| options.is_on(key));
     let obstacles = [
         (!survey.uses_any(&["photons", "radiosity"]), "the scene has no photons and no radiosity"),
         (
             plan.settings.final_number("quality", options).is_some_and(|quality| quality < 9.0),
             "this quality leaves out photons and radiosity",
         ),
-        (has_own_files, "the scene saves or loads its light by itself"),
-        (plan.conduct.passes_state || survey.written().next().is_some(), "the scene writes files"),
+        (plan.effects.manages_own_light, "the scene saves or loads its light by itself"),
+        (plan.conduct.passes_state || plan.effects.writes_files, "the scene writes files"),
     ];
     obstacles.into_iter().find_map(|(holds, reason)| holds.then_some(reason))
 }
