@@ -26,11 +26,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     );
     let loop_files = arguments.ini.then(|| LoopFiles::new(&production.outputs[0])).transpose()?;
     let Tally { written, unchanged, removed } =
-        production.generate(&reporting.stage("Writing", production.still_count()))?;
+        production.generate(&reporting.stage("Writing", production.shot_frame_count()))?;
 
     let mut line = format!(
         "{} in {}: {written} written",
-        plural(production.still_count(), "frame"),
+        plural(production.shot_frame_count(), "frame"),
         production.folder.display()
     );
     for (count, what) in [(unchanged, "unchanged"), (removed, "surplus removed")] {

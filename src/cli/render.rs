@@ -13,7 +13,7 @@ use crate::diagnostic::plural;
 use crate::frames::FrameSet;
 use crate::picture::{Colour, Format};
 use crate::project::BlurChoice;
-use crate::render::Dressing;
+use crate::render::Overlays;
 use crate::render::rough_cut;
 use crate::render::slurm::{JobFolder, JobPart, Slurm};
 use crate::render::{
@@ -147,7 +147,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         );
     }
     let production = load(None)?;
-    let total = production.still_count();
+    let total = production.shot_frame_count();
     let outcome = if arguments.partial {
         format!("{} fresh so far", rough_cut(&production, &request, &reporting)?)
     } else {
@@ -210,7 +210,7 @@ impl Arguments {
                 ..self.rendering.settings(self.draft, self.job.jobs)
             },
             sheet: self.sheet.clone(),
-            dressing: Dressing {
+            overlays: Overlays {
                 background: self.formats.background,
                 has_stamp: self.formats.stamp,
             },

@@ -1,4 +1,4 @@
-//! Some of a film's frames, and the output of each reel that they need.
+//! Some of a film's frames, and the output of each source that they need.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -8,14 +8,14 @@ use index_vec::IndexVec;
 
 use super::{NamePattern, Naming, Output, Tally};
 use crate::frames::Frame;
-use crate::project::{Film, Reel, ReelId, Still};
+use crate::project::{Film, ShotFrame, ShotSource, ShotSourceId};
 
 pub struct Production {
     pub film: Arc<Film>,
     /// The film's own, in order.
     pub frames: Vec<Frame>,
     pub folder: PathBuf,
-    pub outputs: IndexVec<ReelId, Output>,
+    pub outputs: IndexVec<ShotSourceId, Output>,
 }
 
 impl Production {
@@ -25,33 +25,37 @@ impl Production {
         folder: PathBuf,
         pattern: Option<&NamePattern>,
     ) -> Self {
-        let output = |(reel, frames): (&Reel, Vec<Frame>)| Output {
-            project: Arc::clone(&reel.project),
+        let output = |(source, frames): (&ShotSource, Vec<Frame>)| Output {
+            project: Arc::clone(&source.project),
             frames,
-            folder: if reel.folder.is_empty() { folder.clone() } else { folder.join(&reel.folder) },
-            naming: Naming::new(&reel.project, pattern.cloned()),
+            folder: if source.folder.is_empty() {
+                folder.clone()
+            } else {
+                folder.join(&source.folder)
+            },
+            naming: Naming::new(&source.project, pattern.cloned()),
         };
-        let outputs = film.reels.iter().zip(film.frames_of_reels(&frames)).map(output).collect();
+        let outputs = film.sources.iter().zip(film.source_frames(&frames)).map(output).collect();
         Self { film, frames, folder, outputs }
     }
 
     /// Narrows it to these stills, whatever frames of the film they are for.
-    pub fn keep_only(&mut self, stills: &[Still]) {
+    pub fn keep_only(&mut self, stills: &[ShotFrame]) {
         for (output, frames) in
-            self.outputs.iter_mut().zip(self.film.by_reel(stills.iter().copied()))
+            self.outputs.iter_mut().zip(self.film.by_source(stills.iter().copied()))
         {
             output.frames = frames;
         }
     }
 
     /// In order.
-    pub fn stills(&self) -> impl Iterator<Item = Still> {
-        self.outputs.iter_enumerated().flat_map(|(reel, output)| {
-            output.frames.iter().map(move |&frame| Still { reel, frame })
+    pub fn shot_frames(&self) -> impl Iterator<Item = ShotFrame> {
+        self.outputs.iter_enumerated().flat_map(|(source, output)| {
+            output.frames.iter().map(move |&frame| ShotFrame { source, frame })
         })
     }
 
-    pub fn still_count(&self) -> usize {
+    pub fn shot_frame_count(&self) -> usize {
         self.outputs.iter().map(|output| output.frames.len()).sum()
     }
 

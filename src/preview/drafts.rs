@@ -15,9 +15,9 @@ use crate::files::{Revisions, entries};
 use crate::frames::Frame;
 use crate::output::Production;
 use crate::pov::Pattern;
-use crate::project::{Film, Reel, Still};
+use crate::project::{Film, ShotFrame, ShotSource};
 use crate::render::{
-    Composer, Dressing, FilmStore, Finished, Planner, Povray, RenderPlan, Renderer, Settings,
+    Composer, FilmStore, Finished, Overlays, Planner, Povray, RenderPlan, Renderer, Settings,
     fresh_run_id,
 };
 
@@ -31,8 +31,8 @@ pub struct Drafts {
     store: Arc<FilmStore>,
     composer: Arc<Composer>,
     /// Each still that has no fresh image, with the frames that show it.
-    awaited: HashMap<Still, Vec<Frame>>,
-    failed: HashSet<Still>,
+    awaited: HashMap<ShotFrame, Vec<Frame>>,
+    failed: HashSet<ShotFrame>,
     has_any_image: bool,
     /// What the queue is sorted for.
     sorted_for: Option<Attention>,
@@ -51,11 +51,11 @@ fn open_store(
     povray: &Arc<Povray>,
     settings: &Settings,
     shared: &Shared,
-) -> Result<(Arc<FilmStore>, Vec<Still>)> {
+) -> Result<(Arc<FilmStore>, Vec<ShotFrame>)> {
     let production = Production::new(Arc::clone(film), frames, shared.options.out.clone(), None);
     let store =
         FilmStore::of_drafts(&production, &Planner { povray, settings, run_id: fresh_run_id() })?;
-    Ok((Arc::new(store), production.stills().collect()))
+    Ok((Arc::new(store), production.shot_frames().collect()))
 }
 
 impl Drafts {
@@ -72,18 +72,18 @@ impl Drafts {
         let (store, stills) =
             open_store(&film, frames.clone(), povray, &shared.options.settings, shared)?;
         let needed = store.needed(&stills, false)?;
-        let mut awaited: HashMap<Still, Vec<Frame>> =
+        let mut awaited: HashMap<ShotFrame, Vec<Frame>> =
             needed.reasons.into_keys().map(|still| (still, Vec::new())).collect();
         for &frame in &frames {
             for layer in film.layers(frame) {
-                awaited.entry(layer.still).and_modify(|frames| frames.push(frame));
+                awaited.entry(layer.image).and_modify(|frames| frames.push(frame));
             }
         }
 
         let mut drafts = Self {
             renderer: Renderer::new(Arc::clone(&store), needed.groups)?,
             store,
-            composer: Arc::new(Composer::new(film, Dressing::default())),
+            composer: Arc::new(Composer::new(film, Overlays::default())),
             has_any_image: awaited.len() < stills.len(),
             awaited,
             failed: HashSet::new(),
@@ -108,28 +108,29 @@ impl Drafts {
     fn scene_hashes(&self) -> Vec<(u128, u128)> {
         let hashes =
             |plan: &RenderPlan| (plan.shared_hash, xxh3_128(plan.project.scene().main().bytes()));
-        self.store.reels.iter().map(|reel| hashes(&reel.plan)).collect()
+        self.store.sources.iter().map(|source| hashes(&source.plan)).collect()
     }
 
     /// Whether a scene, or a file that it reads, is no longer the one that was rendered.
     pub fn is_outdated(&self) -> bool {
-        let is_saved = |reel: &Reel| {
-            reel.project
+        let is_saved = |source: &ShotSource| {
+            source
+                .project
                 .sources()
                 .revisions()
                 .changed()
-                .any(|path| path == reel.project.scene().main().path)
+                .any(|path| path == source.project.scene().main().path)
         };
-        self.store.film.reels.iter().any(is_saved) || self.files().changed().next().is_some()
+        self.store.film.sources.iter().any(is_saved) || self.files().changed().next().is_some()
     }
 
     /// Whether its folder has been deleted.
     pub fn is_homeless(&self) -> bool {
-        !self.store.scratch().exists() || !self.store.reels[0].folder().exists()
+        !self.store.scratch().exists() || !self.store.sources[0].folder().exists()
     }
 
-    fn stills_of(&self, frame: Frame) -> impl Iterator<Item = Still> + use<> {
-        self.store.film.layers(frame).into_iter().map(|layer| layer.still)
+    fn stills_of(&self, frame: Frame) -> impl Iterator<Item = ShotFrame> + use<> {
+        self.store.film.layers(frame).into_iter().map(|layer| layer.image)
     }
 
     /// The frames that pages rest on, and that are yet to be rendered.
@@ -154,7 +155,7 @@ impl Drafts {
     /// Every file that a frame has been seen to read or to look for, less those that frames write.
     pub fn files(&self) -> Revisions {
         let mut files = Revisions::default();
-        let projects = || self.store.film.reels.iter().map(|reel| &reel.project);
+        let projects = || self.store.film.sources.iter().map(|source| &source.project);
         projects().for_each(|project| files.merge(project.finder().revisions()));
         let is_written = |path: &Path| {
             projects().flat_map(|project| project.survey().written()).any(|name| {
@@ -168,11 +169,12 @@ impl Drafts {
         files
     }
 
-    fn forget_old_images(&self, stills: &[Still]) {
+    fn forget_old_images(&self, stills: &[ShotFrame]) {
         let current: HashSet<PathBuf> =
             stills.iter().map(|&still| self.store.path(still)).collect();
-        let mut spare: Vec<PathBuf> =
-            entries(self.store.reels[0].folder()).filter(|path| !current.contains(path)).collect();
+        let mut spare: Vec<PathBuf> = entries(self.store.sources[0].folder())
+            .filter(|path| !current.contains(path))
+            .collect();
         spare.sort_by_cached_key(|path| {
             path.metadata().and_then(|metadata| metadata.modified()).ok()
         });
@@ -231,8 +233,13 @@ impl Drafts {
             .filter(|frame| (1..=film.timing().frames).contains(&frame.0))
         {
             let settings = Settings { draft: false, ..shared.options.settings.clone() };
-            let (store, stills) =
-                open_store(film, vec![frame], &self.store.reels[0].plan.povray, &settings, shared)?;
+            let (store, stills) = open_store(
+                film,
+                vec![frame],
+                &self.store.sources[0].plan.povray,
+                &settings,
+                shared,
+            )?;
             self.in_full = Some((
                 frame,
                 Arc::clone(&store),

@@ -8,13 +8,13 @@ use anyhow::{Context, Result};
 
 use crate::frames::Frame;
 use crate::picture::{Layout, Picture};
-use crate::project::Still;
+use crate::project::ShotFrame;
 use crate::render::{Composer, FilmStore};
 
 pub struct DraftFrame {
     composer: Arc<Composer>,
     frame: Frame,
-    images: Vec<(Still, PathBuf)>,
+    images: Vec<(ShotFrame, PathBuf)>,
 }
 
 impl DraftFrame {
@@ -23,7 +23,7 @@ impl DraftFrame {
             .film
             .layers(frame)
             .iter()
-            .map(|layer| (layer.still, store.path(layer.still)))
+            .map(|layer| (layer.image, store.path(layer.image)))
             .collect();
         Self { composer: Arc::clone(composer), frame, images }
     }
@@ -32,7 +32,7 @@ impl DraftFrame {
         if self.composer.leaves_alone(self.frame) {
             return Ok(fs::read(&self.images[0].1)?);
         }
-        let picture_of = |wanted: Still| {
+        let picture_of = |wanted: ShotFrame| {
             let (_, path) =
                 self.images.iter().find(|(still, _)| *still == wanted).context("no such still")?;
             Picture::decode(&fs::read(path)?)

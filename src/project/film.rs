@@ -11,60 +11,82 @@ use super::cut::{Shot, steps_to_cover, steps_within};
 use super::shots::LoadedShot;
 use super::{CompiledScript, Project};
 use crate::diagnostic::{Diagnostic, Report};
+use crate::effects::SceneEffects;
 use crate::files::name_of;
 use crate::frames::{Frame, FrameSet, MOST_FRAMES, Retiming, Timing};
 use crate::survey::{FolderReads, Reading};
 
-index_vec::define_index_type! { pub struct ReelId = u32; }
+index_vec::define_index_type! { pub struct ShotSourceId = u32; }
 
-/// A script's frames, with one set of values and at one pace. Shots may share it.
+/// How [`describe_pace`] writes the pace of a script's own frames.
+const OWN_PACE: &str = "\n1.000000000 1.000000000000";
+
+/// A script's frames, with one set of values and at one pace. Several shots may show parts of it.
 #[derive(Debug)]
-pub struct Reel {
+pub struct ShotSource {
     pub project: Arc<Project>,
-    /// Its folder in OUT, which is empty for an ordinary script.
+    /// The name of its folder in OUT, which is empty for an ordinary script.
     pub folder: String,
 }
 
-/// One frame of a reel, and so one rendered image.
+/// One frame of a shot's source, and so one rendered image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Still {
-    pub reel: ReelId,
+pub struct ShotFrame {
+    pub source: ShotSourceId,
     pub frame: Frame,
 }
 
-/// A still, with its share of one of the film's frames.
+/// An image, with its share of one of the film's frames.
 #[derive(Clone, Copy, Debug)]
 pub struct Layer {
-    pub still: Still,
+    pub image: ShotFrame,
     pub weight: f64,
 }
 
-/// A shot on the film's output frames.
+/// A shot, laid on the film's output frames.
 #[derive(Debug)]
-struct Showing {
+struct PlacedShot {
     shot: Shot,
-    frames: Range<u32>,
-    /// The still on the first of those frames, and the reel's last frame before `to`.
-    first: Still,
+    source: ShotSourceId,
+    /// The film's output frames that show it.
+    film_frames: Range<u32>,
+    /// The source's frame at the first of those. It is fractional only if `step` is not 1.
+    first: f64,
+    /// How many of the source's frames pass in one of the film's. It is 1 unless the scene passes
+    /// state, because any other source is sampled at the film's own times.
+    step: f64,
+    /// The source's last frame before the shot's `to`.
     last: Frame,
 }
 
 #[derive(Debug)]
 pub struct Film {
     pub script: Arc<CompiledScript>,
-    pub reels: IndexVec<ReelId, Reel>,
-    /// In order, and empty for an ordinary script.
-    showings: Vec<Showing>,
+    pub sources: IndexVec<ShotSourceId, ShotSource>,
+    /// The shots in order. An ordinary script has none.
+    shots: Vec<PlacedShot>,
 }
 
 impl From<Project> for Film {
     fn from(project: Project) -> Self {
         let script = Arc::clone(&project.script);
-        Self {
-            script,
-            reels: index_vec![Reel { project: Arc::new(project), folder: String::new() }],
-            showings: Vec::new(),
-        }
+        let source = ShotSource { project: Arc::new(project), folder: String::new() };
+        Self { script, sources: index_vec![source], shots: Vec::new() }
+    }
+}
+
+impl ShotSource {
+    pub fn effects(&self) -> SceneEffects {
+        effects_of(&self.project)
+    }
+}
+
+impl PlacedShot {
+    /// The image that the shot shows on one of its frames of the film.
+    fn image_at(&self, frame: Frame) -> ShotFrame {
+        let elapsed = f64::from(frame.0 - self.film_frames.start);
+        let own_frame = Frame(steps_within(self.first + elapsed * self.step, 1.0) as u32);
+        ShotFrame { source: self.source, frame: own_frame.min(self.last) }
     }
 }
 
@@ -73,146 +95,184 @@ impl Film {
         script: Arc<CompiledScript>,
         shots: Vec<LoadedShot>,
     ) -> Result<Self, Diagnostic> {
-        let timing = script.timeline.timing;
-        let (mut reels, mut showings, mut by_folder) =
-            (IndexVec::new(), Vec::new(), HashMap::new());
+        let mut film = Self { script, sources: IndexVec::new(), shots: Vec::new() };
+        let mut source_by_folder = HashMap::new();
         for loaded in shots {
-            let (shot, frames) = (&loaded.shot, loaded.shot.frames(&timing));
-            // The reel runs through the whole script, on the times that the shot lands on.
-            let (step, landing) = (
-                shot.step * timing.script_fps / timing.fps,
-                shot.own_time(timing.time_of(Frame(frames.start))),
-            );
-            let skipped = steps_within(landing - 1.0, step);
-            let first = (landing - skipped * step).max(1.0);
-            let count = steps_to_cover(f64::from(loaded.project.frame_count()) + 1.0 - first, step)
-                .max(1.0);
-            if count > f64::from(MOST_FRAMES) {
-                return Err(Diagnostic::error(format!(
-                    "at this pace its script has more than {MOST_FRAMES} frames"
-                ))
-                .at(loaded.span));
-            }
-            let pace = Some(format!("\n{first:.9} {step:.12}"))
-                .filter(|pace| pace != "\n1.000000000 1.000000000000");
-            let retiming = pace.as_ref().map(|_| Retiming { first, step, frames: count as u32 });
-            let reel = *by_folder
-                .entry(loaded.folder(&pace.unwrap_or_default()))
-                .or_insert_with_key(|folder: &String| {
-                    reels.push(Reel {
-                        project: Arc::new(Project { retiming, ..loaded.project.clone() }),
-                        folder: folder.clone(),
-                    })
-                });
-            let last = Frame(steps_to_cover(shot.to - first, step).max(1.0) as u32);
-            showings.push(Showing {
-                frames,
-                first: Still { reel, frame: Frame(skipped as u32 + 1) },
-                last,
+            let sampling = Sampling::of(&loaded, film.timing())?;
+            let folder = loaded.folder(&sampling.retiming.map(describe_pace).unwrap_or_default());
+            let source = *source_by_folder.entry(folder.clone()).or_insert_with(|| {
+                let project = Project { retiming: sampling.retiming, ..loaded.project };
+                film.sources.push(ShotSource { project: Arc::new(project), folder })
+            });
+            film.shots.push(PlacedShot {
+                source,
+                film_frames: loaded.shot.frames(film.timing()),
+                first: sampling.first,
+                step: sampling.step,
+                last: sampling.last,
                 shot: loaded.shot,
             });
         }
-        Ok(Self { script, reels, showings })
+        Ok(film)
     }
 
     pub fn timing(&self) -> &Timing {
         &self.script.timeline.timing
     }
 
-    /// The project of an ordinary script.
+    /// The project of an ordinary script, or `None` for a film of shots.
     pub fn as_plain(&self) -> Option<&Arc<Project>> {
-        self.showings.is_empty().then(|| &self.reels[0].project)
+        if self.shots.is_empty() { Some(&self.sources[0].project) } else { None }
     }
 
-    pub fn shots(&self) -> impl Iterator<Item = (&Shot, &Reel)> {
-        self.showings.iter().map(|showing| (&showing.shot, &self.reels[showing.first.reel]))
+    pub fn shots(&self) -> impl Iterator<Item = (&Shot, &ShotSource)> {
+        self.shots.iter().map(|placed| (&placed.shot, &self.sources[placed.source]))
     }
 
-    /// One, or in a cross-fade two, the earlier shot first.
+    /// The images that a frame shows: two during a cross-fade, the earlier shot's first.
     pub fn layers(&self, frame: Frame) -> Vec<Layer> {
-        if self.showings.is_empty() {
-            return vec![Layer { still: Still { reel: ReelId::new(0), frame }, weight: 1.0 }];
+        if self.shots.is_empty() {
+            let image = ShotFrame { source: ShotSourceId::new(0), frame };
+            return vec![Layer { image, weight: 1.0 }];
         }
-        let over = self.showings.partition_point(|showing| showing.frames.end <= frame.0);
-        let layer = |showing: &Showing| Layer {
-            still: Still {
-                frame: Frame(showing.first.frame.0 + frame.0 - showing.frames.start)
-                    .min(showing.last),
-                ..showing.first
-            },
-            weight: showing.shot.weight(self.timing().time_of(frame).max(showing.shot.start)),
-        };
-        self.showings[over..]
-            .iter()
-            .take_while(|showing| showing.frames.start <= frame.0)
-            .map(layer)
-            .collect()
+
+        let time = self.timing().time_of(frame);
+        let ended = self.shots.partition_point(|placed| placed.film_frames.end <= frame.0);
+        let mut layers = Vec::new();
+        for placed in &self.shots[ended..] {
+            if placed.film_frames.start > frame.0 {
+                break;
+            }
+            let weight = placed.shot.weight(time.max(placed.shot.start));
+            layers.push(Layer { image: placed.image_at(frame), weight });
+        }
+        layers
     }
 
-    /// The frames of each reel that it takes to show `frames`, in order.
-    pub fn frames_of_reels(&self, frames: &[Frame]) -> IndexVec<ReelId, Vec<Frame>> {
-        if self.showings.is_empty() {
+    /// The frames of each source that it takes to show the film's `frames`, in order.
+    pub fn source_frames(&self, frames: &[Frame]) -> IndexVec<ShotSourceId, Vec<Frame>> {
+        if self.shots.is_empty() {
             return index_vec![frames.to_vec()];
         }
-        let mut wanted = self
-            .by_reel(frames.iter().flat_map(|&frame| self.layers(frame)).map(|layer| layer.still));
-        for (reel, frames) in self.reels.iter().zip(&mut wanted) {
-            // Such a frame is right only after all those before it.
-            if let Some(last) = frames.last().filter(|_| reel.project.survey().passes_state()) {
+
+        let layers = frames.iter().flat_map(|&frame| self.layers(frame));
+        let mut wanted = self.by_source(layers.map(|layer| layer.image));
+        for (source, frames) in self.sources.iter().zip(&mut wanted) {
+            if let Some(&last) = frames.last()
+                && source.effects().reads_earlier_frames
+            {
                 *frames = (1..=last.0).map(Frame).collect();
             }
         }
         wanted
     }
 
-    /// Sorts stills into their reels, each once and in order.
-    pub fn by_reel(&self, stills: impl IntoIterator<Item = Still>) -> IndexVec<ReelId, Vec<Frame>> {
-        let mut reels = index_vec![Vec::new(); self.reels.len()];
-        stills.into_iter().for_each(|still| reels[still.reel].push(still.frame));
-        for frames in &mut reels {
+    /// Sorts images by their sources. Each source's frames are in order, and listed once.
+    pub fn by_source(
+        &self,
+        images: impl IntoIterator<Item = ShotFrame>,
+    ) -> IndexVec<ShotSourceId, Vec<Frame>> {
+        let mut sorted = index_vec![Vec::new(); self.sources.len()];
+        for image in images {
+            sorted[image.source].push(image.frame);
+        }
+        for frames in &mut sorted {
             frames.sort();
             frames.dedup();
         }
-        reels
+        sorted
     }
 
-    /// Names some stills for a message, as `frames 1-4` or as `frame 3 of wide.kfs`.
-    pub fn describe(&self, stills: impl IntoIterator<Item = Still>) -> String {
-        let reels =
-            self.reels.iter().zip(self.by_reel(stills)).filter(|(_, frames)| !frames.is_empty());
-        let describe = |(reel, frames): (&Reel, Vec<Frame>)| {
-            let own: FrameSet =
-                frames.into_iter().map(|frame| reel.project.moment(frame).frame).collect();
-            if self.showings.is_empty() {
-                own.to_string()
-            } else {
-                format!("{own} of {}", name_of(&reel.project.script.source.path))
+    /// Names some images for a message, as `frames 1-4` or as `frame 3 of wide.kfs`.
+    pub fn describe(&self, images: impl IntoIterator<Item = ShotFrame>) -> String {
+        let mut parts = Vec::new();
+        for (source, frames) in self.sources.iter().zip(self.by_source(images)) {
+            if frames.is_empty() {
+                continue;
             }
-        };
-        reels.map(describe).collect::<Vec<_>>().join(" and ")
+            let project = &source.project;
+            let own_frames: FrameSet =
+                frames.into_iter().map(|frame| project.moment(frame).frame).collect();
+            if self.shots.is_empty() {
+                parts.push(own_frames.to_string());
+            } else {
+                parts.push(format!("{own_frames} of {}", name_of(&project.script.source.path)));
+            }
+        }
+        parts.join(" and ")
     }
 
     /// Adds to `report` whatever goes wrong on `frames`, which must be in order.
     pub fn audit(&self, frames: &[Frame], report: &mut Report) {
-        if !self.showings.is_empty() {
+        if !self.shots.is_empty() {
             self.script.audit(frames, report);
         }
-        for (reel, frames) in self.reels.iter().zip(self.frames_of_reels(frames)) {
-            reel.project.audit(&frames, report);
+        for (source, frames) in self.sources.iter().zip(self.source_frames(frames)) {
+            source.project.audit(&frames, report);
         }
     }
 
-    /// Which files in `folder` any of its scripts or frames reads.
+    /// The files in `folder` that any of the film's scripts or scenes reads.
     pub fn reads_in(&self, folder: &Path) -> FolderReads {
         let mut reads = FolderReads::none_in(folder);
-        self.reels.iter().for_each(|reel| reads.merge(reel.project.reads_in(folder)));
-        if !self.showings.is_empty() {
-            self.script
-                .sources
-                .revisions()
-                .paths()
-                .for_each(|path| reads.add(path, Reading::Named));
+        for source in &self.sources {
+            reads.merge(source.project.reads_in(folder));
+        }
+        if !self.shots.is_empty() {
+            for path in self.script.sources.revisions().paths() {
+                reads.add(path, Reading::Named);
+            }
         }
         reads
     }
 }
+
+/// The times at which a shot's script is rendered, and which of those frames the shot shows.
+struct Sampling {
+    /// The times, unless they are those of the script's own frames.
+    retiming: Option<Retiming>,
+    /// These three are as in [`PlacedShot`].
+    first: f64,
+    step: f64,
+    last: Frame,
+}
+
+impl Sampling {
+    fn of(loaded: &LoadedShot, film_timing: &Timing) -> Result<Self, Diagnostic> {
+        let shot = &loaded.shot;
+        let step = shot.step * film_timing.script_fps / film_timing.fps;
+        let first_film_frame = Frame(shot.frames(film_timing).start);
+        let first_shown = shot.own_time(film_timing.time_of(first_film_frame));
+
+        // The times run through the whole script, so that a new cut of it finds the same images.
+        let steps_before = steps_within(first_shown - 1.0, step);
+        let first_time = (first_shown - steps_before * step).max(1.0);
+        let end_time = f64::from(loaded.project.frame_count()) + 1.0;
+        let count = steps_to_cover(end_time - first_time, step).max(1.0);
+        if count > f64::from(MOST_FRAMES) {
+            let message = format!("at this pace its script has more than {MOST_FRAMES} frames");
+            return Err(Diagnostic::error(message).at(loaded.span));
+        }
+
+        let retiming = Retiming { first: first_time, step, frames: count as u32 };
+        let is_own_pace = describe_pace(retiming) == OWN_PACE;
+        Ok(Self {
+            retiming: if is_own_pace { None } else { Some(retiming) },
+            first: steps_before + 1.0,
+            step: 1.0,
+            last: Frame(steps_to_cover(shot.to - first_time, step).max(1.0) as u32),
+        })
+    }
+}
+
+/// A pace as text. It is hashed into the name of a shot's folder, so its form must not change.
+fn describe_pace(retiming: Retiming) -> String {
+    format!("\n{:.9} {:.12}", retiming.first, retiming.step)
+}
+
+fn effects_of(project: &Project) -> SceneEffects {
+    SceneEffects::of(project.scene(), project.survey())
+}
+
+#[deprecated(note = "use ShotSource")]
+pub type Reel = ShotSource;

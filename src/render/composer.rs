@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 
 use crate::frames::Frame;
 use crate::picture::{Anchor, Colour, Font, Layout, Lettering, Light, Picture};
-use crate::project::{CompiledScript, Film, ReelId, Still};
+use crate::project::{CompiledScript, Film, ShotFrame, ShotSourceId};
 
 const STAMP_SIZE: f64 = 0.04;
 /// A title that changes on every frame must not fill the memory.
@@ -15,24 +15,24 @@ const MOST_KEPT: usize = 16;
 
 /// What the user asks to have behind and on every frame.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Dressing {
+pub struct Overlays {
     pub background: Option<Colour>,
     pub has_stamp: bool,
 }
 
-/// A title's script, which is the film's if there is no reel, and its place there; then its text,
+/// A title's script, which is the film's if there is no source, and its place there; then its text,
 /// its size's bits, and the picture's width and height.
-type LetteringKey = (Option<ReelId>, usize, String, u64, [usize; 2]);
+type LetteringKey = (Option<ShotSourceId>, usize, String, u64, [usize; 2]);
 
 pub struct Composer {
     pub film: Arc<Film>,
-    pub dressing: Dressing,
+    pub overlays: Overlays,
     letterings: Mutex<HashMap<LetteringKey, Arc<Lettering>>>,
 }
 
 impl Composer {
-    pub fn new(film: Arc<Film>, dressing: Dressing) -> Self {
-        Self { film, dressing, letterings: Mutex::default() }
+    pub fn new(film: Arc<Film>, overlays: Overlays) -> Self {
+        Self { film, overlays, letterings: Mutex::default() }
     }
 
     /// `picture_of` gives each still's picture. The first of them decides the layout, by way of
@@ -40,19 +40,19 @@ impl Composer {
     pub fn compose(
         &self,
         frame: Frame,
-        picture_of: impl Fn(Still) -> Result<Picture>,
+        picture_of: impl Fn(ShotFrame) -> Result<Picture>,
         layout_for: impl FnOnce(Layout) -> Layout,
     ) -> Result<Picture> {
         let mut layers = Vec::new();
         for layer in self.film.layers(frame) {
             let (mut picture, project) =
-                (picture_of(layer.still)?, &self.film.reels[layer.still.reel].project);
+                (picture_of(layer.image)?, &self.film.sources[layer.image.source].project);
             // A shot's own titles fade with it.
             if self.film.as_plain().is_none() {
                 self.draw_titles(
                     &project.script,
-                    Some(layer.still.reel),
-                    project.moment(layer.still.frame).time,
+                    Some(layer.image.source),
+                    project.moment(layer.image.frame).time,
                     &mut picture,
                 );
             }
@@ -69,13 +69,13 @@ impl Composer {
         }
         let mut picture = Picture::mix(
             layers,
-            self.dressing.background.map_or(Light::ZERO, Colour::light),
+            self.overlays.background.map_or(Light::ZERO, Colour::light),
             layout,
         );
 
         let time = self.film.timing().time_of(frame);
         self.draw_titles(&self.film.script, None, time, &mut picture);
-        if self.dressing.has_stamp {
+        if self.overlays.has_stamp {
             let text = format!("frame {frame} · {:.2} s", self.film.timing().seconds_at(time));
             Lettering::new(&Font::built_in(), &text, STAMP_SIZE, Anchor::BOTTOM_RIGHT, layout)
                 .draw(&mut picture, Colour::WHITE, 1.0);
@@ -86,16 +86,16 @@ impl Composer {
     /// Whether a frame is just its one still.
     pub fn leaves_alone(&self, frame: Frame) -> bool {
         let is_bare = |script: &CompiledScript| script.timeline.graph.titles.is_empty();
-        matches!(self.film.layers(frame)[..], [layer] if layer.weight == 1.0 && is_bare(&self.film.reels[layer.still.reel].project.script))
+        matches!(self.film.layers(frame)[..], [layer] if layer.weight == 1.0 && is_bare(&self.film.sources[layer.image.source].project.script))
             && self.film.script.timeline.captions(self.film.timing().time_of(frame)).is_empty()
-            && self.dressing.background.is_none()
-            && !self.dressing.has_stamp
+            && self.overlays.background.is_none()
+            && !self.overlays.has_stamp
     }
 
     fn draw_titles(
         &self,
         script: &CompiledScript,
-        reel: Option<ReelId>,
+        source: Option<ShotSourceId>,
         time: f64,
         picture: &mut Picture,
     ) {
@@ -103,7 +103,7 @@ impl Composer {
             (picture.layout, || self.letterings.lock().unwrap_or_else(PoisonError::into_inner));
         for caption in script.timeline.captions(time) {
             let key = (
-                reel,
+                source,
                 caption.title,
                 caption.text.clone(),
                 caption.size.to_bits(),

@@ -6,7 +6,7 @@ use super::stamp::Stamp;
 use super::{FilmStore, RenderPlan};
 use crate::diagnostic::quoted;
 use crate::frames::Frame;
-use crate::project::Still;
+use crate::project::ShotFrame;
 
 /// Why a frame has no image that can be used.
 #[derive(Clone, Debug)]
@@ -47,11 +47,11 @@ impl Staleness {
 }
 
 /// A line for each reason, with the frames that it holds for.
-pub fn explain(store: &FilmStore, stale: &BTreeMap<Still, Staleness>) -> Vec<String> {
-    let mut reasons: HashMap<String, Vec<Still>> = HashMap::new();
+pub fn explain(store: &FilmStore, stale: &BTreeMap<ShotFrame, Staleness>) -> Vec<String> {
+    let mut reasons: HashMap<String, Vec<ShotFrame>> = HashMap::new();
     for (&still, staleness) in stale {
         reasons
-            .entry(staleness.describe(&store.reels[still.reel].plan, still.frame))
+            .entry(staleness.describe(&store.sources[still.source].plan, still.frame))
             .or_default()
             .push(still);
     }

@@ -1,4 +1,4 @@
-//! The images of all of a film's reels, and the work that it takes to make them fresh.
+//! The images of all of a film's sources, and the work that it takes to make them fresh.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -16,12 +16,12 @@ use crate::files::{entries, state_root};
 use crate::frames::Frame;
 use crate::interrupt;
 use crate::output::{Output, Production};
-use crate::project::{Film, ReelId, SIDE_FOLDER, Still};
+use crate::project::{Film, SIDE_FOLDER, ShotFrame, ShotSourceId};
 
 pub struct FilmStore {
     pub film: Arc<Film>,
-    pub reels: IndexVec<ReelId, ImageStore>,
-    /// OUT, if it has a folder for each reel. Earlier cuts, and shots that were rendered alone, may
+    pub sources: IndexVec<ShotSourceId, ImageStore>,
+    /// OUT, if it has a folder for each source. Earlier cuts, and shots that were rendered alone, may
     /// have left useful images there.
     shot_folders: Option<PathBuf>,
 }
@@ -29,8 +29,8 @@ pub struct FilmStore {
 #[derive(Default)]
 pub struct Needed {
     /// Each is one render, for all of its identical stills. In order.
-    pub groups: Vec<Vec<Still>>,
-    pub reasons: BTreeMap<Still, Staleness>,
+    pub groups: Vec<Vec<ShotFrame>>,
+    pub reasons: BTreeMap<ShotFrame, Staleness>,
 }
 
 /// All that a render is planned from, besides the film.
@@ -62,7 +62,7 @@ impl FilmStore {
         };
         Ok(Self {
             film: Arc::clone(&production.film),
-            reels: production.outputs.iter().map(store).collect::<Result<_>>()?,
+            sources: production.outputs.iter().map(store).collect::<Result<_>>()?,
             shot_folders: production.film.as_plain().is_none().then(|| production.folder.clone()),
         })
     }
@@ -75,66 +75,66 @@ impl FilmStore {
             store.adopt_release_drafts(&output.frames);
             Ok(store)
         };
-        let reels = production.outputs.iter().map(store).collect::<Result<_>>()?;
-        Ok(Self { film: Arc::clone(&production.film), reels, shot_folders: None })
+        let sources = production.outputs.iter().map(store).collect::<Result<_>>()?;
+        Ok(Self { film: Arc::clone(&production.film), sources, shot_folders: None })
     }
 
     pub fn scratch(&self) -> &Path {
-        self.reels[0].scratch()
+        self.sources[0].scratch()
     }
 
-    pub fn path(&self, still: Still) -> PathBuf {
-        self.reels[still.reel].path(still.frame)
+    pub fn path(&self, still: ShotFrame) -> PathBuf {
+        self.sources[still.source].path(still.frame)
     }
 
-    pub fn key(&self, still: Still) -> ImageKey {
-        self.reels[still.reel].plan.key(still.frame)
+    pub fn key(&self, still: ShotFrame) -> ImageKey {
+        self.sources[still.source].plan.key(still.frame)
     }
 
-    pub fn is_fresh(&self, still: Still) -> bool {
-        self.reels[still.reel].is_fresh(still.frame)
+    pub fn is_fresh(&self, still: ShotFrame) -> bool {
+        self.sources[still.source].is_fresh(still.frame)
     }
 
     /// Gives one image to identical stills, which are in order.
-    pub(super) fn store(&self, stills: &[Still], image: &[u8], record: &Record) -> Result<()> {
-        stills.chunk_by(|one, next| one.reel == next.reel).try_for_each(|stills| {
+    pub(super) fn store(&self, stills: &[ShotFrame], image: &[u8], record: &Record) -> Result<()> {
+        stills.chunk_by(|one, next| one.source == next.source).try_for_each(|stills| {
             let frames: Vec<Frame> = stills.iter().map(|still| still.frame).collect();
-            self.reels[stills[0].reel].store(&frames, image, record.clone())
+            self.sources[stills[0].source].store(&frames, image, record.clone())
         })
     }
 
     /// What the user should know of how the scenes will be rendered.
     pub fn notes(&self) -> Report {
         let mut notes = Report::default();
-        self.reels.iter().for_each(|reel| notes.append(reel.plan.notes()));
+        self.sources.iter().for_each(|source| notes.append(source.plan.notes()));
         notes
     }
 
     /// Stills that agree in this have the same pixels. A computed name depends on the folder.
-    fn likeness(&self, still: Still) -> (u128, &Path) {
-        let plan = &self.reels[still.reel].plan;
+    fn likeness(&self, still: ShotFrame) -> (u128, &Path) {
+        let plan = &self.sources[still.source].plan;
         (plan.frames[&still.frame].hash, &plan.project.finder().options.library.working_folder)
     }
 
     /// Copies each of `stills` that has a fresh twin, and returns the rest.
-    pub fn needed(&self, stills: &[Still], force: bool) -> Result<Needed> {
-        let staleness = |still: &Still| match interrupt::check() {
-            Ok(()) if !force => self.reels[still.reel].examine(still.frame).err(),
+    pub fn needed(&self, stills: &[ShotFrame], force: bool) -> Result<Needed> {
+        let staleness = |still: &ShotFrame| match interrupt::check() {
+            Ok(()) if !force => self.sources[still.source].examine(still.frame).err(),
             _ => Some(Staleness::Forced),
         };
-        let found: Vec<(Still, Option<Staleness>)> =
+        let found: Vec<(ShotFrame, Option<Staleness>)> =
             stills.par_iter().map(|still| (*still, staleness(still))).collect();
         interrupt::check()?;
-        let stale_reels: HashSet<ReelId> = found
+        let stale_reels: HashSet<ShotSourceId> = found
             .iter()
             .filter(|(_, staleness)| staleness.is_some())
-            .map(|(still, _)| still.reel)
+            .map(|(still, _)| still.source)
             .collect();
-        let passes_state = |reel: ReelId| self.reels[reel].conduct.passes_state;
+        let passes_state = |source: ShotSourceId| self.sources[source].conduct.passes_state;
 
         let (mut twins, mut stale) = (HashMap::new(), Vec::new());
         for (still, staleness) in found {
-            let follows = passes_state(still.reel) && stale_reels.contains(&still.reel);
+            let follows = passes_state(still.source) && stale_reels.contains(&still.source);
             match staleness.or(follows.then_some(Staleness::Follows)) {
                 Some(staleness) => stale.push((still, staleness)),
                 None => _ = twins.insert(self.likeness(still), still),
@@ -143,19 +143,22 @@ impl FilmStore {
         let others =
             if stale.is_empty() || force { HashMap::new() } else { self.images_besides(stills) };
 
-        let (mut needed, mut groups) = (Needed::default(), HashMap::<_, Vec<Still>>::new());
+        let (mut needed, mut groups) = (Needed::default(), HashMap::<_, Vec<ShotFrame>>::new());
         for (still, staleness) in stale {
-            let store = &self.reels[still.reel];
+            let store = &self.sources[still.source];
             let twin = twins
                 .get(&self.likeness(still))
-                .map(|twin| self.reels[twin.reel].examine(twin.frame));
+                .map(|twin| self.sources[twin.source].examine(twin.frame));
             let other = || Some(&others).filter(|others| !others.is_empty())?.get(&self.key(still));
             let copy = twin.or_else(|| Some(store.examine_file(other()?, still.frame)));
-            if let Some(Ok((record, image))) = copy.filter(|_| !passes_state(still.reel)) {
+            if let Some(Ok((record, image))) = copy.filter(|_| !passes_state(still.source)) {
                 store.store(&[still.frame], &image, record)?;
             } else {
                 groups
-                    .entry((self.likeness(still), passes_state(still.reel).then_some(still.reel)))
+                    .entry((
+                        self.likeness(still),
+                        passes_state(still.source).then_some(still.source),
+                    ))
                     .or_default()
                     .push(still);
                 needed.reasons.insert(still, staleness);
@@ -170,10 +173,10 @@ impl FilmStore {
     }
 
     /// Every other image in OUT and in the shots' folders, by its key.
-    fn images_besides(&self, stills: &[Still]) -> HashMap<ImageKey, PathBuf> {
+    fn images_besides(&self, stills: &[ShotFrame]) -> HashMap<ImageKey, PathBuf> {
         let Some(out) = &self.shot_folders else { return HashMap::new() };
         let examined: HashSet<PathBuf> = stills.iter().map(|&still| self.path(still)).collect();
-        let extension = self.reels[0].plan.settings.format.extension();
+        let extension = self.sources[0].plan.settings.format.extension();
         let files = entries(out)
             .chain([out.clone()])
             .filter(|folder| state_root(folder).is_dir())

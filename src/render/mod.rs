@@ -22,7 +22,7 @@ mod stamp;
 mod store;
 mod video;
 
-pub use composer::{Composer, Dressing};
+pub use composer::{Composer, Overlays};
 pub use film_store::{FilmStore, Planner};
 pub use key::ImageKey;
 pub use plan::{RenderPlan, fresh_run_id};

@@ -16,7 +16,7 @@ use crate::diagnostic::{Diagnostic, Report};
 use crate::files::real_path;
 use crate::order::spread_rank;
 use crate::pov;
-use crate::project::{ReelId, Still};
+use crate::project::{ShotFrame, ShotSourceId};
 use crate::survey::{Access, Reads};
 use crate::{interrupt, platform};
 
@@ -38,7 +38,7 @@ impl std::error::Error for FileChanged {}
 
 /// Identical stills whose rendering has ended. There are none if it is only news of one moment.
 pub struct Finished {
-    pub stills: Vec<Still>,
+    pub stills: Vec<ShotFrame>,
     /// If there is one, the reason is in the report.
     pub failed_job: Option<JobId>,
     /// What the scene printed, if that was asked for.
@@ -47,7 +47,7 @@ pub struct Finished {
 
 /// Identical stills, and how many jobs they still wait for.
 struct Group {
-    stills: Vec<Still>,
+    stills: Vec<ShotFrame>,
     unfinished: usize,
 }
 
@@ -63,22 +63,23 @@ pub struct Renderer {
     /// The real paths of the files that this run has changed.
     written: HashSet<PathBuf>,
     /// Why images cannot be reused, each with the stills.
-    doubts: BTreeMap<String, Vec<Still>>,
+    doubts: BTreeMap<String, Vec<ShotFrame>>,
 }
 
 impl Renderer {
     /// Queues the renders that each group of identical stills needs. Their light must be gathered.
-    pub fn new(store: Arc<FilmStore>, groups: Vec<Vec<Still>>) -> Result<Self> {
+    pub fn new(store: Arc<FilmStore>, groups: Vec<Vec<ShotFrame>>) -> Result<Self> {
         let (mut pool, mut takers, mut shared) = (
-            Pool::new(&store.reels[0].plan.settings)?,
+            Pool::new(&store.sources[0].plan.settings)?,
             IndexVec::<JobId, Vec<_>>::new(),
             HashMap::new(),
         );
         let mut groups: Vec<Group> =
             groups.into_iter().map(|stills| Group { stills, unfinished: 0 }).collect();
         for (index, group) in groups.iter_mut().enumerate() {
-            let Still { reel, frame } = group.stills[0];
-            let (images, planned) = (&store.reels[reel], &store.reels[reel].plan.frames[&frame]);
+            let ShotFrame { source, frame } = group.stills[0];
+            let (images, planned) =
+                (&store.sources[source], &store.sources[source].plan.frames[&frame]);
             let purpose = if planned.views.len() > 1 { Purpose::Blur } else { Purpose::Frame };
             let light =
                 planned.light.as_ref().map(|light| images.light_files(light)).unwrap_or_default();
@@ -87,8 +88,9 @@ impl Renderer {
                 .iter()
                 .filter(|view| purpose == Purpose::Frame || !images.has_view(frame, view))
             {
-                let id = *shared.entry((reel, view.hash, purpose == Purpose::Blur)).or_insert_with(
-                    || {
+                let id = *shared
+                    .entry((source, view.hash, purpose == Purpose::Blur))
+                    .or_insert_with(|| {
                         let (id, plan) = (takers.push(Vec::new()), Arc::clone(&images.plan));
                         pool.queue.push_back(Job {
                             id,
@@ -99,8 +101,7 @@ impl Renderer {
                             light: light.clone(),
                         });
                         id
-                    },
-                );
+                    });
                 takers[id].push((index, *view));
                 group.unfinished += 1;
             }
@@ -122,7 +123,7 @@ impl Renderer {
     }
 
     /// Puts first the renders whose stills have the lowest `rank`, unless order matters to them.
-    pub fn prioritize<R: Ord>(&mut self, rank: impl Fn(Still) -> R) {
+    pub fn prioritize<R: Ord>(&mut self, rank: impl Fn(ShotFrame) -> R) {
         let (groups, takers) = (&self.groups, &self.takers);
         let stills =
             |job: &Job| takers[job.id].iter().flat_map(|&(group, _)| &groups[group].stills);
@@ -135,7 +136,7 @@ impl Renderer {
     /// Covers the whole film early. Frames stay together only where a process could not take them apart.
     pub fn spread_out(&mut self) {
         let rank = |(index, group): (usize, &Group)| {
-            let images = &self.store.reels[group.stills[0].reel];
+            let images = &self.store.sources[group.stills[0].source];
             let together = if images.conduct.shares_processes
                 && images.plan.reads_numbers()
                 && !images.plan.project.is_blurred()
@@ -146,7 +147,7 @@ impl Renderer {
             };
             (group.stills[0], spread_rank(index / together))
         };
-        let ranks: HashMap<Still, usize> = self.groups.iter().enumerate().map(rank).collect();
+        let ranks: HashMap<ShotFrame, usize> = self.groups.iter().enumerate().map(rank).collect();
         self.prioritize(|still| ranks.get(&still).copied().unwrap_or(usize::MAX));
     }
 
@@ -159,26 +160,26 @@ impl Renderer {
             renderings.iter().map(|rendering| self.reads_of(rendering)).collect::<Result<_>>()?;
         let (mut checked, mut finished) = (HashSet::new(), Vec::new());
         for (rendering, reads) in renderings.into_iter().zip(reads) {
-            let reel = self.reel_of(rendering.job);
-            if checked.insert(reel) {
-                self.check_unchanged(&self.store.reels[reel])?;
+            let source = self.reel_of(rendering.job);
+            if checked.insert(source) {
+                self.check_unchanged(&self.store.sources[source])?;
             }
-            self.check_reported(&self.store.reels[reel], &reads, rendering.started)?;
+            self.check_reported(&self.store.sources[source], &reads, rendering.started)?;
             for (group, view) in self.takers[rendering.job].clone() {
                 finished.extend(self.take(group, &view, &rendering, &reads)?);
             }
         }
         for group in mem::take(&mut self.ready) {
             let stills = self.groups[group].stills.clone();
-            let (record, image) = self.store.reels[stills[0].reel].blurred(stills[0].frame)?;
+            let (record, image) = self.store.sources[stills[0].source].blurred(stills[0].frame)?;
             self.store.store(&stills, &image, &record)?;
             finished.push(Finished { stills, failed_job: None, debug: String::new() });
         }
         Ok(finished)
     }
 
-    fn reel_of(&self, job: JobId) -> ReelId {
-        self.groups[self.takers[job][0].0].stills[0].reel
+    fn reel_of(&self, job: JobId) -> ShotSourceId {
+        self.groups[self.takers[job][0].0].stills[0].source
     }
 
     /// Gives a rendering to one group. Says nothing if the group goes on waiting.
@@ -190,7 +191,7 @@ impl Renderer {
         reads: &Reads,
     ) -> Result<Option<Finished>> {
         let (group, debug) = (&mut self.groups[index], rendering.debug.clone());
-        let (stills, images) = (group.stills.clone(), &self.store.reels[group.stills[0].reel]);
+        let (stills, images) = (group.stills.clone(), &self.store.sources[group.stills[0].source]);
         let Some(image) = &rendering.image else {
             return Ok(Some(Finished { stills, failed_job: Some(rendering.job), debug }));
         };
@@ -214,8 +215,8 @@ impl Renderer {
     }
 
     fn reads_of(&mut self, rendering: &Rendering) -> Result<Reads> {
-        let reel = self.reel_of(rendering.job);
-        let store = &self.store.reels[reel];
+        let source = self.reel_of(rendering.job);
+        let store = &self.store.sources[source];
         let (survey, library) =
             (store.plan.project.survey(), &store.plan.project.finder().options.library);
         let mut reads =
@@ -234,7 +235,10 @@ impl Renderer {
             reads_state |= self.written.contains(&path);
             let is_to_come = |frame| {
                 !self.written.contains(&path)
-                    && self.groups.iter().any(|group| group.stills.contains(&Still { reel, frame }))
+                    && self
+                        .groups
+                        .iter()
+                        .any(|group| group.stills.contains(&ShotFrame { source, frame }))
             };
             if read.kind.purpose != pov::Purpose::Test
                 && store.frame_at(&path).is_some_and(is_to_come)

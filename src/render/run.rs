@@ -15,19 +15,19 @@ use super::povray::JobId;
 use super::sheet::write_sheet;
 use super::slurm::{JobFolder, JobPart, Slurm, Submission};
 use super::stamp::read_stamped;
-use super::{Dressing, FilmStore, Planner, Povray, Renderer, Settings, Video, fresh_run_id};
+use super::{FilmStore, Overlays, Planner, Povray, Renderer, Settings, Video, fresh_run_id};
 use crate::diagnostic::{Diagnostic, Report, plural};
 use crate::files::name_of;
 use crate::output::{Production, prepare_product};
 use crate::process::TICK;
-use crate::project::Still;
+use crate::project::ShotFrame;
 
 pub struct RenderRequest {
     pub povray: Arc<Povray>,
     pub settings: Settings,
     pub video: Option<Video>,
     pub sheet: Option<PathBuf>,
-    pub dressing: Dressing,
+    pub overlays: Overlays,
     pub slurm: Option<Slurm>,
     pub force: bool,
     pub keep_going: bool,
@@ -92,7 +92,7 @@ impl RenderRequest {
     fn render_here(
         &self,
         store: &Arc<FilmStore>,
-        groups: Vec<Vec<Still>>,
+        groups: Vec<Vec<ShotFrame>>,
         observer: &dyn Observer,
     ) -> Result<()> {
         if groups.is_empty() {
@@ -101,7 +101,7 @@ impl RenderRequest {
         light::gather(store, groups.iter().map(|stills| stills[0]), observer)?;
         let progress = observer.stage("Rendering", groups.iter().map(Vec::len).sum());
         let mut renderer = Renderer::new(Arc::clone(store), groups)?;
-        let mut failed: BTreeMap<JobId, Vec<Still>> = BTreeMap::new();
+        let mut failed: BTreeMap<JobId, Vec<ShotFrame>> = BTreeMap::new();
         if self.settings.jobs != Some(1) {
             renderer.spread_out();
         }
@@ -135,7 +135,7 @@ impl RenderRequest {
         drop(progress);
         observer.report(&renderer.report());
         let shown = if self.keep_going { failed.len() } else { 1 };
-        let failed: Vec<Still> = failed.into_values().take(shown).flatten().collect();
+        let failed: Vec<ShotFrame> = failed.into_values().take(shown).flatten().collect();
         let hint = (!self.keep_going)
             .then(|| "With --keep-going, kf renders the other frames all the same.".into());
         ensure!(
@@ -166,26 +166,26 @@ pub fn render(
     let store = request.open_store(production, fresh_run_id())?;
     observer.report(&store.notes());
     request.mix_sound(production, &store)?;
-    production.generate(&observer.stage("Writing", production.still_count()))?;
+    production.generate(&observer.stage("Writing", production.shot_frame_count()))?;
     store
-        .reels
+        .sources
         .iter()
         .zip(&production.outputs)
-        .try_for_each(|(reel, output)| reel.remove_surplus(output))?;
+        .try_for_each(|(source, output)| source.remove_surplus(output))?;
 
-    let needed = store.needed(&production.stills().collect::<Vec<_>>(), request.force)?;
+    let needed = store.needed(&production.shot_frames().collect::<Vec<_>>(), request.force)?;
     if request.explain {
         explain(&store, &needed.reasons).iter().for_each(|line| observer.detail(line));
     }
-    for (reel, frames) in
-        store.reels.iter().zip(production.film.by_reel(needed.reasons.keys().copied()))
+    for (source, frames) in
+        store.sources.iter().zip(production.film.by_source(needed.reasons.keys().copied()))
     {
         let shot = production
             .film
             .as_plain()
             .is_none()
-            .then(|| format!("{}: ", name_of(&reel.plan.project.script.source.path)));
-        light::advice(&reel.plan, &frames)
+            .then(|| format!("{}: ", name_of(&source.plan.project.script.source.path)));
+        light::advice(&source.plan, &frames)
             .iter()
             .for_each(|line| observer.status(&(shot.clone().unwrap_or_default() + line)));
     }
@@ -196,7 +196,7 @@ pub fn render(
     let Some(slurm) = request.slurm.as_ref().filter(|_| renders > 0) else {
         request.render_here(&store, needed.groups, observer)?;
         request
-            .make_products(&Footage::new(&store, &production.frames, request.dressing), observer)?;
+            .make_products(&Footage::new(&store, &production.frames, request.overlays), observer)?;
         return Ok(Summary::Done(renders));
     };
 
@@ -232,8 +232,8 @@ pub fn rough_cut(
 ) -> Result<usize> {
     request.prepare_products(production, observer)?;
     let store = request.open_store(production, fresh_run_id())?;
-    let stills: Vec<Still> = production.stills().collect();
-    let fresh: BTreeSet<Still> =
+    let stills: Vec<ShotFrame> = production.shot_frames().collect();
+    let fresh: BTreeSet<ShotFrame> =
         stills.into_par_iter().filter(|&still| store.is_fresh(still)).collect();
     ensure!(
         !fresh.is_empty(),
@@ -243,7 +243,7 @@ pub fn rough_cut(
     request.mix_sound(production, &store)?;
     let count = fresh.len();
     request.make_products(
-        &Footage::new(&store, &production.frames, request.dressing).with_only(fresh),
+        &Footage::new(&store, &production.frames, request.overlays).with_only(fresh),
         observer,
     )?;
     Ok(count)
@@ -262,7 +262,7 @@ pub fn work_on_slurm_job(
         production.keep_only(job.stills_of(task));
     }
     let (store, stills) =
-        (request.open_store(&production, job.nonce)?, production.stills().collect::<Vec<_>>());
+        (request.open_store(&production, job.nonce)?, production.shot_frames().collect::<Vec<_>>());
     job.check_keys(&stills, &store)?;
     match part {
         JobPart::Task(_) => {
@@ -271,7 +271,7 @@ pub fn work_on_slurm_job(
         JobPart::Encoder => {
             request.mix_sound(&production, &store)?;
             request.make_products(
-                &Footage::new(&store, &production.frames, request.dressing),
+                &Footage::new(&store, &production.frames, request.overlays),
                 observer,
             )?;
             job.mark_encoded()

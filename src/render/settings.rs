@@ -152,7 +152,7 @@ impl Settings {
 
     /// All of a film's shots get the size that its first would have alone.
     pub(super) fn for_film(&self, film: &Film) -> Self {
-        let first = film.shots().next().map(|(_, reel)| &reel.project.finder().options);
+        let first = film.shots().next().map(|(_, source)| &source.project.finder().options);
         let of_first = first
             .map(|options| self.usual_size(options).or(Size::of_ini(options)).unwrap_or(FULL_SIZE));
         Self { size: self.size.or(of_first), ..self.clone() }

@@ -19,7 +19,7 @@ use super::{Light, MOST_VIEWS};
 use crate::files::{entries, hash_file, name_of, write_whole};
 use crate::interrupt;
 use crate::process::TICK;
-use crate::project::Still;
+use crate::project::ShotFrame;
 use crate::render::plan::Conduct;
 use crate::render::povray::{Job, JobId, Pool, Purpose, Rendering};
 use crate::render::stamp::{Record, read_stamped, stamped};
@@ -173,34 +173,34 @@ fn hash_of_file(path: &Path) -> Option<u64> {
 /// Makes sure of the light that `stills` need.
 pub fn gather(
     store: &FilmStore,
-    stills: impl Iterator<Item = Still>,
+    stills: impl Iterator<Item = ShotFrame>,
     observer: &dyn Observer,
 ) -> Result<()> {
     let mut lights = BTreeMap::new();
-    for Still { reel, frame } in stills {
+    for ShotFrame { source, frame } in stills {
         lights.extend(
-            store.reels[reel].plan.frames[&frame]
+            store.sources[source].plan.frames[&frame]
                 .light
                 .as_deref()
-                .map(|light| ((reel, light.world), light)),
+                .map(|light| ((source, light.world), light)),
         );
     }
-    for reel in lights.keys().map(|&(reel, _)| &store.reels[reel]) {
-        fs::create_dir_all(reel.light_folder())
-            .with_context(|| format!("cannot write in {}", reel.folder().display()))?;
-        reel.forget_old_light();
+    for source in lights.keys().map(|&(source, _)| &store.sources[source]) {
+        fs::create_dir_all(source.light_folder())
+            .with_context(|| format!("cannot write in {}", source.folder().display()))?;
+        source.forget_old_light();
     }
     // Radiosity takes in the photons, so they come first.
     for purpose in [Purpose::Photons, Purpose::Radiosity] {
         let mut tasks = HashMap::new();
-        for (&(reel, _), &light) in &lights {
+        for (&(source, _), &light) in &lights {
             let (is_wanted, hash) = if purpose == Purpose::Photons {
                 (light.has_photons, light.world)
             } else {
                 (light.has_radiosity, light.hash())
             };
             let task = Task {
-                store: &store.reels[reel],
+                store: &store.sources[source],
                 light,
                 purpose,
                 hash,
@@ -221,7 +221,7 @@ pub fn gather(
             } else {
                 "Gathering radiosity"
             });
-            run(tasks, Pool::new(&store.reels[0].plan.settings)?, observer)?;
+            run(tasks, Pool::new(&store.sources[0].plan.settings)?, observer)?;
         }
     }
     Ok(())

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::files::state_folder;
 use crate::frames::{Frame, FrameSet};
 use crate::output::{Output, Production};
-use crate::project::{ReelId, Still};
+use crate::project::{ShotFrame, ShotSourceId};
 use crate::render::FilmStore;
 
 /// Version 2 knows no films, and version 1 also has keys of another kind.
@@ -43,19 +43,19 @@ enum StoredStill {
     ReelAndFrame(u32, u32),
 }
 
-impl From<Still> for StoredStill {
-    fn from(still: Still) -> Self {
-        Self::ReelAndFrame(still.reel.raw(), still.frame.0)
+impl From<ShotFrame> for StoredStill {
+    fn from(still: ShotFrame) -> Self {
+        Self::ReelAndFrame(still.source.raw(), still.frame.0)
     }
 }
 
-impl From<StoredStill> for Still {
+impl From<StoredStill> for ShotFrame {
     fn from(stored: StoredStill) -> Self {
-        let (reel, frame) = match stored {
+        let (source, frame) = match stored {
             StoredStill::Frame(frame) => (0, frame),
-            StoredStill::ReelAndFrame(reel, frame) => (reel, frame),
+            StoredStill::ReelAndFrame(source, frame) => (source, frame),
         };
-        Self { reel: ReelId::from_raw_unchecked(reel), frame: Frame(frame) }
+        Self { source: ShotSourceId::from_raw_unchecked(source), frame: Frame(frame) }
     }
 }
 
@@ -70,10 +70,10 @@ pub struct JobFolder {
     /// The run that all of its jobs count as.
     pub nonce: u64,
     version: u32,
-    pub(super) tasks: Vec<Vec<Still>>,
+    pub(super) tasks: Vec<Vec<ShotFrame>>,
     outline: String,
     frames: FrameSet,
-    keys: HashMap<Still, String>,
+    keys: HashMap<ShotFrame, String>,
 }
 
 fn outline(production: &Production) -> String {
@@ -108,9 +108,9 @@ impl JobFolder {
     pub(super) fn create(
         production: &Production,
         store: &FilmStore,
-        tasks: &[Vec<Still>],
+        tasks: &[Vec<ShotFrame>],
     ) -> Result<Self> {
-        let nonce = store.reels[0].plan.run_id;
+        let nonce = store.sources[0].plan.run_id;
         let folder = std::path::absolute(
             state_folder(&production.folder, "slurm")?.join(format!("{nonce:016x}")),
         )?;
@@ -120,7 +120,7 @@ impl JobFolder {
             outline: outline(production),
             frames: Some(production.frames.iter().map(|frame| frame.0).collect()),
             keys: production
-                .stills()
+                .shot_frames()
                 .map(|still| (still.into(), store.key(still).to_string()))
                 .collect(),
             tasks: tasks
@@ -151,14 +151,16 @@ impl JobFolder {
         folder: PathBuf,
         Stored { version, nonce, outline, frames, keys, tasks }: Stored,
     ) -> Self {
-        let keys: HashMap<Still, String> =
+        let keys: HashMap<ShotFrame, String> =
             keys.into_iter().map(|(still, key)| (still.into(), key)).collect();
         let frames = frames.map_or_else(
             || keys.keys().map(|still| still.frame).collect(),
             |frames| frames.into_iter().map(Frame).collect(),
         );
-        let tasks =
-            tasks.into_iter().map(|stills| stills.into_iter().map(Still::from).collect()).collect();
+        let tasks = tasks
+            .into_iter()
+            .map(|stills| stills.into_iter().map(ShotFrame::from).collect())
+            .collect();
         Self { folder, nonce, version, tasks, outline, frames, keys }
     }
 
@@ -171,7 +173,7 @@ impl JobFolder {
         }
     }
 
-    pub fn stills_of(&self, task: usize) -> &[Still] {
+    pub fn stills_of(&self, task: usize) -> &[ShotFrame] {
         self.tasks.get(task).map_or(&[], Vec::as_slice)
     }
 
@@ -185,16 +187,16 @@ impl JobFolder {
         Ok(())
     }
 
-    pub fn check_keys(&self, stills: &[Still], store: &FilmStore) -> Result<()> {
-        let has_changed = |still: &Still| {
+    pub fn check_keys(&self, stills: &[ShotFrame], store: &FilmStore) -> Result<()> {
+        let has_changed = |still: &ShotFrame| {
             let key = if self.version == 1 {
-                store.reels[still.reel].plan.release_key(still.frame)
+                store.sources[still.source].plan.release_key(still.frame)
             } else {
                 Some(store.key(*still))
             };
             self.keys.get(still) != key.map(|key| key.to_string()).as_ref()
         };
-        let changed: Vec<Still> = stills.iter().copied().filter(has_changed).collect();
+        let changed: Vec<ShotFrame> = stills.iter().copied().filter(has_changed).collect();
         ensure!(
             changed.is_empty(),
             "{} changed after the job was submitted: a file was edited, or this machine has another POV-Ray",

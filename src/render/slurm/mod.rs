@@ -18,7 +18,7 @@ use crate::interrupt;
 use crate::order::spread_rank;
 use crate::output::Production;
 use crate::process::TICK;
-use crate::project::Still;
+use crate::project::ShotFrame;
 pub use commands::Slurm;
 use commands::{Progress, SubmittedJob};
 pub use job::{JobFolder, JobPart};
@@ -53,13 +53,13 @@ impl Submission {
         slurm: &Slurm,
         production: &Production,
         images: &FilmStore,
-        groups: &[Vec<Still>],
+        groups: &[Vec<ShotFrame>],
         encodes: bool,
     ) -> Result<Self> {
         let in_order = images
-            .reels
+            .sources
             .iter()
-            .any(|reel| reel.conduct.is_sequential || reel.plan.settings.jobs == Some(1));
+            .any(|source| source.conduct.is_sequential || source.plan.settings.jobs == Some(1));
         let per_task = if in_order {
             groups.len()
         } else {
@@ -67,7 +67,7 @@ impl Submission {
         };
         let mut chunks: Vec<_> = groups.chunks(per_task).enumerate().collect();
         chunks.sort_by_key(|&(index, _)| spread_rank(index));
-        let mut tasks: Vec<Vec<Still>> =
+        let mut tasks: Vec<Vec<ShotFrame>> =
             chunks.into_iter().map(|(_, groups)| groups.concat()).collect();
         tasks.iter_mut().for_each(|stills| stills.sort());
         let job = JobFolder::create(production, images, &tasks)
@@ -109,7 +109,7 @@ impl Submission {
     }
 
     pub fn wait(mut self, images: &FilmStore, progress: &dyn Fn(usize)) -> Result<()> {
-        let mut pending: Vec<(Still, Option<Revision>)> =
+        let mut pending: Vec<(ShotFrame, Option<Revision>)> =
             self.job.tasks.concat().into_iter().map(|still| (still, None)).collect();
         let (started, mut failed_queries, mut completed_at) = (Instant::now(), 0, None::<Instant>);
         loop {
@@ -151,7 +151,7 @@ impl Submission {
         self.judge(&pending.into_iter().map(|(still, _)| still).collect::<Vec<_>>(), images)
     }
 
-    fn judge(&self, missing: &[Still], images: &FilmStore) -> Result<()> {
+    fn judge(&self, missing: &[ShotFrame], images: &FilmStore) -> Result<()> {
         let first = missing.first();
         let part = match self
             .job

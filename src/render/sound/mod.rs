@@ -37,7 +37,7 @@ struct Voice<'a> {
 }
 
 fn voices(film: &Film) -> impl Iterator<Item = Voice<'_>> {
-    let of_shots = film.shots().map(|(shot, reel)| (&*reel.project.script, Some(shot)));
+    let of_shots = film.shots().map(|(shot, source)| (&*source.project.script, Some(shot)));
     let scripts = [(&*film.script, None)].into_iter().chain(of_shots);
     scripts.flat_map(|(script, shot)| {
         script.sounds.iter().map(move |sound| Voice { sound, script, shot })
