@@ -1,28 +1,26 @@
-//! Makes one of a film's frames from its stills: fades, a background, titles and the stamp.
+//! Makes one of a film's frames from its images: fades, a background, titles and the frame's stamp.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Result, ensure};
 
 use crate::frames::Frame;
-use crate::picture::{Anchor, Colour, Font, Layout, Lettering, Light, Picture};
+use crate::picture::{Anchor, Colour, Font, Lettering, LinearRgba, Picture, PixelLayout};
 use crate::project::{CompiledScript, Film, ShotFrame, ShotSourceId};
 
+/// The size of `--stamp`'s text, as a share of the picture's height.
 const STAMP_SIZE: f64 = 0.04;
-/// A title that changes on every frame must not fill the memory.
+/// How many letterings are kept. A title that changes on every frame must not fill the memory.
 const MOST_KEPT: usize = 16;
 
 /// What the user asks to have behind and on every frame.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Overlays {
     pub background: Option<Colour>,
+    /// Whether each frame shows its number and its time.
     pub has_stamp: bool,
 }
-
-/// A title's script, which is the film's if there is no source, and its place there; then its text,
-/// its size's bits, and the picture's width and height.
-type LetteringKey = (Option<ShotSourceId>, usize, String, u64, [usize; 2]);
 
 pub struct Composer {
     pub film: Arc<Film>,
@@ -30,101 +28,126 @@ pub struct Composer {
     letterings: Mutex<HashMap<LetteringKey, Arc<Lettering>>>,
 }
 
+/// All that decides the shapes of a title's letters.
+#[derive(PartialEq, Eq, Hash)]
+struct LetteringKey {
+    /// The source whose script has the title, unless that is the film's own script.
+    source: Option<ShotSourceId>,
+    /// The title's index in that script.
+    title: usize,
+    text: String,
+    size_bits: u64,
+    picture_width: usize,
+    picture_height: usize,
+}
+
 impl Composer {
     pub fn new(film: Arc<Film>, overlays: Overlays) -> Self {
         Self { film, overlays, letterings: Mutex::default() }
     }
 
-    /// `picture_of` gives each still's picture. The first of them decides the layout, by way of
-    /// `layout_for`.
+    /// `picture_of` reads an image. `layout_for` gives the result's layout from the first image's.
     pub fn compose(
         &self,
         frame: Frame,
         picture_of: impl Fn(ShotFrame) -> Result<Picture>,
-        layout_for: impl FnOnce(Layout) -> Layout,
+        layout_for: impl FnOnce(PixelLayout) -> PixelLayout,
     ) -> Result<Picture> {
         let mut layers = Vec::new();
         for layer in self.film.layers(frame) {
-            let (mut picture, project) =
-                (picture_of(layer.image)?, &self.film.sources[layer.image.source].project);
-            // A shot's own titles fade with it.
+            let mut picture = picture_of(layer.image)?;
+            // A shot's own titles are drawn before the mix, so that they fade with it.
             if self.film.as_plain().is_none() {
-                self.draw_titles(
-                    &project.script,
-                    Some(layer.image.source),
-                    project.moment(layer.image.frame).time,
-                    &mut picture,
-                );
+                let project = &self.film.sources[layer.image.source].project;
+                let time = project.moment(layer.image.frame).time;
+                self.draw_titles(Some(layer.image.source), time, &mut picture);
             }
             layers.push((picture, layer.weight as f32));
         }
+
         let layout = layout_for(layers[0].0.layout);
-        for Layout { width, height, .. } in layers.iter().map(|(picture, _)| picture.layout) {
+        for (picture, _) in &layers {
+            let PixelLayout { width, height, .. } = picture.layout;
             ensure!(
-                (width, height) == (layout.width, layout.height),
+                width == layout.width && height == layout.height,
                 "frame {frame} is {width}x{height}, but the first is {}x{}",
                 layout.width,
                 layout.height
             );
         }
-        let mut picture = Picture::mix(
-            layers,
-            self.overlays.background.map_or(Light::ZERO, Colour::light),
-            layout,
-        );
+        let backdrop = self.overlays.background.map_or(LinearRgba::ZERO, Colour::to_linear);
+        let mut picture = Picture::mix(layers, backdrop, layout);
 
         let time = self.film.timing().time_of(frame);
-        self.draw_titles(&self.film.script, None, time, &mut picture);
+        self.draw_titles(None, time, &mut picture);
         if self.overlays.has_stamp {
             let text = format!("frame {frame} · {:.2} s", self.film.timing().seconds_at(time));
-            Lettering::new(&Font::built_in(), &text, STAMP_SIZE, Anchor::BOTTOM_RIGHT, layout)
-                .draw(&mut picture, Colour::WHITE, 1.0);
+            let stamp =
+                Lettering::new(&Font::built_in(), &text, STAMP_SIZE, Anchor::BOTTOM_RIGHT, layout);
+            stamp.draw(&mut picture, Colour::WHITE, 1.0);
         }
         Ok(picture)
     }
 
-    /// Whether a frame is just its one still.
+    /// Whether a frame is just its one image, with nothing added.
     pub fn leaves_alone(&self, frame: Frame) -> bool {
-        let is_bare = |script: &CompiledScript| script.timeline.graph.titles.is_empty();
-        matches!(self.film.layers(frame)[..], [layer] if layer.weight == 1.0 && is_bare(&self.film.sources[layer.image.source].project.script))
-            && self.film.script.timeline.captions(self.film.timing().time_of(frame)).is_empty()
+        let [layer] = self.film.layers(frame)[..] else { return false };
+        let shot_timeline = &self.script_of(Some(layer.image.source)).timeline;
+        let time = self.film.timing().time_of(frame);
+        layer.weight == 1.0
+            && shot_timeline.graph.titles.is_empty()
+            && self.film.script.timeline.captions(time).is_empty()
             && self.overlays.background.is_none()
             && !self.overlays.has_stamp
     }
 
-    fn draw_titles(
-        &self,
-        script: &CompiledScript,
-        source: Option<ShotSourceId>,
-        time: f64,
-        picture: &mut Picture,
-    ) {
-        let (layout, kept) =
-            (picture.layout, || self.letterings.lock().unwrap_or_else(PoisonError::into_inner));
-        for caption in script.timeline.captions(time) {
-            let key = (
-                source,
-                caption.title,
-                caption.text.clone(),
-                caption.size.to_bits(),
-                [layout.width, layout.height],
-            );
-            let known = kept().get(&key).cloned();
-            let lettering = known.unwrap_or_else(|| {
-                let (font, anchor) = (
-                    &script.fonts[caption.title],
-                    script.timeline.graph.titles[caption.title].anchor,
-                );
-                let lettering =
-                    Arc::new(Lettering::new(font, &caption.text, caption.size, anchor, layout));
-                let mut kept = kept();
-                if kept.len() == MOST_KEPT {
-                    kept.clear();
-                }
-                kept.insert(key, Arc::clone(&lettering));
-                lettering
-            });
-            lettering.draw(picture, caption.colour, caption.opacity as f32);
+    /// A source's script, or with no source the film's own.
+    fn script_of(&self, source: Option<ShotSourceId>) -> &CompiledScript {
+        match source {
+            Some(source) => &self.film.sources[source].project.script,
+            None => &self.film.script,
         }
+    }
+
+    fn draw_titles(&self, source: Option<ShotSourceId>, time: f64, picture: &mut Picture) {
+        for caption in self.script_of(source).timeline.captions(time) {
+            let key = LetteringKey {
+                source,
+                title: caption.title,
+                text: caption.text,
+                size_bits: caption.size.to_bits(),
+                picture_width: picture.layout.width,
+                picture_height: picture.layout.height,
+            };
+            self.lettering(key, picture.layout).draw(
+                picture,
+                caption.colour,
+                caption.opacity as f32,
+            );
+        }
+    }
+
+    /// Letters are slow to shape, so they are kept, and other threads go on meanwhile.
+    fn lettering(&self, key: LetteringKey, layout: PixelLayout) -> Arc<Lettering> {
+        if let Some(known) = self.kept_letterings().get(&key) {
+            return Arc::clone(known);
+        }
+
+        let script = self.script_of(key.source);
+        let font = &script.fonts[key.title];
+        let anchor = script.timeline.graph.titles[key.title].anchor;
+        let size = f64::from_bits(key.size_bits);
+        let lettering = Arc::new(Lettering::new(font, &key.text, size, anchor, layout));
+
+        let mut kept = self.kept_letterings();
+        if kept.len() == MOST_KEPT {
+            kept.clear();
+        }
+        kept.insert(key, Arc::clone(&lettering));
+        lettering
+    }
+
+    fn kept_letterings(&self) -> MutexGuard<'_, HashMap<LetteringKey, Arc<Lettering>>> {
+        self.letterings.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,5 +1,6 @@
 //! One run of ffmpeg, in a scratch folder.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{ChildStdin, Command, Stdio};
@@ -24,25 +25,30 @@ impl Ffmpeg {
     pub fn start(
         program: &Path,
         folder: &Path,
-        arguments: impl IntoIterator<Item: AsRef<std::ffi::OsStr>>,
+        arguments: impl IntoIterator<Item: AsRef<OsStr>>,
     ) -> Result<Self> {
-        let (mut command, log) = (Command::new(program), log_in(folder));
+        let log = log_in(folder);
+        let mut command = Command::new(program);
         command.args(["-y", "-v", "error", "-nostats"]).args(arguments).current_dir(folder);
         command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(File::create(&log)?);
-        Ok(Self { process: Process::start(&mut command).context("cannot start ffmpeg")?, log })
+        let process = Process::start(&mut command).context("cannot start ffmpeg")?;
+        Ok(Self { process, log })
     }
 
-    pub fn input(&self) -> Result<ChildStdin> {
-        self.process.input().context("ffmpeg has no input")
+    pub fn take_stdin(&self) -> Result<ChildStdin> {
+        self.process.take_stdin().context("ffmpeg has no input")
     }
 
-    /// It can report a full disk and still exit with 0, so any of the `fatal` words counts too.
-    pub fn finish(self, fatal: &[&str]) -> Result<()> {
-        drop(self.process.input());
+    /// Waits for ffmpeg to end. It can report a full disk and still exit with 0, so any of the
+    /// `fatal_words` in its log counts as a failure too.
+    pub fn finish(self, fatal_words: &[&str]) -> Result<()> {
+        drop(self.process.take_stdin());
         let status = self.process.wait(Duration::MAX).context("ffmpeg never ended")?;
         interrupt::check()?;
-        let log = String::from_utf8_lossy(&fs::read(&self.log).unwrap_or_default()).into_owned();
-        let complains = fatal.iter().any(|word| log.to_lowercase().contains(word));
+
+        let bytes = fs::read(&self.log).unwrap_or_default();
+        let log = String::from_utf8_lossy(&bytes);
+        let complains = fatal_words.iter().any(|word| log.to_lowercase().contains(word));
         ensure!(status.success() && !complains, "ffmpeg failed ({status}): {}", log.trim());
         Ok(())
     }

@@ -1,27 +1,28 @@
 //! Finds the outside programs.
 
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, bail};
 
 use crate::diagnostic::Diagnostic;
 
-/// The full path of `name` on PATH, or of the program that its option gives.
+/// The full path of the program that the user has `given`, or else of `name` on PATH.
 pub fn find_program(name: &str, given: Option<&Path>) -> Result<PathBuf> {
-    let found = which::which(given.unwrap_or(Path::new(name)))
-        .ok()
-        .and_then(|path| std::path::absolute(path).ok());
-    found.ok_or_else(|| {
-        let what = given.map_or(format!("{name} is not on PATH"), |path| {
-            format!("there is no program {}", path.display())
-        });
-        let how = format!(
+    if let Ok(found) = which::which(given.unwrap_or(Path::new(name))) {
+        return Ok(path::absolute(found)?);
+    }
+
+    let message = match given {
+        Some(path) => format!("there is no program {}", path.display()),
+        None => format!("{name} is not on PATH"),
+    };
+    let how = if cfg!(windows) {
+        String::new()
+    } else {
+        format!(
             " with `sudo apt install {name}`, `sudo dnf install {name}` or `brew install {name}`"
-        );
-        let how = if cfg!(windows) { "" } else { &how };
-        anyhow!(
-            Diagnostic::error(what)
-                .help(format!("Install {name}{how}, or give its path with `--{name}`."))
         )
-    })
+    };
+    let help = format!("Install {name}{how}, or give its path with `--{name}`.");
+    bail!(Diagnostic::error(message).help(help))
 }

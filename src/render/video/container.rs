@@ -1,15 +1,17 @@
-//! The kinds of video, and how ffmpeg is to make each.
+//! The kinds of video, and the options with which ffmpeg makes each.
 
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use crate::picture::{Depth, Layout};
+use crate::picture::{Depth, PixelLayout};
 
 /// The colours must be converted as well as tagged, and ProRes takes its tags from each frame.
 const TO_BT709: &str = "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int,\
                         setparams=colorspace=bt709:color_primaries=bt709";
 const TAGS: &str =
     "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
+/// Formats that keep colour for pairs of pixels need even sizes.
+const PAD_TO_EVEN: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Container {
@@ -31,16 +33,13 @@ impl FromStr for VideoPath {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let container = match text
-            .rsplit_once('.')
-            .map(|(_, extension)| extension.to_ascii_lowercase())
-            .as_deref()
-        {
-            Some("mp4") => Container::Mp4,
-            Some("webm") => Container::WebM,
-            Some("mov") => Container::Mov,
-            Some("gif") => Container::Gif,
-            Some("apng") => Container::Apng,
+        let extension = text.rsplit_once('.').map_or("", |(_, extension)| extension);
+        let container = match extension.to_ascii_lowercase().as_str() {
+            "mp4" => Container::Mp4,
+            "webm" => Container::WebM,
+            "mov" => Container::Mov,
+            "gif" => Container::Gif,
+            "apng" => Container::Apng,
             _ => return Err("end it in .mp4, .webm, .mov, .gif or .apng".into()),
         };
         Ok(Self { path: text.into(), container })
@@ -48,51 +47,52 @@ impl FromStr for VideoPath {
 }
 
 impl VideoPath {
-    /// Whether an output folder may have this name. Released scripts could use one that ends in `.mov`.
+    /// Whether an output folder may have this name. Released scripts could use one that ends in
+    /// `.mov`.
     pub fn may_be_folder(&self) -> bool {
         self.container == Container::Mov || self.path.is_dir()
     }
 }
 
 impl Container {
-    /// What to hand ffmpeg, given what the images have.
-    pub fn layout(self, images: Layout) -> Layout {
+    /// The layout of the pictures that ffmpeg is given, for images of this layout.
+    pub fn layout(self, images: PixelLayout) -> PixelLayout {
         let depth = if self == Self::Gif { Depth::Eight } else { images.depth.min(Depth::Sixteen) };
-        Layout { depth, has_alpha: images.has_alpha && self != Self::Mp4, ..images }
+        PixelLayout { depth, has_alpha: images.has_alpha && self != Self::Mp4, ..images }
     }
 
-    /// `quality` is from 1 to 100. A GIF's options need the palette from [`palette_options`].
+    /// `quality` is from 1 to 100. A GIF's options need the palette that [`palette_options`] makes.
     pub fn picture_options(self, has_alpha: bool, quality: Option<u8>) -> String {
-        // Colour that is kept for pairs of pixels needs even sizes.
-        let pad = if has_alpha {
-            "pad=ceil(iw/2)*2:ceil(ih/2)*2:color=black@0"
-        } else {
-            "pad=ceil(iw/2)*2:ceil(ih/2)*2"
-        };
-        let paired = |format: &str| format!("-vf {pad},{TO_BT709},format={format} {TAGS}");
         let loss = quality.map(|quality| 100 - u32::from(quality));
         match self {
-            // At 0, H.264 is lossless, in a profile that few players know.
-            Self::Mp4 => format!("{} -c:v libx264 -crf {} -movflags +faststart -f mp4", paired("yuv420p"), loss.map_or(17, |loss| 1 + loss / 2)),
-            Self::WebM => format!(
-                "{} -c:v libvpx-vp9 -crf {} -b:v 0 -row-mt 1 -cpu-used 2 -f webm",
-                paired(if has_alpha { "yuva420p" } else { "yuv420p" }),
-                loss.map_or(24, |loss| loss * 63 / 99)
-            ),
+            Self::Mp4 => {
+                // At a CRF of 0, H.264 is lossless, in a profile that few players know.
+                let crf = loss.map_or(17, |loss| 1 + loss / 2);
+                let filters = subsampled("yuv420p", has_alpha);
+                format!("{filters} -c:v libx264 -crf {crf} -movflags +faststart -f mp4")
+            }
+            Self::WebM => {
+                let crf = loss.map_or(24, |loss| loss * 63 / 99);
+                let filters = subsampled(if has_alpha { "yuva420p" } else { "yuv420p" }, has_alpha);
+                format!("{filters} -c:v libvpx-vp9 -crf {crf} -b:v 0 -row-mt 1 -cpu-used 2 -f webm")
+            }
             Self::Mov if has_alpha => {
                 let profile = if quality > Some(90) { "4444xq" } else { "4444" };
-                format!("-vf {TO_BT709},format=yuva444p10le {TAGS} -c:v prores_ks -profile:v {profile} -vendor apl0 -f mov")
+                prores(&format!("-vf {TO_BT709},format=yuva444p10le {TAGS}"), profile)
             }
             Self::Mov => {
                 let profile = ["hq", "standard", "lt", "proxy"][loss.unwrap_or(0) as usize / 25];
-                format!("{} -c:v prores_ks -profile:v {profile} -vendor apl0 -f mov", paired("yuv422p10le"))
+                prores(&subsampled("yuv422p10le", has_alpha), profile)
             }
-            Self::Gif => "-i palette.png -lavfi paletteuse=dither=bayer:bayer_scale=4:diff_mode=rectangle -loop 0 -f gif".into(),
+            Self::Gif => {
+                let dither = "dither=bayer:bayer_scale=4:diff_mode=rectangle";
+                format!("-i palette.png -lavfi paletteuse={dither} -loop 0 -f gif")
+            }
             Self::Apng => "-plays 0 -f apng".into(),
         }
     }
 
-    /// `None` if it holds no sound.
+    /// Returns `None` if this kind of video holds no sound.
     pub fn sound_options(self) -> Option<&'static str> {
         match self {
             Self::Mp4 => Some("-c:a aac -b:a 192k"),
@@ -103,6 +103,17 @@ impl Container {
     }
 }
 
+/// The filters and tags for a pixel format that keeps colour for pairs of pixels.
+fn subsampled(pixel_format: &str, has_alpha: bool) -> String {
+    let padding_colour = if has_alpha { ":color=black@0" } else { "" };
+    format!("-vf {PAD_TO_EVEN}{padding_colour},{TO_BT709},format={pixel_format} {TAGS}")
+}
+
+fn prores(filters: &str, profile: &str) -> String {
+    format!("{filters} -c:v prores_ks -profile:v {profile} -vendor apl0 -f mov")
+}
+
+/// The options for a first pass over a GIF's frames, which finds its palette.
 pub fn palette_options(quality: Option<u8>) -> String {
     let colours = quality.map_or(256, |quality| (256 * u32::from(quality) / 100).max(4));
     format!("-vf palettegen=max_colors={colours} -update 1 -f image2 palette.png")

@@ -150,7 +150,7 @@ impl Video {
         let _ = fs::remove_file(folder.join("progress"));
         let ffmpeg = Ffmpeg::start(&self.ffmpeg, folder, arguments.split_whitespace())?;
 
-        let mut pipe = ffmpeg.input()?;
+        let mut pipe = ffmpeg.take_stdin()?;
         thread::scope(|scope| {
             let (sender, receiver) = mpsc::sync_channel(0);
             scope.spawn(move || {
