@@ -20,7 +20,7 @@ use crate::output::Production;
 use crate::process::TICK;
 use crate::project::ShotFrame;
 pub use commands::Slurm;
-use commands::{Progress, SubmittedJob};
+use commands::{JobState, SubmittedJob};
 pub use job::{JobFolder, JobPart};
 
 /// Starting a task takes as long as a light frame, so each gets several.
@@ -115,28 +115,28 @@ impl Submission {
         loop {
             // The controller may be busy for a while without the jobs being in any trouble.
             let state = match completed_at
-                .map_or_else(|| commands::progress(&self.ids), |_| Ok(Progress::Completed))
+                .map_or_else(|| commands::state_of(&self.ids), |_| Ok(JobState::Completed))
             {
                 Err(error) if failed_queries == 30 => return Err(error),
                 answer => {
                     failed_queries = if answer.is_ok() { 0 } else { failed_queries + 1 };
-                    answer.unwrap_or(Progress::Active)
+                    answer.unwrap_or(JobState::Active)
                 }
             };
             let before = pending.len();
             pending.retain_mut(|(still, seen)| {
                 let revision = Some(Revision::of(&images.path(*still)));
-                (std::mem::replace(seen, revision) == revision && state == Progress::Active)
+                (std::mem::replace(seen, revision) == revision && state == JobState::Active)
                     || !images.is_fresh(*still)
             });
             progress(before - pending.len());
             let has_all = pending.is_empty() && (!self.encodes || self.job.is_encoded());
             let is_over = match state {
-                Progress::Active => false,
-                Progress::Completed => {
+                JobState::Active => false,
+                JobState::Completed => {
                     has_all || completed_at.get_or_insert_with(Instant::now).elapsed() > FILE_DELAY
                 }
-                Progress::Failed => true,
+                JobState::Failed => true,
             };
             if is_over {
                 break;

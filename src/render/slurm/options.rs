@@ -1,49 +1,67 @@
 //! The user's options for sbatch, as far as kf has to understand them.
 
+use std::env;
+
 use anyhow::{Context, Result};
 
 #[derive(Debug, PartialEq)]
 pub struct SbatchOptions {
-    /// All but `--array`, which is kf's to give.
+    /// All the options but `--array`, which is kf's to give.
     pub others: Vec<String>,
-    /// The `%N` of the user's `--array`: how many tasks may run at once.
+    /// The `%N` of the user's `--array`, which is how many tasks may run at once.
     pub throttle: Option<String>,
+    /// The clusters to submit to, separated by commas.
     clusters: Option<String>,
-}
-
-/// The value of the last such option, and the options without any of them.
-fn take(options: &[String], short: &str, long: &str) -> (Option<String>, Vec<String>) {
-    let (mut found, mut others, mut options) = (None, Vec::new(), options.iter());
-    while let Some(option) = options.next() {
-        let joined = option
-            .strip_prefix(long)
-            .and_then(|rest| rest.strip_prefix('='))
-            .or(option.strip_prefix(short));
-        match joined {
-            _ if option == short || option == long => found = options.next().cloned(),
-            Some(value) => found = Some(value.to_owned()),
-            None => others.push(option.clone()),
-        }
-    }
-    (found, others)
 }
 
 impl SbatchOptions {
     pub fn new(text: &str) -> Result<Self> {
-        let options = shlex::split(text).context("`--sbatch` has an unclosed quote")?;
-        let (array, others) = take(&options, "-a", "--array");
-        let array = array.or(std::env::var("SBATCH_ARRAY_INX").ok());
+        let mut others = shlex::split(text).context("`--sbatch` has an unclosed quote")?;
+        // sbatch still gets this one, so it is taken from a copy.
+        let clusters = remove_option(&mut others.clone(), "-M", "--clusters");
+        let clusters = clusters.or(env::var("SBATCH_CLUSTERS").ok());
+
+        let array =
+            remove_option(&mut others, "-a", "--array").or(env::var("SBATCH_ARRAY_INX").ok());
         let throttle = array.and_then(|array| Some(array.split_once('%')?.1.to_owned()));
-        Ok(Self {
-            others,
-            throttle,
-            clusters: take(&options, "-M", "--clusters")
-                .0
-                .or(std::env::var("SBATCH_CLUSTERS").ok()),
-        })
+        Ok(Self { others, throttle, clusters })
     }
 
     pub fn first_cluster(&self) -> Option<&str> {
         self.clusters.as_ref()?.split(',').next().filter(|&name| name != "all")
+    }
+}
+
+/// Removes an option however often and in whichever form it is given, and returns its last value.
+fn remove_option(options: &mut Vec<String>, short: &str, long: &str) -> Option<String> {
+    let long_with_value = format!("{long}=");
+    let mut value = None;
+    let mut given = std::mem::take(options).into_iter();
+    while let Some(option) = given.next() {
+        if option == short || option == long {
+            value = given.next();
+        } else if let Some(joined) =
+            option.strip_prefix(&long_with_value).or(option.strip_prefix(short))
+        {
+            value = Some(joined.to_owned());
+        } else {
+            options.push(option);
+        }
+    }
+    value
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_throttle_is_kept_of_an_array() {
+        for array in ["--array=1-9%4", "--array 1-9%4", "-a%4", "-a 0-3%2 -a %4"] {
+            let options = SbatchOptions::new(&format!("-M far,near {array} --mem=1G")).unwrap();
+            assert_eq!(options.others, ["-M", "far,near", "--mem=1G"]);
+            assert_eq!(options.throttle.as_deref(), Some("4"));
+            assert_eq!(options.first_cluster(), Some("far"));
+        }
     }
 }
