@@ -5,7 +5,7 @@
 
 use crate::pov::{Opening, Options, Setting};
 use crate::scene::Scene;
-use crate::survey::Survey;
+use crate::survey::SceneDependencies;
 
 /// Features that draw random numbers, in an order that depends on how threads share the work.
 const RANDOM_FEATURES: [&str; 7] =
@@ -39,7 +39,7 @@ pub struct SceneEffects {
 }
 
 impl SceneEffects {
-    pub fn of(scene: &Scene, dependencies: &Survey) -> Self {
+    pub fn of(scene: &Scene, dependencies: &SceneDependencies) -> Self {
         let options = &dependencies.finder.options;
         let has_unseen_code = dependencies.has_unseen_code;
         let is_uncacheable = dependencies.obstacle.is_some();
@@ -48,10 +48,10 @@ impl SceneEffects {
             has_unseen_code || is_uncacheable || dependencies.mentions_any(&["clock"]);
         Self {
             reads_earlier_frames: dependencies.passes_state(),
-            is_prepared_by_command: options.runs_command("pre"),
+            is_prepared_by_command: options.runs_command_before(),
             writes_files,
-            has_outside_actions: options.runs_command("pre")
-                || options.runs_command("post")
+            has_outside_actions: options.runs_command_before()
+                || options.runs_command_after()
                 || options.is_on("radiosity_to_file"),
             is_random: has_unseen_code
                 || has_random_sampling(options)

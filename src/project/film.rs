@@ -14,7 +14,7 @@ use crate::diagnostic::{Diagnostic, Report};
 use crate::effects::SceneEffects;
 use crate::files::name_of;
 use crate::frames::{Frame, FrameSet, MOST_FRAMES, Retiming, Timing};
-use crate::survey::{FolderReads, Reading};
+use crate::survey::{FolderInputs, ReadCertainty};
 
 index_vec::define_index_type! { pub struct ShotSourceId = u32; }
 
@@ -213,14 +213,14 @@ impl Film {
     }
 
     /// The files in `folder` that any of the film's scripts or scenes reads.
-    pub fn reads_in(&self, folder: &Path) -> FolderReads {
-        let mut reads = FolderReads::none_in(folder);
+    pub fn reads_in(&self, folder: &Path) -> FolderInputs {
+        let mut reads = FolderInputs::none_in(folder);
         for source in &self.sources {
             reads.merge(source.project.reads_in(folder));
         }
         if !self.shots.is_empty() {
             for path in self.script.sources.revisions().paths() {
-                reads.add(path, Reading::Named);
+                reads.add(path, ReadCertainty::Named);
             }
         }
         reads
