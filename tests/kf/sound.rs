@@ -129,3 +129,17 @@ fn a_bad_file_stops_the_render_before_it_starts_and_a_sound_is_never_overwritten
     }
     folder.kf(&format!("{FILM} -o a.mp4")).fails("one of the animation's own files");
 }
+
+#[test]
+#[ignore = "needs povray and ffmpeg"]
+fn only_the_parts_of_a_file_that_are_heard_are_decoded() {
+    let folder = flat_shots(
+        "SHOT:white.kfs\nSHOT:late.kfs:from=50s:to=51s\nAUDIO:long.wav:to=0.5s\nAUDIO:long.wav:from=55s",
+    );
+    folder.write("late.kfs", "SOURCE:wall.pov\nFRAMES:60s\nEXPR:Tint:<0,0,0>\nAUDIO:long.wav");
+    folder.write("long.wav", clicks(&[0.25, 50.5, 55.75], 60.0));
+    // In blocks of 512 bytes. The whole file would take eleven times as many.
+    folder.program("lean", "ulimit -f 2000; exec ffmpeg \"$@\"");
+    folder.kf(&format!("{FILM} -o a.mov --ffmpeg ./lean")).clean();
+    assert_eq!(clicked_frames(&folder, "a.mov", 24.0), [7, 19, 37]);
+}

@@ -1,66 +1,96 @@
-//! A sound file as plain samples on disk, so that its length costs no memory.
+//! A part of a sound file as plain samples on disk, so that its length costs no memory.
 
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use glam::Vec2;
 
-use super::RATE;
 use crate::files::{folder_of, name_of};
 use crate::render::ffmpeg::Ffmpeg;
 
-pub struct Decoded {
+/// How many samples a second every sound is decoded to and mixed at.
+pub const SAMPLE_RATE: u32 = 48_000;
+/// The bytes in one channel's share of a sample.
+const FLOAT_BYTES: u64 = 4;
+
+pub struct DecodedSound {
     file: File,
-    /// Where the samples start.
-    start: u64,
+    /// The offset in that file of the first sample.
+    data_offset: u64,
+    /// 1 or 2.
     channels: usize,
-    /// In samples.
-    pub length: u64,
+    /// Which of the sound's samples it has. It ends early if the sound does.
+    pub samples: Range<u64>,
 }
 
-impl Decoded {
-    /// Decodes the first `seconds` of a file into `scratch`. It is in Sun's format, whose header is
-    /// simple, and stays mono if it is mono: ffmpeg would make it quieter in stereo.
-    pub fn new(ffmpeg: &Path, path: &Path, seconds: f64, scratch: &Path) -> Result<Self> {
-        // With this prefix no name is taken for an option or an address, and nor is one in a playlist.
-        let mut input = OsString::from("file:");
-        input.push(std::path::absolute(path)?);
-        let options = format!(
-            "-map 0:a:0 -t {seconds:.6} -af aformat=channel_layouts=mono|stereo -ar {RATE} -c:a pcm_f32be -f au {}",
-            name_of(scratch)
-        );
-        let arguments = ["-protocol_whitelist".into(), "file".into(), "-i".into(), input];
-        Ffmpeg::start(
-            ffmpeg,
-            folder_of(scratch),
-            arguments.into_iter().chain(options.split(' ').map(OsString::from)),
-        )?
-        .finish(&["no space"])?;
+impl DecodedSound {
+    /// Decodes some `seconds` of the file at `path` into the file `scratch`.
+    pub fn new(ffmpeg: &Path, path: &Path, seconds: Range<f64>, scratch: &Path) -> Result<Self> {
+        let first_sample = (seconds.start * f64::from(SAMPLE_RATE)) as u64;
+        run_ffmpeg(ffmpeg, path, first_sample, seconds.end - seconds.start, scratch)?;
 
-        let (mut file, mut header) = (File::open(scratch)?, [[0; 4]; 6]);
+        // The header of Sun's format is six words, of which these are the second and the last.
+        let mut file = File::open(scratch)?;
+        let mut header = [[0; 4]; 6];
         file.read_exact(header.as_flattened_mut()).context("it holds no sound")?;
-        let [_, start, _, _, _, channels] = header.map(|word| u64::from(u32::from_be_bytes(word)));
-        let length = file.metadata()?.len().saturating_sub(start) / (4 * channels.max(1));
-        ensure!(length > 0 && (1..=2).contains(&channels), "it holds no sound");
-        Ok(Self { file, start, channels: channels as usize, length })
+        let data_offset = u64::from(u32::from_be_bytes(header[1]));
+        let channels = u64::from(u32::from_be_bytes(header[5]));
+        ensure!((1..=2).contains(&channels), "it holds no sound");
+
+        let count = file.metadata()?.len().saturating_sub(data_offset) / (FLOAT_BYTES * channels);
+        ensure!(count > 0 || first_sample > 0, "it holds no sound");
+        let samples = first_sample..first_sample + count;
+        Ok(Self { file, data_offset, channels: channels as usize, samples })
     }
 
-    /// Left and right of up to `count` samples from `first` on.
+    /// The left and the right of up to `count` samples, from the sound's sample `first` on.
     pub fn read(&self, first: u64, count: u64) -> Result<Vec<Vec2>> {
-        let (mut file, size, mut bytes) = (&self.file, 4 * self.channels as u64, Vec::new());
-        file.seek(SeekFrom::Start(self.start + first * size))?;
-        file.take(count * size).read_to_end(&mut bytes)?;
-        let samples = bytes.as_chunks().0.chunks_exact(self.channels);
-        Ok(samples
-            .map(|sample| {
-                Vec2::new(
-                    f32::from_be_bytes(sample[0]),
-                    f32::from_be_bytes(sample[self.channels - 1]),
-                )
-            })
-            .collect())
+        let sample_bytes = FLOAT_BYTES * self.channels as u64;
+        let skipped = first.saturating_sub(self.samples.start);
+        let mut file = &self.file;
+        file.seek(SeekFrom::Start(self.data_offset + skipped * sample_bytes))?;
+        let mut bytes = Vec::new();
+        file.take(count * sample_bytes).read_to_end(&mut bytes)?;
+
+        let (floats, _) = bytes.as_chunks();
+        let samples = floats.chunks_exact(self.channels).map(|sample| {
+            let left = f32::from_be_bytes(sample[0]);
+            let right = f32::from_be_bytes(sample[self.channels - 1]);
+            Vec2::new(left, right)
+        });
+        Ok(samples.collect())
     }
+}
+
+fn run_ffmpeg(
+    ffmpeg: &Path,
+    path: &Path,
+    first_sample: u64,
+    seconds: f64,
+    scratch: &Path,
+) -> Result<()> {
+    // With this prefix no name is taken for an option or an address, and nor is one in a playlist.
+    let mut input = OsString::from("file:");
+    input.push(std::path::absolute(path)?);
+
+    // Mono stays mono, since ffmpeg would make it quieter in stereo.
+    let mut filters = String::from("aformat=channel_layouts=mono|stereo");
+    if first_sample > 0 {
+        // Seeking would be quicker, but in many formats it lands only near the sample.
+        filters += &format!(
+            ",aresample={SAMPLE_RATE},atrim=start_sample={first_sample},asetpts=PTS-STARTPTS"
+        );
+    }
+    let options = format!(
+        "-map 0:a:0 -t {seconds:.6} -af {filters} -ar {SAMPLE_RATE} -c:a pcm_f32be -f au {}",
+        name_of(scratch)
+    );
+
+    let mut arguments = vec!["-protocol_whitelist".into(), "file".into(), "-i".into(), input];
+    arguments.extend(options.split(' ').map(OsString::from));
+    Ffmpeg::start(ffmpeg, folder_of(scratch), arguments)?.finish(&["no space"])
 }

@@ -2,193 +2,167 @@
 //! sound follows the picture through any cut, speed or choice of frames.
 
 mod decoded;
+mod voice;
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::Result;
 use glam::Vec2;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::diagnostic::{Diagnostic, Report};
 use crate::files::Revision;
-use crate::frames::{Frame, Timing};
+use crate::frames::Frame;
 use crate::interrupt;
-use crate::math::ramp;
-use crate::project::{CompiledScript, Film, Shot, Sound};
+use crate::project::{Film, Sound};
 use crate::source::Span;
-use decoded::Decoded;
+use decoded::{DecodedSound, SAMPLE_RATE};
+use voice::{Voice, voices_of};
 
 /// The mix's name in its folder. It is a WAV file of stereo floats.
 pub const SOUNDTRACK: &str = "sound.wav";
-/// Samples a second.
-const RATE: u32 = 48_000;
 /// How many samples are mixed at a time.
 const BLOCK: u64 = 4096;
+/// The seconds that are decoded of a file which is not heard, to find out whether it is sound.
+const TRIAL: Range<f64> = 0.0..0.1;
 
-/// One AUDIO line, as the film plays it.
-struct Voice<'a> {
-    sound: &'a Sound,
-    script: &'a CompiledScript,
-    /// The shot that it is cut with, unless it is the film's own.
-    shot: Option<&'a Shot>,
-}
-
-fn voices(film: &Film) -> impl Iterator<Item = Voice<'_>> {
-    let of_shots = film.shots().map(|(shot, source)| (&*source.project.script, Some(shot)));
-    let scripts = [(&*film.script, None)].into_iter().chain(of_shots);
-    scripts.flat_map(|(script, shot)| {
-        script.sounds.iter().map(move |sound| Voice { sound, script, shot })
-    })
+/// A part of one file, with the voices that play from it.
+struct Excerpt<'a> {
+    seconds: Range<f64>,
+    /// The voices, each after its index among the film's.
+    voices: Vec<(usize, &'a Voice<'a>)>,
 }
 
 pub fn has_sound(film: &Film) -> bool {
-    voices(film).next().is_some()
+    !voices_of(film).is_empty()
 }
 
 /// A hash that changes whenever the film's sound may have.
 pub fn version_of(film: &Film) -> u64 {
-    let describe = |Voice { sound, script, shot }| {
+    let mut description = format!("{:?} ", film.timing());
+    for Voice { sound, script, shot } in voices_of(film) {
+        // Moving the line changes nothing that is heard.
         let sound = Sound { span: Span::default(), ..sound.clone() };
-        format!(
-            "{sound:?} {} {} {shot:?}",
-            Revision::of(&sound.path),
-            script.timeline.timing.script_fps
-        )
-    };
-    xxh3_64(
-        format!("{:?} {}", film.timing(), voices(film).map(describe).collect::<String>())
-            .as_bytes(),
-    )
-}
-
-impl Voice<'_> {
-    /// How many seconds into its file it is at a time of the film.
-    fn position(&self, time: f64) -> f64 {
-        let own = self.shot.map_or(time, |shot| shot.own_time(time));
-        self.sound.from + self.script.timeline.timing.seconds_at(own) - self.sound.at
+        let fps = script.timeline.timing.script_fps;
+        description += &format!("{sound:?} {} {fps} {shot:?}", Revision::of(&sound.path));
     }
-
-    /// Adds to each of `sums` what it plays at that one of `times`, which rise.
-    fn play(&self, decoded: &Decoded, times: &[f64], sums: &mut [Vec2]) -> Result<()> {
-        let (sound, rate, [first, last]) =
-            (self.sound, f64::from(RATE), [times[0], times[times.len() - 1]]);
-        let end = sound.to.min(decoded.length as f64 / rate);
-        let is_cut = self.shot.is_some_and(|shot| last < shot.start || first >= shot.end);
-        if is_cut || self.position(last) < sound.from || self.position(first) >= end {
-            return Ok(());
-        }
-        let [start, stop] =
-            [first, last].map(|time| (self.position(time).clamp(0.0, end) * rate) as u64);
-        let samples = decoded.read(start, stop - start + 2)?;
-        let sample = |index: usize| samples.get(index).copied().unwrap_or_default();
-        for (&time, sum) in times.iter().zip(sums) {
-            let position = self.position(time);
-            // Half a sample's slack keeps the first from being lost to rounding.
-            if (sound.from..end).contains(&(position + 0.5 / rate)) {
-                let faded = ramp(position - sound.from, sound.fade_in)
-                    * ramp(end - position, sound.fade_out);
-                let gain = sound.volume * faded * self.shot.map_or(1.0, |shot| shot.weight(time));
-                let place = (position * rate - start as f64).max(0.0);
-                *sum += sample(place as usize)
-                    .lerp(sample(place as usize + 1), place.fract() as f32)
-                    * gain as f32;
-            }
-        }
-        Ok(())
-    }
-
-    fn failure(&self, cause: &anyhow::Error) -> Report {
-        let cause = cause.to_string();
-        let reason = if cause.contains("matches no streams") {
-            "it holds no sound"
-        } else {
-            cause.rsplit(": ").next().unwrap_or_default()
-        };
-        let error = Diagnostic::error(format!(
-            "ffmpeg cannot read {}: {reason}",
-            self.sound.path.display()
-        ));
-        let mut report = Report::default();
-        report.add(&self.script.sources, self.sound.span.file, error.at(self.sound.span));
-        report
-    }
-}
-
-/// Decodes each file once, as far as any voice plays it.
-fn decode_all<'a>(
-    voices: &[Voice<'a>],
-    ffmpeg: &Path,
-    folder: &Path,
-) -> Result<HashMap<&'a Path, Decoded>> {
-    let mut files = HashMap::new();
-    for voice in voices {
-        let path = voice.sound.path.as_path();
-        if !files.contains_key(path) {
-            let seconds = voices
-                .iter()
-                .filter(|other| other.sound.path == path)
-                .map(|other| other.sound.to)
-                .fold(0.0, f64::max);
-            let decoded = Decoded::new(
-                ffmpeg,
-                path,
-                seconds + 0.1,
-                &folder.join(format!("sound-{}.au", files.len())),
-            );
-            files.insert(path, decoded.map_err(|cause| voice.failure(&cause))?);
-        }
-    }
-    Ok(files)
-}
-
-fn wav_header(samples: u64) -> Vec<u8> {
-    const FLOATS_IN_STEREO: u32 = 3 | 2 << 16;
-    const SAMPLE_BYTES_AND_BITS: u32 = 8 | 32 << 16;
-    // After three hours this is too small, so ffmpeg is told to ignore it.
-    let size = u32::try_from(8 * samples).unwrap_or(u32::MAX);
-    let format =
-        [16, FLOATS_IN_STEREO, RATE, 8 * RATE, SAMPLE_BYTES_AND_BITS].map(u32::to_le_bytes);
-    [
-        b"RIFF",
-        &size.saturating_add(36).to_le_bytes()[..],
-        b"WAVEfmt ",
-        format.as_flattened(),
-        b"data",
-        &size.to_le_bytes(),
-    ]
-    .concat()
+    xxh3_64(description.as_bytes())
 }
 
 /// Writes [`SOUNDTRACK`] in `folder`, just as long as a video of `frames`.
 pub fn mix(film: &Film, frames: &[Frame], ffmpeg: &Path, folder: &Path) -> Result<()> {
-    let voices: Vec<Voice<'_>> = voices(film).collect();
-    let files = decode_all(&voices, ffmpeg, folder)?;
-    let Timing { fps, script_fps, .. } = *film.timing();
-    let samples_in = |frames: usize| (frames as f64 * f64::from(RATE) / fps).round() as u64;
-    let mut wav = BufWriter::new(File::create(folder.join(SOUNDTRACK))?);
-    wav.write_all(&wav_header(samples_in(frames.len())))?;
+    let timing = film.timing();
+    let voices = voices_of(film);
+    let first_time = timing.time_of(frames.first().copied().unwrap_or(Frame(1)));
+    let end_time = timing.time_of(Frame(frames.last().map_or(1, |last| last.0 + 1)));
 
-    let mut done = 0;
+    let mut sounds = Vec::new();
+    // Under each voice's index is that of its sound. The order keeps the sums the same on each run.
+    let mut sound_of_voice = BTreeMap::new();
+    for excerpt in excerpts_of(&voices, &(first_time..end_time)) {
+        let (_, first_voice) = excerpt.voices[0];
+        let scratch = folder.join(format!("sound-{}.au", sounds.len()));
+        let decoded = DecodedSound::new(ffmpeg, &first_voice.sound.path, excerpt.seconds, &scratch);
+        sound_of_voice.extend(excerpt.voices.iter().map(|&(index, _)| (index, sounds.len())));
+        sounds.push(decoded.map_err(|cause| first_voice.report_failure(&cause))?);
+    }
+
+    let mut wav = BufWriter::new(File::create(folder.join(SOUNDTRACK))?);
+    write_wav_header(&mut wav, samples_in(frames.len(), timing.fps))?;
+    let mut frames_done = 0;
     for run in frames.chunk_by(|frame, next| frame.0 + 1 == next.0) {
-        let (start, length) =
-            (film.timing().time_of(run[0]), samples_in(done + run.len()) - samples_in(done));
+        let start_time = timing.time_of(run[0]);
+        let length =
+            samples_in(frames_done + run.len(), timing.fps) - samples_in(frames_done, timing.fps);
         for first in (0..length).step_by(BLOCK as usize) {
             interrupt::check()?;
             let times: Vec<f64> = (first..length.min(first + BLOCK))
-                .map(|sample| start + sample as f64 * script_fps / f64::from(RATE))
+                .map(|sample| {
+                    start_time + sample as f64 * timing.script_fps / f64::from(SAMPLE_RATE)
+                })
                 .collect();
             let mut sums = vec![Vec2::ZERO; times.len()];
-            for voice in &voices {
-                voice.play(&files[voice.sound.path.as_path()], &times, &mut sums)?;
+            for (&voice, &sound) in &sound_of_voice {
+                voices[voice].play(&sounds[sound], &times, &mut sums)?;
             }
-            let mut parts =
-                sums.iter().flat_map(|sum| sum.clamp(Vec2::NEG_ONE, Vec2::ONE).to_array());
-            parts.try_for_each(|part| wav.write_all(&part.to_le_bytes()))?;
+            write_samples(&mut wav, &sums)?;
         }
-        done += run.len();
+        frames_done += run.len();
     }
     Ok(wav.flush()?)
+}
+
+/// The parts of files that are played between two times of the film. Parts that overlap are one.
+fn excerpts_of<'a>(voices: &'a [Voice<'a>], times: &Range<f64>) -> Vec<Excerpt<'a>> {
+    let mut parts = Vec::new();
+    for (index, voice) in voices.iter().enumerate() {
+        let seconds = voice.seconds_to_decode(times).unwrap_or(TRIAL);
+        parts.push(Excerpt { seconds, voices: vec![(index, voice)] });
+    }
+    parts.sort_by(|one, other| {
+        one.path().cmp(other.path()).then(one.seconds.start.total_cmp(&other.seconds.start))
+    });
+
+    let mut excerpts: Vec<Excerpt<'a>> = Vec::new();
+    for part in parts {
+        match excerpts.last_mut() {
+            Some(last) if last.path() == part.path() && part.seconds.start <= last.seconds.end => {
+                last.seconds.end = last.seconds.end.max(part.seconds.end);
+                last.voices.extend(part.voices);
+            }
+            _ => excerpts.push(part),
+        }
+    }
+    excerpts
+}
+
+impl Excerpt<'_> {
+    fn path(&self) -> &Path {
+        let (_, voice) = self.voices[0];
+        &voice.sound.path
+    }
+}
+
+fn samples_in(frames: usize, fps: f64) -> u64 {
+    (frames as f64 * f64::from(SAMPLE_RATE) / fps).round() as u64
+}
+
+fn write_wav_header(wav: &mut impl Write, samples: u64) -> io::Result<()> {
+    const FLOAT_FORMAT: u16 = 3;
+    const CHANNELS: u16 = 2;
+    const BITS: u16 = 32;
+    const SAMPLE_BYTES: u16 = CHANNELS * BITS / 8;
+    const FORMAT_BYTES: u32 = 16;
+    const HEADER_BYTES_AFTER_SIZE: u32 = 36;
+
+    // After three hours this is too small, so ffmpeg is told to ignore it.
+    let data_bytes = u32::try_from(u64::from(SAMPLE_BYTES) * samples).unwrap_or(u32::MAX);
+    let fields: [&[u8]; 12] = [
+        b"RIFF",
+        &data_bytes.saturating_add(HEADER_BYTES_AFTER_SIZE).to_le_bytes(),
+        b"WAVEfmt ",
+        &FORMAT_BYTES.to_le_bytes(),
+        &FLOAT_FORMAT.to_le_bytes(),
+        &CHANNELS.to_le_bytes(),
+        &SAMPLE_RATE.to_le_bytes(),
+        &(SAMPLE_RATE * u32::from(SAMPLE_BYTES)).to_le_bytes(),
+        &SAMPLE_BYTES.to_le_bytes(),
+        &BITS.to_le_bytes(),
+        b"data",
+        &data_bytes.to_le_bytes(),
+    ];
+    wav.write_all(&fields.concat())
+}
+
+/// Writes samples, clipped to full scale.
+fn write_samples(wav: &mut impl Write, samples: &[Vec2]) -> io::Result<()> {
+    for sample in samples {
+        let clipped = sample.clamp(Vec2::NEG_ONE, Vec2::ONE);
+        wav.write_all(&clipped.x.to_le_bytes())?;
+        wav.write_all(&clipped.y.to_le_bytes())?;
+    }
+    Ok(())
 }
