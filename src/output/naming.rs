@@ -7,12 +7,23 @@ use crate::files::comparable;
 use crate::frames::Frame;
 use crate::project::Project;
 
+const LONGEST_NAME: usize = 255;
+
 /// A file name with a run of `#` where the number goes.
 #[derive(Clone, Debug)]
 pub struct NamePattern {
     prefix: String,
+    /// The least number of digits.
     digits: usize,
     suffix: String,
+}
+
+impl NamePattern {
+    /// The template's name, and `_####.pov`.
+    fn default_for(project: &Project) -> Self {
+        let stem = project.scene().main().path.file_stem().unwrap_or_default().to_string_lossy();
+        Self { prefix: format!("{stem}_"), digits: 4, suffix: ".pov".into() }
+    }
 }
 
 impl FromStr for NamePattern {
@@ -24,8 +35,8 @@ impl FromStr for NamePattern {
         if rest.is_empty() || suffix.contains('#') {
             return Err("it needs one run of # for the number, as in 'shot_####.pov'".into());
         }
-        if text.len() > 255 {
-            return Err("a file's name may have at most 255 bytes".into());
+        if text.len() > LONGEST_NAME {
+            return Err(format!("a file's name may have at most {LONGEST_NAME} bytes"));
         }
         if text.contains(['/', '\\']) {
             return Err("it must be a file's name alone; OUT gives the folder".into());
@@ -34,50 +45,51 @@ impl FromStr for NamePattern {
     }
 }
 
+/// Turns frames into file names, and back.
 #[derive(Clone, Debug)]
 pub struct Naming {
     pub prefix: String,
     /// How many digits every number has.
     pub width: usize,
     pub suffix: String,
+    /// The number in the name of frame 1.
     pub first_number: u64,
-    frames: u32,
+    frame_count: u32,
 }
 
 impl Naming {
     pub fn new(project: &Project, pattern: Option<NamePattern>) -> Self {
-        let NamePattern { prefix, digits, suffix } = pattern.unwrap_or_else(|| {
-            let stem =
-                project.scene().main().path.file_stem().unwrap_or_default().to_string_lossy();
-            NamePattern { prefix: format!("{stem}_"), digits: 4, suffix: ".pov".into() }
-        });
-        let (first_number, frames) = (project.first_file_number, project.frame_count());
-        let last_number = first_number + u64::from(frames) - 1;
+        let pattern = pattern.unwrap_or_else(|| NamePattern::default_for(project));
+        let first_number = project.first_file_number;
+        let frame_count = project.frame_count();
+        let last_number = first_number + u64::from(frame_count) - 1;
         Self {
-            prefix,
-            width: digits.max(last_number.to_string().len()),
-            suffix,
+            prefix: pattern.prefix,
+            width: pattern.digits.max(last_number.to_string().len()),
+            suffix: pattern.suffix,
             first_number,
-            frames,
+            frame_count,
         }
     }
 
-    /// The names of the images rendered from these frames.
+    /// The names of the images that are rendered from these frames.
     pub fn for_images(&self, extension: &str) -> Self {
         let stem = self.suffix.rsplit_once('.').map_or(self.suffix.as_str(), |(stem, _)| stem);
         Self { suffix: format!("{stem}.{extension}"), ..self.clone() }
     }
 
-    /// What stays the same when only the number of frames changes.
+    /// The parts of the naming that stay the same when only the number of frames changes.
     pub(super) fn identity(&self) -> String {
         format!("{}#{}\n{}", self.prefix, self.suffix, self.first_number)
     }
 
+    /// As [`Self::name`], into a buffer that can be used again.
     pub fn write_name(&self, frame: Frame, name: &mut String) {
         let Self { prefix, width, suffix, .. } = self;
+        let number = self.first_number + frame.index() as u64;
         name.clear();
-        let _ =
-            write!(name, "{prefix}{:0width$}{suffix}", self.first_number + frame.index() as u64);
+        // Writing to a string cannot fail.
+        let _ = write!(name, "{prefix}{number:0width$}{suffix}");
     }
 
     pub fn name(&self, frame: Frame) -> String {
@@ -86,26 +98,30 @@ impl Naming {
         name
     }
 
-    /// The number in a name of this shape, whatever its width or value.
+    /// The digits in a name of this shape, whatever their width or value.
     pub fn digits_in<'a>(&self, name: &'a str) -> Option<&'a str> {
         let (prefix, rest) = name.split_at_checked(self.prefix.len())?;
         let (digits, suffix) = rest.split_at_checked(rest.len().checked_sub(self.suffix.len())?)?;
-        (comparable(prefix) == comparable(&self.prefix)
-            && comparable(suffix) == comparable(&self.suffix))
-        .then_some(())?;
-        (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())).then_some(digits)
+        let has_shape = comparable(prefix) == comparable(&self.prefix)
+            && comparable(suffix) == comparable(&self.suffix);
+        let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+        if has_shape && is_number { Some(digits) } else { None }
     }
 
+    /// The frame that has exactly this name.
     pub fn frame_of(&self, name: &str) -> Option<Frame> {
-        self.digits_in(name)
-            .filter(|digits| digits.len() == self.width)
-            .and_then(|digits| self.frame_numbered(digits))
+        self.frame_with_digits(self.digits_in(name)?)
+    }
+
+    /// The frame that has exactly these digits in its name.
+    pub fn frame_with_digits(&self, digits: &str) -> Option<Frame> {
+        if digits.len() == self.width { self.frame_numbered(digits) } else { None }
     }
 
     /// The frame that has this number, however it is padded.
     pub fn frame_numbered(&self, digits: &str) -> Option<Frame> {
         let number: u64 = digits.parse().ok()?;
         let index = u32::try_from(number.checked_sub(self.first_number)?).ok()?;
-        (index < self.frames).then(|| Frame(index + 1))
+        if index < self.frame_count { Some(Frame(index + 1)) } else { None }
     }
 }
