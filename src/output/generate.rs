@@ -8,11 +8,10 @@ use anyhow::{Context, Result};
 
 use super::ledger::{self, Ledger};
 use super::writer::Writer;
-use super::{Output, guard, surplus};
+use super::{Guard, Output, surplus};
 use crate::files::{Staging, entries, hash_file, name_of};
 use crate::frames::Frame;
 use crate::interrupt;
-use crate::survey::Reading;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tally {
@@ -21,12 +20,28 @@ pub struct Tally {
     pub removed: usize,
 }
 
+impl std::ops::AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        self.written += other.written;
+        self.unchanged += other.unchanged;
+        self.removed += other.removed;
+    }
+}
+
+pub(super) fn generate(
+    output: &Output,
+    guard: &Guard<'_>,
+    progress: &(dyn Fn(usize) + Sync),
+) -> Result<Tally> {
+    output.generate(guard, progress)
+}
+
 impl Output {
     /// Writes the frames on rayon's threads, telling `progress` how many more are done.
-    pub fn generate(&self, progress: &(dyn Fn(usize) + Sync)) -> Result<Tally> {
+    fn generate(&self, guard: &Guard<'_>, progress: &(dyn Fn(usize) + Sync)) -> Result<Tally> {
         let (existing, mut strays) = self.survey_folder();
         if !strays.is_empty() || existing.contains(&true) {
-            let reads = self.project.reads_in(&self.folder);
+            let reads = guard.for_folder(self, &self.folder);
             let logged = LazyCell::new(|| ledger::hashes_in(&self.folder));
             let is_kfs = |name: &str| {
                 hash_file(&self.folder.join(name), ledger::hasher(name))
@@ -34,13 +49,11 @@ impl Output {
             };
             let present = (1..=self.project.frame_count())
                 .map(Frame)
-                .filter(|frame| existing[frame.index()] && !reads.is_empty());
+                .filter(|frame| existing[frame.index()] && !reads.is_unneeded());
             for name in present.map(|frame| self.naming.name(frame)) {
-                guard::check_replacing(&reads, &self.folder.join(&name), "a frame", || {
-                    is_kfs(&name)
-                })?;
+                reads.check_replacing(&self.folder.join(&name), "a frame", || is_kfs(&name))?;
             }
-            strays.retain(|name| reads.of(name) == Reading::Never);
+            strays.retain(|name| reads.allows_removing(name));
         }
 
         let _tidy_first = interrupt::defer();

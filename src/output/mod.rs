@@ -10,7 +10,7 @@ mod surplus;
 mod writer;
 
 pub use generate::Tally;
-pub use guard::{check_replacing, prepare_product};
+pub use guard::{Guard, prepare_product};
 pub use naming::{NamePattern, Naming};
 pub use production::Production;
 pub use shot_output::Output;

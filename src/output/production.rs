@@ -1,4 +1,4 @@
-//! Some of a film's frames, and the output of each source that they need.
+//! Some of a film's frames, and the output of each shot's source that they need.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -6,14 +6,18 @@ use std::sync::Arc;
 use anyhow::Result;
 use index_vec::IndexVec;
 
-use super::{NamePattern, Naming, Output, Tally};
+use super::generate::generate;
+use super::{Guard, NamePattern, Naming, Output, Tally};
 use crate::frames::Frame;
-use crate::project::{Film, ShotFrame, ShotSource, ShotSourceId};
+use crate::project::{Film, ShotFrame, ShotSourceId};
 
+/// What one run of kf is to make, and where.
+#[derive(Clone)]
 pub struct Production {
     pub film: Arc<Film>,
-    /// The film's own, in order.
+    /// The film's own frames, in order.
     pub frames: Vec<Frame>,
+    /// OUT.
     pub folder: PathBuf,
     pub outputs: IndexVec<ShotSourceId, Output>,
 }
@@ -25,30 +29,28 @@ impl Production {
         folder: PathBuf,
         pattern: Option<&NamePattern>,
     ) -> Self {
-        let output = |(source, frames): (&ShotSource, Vec<Frame>)| Output {
-            project: Arc::clone(&source.project),
-            frames,
-            folder: if source.folder.is_empty() {
-                folder.clone()
-            } else {
-                folder.join(&source.folder)
-            },
-            naming: Naming::new(&source.project, pattern.cloned()),
-        };
-        let outputs = film.sources.iter().zip(film.source_frames(&frames)).map(output).collect();
+        let mut outputs = IndexVec::new();
+        for (source, source_frames) in film.sources.iter().zip(film.source_frames(&frames)) {
+            let is_in_out_itself = source.folder.is_empty();
+            outputs.push(Output {
+                project: Arc::clone(&source.project),
+                frames: source_frames,
+                folder: if is_in_out_itself { folder.clone() } else { folder.join(&source.folder) },
+                naming: Naming::new(&source.project, pattern.cloned()),
+            });
+        }
         Self { film, frames, folder, outputs }
     }
 
-    /// Narrows it to these stills, whatever frames of the film they are for.
-    pub fn keep_only(&mut self, stills: &[ShotFrame]) {
-        for (output, frames) in
-            self.outputs.iter_mut().zip(self.film.by_source(stills.iter().copied()))
-        {
+    /// Narrows the outputs to these images, whatever frames of the film they are for.
+    pub fn keep_only(&mut self, images: &[ShotFrame]) {
+        let kept = self.film.by_source(images.iter().copied());
+        for (output, frames) in self.outputs.iter_mut().zip(kept) {
             output.frames = frames;
         }
     }
 
-    /// In order.
+    /// The frames of all the outputs, in order.
     pub fn shot_frames(&self) -> impl Iterator<Item = ShotFrame> {
         self.outputs.iter_enumerated().flat_map(|(source, output)| {
             output.frames.iter().map(move |&frame| ShotFrame { source, frame })
@@ -59,18 +61,16 @@ impl Production {
         self.outputs.iter().map(|output| output.frames.len()).sum()
     }
 
+    /// Writes every frame's scene file, telling `progress` how many more are done.
     pub fn generate(&self, progress: &(dyn Fn(usize) + Sync)) -> Result<Tally> {
-        let is_wanted =
-            |output: &&Output| !output.frames.is_empty() || self.film.as_plain().is_some();
-        let mut sum = Tally::default();
-        for output in self.outputs.iter().filter(is_wanted) {
-            let Tally { written, unchanged, removed } = output.generate(progress)?;
-            sum = Tally {
-                written: sum.written + written,
-                unchanged: sum.unchanged + unchanged,
-                removed: sum.removed + removed,
-            };
+        let guard = Guard::new(&self.film);
+        let mut tally = Tally::default();
+        for output in &self.outputs {
+            // A shot with nothing to show needs no folder.
+            if !output.frames.is_empty() || self.film.as_plain().is_some() {
+                tally += generate(output, &guard, progress)?;
+            }
         }
-        Ok(sum)
+        Ok(tally)
     }
 }

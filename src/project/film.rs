@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use index_vec::{IndexVec, index_vec};
 
@@ -14,7 +14,7 @@ use crate::diagnostic::{Diagnostic, Report};
 use crate::effects::SceneEffects;
 use crate::files::name_of;
 use crate::frames::{Frame, FrameSet, MOST_FRAMES, Retiming, Timing};
-use crate::survey::{FolderInputs, ReadCertainty};
+use crate::survey::{FolderInputs, InputFiles, ReadCertainty};
 
 index_vec::define_index_type! { pub struct ShotSourceId = u32; }
 
@@ -65,13 +65,20 @@ pub struct Film {
     pub sources: IndexVec<ShotSourceId, ShotSource>,
     /// The shots in order. An ordinary script has none.
     shots: Vec<PlacedShot>,
+    /// These are found only when a file is to be replaced or removed.
+    input_files: OnceLock<InputFiles>,
 }
 
 impl From<Project> for Film {
     fn from(project: Project) -> Self {
         let script = Arc::clone(&project.script);
         let source = ShotSource { project: Arc::new(project), folder: String::new() };
-        Self { script, sources: index_vec![source], shots: Vec::new() }
+        Self {
+            script,
+            sources: index_vec![source],
+            shots: Vec::new(),
+            input_files: OnceLock::new(),
+        }
     }
 }
 
@@ -95,7 +102,12 @@ impl Film {
         script: Arc<CompiledScript>,
         shots: Vec<LoadedShot>,
     ) -> Result<Self, Diagnostic> {
-        let mut film = Self { script, sources: IndexVec::new(), shots: Vec::new() };
+        let mut film = Self {
+            script,
+            sources: IndexVec::new(),
+            shots: Vec::new(),
+            input_files: OnceLock::new(),
+        };
         let mut source_by_folder = HashMap::new();
         for loaded in shots {
             let sampling = Sampling::of(&loaded, film.timing())?;
@@ -214,16 +226,23 @@ impl Film {
 
     /// The files in `folder` that any of the film's scripts or scenes reads.
     pub fn reads_in(&self, folder: &Path) -> FolderInputs {
-        let mut reads = FolderInputs::none_in(folder);
+        self.input_files.get_or_init(|| self.find_input_files()).in_folder(folder)
+    }
+
+    fn find_input_files(&self) -> InputFiles {
+        let mut files = InputFiles::default();
         for source in &self.sources {
-            reads.merge(source.project.reads_in(folder));
+            files.merge(source.project.survey().input_files());
+            for path in &source.project.inputs {
+                files.add(path, ReadCertainty::Named);
+            }
         }
         if !self.shots.is_empty() {
             for path in self.script.sources.revisions().paths() {
-                reads.add(path, ReadCertainty::Named);
+                files.add(path, ReadCertainty::Named);
             }
         }
-        reads
+        files
     }
 }
 

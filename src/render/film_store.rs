@@ -15,7 +15,7 @@ use crate::diagnostic::Report;
 use crate::files::{entries, state_root};
 use crate::frames::Frame;
 use crate::interrupt;
-use crate::output::{Output, Production};
+use crate::output::{Guard, Output, Production};
 use crate::project::{Film, SIDE_FOLDER, ShotFrame, ShotSourceId};
 
 pub struct FilmStore {
@@ -58,7 +58,7 @@ impl FilmStore {
         let store = |output: &Output| {
             let mut plan = planner.plan(&production.film, output);
             plan.side_folder = Some(output.folder.join(SIDE_FOLDER));
-            ImageStore::of_frames(output, plan)
+            ImageStore::of_frames(output, &Guard::new(&production.film), plan)
         };
         Ok(Self {
             film: Arc::clone(&production.film),

@@ -13,7 +13,7 @@ use super::stamp::{Record, Stamp, read_stamped, stamped};
 use super::{ImageKey, RenderPlan};
 use crate::files::{Staging, entries, folder_of, name_of, real_path, state_folder, state_root};
 use crate::frames::Frame;
-use crate::output::{Naming, Output, check_replacing};
+use crate::output::{Guard, Naming, Output};
 use crate::pov::FileKind;
 use crate::survey::{Access, Read, Reading};
 use crate::{interrupt, platform};
@@ -31,16 +31,17 @@ pub struct ImageStore {
 
 impl ImageStore {
     /// The images beside the frames. It refuses to be made if one would replace an input.
-    pub fn of_frames(output: &Output, plan: RenderPlan) -> Result<Self> {
+    pub fn of_frames(output: &Output, guard: &Guard<'_>, plan: RenderPlan) -> Result<Self> {
         let naming = output.naming.for_images(plan.settings.format.extension());
         if naming.suffix == output.naming.suffix {
             bail!("the frames and their images would have the same names; end `--name` in .pov");
         }
         let (reads, owner) = (output.project.reads_in(&output.folder), output.owner());
+        let folder_guard = guard.for_folder(output, &output.folder);
         for path in entries(&output.folder).filter(|path| naming.frame_of(name_of(path)).is_some())
         {
             let is_kfs = || read_stamped(&path).is_some_and(|(stamp, _)| stamp.owner == owner);
-            check_replacing(&reads, &path, "an image", is_kfs)?;
+            folder_guard.check_replacing(&path, "an image", is_kfs)?;
         }
         // A scene may show its own last image, to leave trails.
         let mut conduct = plan.conduct;

@@ -52,6 +52,32 @@ fn no_sheet_video_or_plot_replaces_an_input() {
 }
 
 #[test]
+fn no_shot_replaces_a_file_that_another_reads() {
+    for (name, code, what) in [
+        ("out/Script/scene_0001.png", r#"pigment { image_map { png "NAME" } }"#, "an image"),
+        ("out/Script/scene_0001.pov", r#"#include "NAME""#, "a frame"),
+    ] {
+        let folder = Folder::new("FRAMES:1", "");
+        folder.write("film.kfs", "SHOT:Script.kfs\nSHOT:poster.kfs").write(name, "precious");
+        folder.write("poster.kfs", "SOURCE:poster.pov\nFRAMES:1");
+        folder.write("poster.pov", code.replace("NAME", name));
+        let render = UNRENDERED.replace("Script", "film");
+        folder.kf(&render).fails(&format!("{what} would overwrite {name}"));
+        assert_eq!(folder.read(name), "precious");
+    }
+}
+
+#[test]
+fn no_video_replaces_a_sound_that_is_never_heard() {
+    let folder = Folder::new("FRAMES:2\nAUDIO:talk.mp4:at=5s", "");
+    folder.write("talk.mp4", "precious").write("film.kfs", "SHOT:Script.kfs");
+    for script in ["Script", "film"] {
+        let render = UNRENDERED.replace("Script", script);
+        folder.kf(&format!("{render} -o talk.mp4")).fails("one of the animation's own files");
+    }
+}
+
+#[test]
 fn odd_things_in_the_output_folder_are_left_alone() {
     let folder = Folder::new("FRAMES:1", "");
     folder.write(".kf", "mine").kf(".").clean();
