@@ -4,7 +4,6 @@ use anyhow::{Result, ensure};
 
 use super::arguments::FrameArguments;
 use crate::diagnostic::plural;
-use crate::output::Tally;
 use crate::project::{BlurChoice, PovrayContext};
 use crate::render::{LoopFiles, Observer};
 
@@ -20,23 +19,25 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let production = arguments.job.load(None, PovrayContext::default(), BlurChoice::Sharp)?;
     let reporting = arguments.job.reporting;
-    ensure!(
-        !arguments.ini || production.film.as_plain().is_some(),
-        "POV-Ray's own loop cannot make a film; give `--ini` one of its shots"
-    );
-    let loop_files = arguments.ini.then(|| LoopFiles::new(&production.outputs[0])).transpose()?;
-    let Tally { written, unchanged, removed } =
-        production.generate(&reporting.stage("Writing", production.shot_frame_count()))?;
+    let mut loop_files = None;
+    if arguments.ini {
+        ensure!(
+            production.film.as_plain().is_some(),
+            "POV-Ray's own loop cannot make a film; give `--ini` one of its shots"
+        );
+        loop_files = Some(LoopFiles::new(&production.outputs[0])?);
+    }
 
-    let mut line = format!(
-        "{} in {}: {written} written",
-        plural(production.shot_frame_count(), "frame"),
-        production.folder.display()
-    );
-    for (count, what) in [(unchanged, "unchanged"), (removed, "surplus removed")] {
-        if count > 0 {
-            line += &format!(", {count} {what}");
-        }
+    let count = production.shot_frame_count();
+    let tally = production.generate(&reporting.stage("Writing", count))?;
+
+    let out = production.folder.display();
+    let mut line = format!("{} in {out}: {} written", plural(count, "frame"), tally.written);
+    if tally.unchanged > 0 {
+        line += &format!(", {} unchanged", tally.unchanged);
+    }
+    if tally.removed > 0 {
+        line += &format!(", {} surplus removed", tally.removed);
     }
     if let Some(files) = loop_files {
         line += &format!("; run `povray {}` there", files.write()?);

@@ -1,4 +1,4 @@
-//! Removes the frames that a script no longer has.
+//! Removes the frames and the side files that a script no longer has.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -6,37 +6,28 @@ use std::{fs, io};
 
 use anyhow::{Context, Result};
 
-use super::Output;
-use super::ledger::{self, Ledger};
-use crate::files::{hash_file, name_of};
+use super::ledger::{self, Entry, Ledger};
+use super::{Guard, Output};
+use crate::files::name_of;
 use crate::project::SIDE_FOLDER;
 
 /// Of the `strays`, removes those that this script wrote, that are as it left them, and that no
 /// other script has written since. Returns how many.
-pub fn remove(output: &Output, ledger: &Ledger, strays: &[String]) -> Result<usize> {
+pub fn remove_frames(output: &Output, ledger: &Ledger, strays: &[String]) -> Result<usize> {
     if strays.is_empty() {
         return Ok(0);
     }
-    let names: HashMap<&str, &String> =
-        strays.iter().filter_map(|name| Some((output.naming.digits_in(name)?, name))).collect();
-    let recorded: HashSet<(&String, u128)> = ledger::entries_of(&ledger.own_logs)
-        .filter_map(|(digits, hash)| Some((*names.get(digits.as_str())?, hash)))
-        .collect();
-    let mut surplus: HashMap<u128, &String> = recorded
-        .into_iter()
-        .filter(|(name, hash)| {
-            hash_file(&output.folder.join(name), ledger::hasher(name)).is_ok_and(|now| now == *hash)
-        })
-        .map(|(name, hash)| (hash, name))
-        .collect();
+
+    let mut surplus = unedited_strays(output, ledger, strays);
     if !surplus.is_empty() {
-        for (_, hash) in ledger::entries_of(&ledger.other_logs) {
-            surplus.remove(&hash);
+        for entry in ledger::entries_of(&ledger.other_logs) {
+            surplus.remove(&entry.hash);
         }
     }
 
     let mut removed = 0;
-    for path in surplus.into_values().map(|name| output.folder.join(name)) {
+    for name in surplus.into_values() {
+        let path = output.folder.join(name);
         match fs::remove_file(&path) {
             Ok(()) => removed += 1,
             // Another shard got there first.
@@ -49,18 +40,46 @@ pub fn remove(output: &Output, ledger: &Ledger, strays: &[String]) -> Result<usi
     Ok(removed)
 }
 
-/// Removes side files that no frame needs any longer, each with its hash, unless they were edited.
-pub fn remove_side_files(out: &Path, unneeded: HashSet<(String, u128)>) {
-    let folder = out.join(SIDE_FOLDER);
-    for (name, hash) in &unneeded {
-        let path = folder.join(name_of(name.as_ref()));
-        if hash_file(&path, ledger::hasher(name)).is_ok_and(|now| now == *hash) {
-            // One that stays does no harm.
-            let _ = fs::remove_file(path);
+/// The strays that this script wrote and that are as it left them, by their hashes.
+fn unedited_strays<'a>(
+    output: &Output,
+    ledger: &Ledger,
+    strays: &'a [String],
+) -> HashMap<u128, &'a String> {
+    let mut names_by_digits = HashMap::new();
+    for name in strays {
+        names_by_digits.insert(output.naming.digits_in(name), name);
+    }
+
+    let mut unedited = HashMap::new();
+    for entry in ledger::entries_of(&ledger.own_logs) {
+        if let Some(&name) = names_by_digits.get(&Some(entry.name.as_str()))
+            && ledger::hash_on_disk(&output.folder, name).is_ok_and(|hash| hash == entry.hash)
+        {
+            unedited.insert(entry.hash, name);
         }
     }
-    if !unneeded.is_empty() {
-        // This fails unless it is empty.
-        let _ = fs::remove_dir(folder);
+    unedited
+}
+
+/// Removes side files that no frame includes any longer, unless they were edited or a scene of the
+/// user's reads them.
+pub fn remove_side_files(output: &Output, guard: &Guard<'_>, unneeded: &HashSet<Entry>) {
+    if unneeded.is_empty() {
+        return;
     }
+
+    let folder = output.folder.join(SIDE_FOLDER);
+    let folder_guard = guard.for_folder(output, &folder);
+    for entry in unneeded {
+        // A damaged log must not lead out of the folder.
+        let name = name_of(Path::new(&entry.name));
+        let hash = ledger::hash_on_disk(&output.folder, &format!("{SIDE_FOLDER}/{name}"));
+        if hash.is_ok_and(|hash| hash == entry.hash) && !folder_guard.is_named(name) {
+            // One that stays does no harm.
+            let _ = fs::remove_file(folder.join(name));
+        }
+    }
+    // This fails unless the folder is empty.
+    let _ = fs::remove_dir(folder);
 }

@@ -176,3 +176,24 @@ mod unix {
         }
     }
 }
+
+#[test]
+fn a_side_file_goes_when_the_last_frame_that_includes_it_does() {
+    let script = "FRAMES:8\nCONST:Gain:1\nEXPR:Glow:Gain * 100 + frame\nEXPR:Size:Gain";
+    let folder = Folder::new(script, "#include \"glow.inc\"\n#include \"size.inc\"");
+    folder.write("glow.inc", "#declare Glow = 1;").write("size.inc", "#declare Size = 1;");
+    let choices = ["1-2", "1-5", "4-8", "5", "2-3,7", "1-8 --shard 1/2", "1-3", "1-8"];
+    for (gain, choice) in choices.into_iter().enumerate() {
+        folder.kf(&format!("Script.kfs --set Gain={gain} --frames {choice}")).ok();
+
+        let frames = folder.list("out", ".pov");
+        let text: String = frames.iter().map(|name| folder.read(&format!("out/{name}"))).collect();
+        let after_folder = text.split("kf-parts/").skip(1);
+        let mut included: Vec<&str> =
+            after_folder.filter_map(|rest| rest.split('"').next()).collect();
+        included.sort();
+        included.dedup();
+        assert!(included.len() > frames.len());
+        assert_eq!(folder.list("out/kf-parts", ""), included, "--frames {choice}");
+    }
+}
