@@ -141,6 +141,14 @@ impl Film {
         self.shots.iter().map(|placed| (&placed.shot, &self.sources[placed.source]))
     }
 
+    /// Whether a shot shows some frames of this source for longer than others, because its pace
+    /// falls between the frames of a scene that cannot be sampled there.
+    pub fn holds_frames_of(&self, source: ShotSourceId) -> bool {
+        self.shots.iter().any(|placed| {
+            placed.source == source && (placed.step - placed.step.round()).abs() > 1e-9
+        })
+    }
+
     /// The images that a frame shows: two during a cross-fade, the earlier shot's first.
     pub fn layers(&self, frame: Frame) -> Vec<Layer> {
         if self.shots.is_empty() {
@@ -275,6 +283,11 @@ impl Sampling {
 
         let retiming = Retiming { first: first_time, step, frames: count as u32 };
         let is_own_pace = describe_pace(retiming) == OWN_PACE;
+        if !is_own_pace && effects_of(&loaded.project).reads_earlier_frames {
+            // Such a scene steps once for each frame that is rendered, so it must have its own.
+            let last = Frame(steps_to_cover(shot.to - 1.0, 1.0).max(1.0) as u32);
+            return Ok(Self { retiming: None, first: first_shown.max(1.0), step, last });
+        }
         Ok(Self {
             retiming: if is_own_pace { None } else { Some(retiming) },
             first: steps_before + 1.0,
