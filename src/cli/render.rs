@@ -6,19 +6,18 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Result;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::ValueEnum;
 
-use super::arguments::{FrameArguments, Rendering};
+use super::arguments::{FrameArguments, PovrayArguments};
 use crate::diagnostic::plural;
 use crate::frames::FrameSet;
-use crate::picture::{Colour, Format};
+use crate::output::Production;
+use crate::picture::{Colour, ImageFormat};
 use crate::project::BlurChoice;
-use crate::render::Overlays;
-use crate::render::rough_cut;
 use crate::render::slurm::{JobFolder, JobPart, Slurm};
 use crate::render::{
-    Povray, RenderRequest, Settings, Summary, Video, VideoPath, find_povray, find_program, render,
-    work_on_slurm_job,
+    Deliverables, Overlays, PlanOptions, Pool, Povray, RenderRequest, Reuse, Settings, Summary,
+    Video, VideoPath, find_povray, find_program, render, rough_cut, work_on_slurm_job,
 };
 use crate::script::{Blur, parse_value};
 
@@ -65,7 +64,7 @@ pub struct Arguments {
     #[arg(long, value_name = "PATH")]
     ffmpeg: Option<PathBuf>,
     #[command(flatten)]
-    rendering: Rendering,
+    rendering: PovrayArguments,
     /// Render on a Slurm cluster
     #[arg(long, help_heading = "Slurm")]
     slurm: bool,
@@ -94,8 +93,7 @@ pub struct Arguments {
 struct Formats {
     /// The kind of image to render
     #[arg(long, value_name = "KIND", default_value = "png", help_heading = "Formats")]
-    #[arg(value_parser = PossibleValuesParser::new(["png", "exr"]).map(|kind| if kind == "exr" { Format::Exr } else { Format::Png }))]
-    image: Format,
+    image: ImageKind,
     /// The bits in each sample of a PNG; an EXR always has 16 [default: 8]
     #[arg(long, value_name = "BITS", value_parser = ["8", "16"], help_heading = "Formats")]
     depth: Option<String>,
@@ -113,9 +111,18 @@ struct Formats {
     stamp: bool,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum ImageKind {
+    Png,
+    Exr,
+}
+
+/// Reads a colour's name, `#ffcc00`, or a vector.
 fn parse_colour(text: &str) -> Result<Colour, String> {
-    let vector = parse_value(text).ok().and_then(|value| value.parts().try_into().ok());
-    vector.map_or_else(|| text.parse(), |parts| Ok(Colour(parts)))
+    match parse_value(text).ok().and_then(|value| value.parts().try_into().ok()) {
+        Some(parts) => Ok(Colour(parts)),
+        None => text.parse(),
+    }
 }
 
 fn png_path(text: &str) -> Result<PathBuf, String> {
@@ -127,96 +134,104 @@ fn png_path(text: &str) -> Result<PathBuf, String> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let (started, reporting) = (Instant::now(), arguments.job.reporting);
+    let started = Instant::now();
+    let reporting = arguments.job.reporting;
     let request = arguments.request()?;
-    let load = |only: Option<&FrameSet>| {
-        arguments.job.load(
-            only,
-            arguments.rendering.context(Some(&request.povray)),
-            arguments.blur_choice(),
-        )
-    };
-    if let Some(folder) = &arguments.slurm_job {
-        let (job, part) = (JobFolder::open(folder)?, JobPart::of_this_process());
-        return work_on_slurm_job(
-            &job,
-            part,
-            load(Some(&job.frames_for(part)))?,
-            &request,
-            &reporting,
-        );
-    }
-    let production = load(None)?;
-    let total = production.shot_frame_count();
-    let outcome = if arguments.partial {
-        format!("{} fresh so far", rough_cut(&production, &request, &reporting)?)
-    } else {
-        let Summary::Done(rendered) = render(&production, &request, &reporting)? else {
-            return Ok(());
-        };
-        format!("{rendered} rendered, {} reused", total - rendered)
-    };
+    let pool = Box::new(Pool::new(&request.options.settings));
 
-    let seconds = started.elapsed().as_secs_f64();
-    let products: String =
-        request.products().map(|path| format!("; wrote {}", path.display())).collect();
-    reporting.summary(&format!(
-        "{} in {}: {outcome} ({seconds:.1} s){products}",
-        plural(total, "image"),
-        production.folder.display()
-    ))
+    if let Some(folder) = &arguments.slurm_job {
+        let job = JobFolder::open(folder)?;
+        let part = JobPart::of_this_process();
+        let production = arguments.load(&request, Some(&job.frames_for(part)))?;
+        return work_on_slurm_job(&job, part, production, &request, pool, &reporting);
+    }
+
+    let production = arguments.load(&request, None)?;
+    let out = production.folder.display().to_string();
+    let summary = if arguments.partial {
+        rough_cut(production, &request, pool, &reporting)?
+    } else {
+        render(production, &request, pool, &reporting)?
+    };
+    let mut line = match summary {
+        Summary::Done { images, renders } => {
+            let reused = images - renders;
+            format!("{} in {out}: {renders} rendered, {reused} reused", plural(images, "image"))
+        }
+        Summary::RoughCut { images, fresh } => {
+            format!("{} in {out}: {fresh} fresh so far", plural(images, "image"))
+        }
+        Summary::Detached => return Ok(()),
+    };
+    line += &format!(" ({:.1} s)", started.elapsed().as_secs_f64());
+    for path in request.options.deliverables.paths() {
+        line += &format!("; wrote {}", path.display());
+    }
+    reporting.summary(&line)
 }
 
 impl Arguments {
-    fn blur_choice(&self) -> BlurChoice {
-        if self.draft {
-            BlurChoice::Sharp
-        } else {
-            self.blur.map_or(BlurChoice::AsWritten, BlurChoice::Samples)
-        }
+    /// Loads the script. `only` takes the place of `--frames` and `--shard`.
+    fn load(&self, request: &RenderRequest, only: Option<&FrameSet>) -> Result<Production> {
+        let blur = match self.blur {
+            _ if self.draft => BlurChoice::Sharp,
+            Some(samples) => BlurChoice::Samples(samples),
+            None => BlurChoice::AsWritten,
+        };
+        self.job.load(only, self.rendering.context(Some(&request.options.povray)), blur)
     }
 
     fn request(&self) -> Result<RenderRequest> {
         let program = find_povray(self.rendering.povray.as_deref())?;
-        // The nodes that only render need no ffmpeg.
-        let is_task =
-            self.slurm_job.is_some() && matches!(JobPart::of_this_process(), JobPart::Task(_));
-        let video = |target: &VideoPath| {
-            anyhow::Ok(Video {
-                ffmpeg: find_program("ffmpeg", self.ffmpeg.as_deref())?,
-                target: target.clone(),
-                quality: self.formats.quality,
-            })
-        };
-        let slurm = || {
-            Slurm::new(
-                self.sbatch.as_deref().unwrap_or_default(),
-                std::env::args_os().skip(2).collect(),
-                self.tasks,
-                self.detach,
-            )
-        };
-        Ok(RenderRequest {
-            video: self.output.as_ref().filter(|_| !is_task).map(video).transpose()?,
-            slurm: (self.slurm && self.slurm_job.is_none()).then(slurm).transpose()?,
-            povray: Arc::new(Povray::identify(program, &self.job.folder())),
-            settings: Settings {
-                shows_debug: self.verbose,
-                reuses_light: self.reuse_light,
-                format: self.formats.image,
-                has_alpha: self.formats.alpha,
-                is_deep: self.formats.depth.as_deref() == Some("16")
-                    && self.formats.image == Format::Png,
-                ..self.rendering.settings(self.draft, self.job.jobs)
-            },
+        let deliverables = Deliverables {
+            video: self.video()?,
             sheet: self.sheet.clone(),
             overlays: Overlays {
                 background: self.formats.background,
                 has_stamp: self.formats.stamp,
             },
-            force: self.force,
-            keep_going: self.keep_going,
-            explain: self.explain,
+        };
+        let slurm = self.slurm()?;
+        let povray = Arc::new(Povray::identify(program, &self.job.folder()));
+        Ok(RenderRequest {
+            options: PlanOptions { povray, settings: self.settings(), deliverables },
+            slurm,
+            reuse: if self.force { Reuse::Nothing } else { Reuse::WhatIsFresh },
+            keeps_going: self.keep_going,
+            explains: self.explain,
         })
+    }
+
+    fn settings(&self) -> Settings {
+        let is_png = self.formats.image == ImageKind::Png;
+        Settings {
+            shows_debug: self.verbose,
+            reuses_light: self.reuse_light,
+            format: if is_png { ImageFormat::Png } else { ImageFormat::Exr },
+            has_alpha: self.formats.alpha,
+            is_deep: is_png && self.formats.depth.as_deref() == Some("16"),
+            draft: self.draft,
+            ..self.rendering.base_settings(self.job.jobs)
+        }
+    }
+
+    fn video(&self) -> Result<Option<Video>> {
+        let Some(target) = self.output.clone() else { return Ok(None) };
+        // The nodes that only render need no ffmpeg.
+        if self.slurm_job.is_some() && matches!(JobPart::of_this_process(), JobPart::Task(_)) {
+            return Ok(None);
+        }
+        let ffmpeg = find_program("ffmpeg", self.ffmpeg.as_deref())?;
+        Ok(Some(Video { ffmpeg, target, quality: self.formats.quality }))
+    }
+
+    /// A job that was submitted has `--slurm` among its arguments too, but submits no more.
+    fn slurm(&self) -> Result<Option<Slurm>> {
+        if !self.slurm || self.slurm_job.is_some() {
+            return Ok(None);
+        }
+        let sbatch_options = self.sbatch.as_deref().unwrap_or_default();
+        let after_kf_render = std::env::args_os().skip(2).collect();
+        Slurm::new(sbatch_options, after_kf_render, self.tasks, self.detach).map(Some)
     }
 }

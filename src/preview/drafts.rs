@@ -1,304 +1,333 @@
-//! Draft images for one version of the animation, those that pages look at first.
+//! Renders the images of one version of the animation, first those that pages are looking at.
 
 use std::collections::{HashMap, HashSet};
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::picture::DraftFrame;
-use super::playheads::Attention;
-use super::{FrameState, Shared, lock};
-use crate::files::{Revisions, entries};
+use super::playheads::RenderPriority;
+use super::state::{FrameState, Shared, lock};
+use crate::files::Revisions;
 use crate::frames::Frame;
 use crate::output::Production;
 use crate::pov::Pattern;
-use crate::project::{Film, ShotFrame, ShotSource};
+use crate::project::{Film, Project, ShotFrame};
 use crate::render::{
-    Composer, FilmStore, Finished, Overlays, Planner, Povray, RenderPlan, Renderer, Settings,
-    fresh_run_id,
+    self, Composer, Deliverables, Finished, Overlays, PlanOptions, Pool, Povray, Reuse, Scheduler,
+    Settings, Silent, Store,
 };
 
-/// How many images of earlier versions to keep.
-const SPARE_IMAGES: usize = 2000;
 /// If this many renders from all over the film fail, and none succeeds, the rest are not tried.
 const MOST_FAILURES: usize = 8;
 
 pub struct Drafts {
-    renderer: Renderer,
-    store: Arc<FilmStore>,
+    scheduler: Scheduler,
     composer: Arc<Composer>,
-    /// Each still that has no fresh image, with the frames that show it.
+    /// Each image that is not fresh yet, with the film's frames that show it.
     awaited: HashMap<ShotFrame, Vec<Frame>>,
     failed: HashSet<ShotFrame>,
     has_any_image: bool,
-    /// What the queue is sorted for.
-    sorted_for: Option<Attention>,
+    /// The playheads that the jobs were last ranked for.
+    ranked_for: Option<RenderPriority>,
     /// The frames under the playheads at the start. The first to be done has the machine to itself.
     urgent: Vec<Frame>,
-    /// POV-Ray's warnings about this same scene, from earlier versions.
+    /// POV-Ray's warnings about this same scene, from earlier versions of the script.
     old_warnings: Vec<String>,
-    /// One frame that is being rendered at full quality.
-    in_full: Option<(Frame, Arc<FilmStore>, Renderer)>,
+    full_quality: Option<FullQualityRender>,
 }
 
-/// The store of some frames, and their stills.
-fn open_store(
-    film: &Arc<Film>,
-    frames: Vec<Frame>,
-    povray: &Arc<Povray>,
-    settings: &Settings,
-    shared: &Shared,
-) -> Result<(Arc<FilmStore>, Vec<ShotFrame>)> {
-    let production = Production::new(Arc::clone(film), frames, shared.options.out.clone(), None);
-    let store =
-        FilmStore::of_drafts(&production, &Planner { povray, settings, run_id: fresh_run_id() })?;
-    Ok((Arc::new(store), production.shot_frames().collect()))
+/// One frame that a page has asked to see at full quality.
+struct FullQualityRender {
+    frame: Frame,
+    scheduler: Scheduler,
+}
+
+/// Hashes that change with a scene's files, and not with the script's values.
+#[derive(PartialEq)]
+struct SceneVersion {
+    template: u128,
+    other_inputs: u128,
 }
 
 impl Drafts {
-    /// `before` are those of the last version.
+    /// `previous` are the renders of the last version.
     pub fn open(
         film: Arc<Film>,
         povray: &Arc<Povray>,
-        before: Option<Self>,
+        previous: Option<Self>,
         shared: &Shared,
     ) -> Result<Self> {
+        let old_versions = previous.as_ref().map(Self::scene_versions);
+        let mut old_warnings = previous.as_ref().map(Self::messages).unwrap_or_default();
         // The old processes go first, to leave the cores free.
-        let before = before.map(|before| (before.scene_hashes(), before.render_messages()));
-        let frames: Vec<Frame> = film.timing().all_frames().collect();
-        let (store, stills) =
-            open_store(&film, frames.clone(), povray, &shared.options.settings, shared)?;
-        let needed = store.needed(&stills, false)?;
-        let mut awaited: HashMap<ShotFrame, Vec<Frame>> =
-            needed.reasons.into_keys().map(|still| (still, Vec::new())).collect();
-        for &frame in &frames {
-            for layer in film.layers(frame) {
-                awaited.entry(layer.image).and_modify(|frames| frames.push(frame));
-            }
-        }
+        drop(previous);
 
-        let mut drafts = Self {
-            renderer: Renderer::new(Arc::clone(&store), needed.groups)?,
-            store,
+        let frames: Vec<Frame> = film.timing().all_frames().collect();
+        let settings = shared.options.settings.clone();
+        let scheduler = schedule(&film, frames.clone(), povray, settings, shared)?;
+        let awaited = awaited_images(&scheduler, &frames);
+        let image_count = scheduler.store().plan.production.shot_frame_count();
+        let mut renders = Self {
+            scheduler,
             composer: Arc::new(Composer::new(film, Overlays::default())),
-            has_any_image: awaited.len() < stills.len(),
+            has_any_image: awaited.len() < image_count,
             awaited,
             failed: HashSet::new(),
-            sorted_for: None,
+            ranked_for: None,
             urgent: Vec::new(),
             old_warnings: Vec::new(),
-            in_full: None,
+            full_quality: None,
         };
-        if let Some((_, messages)) =
-            before.filter(|(hashes, _)| drafts.has_any_image && *hashes == drafts.scene_hashes())
-        {
-            drafts.old_warnings =
-                messages.into_iter().filter(|text| text.starts_with("warning: POV-Ray")).collect();
+
+        // A fresh image is not rendered again, so povray would not repeat what it said of it.
+        if renders.has_any_image && old_versions == Some(renders.scene_versions()) {
+            old_warnings.retain(|text| text.starts_with("warning: POV-Ray"));
+            renders.old_warnings = old_warnings;
         }
-        drafts.urgent = drafts.watched(&lock(&shared.playheads).attention());
-        drafts.forget_old_images(&stills);
-        drafts.publish(frames, shared);
-        Ok(drafts)
+        renders.urgent = renders.watched_frames(&lock(&shared.playheads).priority());
+        render::remove_old_drafts(renders.store());
+        renders.publish(&frames, shared);
+        Ok(renders)
     }
 
-    /// They change with the scenes' files, and not with the script's values.
-    fn scene_hashes(&self) -> Vec<(u128, u128)> {
-        let hashes =
-            |plan: &RenderPlan| (plan.shared_hash, xxh3_128(plan.project.scene().main().bytes()));
-        self.store.sources.iter().map(|source| hashes(&source.plan)).collect()
+    fn store(&self) -> &Store {
+        self.scheduler.store()
+    }
+
+    fn film(&self) -> &Arc<Film> {
+        &self.composer.film
+    }
+
+    fn projects(&self) -> impl Iterator<Item = &Project> {
+        self.film().sources.iter().map(|source| &*source.project)
+    }
+
+    fn scene_versions(&self) -> Vec<SceneVersion> {
+        let setups = self.store().plan.sources.iter().map(|source| &source.setup);
+        let versions = setups.map(|setup| SceneVersion {
+            template: xxh3_128(setup.project.scene().main().bytes()),
+            other_inputs: setup.shared_hash,
+        });
+        versions.collect()
     }
 
     /// Whether a scene, or a file that it reads, is no longer the one that was rendered.
     pub fn is_outdated(&self) -> bool {
-        let is_saved = |source: &ShotSource| {
-            source
-                .project
-                .sources()
-                .revisions()
-                .changed()
-                .any(|path| path == source.project.scene().main().path)
-        };
-        self.store.film.sources.iter().any(is_saved) || self.files().changed().next().is_some()
+        self.projects().any(has_saved_template) || self.files().changed().next().is_some()
     }
 
-    /// Whether its folder has been deleted.
+    /// Whether the folder of the images has been deleted.
     pub fn is_homeless(&self) -> bool {
-        !self.store.scratch().exists() || !self.store.sources[0].folder().exists()
+        self.store().is_deleted()
     }
 
-    fn stills_of(&self, frame: Frame) -> impl Iterator<Item = ShotFrame> + use<> {
-        self.store.film.layers(frame).into_iter().map(|layer| layer.image)
+    /// Every file that a frame has been seen to read or to look for, less those that frames write.
+    pub fn files(&self) -> Revisions {
+        let mut files = Revisions::default();
+        for project in self.projects() {
+            files.merge(project.finder().revisions());
+        }
+        files.retain(|path| {
+            !self.scheduler.has_written(path)
+                && !self.projects().any(|project| writes(project, path))
+        });
+        files
+    }
+
+    fn images_of(&self, frame: Frame) -> impl Iterator<Item = ShotFrame> + use<> {
+        self.film().layers(frame).into_iter().map(|layer| layer.image)
+    }
+
+    fn has_frame(&self, frame: Frame) -> bool {
+        (1..=self.film().timing().frames).contains(&frame.0)
     }
 
     /// The frames that pages rest on, and that are yet to be rendered.
-    fn watched(&self, attention: &Attention) -> Vec<Frame> {
-        let is_due = |frame: &Frame| {
-            self.stills_of(*frame)
-                .any(|still| self.awaited.contains_key(&still) && !self.failed.contains(&still))
-        };
-        attention
-            .resting
-            .iter()
-            .copied()
-            .filter(|frame| (1..=self.store.film.timing().frames).contains(&frame.0))
-            .filter(is_due)
-            .collect()
+    fn watched_frames(&self, priority: &RenderPriority) -> Vec<Frame> {
+        let mut watched = Vec::new();
+        for &frame in &priority.resting {
+            if self.has_frame(frame) && self.images_of(frame).any(|image| self.is_due(image)) {
+                watched.push(frame);
+            }
+        }
+        watched
+    }
+
+    fn is_due(&self, image: ShotFrame) -> bool {
+        self.awaited.contains_key(&image) && !self.failed.contains(&image)
     }
 
     fn has_given_up(&self) -> bool {
         !self.has_any_image && self.failed.len() >= MOST_FAILURES
     }
 
-    /// Every file that a frame has been seen to read or to look for, less those that frames write.
-    pub fn files(&self) -> Revisions {
-        let mut files = Revisions::default();
-        let projects = || self.store.film.sources.iter().map(|source| &source.project);
-        projects().for_each(|project| files.merge(project.finder().revisions()));
-        let is_written = |path: &Path| {
-            projects().flat_map(|project| project.survey().written()).any(|name| {
-                !name.is_vague()
-                    && Pattern::any_text()
-                        .followed_by(name.as_str().trim_start_matches("./"))
-                        .matches(&path.to_string_lossy())
-            })
-        };
-        files.retain(|path| !is_written(path) && !self.renderer.has_written(path));
-        files
-    }
-
-    fn forget_old_images(&self, stills: &[ShotFrame]) {
-        let current: HashSet<PathBuf> =
-            stills.iter().map(|&still| self.store.path(still)).collect();
-        let mut spare: Vec<PathBuf> = entries(self.store.sources[0].folder())
-            .filter(|path| !current.contains(path))
-            .collect();
-        spare.sort_by_cached_key(|path| {
-            path.metadata().and_then(|metadata| metadata.modified()).ok()
-        });
-        for path in spare.iter().rev().skip(SPARE_IMAGES) {
-            // Another preview may have removed it.
-            let _ = fs::remove_file(path);
-        }
-    }
-
-    /// Returns whether any render has ended.
+    /// Takes in what has been rendered, and starts more. Returns whether any render has ended.
     pub fn step(&mut self, shared: &Shared) -> Result<bool> {
-        let finished = self.renderer.collect()?;
+        let finished = self.scheduler.collect(&Silent)?;
         let has_news = !finished.is_empty();
         if has_news {
-            self.take(finished, shared);
+            self.take_in(finished, shared);
         }
-        let mut attention = lock(&shared.playheads).attention();
+
+        let mut priority = lock(&shared.playheads).priority();
         // After a failure, frames from all over show soonest whether any can succeed.
-        attention.is_playing |= !self.has_any_image && !self.failed.is_empty();
-        if self.sorted_for.as_ref() != Some(&attention) {
-            let ranks = |still| {
-                self.awaited.get(&still).into_iter().flatten().map(|&frame| attention.rank(frame))
-            };
-            self.renderer.prioritize(|still| ranks(still).min().unwrap_or(usize::MAX));
+        priority.is_playing |= !self.has_any_image && !self.failed.is_empty();
+        if self.ranked_for.as_ref() != Some(&priority) {
+            self.scheduler.prioritize(|image| {
+                let frames = self.awaited.get(&image).into_iter().flatten();
+                frames.map(|&frame| priority.rank(frame)).min().unwrap_or(usize::MAX)
+            });
         }
-        self.step_in_full(shared)?;
-        self.renderer.pool.is_exclusive = !self.urgent.is_empty() || self.has_given_up();
-        if self.in_full.is_none() && (!self.has_given_up() || !self.watched(&attention).is_empty())
-        {
-            self.renderer.pool.refill()?;
+
+        self.step_full_quality(shared)?;
+        self.scheduler.set_exclusive(!self.urgent.is_empty() || self.has_given_up());
+        let is_worth_trying = !self.has_given_up() || !self.watched_frames(&priority).is_empty();
+        if self.full_quality.is_none() && is_worth_trying {
+            self.scheduler.start_jobs()?;
         }
-        self.sorted_for = Some(attention);
+        self.ranked_for = Some(priority);
         Ok(has_news)
     }
 
-    fn take(&mut self, finished: Vec<Finished>, shared: &Shared) {
+    fn take_in(&mut self, finished: Vec<Finished>, shared: &Shared) {
         let mut frames = Vec::new();
-        for Finished { stills, failed_job, .. } in finished {
-            frames.extend(stills.iter().filter_map(|still| self.awaited.get(still)).flatten());
-            self.has_any_image |= failed_job.is_none();
-            match failed_job {
-                Some(_) => self.failed.extend(stills),
-                None => stills.iter().for_each(|still| drop(self.awaited.remove(still))),
+        for Finished { images, failure } in finished {
+            self.has_any_image |= failure.is_none();
+            for image in images {
+                frames.extend(self.awaited.get(&image).into_iter().flatten());
+                if failure.is_some() {
+                    self.failed.insert(image);
+                } else {
+                    self.awaited.remove(&image);
+                }
             }
         }
         if self.urgent.iter().any(|urgent| frames.contains(urgent)) {
             self.urgent.clear();
         }
-        self.publish(frames, shared);
+        self.publish(&frames, shared);
     }
 
-    fn step_in_full(&mut self, shared: &Shared) -> Result<()> {
-        let film = &self.store.film;
-        if let Some(frame) = lock(&shared.wanted_in_full)
-            .take()
-            .filter(|frame| (1..=film.timing().frames).contains(&frame.0))
+    fn step_full_quality(&mut self, shared: &Shared) -> Result<()> {
+        let wanted = lock(&shared.wanted_in_full).take();
+        if let Some(frame) = wanted
+            && self.has_frame(frame)
         {
             let settings = Settings { draft: false, ..shared.options.settings.clone() };
-            let (store, stills) = open_store(
-                film,
-                vec![frame],
-                &self.store.sources[0].plan.povray,
-                &settings,
-                shared,
-            )?;
-            self.in_full = Some((
-                frame,
-                Arc::clone(&store),
-                Renderer::new(Arc::clone(&store), store.needed(&stills, false)?.groups)?,
-            ));
+            let povray = &self.store().plan.options.povray;
+            let scheduler = schedule(self.film(), vec![frame], povray, settings, shared)?;
+            self.full_quality = Some(FullQualityRender { frame, scheduler });
         }
-        if let Some((_, _, renderer)) = &mut self.in_full {
-            renderer.collect()?;
-            renderer.pool.refill()?;
-        }
-        if let Some((frame, store, renderer)) =
-            self.in_full.take_if(|(_, _, renderer)| renderer.is_idle())
-        {
-            let is_whole = self.stills_of(frame).all(|still| store.is_fresh(still));
-            let image = Some(Arc::new(DraftFrame::new(&self.composer, frame, &store)));
-            shared.update(|state| match is_whole {
-                true => {
-                    state.frames[frame.index()] = FrameState {
-                        image,
-                        is_fresh: true,
-                        is_full_quality: true,
-                        has_failed: false,
-                    }
-                }
-                false => state.render_messages = renderer.report().texts(false),
-            });
+
+        let Some(render) = &mut self.full_quality else { return Ok(()) };
+        render.scheduler.collect(&Silent)?;
+        render.scheduler.start_jobs()?;
+        if let Some(render) = self.full_quality.take_if(|render| render.scheduler.is_idle()) {
+            self.publish_full_quality(&render, shared);
         }
         Ok(())
     }
 
-    fn render_messages(&self) -> Vec<String> {
-        let mut messages =
-            [self.store.notes(), self.renderer.report()].map(|report| report.texts(false)).concat();
-        let unsaid: Vec<String> =
-            self.old_warnings.iter().filter(|old| !messages.contains(old)).cloned().collect();
-        messages.extend(unsaid);
+    fn publish_full_quality(&self, render: &FullQualityRender, shared: &Shared) {
+        let store = render.scheduler.store();
+        if !self.images_of(render.frame).all(|image| store.has_fresh_image(image)) {
+            shared.update(|state| state.render_messages = render.scheduler.report().plain_texts());
+            return;
+        }
+        let image = Some(Arc::new(DraftFrame::new(&self.composer, render.frame, store)));
+        let finished =
+            FrameState { image, is_fresh: true, is_full_quality: true, has_failed: false };
+        shared.update(|state| state.frames[render.frame.index()] = finished);
+    }
+
+    fn messages(&self) -> Vec<String> {
+        let mut messages = render::notes(&self.store().plan).plain_texts();
+        messages.extend(self.scheduler.report().plain_texts());
+        for old in &self.old_warnings {
+            if !messages.contains(old) {
+                messages.push(old.clone());
+            }
+        }
         messages
     }
 
-    /// Tells the page what there is of `frames`.
-    fn publish(&self, frames: Vec<Frame>, shared: &Shared) {
-        let news = |frame: Frame| {
-            let is_fresh = self.stills_of(frame).all(|still| !self.awaited.contains_key(&still));
-            let image =
-                is_fresh.then(|| Arc::new(DraftFrame::new(&self.composer, frame, &self.store)));
-            (frame, image, self.stills_of(frame).any(|still| self.failed.contains(&still)))
-        };
-        let (news, messages) =
-            (frames.into_iter().map(news).collect::<Vec<_>>(), self.render_messages());
+    /// What there is of a frame. It has no image unless all that it shows is fresh.
+    fn state_of(&self, frame: Frame) -> FrameState {
+        let mut state = FrameState::default();
+        state.has_failed = self.images_of(frame).any(|image| self.failed.contains(&image));
+        if self.images_of(frame).all(|image| !self.awaited.contains_key(&image)) {
+            state.image = Some(Arc::new(DraftFrame::new(&self.composer, frame, self.store())));
+            state.is_fresh = true;
+        }
+        state
+    }
+
+    /// Tells the pages what there is of `frames`.
+    fn publish(&self, frames: &[Frame], shared: &Shared) {
+        let news: Vec<FrameState> = frames.iter().map(|&frame| self.state_of(frame)).collect();
+        let messages = self.messages();
         shared.update(|state| {
-            for (frame, image, has_failed) in news {
+            for (frame, new) in frames.iter().zip(news) {
                 let known = &mut state.frames[frame.index()];
-                known.has_failed = has_failed;
-                if image.is_some() && !known.is_full_quality {
-                    (known.image, known.is_fresh) = (image, true);
+                known.has_failed = new.has_failed;
+                if new.is_fresh && !known.is_full_quality {
+                    *known = new;
                 }
             }
-            (state.render_messages, state.is_rendering) =
-                (messages, !self.renderer.is_idle() && !self.has_given_up());
+            state.render_messages = messages;
+            state.is_rendering = !self.scheduler.is_idle() && !self.has_given_up();
         });
     }
+}
+
+/// A scheduler that wants the images of some frames.
+fn schedule(
+    film: &Arc<Film>,
+    frames: Vec<Frame>,
+    povray: &Arc<Povray>,
+    settings: Settings,
+    shared: &Shared,
+) -> Result<Scheduler> {
+    let production = Production::new(Arc::clone(film), frames, shared.options.out.clone(), None);
+    let pool = Box::new(Pool::new(&settings));
+    let options =
+        PlanOptions { povray: Arc::clone(povray), settings, deliverables: Deliverables::default() };
+    let mut scheduler = render::open(production, options, render::fresh_run_id(), pool)?;
+    let images = scheduler.store().plan.images.clone();
+    scheduler.want(&images, Reuse::WhatIsFresh)?;
+    Ok(scheduler)
+}
+
+/// The images that a scheduler has yet to make, each with those of `frames` that show it.
+fn awaited_images(scheduler: &Scheduler, frames: &[Frame]) -> HashMap<ShotFrame, Vec<Frame>> {
+    let plan = &scheduler.store().plan;
+    let mut awaited = HashMap::new();
+    for image in plan.production.shot_frames() {
+        if plan.product_of(image).is_some_and(|product| scheduler.is_pending(product)) {
+            awaited.insert(image, Vec::new());
+        }
+    }
+    for &frame in frames {
+        for layer in plan.film().layers(frame) {
+            if let Some(showing) = awaited.get_mut(&layer.image) {
+                showing.push(frame);
+            }
+        }
+    }
+    awaited
+}
+
+fn has_saved_template(project: &Project) -> bool {
+    project.sources().revisions().changed().any(|path| path == project.scene().main().path)
+}
+
+/// Whether a project's scene writes the file at `path`, by a name that kf knows well enough.
+fn writes(project: &Project, path: &Path) -> bool {
+    project.survey().written().any(|name| {
+        let in_any_folder = Pattern::any_text().followed_by(name.as_str().trim_start_matches("./"));
+        !name.is_vague() && in_any_folder.matches(&path.to_string_lossy())
+    })
 }

@@ -1,46 +1,49 @@
 //! One frame as the page gets it. Titles and fades are added only when it is asked for.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::frames::Frame;
-use crate::picture::{Layout, Picture};
+use crate::picture::{Picture, PixelLayout};
 use crate::project::ShotFrame;
-use crate::render::{Composer, FilmStore};
+use crate::render::{Composer, Store};
 
 pub struct DraftFrame {
     composer: Arc<Composer>,
     frame: Frame,
-    images: Vec<(ShotFrame, PathBuf)>,
+    /// The file of each image that the frame shows.
+    paths: BTreeMap<ShotFrame, PathBuf>,
 }
 
 impl DraftFrame {
-    pub fn new(composer: &Arc<Composer>, frame: Frame, store: &FilmStore) -> Self {
-        let images = store
-            .film
-            .layers(frame)
-            .iter()
-            .map(|layer| (layer.image, store.path(layer.image)))
-            .collect();
-        Self { composer: Arc::clone(composer), frame, images }
+    pub fn new(composer: &Arc<Composer>, frame: Frame, store: &Store) -> Self {
+        let mut paths = BTreeMap::new();
+        for layer in composer.film.layers(frame) {
+            paths.insert(layer.image, store.image_path(layer.image));
+        }
+        Self { composer: Arc::clone(composer), frame, paths }
     }
 
     pub fn png(&self) -> Result<Vec<u8>> {
-        if self.composer.leaves_alone(self.frame) {
-            return Ok(fs::read(&self.images[0].1)?);
+        if self.composer.leaves_alone(self.frame)
+            && let Some(path) = self.paths.values().next()
+        {
+            return Ok(fs::read(path)?);
         }
-        let picture_of = |wanted: ShotFrame| {
-            let (_, path) =
-                self.images.iter().find(|(still, _)| *still == wanted).context("no such still")?;
-            Picture::decode(&fs::read(path)?)
-        };
-        let layout_for = |own: Layout| Layout {
-            has_alpha: own.has_alpha,
-            ..Layout::plain(own.width, own.height)
-        };
-        self.composer.compose(self.frame, picture_of, layout_for)?.encode()
+        let picture = self.composer.compose(
+            self.frame,
+            |image| Picture::decode(&fs::read(&self.paths[&image])?),
+            layout_for_page,
+        );
+        picture?.encode()
     }
+}
+
+/// Eight bits of sRGB, with the image's own size and alpha.
+fn layout_for_page(image: PixelLayout) -> PixelLayout {
+    PixelLayout { has_alpha: image.has_alpha, ..PixelLayout::plain(image.width, image.height) }
 }

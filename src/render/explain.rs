@@ -1,64 +1,58 @@
-//! Why frames have to be rendered.
+//! Tells the user why frames have to be rendered.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
-use super::stamp::Stamp;
-use super::{FilmStore, RenderPlan};
+use super::plan::Plan;
+use super::product::Location;
+use super::staleness::StaleProduct;
+use super::store::Staleness;
+use super::store::stamp::Stamp;
 use crate::diagnostic::quoted;
-use crate::frames::Frame;
 use crate::project::ShotFrame;
 
-/// Why a frame has no image that can be used.
-#[derive(Clone, Debug)]
-pub enum Staleness {
-    Missing,
-    Damaged,
-    Forced,
-    /// Another frame of a scene that passes state is stale.
-    Follows,
-    NeverReusable(String),
-    ReportedFile(String),
-    OtherKey(Box<Stamp>),
-}
-
-impl Staleness {
-    fn describe(&self, plan: &RenderPlan, frame: Frame) -> String {
-        const MOST_NAMED: usize = 6;
-        let changes = match self {
-            Self::Missing => return "there is no image".into(),
-            Self::Damaged => return "the image was edited or damaged, or is not kf's".into(),
-            Self::Forced => return "`--force` is given".into(),
-            Self::Follows => return "the scene passes state from frame to frame".into(),
-            Self::NeverReusable(reason) => return reason.clone(),
-            Self::ReportedFile(name) => return format!("the file {} changed", quoted(name)),
-            Self::OtherKey(stamp) => match &stamp.record {
-                Some(record) => plan.ingredients(frame).changes_since(&record.ingredients),
-                None => return "something changed, and an older kf did not record what went into the image".into(),
-            },
-        };
-        match changes.len() {
-            0 => "the frame's text, its number or the order of the options changed".into(),
-            1..=MOST_NAMED => changes.join("; "),
-            count => {
-                format!("{}; and {} more", changes[..MOST_NAMED].join("; "), count - MOST_NAMED)
-            }
-        }
-    }
-}
+/// How many changes one line names.
+const MOST_NAMED: usize = 6;
 
 /// A line for each reason, with the frames that it holds for.
-pub fn explain(store: &FilmStore, stale: &BTreeMap<ShotFrame, Staleness>) -> Vec<String> {
-    let mut reasons: HashMap<String, Vec<ShotFrame>> = HashMap::new();
-    for (&still, staleness) in stale {
-        reasons
-            .entry(staleness.describe(&store.sources[still.source].plan, still.frame))
-            .or_default()
-            .push(still);
+pub fn explain(plan: &Plan, stale: &[StaleProduct]) -> Vec<String> {
+    let mut by_reason: HashMap<String, Vec<ShotFrame>> = HashMap::new();
+    for (location, staleness) in stale.iter().flat_map(|product| &product.outputs) {
+        if let Location::Image(image) = *location {
+            by_reason.entry(describe(staleness, plan, image)).or_default().push(image);
+        }
     }
-    let mut reasons: Vec<_> = reasons.into_iter().collect();
-    reasons.sort_by_key(|(_, stills)| stills[0]);
-    reasons
-        .into_iter()
-        .map(|(reason, stills)| format!("{}: {reason}", store.film.describe(stills)))
-        .collect()
+
+    let mut reasons: Vec<(String, Vec<ShotFrame>)> = by_reason.into_iter().collect();
+    reasons.sort_by_key(|(_, images)| images.iter().min().copied());
+    let mut lines = Vec::new();
+    for (reason, images) in reasons {
+        lines.push(format!("{}: {reason}", plan.film().describe(images)));
+    }
+    lines
+}
+
+fn describe(staleness: &Staleness, plan: &Plan, image: ShotFrame) -> String {
+    match staleness {
+        Staleness::Missing => "there is no image".into(),
+        Staleness::Damaged => "the image was edited or damaged, or is not kf's".into(),
+        Staleness::Forced => "`--force` is given".into(),
+        Staleness::PassesState => "the scene passes state from frame to frame".into(),
+        Staleness::FaultyLight => "its saved light was cut short, or had too few digits".into(),
+        Staleness::NeverReusable(reason) => reason.clone(),
+        Staleness::ChangedFile(name) => format!("the file {} changed", quoted(name)),
+        Staleness::OtherKey(stamp) => describe_changes(stamp, plan, image),
+    }
+}
+
+fn describe_changes(old_stamp: &Stamp, plan: &Plan, image: ShotFrame) -> String {
+    let Some(record) = &old_stamp.record else {
+        return "something changed, and an older kf did not record what went into the image".into();
+    };
+    let ingredients = plan.sources[image.source].ingredients(image.frame);
+    let changes = ingredients.changes_since(&record.ingredients);
+    match changes.len() {
+        0 => "the frame's text, its number or the order of the options changed".into(),
+        1..=MOST_NAMED => changes.join("; "),
+        count => format!("{}; and {} more", changes[..MOST_NAMED].join("; "), count - MOST_NAMED),
+    }
 }

@@ -5,76 +5,69 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::FilmStore;
-use super::composer::{Composer, Overlays};
+use super::composer::Composer;
+use super::store::Store;
 use crate::frames::Frame;
-use crate::picture::{Layout, Picture};
+use crate::picture::{Picture, PixelLayout};
 use crate::project::ShotFrame;
 
 pub struct Footage<'a> {
-    pub store: &'a FilmStore,
+    pub store: &'a Store,
+    /// The film's frames, in order.
     pub frames: &'a [Frame],
-    pub composer: Composer,
-    /// In a rough cut, the stills that there are. The nearest stands in for each of the others.
-    only: Option<BTreeSet<ShotFrame>>,
+    composer: Composer,
+    /// In a rough cut, the images that there are. The nearest stands in for each of the others.
+    stand_ins: Option<&'a BTreeSet<ShotFrame>>,
 }
 
 impl<'a> Footage<'a> {
-    pub fn new(store: &'a FilmStore, frames: &'a [Frame], overlays: Overlays) -> Self {
-        Self {
-            store,
-            frames,
-            composer: Composer::new(Arc::clone(&store.film), overlays),
-            only: None,
-        }
-    }
-
-    /// There must be a still.
-    pub fn with_only(self, stills: BTreeSet<ShotFrame>) -> Self {
-        Self { only: Some(stills), ..self }
-    }
-
-    /// A shot that has no image yet is black.
-    fn still(&self, still: ShotFrame) -> Result<Picture> {
-        let Some(only) = &self.only else { return self.decode(still) };
-        let neighbours =
-            only.range(..=still).next_back().into_iter().chain(only.range(still..).next());
-        match neighbours
-            .filter(|other| other.source == still.source)
-            .min_by_key(|other| other.frame.0.abs_diff(still.frame.0))
-        {
-            Some(&nearest) => self.decode(nearest),
-            None => Ok(Picture::blank(
-                self.decode(*only.first().context("there are no images")?)?.layout,
-            )),
-        }
-    }
-
-    fn decode(&self, still: ShotFrame) -> Result<Picture> {
-        let image = self.store.sources[still.source].read(still.frame)?;
-        Picture::decode(&image)
-            .with_context(|| format!("cannot read {}", self.store.path(still).display()))
+    pub fn new(store: &'a Store, stand_ins: Option<&'a BTreeSet<ShotFrame>>) -> Self {
+        let plan = &store.plan;
+        let composer = Composer::new(Arc::clone(plan.film()), plan.options.deliverables.overlays);
+        Self { store, frames: &plan.production.frames, composer, stand_ins }
     }
 
     /// The first frame's size, in sRGB, with as much depth and alpha as any of the shots has.
-    pub fn layout(&self) -> Result<Layout> {
-        let layers = || self.frames.iter().flat_map(|&frame| self.store.film.layers(frame));
-        let first = self.still(layers().next().context("there are no frames")?.image)?.layout;
-        let mut layout = Layout::plain(first.width, first.height);
-        let one_of_each: BTreeMap<_, _> =
-            layers().map(|layer| (layer.image.source, layer.image)).collect();
-        for still in one_of_each.into_values() {
-            let own = self.still(still)?.layout;
-            (layout.depth, layout.has_alpha) =
-                (layout.depth.max(own.depth), layout.has_alpha || own.has_alpha);
+    pub fn layout(&self) -> Result<PixelLayout> {
+        let film = self.store.plan.film();
+        let first_frame = *self.frames.first().context("there are no frames")?;
+        let first = self.image(film.layers(first_frame)[0].image)?.layout;
+
+        let mut one_of_each_source = BTreeMap::new();
+        for layer in self.frames.iter().flat_map(|&frame| film.layers(frame)) {
+            one_of_each_source.insert(layer.image.source, layer.image);
         }
-        Ok(Layout {
-            has_alpha: layout.has_alpha && self.composer.overlays.background.is_none(),
-            ..layout
-        })
+        let mut layout = PixelLayout::plain(first.width, first.height);
+        for image in one_of_each_source.into_values() {
+            let own = self.image(image)?.layout;
+            layout.depth = layout.depth.max(own.depth);
+            layout.has_alpha |= own.has_alpha;
+        }
+        layout.has_alpha &= self.composer.overlays.background.is_none();
+        Ok(layout)
     }
 
-    pub fn picture(&self, frame: Frame, layout: Layout) -> Result<Picture> {
-        self.composer.compose(frame, |still| self.still(still), |_| layout)
+    pub fn picture(&self, frame: Frame, layout: PixelLayout) -> Result<Picture> {
+        self.composer.compose(frame, |image| self.image(image), |_| layout)
     }
+
+    fn image(&self, wanted: ShotFrame) -> Result<Picture> {
+        let Some(stand_ins) = self.stand_ins else { return self.store.read_picture(wanted) };
+        if let Some(nearest) = nearest(stand_ins, wanted) {
+            return self.store.read_picture(nearest);
+        }
+        // A shot that has no image yet is black.
+        let any = *stand_ins.first().context("there are no images")?;
+        Ok(Picture::blank(self.store.read_picture(any)?.layout))
+    }
+}
+
+/// The image of the same source that is nearest to `wanted`. Of two as near, it is the earlier.
+fn nearest(images: &BTreeSet<ShotFrame>, wanted: ShotFrame) -> Option<ShotFrame> {
+    let before = images.range(..=wanted).next_back();
+    let after = images.range(wanted..).next();
+    let neighbours = [before, after].into_iter().flatten().copied();
+    neighbours
+        .filter(|image| image.source == wanted.source)
+        .min_by_key(|image| image.frame.0.abs_diff(wanted.frame.0))
 }

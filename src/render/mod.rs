@@ -1,35 +1,54 @@
 //! From scenes to images and video, by way of povray and ffmpeg.
+//!
+//! Everything that a render makes is a [product](product::Product) in one graph:
+//!
+//! ```text
+//! photons -> radiosity views -> radiosity -> sharp image, or blur samples -> blurred image
+//! images -> sheet
+//! images and sound -> video
+//! ```
+//!
+//! The [plan] lists the products, the [store] keeps them and knows which are fresh, and the
+//! [scheduler] makes the rest. It gives scenes to a [runner], and follows the other [recipes] itself.
 
-mod blur;
 mod composer;
+mod deliverables;
 mod explain;
 mod ffmpeg;
-mod film_store;
 mod footage;
+mod ingredients;
+mod installed_povray;
 mod key;
-mod light;
+mod light_file;
+mod observer;
 mod plan;
 mod povray;
+mod product;
 mod program;
-mod release_key;
-mod renderer;
+mod recipes;
 mod run;
+mod runner;
+mod scheduler;
 mod settings;
+mod setup;
 mod sheet;
 pub mod slurm;
 pub mod sound;
-mod stamp;
+mod staleness;
 mod store;
 mod video;
 
 pub use composer::{Composer, Overlays};
-pub use film_store::{FilmStore, Planner};
-pub use key::ImageKey;
-pub use plan::{RenderPlan, fresh_run_id};
-pub use povray::{LoopFiles, Povray, find_povray};
+pub use deliverables::Deliverables;
+pub use installed_povray::{Povray, find_povray};
+pub use observer::{Observer, Silent};
+pub use plan::{PlanOptions, fresh_run_id, notes};
+pub use povray::{LoopFiles, Pool};
 pub use program::find_program;
-pub use renderer::{FileChanged, Finished, Renderer};
-pub use run::{Observer, RenderRequest, Summary, render, rough_cut, work_on_slurm_job};
+pub use run::{RenderRequest, Summary, open, render, rough_cut, work_on_slurm_job};
+pub use scheduler::{FileChanged, Finished, Scheduler};
 pub use settings::{Settings, Size, check_option, parse_memory};
-pub use store::ImageStore;
+pub use staleness::Reuse;
+pub use store::Store;
+pub use store::cleanup::remove_old_drafts;
 pub use video::{Video, VideoPath};

@@ -1,252 +1,105 @@
 //! One `kf render`, from a loaded film to its video.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
-use std::{mem, thread};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 
+use super::deliverables::Deliverables;
 use super::explain::explain;
-use super::footage::Footage;
-use super::light;
-use super::povray::JobId;
-use super::sheet::write_sheet;
+use super::observer::Observer;
+use super::plan::{Plan, PlanOptions, fresh_run_id, light_advice, notes};
+use super::product::{Product, ProductId};
+use super::runner::{LONGEST_BATCH, ProcessPolicy, Runner};
+use super::scheduler::{Finished, Scheduler};
 use super::slurm::{JobFolder, JobPart, Slurm, Submission};
-use super::stamp::read_stamped;
-use super::{FilmStore, Overlays, Planner, Povray, Renderer, Settings, Video, fresh_run_id};
-use crate::diagnostic::{Diagnostic, Report, plural};
-use crate::files::name_of;
-use crate::output::{Production, prepare_product};
-use crate::process::TICK;
+use super::staleness::{Reuse, StaleProduct};
+use super::store::{Store, cleanup};
+use crate::diagnostic::{Diagnostic, plural};
+use crate::order::spread_rank;
+use crate::output::Production;
 use crate::project::ShotFrame;
 
+/// What the user asks of a render.
 pub struct RenderRequest {
-    pub povray: Arc<Povray>,
-    pub settings: Settings,
-    pub video: Option<Video>,
-    pub sheet: Option<PathBuf>,
-    pub overlays: Overlays,
+    pub options: PlanOptions,
+    /// The cluster that is to do the rendering, if this machine is not.
     pub slurm: Option<Slurm>,
-    pub force: bool,
-    pub keep_going: bool,
-    pub explain: bool,
+    pub reuse: Reuse,
+    /// Whether the other frames are rendered after one has failed.
+    pub keeps_going: bool,
+    /// Whether to say why each frame has to be rendered.
+    pub explains: bool,
 }
 
-/// Whoever is watching a render.
-pub trait Observer {
-    fn report(&self, report: &Report);
-    /// A line of news, which a quiet run leaves out.
-    fn status(&self, line: &str);
-    /// Text that the user has asked for.
-    fn detail(&self, text: &str);
-    /// Starts a stage, and returns what to tell of each further count of frames that is done.
-    fn stage(&self, verb: &'static str, frames: usize) -> Box<dyn Fn(usize) + Sync>;
-}
-
+/// How a render ended.
 pub enum Summary {
-    /// How many renders it took.
-    Done(usize),
+    /// All of the `images` are fresh, and it took this many `renders`.
+    Done { images: usize, renders: usize },
+    /// Of the `images`, only the `fresh` ones went into a rough cut.
+    RoughCut { images: usize, fresh: usize },
     /// Slurm has the work.
     Detached,
 }
 
-impl RenderRequest {
-    pub fn products(&self) -> impl Iterator<Item = &Path> {
-        self.video.iter().map(|video| &video.target.path).chain(&self.sheet).map(PathBuf::as_path)
-    }
-
-    fn open_store(&self, production: &Production, run_id: u64) -> Result<Arc<FilmStore>> {
-        let planner = Planner { povray: &self.povray, settings: &self.settings, run_id };
-        FilmStore::of_frames(production, &planner).map(Arc::new)
-    }
-
-    /// Finds what is wrong with the video or the sheet before hours go into rendering.
-    fn prepare_products(&self, production: &Production, observer: &dyn Observer) -> Result<()> {
-        for path in self.products() {
-            let name = name_of(path);
-            ensure!(
-                production.outputs.iter().all(|output| output
-                    .naming
-                    .for_images("png")
-                    .frame_of(name)
-                    .is_none()),
-                "{name} is the name of a frame's image; choose another"
-            );
-            let what = if self.sheet.as_deref() == Some(path) { "the sheet" } else { "the video" };
-            let is_sheet =
-                |path: &Path| read_stamped(path).is_some_and(|(stamp, _)| stamp.key.0 == 0);
-            prepare_product(path, what, |folder| production.film.reads_in(folder), is_sheet)?;
-        }
-        self.video.iter().for_each(|video| observer.report(&video.notes(&production.film)));
-        Ok(())
-    }
-
-    fn mix_sound(&self, production: &Production, store: &FilmStore) -> Result<()> {
-        self.video.iter().try_for_each(|video| {
-            video.mix_sound(&production.film, &production.frames, store.scratch())
-        })
-    }
-
-    fn render_here(
-        &self,
-        store: &Arc<FilmStore>,
-        groups: Vec<Vec<ShotFrame>>,
-        observer: &dyn Observer,
-    ) -> Result<()> {
-        if groups.is_empty() {
-            return Ok(());
-        }
-        light::gather(store, groups.iter().map(|stills| stills[0]), observer)?;
-        let progress = observer.stage("Rendering", groups.iter().map(Vec::len).sum());
-        let mut renderer = Renderer::new(Arc::clone(store), groups)?;
-        let mut failed: BTreeMap<JobId, Vec<ShotFrame>> = BTreeMap::new();
-        if self.settings.jobs != Some(1) {
-            renderer.spread_out();
-        }
-        let mut has_waited = false;
-        while !renderer.is_idle() {
-            renderer.pool.refill()?;
-            if renderer.pool.is_locked_out() && !mem::replace(&mut has_waited, true) {
-                observer
-                    .status("Waiting for another kf, since this scene passes state through files");
-            }
-            thread::sleep(TICK);
-            for finished in renderer.collect()? {
-                if !finished.debug.is_empty() {
-                    let heading = finished
-                        .stills
-                        .first()
-                        .map(|&still| format!("{}:\n", store.film.describe([still])));
-                    observer.detail(&(heading.unwrap_or_default() + &finished.debug));
-                }
-                let Some(job) = finished.failed_job else {
-                    progress(finished.stills.len());
-                    continue;
-                };
-                failed.entry(job).or_default().extend(finished.stills);
-                // Earlier frames carry on, so that the error shown is always the first, and only it.
-                if !self.keep_going {
-                    renderer.pool.abandon_after(job);
-                }
-            }
-        }
-        drop(progress);
-        observer.report(&renderer.report());
-        let shown = if self.keep_going { failed.len() } else { 1 };
-        let failed: Vec<ShotFrame> = failed.into_values().take(shown).flatten().collect();
-        let hint = (!self.keep_going)
-            .then(|| "With --keep-going, kf renders the other frames all the same.".into());
-        ensure!(
-            failed.is_empty(),
-            Diagnostic::error(format!(
-                "there is no fresh image of {}",
-                store.film.describe(failed)
-            ))
-            .prefer_help(hint)
-        );
-        Ok(())
-    }
-
-    fn make_products(&self, footage: &Footage<'_>, observer: &dyn Observer) -> Result<()> {
-        self.sheet.iter().try_for_each(|path| write_sheet(footage, path))?;
-        self.video.iter().try_for_each(|video| {
-            video.encode(footage, &observer.stage("Encoding", footage.frames.len()))
-        })
-    }
-}
-
+/// Writes the frames, renders those that have changed, and makes the sheet and the video.
 pub fn render(
-    production: &Production,
+    production: Production,
     request: &RenderRequest,
+    runner: Box<dyn Runner>,
     observer: &dyn Observer,
 ) -> Result<Summary> {
-    request.prepare_products(production, observer)?;
-    let store = request.open_store(production, fresh_run_id())?;
-    observer.report(&store.notes());
-    request.mix_sound(production, &store)?;
-    production.generate(&observer.stage("Writing", production.shot_frame_count()))?;
-    store
-        .sources
-        .iter()
-        .zip(&production.outputs)
-        .try_for_each(|(source, output)| source.remove_surplus(output))?;
+    let asked_for = production.shot_frame_count();
+    let mut scheduler = open(production, request.options.clone(), fresh_run_id(), runner)?;
+    let store = Arc::clone(scheduler.store());
+    let plan = &store.plan;
+    let images = plan.production.shot_frame_count();
+    observer.report(&notes(plan));
+    if images > asked_for {
+        observer.status("The earlier frames are rendered too, since the scene passes state");
+    }
 
-    let needed = store.needed(&production.shot_frames().collect::<Vec<_>>(), request.force)?;
-    if request.explain {
-        explain(&store, &needed.reasons).iter().for_each(|line| observer.detail(line));
-    }
-    for (source, frames) in
-        store.sources.iter().zip(production.film.by_source(needed.reasons.keys().copied()))
-    {
-        let shot = production
-            .film
-            .as_plain()
-            .is_none()
-            .then(|| format!("{}: ", name_of(&source.plan.project.script.source.path)));
-        light::advice(&source.plan, &frames)
-            .iter()
-            .for_each(|line| observer.status(&(shot.clone().unwrap_or_default() + line)));
-    }
-    let renders = needed.groups.len();
-    if let Some(video) = request.video.as_ref().filter(|_| renders > 0) {
-        video.try_out(store.scratch())?;
-    }
-    let Some(slurm) = request.slurm.as_ref().filter(|_| renders > 0) else {
-        request.render_here(&store, needed.groups, observer)?;
-        request
-            .make_products(&Footage::new(&store, &production.frames, request.overlays), observer)?;
-        return Ok(Summary::Done(renders));
-    };
+    // The sound is first, so that a file which cannot be decoded costs no rendering.
+    make(&mut scheduler, plan.soundtrack.as_slice(), observer)?;
+    plan.production.generate(&observer.stage("Writing", images))?;
+    cleanup::remove_surplus_images(&store)?;
 
-    let submission = Submission::new(
-        slurm,
-        production,
-        &store,
-        &needed.groups,
-        request.products().next().is_some(),
-    )?;
-    let (frames, ids) = (
-        needed.reasons.len(),
-        submission.ids.iter().map(ToString::to_string).collect::<Vec<_>>().join(" and "),
-    );
-    let logs = submission.job.folder.display();
-    observer.status(&format!(
-        "Submitted {} as Slurm job {ids}; logs are in {logs}",
-        plural(frames, "frame")
-    ));
-    if slurm.detaches {
-        submission.detach();
-        return Ok(Summary::Detached);
+    let stale = scheduler.want(&plan.images, request.reuse)?;
+    let done = Summary::Done { images, renders: stale.len() };
+    if !stale.is_empty() {
+        prepare_to_render(&store, &stale, request, observer)?;
+        if let Some(slurm) = &request.slurm {
+            render_on_cluster(slurm, &store, &stale, observer)?;
+            return Ok(if slurm.detaches { Summary::Detached } else { done });
+        }
+        render_images(&mut scheduler, &stale, request, observer)?;
     }
-    submission.wait(&store, &observer.stage("Rendering", frames))?;
-    Ok(Summary::Done(renders))
+    make(&mut scheduler, &plan.deliverables, observer)?;
+    Ok(done)
 }
 
-/// Makes the video and the sheet from whatever images are fresh, and returns how many those are.
+/// Makes the sheet and the video from whatever images are fresh.
 pub fn rough_cut(
-    production: &Production,
+    production: Production,
     request: &RenderRequest,
+    runner: Box<dyn Runner>,
     observer: &dyn Observer,
-) -> Result<usize> {
-    request.prepare_products(production, observer)?;
-    let store = request.open_store(production, fresh_run_id())?;
-    let stills: Vec<ShotFrame> = production.shot_frames().collect();
+) -> Result<Summary> {
+    let mut scheduler = open(production, request.options.clone(), fresh_run_id(), runner)?;
+    let store = Arc::clone(scheduler.store());
+    observer.report(&request.options.deliverables.notes(store.plan.film()));
+
+    let all: Vec<ShotFrame> = store.plan.production.shot_frames().collect();
     let fresh: BTreeSet<ShotFrame> =
-        stills.into_par_iter().filter(|&still| store.is_fresh(still)).collect();
-    ensure!(
-        !fresh.is_empty(),
-        Diagnostic::error("no image is fresh yet")
-            .help("Give the same options as to the render itself.")
-    );
-    request.mix_sound(production, &store)?;
-    let count = fresh.len();
-    request.make_products(
-        &Footage::new(&store, &production.frames, request.overlays).with_only(fresh),
-        observer,
-    )?;
-    Ok(count)
+        all.par_iter().copied().filter(|&image| store.has_fresh_image(image)).collect();
+    let help = "Give the same options as to the render itself.";
+    ensure!(!fresh.is_empty(), Diagnostic::error("no image is fresh yet").help(help));
+
+    let summary = Summary::RoughCut { images: all.len(), fresh: fresh.len() };
+    scheduler.render_no_images(Some(fresh));
+    make(&mut scheduler, &store.plan.deliverables, observer)?;
+    Ok(summary)
 }
 
 /// Does one Slurm job's share. `production` has the frames that the job gives for that part.
@@ -255,26 +108,190 @@ pub fn work_on_slurm_job(
     part: JobPart,
     mut production: Production,
     request: &RenderRequest,
+    runner: Box<dyn Runner>,
     observer: &dyn Observer,
 ) -> Result<()> {
     job.check_outline(&production)?;
+    let mut options = request.options.clone();
     if let JobPart::Task(task) = part {
-        production.keep_only(job.stills_of(task));
+        production.keep_only(job.images_of(task));
+        options.deliverables = Deliverables::default();
     }
-    let (store, stills) =
-        (request.open_store(&production, job.nonce)?, production.shot_frames().collect::<Vec<_>>());
-    job.check_keys(&stills, &store)?;
+    let mut scheduler = open(production, options, job.run_id, runner)?;
+    let store = Arc::clone(scheduler.store());
+    job.check_keys(&store)?;
+
     match part {
         JobPart::Task(_) => {
-            request.render_here(&store, store.needed(&stills, false)?.groups, observer)
+            let stale = scheduler.want(&store.plan.images, Reuse::WhatIsFresh)?;
+            render_images(&mut scheduler, &stale, request, observer)
         }
         JobPart::Encoder => {
-            request.mix_sound(&production, &store)?;
-            request.make_products(
-                &Footage::new(&store, &production.frames, request.overlays),
-                observer,
-            )?;
+            scheduler.render_no_images(None);
+            make(&mut scheduler, &store.plan.deliverables, observer)?;
             job.mark_encoded()
         }
     }
+}
+
+/// Plans a production, and opens its store. Nothing is wanted yet.
+pub fn open(
+    production: Production,
+    options: PlanOptions,
+    run_id: u64,
+    runner: Box<dyn Runner>,
+) -> Result<Scheduler> {
+    let store = Store::open(Plan::new(production, options, run_id)?)?;
+    Ok(Scheduler::new(Arc::new(store), runner))
+}
+
+/// Makes products that need no rendering.
+fn make(scheduler: &mut Scheduler, products: &[ProductId], observer: &dyn Observer) -> Result<()> {
+    scheduler.want(products, Reuse::WhatIsFresh)?;
+    scheduler.collect(observer)?;
+    Ok(())
+}
+
+fn images_of(plan: &Plan, stale: &[StaleProduct]) -> Vec<ShotFrame> {
+    stale.iter().flat_map(|product| plan.products[product.id].images()).collect()
+}
+
+/// Says what the user should know before the wait, and finds a missing encoder now.
+fn prepare_to_render(
+    store: &Store,
+    stale: &[StaleProduct],
+    request: &RenderRequest,
+    observer: &dyn Observer,
+) -> Result<()> {
+    if request.explains {
+        for line in explain(&store.plan, stale) {
+            observer.detail(&line);
+        }
+    }
+    for line in light_advice(&store.plan, images_of(&store.plan, stale)) {
+        observer.status(&line);
+    }
+    match &request.options.deliverables.video {
+        Some(video) => video.try_out(store.scratch()),
+        None => Ok(()),
+    }
+}
+
+fn render_on_cluster(
+    slurm: &Slurm,
+    store: &Store,
+    stale: &[StaleProduct],
+    observer: &dyn Observer,
+) -> Result<()> {
+    let products: Vec<&Product> =
+        stale.iter().map(|product| &store.plan.products[product.id]).collect();
+    let submission = Submission::new(slurm, store, &products)?;
+    let count = images_of(&store.plan, stale).len();
+    observer.status(&format!(
+        "Submitted {} as Slurm job {}; logs are in {}",
+        plural(count, "frame"),
+        submission.describe_jobs(),
+        submission.job.folder.display()
+    ));
+    if slurm.detaches {
+        submission.detach();
+        return Ok(());
+    }
+    submission.wait(store, &observer.stage("Rendering", count))
+}
+
+/// Runs the scheduler until the stale images are made. It fails if any of them is not.
+fn render_images(
+    scheduler: &mut Scheduler,
+    stale: &[StaleProduct],
+    request: &RenderRequest,
+    observer: &dyn Observer,
+) -> Result<()> {
+    let store = Arc::clone(scheduler.store());
+    announce_light(scheduler, observer);
+    if request.options.settings.jobs != Some(1) {
+        let ranks = ranks_that_cover_the_film(&store.plan, stale);
+        scheduler.prioritize(|image| ranks.get(&image).copied().unwrap_or(usize::MAX));
+    }
+
+    let progress = observer.stage("Rendering", images_of(&store.plan, stale).len());
+    let mut failures: BTreeMap<ProductId, Vec<ShotFrame>> = BTreeMap::new();
+    let mut has_been_locked_out = false;
+    while !scheduler.is_idle() {
+        scheduler.start_jobs()?;
+        if scheduler.is_locked_out() && !has_been_locked_out {
+            observer.status("Waiting for another kf, since this scene passes state through files");
+            has_been_locked_out = true;
+        }
+        scheduler.wait();
+        for Finished { images, failure } in scheduler.collect(observer)? {
+            let Some(product) = failure else {
+                progress(images.len());
+                continue;
+            };
+            failures.entry(product).or_default().extend(images);
+            // Earlier frames carry on, so that the error shown is always the first, and only it.
+            if !request.keeps_going {
+                scheduler.abandon_after(product);
+            }
+        }
+    }
+    drop(progress);
+
+    observer.report(&scheduler.report());
+    fail_for(&store.plan, failures, request.keeps_going)
+}
+
+fn announce_light(scheduler: &Scheduler, observer: &dyn Observer) {
+    let mut lines = BTreeSet::new();
+    for (id, product) in scheduler.store().plan.products.iter_enumerated() {
+        if product.is_saved_light() && scheduler.is_pending(id) {
+            lines.insert(if product.is_photons() {
+                "Gathering photons"
+            } else {
+                "Gathering radiosity"
+            });
+        }
+    }
+    for line in lines {
+        observer.status(line);
+    }
+}
+
+/// An order that covers the whole film early, for rough cuts. Frames stay together only where one
+/// process could not take them apart.
+fn ranks_that_cover_the_film(plan: &Plan, stale: &[StaleProduct]) -> HashMap<ShotFrame, usize> {
+    let mut ranks = HashMap::new();
+    for (index, product) in stale.iter().enumerate() {
+        let Some(image) = plan.products[product.id].images().next() else { continue };
+        let setup = plan.setup(image.source);
+        let stays_in_runs = ProcessPolicy::for_images(setup).shares_processes
+            && setup.reads_loop_numbers()
+            && !setup.project.is_blurred();
+        let run_length = if stays_in_runs { LONGEST_BATCH } else { 1 };
+        ranks.insert(image, spread_rank(index / run_length));
+    }
+    ranks
+}
+
+/// The error for the images that failed, under the products whose renders did, if there are any.
+fn fail_for(
+    plan: &Plan,
+    mut failures: BTreeMap<ProductId, Vec<ShotFrame>>,
+    kept_going: bool,
+) -> Result<()> {
+    let Some((_, mut images)) = failures.pop_first() else { return Ok(()) };
+    // The earliest render to fail may be for a blurred frame that a later one had failed already.
+    while let Some((_, more)) = failures.pop_first()
+        && (kept_going || images.is_empty())
+    {
+        images.extend(more);
+    }
+
+    let error =
+        Diagnostic::error(format!("there is no fresh image of {}", plan.film().describe(images)));
+    if kept_going {
+        bail!(error);
+    }
+    bail!(error.help("With --keep-going, kf renders the other frames all the same."))
 }

@@ -1,100 +1,26 @@
-//! What the user asks of a render.
+//! What the user asks of the images, and the povray options that come of it.
 
 use std::str::FromStr;
 
-use crate::picture::Format;
+use crate::picture::{Depth, ImageFormat};
 use crate::pov::{Options, parse_argument};
 use crate::project::Film;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Size {
-    width: u32,
-    height: u32,
-}
-
 const FULL_SIZE: Size = Size { width: 640, height: 480 };
 const PREVIEW_SIZE: Size = Size { width: 480, height: 360 };
-
-impl Size {
-    fn of_ini(options: &Options) -> Option<Self> {
-        Some(Self {
-            width: options.number("width")? as u32,
-            height: options.number("height")? as u32,
-        })
-    }
-
-    /// The INI file's shape, made no larger than the preview's usual size.
-    fn of_ini_in_preview(options: &Options) -> Option<Self> {
-        let (width, height) = (options.number("width")?, options.number("height")?);
-        let factor = (f64::from(PREVIEW_SIZE.width) / width)
-            .min(f64::from(PREVIEW_SIZE.height) / height)
-            .min(1.0);
-        let [width, height] = [width, height].map(|side| (side * factor).round().max(1.0) as u32);
-        Some(Self { width, height })
-    }
-}
-
-impl FromStr for Size {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let side = |text: &str| text.parse().ok().filter(|side| (1..=32_768).contains(side));
-        text.split_once(['x', 'X'])
-            .and_then(|(width, height)| Some(Self { width: side(width)?, height: side(height)? }))
-            .ok_or_else(|| "write WIDTHxHEIGHT, each from 1 to 32768, as in 640x480".into())
-    }
-}
-
-/// Reads `4G` or `512M` as bytes.
-pub fn parse_memory(text: &str) -> Result<u64, String> {
-    let upper = text.to_ascii_uppercase();
-    let bare = upper.trim_end_matches('B').trim_end_matches('I');
-    let parsed =
-        [('K', 10), ('M', 20), ('G', 30), ('T', 40)].into_iter().find_map(|(unit, shift)| {
-            let count: f64 = bare.strip_suffix(unit)?.trim().parse().ok()?;
-            (count > 0.0).then_some((count * (1u64 << shift) as f64) as u64)
-        });
-    parsed.ok_or_else(|| "give a size with a unit, as in 4G or 512M".into())
-}
-
-/// Refuses the POV-Ray options that would undo kf's own bookkeeping.
-pub fn check_option(option: &str) -> Result<String, String> {
-    // Any later option in the same argument is harmless, since kf's own come after it and win.
-    let first = option.split(" +").next().and_then(|start| start.split(" -").next());
-    for setting in parse_argument(first.unwrap_or(option)) {
-        let refusal = match setting.key.as_str() {
-            // A lone word has always been let through, and kf's own input outranks it.
-            "input_file_name" if setting.value == option => continue,
-            "input_file_name" | "output_file_name" => {
-                "kf names the files; its own options, such as -o and --name, go before `--`"
-            }
-            "clock" => "the clock runs with the frames; set its range with +KI and +KF",
-            "initial_frame" | "final_frame" | "subset_start_frame" | "subset_end_frame"
-            | "frame_step" | "field_render" => "kf runs the animation; use FRAMES and --frames",
-            "output_file_type" if !setting.value.starts_with(['n', 'N']) => {
-                "kf renders PNG images, or with `--image exr` OpenEXR"
-            }
-            "output_to_file" if !setting.is_on() => {
-                "kf renders PNG images, or with `--image exr` OpenEXR"
-            }
-            _ => continue,
-        };
-        return Err(refusal.into());
-    }
-    Ok(option.to_owned())
-}
+const LONGEST_SIDE: u32 = 32_768;
 
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
-    /// If the user gave one.
+    /// The size, if the user gave one.
     pub size: Option<Size>,
-    /// Whether it is for the preview, whose pictures are smaller.
+    /// Whether the images are the preview's, which are smaller and are kept apart.
     pub is_preview: bool,
     pub draft: bool,
     /// Whether a draft has the quality that fog needs.
     pub keeps_fog: bool,
     pub reuses_light: bool,
-    pub format: Format,
+    pub format: ImageFormat,
     pub has_alpha: bool,
     /// Whether a PNG has 16 bits a sample.
     pub is_deep: bool,
@@ -102,32 +28,56 @@ pub struct Settings {
     pub options: Vec<String>,
     /// The most povray processes to run at once.
     pub jobs: Option<usize>,
-    /// The most memory that they may use together.
+    /// The most memory that those may use together, in bytes.
     pub memory: Option<u64>,
     /// Whether to pass on what scenes print with `#debug`.
     pub shows_debug: bool,
 }
 
+/// An image's size in pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Size {
+    width: u32,
+    height: u32,
+}
+
 impl Settings {
-    /// The options that decide pixels, after a source INI file and before the user's own.
-    pub(super) fn quality(&self, options: &Options) -> Vec<String> {
-        let quality: &[&str] = match (self.draft, &options.source) {
-            (true, _) if self.keeps_fog => &["+Q9", "-A", "-J"],
-            (true, None) => &["+Q8", "-A"],
-            (true, Some(_)) => &["+Q8", "-A", "-J"],
-            (false, None) => &["+A0.3", "-J"],
-            (false, Some(_)) => &["-J"],
-        };
-        let size = self.size.or(self.usual_size(options)).into_iter();
-        let size =
-            size.flat_map(|size| [format!("+W{}", size.width), format!("+H{}", size.height)]);
-        let image =
-            [(self.has_alpha, "+UA"), (self.is_deep, "+FN16"), (self.format == Format::Exr, "+FE")];
-        let image = image.into_iter().filter_map(|(is_wanted, option)| is_wanted.then_some(option));
-        size.chain(quality.iter().copied().chain(image).map(str::to_owned)).collect()
+    /// The arguments that decide pixels: kf's own, and then the user's.
+    pub(super) fn arguments(&self, options: &Options) -> Vec<String> {
+        let mut arguments = self.quality(options);
+        arguments.extend(self.options.iter().cloned());
+        arguments
     }
 
-    /// `None` leaves it to a source INI file.
+    /// kf's own arguments for size, quality and format. They come after a source INI file.
+    pub(super) fn quality(&self, options: &Options) -> Vec<String> {
+        let mut arguments = Vec::new();
+        if let Some(size) = self.size.or(self.usual_size(options)) {
+            arguments.extend([format!("+W{}", size.width), format!("+H{}", size.height)]);
+        }
+
+        let quality = match (self.draft, &options.source) {
+            (true, _) if self.keeps_fog => "+Q9 -A -J",
+            (true, None) => "+Q8 -A",
+            (true, Some(_)) => "+Q8 -A -J",
+            (false, None) => "+A0.3 -J",
+            (false, Some(_)) => "-J",
+        };
+        arguments.extend(quality.split(' ').map(String::from));
+
+        if self.has_alpha {
+            arguments.push("+UA".into());
+        }
+        if self.is_deep {
+            arguments.push("+FN16".into());
+        }
+        if self.format == ImageFormat::Exr {
+            arguments.push("+FE".into());
+        }
+        arguments
+    }
+
+    /// The size when the user gives none. `None` leaves it to a source INI file.
     fn usual_size(&self, options: &Options) -> Option<Size> {
         match (self.is_preview, &options.source) {
             (false, None) => Some(FULL_SIZE),
@@ -137,26 +87,121 @@ impl Settings {
         }
     }
 
-    /// The number that povray ends up with for an option, if any gives it.
+    /// The number that povray ends up with for an option, if anything gives it one.
     pub(super) fn final_number(&self, key: &str, options: &Options) -> Option<f64> {
-        let mut given = self
-            .quality(options)
-            .into_iter()
-            .chain(self.options.clone())
-            .flat_map(|option| parse_argument(&option));
-        given
-            .rfind(|setting| setting.key == key)
-            .and_then(|setting| setting.value.parse().ok())
-            .or(options.number(key))
+        let arguments = self.arguments(options);
+        let mut settings = arguments.iter().flat_map(|argument| parse_argument(argument));
+        let last = settings.rfind(|setting| setting.key == key);
+        last.and_then(|setting| setting.value.parse().ok()).or(options.number(key))
+    }
+
+    /// The depth that povray would give a sharp frame's image.
+    pub(super) fn final_depth(&self, options: &Options) -> Depth {
+        if self.format == ImageFormat::Exr {
+            return Depth::Float;
+        }
+        // A file type such as `N16` has the bits after its letter.
+        let by_type =
+            options.value("output_file_type").and_then(|kind| kind.get(1..)?.parse().ok());
+        let bits = by_type.or(options.number("bits_per_color"));
+        if self.is_deep || bits > Some(8.0) { Depth::Sixteen } else { Depth::Eight }
     }
 
     /// All of a film's shots get the size that its first would have alone.
     pub(super) fn for_film(&self, film: &Film) -> Self {
-        let first = film.shots().next().map(|(_, source)| &source.project.finder().options);
-        let of_first = first
-            .map(|options| self.usual_size(options).or(Size::of_ini(options)).unwrap_or(FULL_SIZE));
-        Self { size: self.size.or(of_first), ..self.clone() }
+        let mut settings = self.clone();
+        if settings.size.is_none()
+            && let Some((_, first)) = film.shots().next()
+        {
+            let options = &first.project.finder().options;
+            settings.size = self.usual_size(options).or(Size::of_ini(options)).or(Some(FULL_SIZE));
+        }
+        settings
     }
+}
+
+impl Size {
+    fn of_ini(options: &Options) -> Option<Self> {
+        let width = options.number("width")? as u32;
+        let height = options.number("height")? as u32;
+        Some(Self { width, height })
+    }
+
+    /// The INI file's shape, made no larger than the preview's usual size.
+    fn of_ini_in_preview(options: &Options) -> Option<Self> {
+        let width = options.number("width")?;
+        let height = options.number("height")?;
+        let to_fit_width = f64::from(PREVIEW_SIZE.width) / width;
+        let to_fit_height = f64::from(PREVIEW_SIZE.height) / height;
+        let factor = to_fit_width.min(to_fit_height).min(1.0);
+        Some(Self {
+            width: (width * factor).round().max(1.0) as u32,
+            height: (height * factor).round().max(1.0) as u32,
+        })
+    }
+
+    fn parse(text: &str) -> Option<Self> {
+        let (width, height) = text.split_once(['x', 'X'])?;
+        let size = Self { width: width.parse().ok()?, height: height.parse().ok()? };
+        let allowed = 1..=LONGEST_SIDE;
+        if allowed.contains(&size.width) && allowed.contains(&size.height) {
+            Some(size)
+        } else {
+            None
+        }
+    }
+}
+
+impl FromStr for Size {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        Self::parse(text).ok_or_else(|| {
+            format!("write WIDTHxHEIGHT, each from 1 to {LONGEST_SIDE}, as in 640x480")
+        })
+    }
+}
+
+/// Reads a size such as `4G` or `512MiB` as bytes.
+pub fn parse_memory(text: &str) -> Result<u64, String> {
+    let upper = text.to_ascii_uppercase();
+    let bare = upper.trim_end_matches('B').trim_end_matches('I');
+    let mut unit_bytes = 1.0;
+    for unit in ['K', 'M', 'G', 'T'] {
+        unit_bytes *= 1024.0;
+        if let Some(count) = bare.strip_suffix(unit)
+            && let Ok(count) = count.trim().parse::<f64>()
+            && count > 0.0
+        {
+            return Ok((count * unit_bytes) as u64);
+        }
+    }
+    Err("give a size with a unit, as in 4G or 512M".into())
+}
+
+/// Refuses the POV-Ray options that would undo kf's own bookkeeping.
+pub fn check_option(option: &str) -> Result<String, String> {
+    const OTHER_FORMAT: &str = "kf renders PNG images, or with `--image exr` OpenEXR";
+
+    // Any later option in the same argument is harmless, since kf's own come after it and win.
+    let first = option.split(" +").next().and_then(|start| start.split(" -").next());
+    for setting in parse_argument(first.unwrap_or(option)) {
+        let refusal = match setting.key.as_str() {
+            // Released scripts may pass a lone word, and kf's own input outranks it.
+            "input_file_name" if setting.value == option => continue,
+            "input_file_name" | "output_file_name" => {
+                "kf names the files; its own options, such as -o and --name, go before `--`"
+            }
+            "clock" => "the clock runs with the frames; set its range with +KI and +KF",
+            "initial_frame" | "final_frame" | "subset_start_frame" | "subset_end_frame"
+            | "frame_step" | "field_render" => "kf runs the animation; use FRAMES and --frames",
+            "output_file_type" if !setting.value.starts_with(['n', 'N']) => OTHER_FORMAT,
+            "output_to_file" if !setting.is_on() => OTHER_FORMAT,
+            _ => continue,
+        };
+        return Err(refusal.into());
+    }
+    Ok(option.to_owned())
 }
 
 #[cfg(test)]
@@ -175,5 +220,12 @@ mod tests {
         {
             assert_eq!(check_option(taken).as_deref(), Ok(taken));
         }
+    }
+
+    #[test]
+    fn memory_is_counted_in_powers_of_two() {
+        assert_eq!(parse_memory("4G"), Ok(4_294_967_296));
+        assert_eq!(parse_memory("0.5 mib"), Ok(524_288));
+        assert!(parse_memory("512").is_err() && parse_memory("0G").is_err());
     }
 }

@@ -5,63 +5,66 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
-use super::ImageKey;
 use super::footage::Footage;
-use super::stamp::{Record, stamped};
+use super::key::Key;
+use super::store::stamp::{Record, read_stamped, stamped};
 use crate::files::write_whole;
 use crate::frames::Frame;
-use crate::picture::{Layout, Picture};
+use crate::picture::{Colour, Picture, PixelLayout, draw_text, text_width};
 
+/// The key in a sheet's stamp, which tells a later run that it is no picture of the user's.
+const SHEET_KEY: Key = Key(0);
 /// A longer animation is sampled evenly.
 const MOST_TILES: usize = 100;
+
+// These are in pixels.
 const LONGEST_SIDE: usize = 200;
 const GAP: usize = 4;
 const CAPTION_HEIGHT: usize = 16;
+const CAPTION_SIZE: f32 = 12.0;
+
 const PAPER: [u8; 3] = [24, 24, 28];
-const INK: [u8; 3] = [230, 230, 230];
+const INK: u32 = 0xE6_E6_E6;
 
-/// The digits, 3 dots wide and 5 high. Each octal digit is a row.
-const DIGITS: [u16; 10] =
-    [0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o71111, 0o75757, 0o75717];
-
-fn filled(width: usize, height: usize, colour: [u8; 3]) -> Picture {
-    Picture { layout: Layout::plain(width, height), bytes: colour.repeat(width * height) }
-}
-
-fn write_number(sheet: &mut Picture, number: u32, left: usize, top: usize) {
-    let dot = filled(2, 2, INK);
-    for (place, digit) in number.to_string().bytes().enumerate() {
-        for bit in (0..15).filter(|bit| DIGITS[usize::from(digit - b'0')] >> (14 - bit) & 1 == 1) {
-            sheet.paste(&dot, left + 8 * place + 2 * (bit % 3), top + 2 * (bit / 3));
-        }
-    }
+/// Whether a file is a sheet that kf wrote.
+pub fn is_sheet(path: &Path) -> bool {
+    read_stamped(path).is_some_and(|image| image.stamp.key == SHEET_KEY)
 }
 
 pub fn write_sheet(footage: &Footage<'_>, path: &Path) -> Result<()> {
-    let (all, count) = (footage.frames, footage.frames.len().min(MOST_TILES));
-    let frames: Vec<Frame> =
-        (0..count).map(|tile| all[tile * (all.len() - 1) / (count - 1).max(1)]).collect();
-    let Layout { width, height, .. } = footage.layout()?;
+    let frames = evenly_spread(footage.frames);
+    let PixelLayout { width, height, .. } = footage.layout()?;
     let longest = width.max(height).max(LONGEST_SIDE);
-    let [tile_width, tile_height] =
-        [width, height].map(|side| (side * LONGEST_SIDE / longest).max(1));
-    let tile = |&frame: &Frame| {
-        Ok(footage.picture(frame, Layout::plain(width, height))?.shrunk(tile_width, tile_height))
-    };
-    let tiles = frames.par_iter().map(tile).collect::<Result<Vec<Picture>>>()?;
+    let tile_width = (width * LONGEST_SIDE / longest).max(1);
+    let tile_height = (height * LONGEST_SIDE / longest).max(1);
+    let tiles = frames.par_iter().map(|&frame| {
+        let picture = footage.picture(frame, PixelLayout::plain(width, height))?;
+        Ok(picture.shrunk(tile_width, tile_height))
+    });
+    let tiles: Vec<Picture> = tiles.collect::<Result<_>>()?;
 
-    let room_for_number = 8 * frames.last().map_or(0, |frame| frame.to_string().len());
-    let (cell_width, cell_height) =
-        (tile_width.max(room_for_number) + GAP, tile_height + CAPTION_HEIGHT + GAP);
-    let columns = (count as f64).sqrt().ceil().max(1.0) as usize;
-    let mut sheet =
-        filled(GAP + columns * cell_width, GAP + count.div_ceil(columns) * cell_height, PAPER);
+    let widest_number = frames.last().map_or(0, |last| text_width(&last.to_string(), CAPTION_SIZE));
+    let cell_width = tile_width.max(widest_number) + GAP;
+    let cell_height = tile_height + CAPTION_HEIGHT + GAP;
+    let columns = (frames.len() as f64).sqrt().ceil().max(1.0) as usize;
+    let rows = frames.len().div_ceil(columns);
+
+    let layout = PixelLayout::plain(GAP + columns * cell_width, GAP + rows * cell_height);
+    let mut sheet = Picture { layout, bytes: PAPER.repeat(layout.width * layout.height) };
     for (index, (tile, frame)) in tiles.iter().zip(&frames).enumerate() {
-        let (left, top) = (GAP + index % columns * cell_width, GAP + index / columns * cell_height);
+        let left = GAP + index % columns * cell_width;
+        let top = GAP + index / columns * cell_height;
         sheet.paste(tile, left, top);
-        write_number(&mut sheet, frame.0, left, top + tile_height + 3);
+        let ink = Colour::from_hex(INK);
+        draw_text(&mut sheet, &frame.to_string(), CAPTION_SIZE, left, top + tile_height + 1, ink);
     }
-    // The stamp tells a later run that this is no picture of the user's.
-    write_whole(path, &stamped(&sheet.encode()?, ImageKey(0), 0, &Record::default()))
-        .with_context(|| format!("cannot write {}", path.display()))
+
+    let file = stamped(&sheet.encode()?, SHEET_KEY, 0, &Record::default());
+    write_whole(path, &file).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// As many of the frames as a sheet has room for, with the first and the last among them.
+fn evenly_spread(frames: &[Frame]) -> Vec<Frame> {
+    let count = frames.len().min(MOST_TILES);
+    (0..count).map(|tile| frames[tile * (frames.len() - 1) / (count - 1).max(1)]).collect()
 }

@@ -1,4 +1,4 @@
-//! One povray process, rendering one job or a short run of them.
+//! One povray process, which renders one job or a short run of them.
 //!
 //! POV-Ray mishandles long and non-ASCII paths, but its working folder may be anything. So it runs
 //! in the template's folder, and reads and writes only in a scratch folder with a plain name.
@@ -13,229 +13,247 @@ use std::{fs, io};
 
 use anyhow::{Context, Result};
 
-use super::loop_options::loop_options;
-use super::windows::gui_arguments;
-use super::{Job, Rendering, driver};
-use crate::files::{MIB, Revision, decode, entries, name_of, or_here, read_limited};
+use super::arguments::{
+    DEBUG_FILE, IMAGE_STEM, Invocation, LOG_FILE, image_format, saved_light_path,
+};
+use super::driver::{NumberedFiles, driver_scene};
+use crate::files::{MIB, Revision, entries, name_of, or_here, read_limited};
+use crate::picture::ImageFormat;
 use crate::platform::Usage;
-use crate::pov::{FileKind, Opening, Options, SourceIni};
+use crate::pov::FileKind;
 use crate::process::Process;
-use crate::render::stamp::LARGEST_IMAGE;
-use crate::scene::{Filler, read_report};
+use crate::render::runner::{Job, Rendering};
+use crate::render::setup::SceneSetup;
+use crate::render::store::stamp::LARGEST_IMAGE;
+use crate::scene::{Filler, SideFile, read_report};
 use crate::source::FileId;
 
-/// Whatever an INI file says of these, kf must have its own way.
-const FIXED_OPTIONS: [&str; 5] = [
-    "Output_to_File=on",
-    "Frame_Step=1",
-    "Field_Render=off",
-    "Clockless_Animation=off",
-    "Real_Time_Raytracing=off",
-];
+/// How much of the end of a log is read.
+const LOG_TAIL: i64 = 4 * MIB as i64;
 
 pub struct Batch {
     process: Process,
-    /// The jobs that have not ended, each of which leads to the next.
+    /// The jobs that have not ended, in the order of povray's loop.
     pub remaining: VecDeque<Job>,
     /// The first job, which speaks for all on how to run.
     pub first: Job,
+    /// How many jobs have ended with an image.
     pub collected: usize,
-    /// The `frame_number` that povray gives the next job.
-    number: u32,
-    /// The image that was last found unfinished. It is read again only once it has changed.
-    unfinished: Option<Revision>,
+    /// What the process had used when it was last measured.
     pub usage: Option<Usage>,
+    /// The `frame_number` that povray gives the next job.
+    next_number: u32,
+    /// The next image as it was last found unfinished. It is read again only once it has changed.
+    unfinished: Option<Revision>,
     started: SystemTime,
-    /// The user's file behind each side file.
+    /// The user's file behind each side file's name.
     originals: HashMap<String, FileId>,
-    /// Last, so that it outlives the process.
-    folder: Scratch,
+    /// This is last, so that it outlives the process.
+    folder: ScratchFolder,
 }
 
-struct Scratch(PathBuf);
+/// A folder that is removed when this is dropped.
+struct ScratchFolder(PathBuf);
 
-impl Drop for Scratch {
+impl Drop for ScratchFolder {
     fn drop(&mut self) {
         let _ = fs::remove_dir_all(&self.0);
     }
 }
 
-impl Batch {
-    /// There must be a job.
-    pub fn start(jobs: VecDeque<Job>, threads: usize, folder: PathBuf) -> Result<Self> {
-        let (first, folder) = (jobs[0].clone(), Scratch(folder));
-        let plan = &first.plan;
-        let (input, originals) = write_scenes(&jobs, &folder.0)
-            .with_context(|| format!("cannot write in {}", folder.0.display()))?;
-        let options = &plan.project.finder().options;
-        let mut arguments = source_ini(options, &folder.0)?;
-        arguments.extend(
-            ["-D", "-P", "-V", "-C", "-GR", "-GS", &format!("+WT{threads}")].map(String::from),
-        );
-        arguments.extend(plan.settings.quality(options));
-        arguments
-            .extend(plan.settings.options.iter().cloned().chain(FIXED_OPTIONS.map(String::from)));
-        arguments.extend(first.prepare(&folder.0).context("cannot copy the saved light")?);
-        arguments.extend(plan.settings.shows_debug.then(|| "+GDdebug.txt".into()));
-        arguments
-            .extend(options.restored_paths.iter().map(|path| format!("+L\"{}\"", path.display())));
-        let image = folder.0.join("image").with_extension(first.format().extension());
-        arguments
-            .extend([format!("+I\"{}\"", input.display()), format!("+O\"{}\"", image.display())]);
-        arguments.extend(loop_options(&first, jobs.len()));
+/// The scenes that have been written for a batch.
+#[derive(Default)]
+struct WrittenScenes {
+    /// The one that povray starts on.
+    input: PathBuf,
+    originals: HashMap<String, FileId>,
+}
 
-        let mut command = Command::new(&plan.povray.program);
-        command
-            .current_dir(or_here(&options.library.working_folder))
-            .stdin(Stdio::null())
-            .stdout(Stdio::null());
-        if plan.povray.is_gui() {
-            command
-                .args(gui_arguments(&arguments, &folder.0, &options.library.working_folder)?)
-                .stderr(Stdio::null());
+/// Whether one run of POV-Ray's loop can go on from a job to the `next`.
+pub fn can_follow(job: &Job, next: &Job) -> bool {
+    let is_same_kind =
+        std::sync::Arc::ptr_eq(&job.setup, &next.setup) && job.purpose == next.purpose;
+    let is_next_frame =
+        next.moment.frame.0 == job.moment.frame.0 + 1 && job.is_on_frame() && next.is_on_frame();
+    is_same_kind
+        && !job.setup.project.numbering.is_still
+        && (is_next_frame || !job.setup.reads_loop_numbers())
+}
+
+impl Batch {
+    /// There must be a job, and each must be one that [`can_follow`] the one before.
+    pub fn start(jobs: VecDeque<Job>, threads: usize, folder: PathBuf) -> Result<Self> {
+        let first = jobs[0].clone();
+        let folder = ScratchFolder(folder);
+        let scenes = write_scenes(&jobs, &folder.0)
+            .with_context(|| format!("cannot write in {}", folder.0.display()))?;
+        let invocation = Invocation {
+            job: &first,
+            job_count: jobs.len(),
+            threads,
+            folder: &folder.0,
+            input: &scenes.input,
+        };
+
+        let povray = &first.setup.povray;
+        let mut command = Command::new(&povray.program);
+        command.args(invocation.prepare()?);
+        command.current_dir(or_here(&first.setup.options().library.working_folder));
+        command.stdin(Stdio::null()).stdout(Stdio::null());
+        if povray.is_gui() {
+            command.stderr(Stdio::null());
         } else {
-            command.args(arguments).stderr(File::create(folder.0.join("log.txt"))?);
+            command.stderr(File::create(folder.0.join(LOG_FILE))?);
         }
+
         let started = SystemTime::now();
-        let process = Process::start(&mut command).context("cannot start povray")?;
         Ok(Self {
-            process,
+            process: Process::start(&mut command).context("cannot start povray")?,
             remaining: jobs,
-            number: first.frame_number(),
-            unfinished: None,
+            next_number: first.frame_number(),
             first,
             collected: 0,
             usage: None,
+            unfinished: None,
             started,
-            originals,
+            originals: scenes.originals,
             folder,
         })
     }
 
     /// How the process ended, if it has.
-    pub fn exit(&self) -> Option<ExitStatus> {
-        self.process.exit()
+    pub fn exit_status(&self) -> Option<ExitStatus> {
+        self.process.exit_status()
     }
 
     pub fn measure(&mut self) {
-        if self.exit().is_none() {
+        if self.exit_status().is_none() {
             self.usage = self.process.usage().or(self.usage);
         }
     }
 
-    /// The next image, once it is whole. povray closes it well before it exits, and may exit with
-    /// 0 having written half of it, so only the file itself is believed.
+    /// Ends the next job if its image is whole. povray closes an image well before it exits, and
+    /// may exit with 0 having written half of one, so only the file itself is believed.
     pub fn collect(&mut self) -> Option<Rendering> {
         let job = self.remaining.front()?;
-        let format = job.format();
-        // With no loop there is no number. How many digits it has depends on povray's options.
-        let wanted = if job.plan.between_frames(job.moment).is_some() { 0 } else { self.number };
-        let number = |path: &PathBuf| {
-            let digits = name_of(path)
-                .strip_prefix("image")?
-                .strip_suffix(format.extension())?
-                .strip_suffix('.')?;
-            format!("0{digits}").parse().ok()
-        };
-        let path = entries(&self.folder.0).find(|path| number(path) == Some(wanted))?;
+        let format = image_format(job);
+        // Between frames there is no loop, and so no number.
+        let number = if job.is_on_frame() { self.next_number } else { 0 };
+        let path =
+            entries(&self.folder.0).find(|path| image_number(path, format) == Some(number))?;
+
         let revision = Revision::of(&path);
-        if self.unfinished.replace(revision) == Some(revision) && self.exit().is_none() {
+        let is_unchanged = self.unfinished.replace(revision) == Some(revision);
+        if is_unchanged && self.exit_status().is_none() {
             return None;
         }
-        let image =
-            read_limited(&path, LARGEST_IMAGE).ok().filter(|image| format.is_whole(image))?;
-        (self.collected, self.unfinished) = (self.collected + 1, None);
-        self.finish(Some(image))
+        let image = read_limited(&path, LARGEST_IMAGE).ok()?;
+        if !format.is_whole(&image) {
+            return None;
+        }
+
+        self.collected += 1;
+        self.unfinished = None;
+        self.end_next_job(Some(image))
     }
 
-    /// Ends the next job.
-    pub fn finish(&mut self, image: Option<Vec<u8>>) -> Option<Rendering> {
+    /// Ends the next job, if there is one, with an image or as a failure.
+    pub fn end_next_job(&mut self, image: Option<Vec<u8>>) -> Option<Rendering> {
         let job = self.remaining.pop_front()?;
-        let report = read_report(&self.folder.0, self.number);
-        self.number += 1;
+        let report = read_report(&self.folder.0, self.next_number);
+        self.next_number += 1;
+        let light = saved_light_path(&job, &self.folder.0).and_then(|path| fs::read(path).ok());
         Some(Rendering {
-            job: job.id,
+            product: job.product,
             image,
+            light: light.unwrap_or_default(),
             report,
-            light: job
-                .saved_light(&self.folder.0)
-                .and_then(|path| fs::read(path).ok())
-                .unwrap_or_default(),
-            debug: self.tail_of("debug.txt"),
+            debug: self.tail_of(DEBUG_FILE),
             started: self.started,
         })
     }
 
     /// What povray has printed.
     pub fn log(&self) -> String {
-        self.tail_of("log.txt")
+        self.tail_of(LOG_FILE)
     }
 
     fn tail_of(&self, name: &str) -> String {
         let mut bytes = Vec::new();
         if let Ok(mut file) = File::open(self.folder.0.join(name)) {
-            let _ = file.seek(SeekFrom::End(-4 * MIB as i64));
+            // A short file cannot seek so far back, and is read from its start.
+            let _ = file.seek(SeekFrom::End(-LOG_TAIL));
             let _ = file.read_to_end(&mut bytes);
         }
         String::from_utf8_lossy(&bytes).into_owned()
     }
 
-    /// The user's file behind a name in povray's messages.
+    /// The user's file behind a name in povray's messages. A driver has none.
     pub fn original_of(&self, name: &str) -> Option<PathBuf> {
-        let project = &self.first.plan.project;
-        let Ok(own) = Path::new(name).strip_prefix(&self.folder.0) else {
+        let project = &self.first.setup.project;
+        let Ok(in_scratch) = Path::new(name).strip_prefix(&self.folder.0) else {
             return Some(project.finder().locate(FileKind::INCLUDE, name).unwrap_or(name.into()));
         };
-        let main = name.ends_with(".pov").then_some(project.scene().main().id);
-        self.originals.get(name_of(own)).copied().or(main).map(|file| project.sources().path(file))
+        let file = match self.originals.get(name_of(in_scratch)) {
+            Some(&original) => original,
+            None if name.ends_with(".pov") => project.scene().main().id,
+            None => return None,
+        };
+        Some(project.sources().path(file))
     }
 }
 
-/// The arguments that give povray a source INI file, less its shell commands. It gets a copy,
-/// because it may not be able to open the original's name.
-fn source_ini(options: &Options, folder: &Path) -> Result<Vec<String>> {
-    let Some(SourceIni { path, section }) = &options.source else { return Ok(Vec::new()) };
-    let copy = folder.join("source.ini");
-    read_limited(path, MIB)
-        .and_then(|bytes| fs::write(&copy, decode(bytes)))
-        .with_context(|| format!("cannot copy {}", path.display()))?;
-    let section = section.as_ref().map(|section| format!("[{section}]")).unwrap_or_default();
-    let cleared = options.skipped_commands.iter().map(|key| format!("{key}=\"\""));
-    Ok([format!("\"{}{section}\"", copy.display())].into_iter().chain(cleared).collect())
+/// The frame number in the name of an image that povray wrote, or 0 if the name has none. How many
+/// digits it has depends on povray's options.
+fn image_number(path: &Path, format: ImageFormat) -> Option<u32> {
+    let without_extension = name_of(path).strip_suffix(format.extension())?.strip_suffix('.')?;
+    let digits = without_extension.strip_prefix(IMAGE_STEM)?;
+    if digits.is_empty() { Some(0) } else { digits.parse().ok() }
 }
 
-/// Writes each job's scene as `NUMBER.pov`. Returns the scene to start povray on, and the original
-/// of each side file.
-fn write_scenes(
-    jobs: &VecDeque<Job>,
-    folder: &Path,
-) -> io::Result<(PathBuf, HashMap<String, FileId>)> {
+/// Writes each job's scene as `NUMBER.pov` with its side files, and a driver if there are several.
+fn write_scenes(jobs: &VecDeque<Job>, folder: &Path) -> io::Result<WrittenScenes> {
     fs::create_dir(folder)?;
-    let (plan, prefix) = (&jobs[0].plan, format!("{}/", folder.display()).replace('\\', "/"));
-    let mut filler = Filler::new(&plan.scene, plan.project.timeline(), &prefix);
-    let (mut scene, mut originals) = (PathBuf::new(), HashMap::new());
+    let setup = &jobs[0].setup;
+    let prefix = format!("{}/", folder.display()).replace('\\', "/");
+    let mut filler = Filler::new(&setup.scene, setup.project.timeline(), &prefix);
+
+    let mut written = WrittenScenes::default();
     for (job, number) in jobs.iter().zip(jobs[0].frame_number()..) {
         filler.go_to(job.moment);
-        scene = folder.join(format!("{number}.pov"));
-        let mut file = File::create(&scene)?;
+        written.input = folder.join(format!("{number}.pov"));
+        let mut file = File::create(&written.input)?;
         filler.stream(None, |piece| file.write_all(piece))?;
-        for side in filler.side_files().to_vec() {
-            let written = plan.side_folder.as_ref().filter(|_| side.is_pose);
-            let copy = || {
-                written.is_some_and(|written| {
-                    fs::copy(written.join(&side.name), folder.join(&side.name)).is_ok()
-                })
-            };
-            if originals.insert(side.name.clone(), side.original).is_none() && !copy() {
-                let mut file = File::create(folder.join(&side.name))?;
-                filler.stream(Some(&side), |piece| file.write_all(piece))?;
+        for side_file in filler.side_files().to_vec() {
+            if written.originals.insert(side_file.name.clone(), side_file.original).is_none() {
+                write_side_file(setup, &mut filler, &side_file, folder)?;
             }
         }
     }
+
     if jobs.len() > 1 {
-        let opening = Opening::of(plan.scene.main()).repeated().unwrap_or_default();
-        scene = folder.join("driver");
-        fs::write(&scene, opening + &driver::include(&prefix, "frame_number", 1, ".pov"))?;
+        let files =
+            NumberedFiles { prefix: &prefix, number: "frame_number", width: 1, suffix: ".pov" };
+        written.input = folder.join("driver");
+        fs::write(&written.input, driver_scene(setup.scene.main(), &files))?;
     }
-    Ok((scene, originals))
+    Ok(written)
+}
+
+fn write_side_file(
+    setup: &SceneSetup,
+    filler: &mut Filler<'_>,
+    side_file: &SideFile,
+    folder: &Path,
+) -> io::Result<()> {
+    let path = folder.join(&side_file.name);
+    // A pose is slow to make, and the frames in OUT may have the same one.
+    if side_file.is_pose
+        && let Some(side_folder) = &setup.side_folder
+        && fs::copy(side_folder.join(&side_file.name), &path).is_ok()
+    {
+        return Ok(());
+    }
+    let mut file = File::create(path)?;
+    filler.stream(Some(side_file), |piece| file.write_all(piece))
 }

@@ -1,212 +1,271 @@
-//! Keeps povray processes running until the queue is empty. It never blocks, and uses no threads.
+//! Keeps as many povray processes running as the machine can use. It has no threads of its own.
 
-use std::collections::{HashMap, VecDeque};
-use std::fs::File;
-use std::path::PathBuf;
+use std::collections::HashMap;
+use std::fs::{File, TryLockError};
+use std::path::{Path, PathBuf};
 use std::time::Instant;
-use std::{fs, iter, mem};
+use std::{env, mem, thread};
 
 use anyhow::{Context, Result};
 
-use super::batch::Batch;
-use super::messages::Messages;
-use super::sizing::{HEAD_START, LONGEST_BATCH, Sizing};
-use super::{Job, JobId, Rendering};
+use super::batch::{Batch, can_follow};
+use super::messages::{Failure, Messages};
+use super::sizing::{HEAD_START, RunningProcess, Sizing};
+use crate::diagnostic::Report;
 use crate::files::{Staging, real_path};
-use crate::platform;
 use crate::pov::is_plain_path;
-use crate::render::Settings;
+use crate::process::TICK;
+use crate::render::product::ProductId;
+use crate::render::runner::{Job, JobQueue, LONGEST_BATCH, Rendering, Runner};
+use crate::render::settings::Settings;
+use crate::{interrupt, platform};
 
 const TICKS_BETWEEN_MEASUREMENTS: usize = 5;
 
-/// Dropping it kills its processes.
+/// Dropping a pool kills its processes.
 pub struct Pool {
-    /// The jobs yet to start, first at the front.
-    pub queue: VecDeque<Job>,
-    /// While this is set, one job at a time has the whole machine.
-    pub is_exclusive: bool,
-    pub messages: Messages,
-    /// The most processes to run at once, whatever the machine could take.
-    limit: Option<usize>,
     running: Vec<Batch>,
-    abandoned_from: Option<JobId>,
+    /// The most processes that the user allows at once.
+    most_processes: Option<usize>,
+    sizing: Sizing,
+    messages: Messages,
+    /// After a failure, the product from which on no job is started again.
+    abandoned_from: Option<ProductId>,
     /// The working folders of scenes that pass state, which no other kf may use meanwhile.
     locks: HashMap<PathBuf, File>,
-    sizing: Sizing,
     ticks: usize,
-    started: usize,
+    started_count: usize,
     first_start: Option<Instant>,
-    /// Last, so that it outlives the processes working in it.
-    scratch: Staging,
+    /// This is made for the first job. It is last, so that it outlives the processes in it.
+    scratch: Option<Staging>,
 }
 
 impl Pool {
-    pub fn new(settings: &Settings) -> Result<Self> {
-        // POV-Ray for Windows would take an apostrophe for a quote.
-        let is_usable = |folder: &PathBuf| {
-            folder.is_absolute()
-                && folder.to_str().is_some_and(|name| is_plain_path(name) && !name.contains('\''))
-        };
-        let parent = [std::env::temp_dir()]
-            .into_iter()
-            .chain(platform::spare_temporary_folders())
-            .find(is_usable);
-        let parent = parent.context(
-            "POV-Ray needs a temporary folder with a short name in ASCII; set TMP to one",
-        )?;
-        let scratch = Staging::new(&parent, "kf-povray-")
-            .with_context(|| format!("cannot write in {}", parent.display()))?;
-        Ok(Self {
-            queue: VecDeque::new(),
-            is_exclusive: false,
-            messages: Messages::default(),
-            limit: settings.jobs,
+    pub fn new(settings: &Settings) -> Self {
+        Self {
             running: Vec::new(),
+            most_processes: settings.jobs,
+            sizing: Sizing::new(settings),
+            messages: Messages::default(),
             abandoned_from: None,
             locks: HashMap::new(),
-            sizing: Sizing::new(settings),
             ticks: 0,
-            started: 0,
+            started_count: 0,
             first_start: None,
-            scratch,
-        })
-    }
-
-    pub fn is_idle(&self) -> bool {
-        self.queue.is_empty() && self.running.is_empty()
-    }
-
-    /// After a refill, whether another kf is keeping it from starting.
-    pub fn is_locked_out(&self) -> bool {
-        self.running.is_empty() && !self.queue.is_empty()
-    }
-
-    /// Gives up on every job that was added after this one, and on what has gone wrong with them.
-    pub fn abandon_after(&mut self, job: JobId) {
-        let end = *self
-            .abandoned_from
-            .insert(self.abandoned_from.map_or(job, |earlier| earlier.min(job)));
-        self.queue.retain(|queued| queued.id < end);
-        self.running.retain(|batch| batch.remaining.iter().any(|next| next.id < end));
-        self.messages.forget_errors_after(end);
-    }
-
-    /// Returns what has finished since the last call, to be stored before [`Self::refill`].
-    pub fn collect(&mut self) -> Vec<Rendering> {
-        self.ticks += 1;
-        if self.ticks.is_multiple_of(TICKS_BETWEEN_MEASUREMENTS) {
-            self.watch_memory();
+            scratch: None,
         }
-        let mut finished = Vec::new();
-        for mut batch in mem::take(&mut self.running) {
-            // Asked first, so that an image finished just before the exit is not missed.
-            let exit = batch.exit();
-            // Otherwise, after its last image povray only sleeps.
-            let is_working = exit.is_none() && batch.first.conduct.works_until_exit;
-            finished.extend(iter::from_fn(|| (!is_working).then(|| batch.collect())?));
-            if exit.is_none() && !batch.remaining.is_empty() {
-                self.running.push(batch);
-                continue;
-            }
-            batch.measure();
-            if let Some(usage) = batch.usage.filter(|_| batch.collected > 0) {
+    }
+
+    /// The most processes that may ever run beside each other with this job among them.
+    fn limit_for(&self, job: &Job, queue: &JobQueue) -> usize {
+        if queue.is_exclusive || job.policy().is_sequential {
+            return 1;
+        }
+        // By default the GUI allows one instance, and a second stops at a message box.
+        self.most_processes.unwrap_or(if job.setup.povray.is_gui() { 1 } else { usize::MAX })
+    }
+
+    /// Whether another process may start, where `usual` ones fill the cores and `limit` ever may run.
+    fn has_room(&mut self, usual: usize, limit: usize) -> bool {
+        let is_head_start =
+            self.first_start.get_or_insert_with(Instant::now).elapsed() < HEAD_START;
+        if self.running.len() >= limit || (is_head_start && self.running.len() >= self.sizing.cores)
+        {
+            return false;
+        }
+        if self.running.len() < usual {
+            return true;
+        }
+        let progress = self.running.iter().map(|batch| RunningProcess {
+            frames: batch.collected + batch.remaining.len(),
+            cpu_seconds: batch.usage.map_or(0.0, |usage| usage.cpu_seconds),
+        });
+        self.sizing.is_running_dry(&progress.collect::<Vec<_>>())
+    }
+
+    /// Locks the files through which a job's scene passes state. Returns false if another kf has.
+    fn try_lock(&mut self, job: &Job) -> bool {
+        if !job.setup.effects.passes_state() {
+            return true;
+        }
+        let folder = real_path(&job.setup.options().library.working_folder);
+        if self.locks.contains_key(&folder) {
+            return true;
+        }
+        // Where locks are not supported, nobody else can hold one either.
+        let Ok(file) = platform::lock_file_for(&folder) else { return true };
+        if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+            return false;
+        }
+        self.locks.insert(folder, file);
+        true
+    }
+
+    /// How many jobs from the front of the queue go to one process, of `processes` that are to run.
+    fn batch_length(&self, queue: &JobQueue, processes: usize, unfinished: usize) -> usize {
+        let first = &queue.jobs[0];
+        let longest = if !first.policy().shares_processes || queue.is_exclusive {
+            1
+        } else if first.setup.povray.is_gui() {
+            LONGEST_BATCH
+        } else if processes > 1 {
+            self.sizing.batch_length(unfinished)
+        } else {
+            1
+        };
+
+        let mut length = 1;
+        while length < longest.min(queue.jobs.len())
+            && can_follow(&queue.jobs[length - 1], &queue.jobs[length])
+        {
+            length += 1;
+        }
+        length
+    }
+
+    /// The path of a scratch folder for one more process.
+    fn next_folder(&mut self) -> Result<PathBuf> {
+        let scratch = match &mut self.scratch {
+            Some(scratch) => scratch,
+            none => none.insert(make_scratch()?),
+        };
+        self.started_count += 1;
+        Ok(scratch.path().join(self.started_count.to_string()))
+    }
+
+    /// Takes in a process that has no more to give. Returns the job that it failed on, if any.
+    fn retire(&mut self, mut batch: Batch, queue: &mut JobQueue) -> Option<Rendering> {
+        batch.measure();
+        if let Some(usage) = batch.usage {
+            if batch.first.purpose.gathers_light() {
+                // Its time says nothing of what the frames will take.
+                self.sizing.note_memory(usage);
+            } else if batch.collected > 0 {
                 self.sizing.note_finished(usage, batch.collected);
             }
-            let failure = batch.remaining.front().zip(exit);
-            self.messages.read(&batch.log(), |name| batch.original_of(name), failure);
-            finished.extend(batch.finish(None));
-            // An error ends the whole batch, though its later frames may be sound.
-            self.requeue(batch);
         }
-        if self.is_idle() {
-            self.locks.clear();
-        }
-        finished
+
+        let failure = batch.remaining.front().zip(batch.exit_status());
+        let failure = failure.map(|(job, exit_status)| Failure { job, exit_status });
+        self.messages.read(&batch.log(), |name| batch.original_of(name), failure);
+        let failed = batch.end_next_job(None);
+        // An error ends the whole process, though its later frames may be sound.
+        self.requeue(batch, queue);
+        failed
     }
 
-    fn requeue(&mut self, batch: Batch) {
-        let wanted =
-            batch.remaining.iter().filter(|job| self.abandoned_from.is_none_or(|end| job.id < end));
-        wanted.rev().for_each(|job| self.queue.push_front(job.clone()));
+    fn requeue(&self, mut batch: Batch, queue: &mut JobQueue) {
+        while let Some(job) = batch.remaining.pop_back() {
+            if self.abandoned_from.is_none_or(|first| job.product < first) {
+                queue.jobs.push_front(job);
+            }
+        }
     }
 
-    /// A scene may prove far larger than guessed. Then the newest processes must wait their turn.
-    fn watch_memory(&mut self) {
-        self.running.iter_mut().for_each(Batch::measure);
-        let usages = || self.running.iter().filter_map(|batch| batch.usage);
-        usages().for_each(|usage| self.sizing.note_memory(usage));
-        let mut used: u64 = usages().map(|usage| usage.memory_bytes).sum();
+    /// A scene may prove far larger than was guessed. Then the newest processes must wait their turn.
+    fn keep_within_memory(&mut self, queue: &mut JobQueue) {
+        let mut used = 0;
+        for batch in &mut self.running {
+            batch.measure();
+            if let Some(usage) = batch.usage {
+                self.sizing.note_memory(usage);
+                used += usage.memory_bytes;
+            }
+        }
         while used > self.sizing.memory_budget
             && self.running.len() > 1
             && let Some(newest) = self.running.pop()
         {
             used -= newest.usage.map_or(0, |usage| usage.memory_bytes);
-            self.requeue(newest);
+            self.requeue(newest, queue);
         }
     }
+}
 
-    /// Whether no other kf is using the files through which this job's scene passes state.
-    fn lock(&mut self, job: &Job) -> bool {
-        let folder = real_path(&job.plan.project.finder().options.library.working_folder);
-        if !job.conduct.passes_state || self.locks.contains_key(&folder) {
-            return true;
-        }
-        // Where locks are not supported, nobody else can hold one either.
-        let Ok(file) = platform::lock_file_for(&folder) else { return true };
-        let is_free = !matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock));
-        self.locks.extend(is_free.then_some((folder, file)));
-        is_free
-    }
-
-    /// Whether another process may start, where `processes` usually run and `limit` ever may.
-    fn has_room(&mut self, processes: usize, limit: usize) -> bool {
-        let is_head_start =
-            self.first_start.get_or_insert_with(Instant::now).elapsed() < HEAD_START;
-        let progress = self.running.iter().map(|batch| {
-            (
-                batch.collected + batch.remaining.len(),
-                batch.usage.map_or(0.0, |usage| usage.cpu_seconds),
-            )
-        });
-        self.running.len() < limit.min(if is_head_start { self.sizing.cores } else { usize::MAX })
-            && (self.running.len() < processes || self.sizing.is_running_dry(progress))
-    }
-
-    /// Starts as many processes as there is room for.
-    pub fn refill(&mut self) -> Result<()> {
-        let unfinished = self.queue.len()
-            + self.running.iter().map(|batch| batch.remaining.len()).sum::<usize>();
-        while let Some(first) = self.queue.front().cloned() {
-            let is_alone = self.is_exclusive || first.conduct.is_sequential;
-            // By default the GUI allows one instance, and a second stops at a message box.
-            let usual_limit = if first.plan.povray.is_gui() { 1 } else { usize::MAX };
-            let limit = if is_alone { 1 } else { self.limit.unwrap_or(usual_limit) };
+impl Runner for Pool {
+    fn start(&mut self, queue: &mut JobQueue) -> Result<()> {
+        let in_progress: usize = self.running.iter().map(|batch| batch.remaining.len()).sum();
+        let unfinished = queue.jobs.len() + in_progress;
+        while let Some(first) = queue.jobs.front() {
+            let limit = self.limit_for(first, queue);
             let processes = self.sizing.processes().min(limit);
-            if !self.has_room(processes, limit) || !self.lock(&first) {
+            if !self.has_room(processes, limit) || !self.try_lock(first) {
                 break;
             }
-            let longest =
-                if first.conduct.shares_processes && !is_alone && first.plan.povray.is_gui() {
-                    LONGEST_BATCH
-                } else if first.conduct.shares_processes && processes > 1 {
-                    self.sizing.batch_length(unfinished)
-                } else {
-                    1
-                };
-            let pairs = self.queue.iter().zip(self.queue.iter().skip(1));
-            let length =
-                1 + pairs.take(longest - 1).take_while(|(job, next)| job.leads_to(next)).count();
 
             // When too few processes are left to fill the cores, each gets more threads.
-            let threads = if first.conduct.is_repeatable {
-                self.sizing.cores.div_ceil(processes.min(self.queue.len()))
+            let threads = if first.policy().allows_threads {
+                self.sizing.cores.div_ceil(processes.min(queue.jobs.len()))
             } else {
                 1
             };
-            self.started += 1;
-            let folder = self.scratch.path().join(self.started.to_string());
-            self.running.push(Batch::start(self.queue.drain(..length).collect(), threads, folder)?);
+            let length = self.batch_length(queue, processes, unfinished);
+            let folder = self.next_folder()?;
+            self.running.push(Batch::start(queue.jobs.drain(..length).collect(), threads, folder)?);
         }
         Ok(())
     }
+
+    fn collect(&mut self, queue: &mut JobQueue) -> Result<Vec<Rendering>> {
+        self.ticks += 1;
+        if self.ticks.is_multiple_of(TICKS_BETWEEN_MEASUREMENTS) {
+            self.keep_within_memory(queue);
+        }
+
+        let mut renderings = Vec::new();
+        for mut batch in mem::take(&mut self.running) {
+            // This is asked first, so that an image finished just before the exit is not missed.
+            let has_exited = batch.exit_status().is_some();
+            if has_exited || !batch.first.policy().works_until_exit {
+                while let Some(rendering) = batch.collect() {
+                    renderings.push(rendering);
+                }
+            }
+            // After its last image povray only sleeps, so there is no need to wait for it.
+            if has_exited || batch.remaining.is_empty() {
+                renderings.extend(self.retire(batch, queue));
+            } else {
+                self.running.push(batch);
+            }
+        }
+        if self.running.is_empty() && queue.jobs.is_empty() {
+            self.locks.clear();
+        }
+        // An interrupt kills the processes, and that is no fault of their frames.
+        interrupt::check()?;
+        Ok(renderings)
+    }
+
+    fn wait(&self) {
+        thread::sleep(TICK);
+    }
+
+    fn is_idle(&self) -> bool {
+        self.running.is_empty()
+    }
+
+    fn abandon_after(&mut self, product: ProductId) {
+        self.abandoned_from = Some(product);
+        self.running.retain(|batch| batch.remaining.iter().any(|job| job.product < product));
+        self.messages.forget_errors_after(product);
+    }
+
+    fn messages(&self) -> Report {
+        self.messages.report()
+    }
+}
+
+fn make_scratch() -> Result<Staging> {
+    let mut parents = [env::temp_dir()].into_iter().chain(platform::spare_temporary_folders());
+    let parent = parents
+        .find(|folder| suits_povray(folder))
+        .context("POV-Ray needs a temporary folder with a short name in ASCII; set TMP to one")?;
+    Staging::new(&parent, "kf-povray-")
+        .with_context(|| format!("cannot write in {}", parent.display()))
+}
+
+fn suits_povray(folder: &Path) -> bool {
+    // POV-Ray for Windows would take an apostrophe for a quote.
+    folder.is_absolute()
+        && folder.to_str().is_some_and(|name| is_plain_path(name) && !name.contains('\''))
 }

@@ -1,0 +1,129 @@
+//! What the user should know of how a plan's scenes will be rendered.
+
+use super::Plan;
+use super::frames::SourcePlan;
+use super::light::{FEWEST_FRAMES, LightPlan};
+use crate::diagnostic::{Diagnostic, Report, Severity};
+use crate::files::name_of;
+use crate::frames::{Frame, FrameSet, Moment};
+use crate::project::ShotFrame;
+use crate::render::setup::{CHEAP_AT_FULL_QUALITY, SLOW_AT_FULL_QUALITY, SceneSetup};
+
+/// Warnings and notes about whatever kf will not do as it was asked.
+pub fn notes(plan: &Plan) -> Report {
+    let mut all = plan.options.deliverables.notes(plan.film());
+    for (source, planned) in plan.sources.iter_enumerated() {
+        let setup = &planned.setup;
+        let mut notes = Report::default();
+        note_ignored_options(setup, &mut notes);
+        note_what_a_draft_lacks(setup, &mut notes);
+        note_limits_of_state(setup, plan.film().holds_frames_of(source), &mut notes);
+        all.append(notes);
+    }
+    all
+}
+
+fn note_ignored_options(setup: &SceneSetup, notes: &mut Report) {
+    let options = setup.options();
+    let runs_commands = options.runs_command_before() || options.runs_command_after();
+    if let Some(ini) = &options.source
+        && !options.skipped_commands.is_empty()
+        && !runs_commands
+    {
+        let message = format!("the shell commands in {} are not run", ini.path.display());
+        let help = format!("to run them, add `-- {}`", name_of(&ini.path));
+        notes.push(Diagnostic::warning(message).help(help));
+    }
+    if options.is_on("field_render") {
+        notes.push(Diagnostic::warning("kf renders whole frames, so `Field_Render` is turned off"));
+    }
+}
+
+fn note_what_a_draft_lacks(setup: &SceneSetup, notes: &mut Report) {
+    if !setup.settings.draft || setup.settings.final_number("quality", setup.options()) >= Some(9.0)
+    {
+        return;
+    }
+    let features = CHEAP_AT_FULL_QUALITY.into_iter().chain(SLOW_AT_FULL_QUALITY);
+    let lost: Vec<&str> = features.filter(|word| setup.dependencies().uses_any(&[word])).collect();
+    if !lost.is_empty() {
+        let message = format!("a draft leaves out this scene's {}", lost.join(" and "));
+        notes.push(Diagnostic::new(Severity::Note, message).help("`-- +Q9` keeps it all"));
+    }
+}
+
+/// `is_held` says whether a film's pace falls between the scene's own frames.
+fn note_limits_of_state(setup: &SceneSetup, is_held: bool, notes: &mut Report) {
+    const CAUSE: &str = "this scene passes state from frame to frame";
+    if setup.project.is_blurred() && setup.effects.passes_state() {
+        notes.push(Diagnostic::warning(format!("{CAUSE}, so it cannot be blurred")));
+    }
+    if is_held {
+        let script = name_of(&setup.project.script.source.path);
+        notes.push(Diagnostic::warning(format!(
+            "{script} passes state from frame to frame, so at this pace each frame of the film \
+             shows the last of its own frames, and nothing between them"
+        )));
+    }
+    let timing = &setup.project.timeline().timing;
+    if setup.effects.reads_earlier_frames && timing.fps != timing.script_fps {
+        let message = format!("{CAUSE}, so `--fps` changes how many steps it takes in a second");
+        let help = "to keep its steps, make it the SHOT of a film, and give `--fps` to that";
+        notes.push(Diagnostic::warning(message).help(help));
+    }
+}
+
+/// A line for each source whose `images` will not share their light, though they were asked to,
+/// or could share it if they were.
+pub fn light_advice(plan: &Plan, images: impl IntoIterator<Item = ShotFrame>) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (planned, frames) in plan.sources.iter().zip(plan.film().by_source(images)) {
+        let advice = match &planned.lights {
+            Some(lights) => describe_unshared_light(planned, lights, &frames),
+            None => suggest_sharing_light(planned, &frames),
+        };
+        let Some(advice) = advice else { continue };
+        if plan.film().as_plain().is_some() {
+            lines.push(advice);
+        } else {
+            lines.push(format!("{}: {advice}", name_of(&planned.setup.project.script.source.path)));
+        }
+    }
+    lines
+}
+
+fn describe_unshared_light(
+    planned: &SourcePlan,
+    lights: &LightPlan,
+    frames: &[Frame],
+) -> Option<String> {
+    let unshared: FrameSet =
+        frames.iter().copied().filter(|frame| planned.frames[frame].light.is_none()).collect();
+    let reason = lights.reason_for_no_light(&planned.setup, unshared.iter().next()?);
+    Some(format!("No light is reused for {unshared}, because {reason}"))
+}
+
+fn suggest_sharing_light(planned: &SourcePlan, frames: &[Frame]) -> Option<String> {
+    if frames.len() < FEWEST_FRAMES {
+        return None;
+    }
+
+    let setup = &planned.setup;
+    let lights = LightPlan::new(setup);
+    let mut filler = setup.filler();
+    let mut could_share = FrameSet::default();
+    for &frame in frames {
+        let samples = &planned.frames[&frame].samples;
+        let moments: Vec<Moment> = samples.iter().map(|sample| sample.moment).collect();
+        if lights.light_for(setup, &moments, &mut filler).is_some() {
+            could_share.push(frame);
+        }
+    }
+    if could_share.iter().count() < FEWEST_FRAMES {
+        return None;
+    }
+    Some(format!(
+        "Only the camera moves in {could_share}, so `--reuse-light` would work out their light \
+         just once"
+    ))
+}

@@ -1,0 +1,129 @@
+//! Works out the moments and the light of each frame of one shot's source.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::light::{LightPlan, SharedLight};
+use crate::diagnostic::quoted;
+use crate::frames::{Frame, Moment};
+use crate::render::ingredients::Ingredients;
+use crate::render::key::{Key, hash_of_numbers};
+use crate::render::setup::SceneSetup;
+use crate::scene::Filler;
+
+/// The frames that are wanted of one shot's source.
+pub struct SourcePlan {
+    pub setup: Arc<SceneSetup>,
+    /// There is one only if light is to be reused.
+    pub lights: Option<LightPlan>,
+    pub frames: BTreeMap<Frame, FramePlan>,
+}
+
+/// What goes into one frame's image.
+pub struct FramePlan {
+    /// Frames with the same hash have the same pixels.
+    pub hash: u128,
+    /// The different scenes that it shows. A sharp frame has one.
+    pub samples: Vec<BlurSample>,
+    pub light: Option<Arc<SharedLight>>,
+}
+
+/// A scene that povray is to render for a frame.
+#[derive(Clone, Copy)]
+pub struct BlurSample {
+    pub moment: Moment,
+    pub hash: u128,
+    /// How many of the frame's moments have just this scene.
+    pub count: u32,
+}
+
+impl SourcePlan {
+    pub fn new(setup: SceneSetup, frames: &[Frame]) -> Self {
+        let lights = if setup.settings.reuses_light { Some(LightPlan::new(&setup)) } else { None };
+        let frames = frames
+            .par_iter()
+            .map_init(
+                || setup.filler(),
+                |filler, &frame| (frame, FramePlan::new(&setup, lights.as_ref(), frame, filler)),
+            )
+            .collect();
+        Self { setup: Arc::new(setup), lights, frames }
+    }
+
+    pub fn key(&self, frame: Frame) -> Key {
+        self.setup.key(self.frames[&frame].hash)
+    }
+
+    /// What goes into a frame's image, for telling the user later what has changed.
+    pub fn ingredients(&self, frame: Frame) -> Ingredients {
+        let setup = &self.setup;
+        let planned = &self.frames[&frame];
+
+        let mut ingredients = setup.shared_ingredients.clone();
+        ingredients.add("POV-Ray's version", setup.povray.version().as_bytes());
+        if setup.effects.reads_frame_count {
+            let count = setup.loop_numbers(frame).frame_count;
+            ingredients.add("the count of frames", &count.to_le_bytes());
+        }
+        if planned.is_blurred() {
+            let times = planned.samples.iter().flat_map(|sample| sample.moment.time.to_le_bytes());
+            ingredients.add("the blur", &times.collect::<Vec<u8>>());
+        }
+        if let Some(light) = &planned.light {
+            ingredients.add("the saved light", &light.hash.to_le_bytes());
+        }
+
+        let graph = &setup.project.timeline().graph;
+        let mut filler = setup.filler();
+        filler.go_to(setup.project.moment(frame));
+        let values =
+            filler.values().map(|(query, text)| (quoted(graph.subject_of(query)), xxh3_64(text)));
+        ingredients.add_all("another value", values);
+        ingredients
+    }
+}
+
+impl FramePlan {
+    fn new(
+        setup: &SceneSetup,
+        lights: Option<&LightPlan>,
+        frame: Frame,
+        filler: &mut Filler<'_>,
+    ) -> Self {
+        // A scene that passes state would take a step for each further moment that is rendered.
+        let moments = if setup.effects.passes_state() {
+            vec![setup.project.moment(frame)]
+        } else {
+            setup.project.moments(frame)
+        };
+        let light = lights.and_then(|lights| lights.light_for(setup, &moments, filler));
+
+        let mut samples: Vec<BlurSample> = Vec::new();
+        for moment in moments {
+            let mut hash = setup.hash_of(moment, filler);
+            if let Some(light) = &light {
+                hash = hash_of_numbers(b"light", [hash, light.hash]);
+            }
+            match samples.iter_mut().find(|sample| sample.hash == hash) {
+                Some(same) => same.count += 1,
+                None => samples.push(BlurSample { moment, hash, count: 1 }),
+            }
+        }
+        samples.sort_by_key(|sample| sample.hash);
+
+        let hash = if let [only] = samples[..] {
+            only.hash
+        } else {
+            let numbers = samples.iter().flat_map(|sample| [sample.hash, sample.count.into()]);
+            hash_of_numbers(b"blur", numbers)
+        };
+        Self { hash, samples, light }
+    }
+
+    pub fn is_blurred(&self) -> bool {
+        self.samples.len() > 1
+    }
+}

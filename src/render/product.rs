@@ -1,0 +1,96 @@
+//! A product is anything that a render makes: an image, saved light, sound, a sheet or a video.
+
+use std::path::PathBuf;
+
+use crate::frames::Moment;
+use crate::project::{ShotFrame, ShotSourceId};
+
+index_vec::define_index_type! {
+    /// A product's place in its plan. It comes after those of its inputs, and frames keep their order.
+    pub struct ProductId = u32;
+}
+
+/// One node of a plan's graph.
+pub struct Product {
+    pub recipe: Recipe,
+    /// The hash of all that decides it but POV-Ray's version, with which it makes the key.
+    pub hash: u128,
+    /// The products that must be there before it can be made.
+    pub inputs: Vec<ProductId>,
+    /// Where it goes. Identical frames are one product, with a location for each.
+    pub outputs: Vec<Location>,
+}
+
+/// How a product is made from its inputs.
+pub enum Recipe {
+    /// povray renders a moment of a scene. Any inputs are saved light for it to load.
+    Render {
+        source: ShotSourceId,
+        moment: Moment,
+        purpose: Purpose,
+    },
+    /// A blurred frame is the mean of its inputs, each of which stands for this many moments.
+    AverageSamples {
+        counts: Vec<u32>,
+    },
+    /// Saved radiosity is all the samples that its inputs gathered.
+    JoinRadiosity,
+    MixSound,
+    DrawSheet,
+    EncodeVideo,
+}
+
+/// What povray is run for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// The image of a sharp frame.
+    Frame,
+    /// One of the images that are averaged into a blurred frame.
+    BlurSample,
+    /// The photon map.
+    Photons,
+    /// The radiosity samples that one view adds to those that it loads.
+    RadiosityView,
+}
+
+/// A place for a product. The store turns it into a path.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Location {
+    /// The image of a frame.
+    Image(ShotFrame),
+    /// Among the blur samples that are kept until this frame has its image.
+    BlurSample(ShotFrame),
+    /// Among a source's saved light, which other runs share.
+    SavedLight(ShotSourceId),
+    /// Among the parts of a source's saved light, which last only as long as the run.
+    PartialLight(ShotSourceId),
+    /// The mixed sound, which lasts only as long as the run.
+    Soundtrack,
+    /// A file that the user has named.
+    Named(PathBuf),
+}
+
+impl Purpose {
+    pub fn gathers_light(self) -> bool {
+        matches!(self, Self::Photons | Self::RadiosityView)
+    }
+}
+
+impl Product {
+    /// The frames whose image this is, in order.
+    pub fn images(&self) -> impl Iterator<Item = ShotFrame> {
+        self.outputs.iter().filter_map(|location| match location {
+            Location::Image(image) => Some(*image),
+            _ => None,
+        })
+    }
+
+    pub fn is_photons(&self) -> bool {
+        matches!(self.recipe, Recipe::Render { purpose: Purpose::Photons, .. })
+    }
+
+    /// Whether other runs may want it too, so that only one of them should make it.
+    pub fn is_saved_light(&self) -> bool {
+        matches!(self.outputs[..], [Location::SavedLight(_)])
+    }
+}

@@ -1,0 +1,397 @@
+//! Brings a plan's products up to date, each after its inputs.
+//!
+//! A render, a Slurm task and the preview all drive a [`Scheduler`] in the same way. They say which
+//! products they [want](Scheduler::want), and then call [`Scheduler::collect`] and
+//! [`Scheduler::start_jobs`] in turn until it is idle. It never waits for povray.
+
+mod file_check;
+mod states;
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::fs::File;
+use std::mem;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+use index_vec::{IndexVec, index_vec};
+
+use super::observer::Observer;
+use super::product::{Location, ProductId, Purpose, Recipe};
+use super::recipes;
+use super::runner::{Job, JobQueue, Rendering, Runner};
+use super::staleness::{Reuse, StaleProduct, find_stale};
+use super::store::stamp::{Record, SingleRun};
+use super::store::{Content, Store};
+use crate::diagnostic::Report;
+use crate::frames::Moment;
+use crate::project::{ShotFrame, ShotSourceId};
+use crate::survey::FrameDependencies;
+pub use file_check::FileChanged;
+use file_check::{FileCheck, check_reported_files};
+use states::{State, States};
+
+/// Identical frames whose image has been made, or has failed.
+pub struct Finished {
+    pub images: Vec<ShotFrame>,
+    /// The product whose render failed, if one did. The reason is in [`Scheduler::report`].
+    pub failure: Option<ProductId>,
+}
+
+pub struct Scheduler {
+    /// This is first, so that its processes stop before the store's folders go.
+    runner: Box<dyn Runner>,
+    store: Arc<Store>,
+    states: States,
+    queue: JobQueue,
+    is_queue_sorted: bool,
+    /// Jobs of a lower rank start first.
+    ranks: IndexVec<ProductId, usize>,
+    /// The products that kf can now make by itself.
+    ready: BTreeSet<ProductId>,
+    /// The saved light that another run may be making. It is not started until it is claimed.
+    unclaimed: Vec<ProductId>,
+    claims: HashMap<ProductId, File>,
+    /// After a failure, no product past this one is made.
+    last_wanted: Option<ProductId>,
+    /// In a rough cut, the only images that there are.
+    stand_ins: Option<BTreeSet<ShotFrame>>,
+    files: FileCheck,
+}
+
+impl Scheduler {
+    pub fn new(store: Arc<Store>, runner: Box<dyn Runner>) -> Self {
+        let count = store.plan.products.len();
+        Self {
+            runner,
+            store,
+            states: States::new(count),
+            queue: JobQueue::default(),
+            is_queue_sorted: true,
+            ranks: index_vec![0; count],
+            ready: BTreeSet::new(),
+            unclaimed: Vec::new(),
+            claims: HashMap::new(),
+            last_wanted: None,
+            stand_ins: None,
+            files: FileCheck::default(),
+        }
+    }
+
+    pub fn store(&self) -> &Arc<Store> {
+        &self.store
+    }
+
+    /// Schedules those of `products` that are stale, with the stale inputs of those in turn, and
+    /// returns the former.
+    pub fn want(&mut self, products: &[ProductId], reuse: Reuse) -> Result<Vec<StaleProduct>> {
+        let mut unexamined = products.to_vec();
+        unexamined.retain(|&id| self.states.get(id) == State::Unexamined);
+        unexamined.sort();
+        unexamined.dedup();
+        let is_wanted = wanted_locations(&self.store, &self.states);
+        let stale = find_stale(&self.store, &unexamined, reuse, &is_wanted)?;
+        drop(is_wanted);
+
+        for id in unexamined {
+            self.states.set(id, State::Fresh);
+        }
+        let mut own = Vec::new();
+        for product in &stale {
+            self.states.set(product.id, State::Pending);
+            if self.store.plan.products[product.id].is_saved_light() {
+                self.unclaimed.push(product.id);
+            } else {
+                own.push(product.id);
+            }
+        }
+        self.schedule(&own)?;
+        Ok(stale)
+    }
+
+    /// Wants the inputs of some pending products, and has each wait for those that it lacks.
+    fn schedule(&mut self, products: &[ProductId]) -> Result<()> {
+        let store = Arc::clone(&self.store);
+        let inputs = products.iter().flat_map(|&id| &store.plan.products[id].inputs);
+        let inputs: Vec<ProductId> = inputs.copied().collect();
+        if !inputs.is_empty() {
+            self.want(&inputs, Reuse::WhatIsFresh)?;
+        }
+        for &id in products {
+            let inputs = &store.plan.products[id].inputs;
+            if inputs.iter().any(|&input| self.states.get(input) == State::Failed) {
+                // The images behind it were reported when that input failed.
+                self.states.fail(id);
+            } else if self.states.wait_for(id, inputs) {
+                self.enqueue(id);
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the frames' images as they are, so that none is rendered for a sheet or a video. With
+    /// `stand_ins`, the nearest of those is shown in place of each other image.
+    pub fn render_no_images(&mut self, stand_ins: Option<BTreeSet<ShotFrame>>) {
+        for &id in &self.store.plan.images {
+            self.states.set(id, State::Fresh);
+        }
+        self.stand_ins = stand_ins;
+    }
+
+    /// Takes up a product whose inputs are all there.
+    fn enqueue(&mut self, id: ProductId) {
+        if self.last_wanted.is_some_and(|last| id > last) {
+            return;
+        }
+        let product = &self.store.plan.products[id];
+        if let Recipe::Render { source, moment, purpose } = product.recipe {
+            let setup = Arc::clone(self.store.plan.setup(source));
+            let light = recipes::light_to_load(&self.store, product);
+            self.queue.jobs.push_back(Job { product: id, setup, moment, purpose, light });
+            self.is_queue_sorted = false;
+        } else {
+            self.ready.insert(id);
+        }
+    }
+
+    /// Whether a product has yet to be made.
+    pub fn is_pending(&self, product: ProductId) -> bool {
+        self.states.get(product) == State::Pending
+    }
+
+    /// Has the images of the lowest `rank` rendered first, with all that they need. A sequential
+    /// scene keeps its own order.
+    pub fn prioritize(&mut self, rank: impl Fn(ShotFrame) -> usize) {
+        // Backwards, so that each product's dependents have their ranks already.
+        for (id, product) in self.store.plan.products.iter_enumerated().rev() {
+            if self.is_pending(id) {
+                let of_dependents =
+                    self.states.dependents(id).iter().map(|&other| self.ranks[other]);
+                self.ranks[id] =
+                    product.images().map(&rank).chain(of_dependents).min().unwrap_or(0);
+            }
+        }
+        self.is_queue_sorted = false;
+    }
+
+    /// While this is set, one job at a time has the whole machine.
+    pub fn set_exclusive(&mut self, is_exclusive: bool) {
+        self.queue.is_exclusive = is_exclusive;
+    }
+
+    /// Starts as many jobs as the runner has room for.
+    pub fn start_jobs(&mut self) -> Result<()> {
+        if !mem::replace(&mut self.is_queue_sorted, true) {
+            self.queue.jobs.make_contiguous().sort_by_cached_key(|job| {
+                let is_sequential = job.policy().is_sequential;
+                (if is_sequential { None } else { Some(self.ranks[job.product]) }, job.product)
+            });
+        }
+        self.runner.start(&mut self.queue)
+    }
+
+    /// Pauses until it is worth calling [`Self::collect`] again.
+    pub fn wait(&self) {
+        self.runner.wait();
+    }
+
+    /// Stores what the runner has finished, and makes all that kf can then make by itself.
+    pub fn collect(&mut self, observer: &dyn Observer) -> Result<Vec<Finished>> {
+        let renderings = self.runner.collect(&mut self.queue)?;
+        let all_reads = self.check_files(&renderings)?;
+
+        let mut finished = Vec::new();
+        for (rendering, reads) in renderings.into_iter().zip(all_reads) {
+            self.show_debug(&rendering, observer);
+            if rendering.image.is_some() {
+                let id = rendering.product;
+                self.store_rendering(rendering, reads)?;
+                finished.extend(self.finish(id));
+            } else {
+                finished.push(self.fail(rendering.product));
+            }
+        }
+
+        self.claim_light()?;
+        while let Some(id) = self.ready.pop_first() {
+            let product = &self.store.plan.products[id];
+            recipes::make(&self.store, product, self.stand_ins.as_ref(), observer)?;
+            finished.extend(self.finish(id));
+        }
+        Ok(finished)
+    }
+
+    /// Returns what each rendering read, or fails if a file has changed under any of them.
+    fn check_files(&mut self, renderings: &[Rendering]) -> Result<Vec<FrameDependencies>> {
+        let store = &self.store;
+        // All the writes are noted first, so that none is taken for a save of the user's.
+        let mut all_reads = Vec::new();
+        for rendering in renderings {
+            let source = Rendered::of(store, rendering).source;
+            let reads = self.files.reads_of(store.plan.setup(source), rendering, |path| {
+                will_be_replaced(store, &self.states, source, path)
+            });
+            all_reads.push(reads?);
+        }
+
+        let mut checked = HashSet::new();
+        for (rendering, reads) in renderings.iter().zip(&all_reads) {
+            let source = Rendered::of(store, rendering).source;
+            if checked.insert(source) {
+                self.files.check_unchanged(store.plan.setup(source))?;
+            }
+            check_reported_files(store.plan.setup(source), reads, rendering.started)?;
+        }
+        Ok(all_reads)
+    }
+
+    fn show_debug(&self, rendering: &Rendering, observer: &dyn Observer) {
+        let Rendered { moment, purpose, .. } = Rendered::of(&self.store, rendering);
+        if rendering.debug.is_empty() || purpose.gathers_light() {
+            return;
+        }
+        let heading = match self.store.plan.products[rendering.product].images().next() {
+            Some(image) => self.store.plan.film().describe([image]),
+            None => format!("at {}", moment.time),
+        };
+        observer.detail(&format!("{heading}:\n{}", rendering.debug));
+    }
+
+    fn store_rendering(&mut self, rendering: Rendering, reads: FrameDependencies) -> Result<()> {
+        let store = &self.store;
+        let id = rendering.product;
+        let product = &store.plan.products[id];
+        let Rendered { source, purpose, .. } = Rendered::of(store, &rendering);
+        let setup = store.plan.setup(source);
+
+        let record = match reads.doubt {
+            None => Record::of_reads(&reads.files, setup.project.finder()),
+            Some(reason) => {
+                let blurred = self.states.dependents(id).iter().map(|&id| &store.plan.products[id]);
+                let images = product.images().chain(blurred.flat_map(|product| product.images()));
+                self.files.note_uncacheable(&reason, images.collect());
+                let only_for = Some(SingleRun { run_id: store.plan.run_id, reason });
+                Record { only_for, ..Record::default() }
+            }
+        };
+        let bytes = recipes::product_of_rendering(store, purpose, rendering)?;
+        let mut locations = product.outputs.clone();
+        locations.retain(wanted_locations(store, &self.states));
+        store.put(product, &locations, &Content { bytes, record })?;
+
+        if setup.effects.passes_state() {
+            for image in product.images() {
+                self.files.note_written(&store.image_path(image));
+            }
+        }
+        Ok(())
+    }
+
+    /// Marks a product as made, and takes up those that waited for it. Returns news of an image.
+    fn finish(&mut self, id: ProductId) -> Option<Finished> {
+        self.claims.remove(&id);
+        for ready in self.states.finish(id) {
+            self.enqueue(ready);
+        }
+        let images: Vec<ShotFrame> = self.store.plan.products[id].images().collect();
+        if images.is_empty() { None } else { Some(Finished { images, failure: None }) }
+    }
+
+    fn fail(&mut self, id: ProductId) -> Finished {
+        let mut images = Vec::new();
+        for failed in self.states.fail(id) {
+            self.claims.remove(&failed);
+            images.extend(self.store.plan.products[failed].images());
+        }
+        Finished { images, failure: Some(id) }
+    }
+
+    /// Takes up each saved light that no other run is making.
+    fn claim_light(&mut self) -> Result<()> {
+        let store = Arc::clone(&self.store);
+        for id in mem::take(&mut self.unclaimed) {
+            let Some(claim) = store.try_claim(&store.plan.products[id])? else {
+                self.unclaimed.push(id);
+                continue;
+            };
+            // The run that had the claim before may have made it.
+            if find_stale(&store, &[id], Reuse::WhatIsFresh, &|_| true)?.is_empty() {
+                self.finish(id);
+            } else {
+                self.claims.insert(id, claim);
+                self.schedule(&[id])?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives up on every product after this one, and on what has gone wrong with them.
+    pub fn abandon_after(&mut self, product: ProductId) {
+        let last = self.last_wanted.map_or(product, |earlier| earlier.min(product));
+        self.last_wanted = Some(last);
+        self.queue.jobs.retain(|job| job.product <= last);
+        self.ready.retain(|&id| id <= last);
+        self.unclaimed.retain(|&id| id <= last);
+        self.runner.abandon_after(last);
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.runner.is_idle()
+            && self.queue.jobs.is_empty()
+            && self.ready.is_empty()
+            && self.unclaimed.is_empty()
+    }
+
+    /// Just after [`Self::start_jobs`], whether another kf is keeping every job from starting.
+    pub fn is_locked_out(&self) -> bool {
+        self.runner.is_idle() && !self.queue.jobs.is_empty()
+    }
+
+    /// Whether a frame of this run has written the file.
+    pub fn has_written(&self, path: &Path) -> bool {
+        self.files.has_written(path)
+    }
+
+    /// What POV-Ray has had to say so far, and why any images will not be reused.
+    pub fn report(&self) -> Report {
+        let mut report = self.runner.messages();
+        self.files.add_warnings(self.store.plan.film(), &mut report);
+        report
+    }
+}
+
+/// What a rendering was of.
+struct Rendered {
+    source: ShotSourceId,
+    moment: Moment,
+    purpose: Purpose,
+}
+
+impl Rendered {
+    fn of(store: &Store, rendering: &Rendering) -> Self {
+        match store.plan.products[rendering.product].recipe {
+            Recipe::Render { source, moment, purpose } => Self { source, moment, purpose },
+            _ => unreachable!("only a render is given to the runner"),
+        }
+    }
+}
+
+/// A blur sample is wanted only for the frames that are waiting for it. All else always is.
+fn wanted_locations(store: &Store, states: &States) -> impl Fn(&Location) -> bool + Sync {
+    move |location| match *location {
+        Location::BlurSample(image) => {
+            store.plan.product_of(image).is_some_and(|id| states.get(id) == State::Pending)
+        }
+        _ => true,
+    }
+}
+
+/// Whether a file that a scene of `reader` has read is an image that this run makes anew.
+fn will_be_replaced(store: &Store, states: &States, reader: ShotSourceId, path: &Path) -> bool {
+    store.images_at(path).any(|image| match store.plan.product_of(image).map(|id| states.get(id)) {
+        Some(State::Pending) => true,
+        // A scene that kf did not know to read its own images may have raced with them.
+        Some(State::Made) => image.source == reader,
+        _ => false,
+    })
+}

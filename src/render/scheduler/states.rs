@@ -1,0 +1,119 @@
+//! How far each of a plan's products has come, and which are waiting for which.
+
+use std::mem;
+
+use index_vec::{IndexVec, index_vec};
+
+use crate::render::product::ProductId;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    /// Nothing has asked for it yet.
+    Unexamined,
+    /// It was there already.
+    Fresh,
+    /// It has yet to be made.
+    Pending,
+    Made,
+    /// It could not be made, or an input could not.
+    Failed,
+}
+
+pub struct States {
+    states: IndexVec<ProductId, State>,
+    /// For each pending product, how many of its inputs are pending too.
+    missing_inputs: IndexVec<ProductId, usize>,
+    /// For each pending product, those that are waiting for it.
+    dependents: IndexVec<ProductId, Vec<ProductId>>,
+}
+
+impl States {
+    pub fn new(count: usize) -> Self {
+        Self {
+            states: index_vec![State::Unexamined; count],
+            missing_inputs: index_vec![0; count],
+            dependents: index_vec![Vec::new(); count],
+        }
+    }
+
+    pub fn get(&self, product: ProductId) -> State {
+        self.states[product]
+    }
+
+    pub fn set(&mut self, product: ProductId, state: State) {
+        self.states[product] = state;
+    }
+
+    pub fn dependents(&self, product: ProductId) -> &[ProductId] {
+        &self.dependents[product]
+    }
+
+    /// Makes a product wait for those of its inputs that are not there. Returns whether all are.
+    pub fn wait_for(&mut self, product: ProductId, inputs: &[ProductId]) -> bool {
+        for &input in inputs {
+            if !matches!(self.states[input], State::Fresh | State::Made) {
+                self.dependents[input].push(product);
+                self.missing_inputs[product] += 1;
+            }
+        }
+        self.missing_inputs[product] == 0
+    }
+
+    /// Marks a product as made, and returns those that were waiting for nothing else.
+    pub fn finish(&mut self, product: ProductId) -> Vec<ProductId> {
+        self.states[product] = State::Made;
+        let mut ready = Vec::new();
+        for dependent in mem::take(&mut self.dependents[product]) {
+            self.missing_inputs[dependent] -= 1;
+            if self.missing_inputs[dependent] == 0 {
+                ready.push(dependent);
+            }
+        }
+        ready
+    }
+
+    /// Marks a product as failed, with all that are waiting for it however indirectly. Returns
+    /// those that had not failed before.
+    pub fn fail(&mut self, product: ProductId) -> Vec<ProductId> {
+        let mut failed = Vec::new();
+        let mut unvisited = vec![product];
+        while let Some(next) = unvisited.pop() {
+            if mem::replace(&mut self.states[next], State::Failed) != State::Failed {
+                failed.push(next);
+                unvisited.append(&mut self.dependents[next]);
+            }
+        }
+        failed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Product 2 needs 0 and 1, and product 3 needs 2.
+    fn chain() -> (States, [ProductId; 4]) {
+        let ids = [0, 1, 2, 3].map(ProductId::new);
+        let mut states = States::new(4);
+        for id in ids {
+            states.set(id, State::Pending);
+        }
+        assert!(!states.wait_for(ids[2], &ids[..2]));
+        assert!(!states.wait_for(ids[3], &ids[2..3]));
+        (states, ids)
+    }
+
+    #[test]
+    fn a_product_is_ready_when_its_last_input_is_made() {
+        let (mut states, ids) = chain();
+        assert!(states.finish(ids[1]).is_empty());
+        assert_eq!(states.finish(ids[0]), [ids[2]]);
+    }
+
+    #[test]
+    fn a_failure_reaches_all_that_wait_for_it_just_once() {
+        let (mut states, ids) = chain();
+        assert_eq!(states.fail(ids[0]), [ids[0], ids[2], ids[3]]);
+        assert_eq!(states.fail(ids[1]), [ids[1]]);
+    }
+}

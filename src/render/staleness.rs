@@ -1,0 +1,218 @@
+//! Finds the products that must be made, and copies those that are fresh somewhere else.
+
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::key::Key;
+use super::light_file;
+use super::product::{Location, Product, ProductId, Recipe};
+use super::store::stamp::read_stamped;
+use super::store::{Content, Staleness, Store, cleanup};
+use crate::files::{entries, state_root};
+use crate::interrupt;
+use crate::project::ShotSourceId;
+
+/// A product that must be made.
+pub struct StaleProduct {
+    pub id: ProductId,
+    /// The locations that lack it, each with the reason.
+    pub outputs: Vec<(Location, Staleness)>,
+}
+
+/// Whether products that are fresh are made again all the same.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reuse {
+    WhatIsFresh,
+    Nothing,
+}
+
+/// What was found at a product's locations.
+struct Finding {
+    id: ProductId,
+    fresh: Vec<Location>,
+    stale: Vec<(Location, Staleness)>,
+}
+
+/// Returns those of `products` that must be made, in order. Only the locations that `is_wanted`
+/// are looked at.
+pub fn find_stale(
+    store: &Store,
+    products: &[ProductId],
+    reuse: Reuse,
+    is_wanted: &(dyn Fn(&Location) -> bool + Sync),
+) -> Result<Vec<StaleProduct>> {
+    let faulty_light = find_faulty_light(store, products);
+    let mut findings: Vec<Finding> = products
+        .par_iter()
+        .map(|&id| {
+            let verdict = if reuse == Reuse::Nothing || interrupt::check().is_err() {
+                Some(Staleness::Forced)
+            } else if loads_any(store, id, &faulty_light) {
+                Some(Staleness::FaultyLight)
+            } else {
+                None
+            };
+            examine(store, id, verdict, is_wanted)
+        })
+        .collect();
+    interrupt::check()?;
+    spread_through_state(store, &mut findings);
+    findings.retain(|finding| !finding.stale.is_empty());
+
+    let has_stale_images = findings.iter().any(|finding| source_of(store, finding.id).is_some());
+    let may_copy_others =
+        has_stale_images && reuse == Reuse::WhatIsFresh && faulty_light.is_empty();
+    let other_images = if may_copy_others { other_images(store) } else { HashMap::new() };
+
+    let mut stale = Vec::new();
+    for finding in findings {
+        let product = &store.plan.products[finding.id];
+        if let Some(content) = find_copy(store, &finding, &other_images) {
+            let locations: Vec<Location> = finding.stale.into_iter().map(|(at, _)| at).collect();
+            store.put(product, &locations, &content)?;
+            continue;
+        }
+        if reuse == Reuse::Nothing || loads_any(store, finding.id, &faulty_light) {
+            for image in product.images() {
+                cleanup::remove_blur_samples(store, image);
+            }
+        }
+        stale.push(StaleProduct { id: finding.id, outputs: finding.stale });
+    }
+    Ok(stale)
+}
+
+/// Looks at a product's locations, unless there is a `verdict` already that holds for them all.
+fn examine(
+    store: &Store,
+    id: ProductId,
+    verdict: Option<Staleness>,
+    is_wanted: &(dyn Fn(&Location) -> bool + Sync),
+) -> Finding {
+    let product = &store.plan.products[id];
+    let staleness: Vec<(&Location, Option<Staleness>)> = product
+        .outputs
+        .par_iter()
+        .filter(|location| is_wanted(location))
+        .map(|location| {
+            (location, verdict.clone().or_else(|| store.examine(product, location).err()))
+        })
+        .collect();
+
+    let mut finding = Finding { id, fresh: Vec::new(), stale: Vec::new() };
+    for (location, staleness) in staleness {
+        match staleness {
+            Some(staleness) => finding.stale.push((location.clone(), staleness)),
+            None => finding.fresh.push(location.clone()),
+        }
+    }
+    finding
+}
+
+/// The saved light behind `products` that is on disk, but that kf would not store today.
+fn find_faulty_light(store: &Store, products: &[ProductId]) -> HashSet<ProductId> {
+    let mut faulty = HashSet::new();
+    if !store.plan.options.settings.reuses_light {
+        return faulty;
+    }
+    let lights: HashSet<ProductId> =
+        products.iter().flat_map(|&id| saved_light_of(store, id)).collect();
+    for id in lights {
+        let light = &store.plan.products[id];
+        if store.examine(light, &light.outputs[0]).is_ok_and(|saved| !is_usable(light, &saved)) {
+            faulty.insert(id);
+        }
+    }
+    faulty
+}
+
+fn is_usable(light: &Product, saved: &Content) -> bool {
+    if light.is_photons() {
+        light_file::is_whole_photon_map(&saved.bytes)
+    } else {
+        light_file::is_whole_radiosity(&saved.bytes) && light_file::has_enough_digits(&saved.bytes)
+    }
+}
+
+/// The saved light that a product is, or that it is rendered with.
+fn saved_light_of(store: &Store, id: ProductId) -> Vec<ProductId> {
+    let product = &store.plan.products[id];
+    match product.recipe {
+        _ if product.is_saved_light() => vec![id],
+        Recipe::AverageSamples { .. } => saved_light_of(store, product.inputs[0]),
+        Recipe::Render { purpose, .. } if !purpose.gathers_light() => product.inputs.clone(),
+        _ => Vec::new(),
+    }
+}
+
+fn loads_any(store: &Store, id: ProductId, lights: &HashSet<ProductId>) -> bool {
+    !lights.is_empty() && saved_light_of(store, id).iter().any(|light| lights.contains(light))
+}
+
+/// The source of the first frame that shows a product, if it is an image.
+fn source_of(store: &Store, id: ProductId) -> Option<ShotSourceId> {
+    store.plan.products[id].images().next().map(|image| image.source)
+}
+
+fn passes_state(store: &Store, id: ProductId) -> bool {
+    source_of(store, id).is_some_and(|source| store.plan.setup(source).effects.passes_state())
+}
+
+/// Where one frame of a scene that passes state must be rendered, so must all the others.
+fn spread_through_state(store: &Store, findings: &mut [Finding]) {
+    let mut stale_sources = HashSet::new();
+    for finding in findings.iter() {
+        if !finding.stale.is_empty() && passes_state(store, finding.id) {
+            stale_sources.insert(source_of(store, finding.id));
+        }
+    }
+    for finding in findings {
+        if stale_sources.contains(&source_of(store, finding.id)) {
+            let fresh = finding.fresh.drain(..);
+            finding.stale.extend(fresh.map(|location| (location, Staleness::PassesState)));
+        }
+    }
+}
+
+/// The content of a product from wherever else it is fresh.
+fn find_copy(
+    store: &Store,
+    finding: &Finding,
+    other_images: &HashMap<Key, PathBuf>,
+) -> Option<Content> {
+    let product = &store.plan.products[finding.id];
+    if let Some(location) = finding.fresh.first() {
+        return store.examine(product, location).ok();
+    }
+    if other_images.is_empty() || passes_state(store, finding.id) {
+        return None;
+    }
+    let image = product.images().next()?;
+    store.examine_image_at(other_images.get(&store.plan.key_of(image))?, image).ok()
+}
+
+/// The images that a film's plan does not have, by their keys. Earlier cuts, and shots that were
+/// rendered alone, may have left useful ones in OUT and in the shots' folders.
+fn other_images(store: &Store) -> HashMap<Key, PathBuf> {
+    let plan = &store.plan;
+    if plan.film().as_plain().is_some() || plan.options.settings.is_preview {
+        return HashMap::new();
+    }
+
+    let planned: HashSet<PathBuf> =
+        plan.production.shot_frames().map(|image| store.image_path(image)).collect();
+    let extension = plan.options.settings.format.extension();
+    let out = &plan.production.folder;
+    let mut paths = Vec::new();
+    for folder in entries(out).chain([out.clone()]) {
+        if state_root(&folder).is_dir() {
+            paths.extend(entries(&folder).filter(|path| {
+                path.extension().is_some_and(|own| own == extension) && !planned.contains(path)
+            }));
+        }
+    }
+    paths.into_par_iter().filter_map(|path| Some((read_stamped(&path)?.stamp.key, path))).collect()
+}
