@@ -36,6 +36,8 @@ pub mod slurm;
 pub mod sound;
 mod staleness;
 mod store;
+#[cfg(test)]
+mod tests;
 mod video;
 
 pub use composer::{Composer, Overlays};

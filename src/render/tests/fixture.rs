@@ -1,0 +1,174 @@
+//! A scratch folder with one scene in it, which is rendered with the fake runner.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use anyhow::Result;
+use tempfile::TempDir;
+
+use super::fake_runner::FakeRunner;
+use super::scenes::SceneKind;
+use crate::diagnostic::Report;
+use crate::frames::Frame;
+use crate::output::Production;
+use crate::picture::{Picture, PixelLayout};
+use crate::project::{BlurChoice, Film, LoadOptions, Loader};
+use crate::render::observer::{Observer, Progress};
+use crate::render::{
+    Composer, Deliverables, Overlays, PlanOptions, Povray, RenderRequest, Reuse, Settings, render,
+};
+
+/// How the scene's script is shown.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cut {
+    /// By itself.
+    None,
+    /// As a film's only shot, from its frame 2 and at this speed.
+    Shot { speed: f64 },
+}
+
+/// The options that change the pictures.
+#[derive(Clone, Copy, Debug)]
+pub struct Look {
+    pub cut: Cut,
+    pub is_blurred: bool,
+    pub fps: Option<f64>,
+}
+
+/// The options that must not change the pictures.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Shortcuts {
+    /// Whether `--frames` asks for the last frame alone.
+    pub last_frame_only: bool,
+    pub reuses_light: bool,
+}
+
+pub struct Fixture {
+    folder: TempDir,
+    script: PathBuf,
+    loading: LoadOptions,
+    /// How many jobs have ended, over all runs.
+    jobs: Rc<Cell<usize>>,
+    /// All that kf has said, over all runs.
+    pub said: Transcript,
+}
+
+#[derive(Default)]
+pub struct Transcript(pub RefCell<String>);
+
+impl Fixture {
+    pub fn new(kind: SceneKind, look: Look) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path();
+        let image_folder = if look.cut == Cut::None { "out" } else { "out/shot" };
+        fs::write(path.join("scene.pov"), kind.scene(image_folder)).unwrap();
+        fs::write(path.join("shot.kfs"), kind.script()).unwrap();
+        fs::write(path.join("step0.inc"), "// ").unwrap();
+        fs::write(path.join("step1.inc"), "//  ").unwrap();
+
+        let mut script = path.join("shot.kfs");
+        if let Cut::Shot { speed } = look.cut {
+            script = path.join("film.kfs");
+            fs::write(&script, format!("SHOT:shot.kfs:from=2:speed={speed}")).unwrap();
+        }
+        let blur = if look.is_blurred { BlurChoice::Samples(2) } else { BlurChoice::Sharp };
+        let loading = LoadOptions { blur, fps: look.fps, ..LoadOptions::default() };
+        Self { folder, script, loading, jobs: Rc::default(), said: Transcript::default() }
+    }
+
+    /// Each run loads afresh, since a film remembers the files that it has seen.
+    fn load(&self) -> Arc<Film> {
+        let mut loader = Loader::default();
+        let film = loader.whole_film(&self.script, &self.loading);
+        Arc::new(film.unwrap_or_else(|| panic!("{:?}", loader.report.plain_texts())))
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn jobs(&self) -> usize {
+        self.jobs.get()
+    }
+
+    /// Removes all that earlier runs have left.
+    pub fn clear(&self) {
+        let _ = fs::remove_dir_all(self.path("out"));
+        let _ = fs::remove_file(self.path("count.txt"));
+        self.jobs.set(0);
+    }
+
+    /// Renders, and returns the pixel of each of the film's frames that was asked for.
+    /// `interrupt_at` is the count of ended jobs at which the user presses Ctrl-C.
+    pub fn render(
+        &self,
+        shortcuts: Shortcuts,
+        interrupt_at: Option<usize>,
+    ) -> Result<BTreeMap<Frame, [u8; 3]>> {
+        let film = self.load();
+        let mut frames: Vec<Frame> = film.timing().all_frames().collect();
+        if shortcuts.last_frame_only {
+            frames.drain(..frames.len() - 1);
+        }
+        let production = Production::new(film, frames, self.path("out"), None);
+
+        let options = PlanOptions {
+            povray: Arc::new(Povray::with_version("povray".into(), "fake".into())),
+            settings: Settings { reuses_light: shortcuts.reuses_light, ..Settings::default() },
+            deliverables: Deliverables::default(),
+        };
+        let request = RenderRequest {
+            options,
+            slurm: None,
+            reuse: Reuse::WhatIsFresh,
+            keeps_going: false,
+            explains: false,
+        };
+        let runner = FakeRunner::new(Rc::clone(&self.jobs), interrupt_at);
+        render(production.clone(), &request, Box::new(runner), &self.said)?;
+        Ok(production.frames.iter().map(|&frame| (frame, pixel_of(&production, frame))).collect())
+    }
+}
+
+/// A frame of the film, composed from the images that are on disk.
+fn pixel_of(production: &Production, frame: Frame) -> [u8; 3] {
+    let composer = Composer::new(Arc::clone(&production.film), Overlays::default());
+    let picture = composer.compose(
+        frame,
+        |image| {
+            let output = &production.outputs[image.source];
+            let name = output.naming.for_images("png").name(image.frame);
+            Picture::decode(&fs::read(output.folder.join(name))?)
+        },
+        |_| PixelLayout::plain(1, 1),
+    );
+    picture.unwrap().bytes.try_into().unwrap()
+}
+
+impl Transcript {
+    pub fn contains(&self, text: &str) -> bool {
+        self.0.borrow().contains(text)
+    }
+}
+
+impl Observer for Transcript {
+    fn report(&self, report: &Report) {
+        self.status(&report.plain_texts().concat());
+    }
+
+    fn status(&self, line: &str) {
+        self.0.borrow_mut().push_str(line);
+    }
+
+    fn detail(&self, text: &str) {
+        self.status(text);
+    }
+
+    fn stage(&self, _: &'static str, _: usize) -> Progress {
+        Box::new(|_| ())
+    }
+}

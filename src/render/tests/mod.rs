@@ -1,0 +1,6 @@
+//! Renders with a fake runner, which is quick enough to try every combination of features.
+
+mod combinations;
+mod fake_runner;
+mod fixture;
+mod scenes;
