@@ -137,6 +137,8 @@ impl SceneSetup {
 /// The options and the files that every frame of a scene is rendered with.
 struct SharedInputs<'a> {
     options: Vec<String>,
+    /// The section that is read of a source INI file.
+    ini_section: Option<&'a str>,
     /// Each file's hash, after the name that the scene gives it. Machines that share a job may
     /// mount its folder in different places, so paths would not do.
     files: Vec<(&'a str, u128)>,
@@ -156,7 +158,11 @@ impl<'a> SharedInputs<'a> {
                 .map(|file| (file.name.as_str(), finder.fingerprint(file.kind, &file.name))),
         );
 
-        Self { options: settings.arguments(&finder.options), files }
+        Self {
+            options: settings.arguments(&finder.options),
+            ini_section: finder.options.source.as_ref().and_then(|ini| ini.section.as_deref()),
+            files,
+        }
     }
 
     fn hash(&self) -> u128 {
@@ -166,6 +172,9 @@ impl<'a> SharedInputs<'a> {
         }
         for (name, hash) in &self.files {
             add_fields(&mut hasher, &[b"file", name.as_bytes(), &hash.to_le_bytes()]);
+        }
+        if let Some(section) = self.ini_section {
+            add_fields(&mut hasher, &[b"section", section.as_bytes()]);
         }
         hasher.digest128()
     }
@@ -181,6 +190,9 @@ impl<'a> SharedInputs<'a> {
         let mut ingredients = Ingredients::default();
         ingredients.add_all("another option", options);
         ingredients.add_all("another file", files);
+        if let Some(section) = self.ini_section {
+            ingredients.add("the INI file's section", section.as_bytes());
+        }
         ingredients.add("the template", project.scene().main().bytes());
         ingredients
     }

@@ -112,3 +112,19 @@ fn every_debian_animation_matches_povrays_own_loop() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(6).build().unwrap();
     pool.install(|| all.par_iter().with_max_len(1).for_each(compare));
 }
+
+#[test]
+#[ignore = "needs povray"]
+fn each_section_of_an_ini_file_has_its_own_images() {
+    let folder = Folder::empty();
+    folder.write("scene.pov", wall("", "rgb <1 - Blue, 0, Blue>"));
+    folder
+        .write("a.ini", "Input_File_Name=scene.pov\n[Red]\nDeclare=Blue=0\n[Blue]\nDeclare=Blue=1");
+    folder.kf("render a.ini[Red] --size 8x6").clean();
+    let explained = folder.kf("render a.ini[Blue] --size 8x6 --explain").clean();
+    explained.says("the INI file's section changed");
+    assert_eq!(folder.colour(1), crate::support::BLUE);
+
+    folder.write("film.kfs", "SHOT:a.ini[Red]\nSHOT:a.ini[Blue]");
+    folder.kf("render film.kfs film --size 8x6").clean().says("2 rendered");
+}
