@@ -36,6 +36,8 @@ pub struct SceneEffects {
     pub reads_frame_number: bool,
     /// The picture depends on how many frames there are.
     pub reads_frame_count: bool,
+    /// The scene depends on the image's size, and not only on its shape.
+    pub reads_image_size: bool,
 }
 
 impl SceneEffects {
@@ -69,6 +71,7 @@ impl SceneEffects {
                 || dependencies.mentions_any(&["frame_number"]),
             reads_frame_count: has_unseen_code
                 || dependencies.mentions_any(&["clock", "clock_delta", "final_frame"]),
+            reads_image_size: reads_image_size(dependencies),
         }
     }
 
@@ -93,4 +96,23 @@ fn has_random_sampling(options: &Options) -> bool {
 fn starts_like_an_include(scene: &Scene) -> bool {
     let main = scene.main();
     Opening::of(main).repeated().is_some() && main.bytes().first().is_none_or(u8::is_ascii)
+}
+
+/// Whether the code uses `image_width` or `image_height` for more than the ratio of the two.
+fn reads_image_size(dependencies: &SceneDependencies) -> bool {
+    const SIDES: [&str; 2] = ["image_width", "image_height"];
+    if !dependencies.uses_any(&SIDES) {
+        return false;
+    }
+    dependencies.walk.files.iter().any(|outline| {
+        if !SIDES.iter().any(|side| outline.has_word(side)) {
+            return false;
+        }
+        let path = dependencies.finder.sources().path(outline.file);
+        let Ok(text) = std::fs::read(path) else { return true };
+        let code = String::from_utf8_lossy(&text).replace(char::is_whitespace, "");
+        let rest =
+            code.replace("image_width/image_height", "").replace("image_height/image_width", "");
+        SIDES.iter().any(|side| rest.contains(side))
+    })
 }

@@ -146,3 +146,16 @@ fn a_new_draw_from_a_shared_stream_is_a_new_world() {
         .clean();
     assert_eq!(runs_with(&folder, ["Save_Photons"]), [1]);
 }
+
+#[test]
+#[ignore = "needs povray"]
+fn radiosity_is_gathered_at_half_the_size_unless_the_scene_would_notice() {
+    for (code, half_size_runs) in [
+        ("#declare Shape = image_width / image_height; sphere { 9, Shape }", 3),
+        ("sky_sphere { pigment { rgb (image_width < 40 ? z : x) } }", 0),
+    ] {
+        let folder = room(SLIDE, &format!("{RADIOSITY} {CAMERA} {code}"));
+        folder.kf(&format!("{RENDER} --reuse-light")).clean();
+        assert_eq!(runs_with(&folder, ["Radiosity_To_File", "width=24"]), [3, half_size_runs]);
+    }
+}

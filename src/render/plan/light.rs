@@ -121,9 +121,11 @@ impl SharedLight {
         if has_radiosity {
             hashes.extend(views.iter().map(|view| view.hash));
         }
+        let is_gathered_at_full_size = has_radiosity && setup.effects.reads_image_size;
+        let kind: &[u8] = if is_gathered_at_full_size { b"full-size views" } else { b"views" };
         Self {
             world_hash,
-            hash: hash_of_numbers(b"views", hashes),
+            hash: hash_of_numbers(kind, hashes),
             has_photons: setup.dependencies().uses_any(&["photons"]),
             has_radiosity,
             views,

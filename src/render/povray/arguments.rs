@@ -200,12 +200,14 @@ fn blur_sample_arguments(options: &Options, format: ImageFormat) -> Vec<String> 
 }
 
 /// Radiosity samples are spaced by the scene, and hardly depend on the pixels. So a view has half
-/// the size.
+/// the size, unless the scene would notice.
 fn radiosity_view_arguments(setup: &SceneSetup) -> Vec<String> {
     let mut arguments = Vec::new();
-    for side in ["width", "height"] {
-        if let Some(pixels) = setup.settings.final_number(side, setup.options()) {
-            arguments.push(format!("{side}={}", (pixels / 2.0).ceil()));
+    if !setup.effects.reads_image_size {
+        for side in ["width", "height"] {
+            if let Some(pixels) = setup.settings.final_number(side, setup.options()) {
+                arguments.push(format!("{side}={}", (pixels / 2.0).ceil()));
+            }
         }
     }
     arguments.extend(["Radiosity_To_File=on", "-A"].map(String::from));
