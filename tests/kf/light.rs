@@ -159,3 +159,56 @@ fn radiosity_is_gathered_at_half_the_size_unless_the_scene_would_notice() {
         assert_eq!(runs_with(&folder, ["Radiosity_To_File", "width=24"]), [3, half_size_runs]);
     }
 }
+
+#[test]
+#[ignore = "needs povray"]
+fn radiosity_that_povray_saves_with_too_few_digits_is_not_reused() {
+    let far = "#declare Site = <4e6, 0, 4e6>; sky_sphere { pigment { rgb 1 } }
+        camera { location Site + <Slide / 10, 0.3, -0.6> look_at Site }
+        union { plane { y, 0 } box { <-1, 0.4, -1>, <1, 0.5, 1> } pigment { rgb 0.8 } translate Site }";
+    let dim = format!(
+        "{CAMERA} sky_sphere {{ pigment {{ rgb 4e-5 }} }}
+        plane {{ y, -1 pigment {{ rgb 0.8 }} finish {{ diffuse 15000 }} }}"
+    );
+    for code in [far, &dim] {
+        let start = "#version 3.7; global_settings { assumed_gamma 1 }";
+        let folder = Folder::new(SLIDE, format!("{start} {RADIOSITY} {code}"));
+        folder.kf("render Script.kfs fresh --size 32x24").clean();
+        folder.kf("render Script.kfs --size 32x24 --reuse-light").clean().says("too few digits");
+        assert!(frames(&folder, "out") == frames(&folder, "fresh"), "{code}");
+    }
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn a_photon_map_that_is_cut_short_is_not_kept() {
+    let folder = room(SLIDE, &format!("{PHOTONS} {CAMERA}"));
+    folder.program("full-disk", "trap '' XFSZ; ulimit -f 32; exec povray \"$@\"");
+    let on_full_disk = RENDER.replace("spy", "full-disk");
+    folder.kf(&format!("{on_full_disk} --reuse-light")).fails("could not save all of the light");
+    folder.kf(&format!("{RENDER} --reuse-light")).clean().says("4 rendered");
+    assert_eq!(runs_with(&folder, ["Save_Photons"]), [1]);
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn old_light_is_removed_only_when_no_other_render_is_using_it() {
+    let folder = room(SLIDE, &format!("{PHOTONS} {CAMERA}"));
+    let pause =
+        "case \"$*\" in *Load_Photons*) touch waiting; until [ -e go ]; do sleep 0.05; done; esac";
+    folder.program("slow", &format!("{pause}\nexec povray \"$@\""));
+    let other_size = "render Script.kfs --reuse-light --frames 4 --size 16x12";
+
+    let slow = RENDER.replace("spy", "slow");
+    let first = folder.start(&format!("{slow} --reuse-light --frames 1-3 --jobs 1"));
+    crate::support::wait_until(|| folder.path("waiting").exists());
+    let second = folder.kf(other_size);
+    folder.write("go", "");
+    second.clean();
+    Run::finish(first).clean().says("3 rendered");
+
+    let owner = format!("out/.kf/light/{}", folder.list("out/.kf/light", "")[0]);
+    assert_eq!(folder.list(&owner, ".light").len(), 2);
+    folder.kf(other_size).clean();
+    assert_eq!(folder.list(&owner, ".light").len(), 1);
+}

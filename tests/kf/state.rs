@@ -104,3 +104,15 @@ fn a_save_during_the_previews_first_load_is_noticed() {
         String::from_utf8_lossy(&preview.request("GET /animation").1).contains("\"frames\":2,")
     });
 }
+
+#[test]
+#[ignore = "needs povray"]
+fn state_passes_through_the_frames_that_are_not_shown() {
+    let folder = Folder::new("FRAMES:5", wall(COUNTING, "srgb Count * 10 / 255"));
+    assert_renders(&folder, "--frames 3", 3).says("earlier frames are rendered too");
+    assert_eq!(folder.colour(3), [20; 3]);
+
+    folder.write("film.kfs", "SHOT:Script.kfs:speed=2");
+    folder.kf("render film.kfs --size 8x6 -o a.apng").clean();
+    assert_eq!(crate::film::reds(&folder, "a.apng"), [0, 20, 40]);
+}
