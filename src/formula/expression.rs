@@ -3,6 +3,7 @@
 use crate::math::Value;
 use crate::source::{Span, Spanned};
 
+/// A parsed expression, whose names have not been resolved.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expression {
     pub terms: Vec<Spanned<Term>>,
@@ -10,34 +11,39 @@ pub struct Expression {
 }
 
 impl Expression {
-    /// Whether the two say the same, wherever they stand and however they are spaced.
+    /// Whether two expressions say the same, wherever they stand and however they are spaced.
     pub fn is_same_as(&self, other: &Self) -> bool {
-        self.terms.iter().map(|term| &term.value).eq(other.terms.iter().map(|term| &term.value))
+        let own_terms = self.terms.iter().map(|term| &term.value);
+        let other_terms = other.terms.iter().map(|term| &term.value);
+        own_terms.eq(other_terms)
     }
 }
 
-/// Each term takes its operands from the terms before it.
+/// One step of an expression. Each term takes its operands from the terms before it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Term {
     Constant(Value),
     /// A name with any dotted suffixes.
     Name(String),
+    /// A function, or a name that is read at another time.
     Call {
         name: String,
         arguments: usize,
     },
+    /// A vector that is built from this many numbers.
     Vector {
         parts: usize,
     },
-    /// `.x` after a bracket.
+    /// One part of a vector, such as the `.x` after a closing bracket.
     Part(String),
     Negate,
     Not,
     Binary(Operator),
-    /// `condition ? a : b`.
+    /// The conditional, `condition ? a : b`.
     Choose,
 }
 
+/// An operator that stands between two operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operator {
     Add,

@@ -9,7 +9,7 @@ use super::line::Line;
 use super::literal::{number, time, value};
 use super::{Keyword, Name, Time};
 use crate::diagnostic::{Diagnostic, did_you_mean, quoted};
-use crate::formula::{Expression, Formula, Scope, Term, is_built_in};
+use crate::formula::{Expression, Formula, Scope, Term, is_built_in_constant, is_function};
 use crate::frames::MOST_FRAMES;
 use crate::math::{Value, snap_to_whole};
 use crate::source::Span;
@@ -81,7 +81,7 @@ impl Scope<Value> for Context<'_> {
                 constants.is_end_used.store(true, Ordering::Relaxed);
                 constants.end
             }
-            _ if is_built_in(name, false) => return None,
+            _ if is_built_in_constant(name) => return None,
             _ => None,
         };
         Some(number.map(Value::number).ok_or_else(|| self.not_constant(name)))
@@ -105,7 +105,10 @@ impl Context<'_> {
     /// Whether a field that starts with this word may be an expression.
     pub fn knows(self, word: &str, is_called: bool) -> bool {
         let is_ease = self.constants.is_some_and(|constants| constants.eases.contains(word));
-        word == "end" || self.value_of(word).is_some() || (is_built_in(word, is_called) && !is_ease)
+        word == "end"
+            || self.value_of(word).is_some()
+            || ((if is_called { is_function(word) } else { is_built_in_constant(word) })
+                && !is_ease)
     }
 
     /// False in any script that is older than constants.
