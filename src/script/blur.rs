@@ -1,8 +1,8 @@
 //! BLUR.
 
-use super::field::options;
 use super::line::Line;
-use super::literal::number_where;
+use super::options::number_where;
+use super::options::options;
 use crate::diagnostic::Diagnostic;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

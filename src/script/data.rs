@@ -1,8 +1,13 @@
 //! DATA.
 
-use super::field::{Field, file, flag, options};
 use super::line::Line;
-use super::literal::{count, positive, time};
+use super::options::flag;
+use super::options::options;
+use super::syntax::Field;
+use super::syntax::count;
+use super::syntax::positive;
+use super::syntax::split_file_name as file;
+use super::syntax::time;
 use super::{Name, Time};
 use crate::curve::Joining;
 use crate::diagnostic::Diagnostic;
@@ -21,7 +26,7 @@ pub struct DataLine {
 
 fn column(field: Field<'_>) -> Result<Spanned<Column>, Diagnostic> {
     // Only a FOR's counter makes a word a number, so that a CONST never hides a header.
-    let counts = |word: &str| field.context.counters.iter().any(|(counter, _)| counter == word);
+    let counts = |word: &str| field.scope.counters.iter().any(|(counter, _)| counter == word);
     let is_number = field.text.bytes().all(|byte| byte.is_ascii_digit())
         || field.text.split(|c: char| !c.is_alphanumeric() && c != '_').any(counts);
     field.spanned(|field| match field.unquoted() {
@@ -44,7 +49,7 @@ fn columns(field: Field<'_>) -> Result<Vec<Spanned<Column>>, Diagnostic> {
     };
     let columns = inside
         .split(separates)
-        .map(|part| column(field.piece(part).trim()))
+        .map(|part| column(field.slice(part).trim()))
         .collect::<Result<Vec<_>, _>>()?;
     if (2..=5).contains(&columns.len()) {
         Ok(columns)

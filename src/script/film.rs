@@ -1,10 +1,15 @@
 //! SHOT and AUDIO.
 
 use super::Time;
-use super::field::{Field, file, options};
 use super::line::Line;
-use super::literal::{length, number_where, positive, time};
+use super::options::number_where;
+use super::options::options;
 use super::set_option::{SetOption, SetValue, set_value};
+use super::syntax::Field;
+use super::syntax::duration as length;
+use super::syntax::positive;
+use super::syntax::split_file_name as file;
+use super::syntax::time;
 use crate::diagnostic::Diagnostic;
 use crate::math::Value;
 use crate::source::{Span, Spanned};
@@ -59,7 +64,7 @@ fn set(field: Field<'_>) -> Result<SetOption, Diagnostic> {
     let (name, given) = field
         .split_once("=")
         .ok_or_else(|| field.expected("a name and a value, as in `set=Zoom=2`"))?;
-    Ok(SetOption { name: name.indexed_name()?.value, value: set_value(given)? })
+    Ok(SetOption { name: super::syntax::indexed_name(name)?.value, value: set_value(given)? })
 }
 
 #[allow(deprecated)]
@@ -73,7 +78,7 @@ pub fn shot(line: &Line<'_>) -> Result<ShotLine, Diagnostic> {
         file,
         from: None,
         to: None,
-        counters: fields[0].context.counters.to_vec(),
+        counters: fields[0].scope.counters.to_vec(),
         speed: 1.0,
         fade: None,
         fade_in: None,
@@ -96,8 +101,8 @@ pub fn shot(line: &Line<'_>) -> Result<ShotLine, Diagnostic> {
                     .error("`fade` and `fade-in` both say how the shot starts")
                     .help("keep one"));
             }
-            "from" => shot.from = Some(field.to_name()),
-            "to" => shot.to = Some(field.to_name()),
+            "from" => shot.from = Some(field.to_spanned()),
+            "to" => shot.to = Some(field.to_spanned()),
             "speed" => shot.speed = positive(field)?,
             "fade" => shot.fade = Some(field.spanned(length)?),
             "fade-in" => shot.fade_in = Some(field.spanned(length)?),

@@ -1,8 +1,11 @@
 //! CAMERA, MOVE, REPLACE and TEMPLATE: the statements that reach into a scene as it is.
 
-use super::field::{Field, file, options};
 use super::line::Line;
-use super::literal::{count, identifier};
+use super::options::options;
+use super::syntax::Field;
+use super::syntax::count;
+use super::syntax::identifier;
+use super::syntax::split_file_name as file;
 use super::{Expression, Keyword, Name, expression};
 use crate::diagnostic::Diagnostic;
 use crate::source::Spanned;
@@ -73,7 +76,7 @@ fn driven(
         .iter()
         .find(|(name, _)| *name == key.text)
         .ok_or_else(|| keyword.unknown_option(key))?;
-    Ok(Driven { option: key.span().holding(name), sizes, expression: expression::parse(value)? })
+    Ok(Driven { option: key.span().holding(name), sizes, expression: expression(value)? })
 }
 
 pub fn camera(line: &Line<'_>) -> Result<HandleLine, Diagnostic> {
@@ -84,7 +87,7 @@ pub fn camera(line: &Line<'_>) -> Result<HandleLine, Diagnostic> {
     Ok(HandleLine {
         target: line.span().holding(Target::Camera),
         values: values.collect::<Result<_, _>>()?,
-        bone: models.first().map(|(_, name)| name.indexed_name()).transpose()?,
+        bone: models.first().map(|(_, name)| super::syntax::indexed_name(*name)).transpose()?,
     })
 }
 
@@ -94,7 +97,7 @@ pub fn movement(line: &Line<'_>) -> Result<HandleLine, Diagnostic> {
     let object = match name
         .text
         .rsplit_once('@')
-        .map(|(file, number)| (name.piece(file).trim(), name.piece(number).trim()))
+        .map(|(file, number)| (name.slice(file).trim(), name.slice(number).trim()))
     {
         Some((file, number)) => ObjectName::OnLine(
             (!file.is_empty()).then(|| file.unquoted().to_owned()),
@@ -113,7 +116,7 @@ pub fn movement(line: &Line<'_>) -> Result<HandleLine, Diagnostic> {
     for (key, value) in options(rest)? {
         match key.text {
             "bone" if value.is_empty() => return Err(value.expected("a bone's name")),
-            "bone" => movement.bone = Some(value.indexed_name()?),
+            "bone" => movement.bone = Some(super::syntax::indexed_name(value)?),
             _ => movement.values.push(driven(&MOVE_OPTIONS, line.keyword, key, value)?),
         }
     }
@@ -139,7 +142,7 @@ pub fn replacement(line: &Line<'_>) -> Result<HandleLine, Diagnostic> {
     let driven = Driven {
         option: value.span().holding("value"),
         sizes: &[],
-        expression: expression::parse(*value)?,
+        expression: expression(*value)?,
     };
     let target = Target::Text { text: text.unquoted().to_owned(), file, nth };
     Ok(HandleLine { target: text.span().holding(target), values: vec![driven], bone: None })

@@ -1,6 +1,6 @@
 //! Tells statements from prose, and from lines that only just miss being statements.
 
-use super::field::Field;
+use super::syntax::Field;
 use super::{Keyword, Name};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::source::Span;
@@ -28,7 +28,7 @@ impl<'a> Line<'a> {
         let (word, after) = line.text.split_at(length);
         let separator = after.trim_start().chars().next().filter(|c| matches!(c, ':' | '='));
         let rest = if separator.is_some() { &after.trim_start()[1..] } else { after };
-        Some(Self { keyword: keyword?, word: line.piece(word), separator, rest: line.piece(rest) })
+        Some(Self { keyword: keyword?, word: line.slice(word), separator, rest: line.slice(rest) })
     }
 
     pub fn is_exact(&self) -> bool {
@@ -37,7 +37,7 @@ impl<'a> Line<'a> {
 
     /// Whether a FOR repeats it.
     pub fn is_repeated(&self) -> bool {
-        !self.word.context.counters.is_empty()
+        !self.word.scope.counters.is_empty()
     }
 
     /// The first field, and all that follows its colon.
@@ -163,7 +163,7 @@ impl<'a> Line<'a> {
     pub fn value(&self) -> Result<Field<'a>, Diagnostic> {
         debug_assert!(self.keyword.is_setting());
         let value = self.rest.without_comment();
-        let value = value.piece(value.text.trim_end_matches(':')).trim();
+        let value = value.slice(value.text.trim_end_matches(':')).trim();
         if value.is_empty()
             || !(self.has_separator() || self.rest.text.starts_with(char::is_whitespace))
         {
@@ -187,7 +187,7 @@ impl<'a> Line<'a> {
         let body = if classic { self.rest } else { self.rest.without_comment() };
         let (name, fields) = match body.text.split_once(':') {
             Some((name, rest)) => {
-                (body.piece(name).trim(), body.piece(rest).without_comment().fields())
+                (body.slice(name).trim(), body.slice(rest).without_comment().fields())
             }
             None => (body.without_comment(), Vec::new()),
         };
@@ -200,9 +200,9 @@ impl<'a> Line<'a> {
         // In an older script, the brackets of such a name are only text.
         let is_text = match self.keyword {
             Keyword::AnimationPoint => !self.is_repeated(),
-            keyword => keyword == Keyword::Loop && !name.context.has_names(),
+            keyword => keyword == Keyword::Loop && name.scope.is_empty(),
         };
-        Ok((if is_text { name.to_name() } else { name.indexed_name()? }, fields))
+        Ok((if is_text { name.to_spanned() } else { super::syntax::indexed_name(name)? }, fields))
     }
 
     /// As [`Self::name_and_fields`], for the statements whose names must be identifiers.
@@ -220,8 +220,8 @@ impl<'a> Line<'a> {
                 | Keyword::Text
                 | Keyword::Model
         );
-        if !(takes_dots && name.value.split('.').all(super::literal::is_name)) {
-            super::literal::name(self.first_field())?;
+        if !(takes_dots && name.value.split('.').all(super::syntax::is_name)) {
+            super::syntax::name(self.first_field())?;
         }
         Ok((name, fields))
     }
@@ -245,7 +245,7 @@ pub fn guess_warning(line: Field<'_>) -> Option<Diagnostic> {
     let is_tight = rest.starts_with(|c: char| !c.is_whitespace()) && !rest.starts_with("//");
     (is_shaped && is_tight).then(|| {
         Diagnostic::warning(format!("{} is not a keyword, so this line is ignored", quoted(word)))
-            .at(line.piece(word).span())
+            .at(line.slice(word).span())
             .help("start a note with `//`")
             .prefer_help(
                 Keyword::resembling(word)

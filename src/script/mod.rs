@@ -3,22 +3,21 @@
 mod blur;
 mod constants;
 mod data;
-mod expression;
-mod field;
 mod film;
 mod handle;
 mod help;
 mod keyword;
 mod line;
-mod literal;
 mod model;
 mod motion;
+mod options;
 mod recording;
 mod rig;
 mod set_option;
 mod setting;
 mod settle;
 mod statement;
+mod syntax;
 mod text;
 mod title;
 mod tokens;
@@ -32,16 +31,12 @@ use crate::formula::Expression;
 use crate::math::Value;
 use crate::source::{Span, Spanned, Text};
 pub use blur::Blur;
-pub use constants::{ConstantLine, Constants, DEFAULT_FPS};
+pub use constants::ConstantLine;
 pub use data::DataLine;
-pub use expression::parse_expression;
-use field::Field;
-pub use field::quoted_if_needed;
 pub use film::{AudioLine, ShotLine, ShotTime};
 pub use handle::{FileLine, HandleLine, ObjectName, Target};
 pub use keyword::Keyword;
 use line::Line;
-pub use literal::{EaseCall, Time, family_of, is_identifier, parse_value};
 pub use model::{ModelLine, PlayLine};
 pub use motion::{ClipPoint, MotionLine, RetargetLine};
 pub use recording::RecordingOptions;
@@ -49,7 +44,12 @@ pub use rig::{AttachLine, BoneLine, PoseLine, SolverLine};
 pub use set_option::{SetOption, SetValue, parse_set};
 pub use setting::{Length, parse_fps};
 pub use statement::Statement;
-pub use text::Piece;
+pub use syntax::lexer::is_identifier;
+pub use syntax::{
+    Constants, DEFAULT_FPS, EaseCall, Name, TextPiece, Time, family_of, parse_expression,
+    parse_time, parse_value, quoted_if_needed,
+};
+use syntax::{Field, expression};
 pub use title::{TitleLine, Wording};
 pub use tokens::{Token, TokenKind, tokens};
 pub use track::{
@@ -58,7 +58,8 @@ pub use track::{
 use unroll::Unroller;
 pub use unroll::{Includes, include_lines};
 
-pub type Name = Spanned<String>;
+#[deprecated(note = "use TextPiece")]
+pub type Piece = TextPiece;
 
 /// What a script's lines need from outside its own text.
 pub struct Surroundings<'a> {
@@ -121,7 +122,8 @@ impl Script {
     fn reject(&mut self, line: &Line<'_>, error: Diagnostic, problems: &mut Problems) {
         let name = line.first_field();
         self.broken_keywords.insert(line.keyword);
-        self.broken_names.insert(name.indexed_name().unwrap_or_else(|_| name.to_name()).value);
+        self.broken_names
+            .insert(syntax::indexed_name(name).unwrap_or_else(|_| name.to_spanned()).value);
         problems.push(error.or_help(line.shape_hint()));
     }
 

@@ -1,10 +1,15 @@
 //! MODEL and PLAY.
 
-use super::field::{Field, file, flag, options};
 use super::line::Line;
-use super::literal::{length, positive, time};
 use super::motion::clip_point;
+use super::options::flag;
+use super::options::options;
 use super::recording::{RecordingOptions, either};
+use super::syntax::Field;
+use super::syntax::duration as length;
+use super::syntax::positive;
+use super::syntax::split_file_name as file;
+use super::syntax::time;
 use super::{ClipPoint, Name, Time};
 use crate::diagnostic::Diagnostic;
 use crate::model::is_model;
@@ -74,10 +79,10 @@ pub fn model(line: &Line<'_>) -> Result<ModelLine, Diagnostic> {
             }
             "scale" => model.scale = Some(positive(field)?),
             "height" => model.height = Some(field.spanned(positive)?),
-            "parent" => model.parent = Some(field.indexed_name()?),
+            "parent" => model.parent = Some(super::syntax::indexed_name(field)?),
             "hide" => {
                 model.hide =
-                    field.text.split(',').map(|node| unquoted(field.piece(node).trim())).collect()
+                    field.text.split(',').map(|node| unquoted(field.slice(node).trim())).collect()
             }
             "axes" => model.raw_axes = either(field, "raw", "pov")?,
             _ => return Err(line.keyword.unknown_option(key)),
@@ -134,8 +139,8 @@ pub fn play(line: &Line<'_>) -> Result<PlayLine, Diagnostic> {
             "from" => play.from = Some(field.spanned(clip_point)?),
             "to" => play.to = Some(field.spanned(clip_point)?),
             "speed" => play.speed = positive(field)?,
-            "along" => play.along = Some(field.indexed_name()?),
-            "only" => play.only = Some(field.indexed_name()?),
+            "along" => play.along = Some(super::syntax::indexed_name(field)?),
+            "only" => play.only = Some(super::syntax::indexed_name(field)?),
             "parent" => {
                 let error = key.error("a clip has no `parent`");
                 return Err(error.help("give it on the figure's own MODEL, MOTION or BONE line"));

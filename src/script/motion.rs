@@ -1,8 +1,13 @@
 //! MOTION and RETARGET.
 
-use super::field::{Field, file, options};
 use super::line::Line;
-use super::literal::{number_where, positive, seconds, time};
+use super::options::number_where;
+use super::options::options;
+use super::syntax::Field;
+use super::syntax::positive;
+use super::syntax::seconds;
+use super::syntax::split_file_name as file;
+use super::syntax::time;
 use super::{Expression, Name, RecordingOptions, Time, expression};
 use crate::diagnostic::Diagnostic;
 use crate::motion::ReadOptions;
@@ -85,7 +90,7 @@ pub fn motion(line: &Line<'_>) -> Result<MotionLine, Diagnostic> {
             "from" => motion.from = Some(field.spanned(clip_point)?),
             "to" => motion.to = Some(field.spanned(clip_point)?),
             "speed" => motion.speed = positive(field)?,
-            "parent" => motion.parent = Some(field.indexed_name()?),
+            "parent" => motion.parent = Some(super::syntax::indexed_name(field)?),
             _ if motion.recording.read(key, field)? => {}
             _ => return Err(line.keyword.unknown_option(key)),
         }
@@ -104,9 +109,11 @@ pub fn retarget(line: &Line<'_>) -> Result<RetargetLine, Diagnostic> {
     let mut retarget = RetargetLine { clip, pairs: Vec::new(), weight: None };
     for (key, field) in options(&fields)? {
         match key.text {
-            "weight" => retarget.weight = Some(expression::parse(field)?),
+            "weight" => retarget.weight = Some(expression(field)?),
             _ if field.is_empty() => return Err(key.expected("`MyBone=Joint`")),
-            _ => retarget.pairs.push((key.indexed_name()?, field.indexed_name()?)),
+            _ => retarget
+                .pairs
+                .push((super::syntax::indexed_name(key)?, super::syntax::indexed_name(field)?)),
         }
     }
     Ok(retarget)

@@ -1,7 +1,10 @@
 //! The options that say how to read a recording's file. MOTION and PLAY share them.
 
-use super::field::{Field, flag};
-use super::literal::{count, number_where, positive};
+use super::options::flag;
+use super::options::number_where;
+use super::syntax::Field;
+use super::syntax::count;
+use super::syntax::positive;
 use crate::diagnostic::Diagnostic;
 use crate::motion::{ReadOptions, Smoothing};
 use crate::source::Spanned;
@@ -55,7 +58,7 @@ impl RecordingOptions {
             "deviation" => self.filter().deviation = up_to(value, 1000.0)?,
             _ => return Ok(false),
         }
-        self.written.push(key.to_name());
+        self.written.push(key.to_spanned());
         Ok(true)
     }
 

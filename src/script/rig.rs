@@ -2,9 +2,14 @@
 
 use glam::DVec3;
 
-use super::field::{Field, flag, options};
 use super::line::Line;
-use super::literal::{count, number, time, value};
+use super::options::flag;
+use super::options::options;
+use super::syntax::Field;
+use super::syntax::count;
+use super::syntax::number;
+use super::syntax::time;
+use super::syntax::value;
 use super::{Expression, Keyword, Name, Time, expression};
 use crate::diagnostic::Diagnostic;
 use crate::math::{Axis, Order, Value};
@@ -68,7 +73,7 @@ fn axis(field: Field<'_>) -> Result<Axis, Diagnostic> {
 fn direction(field: Field<'_>) -> Result<DVec3, Diagnostic> {
     let sign = if field.text.starts_with('-') { -1.0 } else { 1.0 };
     let name = field.text.strip_prefix(['-', '+']).unwrap_or(field.text);
-    Ok(axis(field.piece(name))?.unit() * sign)
+    Ok(axis(field.slice(name))?.unit() * sign)
 }
 
 fn limit(field: Field<'_>) -> Result<Limit, Diagnostic> {
@@ -99,7 +104,7 @@ pub fn bone(line: &Line<'_>) -> Result<BoneLine, Diagnostic> {
             "from" => from = Some(point(field)?),
             "to" => to = Some(point(field)?),
             "parent" if field.is_empty() => return Err(field.expected("the parent's name")),
-            "parent" => bone.parent = Some(field.indexed_name()?),
+            "parent" => bone.parent = Some(super::syntax::indexed_name(field)?),
             "axis" => bone.axis = Some(direction(field)?),
             "head" => bone.head = Some(point(field)?),
             "pivot" => bone.pivot = Some(point(field)?),
@@ -133,7 +138,7 @@ pub fn pose(line: &Line<'_>) -> Result<PoseLine, Diagnostic> {
     let (name, fields) = line.identifier_and_fields()?;
     let channels = options(&fields)?
         .into_iter()
-        .map(|(channel, field)| Ok((channel.indexed_name()?, field.spanned(value)?)))
+        .map(|(channel, field)| Ok((super::syntax::indexed_name(channel)?, field.spanned(value)?)))
         .collect::<Result<_, Diagnostic>>()?;
     Ok(PoseLine { name, channels })
 }
@@ -143,7 +148,9 @@ pub fn attach(line: &Line<'_>) -> Result<AttachLine, Diagnostic> {
     let (mut carrier, mut from, mut until, mut snaps) = (None, None, None, false);
     for (key, field) in options(&fields)? {
         match key.text {
-            "to" => carrier = Some(field.indexed_name()?).filter(|_| !field.is_empty()),
+            "to" => {
+                carrier = Some(super::syntax::indexed_name(field)?).filter(|_| !field.is_empty())
+            }
             "from" => from = Some(time(field)?),
             "until" => until = Some(field.spanned(time)?),
             "snap" => snaps = flag(key, field)?,
@@ -163,9 +170,9 @@ pub fn solver(line: &Line<'_>) -> Result<SolverLine, Diagnostic> {
         match key.text {
             other if !known.contains(&other) => return Err(line.keyword.unknown_option(key)),
             "chain" => chain = Some(count(field)?),
-            "target" => target = Some(expression::parse(field)?),
-            "weight" => weight = Some(expression::parse(field)?),
-            _ => guide = Some(expression::parse(field)?),
+            "target" => target = Some(expression(field)?),
+            "weight" => weight = Some(expression(field)?),
+            _ => guide = Some(expression(field)?),
         }
     }
     let target =

@@ -1,7 +1,7 @@
 //! The values that `--set` and a SHOT's `set=` put in place of a script's own.
 
-use super::field::Field;
-use super::literal::value;
+use super::syntax::Field;
+use super::syntax::value;
 use crate::diagnostic::Diagnostic;
 use crate::math::Value;
 

@@ -1,8 +1,11 @@
 //! SOURCE, FILENUMBER, FRAMES and FPS.
 
-use super::field::Field;
 use super::line::Line;
-use super::literal::{number_where, plain_number, positive, seconds};
+use super::options::number_where;
+use super::syntax::Field;
+use super::syntax::plain_number;
+use super::syntax::positive;
+use super::syntax::seconds;
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::source::Spanned;
 

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::constants::{Constants, DEFAULT_FPS, constant};
-use super::field::Field;
+use super::constants::constant;
 use super::line::Line;
+use super::syntax::Field;
+use super::syntax::{Constants, DEFAULT_FPS};
 use super::unroll::Unroller;
 use super::{Keyword, Script, Surroundings};
 use crate::diagnostic::Problems;
@@ -38,9 +39,9 @@ pub fn settle(script: Text<'_>, around: &Surroundings<'_>) -> Constants {
                             .entry(found.name.value)
                             .or_insert(set.copied().unwrap_or(found.value));
                     }
-                    Err(_) => next
-                        .pending
-                        .extend(line.first_field().indexed_name().ok().map(|name| name.value)),
+                    Err(_) => next.pending.extend(
+                        super::syntax::indexed_name(line.first_field()).ok().map(|name| name.value),
+                    ),
                 }
             }
             Some(line) if line.keyword == Keyword::Ease => {

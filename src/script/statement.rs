@@ -4,7 +4,7 @@ use super::line::Line;
 use super::{
     AttachLine, BoneLine, ConstantLine, DataLine, FileLine, FormulaLine, HandleLine, KeysLine,
     Keyword, LoopLine, ModelLine, MotionLine, PlayLine, PoseLine, RetargetLine, Script, SolverLine,
-    TrackLine, constants, data, handle, literal, model, motion, rig, text, track,
+    TrackLine, constants, data, handle, model, motion, rig, text, track,
 };
 use super::{AudioLine, ShotLine, TitleLine, film, title};
 use super::{Blur, blur};
@@ -56,14 +56,14 @@ impl Statement {
     pub(super) fn parse(line: &Line<'_>) -> Result<Self, Diagnostic> {
         Ok(match line.keyword {
             Keyword::AnimationPoint => Self::Track(TrackLine::Ranges(track::ranges(line)?)),
-            Keyword::Keys => Self::Track(TrackLine::Keys(track::keys(line, literal::value)?)),
+            Keyword::Keys => Self::Track(TrackLine::Keys(track::keys(line, super::syntax::value)?)),
             Keyword::Path => Self::Track(TrackLine::Path(track::path(line)?.into())),
             Keyword::Expr => Self::Track(TrackLine::Formula(track::formula(line)?)),
             Keyword::Loop => Self::Loop(track::looping(line)?),
             Keyword::Ease => Self::Ease(track::formula(line)?),
             Keyword::Bone => Self::Bone(rig::bone(line)?),
             Keyword::Pose => Self::Pose(rig::pose(line)?),
-            Keyword::PoseKeys => Self::PoseKeys(track::keys(line, literal::name)?),
+            Keyword::PoseKeys => Self::PoseKeys(track::keys(line, super::syntax::name)?),
             Keyword::Ik | Keyword::Aim => Self::Solver(rig::solver(line)?),
             Keyword::Motion => Self::Motion(motion::motion(line)?),
             Keyword::Retarget => Self::Retarget(motion::retarget(line)?),

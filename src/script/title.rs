@@ -1,10 +1,13 @@
 //! TITLE.
 
-use super::field::{Field, options};
 use super::line::Line;
-use super::literal::{length, name, time};
-use super::text::pieces;
-use super::{Expression, KeysLine, Name, Piece, Time, WrittenKey, expression};
+use super::options::options;
+use super::syntax::Field;
+use super::syntax::duration as length;
+use super::syntax::name;
+use super::syntax::text_pieces as pieces;
+use super::syntax::time;
+use super::{Expression, KeysLine, Name, TextPiece, Time, WrittenKey, expression};
 use crate::diagnostic::Diagnostic;
 use crate::formula::Term;
 use crate::math::Value;
@@ -14,7 +17,7 @@ use crate::source::{Span, Spanned};
 #[derive(Debug)]
 pub enum Wording {
     /// A TEXT of one key, with no name of its own.
-    Written(KeysLine<Vec<Piece>>),
+    Written(KeysLine<Vec<TextPiece>>),
     Track(Name),
 }
 
@@ -58,12 +61,12 @@ fn anchor(field: Field<'_>) -> Result<Anchor, Diagnostic> {
 
 fn colour(field: Field<'_>) -> Result<Expression, Diagnostic> {
     match field.unquoted().parse() {
-        Ok(Colour(parts)) if field.context.value_of(field.text).is_none() => Ok(Expression {
+        Ok(Colour(parts)) if field.scope.value_of(field.text).is_none() => Ok(Expression {
             terms: vec![field.span().holding(Term::Constant(Value::from_parts(&parts)))],
             span: field.span(),
         }),
         Err(hint) if field.text.starts_with('#') => Err(field.expected("a colour").help(hint)),
-        _ => expression::parse(field),
+        _ => expression(field),
     }
 }
 
@@ -88,9 +91,9 @@ pub fn title(line: &Line<'_>) -> Result<TitleLine, Diagnostic> {
             "until" => title.until = Some(time(field)?),
             "fade" => title.fade = length(field)?,
             "at" => title.anchor = anchor(field)?,
-            "size" => title.size = Some(expression::parse(field)?),
+            "size" => title.size = Some(expression(field)?),
             "color" | "colour" => title.colour = Some(colour(field)?),
-            "opacity" => title.opacity = Some(expression::parse(field)?),
+            "opacity" => title.opacity = Some(expression(field)?),
             "font" => title.font = Some(field.span().holding(field.unquoted().to_owned())),
             "to" => return Err(key.error("unknown option `to`").help("did you mean `until`?")),
             _ => {

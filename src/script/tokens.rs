@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::field::Field;
 use super::line::Line;
-use super::literal::unsigned_number;
+use super::syntax::Field;
+use super::syntax::lexer::leading_number;
 use super::{Keyword, setting};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +34,7 @@ fn word_length(text: &str, is_joiner: impl Fn(char) -> bool) -> usize {
 
 /// With any `s` after it, and without the dots of a range.
 fn number_length(text: &str) -> Option<usize> {
-    let (after, _) = unsigned_number(text).ok()?;
+    let after = &text[leading_number(text)?.len()..];
     let length = text.len() - after.len();
     if text[length - 1..].starts_with("..") {
         return Some(length - 1);
@@ -125,7 +125,7 @@ pub fn tokens(text: &str) -> Vec<Token> {
         }
         at += length;
     }
-    let comment = whole.piece(&text[code.end..whole.span().end]).trim().span();
+    let comment = whole.slice(&text[code.end..whole.span().end]).trim().span();
     tokens.extend(
         (comment.start < comment.end)
             .then_some(Token { kind: TokenKind::Note, range: comment.start..comment.end }),

@@ -1,9 +1,15 @@
 //! ANIMATIONPOINT, KEYS, PATH, LOOP, EXPR and EASE.
 
-use super::field::{Field, options};
 use super::line::Line;
-use super::literal::{count, ease, is_ease, time, value, word};
-use super::{EaseCall, Expression, Name, Piece, Time, expression};
+use super::options::options;
+use super::syntax::Field;
+use super::syntax::count;
+use super::syntax::ease;
+use super::syntax::is_ease;
+use super::syntax::lexer::leading_word;
+use super::syntax::time;
+use super::syntax::value;
+use super::{EaseCall, Expression, Name, TextPiece, Time, expression};
 use crate::curve::{Cycle, Loop};
 use crate::diagnostic::{Diagnostic, plural};
 use crate::math::Value;
@@ -16,7 +22,7 @@ pub enum TrackLine {
     Keys(KeysLine<Value>),
     Path(Box<PathLine>),
     Formula(FormulaLine),
-    Text(KeysLine<Vec<Piece>>),
+    Text(KeysLine<Vec<TextPiece>>),
 }
 
 impl TrackLine {
@@ -132,7 +138,11 @@ pub fn keys<T>(
             continue;
         }
         match keys.last_mut() {
-            Some(key) if key.ease.is_none() && field.text != "end" && word(field.text).is_ok() => {
+            Some(key)
+                if key.ease.is_none()
+                    && field.text != "end"
+                    && leading_word(field.text).is_some() =>
+            {
                 key.ease = Some(field.spanned(ease)?);
             }
             _ => {
@@ -202,7 +212,7 @@ pub fn formula(line: &Line<'_>) -> Result<FormulaLine, Diagnostic> {
     let Some((text, extra)) = fields.split_first() else {
         return Err(line.misshapen(format!("{} needs an expression", line.keyword)));
     };
-    let expression = expression::parse(*text)?;
+    let expression = expression(*text)?;
     match extra.first() {
         Some(extra) => {
             Err(extra.expected("the end of the line").help("a colon ends the expression"))

@@ -3,10 +3,11 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::constants::{Constants, Context};
-use super::field::Field;
 use super::line::Line;
-use super::literal::{identifier, number_where};
+use super::options::number_where;
+use super::syntax::Field;
+use super::syntax::identifier;
+use super::syntax::{ConstantScope, Constants};
 use super::{FileLine, Keyword, handle};
 use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, Source, Span, Text};
@@ -82,7 +83,7 @@ fn repeat<'a>(line: &Line<'a>) -> Result<Repeat<'a>, Diagnostic> {
     if !Line::recognize(body).is_some_and(|inner| inner.is_exact()) {
         return Err(body.expected("a statement"));
     }
-    if body.context.counters.len() == DEEPEST {
+    if body.scope.counters.len() == DEEPEST {
         return Err(line.misshapen(format!("FOR nests at most {DEEPEST} deep")));
     }
     Ok(Repeat { counter: identifier(counter)?, range: first..=last, body })
@@ -99,10 +100,10 @@ impl<'a, 'v> Unroller<'a, 'v> {
     }
 
     pub fn walk(&mut self, script: Text<'_>, counters: &[(String, f64)]) {
-        let context = Context { constants: Some(self.constants), counters };
+        let context = ConstantScope { constants: Some(self.constants), counters };
         let wanted = self.wanted;
         for text in Field::whole(script)
-            .within(context)
+            .with_scope(context)
             .lines()
             .filter(|text| !text.is_empty() && wanted(text.text))
         {
@@ -119,7 +120,7 @@ impl<'a, 'v> Unroller<'a, 'v> {
         }
         let name = exact(text, Keyword::Include).and_then(|line| handle::file_line(&line).ok());
         let Some(name) = name else { return (self.visit)(text, None) };
-        let counters = text.context.counters;
+        let counters = text.scope.counters;
         if let Some(script) = self.includes.get(&name.file.span)
             && self
                 .included
@@ -145,7 +146,7 @@ impl<'a, 'v> Unroller<'a, 'v> {
         let count = (range.end() + 1 - range.start()) as usize;
         self.lines += count;
         self.bytes = self.bytes.saturating_add(count.saturating_mul(body.text.len()));
-        let mut counters = body.context.counters.to_vec();
+        let mut counters = body.scope.counters.to_vec();
         counters.push((counter.clone(), 0.0));
         let last = counters.len() - 1;
         for value in range.clone() {
@@ -153,7 +154,7 @@ impl<'a, 'v> Unroller<'a, 'v> {
                 break;
             }
             counters[last].1 = value as f64;
-            self.line(body.within(Context { counters: &counters, ..body.context }));
+            self.line(body.with_scope(ConstantScope { counters: &counters, ..body.scope }));
         }
         if self.is_over() && !line.is_repeated() {
             return Err(Diagnostic::error("this makes too many statements").at(line.span()).help(

@@ -1,0 +1,28 @@
+//! The names of files, as fields of a statement.
+
+use super::field::Field;
+use crate::source::Spanned;
+
+/// Whether two fields are one Windows path, which was split at the colon after its drive letter.
+pub fn is_drive_and_path(drive: Field<'_>, path: Field<'_>) -> bool {
+    drive.text.len() == 1 && path.text.starts_with(['\\', '/'])
+}
+
+/// Takes the name of a file from the front of `fields`, and gives the fields after it too.
+pub fn split_file_name<'f, 'a>(
+    fields: &'f [Field<'a>],
+) -> Option<(Spanned<String>, &'f [Field<'a>])> {
+    match fields {
+        [drive, path, rest @ ..] if is_drive_and_path(*drive, *path) => {
+            let whole = format!("{}:{}", drive.text, path.text);
+            Some((drive.span().to(path.span()).holding(whole), rest))
+        }
+        [path, rest @ ..] => Some((path.to_unquoted(), rest)),
+        [] => None,
+    }
+}
+
+/// Writes a path so that a statement reads it as one field.
+pub fn quoted_if_needed(path: &str) -> String {
+    if path.contains([':', '#', '(', ' ', '@']) { format!("\"{path}\"") } else { path.to_owned() }
+}
