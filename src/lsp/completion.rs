@@ -119,8 +119,8 @@ fn in_statement(
         (Title, _, Some("at")) => items.add(Anchor::NAMED.map(|(name, _)| name), VALUE, ""),
         (PoseKeys, _, Some(_)) => items.add_names(sketch, |own| own == Pose),
         (Pose | Retarget, _, None) => items.add_bones(sketch),
-        (_, _, None) if field.is_empty() && !keyword.options().is_empty() => {
-            items.add(keyword.options(), PROPERTY, "option")
+        (_, _, None) if field.is_empty() && !keyword.info().option_names().is_empty() => {
+            items.add(keyword.info().option_names(), PROPERTY, "option")
         }
         (Keys | AnimationPoint | Path | PoseKeys | Text, _, None) => {
             builtin_eases()
@@ -181,9 +181,9 @@ pub fn complete(cursor: &Cursor<'_>) -> Json {
             &fields,
             &field[..field.len().saturating_sub(word.len())],
         ),
-        _ if before[..start].trim().is_empty() || keyword.is_some() => {
-            Keyword::all().for_each(|keyword| items.add([keyword], KEYWORD, keyword.summary()))
-        }
+        _ if before[..start].trim().is_empty() || keyword.is_some() => Keyword::ALL
+            .iter()
+            .for_each(|keyword| items.add([keyword.name()], KEYWORD, keyword.info().summary)),
         _ => {}
     }
     // Editors replace a plain word by themselves, and ranges would be most of a long list.

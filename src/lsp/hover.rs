@@ -28,10 +28,15 @@ fn spell(value: Value) -> String {
 }
 
 fn of_keyword(keyword: Keyword) -> String {
-    let options = Some(keyword.options().join(", "))
+    let options = Some(keyword.info().option_names().join(", "))
         .filter(|options| !options.is_empty())
         .map(|options| format!("\n\nOptions: {options}"));
-    format!("{}\n\n{}{}", keyword.summary(), keyword.example(), options.unwrap_or_default())
+    format!(
+        "{}\n\n{}{}",
+        keyword.info().summary,
+        keyword.info().example,
+        options.unwrap_or_default()
+    )
 }
 
 fn of_value(timeline: &Timeline, name: &str) -> Option<String> {

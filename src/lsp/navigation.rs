@@ -30,7 +30,7 @@ fn locations_of(spans: &[Span], files: &[Arc<Source>]) -> Vec<Json> {
 
 /// The dotted word under the cursor, as far as the part that it is on.
 fn word<'a>(cursor: &Cursor<'a>) -> Option<&'a str> {
-    let range = cursor.token().filter(|token| token.kind == TokenKind::Word)?.range;
+    let range = cursor.token().filter(|token| matches!(token.kind, TokenKind::Word))?.range;
     let end = cursor.line[cursor.column..range.end]
         .find('.')
         .map_or(range.end, |dot| cursor.column + dot);
@@ -112,7 +112,8 @@ pub fn references(cursor: &Cursor<'_>, with_definitions: bool) -> Json {
         let text = source.text();
         let in_line = |line| {
             let words = tokens(line).into_iter().filter(move |token| {
-                token.kind == TokenKind::Word && starts_with_name(&line[token.range.clone()], name)
+                matches!(token.kind, TokenKind::Word)
+                    && starts_with_name(&line[token.range.clone()], name)
             });
             words
                 .map(move |token| text.span_of(line).start + token.range.start)

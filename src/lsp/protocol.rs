@@ -9,7 +9,7 @@ use serde_json::{Value as Json, json};
 use super::analysis::Analysis;
 use crate::diagnostic::line_starts;
 use crate::files::real_path;
-use crate::script::{Token, TokenKind, tokens};
+use crate::script::{ScriptToken, TokenKind, tokens};
 use crate::source::Source;
 
 const ESCAPED: &AsciiSet =
@@ -99,7 +99,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The token that it is in, or just after. In a scene, that is any word.
-    pub fn token(&self) -> Option<Token> {
+    pub fn token(&self) -> Option<ScriptToken> {
         if !self.analysis.is_script(&self.path) {
             let is_apart =
                 |character: char| !character.is_ascii_alphanumeric() && !"_.".contains(character);
@@ -108,7 +108,7 @@ impl<'a> Cursor<'a> {
             let end = self.line[self.column..]
                 .find(is_apart)
                 .map_or(self.line.len(), |length| self.column + length);
-            return Some(Token { kind: TokenKind::Word, range: start..end });
+            return Some(ScriptToken { kind: TokenKind::Word, range: start..end });
         }
         tokens(self.line)
             .into_iter()

@@ -55,7 +55,7 @@ pub fn semantic_tokens(cursor: &Cursor<'_>) -> Json {
                 TokenKind::Note => "comment",
                 TokenKind::Text => "string",
                 TokenKind::Number => "number",
-                TokenKind::Option => "property",
+                TokenKind::Option(_) => "property",
                 TokenKind::Word => text
                     .split('.')
                     .next()

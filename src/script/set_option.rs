@@ -1,7 +1,6 @@
 //! The values that `--set` and a SHOT's `set=` put in place of a script's own.
 
-use super::syntax::Field;
-use super::syntax::value;
+use super::syntax::{Field, indexed_name, literal_text, value};
 use crate::diagnostic::Diagnostic;
 use crate::math::Value;
 
@@ -34,10 +33,36 @@ pub fn parse_set(text: &str) -> Result<SetOption, Diagnostic> {
     Ok(SetOption { name: name.trim().to_owned(), value })
 }
 
-/// Reads a text in quotes, or else a constant value.
-pub fn set_value(field: Field<'_>) -> Result<SetValue, Diagnostic> {
-    if field.unquoted() == field.text {
-        return value(field).map(SetValue::Value);
+/// Reads `NAME=VALUE` from a script.
+pub fn set_option(field: Field<'_>) -> Result<SetOption, Diagnostic> {
+    let Some((name, given)) = field.split_once("=") else {
+        return Err(field.expected("a name and a value, as in `set=Zoom=2`"));
+    };
+    Ok(SetOption { name: indexed_name(name)?.value, value: set_value(given)? })
+}
+
+fn set_value(field: Field<'_>) -> Result<SetValue, Diagnostic> {
+    match literal_text(field) {
+        Some(words) => Ok(SetValue::Text(words)),
+        None => value(field).map(SetValue::Value),
     }
-    Ok(SetValue::Text(field.unquoted().replace("\"\"", "\"").replace("\\\"", "\"")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_text_in_quotes_is_taken_literally() {
+        let option = parse_set(r#"Label="x={y}: ""a"" \"b\"""#).unwrap();
+        assert_eq!(option.name, "Label");
+        assert_eq!(option.value, SetValue::Text(r#"x={y}: "a" "b""#.into()));
+    }
+
+    #[test]
+    fn a_name_may_hold_an_equals_sign_before_a_number() {
+        let option = parse_set("a=b = 2 * 3").unwrap();
+        assert_eq!(option.name, "a=b");
+        assert_eq!(option.value, SetValue::Value(Value::number(6.0)));
+    }
 }

@@ -1,72 +1,119 @@
 //! Works out a script's constants, whose lines may come in any order.
+//!
+//! Each pass reads the lines that can define constants, with the values that the pass before it
+//! found. The constants are settled once a pass changes nothing. Errors are ignored here, since the
+//! same lines are read again afterwards.
 
 use std::collections::HashMap;
 
-use super::constants::constant;
-use super::line::Line;
-use super::syntax::Field;
-use super::syntax::{Constants, DEFAULT_FPS};
-use super::unroll::Unroller;
-use super::{Keyword, Script, Surroundings};
+use super::ParseInputs;
+use super::recognize::recognize_exact;
+use super::spec::Line;
+use super::statements::{ConstantLine, Keyword, Settings, Statement};
+use super::syntax::{Constants, DEFAULT_FPS, Field, indexed_name};
+use super::unroll::{LineVisitor, unroll};
 use crate::diagnostic::Problems;
 use crate::frames::MOST_FRAMES;
+use crate::math::Value;
 use crate::source::Text;
 
-/// Each pass settles the constants that need only those of the passes before it.
+/// The limit on passes, and so on how deep constants may depend on each other.
 const MOST_PASSES: usize = 64;
 
-fn may_matter(line: &str) -> bool {
-    let has = |keywords: &[&str]| keywords.iter().any(|keyword| line.contains(keyword));
-    let starts = |keywords: &[&str]| keywords.iter().any(|keyword| line.starts_with(keyword));
-    starts(&["CONST", "MARK", "INCLUDE", "EASE", "FPS", "FRAMES"])
-        || (starts(&["FOR"]) && has(&["CONST", "MARK", "INCLUDE"]))
-}
+/// The keywords of the lines that can give constants, alone or under a FOR.
+const GIVE_CONSTANTS: [Keyword; 3] = [Keyword::Const, Keyword::Mark, Keyword::Include];
 
-pub fn settle(script: Text<'_>, around: &Surroundings<'_>) -> Constants {
-    let sets: HashMap<&str, _> =
-        around.sets.iter().map(|(name, value)| (name.as_str(), *value)).collect();
-    let (mut known, mut fallback) = (Constants::default(), None);
+/// The keywords of the lines that can change what a constant's line means.
+const AFFECT_CONSTANTS: [Keyword; 3] = [Keyword::Ease, Keyword::Fps, Keyword::Frames];
+
+pub fn settle_constants(script: Text<'_>, inputs: &ParseInputs<'_>) -> Constants {
+    let sets = inputs.sets.iter().map(|(name, value)| (name.as_str(), *value)).collect();
+    let mut known = Constants::default();
+    let mut assumed_end = None;
     for _ in 0..MOST_PASSES {
-        let (mut next, mut settings) = (Constants::default(), Script::default());
-        let mut visit = |text: Field<'_>, _| match Line::recognize(text).filter(Line::is_exact) {
-            Some(line) if matches!(line.keyword, Keyword::Const | Keyword::Mark) => {
-                match constant(&line) {
-                    Ok(found) => {
-                        let set = sets
-                            .get(found.name.value.as_str())
-                            .filter(|set| set.size() == found.value.size());
-                        next.values
-                            .entry(found.name.value)
-                            .or_insert(set.copied().unwrap_or(found.value));
-                    }
-                    Err(_) => next.pending.extend(
-                        super::syntax::indexed_name(line.first_field()).ok().map(|name| name.value),
-                    ),
-                }
-            }
-            Some(line) if line.keyword == Keyword::Ease => {
-                _ = next.eases.insert(line.first_field().text.to_owned())
-            }
-            Some(line) if line.keyword.is_setting() => {
-                _ = settings.add(&line, &mut Problems::default())
-            }
-            _ => {}
+        let mut pass = ConstantPass {
+            sets: &sets,
+            found: Constants::default(),
+            settings: Settings::default(),
         };
-        Unroller::new(around.includes, &known, may_matter, &mut visit).walk(script, &[]);
-        next.fps = settings.fps.map(|fps| fps.value);
-        next.end = settings
-            .frames
-            .map(|length| length.value.in_frames(next.fps.unwrap_or(DEFAULT_FPS)))
-            .or(fallback);
+        unroll(script, inputs.includes, &known, &mut pass);
+        let mut found = pass.finish();
+        found.end = found.end.or(assumed_end);
 
         let is_settled =
-            (&next.values, next.fps, next.end) == (&known.values, known.fps, known.end);
-        if is_settled && next.end.is_some() {
-            return next;
+            found.values == known.values && found.fps == known.fps && found.end == known.end;
+        if is_settled {
+            if found.end.is_some() {
+                return found;
+            }
+            // With no FRAMES, the length comes from files that may not have been read yet.
+            assumed_end = Some(f64::from(inputs.frames.unwrap_or(MOST_FRAMES)));
         }
-        // With no FRAMES, the length comes from files that have not been read yet.
-        fallback = fallback.or(is_settled.then(|| f64::from(around.frames.unwrap_or(MOST_FRAMES))));
-        known = next;
+        known = found;
     }
     known
+}
+
+/// One reading of the lines that bear on constants.
+struct ConstantPass<'a> {
+    /// The values that `--set` gives, by name.
+    sets: &'a HashMap<&'a str, Value>,
+    found: Constants,
+    settings: Settings,
+}
+
+impl ConstantPass<'_> {
+    /// Stores a constant. Its first line counts, and a `--set` of the wrong size does not.
+    fn define(&mut self, line: ConstantLine) {
+        let value = match self.sets.get(line.name.value.as_str()) {
+            Some(set) if set.size() == line.value.size() => *set,
+            _ => line.value,
+        };
+        self.found.values.entry(line.name.value).or_insert(value);
+    }
+
+    fn read(&mut self, keyword: Keyword, line: &Line<'_>) {
+        match keyword.parse(line).map(|parsed| parsed.statement) {
+            Ok(Statement::Constant(constant)) => self.define(constant),
+            Ok(Statement::Setting(setting)) => {
+                self.settings.set(setting, line, &mut Problems::default());
+            }
+            Err(_) if matches!(keyword, Keyword::Const | Keyword::Mark) => {
+                if let Ok(name) = indexed_name(line.first_field()) {
+                    self.found.pending.insert(name.value);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn finish(mut self) -> Constants {
+        self.found.fps = self.settings.fps.map(|fps| fps.value);
+        let fps = self.found.fps.unwrap_or(DEFAULT_FPS);
+        self.found.end = self.settings.frames.map(|length| length.value.in_frames(fps));
+        self.found
+    }
+}
+
+impl LineVisitor for ConstantPass<'_> {
+    fn wants(&self, text: &str) -> bool {
+        if text.starts_with(Keyword::For.name()) {
+            return GIVE_CONSTANTS.iter().any(|keyword| text.contains(keyword.name()));
+        }
+        let mut keywords = GIVE_CONSTANTS.iter().chain(&AFFECT_CONSTANTS);
+        keywords.any(|keyword| text.starts_with(keyword.name()))
+    }
+
+    fn visit(&mut self, text: Field<'_>) {
+        let Some((keyword, line)) = recognize_exact(text) else { return };
+        match keyword {
+            Keyword::Const | Keyword::Mark | Keyword::Fps | Keyword::Frames => {
+                self.read(keyword, &line)
+            }
+            Keyword::Ease => {
+                self.found.eases.insert(line.first_field().text.to_owned());
+            }
+            _ => {}
+        }
+    }
 }

@@ -1,141 +1,158 @@
-//! One line of a script as an editor needs it, whether or not it parses.
+//! The tokens of one line, by which an editor colours it and finds the name under the cursor.
+//!
+//! They are the [`LineParts`] of the line, with each value cut further by the parser's own lexer.
 
 use std::ops::Range;
 
-use super::line::Line;
-use super::syntax::Field;
-use super::syntax::lexer::leading_number;
-use super::{Keyword, setting};
+use nom::Offset;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use super::line_parts::{FieldRole, LineParts};
+use super::spec::{OptionInfo, ValueKind};
+use super::statements::Keyword;
+use super::syntax::lexer::{TextPart, inside_quotes, leading_number, leading_word, text_parts};
+
+#[derive(Clone, Debug)]
+pub struct ScriptToken {
+    pub kind: TokenKind,
+    /// The bytes of the line that the token covers.
+    pub range: Range<usize>,
+}
+
+#[derive(Clone, Copy, Debug)]
 pub enum TokenKind {
     Keyword(Keyword),
     /// A comment, or a whole line that is no statement.
     Note,
-    /// Words in quotes, or a file's name.
+    /// Words in quotes, or the name of a file.
     Text,
     Number,
-    /// A word before a `=`, which the keyword takes as an option.
-    Option,
-    /// A name with any dots in it, or an ease.
+    /// The name of an option that the statement takes.
+    Option(&'static OptionInfo),
+    /// A name with any dots in it, or one word of an ease.
     Word,
 }
 
-#[derive(Clone, Debug)]
-pub struct Token {
-    pub kind: TokenKind,
-    /// In bytes.
-    pub range: Range<usize>,
-}
-
-fn word_length(text: &str, is_joiner: impl Fn(char) -> bool) -> usize {
-    text.find(|c: char| !c.is_alphanumeric() && c != '_' && !is_joiner(c)).unwrap_or(text.len())
-}
-
-/// With any `s` after it, and without the dots of a range.
-fn number_length(text: &str) -> Option<usize> {
-    let after = &text[leading_number(text)?.len()..];
-    let length = text.len() - after.len();
-    if text[length - 1..].starts_with("..") {
-        return Some(length - 1);
-    }
-    Some(length + usize::from(&after[..word_length(after, |_| false)] == "s"))
-}
-
-/// That of the file's name which starts `rest`, if one does. `before` is all since the keyword.
-fn file_length(keyword: Keyword, before: &str, rest: &str) -> Option<usize> {
-    use Keyword::*;
-    let name = || {
-        let drive = if matches!(rest.as_bytes(), [_, b':', b'\\' | b'/', ..]) { 2 } else { 0 };
-        rest[..rest[drive..].find(':').map_or(rest.len(), |colon| drive + colon)].trim_end()
-    };
-    let field = || before.rsplit(':').next().unwrap_or_default().trim();
-    let starts_field = |number: usize| field().is_empty() && before.matches(':').count() == number;
-    let is_file = match keyword {
-        Source => true,
-        Template | Include | Shot | Audio => starts_field(1),
-        Motion | Data | Model => starts_field(2),
-        Play => starts_field(2) && name().contains('.'),
-        Title => field() == "font=",
-        Replace => field() == "in=",
-        _ => false,
-    };
-    let has_started = !rest.starts_with(|c: char| c.is_whitespace() || ":=".contains(c));
-    (is_file && has_started).then(|| name().len())
-}
-
-/// In order. The values in a text's braces are tokens of their own.
-pub fn tokens(text: &str) -> Vec<Token> {
-    let whole = Field::in_no_file(text).trim();
-    let is_statement = |line: &Line<'_>| {
-        let names_scene = line.keyword == Keyword::Source && setting::source(line, false).is_ok();
-        line.is_exact() && (line.is_tight() || !line.is_prose() || names_scene)
-    };
-    let Some(line) = Line::recognize(whole).filter(is_statement) else {
-        let span = whole.span();
-        return Vec::from_iter(
-            (!whole.is_empty())
-                .then_some(Token { kind: TokenKind::Note, range: span.start..span.end }),
-        );
-    };
-    let (mut keyword, code) = (line.keyword, whole.without_comment().span());
-    let (mut tokens, mut at, mut in_text, mut in_braces) = (Vec::new(), code.start, false, false);
-    let mut keyword_end = at;
-    while let Some(first) = text[at..code.end].chars().next() {
-        let rest = &text[at..code.end];
-        let starts_field = text[..at].trim_end().ends_with(':');
-        let follows_keyword =
-            matches!(tokens.last(), Some(Token { kind: TokenKind::Keyword(_), .. }));
-        let is_name = follows_keyword && !matches!(keyword, Keyword::Camera | Keyword::Blur);
-        let dashed = &rest[..word_length(rest, |c| matches!(c, '.' | '-'))];
-        let inner = Keyword::all().find(|inner| {
-            inner.name() == dashed
-                && (tokens.is_empty() || (keyword == Keyword::For && starts_field))
-        });
-        let (kind, length) = if first == '"' || (in_text && !in_braces && first != '{') {
-            in_text ^= first == '"';
-            (Some(TokenKind::Text), first.len_utf8())
-        } else if in_text && matches!(first, '{' | '}') {
-            in_braces = first == '{' && !rest.starts_with("{{");
-            (Some(TokenKind::Text), if rest.starts_with("{{") { 2 } else { 1 })
-        } else if let Some(inner) = inner {
-            (keyword, keyword_end) = (inner, at + dashed.len());
-            (Some(TokenKind::Keyword(inner)), dashed.len())
-        } else if let Some(length) = file_length(keyword, &text[keyword_end..at], rest) {
-            (Some(TokenKind::Text), length)
-        } else if let Some(length) = number_length(rest) {
-            (Some(TokenKind::Number), length)
-        } else if starts_field && keyword.options().contains(&dashed) && !is_name {
-            (Some(TokenKind::Option), dashed.len())
-        } else if first.is_alphabetic() || first == '_' {
-            (
-                Some(TokenKind::Word),
-                rest[..word_length(rest, |c| c == '.')].split("..").next().map_or(0, str::len),
-            )
-        } else {
-            (None, if rest.starts_with("..") { 2 } else { first.len_utf8() })
-        };
-        match (kind, tokens.last_mut()) {
-            (Some(TokenKind::Text), Some(Token { kind: TokenKind::Text, range }))
-                if range.end == at =>
-            {
-                range.end += length
-            }
-            _ => tokens.extend(kind.map(|kind| Token { kind, range: at..at + length })),
+/// The tokens of a line, in order. Blanks and punctuation make none.
+pub fn tokens(line: &str) -> Vec<ScriptToken> {
+    let parts = LineParts::of(line);
+    let mut list = TokenList { line, tokens: Vec::new() };
+    for statement in parts.statements {
+        list.add(TokenKind::Keyword(statement.keyword), &line[statement.keyword_range]);
+        for part in statement.parts {
+            list.add_part(part.role, &line[part.range]);
         }
-        at += length;
     }
-    let comment = whole.slice(&text[code.end..whole.span().end]).trim().span();
-    tokens.extend(
-        (comment.start < comment.end)
-            .then_some(Token { kind: TokenKind::Note, range: comment.start..comment.end }),
-    );
-    tokens
+    if let Some(note) = parts.note {
+        list.add(TokenKind::Note, &line[note]);
+    }
+    list.tokens
+}
+
+/// The tokens found so far. Every text that its methods take is a slice of `line`.
+struct TokenList<'a> {
+    line: &'a str,
+    tokens: Vec<ScriptToken>,
+}
+
+impl TokenList<'_> {
+    fn add(&mut self, kind: TokenKind, text: &str) {
+        if !text.is_empty() {
+            let start = self.line.offset(text);
+            self.tokens.push(ScriptToken { kind, range: start..start + text.len() });
+        }
+    }
+
+    fn add_part(&mut self, role: FieldRole, text: &str) {
+        match role {
+            FieldRole::OptionName(Some(option)) => self.add(TokenKind::Option(option), text),
+            FieldRole::Value(ValueKind::File) => self.add(TokenKind::Text, text),
+            FieldRole::Value(ValueKind::Clip) if text.contains('.') => {
+                self.add(TokenKind::Text, text)
+            }
+            FieldRole::Value(ValueKind::Text) => self.add_text(text),
+            _ => self.add_code(text),
+        }
+    }
+
+    /// Adds a text in quotes, whose values in braces have tokens of their own. The closing quote may
+    /// not have been typed yet.
+    fn add_text(&mut self, text: &str) {
+        let Some(inside) = inside_quotes(text).or_else(|| text.strip_prefix('"')) else {
+            self.add_code(text);
+            return;
+        };
+
+        let mut words_start = 0;
+        for part in text_parts(inside) {
+            let value = match part {
+                TextPart::Character(_) => continue,
+                TextPart::Braced(value) => value,
+                TextPart::Unclosed(rest) => &rest[1..],
+            };
+            let value_start = text.offset(value);
+            self.add(TokenKind::Text, &text[words_start..value_start]);
+            self.add_code(value);
+            words_start = value_start + value.len();
+        }
+        self.add(TokenKind::Text, &text[words_start..]);
+    }
+
+    /// Adds the numbers, names and quoted words of an expression, or of anything like one.
+    fn add_code(&mut self, mut rest: &str) {
+        while let Some(first) = rest.chars().next() {
+            let mut length = first.len_utf8();
+            if rest.starts_with("..") {
+                length = 2;
+            } else if let Some((kind, text)) = leading_token(rest) {
+                self.add(kind, text);
+                length = text.len();
+            }
+            rest = &rest[length..];
+        }
+    }
+}
+
+fn leading_token(text: &str) -> Option<(TokenKind, &str)> {
+    if let Some(after_quote) = text.strip_prefix('"') {
+        let end = after_quote.find('"').map_or(text.len(), |close| close + 2);
+        return Some((TokenKind::Text, &text[..end]));
+    }
+
+    // The dots of a range, as in `0..Last`, belong to neither of its ends.
+    if let Some(number) = leading_number(text) {
+        let mut end = number.len();
+        if text[end - 1..].starts_with("..") {
+            end -= 1;
+        } else if leading_word(&text[end..]) == Some("s") {
+            end += 1;
+        }
+        return Some((TokenKind::Number, &text[..end]));
+    }
+
+    // An ANIMATIONPOINT's name may be in any alphabet.
+    if !text.starts_with(|first: char| first.is_alphabetic() || first == '_') {
+        return None;
+    }
+    let end = text.find(|c: char| !c.is_alphanumeric() && c != '_' && c != '.');
+    let dotted = &text[..end.unwrap_or(text.len())];
+    Some((TokenKind::Word, dotted.split_once("..").map_or(dotted, |(name, _)| name)))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn describe(line: &str) -> String {
+        let mut descriptions = Vec::new();
+        for token in tokens(line) {
+            let kind = match token.kind {
+                TokenKind::Option(_) => "Option".to_owned(),
+                other => format!("{other:?}"),
+            };
+            descriptions.push(format!("{kind} {}", &line[token.range]));
+        }
+        descriptions.join("|")
+    }
 
     #[test]
     fn a_line_is_split_as_it_reads() {
@@ -161,11 +178,29 @@ mod tests {
             ("PLAY:Hero:1.bvh", "Keyword(Play) PLAY|Word Hero|Text 1.bvh"),
             ("TITLE: My first film", "Note TITLE: My first film"),
         ] {
-            let found: Vec<String> = tokens(line)
-                .into_iter()
-                .map(|token| format!("{:?} {}", token.kind, &line[token.range]))
-                .collect();
-            assert_eq!(found.join("|"), expected);
+            assert_eq!(describe(line), expected);
+        }
+    }
+
+    #[test]
+    fn a_line_is_split_as_the_parser_splits_it() {
+        for (line, expected) in [
+            // A colon in parentheses starts no field, so `up` is a name here.
+            (
+                "AIM:A:target=(B ? x : up)",
+                "Keyword(Aim) AIM|Word A|Option target|Word B|Word x|Word up",
+            ),
+            (
+                "ANIMATIONPOINT:a // b:1 // c",
+                "Keyword(AnimationPoint) ANIMATIONPOINT|Word a|Word b|Number 1|Note // c",
+            ),
+            ("REPLACE:\"box { A }\":B", "Keyword(Replace) REPLACE|Text \"box { A }\"|Word B"),
+            (
+                "MODEL:A:\"a:b.glb\":hide=C",
+                "Keyword(Model) MODEL|Word A|Text \"a:b.glb\"|Option hide|Word C",
+            ),
+        ] {
+            assert_eq!(describe(line), expected);
         }
     }
 }

@@ -1,0 +1,108 @@
+//! Every statement of the language.
+//!
+//! Each is declared by a `StatementSpec` in a file of this folder, and named in the one table below.
+//! To add a statement, write its file, give it a row in the table, and add its keyword to the
+//! grammars in `editors/`.
+
+mod attach;
+mod audio;
+mod blur;
+mod bone;
+mod camera;
+mod constant;
+mod data;
+mod file;
+mod formula;
+mod keys;
+mod looping;
+mod model;
+mod motion;
+mod movement;
+mod path;
+mod play;
+mod pose;
+mod ranges;
+mod recording;
+mod repeat;
+mod replace;
+mod retarget;
+mod scene_override;
+mod setting;
+mod shot;
+mod solver;
+mod table;
+mod title;
+mod track;
+
+use std::convert::Infallible;
+
+pub use attach::AttachLine;
+pub use audio::AudioLine;
+pub use blur::Blur;
+pub use bone::BoneLine;
+pub use constant::ConstantLine;
+pub use data::DataLine;
+pub use file::FileLine;
+pub(super) use file::file_line;
+pub use formula::FormulaLine;
+pub use keys::{KeysLine, WrittenKey};
+pub use looping::LoopLine;
+pub use model::ModelLine;
+pub use motion::MotionLine;
+pub use path::PathLine;
+pub use play::PlayLine;
+pub use pose::PoseLine;
+pub use ranges::{RangesLine, WrittenRange};
+pub use recording::{ClipPoint, RecordingOptions};
+pub(super) use repeat::{DEEPEST_NESTING, Repeat, repeated_statement};
+pub use retarget::RetargetLine;
+pub use scene_override::{ObjectName, OverrideLine, OverrideTarget};
+pub use setting::{Length, parse_fps};
+pub(super) use setting::{SettingLine, Settings};
+pub use shot::{ShotLine, ShotTime};
+pub use solver::SolverLine;
+pub use title::{TitleLine, TitleText};
+pub use track::TrackLine;
+
+table::statement_table! {
+    Setting(SettingLine) {
+        Source => setting::SOURCE,
+        FileNumber => setting::FILE_NUMBER,
+        Frames => setting::FRAMES,
+        Fps => setting::FPS,
+    }
+    Track(TrackLine) as tracks {
+        AnimationPoint => ranges::ANIMATION_POINT,
+        Keys => keys::KEYS,
+        Path => path::PATH,
+        Expr => formula::EXPR,
+        Text => keys::TEXT,
+    }
+    Loop(LoopLine) as loops { Loop => looping::LOOP }
+    Ease(FormulaLine) as eases { Ease => formula::EASE }
+    Bone(BoneLine) as bones { Bone => bone::BONE }
+    Pose(PoseLine) as poses { Pose => pose::POSE }
+    PoseKeys(KeysLine<String>) as pose_keys { PoseKeys => keys::POSE_KEYS }
+    Solver(SolverLine) as solvers { Ik => solver::IK, Aim => solver::AIM }
+    Motion(MotionLine) as motions { Motion => motion::MOTION }
+    Retarget(RetargetLine) as retargets { Retarget => retarget::RETARGET }
+    Override(OverrideLine) as overrides {
+        Camera => camera::CAMERA,
+        Move => movement::MOVE,
+        Replace => replace::REPLACE,
+    }
+    Template(FileLine) as templates { Template => file::TEMPLATE }
+    Constant(ConstantLine) as constant_lines { Const => constant::CONST, Mark => constant::MARK }
+    Unrolled(Infallible) { Include => file::INCLUDE, For => repeat::FOR }
+    Data(DataLine) as tables { Data => data::DATA }
+    Attach(AttachLine) as attachments { Attach => attach::ATTACH }
+    Model(ModelLine) as models { Model => model::MODEL }
+    Play(PlayLine) as plays { Play => play::PLAY }
+    Shot(ShotLine) as shots { Shot => shot::SHOT }
+    Title(TitleLine) as titles { Title => title::TITLE }
+    Audio(AudioLine) as sounds { Audio => audio::AUDIO }
+    Blur(Blur) as blurs { Blur => blur::BLUR }
+}
+
+#[cfg(test)]
+mod tests;

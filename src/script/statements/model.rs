@@ -1,0 +1,75 @@
+//! MODEL.
+
+use super::recording::{AXES, HEIGHT, SCALE};
+use crate::diagnostic::Diagnostic;
+use crate::file_type::FileType;
+use crate::script::spec::{
+    Defines, FieldInfo, Line, NameKind, OptionSpec, StatementInfo, StatementSpec, ValueKind,
+    ValueSpec, values,
+};
+use crate::script::syntax::{Field, Name, split_file_name};
+use crate::source::Spanned;
+
+pub const MODEL: StatementSpec<ModelLine> = StatementSpec {
+    info: StatementInfo {
+        keyword: "MODEL",
+        summary: "A glTF model, with its skeleton.",
+        example: "MODEL:Name:hero.glb:height=1.8",
+        fields: &[
+            FieldInfo::new("name", ValueKind::NewName, "The figure's name."),
+            FieldInfo::new("file", ValueKind::File, "A .glb or .gltf file."),
+        ],
+        options: &[&HEIGHT, &SCALE, &PARENT, &HIDE, &AXES],
+        ..StatementInfo::DEFAULT
+    },
+    parse,
+    defines: Some(Defines { kind: NameKind::Bone, name: |line| &line.name }),
+};
+
+const PARENT: OptionSpec<Name> =
+    OptionSpec::new("parent", values::BONE, "A bone that carries the model.");
+const HIDE: OptionSpec<Vec<Name>> = OptionSpec::new("hide", NODES, "The nodes to leave out.");
+
+const NODES: ValueSpec<Vec<Name>> =
+    ValueSpec::new(ValueKind::Verbatim, "names between commas", "Hat,Cape", node_names);
+
+#[derive(Debug)]
+pub struct ModelLine {
+    pub name: Name,
+    pub file: Spanned<String>,
+    /// The factor on every length. It is never given together with `height`.
+    pub scale: Option<f64>,
+    pub height: Option<Spanned<f64>>,
+    pub parent: Option<Name>,
+    /// The nodes to leave out.
+    pub hide: Vec<Name>,
+    /// Whether the file's axes are kept, and not made left-handed.
+    pub raw_axes: bool,
+}
+
+fn parse(line: &Line<'_>) -> Result<ModelLine, Diagnostic> {
+    let (name, fields) = line.name_and_fields()?;
+    let Some((file, rest)) = split_file_name(&fields).filter(|(file, _)| is_gltf(&file.value))
+    else {
+        return Err(line.shape_error("MODEL needs a .glb or .gltf file"));
+    };
+
+    let mut options = line.options(rest)?;
+    Ok(ModelLine {
+        name,
+        file,
+        scale: options.take(&SCALE),
+        height: options.take_spanned(&HEIGHT),
+        parent: options.take(&PARENT),
+        hide: options.take(&HIDE).unwrap_or_default(),
+        raw_axes: options.take(&AXES).unwrap_or(false),
+    })
+}
+
+fn is_gltf(file_name: &str) -> bool {
+    FileType::from_name(file_name) == Some(FileType::Gltf)
+}
+
+fn node_names(field: Field<'_>) -> Result<Vec<Name>, Diagnostic> {
+    Ok(field.comma_separated().map(Field::to_unquoted).collect())
+}

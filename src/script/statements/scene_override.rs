@@ -1,0 +1,84 @@
+//! What CAMERA, MOVE and REPLACE have in common: each overrides a part of a scene, with no edit to it.
+
+use crate::diagnostic::Diagnostic;
+use crate::formula::Expression;
+use crate::script::spec::{GivenOptions, ValueKind, ValueSpec};
+use crate::script::syntax::{Field, Name, expression};
+use crate::source::Spanned;
+
+/// A CAMERA, a MOVE or a REPLACE.
+#[derive(Debug)]
+pub struct OverrideLine {
+    pub target: Spanned<OverrideTarget>,
+    /// The values that it animates, in the order written.
+    pub values: Vec<OverrideValue>,
+    /// The bone that carries an object, or the model whose camera to look through.
+    pub bone: Option<Name>,
+}
+
+/// The part of a scene that a line overrides.
+#[derive(Clone, Debug, PartialEq)]
+pub enum OverrideTarget {
+    Camera,
+    Object(ObjectName),
+    /// Some of the scene's text, perhaps only in one file, and perhaps only its nth occurrence.
+    Text {
+        text: String,
+        file: Option<Spanned<String>>,
+        nth: Option<Spanned<u32>>,
+    },
+}
+
+/// How a script names an object of the scene.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ObjectName {
+    /// The name that the scene declares it by.
+    Declared(String),
+    /// The include that it is in, or `None` for the template, and the number of its line.
+    OnLine(Option<String>, u32),
+}
+
+/// One option that an expression animates.
+#[derive(Debug)]
+pub struct OverrideValue {
+    pub option: Spanned<&'static str>,
+    /// The sizes that its value may have. Any size will do if there are none.
+    pub sizes: &'static [usize],
+    pub expression: Expression,
+}
+
+/// An expression whose size can be checked only once its names are resolved.
+pub struct SizedExpression {
+    expression: Expression,
+    sizes: &'static [usize],
+}
+
+pub const NUMBER: ValueSpec<SizedExpression> =
+    ValueSpec::new(ValueKind::Expression, "a number, as an expression", "10 * time", |field| {
+        sized(field, &[1])
+    });
+pub const VECTOR: ValueSpec<SizedExpression> =
+    ValueSpec::new(ValueKind::Expression, "a vector, as an expression", "<0, time, 0>", |field| {
+        sized(field, &[3])
+    });
+pub const NUMBER_OR_VECTOR: ValueSpec<SizedExpression> = ValueSpec::new(
+    ValueKind::Expression,
+    "a number or a vector, as an expression",
+    "1 + time",
+    |field| sized(field, &[1, 3]),
+);
+
+fn sized(field: Field<'_>, sizes: &'static [usize]) -> Result<SizedExpression, Diagnostic> {
+    Ok(SizedExpression { expression: expression(field)?, sizes })
+}
+
+/// Takes every option whose value is of one of the types above.
+pub fn take_values(options: &mut GivenOptions) -> Vec<OverrideValue> {
+    let mut values = Vec::new();
+    for given in options.take_all_of_type() {
+        let SizedExpression { expression, sizes } = given.value.value;
+        let option = given.key_span.holding(given.info.name);
+        values.push(OverrideValue { option, sizes, expression });
+    }
+    values
+}
