@@ -3,6 +3,7 @@ mod humanoid;
 mod names;
 mod placement;
 mod pose;
+pub mod retarget;
 mod rigid;
 #[cfg(test)]
 pub mod testing;
