@@ -4,20 +4,13 @@ use std::fmt;
 
 use glam::{DQuat, DVec3};
 
+use crate::bake::KeyHasher;
 use crate::math::{Axis, Transform, median, rotation_about};
-pub use crate::skeleton::JointPose;
-use crate::skeleton::{self, Skeleton};
+use crate::skeleton::Skeleton;
+pub use crate::skeleton::{Joint, JointPose};
 
 /// The most rows that are looked at to find a figure's usual size.
 const SIZE_SAMPLES: usize = 64;
-
-#[deprecated(note = "use RecordedJoint")]
-pub type Joint = RecordedJoint;
-
-#[deprecated(note = "use crate::skeleton::tidy_names")]
-pub fn tidy_names(names: Vec<&mut String>, leading: usize) {
-    skeleton::tidy_names(names, leading);
-}
 
 /// The kind of file that a recording came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -129,7 +122,7 @@ impl Clip {
             rest.rotation = parent_rotation.conjugate() * joint.rest_rotation;
 
             let name = joint.name.clone();
-            skeleton.push(skeleton::Joint { name, parent: joint.parent, is_bone: true }, rest);
+            skeleton.push(Joint { name, parent: joint.parent, is_bone: true }, rest);
         }
         skeleton
     }
@@ -191,6 +184,18 @@ impl Clip {
     pub fn is_z_up(&self) -> bool {
         let size = self.played_extent();
         self.format == Format::Bvh && size.z > 1.5 * size.y
+    }
+
+    /// The axis that the recording seems to have for its vertical.
+    pub fn likely_up(&self) -> DVec3 {
+        if self.is_z_up() { DVec3::Z } else { DVec3::Y }
+    }
+
+    /// Hashes all that its poses depend on.
+    pub(super) fn hash_inputs(&self, hasher: &mut KeyHasher) {
+        hasher.debug(&self.joints);
+        hasher.count(self.rows);
+        hasher.numbers(&self.table);
     }
 
     /// The figure's height along a unit axis.

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use glam::{DMat3, DQuat, DVec3};
 
 use super::clip::{Clip, Format};
-use crate::curve::{Loop, Phase};
+use crate::bake::KeyHasher;
+use crate::curve::{Interval, Loop, Phase};
 use crate::math::snap_to_whole;
 use crate::skeleton::{JointPose, Pose, Skeleton};
 
@@ -96,6 +97,19 @@ impl Playback {
         snap_to_whole(self.start + (self.last_row - self.first_row) / self.rate)
     }
 
+    /// The times from its first row to its last, before any looping.
+    pub fn first_cycle(&self) -> Interval {
+        Interval { first: self.start, last: self.end() }
+    }
+
+    /// Hashes all that [`Self::sample`] depends on.
+    pub fn hash_inputs(&self, hasher: &mut KeyHasher) {
+        let Self { clip, conversion, start, first_row, last_row, rate, looping } = self;
+        clip.hash_inputs(hasher);
+        hasher.numbers(&[*start, *first_row, *last_row, *rate]);
+        hasher.debug(&(conversion, looping));
+    }
+
     /// The recording's skeleton, in the scene's axes and units.
     pub fn skeleton(&self) -> Skeleton {
         let mut skeleton = self.clip.skeleton();
@@ -106,7 +120,7 @@ impl Playback {
     /// Replaces the joints of `pose` with the recording's at a time, reusing their memory.
     pub fn sample(&self, time: f64, pose: &mut Pose) {
         let phase = match self.looping {
-            Some(looping) => looping.phase(time, [self.start, self.end()]),
+            Some(looping) => looping.phase_at(time, self.first_cycle()),
             None => Phase::unlooped(time),
         };
         pose.joints.clear();

@@ -1,16 +1,21 @@
 //! Plays clips on a figure, one after another, whichever skeleton each was made for.
 //!
-//! Everything is in the figure's own frame, with y up.
+//! A PLAY line becomes a [`PlayRequest`] for a [`BoundClip`]. The [`Player`] places each in time and
+//! on the ground once, so that a pose then depends only on the time. Every position is in figure
+//! space, with y up.
 
+mod clip;
+mod fade;
+mod foot_lock;
 mod gait;
-mod humanoid;
-mod mapping;
+mod path_walk;
+mod placed_clip;
 mod player;
-mod skeleton;
-mod stint;
-mod take;
+mod request;
+mod seam;
+mod sequence;
+mod trimmed_clip;
 
-pub use mapping::Mapping;
-pub use player::{Cue, Player};
-pub use skeleton::Skeleton;
-pub use take::{Footage, Take};
+pub use clip::{BoundClip, ClipSource, choose_animations, figure_of_model, figure_of_recording};
+pub use player::Player;
+pub use request::PlayRequest;

@@ -1,20 +1,18 @@
 //! What one load of a script keeps for the next.
 
-use std::sync::Arc;
-
 use super::figures::ModelCache;
 use crate::bake::BakeCache;
 
 /// The slow results of earlier loads, for a program that loads the same script again and again.
 #[derive(Debug, Default)]
 pub struct LoadCache {
-    pub(super) models: Arc<ModelCache>,
+    pub(super) models: ModelCache,
     pub(super) bakes: BakeCache,
 }
 
 impl LoadCache {
     /// A cache for one load. The shots of a film still share their models through it.
     pub(super) fn for_one_load() -> Self {
-        Self { models: Arc::default(), bakes: BakeCache::disabled() }
+        Self { models: ModelCache::default(), bakes: BakeCache::disabled() }
     }
 }

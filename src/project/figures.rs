@@ -1,104 +1,238 @@
-//! Reads each model and each clip's file once, however many lines name it.
+//! Reads the files that MODEL and PLAY lines name: each once, however many lines name it.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::Loader;
-use crate::diagnostic::{Diagnostic, Problems};
-use crate::files::{Revisions, real_path};
-use crate::model::{self, Model, is_model};
-use crate::motion::{self, Playback, ReadOptions};
-use crate::script::Script;
+use super::files::ProjectFiles;
+use crate::diagnostic::{Diagnostic, Problems, Report};
+use crate::file_type::FileType;
+use crate::files::{Revisions, folder_of, locate, real_path};
+use crate::model::{Model, ModelAxes, read_gltf};
+use crate::motion::{self, Clip, ReadOptions};
+use crate::play::choose_animations;
+use crate::script::{ModelLine, PlayLine, Script};
 use crate::source::{Sources, Span};
-use crate::timeline::ClipFile;
+use crate::timeline::{Loaded, PlaySource};
 
-/// Each file that has been read, with whether its axes were left raw.
-type Read = HashMap<(PathBuf, bool), Option<ClipFile>>;
+/// What tells one reading of a model from another.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct ModelKey {
+    real_path: PathBuf,
+    axes: ModelAxes,
+}
 
-/// A model, with the remarks on it.
-type ReadModel = (Arc<Model>, Vec<Diagnostic>);
+#[derive(Clone, Debug)]
+struct CachedModel {
+    model: Arc<Model>,
+    /// The warnings and notes about what is left out of its looks.
+    remarks: Vec<Diagnostic>,
+    /// The files that it was read from, as they were then.
+    files: Revisions,
+}
 
 /// Models that have been read, for a program that loads the same script again and again.
 #[derive(Debug, Default)]
-pub struct ModelCache(Mutex<HashMap<(PathBuf, bool), (Revisions, ReadModel)>>);
+pub struct ModelCache(Mutex<HashMap<ModelKey, CachedModel>>);
 
 impl ModelCache {
-    fn read(&self, sources: &Sources, path: &Path, raw: bool) -> Result<ReadModel, Diagnostic> {
-        let (key, kept) =
-            ((real_path(path), raw), || self.0.lock().unwrap_or_else(PoisonError::into_inner));
-        let known = kept().get(&key).filter(|(files, _)| files.changed().next().is_none()).cloned();
-        let (files, read) = known.map_or_else(
-            || {
-                let own = Sources::default();
-                let read =
-                    model::read(&own, path, raw).map(|(model, remarks)| (Arc::new(model), remarks));
-                kept()
-                    .extend(read.iter().map(|read| (key.clone(), (own.revisions(), read.clone()))));
-                (own.revisions(), read)
-            },
-            |(files, read)| (files, Ok(read)),
-        );
-        sources.look_for_all(files);
-        read
+    /// Reads a model, unless none of its files has changed. Either way, they are noted in `sources`.
+    fn read(
+        &self,
+        sources: &Sources,
+        path: &Path,
+        axes: ModelAxes,
+    ) -> Result<CachedModel, Diagnostic> {
+        let key = ModelKey { real_path: real_path(path), axes };
+        if let Some(cached) = self.lock().get(&key)
+            && cached.files.changed().next().is_none()
+        {
+            sources.look_for_all(cached.files.clone());
+            return Ok(cached.clone());
+        }
+
+        let own_sources = Sources::default();
+        let loaded = read_gltf(&own_sources, path, axes);
+        sources.look_for_all(own_sources.revisions());
+        let loaded = loaded?;
+        let cached = CachedModel {
+            model: Arc::new(loaded.model),
+            remarks: loaded.remarks,
+            files: own_sources.revisions(),
+        };
+        self.lock().insert(key, cached.clone());
+        Ok(cached)
+    }
+
+    fn lock(&self) -> MutexGuard<'_, HashMap<ModelKey, CachedModel>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Loader {
-    /// What each MODEL line and each PLAY line names.
-    pub(super) fn figures(
+/// Each MODEL line and each PLAY line of a script, with what it names.
+pub struct FigureFiles<'a> {
+    pub models: Vec<Loaded<'a, ModelLine, Arc<Model>>>,
+    pub plays: Vec<Loaded<'a, PlayLine, PlaySource>>,
+}
+
+/// Reads what a script's MODEL and PLAY lines name. The flaws in a recording go to `report`, since
+/// they have their places in that file and not in the script.
+pub fn read_figure_files<'a>(
+    script: &'a Script,
+    files: &ProjectFiles,
+    cache: &ModelCache,
+    report: &mut Report,
+    problems: &mut Problems,
+) -> FigureFiles<'a> {
+    let mut reader = FigureReader {
+        files,
+        cache,
+        report,
+        problems,
+        models: HashMap::new(),
+        recordings: Vec::new(),
+    };
+    let mut models = Vec::new();
+    for line in script.models() {
+        models.push(Loaded { line, file: reader.shown_model(line) });
+    }
+
+    let figures = declared_figures(script, &models);
+    let mut plays = Vec::new();
+    for line in script.plays() {
+        plays.push(Loaded { line, file: reader.play_source(line, &figures) });
+    }
+    FigureFiles { models, plays }
+}
+
+/// Each name that a PLAY can give as its figure, with the figure's model if it has one.
+type DeclaredFigures<'a> = HashMap<&'a str, Option<&'a Model>>;
+
+fn declared_figures<'a>(
+    script: &'a Script,
+    models: &'a [Loaded<'_, ModelLine, Arc<Model>>],
+) -> DeclaredFigures<'a> {
+    let mut figures = DeclaredFigures::new();
+    for line in script.bones() {
+        figures.insert(&line.name.value, None);
+    }
+    for line in script.motions() {
+        figures.insert(&line.name.value, None);
+    }
+    for Loaded { line, file } in models {
+        figures.insert(&line.name.value, file.as_deref());
+    }
+    figures
+}
+
+/// The files that one script's lines have read so far. A file that failed is kept as `None`, so that
+/// its error is reported once.
+struct FigureReader<'a> {
+    files: &'a ProjectFiles,
+    cache: &'a ModelCache,
+    report: &'a mut Report,
+    problems: &'a mut Problems,
+    models: HashMap<ModelKey, Option<Arc<Model>>>,
+    recordings: Vec<ReadRecording>,
+}
+
+struct ReadRecording {
+    real_path: PathBuf,
+    options: ReadOptions,
+    clip: Option<Arc<Clip>>,
+}
+
+impl FigureReader<'_> {
+    fn shown_model(&mut self, line: &ModelLine) -> Option<Arc<Model>> {
+        let path = self.files.find(&line.file, self.problems)?;
+        let axes = if line.raw_axes { ModelAxes::Raw } else { ModelAxes::Pov };
+        self.model(&path, axes, Some(line.file.span))
+    }
+
+    fn play_source(
         &mut self,
-        script: &Script,
-        problems: &mut Problems,
-    ) -> (Vec<Option<Arc<Model>>>, Vec<Option<ClipFile>>) {
-        let (mut read, mut models, mut clips) = (Read::new(), Vec::new(), Vec::new());
-        for line in script.models() {
-            let found = self.find(&line.file, problems).and_then(|path| {
-                let file = read.entry((real_path(&path), line.raw_axes));
-                file.or_insert_with(|| {
-                    self.model(&path, line.raw_axes, Some(line.file.span), problems)
-                })
-                .clone()
-            });
-            models.push(if let Some(ClipFile::Model(model)) = found { Some(model) } else { None });
+        line: &PlayLine,
+        figures: &DeclaredFigures<'_>,
+    ) -> Option<PlaySource> {
+        if !self.names_file(line, figures) {
+            return Some(PlaySource::OwnClip);
         }
-        for line in script.plays() {
-            let path = line.file.as_ref().and_then(|file| self.find(file, problems));
-            clips.push(path.and_then(|path| {
-                read.entry((real_path(&path), false))
-                    .or_insert_with(|| self.clip_file(&path, problems))
-                    .clone()
-            }));
+        let path = self.files.find(&line.source, self.problems)?;
+        if FileType::from_name(&path) == Some(FileType::Gltf) {
+            let axes = if line.recording.raw_axes { ModelAxes::Raw } else { ModelAxes::Pov };
+            self.model(&path, axes, None).map(PlaySource::Model)
+        } else {
+            self.recording(&path, &line.recording.reading).map(PlaySource::Recording)
         }
-        (models, clips)
     }
 
-    /// Only a model that is shown, by the line at `place`, gets remarks on its looks.
+    /// Whether a PLAY line names a file, and not one of its figure's own clips.
+    ///
+    /// A name that claims a type of file settles it. Any other is a file only if the figure has no
+    /// such clip and the file exists, and then its content tells its type.
+    fn names_file(&self, line: &PlayLine, figures: &DeclaredFigures<'_>) -> bool {
+        let name = &line.source.value;
+        if let Some(file_type) = FileType::from_name(name) {
+            return file_type.may_hold_clips();
+        }
+        // With no such figure, the line may be a note that happens to mention a file.
+        let Some(own_model) = figures.get(line.figure.value.as_str()) else { return false };
+        if own_model.is_some_and(|model| choose_animations(model, name).is_some()) {
+            return false;
+        }
+
+        let sources = self.files.sources();
+        let script = sources.path(line.source.span.file);
+        let folder = folder_of(&script);
+        sources.look_for(&folder.join(name));
+        locate(folder, name).is_some_and(|found| found.path.is_file())
+    }
+
+    /// Only a model that is shown, by the line at `shown_at`, gets remarks on its looks.
     fn model(
-        &self,
+        &mut self,
         path: &Path,
-        raw: bool,
-        place: Option<Span>,
-        problems: &mut Problems,
-    ) -> Option<ClipFile> {
-        let placed = |problem| place.into_iter().fold(problem, Diagnostic::at);
-        let (model, remarks) =
-            problems.note(self.models.read(&self.sources, path, raw).map_err(placed))?;
-        problems.extend(remarks.into_iter().filter(|_| place.is_some()).map(placed));
-        Some(ClipFile::Model(model))
+        axes: ModelAxes,
+        shown_at: Option<Span>,
+    ) -> Option<Arc<Model>> {
+        let key = ModelKey { real_path: real_path(path), axes };
+        if let Some(known) = self.models.get(&key) {
+            return known.clone();
+        }
+
+        let read = self.cache.read(self.files.sources(), path, axes);
+        let read = match shown_at {
+            Some(span) => self.problems.note(read.map_err(|error| error.at(span))),
+            None => self.problems.note(read),
+        };
+        if let Some(cached) = &read
+            && let Some(span) = shown_at
+        {
+            for remark in &cached.remarks {
+                self.problems.push(remark.clone().at(span));
+            }
+        }
+
+        let model = read.map(|cached| cached.model);
+        self.models.insert(key, model.clone());
+        model
     }
 
-    pub fn clip_file(&mut self, path: &Path, problems: &mut Problems) -> Option<ClipFile> {
-        if is_model(&path.to_string_lossy()) {
-            return self.model(path, false, None, problems);
+    fn recording(&mut self, path: &Path, options: &ReadOptions) -> Option<Arc<Clip>> {
+        let real_path = real_path(path);
+        for known in &self.recordings {
+            if known.real_path == real_path && known.options == *options {
+                return known.clip.clone();
+            }
         }
-        motion::read(&self.sources, path, &ReadOptions::default(), &mut self.report)
-            .map(|clip| {
-                let up = if clip.is_z_up() { glam::DVec3::Z } else { glam::DVec3::Y };
-                let conversion = motion::Conversion::to_pov(clip.format, up);
-                let rate = clip.rate;
-                Playback::in_seconds(Arc::new(clip), conversion, rate)
-            })
-            .map(ClipFile::Recording)
+
+        let clip = motion::read(self.files.sources(), path, options, self.report);
+        let clip = clip.map(Arc::new);
+        self.recordings.push(ReadRecording {
+            real_path,
+            options: options.clone(),
+            clip: clip.clone(),
+        });
+        clip
     }
 }

@@ -1,24 +1,23 @@
 //! The ways to load a script, from just reading it to checking every frame of a film.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use super::cache::LoadCache;
 use super::compilation::Compilation;
 use super::context::LoadContext;
-use super::figures::ModelCache;
 use super::files::{ProjectFiles, is_ini};
 use super::film::Film;
 use super::pipeline::{Purpose, compile_script};
 use super::scene_setup::SceneSetup;
 use super::{CompiledScript, LoadOptions, PovrayContext};
-use crate::diagnostic::{Diagnostic, Problems, Report};
+use crate::diagnostic::{Diagnostic, Report};
 use crate::frames::Frame;
 use crate::pov::split_section;
 use crate::scene::SceneFiles;
 use crate::script::Script;
-use crate::source::{Source, Sources, Spanned, Unsaved};
-use crate::survey::Finder;
+use crate::source::{Source, Sources, Unsaved};
+use crate::survey::FileFinder;
 use crate::timeline::Graph;
 
 /// One attempt at loading. Its methods give `None` only with an error in the report.
@@ -28,7 +27,6 @@ pub struct Loader {
     /// Every file that was read or looked for, whether or not loading succeeded.
     pub sources: Arc<Sources>,
     cache: Arc<LoadCache>,
-    pub(super) models: Arc<ModelCache>,
 }
 
 /// A script as far as it could be compiled, for an editor.
@@ -49,20 +47,11 @@ impl Loader {
     /// A loader that reads `unsaved` texts in place of their files, and shares a cache with others.
     pub fn with(unsaved: Unsaved, cache: Arc<LoadCache>) -> Self {
         let sources = Arc::new(Sources::with_unsaved(unsaved));
-        Self { report: Report::default(), sources, models: Arc::clone(&cache.models), cache }
+        Self { report: Report::default(), sources, cache }
     }
 
     pub(super) fn files(&self) -> ProjectFiles {
         ProjectFiles::new(&self.sources)
-    }
-
-    #[deprecated(note = "take a &ProjectFiles, and use its find")]
-    pub(super) fn find(
-        &self,
-        written: &Spanned<String>,
-        problems: &mut Problems,
-    ) -> Option<PathBuf> {
-        self.files().find(written, problems)
     }
 
     /// Reads a script, or a folder's `Script.kfs`, and does no more with it.
@@ -139,7 +128,7 @@ impl Loader {
     }
 
     /// Opens a scene, or the one that an INI file names, with no script.
-    pub fn scene(&mut self, path: &Path) -> Result<(Arc<Source>, Arc<Finder>), Diagnostic> {
+    pub fn scene(&mut self, path: &Path) -> Result<(Arc<Source>, Arc<FileFinder>), Diagnostic> {
         let written = path.to_string_lossy();
         let context = PovrayContext::default();
         if is_ini(&written) {

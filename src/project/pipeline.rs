@@ -6,10 +6,12 @@ use std::sync::Arc;
 
 use super::compilation::Compilation;
 use super::context::LoadContext;
+use super::figures::{FigureFiles, read_figure_files};
 use super::files::{ProjectFiles, is_ini};
 use super::includes::read_includes;
 use super::shots::{LoadedShot, first_shot, load_shots};
 use super::source_line::{follow_source, has_ini_source};
+use super::tables::read_tables;
 use super::{LoadOptions, Project};
 use crate::diagnostic::{Diagnostic, Problems, Report};
 use crate::files::name_of;
@@ -95,21 +97,18 @@ fn compile_once(
         (None, None) => None,
     };
 
-    let mut loader = super::Loader::default();
-    loader.sources = Arc::clone(context.files.sources());
-    loader.models = Arc::clone(&context.cache.models);
-    loader.report = std::mem::take(context.report);
-    let (models, plays) = loader.figures(&script, &mut problems);
-    *context.report = std::mem::take(&mut loader.report);
+    let FigureFiles { models, plays } = read_figure_files(
+        &script,
+        &context.files,
+        &context.cache.models,
+        context.report,
+        &mut problems,
+    );
     let inputs = Inputs {
-        models: script.models().zip(models).map(|(line, file)| Loaded { line, file }).collect(),
-        plays: script.plays().zip(plays).map(|(line, file)| Loaded { line, file }).collect(),
+        models,
+        plays,
         recordings: read_recordings(&script, context, &mut problems),
-        tables: script
-            .tables()
-            .zip(loader.tables(&script, &mut problems))
-            .map(|(line, file)| Loaded { line, file })
-            .collect(),
+        tables: read_tables(&script, &context.files, &mut problems),
         has_scene: has_scene && shots.is_none(),
         eases: &options.eases,
         frames: outer_length,

@@ -1,64 +1,44 @@
-//! A bone's fixed description, and its pose at one moment.
+//! A bone's fixed description, and the pose that its channels give it.
 
 use glam::{DQuat, DVec3};
 
-use super::{Channel, Limits};
+use super::channel::Channel;
+use super::limits::Limits;
 use crate::math::{Axis, Order, Transform, Value, rotation_about};
+use crate::skeleton::JointPose;
 
-index_vec::define_index_type! { pub struct BoneId = u32; }
+index_vec::define_index_type! {
+    /// One bone of a timeline: the script's own, or a joint of a recording or a model.
+    pub struct BoneId = u32;
+}
 
+/// What never changes about a bone that a script can drive.
 #[derive(Clone, Debug)]
 pub struct Bone {
     pub name: String,
     pub parent: Option<BoneId>,
-    /// The unit direction from joint to tail, in its own frame.
+    /// The unit direction from its joint to its tail, in joint space.
     pub axis: DVec3,
-    /// Where its frame sits in its parent's; at the parent's tail if `None`.
+    /// The origin of its joint space, in parent space. With `None`, that is the parent's tail.
     pub head: Option<DVec3>,
-    /// Its joint, in its own frame.
+    /// The point that it turns about, in joint space.
     pub pivot: DVec3,
+    /// The axis that its `angle` channel turns about.
     pub hinge: Axis,
-    /// Whether IK may turn it about the hinge only.
+    /// Whether IK may turn it only about the hinge.
     pub is_hinged: bool,
     pub limits: Limits,
 }
 
+/// The pose that a bone's channels give it.
 #[derive(Clone, Copy, Debug)]
-pub struct BonePose {
-    /// In its parent's frame.
-    pub joint: DVec3,
-    /// About the joint, from its own frame to its parent's.
-    pub rotation: DQuat,
-    pub scale: f64,
-    /// From joint to tail, in its own frame.
-    pub reach: DVec3,
-    /// The rotation as angles in the bone's order, where the script gave it that way. They can
+pub struct KeyedPose {
+    pub pose: JointPose,
+    /// The rotation as angles in the bone's order, where the script gave it that way. Angles can
     /// tell 200 degrees from -160, which a quaternion cannot.
     pub angles: Option<DVec3>,
-}
-
-impl BonePose {
-    pub const REST: Self = Self {
-        joint: DVec3::ZERO,
-        rotation: DQuat::IDENTITY,
-        scale: 1.0,
-        reach: DVec3::ZERO,
-        angles: None,
-    };
-
-    /// The joint's position, in parent space.
-    pub fn translation(&self) -> DVec3 {
-        self.joint
-    }
-
-    /// The length of the bone, in joint space.
-    pub fn length(&self) -> f64 {
-        self.reach.length()
-    }
-
-    pub fn uniform_scale(&self) -> f64 {
-        self.scale
-    }
+    /// Whether a limit changed the rotation.
+    pub is_clamped: bool,
 }
 
 impl Bone {
@@ -76,74 +56,87 @@ impl Bone {
         }
     }
 
-    /// Its joint in its parent's frame, given its `translate` channel.
+    /// The position of its joint, given its `translate` channel. The result and `parent_tail` are in
+    /// parent space.
     pub fn joint(&self, parent_tail: DVec3, translate: Option<Value>) -> DVec3 {
-        self.head.unwrap_or(parent_tail)
-            + self.pivot
-            + translate.map_or(DVec3::ZERO, Value::to_vec3)
+        let translate = translate.map_or(DVec3::ZERO, Value::to_vec3);
+        self.head.unwrap_or(parent_tail) + self.pivot + translate
     }
 
-    /// The pose that its channels give it, and whether a limit had to change that.
-    /// A channel that the script never mentions is `None`.
+    /// The pose that its channels give it. `channel` gives `None` for one that the script never
+    /// mentions, and `parent_tail` is in parent space.
     pub fn pose(
         &self,
         parent_tail: DVec3,
         channel: impl Fn(Channel) -> Option<Value>,
-    ) -> (BonePose, bool) {
-        let number = |which| channel(which).map(|value: Value| value.part(0));
-        let mut pose = BonePose {
-            joint: self.joint(parent_tail, channel(Channel::Translate)),
-            scale: number(Channel::Scale).unwrap_or(1.0),
-            reach: self.axis * number(Channel::Length).unwrap_or(0.0),
-            ..BonePose::REST
+    ) -> KeyedPose {
+        let mut pose = JointPose {
+            translation: self.joint(parent_tail, channel(Channel::Translate)),
+            rotation: DQuat::IDENTITY,
+            scale: DVec3::splat(number_or(channel(Channel::Scale), 1.0)),
+            tail: self.axis * number_or(channel(Channel::Length), 0.0),
         };
-        let (angle, rotate) = (number(Channel::Angle).unwrap_or(0.0), rotate_angles(&channel));
-        let (order, parts) = (self.limits.order, rotate.unwrap_or_default());
+        let hinge_angle = number_or(channel(Channel::Angle), 0.0);
+        let rotate = rotate_angles(&channel);
+        let rotate_or_zero = rotate.unwrap_or_default();
         let orient = channel(Channel::Orient).map(Value::to_rotation);
 
-        // The hinge angle simply adds, unless a turn about another axis comes between the two.
-        let mut earlier = order.0.into_iter().take_while(|&axis| axis != self.hinge);
-        let adds = angle == 0.0 || earlier.all(|axis| parts[axis.index()] == 0.0);
-        if orient.is_some() || !adds {
-            let hinged = rotation_about(self.hinge.unit(), angle);
-            pose.rotation = orient.unwrap_or_default() * order.rotation(parts) * hinged;
-            let clamped = self.limits.constrain(&mut pose.rotation);
-            return (pose, clamped);
+        if orient.is_some() || !self.hinge_angle_adds(hinge_angle, rotate_or_zero) {
+            pose.rotation = orient.unwrap_or_default()
+                * self.limits.order.rotation(rotate_or_zero)
+                * rotation_about(self.hinge.unit(), hinge_angle);
+            let is_clamped = self.limits.constrain(&mut pose.rotation);
+            return KeyedPose { pose, angles: None, is_clamped };
         }
-        // A lone hinge angle counts in full, so that 350 is far beyond a limit of 20. In any
-        // other rotation it is the same as -10.
-        let written = parts + self.hinge.unit() * angle;
+
+        // A lone hinge angle counts in full, so that 350 is far beyond a limit of 20. In any other
+        // rotation it is the same as -10.
+        let written = rotate_or_zero + self.hinge.unit() * hinge_angle;
         let wanted = if rotate.is_some() { self.limits.unwind(written) } else { written };
         let allowed = self.limits.clamp(wanted);
-        pose.rotation = order.rotation(allowed);
-        pose.angles = Some(allowed);
-        (pose, !allowed.abs_diff_eq(wanted, 1e-9))
+        pose.rotation = self.limits.order.rotation(allowed);
+        KeyedPose { pose, angles: Some(allowed), is_clamped: !allowed.abs_diff_eq(wanted, 1e-9) }
     }
 
-    /// Changes `pose` so that [`Self::local`] gives `local`.
-    pub fn pose_from_local(&self, pose: &mut BonePose, local: Transform) {
-        pose.joint = local.point(self.pivot);
-        pose.rotation = local.rotation;
-        pose.scale = local.scale;
+    /// Whether the hinge angle can simply be added to the `rotate` angle about the same axis. It
+    /// can, unless a turn about another axis comes between the two.
+    fn hinge_angle_adds(&self, hinge_angle: f64, rotate: DVec3) -> bool {
+        let mut earlier_axes =
+            self.limits.order.0.into_iter().take_while(|&axis| axis != self.hinge);
+        hinge_angle == 0.0 || earlier_axes.all(|axis| rotate[axis.index()] == 0.0)
     }
 
-    /// Its tail in its own frame.
-    pub fn tail(&self, pose: &BonePose) -> DVec3 {
-        self.pivot + pose.reach
+    /// The position of its tail, in joint space.
+    pub fn tail(&self, pose: &JointPose) -> DVec3 {
+        self.pivot + pose.tail
     }
 
-    /// From the bone's own frame to its parent's.
-    pub fn local(&self, pose: &BonePose) -> Transform {
-        let about_joint =
-            Transform { scale: pose.scale, rotation: pose.rotation, translation: pose.joint };
+    /// The transform from its joint space to parent space.
+    pub fn local(&self, pose: &JointPose) -> Transform {
+        let about_joint = Transform {
+            scale: pose.uniform_scale(),
+            rotation: pose.rotation,
+            translation: pose.translation,
+        };
         if self.pivot == DVec3::ZERO {
             return about_joint;
         }
         Transform { translation: about_joint.point(-self.pivot), ..about_joint }
     }
+
+    /// Changes `pose` so that [`Self::local`] gives `local`.
+    pub fn pose_from_local(&self, pose: &mut JointPose, local: Transform) {
+        pose.translation = local.point(self.pivot);
+        pose.rotation = local.rotation;
+        pose.scale = DVec3::splat(local.scale);
+    }
 }
 
-/// The `rotate` channel with any single parts laid over it.
+fn number_or(value: Option<Value>, default: f64) -> f64 {
+    value.map_or(default, |value| value.part(0))
+}
+
+/// The `rotate` channel, with any of its single parts laid over it.
 pub fn rotate_angles(channel: impl Fn(Channel) -> Option<Value>) -> Option<DVec3> {
     let mut angles = channel(Channel::Rotate).map(Value::to_vec3);
     for axis in Axis::ALL {

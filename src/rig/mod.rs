@@ -9,12 +9,10 @@ pub mod ik;
 mod limits;
 mod mannequin;
 
-pub use bone::{Bone, BoneId, BonePose, rotate_angles};
+pub use bone::{Bone, BoneId, KeyedPose, rotate_angles};
 pub use channel::Channel;
 pub use limits::{Limit, Limits};
 pub use mannequin::{BodyPart, MannequinShape, PosedBone, mannequin};
 
 #[deprecated(note = "use MannequinShape")]
 pub type Part = MannequinShape;
-#[deprecated(note = "use PosedBone")]
-pub type Segment = PosedBone;

@@ -33,11 +33,6 @@ impl JointPose {
         self.tail.length()
     }
 
-    /// The joint's position, in parent space.
-    pub fn translation(&self) -> DVec3 {
-        self.translation
-    }
-
     /// The scale of a joint that scales evenly, as every bone of a script does.
     pub fn uniform_scale(&self) -> f64 {
         self.scale.x

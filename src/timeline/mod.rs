@@ -15,8 +15,9 @@ mod figures;
 mod graph;
 mod ids;
 mod jumps;
-mod performance;
+mod model_instance;
 mod period_index;
+mod pose_source;
 mod query;
 mod reference;
 mod sample;
@@ -33,13 +34,14 @@ use crate::frames::{Frame, FrameSet, Timing};
 use crate::source::Span;
 pub use audit::MomentsOf;
 use baked_tables::BakedTables;
-use bone_sources::{Follow, Recorded, Retarget, Travel};
 pub use captions::Caption;
-pub use compile::{BrokenNames, ClipFile, Inputs, Loaded, PartialTimeline, SceneOverride, compile};
+pub use compile::{
+    BrokenNames, Inputs, Loaded, PartialTimeline, PlaySource, SceneOverride, compile,
+};
 pub use graph::{Family, Graph};
 pub use ids::{ModelId, TrackId};
 pub use jumps::JumpFinder;
-pub use performance::ModelInstance;
+pub use model_instance::ModelInstance;
 use period_index::PeriodIndex;
 pub use query::{BONE_TOKENS, Entity, Probe, Quantity, Query, Space};
 pub use sample::Sample;

@@ -1,83 +1,128 @@
 //! `kf inspect` on a model, and on two skeletons.
 
 use std::collections::BTreeSet;
-use std::fmt::Write;
+use std::fmt::{self, Write};
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::Result;
 
 use crate::cli::console::Reporting;
-use crate::diagnostic::{Diagnostic, Problems, Report};
+use crate::diagnostic::{Diagnostic, Report};
+use crate::file_type::FileType;
 use crate::math::Precision;
-use crate::model;
-use crate::play::{Footage, Mapping, Skeleton};
-use crate::project::Loader;
+use crate::model::{LoadedModel, Model, ModelAxes, read_gltf};
+use crate::motion::{self, Conversion, Playback, ReadOptions};
+use crate::play::{figure_of_model, figure_of_recording};
 use crate::script::quoted_if_needed;
+use crate::skeleton::Figure;
+use crate::skeleton::retarget::Retargeter;
 use crate::source::Sources;
-use crate::timeline::ClipFile;
 
+/// The deepest that a node is indented in the list of nodes.
+const DEEPEST_INDENT: usize = 40;
+
+/// A model's size and nodes, and the script lines that show it and play its clips.
 pub fn describe_model(file: &Path) -> Result<String> {
-    let (model, remarks) = model::read(&Sources::default(), file, false)?;
+    let LoadedModel { model, remarks } = read_gltf(&Sources::default(), file, ModelAxes::Pov)?;
     let mut report = Report::default();
-    remarks.into_iter().for_each(|remark| report.push(remark));
+    for remark in remarks {
+        report.push(remark);
+    }
     Reporting::default().accept(Some(()), &report)?;
 
-    let (number, mut text) = (|number: f64| Precision::DISPLAY.to_string(number), String::new());
-    writeln!(
-        text,
-        "size       {} along x, y and z",
-        model.size(&[]).to_array().map(number).join(" by ")
-    )?;
-    writeln!(
-        text,
-        "triangles  {}\n\nNodes",
-        model.parts(&[]).map(|(_, part)| part.triangles.len()).sum::<usize>()
-    )?;
+    let size = model.size(&[]).to_array().map(|length| Precision::DISPLAY.to_string(length));
+    let triangles: usize = model.parts(&[]).map(|(_, part)| part.triangles.len()).sum();
+    let mut text = String::new();
+    writeln!(text, "size       {} along x, y and z", size.join(" by "))?;
+    writeln!(text, "triangles  {triangles}\n")?;
+    write_nodes(&model, &mut text)?;
+    writeln!(text)?;
+    write_script_lines(&model, file, &mut text)?;
+    Ok(text)
+}
+
+fn write_nodes(model: &Model, text: &mut String) -> fmt::Result {
+    writeln!(text, "Nodes")?;
     let mut depths: Vec<usize> = Vec::new();
     for (node, joint) in model.nodes.iter().zip(&model.skeleton.joints) {
-        depths.push(joint.parent.map_or(1, |parent| depths[parent] + 1));
-        let kinds = [
-            (node.is_joint, "  joint"),
-            (node.mesh.is_some(), "  mesh"),
-            (node.lens.is_some(), "  camera"),
-        ];
-        let kinds: String = kinds.into_iter().filter_map(|(is, kind)| is.then_some(kind)).collect();
-        writeln!(text, "{}{}{kinds}", "  ".repeat(depths[depths.len() - 1].min(40)), joint.name)?;
+        let depth = joint.parent.map_or(1, |parent| depths[parent] + 1);
+        depths.push(depth);
+
+        write!(text, "{}{}", "  ".repeat(depth.min(DEEPEST_INDENT)), joint.name)?;
+        if node.is_joint {
+            text.push_str("  joint");
+        }
+        if node.mesh.is_some() {
+            text.push_str("  mesh");
+        }
+        if node.lens.is_some() {
+            text.push_str("  camera");
+        }
+        writeln!(text)?;
     }
-    let sizing = if model.nodes.iter().any(|node| node.is_joint) { ":height=1.8" } else { "" };
-    writeln!(text, "\nMODEL:Hero:{}{sizing}", quoted_if_needed(&file.display().to_string()))?;
-    for (clip, place) in model.animations.iter().zip(1..) {
-        let is_usable = !clip.name.is_empty()
-            && !clip.name.contains('"')
-            && model.animations.iter().filter(|other| other.name == clip.name).count() == 1;
-        let name = if is_usable { quoted_if_needed(&clip.name) } else { format!("{place}") };
-        writeln!(text, "PLAY:Hero:{name}  // clip {place}, {} seconds", number(clip.extent[1]))?;
+    Ok(())
+}
+
+fn write_script_lines(model: &Model, file: &Path, text: &mut String) -> fmt::Result {
+    // A model with a skin is likely to be a character.
+    let has_skin = model.nodes.iter().any(|node| node.is_joint);
+    let height = if has_skin { ":height=1.8" } else { "" };
+    writeln!(text, "MODEL:Hero:{}{height}", quoted_if_needed(&file.display().to_string()))?;
+
+    for (animation, number) in model.animations.iter().zip(1..) {
+        let name = if chooses_one_clip(&animation.name, model) {
+            quoted_if_needed(&animation.name)
+        } else {
+            format!("{number}")
+        };
+        let seconds = Precision::DISPLAY.to_string(animation.extent[1]);
+        writeln!(text, "PLAY:Hero:{name}  // clip {number}, {seconds} seconds")?;
     }
-    for morph in model.morphs.iter().collect::<BTreeSet<_>>() {
+
+    let morphs: BTreeSet<&String> = model.morphs.iter().collect();
+    for morph in morphs {
         writeln!(text, "KEYS:Hero.morph.{morph}:1=0:end=1")?;
+    }
+    Ok(())
+}
+
+/// Whether a clip's name can be written on a PLAY line, and is no other clip's.
+fn chooses_one_clip(name: &str, model: &Model) -> bool {
+    let namesakes = model.animations.iter().filter(|animation| animation.name == name);
+    !name.is_empty() && !name.contains('"') && namesakes.count() == 1
+}
+
+/// The RETARGET lines that say how kf would play the clips of one file on the figure of another.
+pub fn describe_mapping(clip_file: &Path, figure_file: &Path) -> Result<String> {
+    let source = read_figure(clip_file)?;
+    let target = read_figure(figure_file)?;
+    let retargeter = Retargeter::between(&target, &source, &[]).ok_or_else(|| {
+        Diagnostic::error("cannot tell which joints match")
+            .help("Write lines such as `RETARGET:Hero:MyJoint=Joint`.")
+    })?;
+
+    let mut text = String::new();
+    for pair in retargeter.pairs() {
+        let target_name = &target.skeleton.joints[pair.target].name;
+        let source_name = &source.skeleton.joints[pair.source].name;
+        writeln!(text, "RETARGET:Hero:{target_name}={source_name}")?;
     }
     Ok(text)
 }
 
-fn skeleton_in(file: &Path) -> Result<Skeleton> {
-    let (mut loader, mut problems) = (Loader::default(), Problems::default());
-    let found = loader.clip_file(file, &mut problems);
-    loader.report.add(&loader.sources, Default::default(), problems);
-    Ok(match Reporting::default().accept(found, &loader.report)? {
-        ClipFile::Recording(playback) => Footage::Recording(playback).skeleton(),
-        ClipFile::Model(model) => Skeleton::of_model(&model, 1.0),
-    })
-}
+/// The figure in a model or a recording, as a PLAY with no options reads it.
+fn read_figure(file: &Path) -> Result<Figure> {
+    let sources = Sources::default();
+    if FileType::from_name(file) == Some(FileType::Gltf) {
+        let loaded = read_gltf(&sources, file, ModelAxes::Pov)?;
+        return Ok(figure_of_model(&loaded.model, 1.0));
+    }
 
-pub fn describe_mapping(clip: &Path, figure: &Path) -> Result<String> {
-    let (source, figure) = (skeleton_in(clip)?, skeleton_in(figure)?);
-    let unclear = Diagnostic::error("cannot tell which joints match")
-        .help("Write lines such as `RETARGET:Hero:MyJoint=Joint`.");
-    let mapping = Mapping::new(&figure, &source, &[], &[]).ok_or(unclear)?;
-    Ok(mapping
-        .pairs()
-        .map(|[own, other]| {
-            format!("RETARGET:Hero:{}={}\n", figure.names[own], source.names[other])
-        })
-        .collect())
+    let mut report = Report::default();
+    let clip = motion::read(&sources, file, &ReadOptions::default(), &mut report);
+    let clip = Reporting::default().accept(clip, &report)?;
+    let conversion = Conversion::to_pov(clip.format, clip.likely_up());
+    let rate = clip.rate;
+    Ok(figure_of_recording(&Playback::in_seconds(Arc::new(clip), conversion, rate)))
 }

@@ -7,7 +7,7 @@ use crate::math::{
     Axis, Order, mix, perpendicular_part, rotation_about, seeded_random, short_turn, slerp,
     turn_angle,
 };
-use crate::rig::bone::{Bone, BonePose};
+use crate::rig::bone::Bone;
 use crate::rig::limits::Limit;
 
 /// One bone of a chain, in its present pose. Its parent space is the previous link's joint space.
@@ -29,8 +29,8 @@ pub(super) struct TurnAxis {
 }
 
 impl Link {
-    pub fn new(bone: &Bone, pose: &BonePose, offset: DVec3) -> Self {
-        let BonePose { rotation, angles, .. } = *pose;
+    /// The link of a bone that has `rotation`, which the script may have given as `angles`.
+    pub fn new(bone: &Bone, rotation: DQuat, angles: Option<DVec3>, offset: DVec3) -> Self {
         Self { offset, rotation, freedom: Freedom::new(bone, rotation, angles, offset) }
     }
 

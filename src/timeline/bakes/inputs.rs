@@ -49,7 +49,7 @@ impl<'a> InputHasher<'a> {
             Step::Clip(clip) => {
                 self.hasher.text("clip");
                 self.hasher.count(clip.index());
-                self.hasher.debug(&graph.clips[clip]);
+                graph.clips[clip].hash_inputs(self.hasher);
             }
             Step::Pose(bone) => {
                 self.hasher.text("pose");
@@ -92,7 +92,7 @@ impl<'a> InputHasher<'a> {
         self.hasher.debug(&rigged.follows);
         for follow in &rigged.follows {
             self.bone_name(follow.source);
-            self.hasher.debug(&graph.retargets[follow.retarget]);
+            graph.retargets[follow.retarget].hash_inputs(self.hasher);
         }
     }
 

@@ -37,7 +37,7 @@ use crate::script::Script;
 use builder::GraphBuilder;
 use curves::CurveContext;
 use eases::EaseTable;
-pub use figures::ClipFile;
+pub use figures::PlaySource;
 pub use inputs::{Inputs, Loaded};
 use loops::Loops;
 pub use name_table::BrokenNames;
@@ -61,7 +61,7 @@ pub fn compile<'a>(
     figures::add_recordings(recordings, script, stated_timing, &mut loops, &mut builder, problems);
     let series =
         tables::time_tables(inputs.tables, script, &stated_timing, &mut builder.names, problems);
-    figures::add_models(inputs.models, script, &mut builder, problems);
+    figures::add_models(inputs.models, &mut builder, problems);
     let bone_tree = bones::add_bones(script, &mut builder, problems);
     figures::add_plays(inputs.plays, script, &context, &bone_tree, &mut builder, problems);
 

@@ -8,9 +8,11 @@ use index_vec::IndexVec;
 
 use super::bone::{Attachment, RiggedBone, Solver};
 use super::bone_sources::Retarget;
-pub(super) use super::ids::ClipId;
-use super::ids::{AttachmentId, FixedValueId, ModelId, RetargetId, ShiftId, SolverId, TrackId};
-use super::performance::{ModelInstance, PoseSource};
+use super::ids::{
+    AttachmentId, ClipId, FixedValueId, ModelId, RetargetId, ShiftId, SolverId, TrackId,
+};
+use super::model_instance::ModelInstance;
+use super::pose_source::PoseSource;
 use super::query::{Entity, Probe, Quantity, Query};
 use super::reference::FixedTimeValue;
 use super::title::Title;

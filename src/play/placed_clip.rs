@@ -1,0 +1,125 @@
+//! One PLAY line, placed in time and on the ground.
+
+use super::fade::fade;
+use super::foot_lock::FootLock;
+use super::path_walk::PathWalk;
+use super::request::PlayRequest;
+use super::trimmed_clip::TrimmedClip;
+use crate::bake::KeyHasher;
+use crate::diagnostic::Diagnostic;
+use crate::math::snap_to_whole;
+use crate::skeleton::{Figure, Placement, Pose};
+use crate::source::Span;
+
+/// A clip that gives the figure's pose for any frame.
+#[derive(Debug)]
+pub struct PlacedClip {
+    /// Where the script names the clip.
+    pub span: Span,
+    clip: TrimmedClip,
+    /// The frame at which it starts.
+    pub start: f64,
+    /// The frame at which it has played through once, or has reached the end of its path.
+    pub end: f64,
+    seconds_per_frame: f64,
+    /// The frames over which it fades in.
+    pub blend: f64,
+    pub loops: bool,
+    /// For a clip that is laid over the others, whether it moves each joint.
+    pub joint_mask: Option<Vec<bool>>,
+    pub walk: Option<PathWalk>,
+    /// Where it is put, if it walks no path.
+    pub placement: Placement,
+    /// What keeps the feet from sliding while it fades in.
+    pub foot_lock: FootLock,
+}
+
+impl PlacedClip {
+    /// Starts a clip at the frame `start`, standing where its file has it.
+    pub fn new(request: PlayRequest, start: f64, figure: &Figure) -> Result<Self, Diagnostic> {
+        let PlayRequest { span, seconds_per_frame, blend, loops, joint_mask, .. } = request;
+        let mut clip = TrimmedClip::new(request.clip, request.part, figure);
+        if loops {
+            clip.make_loop(figure);
+        }
+
+        let walk = match request.path {
+            Some(path) => Some(PathWalk::new(path, &clip, figure).ok_or_else(|| no_pace(span))?),
+            None => None,
+        };
+        let end = match &walk {
+            Some(walk) => start + walk.duration(&clip, figure) / seconds_per_frame,
+            None => snap_to_whole(start + clip.period() / seconds_per_frame),
+        };
+        Ok(Self {
+            span,
+            clip,
+            start,
+            end,
+            seconds_per_frame,
+            blend,
+            loops,
+            joint_mask,
+            walk,
+            placement: Placement::default(),
+            foot_lock: FootLock::default(),
+        })
+    }
+
+    /// Whether it goes on moving until another clip takes over.
+    pub fn is_endless(&self) -> bool {
+        self.loops && self.walk.is_none()
+    }
+
+    /// How far it has faded in at a frame, from 0 to 1.
+    pub fn fade_in(&self, frame: f64) -> f64 {
+        fade(frame - self.start, self.blend)
+    }
+
+    /// The height of the ground on which it leaves the figure.
+    pub fn end_height(&self) -> f64 {
+        match &self.walk {
+            Some(walk) => walk.end_height(),
+            None => self.placement.shift.y,
+        }
+    }
+
+    /// The figure's pose at a frame, with no other clip blended in.
+    pub fn pose(&self, figure: &Figure, frame: f64) -> Pose {
+        if let Some(walk) = &self.walk {
+            return walk.pose(&self.clip, figure, self.elapsed(frame.min(self.end)));
+        }
+        let mut pose = self.clip.pose(figure, self.elapsed(frame));
+        figure.move_pose(&mut pose, &self.placement);
+        pose
+    }
+
+    /// Hashes every field but the span. They are all named, so that a new one cannot be forgotten.
+    pub fn hash_inputs(&self, hasher: &mut KeyHasher) {
+        let Self {
+            span: _,
+            clip,
+            start,
+            end,
+            seconds_per_frame,
+            blend,
+            loops,
+            joint_mask,
+            walk,
+            placement,
+            foot_lock,
+        } = self;
+        clip.hash_inputs(hasher);
+        hasher.numbers(&[*start, *end, *seconds_per_frame, *blend]);
+        hasher.debug(&(loops, joint_mask, walk, placement, foot_lock));
+    }
+
+    /// The clip's seconds that have passed by a frame.
+    fn elapsed(&self, frame: f64) -> f64 {
+        (frame - self.start).max(0.0) * self.seconds_per_frame
+    }
+}
+
+fn no_pace(span: Span) -> Diagnostic {
+    Diagnostic::error("this clip does not walk, so it has no pace to follow a path at").at(span)
+}

@@ -1,0 +1,29 @@
+//! What a PLAY line asks for.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::clip::BoundClip;
+use crate::curve::Route;
+use crate::source::Span;
+
+/// A PLAY line, with its names resolved and its file read.
+#[derive(Debug)]
+pub struct PlayRequest {
+    /// Where the script names the clip.
+    pub span: Span,
+    pub clip: BoundClip,
+    /// The frame at which it starts. With `None`, it follows the clip before.
+    pub start: Option<f64>,
+    /// The part of the clip to play, in the clip's own seconds.
+    pub part: Range<f64>,
+    /// The clip's seconds that pass in one frame.
+    pub seconds_per_frame: f64,
+    /// The frames over which it fades in.
+    pub blend: f64,
+    pub loops: bool,
+    /// The path that it walks along.
+    pub path: Option<Arc<Route>>,
+    /// For a clip that is laid over the others, whether it moves each joint.
+    pub joint_mask: Option<Vec<bool>>,
+}

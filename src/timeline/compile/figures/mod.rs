@@ -1,0 +1,23 @@
+//! MOTION, MODEL, PLAY and RETARGET: the passes that add figures and move them.
+
+mod clip_pairs;
+mod conversion;
+mod models;
+mod play_request;
+mod play_source;
+mod players;
+mod plays;
+mod recordings;
+mod rest;
+mod retargets;
+mod skeletons;
+
+pub use models::{add_models, find_lens};
+pub use play_source::PlaySource;
+pub use plays::add_plays;
+pub use recordings::add_recordings;
+pub use rest::RestPoses;
+pub use retargets::add_retargets;
+
+#[deprecated(note = "use PlaySource")]
+pub type ClipFile = PlaySource;

@@ -1,0 +1,114 @@
+//! Makes a skeleton of each MODEL line, and finds the cameras in models.
+
+use std::sync::Arc;
+
+use super::skeletons::add_skeleton;
+use crate::diagnostic::{Diagnostic, Problems};
+use crate::model::Model;
+use crate::play::{Player, figure_of_model};
+use crate::rig::BoneId;
+use crate::script::{ModelLine, Name};
+use crate::skeleton::JointPose;
+use crate::timeline::compile::builder::GraphBuilder;
+use crate::timeline::compile::inputs::Loaded;
+use crate::timeline::model_instance::ModelInstance;
+use crate::timeline::pose_source::PoseSource;
+
+pub fn add_models(
+    models: Vec<Loaded<'_, ModelLine, Arc<Model>>>,
+    builder: &mut GraphBuilder,
+    problems: &mut Problems,
+) {
+    for Loaded { line, file } in models {
+        if let Some(model) = file
+            && let Some(instance) = instantiate(line, model, builder, problems)
+        {
+            builder.graph.models.push(instance);
+        } else {
+            builder.names.mark_broken(&line.name.value);
+        }
+    }
+}
+
+/// Sizes a model as its line asks, and adds its bones.
+fn instantiate(
+    line: &ModelLine,
+    model: Arc<Model>,
+    builder: &mut GraphBuilder,
+    problems: &mut Problems,
+) -> Option<ModelInstance> {
+    let hidden = hidden_nodes(line, &model, builder, problems);
+    let size = model.size(&hidden);
+    let unit = match line.height {
+        Some(height) => height.value / size.y,
+        None => line.scale.unwrap_or(1.0),
+    };
+    if !(size * unit).is_finite() {
+        let error = Diagnostic::error("this model has no height to scale").at(line.file.span);
+        problems.push(error.help("use `scale`"));
+        return None;
+    }
+
+    let source = PoseSource::Played(Player::new(figure_of_model(&model, unit)));
+    let lengths: Vec<f64> = source.rest_pose().joints.iter().map(JointPose::length).collect();
+    let clip = builder.graph.clips.next_idx();
+    let joints = &model.skeleton.joints;
+    let carrier = add_skeleton(&line.name, joints, &lengths, source, builder, problems)?;
+    Some(ModelInstance {
+        span: line.name.span,
+        morphs: vec![None; model.morphs.len()],
+        model,
+        hidden,
+        size: size.max_element() * unit,
+        unit,
+        carrier,
+        clip,
+    })
+}
+
+/// For each node, whether `hide=` names it or a node above it.
+fn hidden_nodes(
+    line: &ModelLine,
+    model: &Model,
+    builder: &mut GraphBuilder,
+    problems: &mut Problems,
+) -> Vec<bool> {
+    for name in &line.hide {
+        if !(0..model.nodes.len()).any(|node| is_called(model, node, name)) {
+            builder.names.report_unknown("node", name, model.skeleton.names(), problems);
+        }
+    }
+
+    let mut hidden: Vec<bool> = Vec::new();
+    for (node, joint) in model.skeleton.joints.iter().enumerate() {
+        let is_named = line.hide.iter().any(|name| is_called(model, node, name));
+        hidden.push(is_named || joint.parent.is_some_and(|parent| hidden[parent]));
+    }
+    hidden
+}
+
+/// Whether `name` is a node's identifier, or its name as the file has it.
+fn is_called(model: &Model, node: usize, name: &Name) -> bool {
+    model.skeleton.joints[node].name == name.value || model.nodes[node].written_name == name.value
+}
+
+/// The first camera node at or below the bone that `name` names.
+pub fn find_lens(
+    name: &Name,
+    builder: &mut GraphBuilder,
+    problems: &mut Problems,
+) -> Option<BoneId> {
+    let named = builder.find_bone(name, problems)?;
+    let graph = &builder.graph;
+    for instance in &graph.models {
+        for (bone, node) in instance.bones().zip(&instance.model.nodes) {
+            if node.lens.is_some()
+                && (bone == named || graph.ancestors(bone).any(|above| above == named))
+            {
+                return Some(bone);
+            }
+        }
+    }
+    problems.push(Diagnostic::error(format!("`{}` has no camera", name.value)).at(name.span));
+    None
+}

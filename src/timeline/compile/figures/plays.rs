@@ -1,0 +1,119 @@
+//! Gives each figure the clips that its PLAY lines ask for.
+
+use std::sync::Arc;
+
+use super::clip_pairs::ClipPairs;
+use super::play_request::{PlayContext, play_request};
+use super::play_source::PlaySource;
+use super::players::{NewPlayer, new_player};
+use crate::diagnostic::{Diagnostic, Problems, did_you_mean, quoted};
+use crate::model::Model;
+use crate::script::{Name, PlayLine, Script};
+use crate::timeline::Graph;
+use crate::timeline::bone_sources::Recorded;
+use crate::timeline::compile::bone_tree::BoneTree;
+use crate::timeline::compile::builder::GraphBuilder;
+use crate::timeline::compile::curves::CurveContext;
+use crate::timeline::compile::grouping::group_by_name;
+use crate::timeline::compile::inputs::Loaded;
+use crate::timeline::ids::ClipId;
+use crate::timeline::pose_source::PoseSource;
+
+type LoadedPlay<'a> = Loaded<'a, PlayLine, PlaySource>;
+
+pub fn add_plays(
+    plays: Vec<LoadedPlay<'_>>,
+    script: &Script,
+    curves: &CurveContext<'_>,
+    tree: &BoneTree,
+    builder: &mut GraphBuilder,
+    problems: &mut Problems,
+) {
+    for (name, plays) in group_by_name(plays.iter(), |play| &play.line.figure) {
+        let may_be_notes = plays.iter().all(|play| play.line.may_be_note);
+        if may_be_notes && !builder.graph.names.contains_key(&name.value) {
+            warn_of_ignored_lines(name, &plays, builder, problems);
+            continue;
+        }
+        if let Some(root) = builder.find_bone(name, problems)
+            && let Some(new) = new_player(root, name.span, &curves.timing, tree, builder, problems)
+        {
+            give_clips(new, name, &plays, script, curves, builder, problems);
+        }
+    }
+}
+
+/// Resolves all of one figure's lines, and makes its player the source of its poses.
+fn give_clips(
+    NewPlayer { clip, mut player, own_recording }: NewPlayer,
+    name: &Name,
+    plays: &[&LoadedPlay<'_>],
+    script: &Script,
+    curves: &CurveContext<'_>,
+    builder: &mut GraphBuilder,
+    problems: &mut Problems,
+) {
+    let own_model = model_posed_by(clip, &builder.graph);
+    let context = PlayContext { script, curves, figure: &player.figure, own_model };
+    let mut pairs = ClipPairs::new(&name.value, script, &builder.graph);
+
+    let mut requests = Vec::from_iter(own_recording);
+    let mut has_failed_line = false;
+    for Loaded { line, file } in plays {
+        if let Some(source) = file
+            && let Some(request) =
+                play_request(line, source, &context, &mut pairs, builder, problems)
+        {
+            requests.push(request);
+        } else {
+            has_failed_line = true;
+        }
+    }
+    // A pair may be meant for a clip that failed.
+    if !has_failed_line {
+        pairs.report_unused(problems);
+    }
+
+    problems.note(player.play(requests));
+    builder.graph.clips[clip] = PoseSource::Played(player);
+}
+
+fn model_posed_by(clip: ClipId, graph: &Graph) -> Option<Arc<Model>> {
+    let instance = graph.models.iter().find(|instance| instance.clip == clip)?;
+    Some(Arc::clone(&instance.model))
+}
+
+/// Lines such as `PLAY: Hamlet: the second act`, whose figure does not exist, are taken for notes.
+/// This warns of each that looks like a statement all the same: it has options, it names a file, or
+/// its figure's name is nearly that of a real one.
+fn warn_of_ignored_lines(
+    name: &Name,
+    plays: &[&LoadedPlay<'_>],
+    builder: &GraphBuilder,
+    problems: &mut Problems,
+) {
+    if builder.names.broken().covers(&name.value) {
+        return;
+    }
+    let hint = did_you_mean(&name.value, figure_names(&builder.graph));
+    for Loaded { line, file } in plays {
+        let names_file = matches!(file, Some(PlaySource::Recording(_) | PlaySource::Model(_)));
+        if line.has_options || names_file || hint.is_some() {
+            let message =
+                format!("there is no figure {}, so this line is ignored", quoted(&name.value));
+            let warning = Diagnostic::warning(message)
+                .at(line.figure.span)
+                .help("define the figure, or start the line with `//` if it is a note")
+                .prefer_help(hint.clone());
+            problems.push(warning);
+        }
+    }
+}
+
+/// The name of each MOTION, each MODEL and each root of the script's own bones.
+fn figure_names(graph: &Graph) -> impl Iterator<Item = &str> {
+    let figures = graph.bones.iter().filter(|rigged| {
+        rigged.bone.parent.is_none() || matches!(rigged.recorded, Some(Recorded::Carrier))
+    });
+    figures.map(|rigged| rigged.bone.name.as_str())
+}
