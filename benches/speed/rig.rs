@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::measure::{Bench, KF, median, race, ratio};
+use crate::measure::{Bench, KF, median, race_against_copy, ratio};
 
 /// A hub with limbs of three bones. The first four reach for moving targets, the rest are keyed,
 /// and the hub turns and travels, so that every bone's numbers change on every frame.
@@ -42,19 +42,25 @@ fn limited_arm(centre: &str) -> Bench {
     Bench::new(&script, "C.world")
 }
 
+/// The median time to solve every frame of a limited arm whose target circles `centre`.
+fn seconds_to_solve(centre: &str) -> f64 {
+    let bench = limited_arm(centre);
+    median((0..5).map(|_| bench.seconds(KF, "values Script.kfs C.tail")).collect())
+}
+
 pub fn run() {
-    let check = |centre: &str| {
-        let bench = limited_arm(centre);
-        median((0..5).map(|_| bench.seconds(KF, "values Script.kfs C.tail")).collect())
-    };
-    let within = check("<1.8, 0.3, 0>");
+    let within = seconds_to_solve("<1.8, 0.3, 0>");
     for (place, centre) in
         [("behind it", "<-1.5, 0, 0.5>"), ("too close", "<0.1, 0.3, 0>"), ("too far", "<1, 3, 2>")]
     {
-        ratio(&format!("limited IK, a target {place} / one in reach"), check(centre), within);
+        ratio(
+            &format!("limited IK, a target {place} / one in reach"),
+            seconds_to_solve(centre),
+            within,
+        );
     }
-    let [[kf, cp]] = race(11, [&rig(60, 10_000)]);
-    ratio("10,000 frames, 60 bones, 4 IK chains / cp -r", kf, cp);
-    let [[few, _], [many, _]] = race(5, [&rig(600, 1000), &rig(6000, 1000)]);
-    ratio("6,000 bones / 600", many, few);
+    let [times] = race_against_copy(11, [&rig(60, 10_000)]);
+    ratio("10,000 frames, 60 bones, 4 IK chains / cp -r", times.kf, times.copy);
+    let [few, many] = race_against_copy(5, [&rig(600, 1000), &rig(6000, 1000)]);
+    ratio("6,000 bones / 600", many.kf, few.kf);
 }

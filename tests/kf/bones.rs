@@ -37,68 +37,120 @@ BONE:Arm:parent=Bust:pivot=<0,0.25,0>:hinge=x:angle=40\nBONE:Bust:rotate=<10,30,
     );
 }
 
+/// The matrix that turns by each of `degrees` about its axis, in an order such as `xzy`.
+fn turns(order: &str, degrees: DVec3) -> DMat4 {
+    let mut matrix = DMat4::IDENTITY;
+    for letter in order.chars() {
+        let axis = letter as usize - 'x' as usize;
+        matrix = DMat4::from_axis_angle(DVec3::AXES[axis], degrees[axis].to_radians()) * matrix;
+    }
+    matrix
+}
+
+/// A bone with a random value for every option.
+struct RandomBone {
+    head: DVec3,
+    pivot: DVec3,
+    translate: DVec3,
+    rotate: DVec3,
+    orient: DVec3,
+    order: &'static str,
+    hinge: char,
+    angle: f64,
+    scale: f64,
+}
+
+impl RandomBone {
+    fn new(random: &mut fastrand::Rng) -> Self {
+        Self {
+            head: random_vector(random, 2.0),
+            pivot: random_vector(random, 2.0),
+            translate: random_vector(random, 2.0),
+            rotate: random_vector(random, 200.0),
+            orient: random_vector(random, 200.0),
+            order: ["xyz", "xzy", "yxz", "yzx", "zxy", "zyx"][random.usize(..6)],
+            hinge: random.char('x'..='z'),
+            angle: 400.0 * random.f64() - 200.0,
+            scale: 0.8 + 0.4 * random.f64(),
+        }
+    }
+
+    /// Makes its whole rotation one whose middle angle is `degrees`, where the other two coincide.
+    fn lock_gimbal(&mut self, degrees: f64) {
+        self.rotate.y = degrees;
+        self.order = "xyz";
+        self.angle = 0.0;
+        self.orient = DVec3::ZERO;
+    }
+
+    /// The matrix from the bone to its parent, as the manual defines it.
+    fn to_parent(&self) -> DMat4 {
+        DMat4::from_translation(self.head + self.translate + self.pivot)
+            * turns("xyz", self.orient)
+            * turns(self.order, self.rotate)
+            * turns(&self.hinge.to_string(), DVec3::splat(self.angle))
+            * DMat4::from_scale(DVec3::splat(self.scale))
+            * DMat4::from_translation(-self.pivot)
+    }
+
+    fn options(&self) -> String {
+        let Self { order, hinge, angle, scale, .. } = self;
+        let [head, pivot, translate, rotate, orient] =
+            [self.head, self.pivot, self.translate, self.rotate, self.orient].map(vector);
+        format!(
+            "head={head}:pivot={pivot}:translate={translate}:scale={scale}:rotate={rotate}:\
+             order={order}:hinge={hinge}:angle={angle}:orient={orient}"
+        )
+    }
+}
+
 #[test]
 #[ignore = "needs povray"]
 fn povray_and_a_matrix_stack_agree_on_random_trees() {
     let mut random = fastrand::Rng::with_seed(4);
-    let (mut script, mut scene) =
-        ("FRAMES:1\n".to_owned(), "#include \"transforms.inc\"\n".to_owned());
-    let mut placed: Vec<(DMat4, String)> = Vec::new();
+    let mut script = "FRAMES:1\n".to_owned();
+    let mut scene = "#include \"transforms.inc\"\n".to_owned();
     let point = DVec3::new(0.3, -0.7, 1.1);
-    let about = |axis: char, degrees: f64| {
-        DMat4::from_axis_angle(DVec3::AXES[axis as usize - 'x' as usize], degrees.to_radians())
-    };
-    for bone in 0..120 {
-        let parent = (bone % 10 != 0).then(|| random.usize(bone - bone % 10..bone));
-        let [head, pivot, translate] = [(); 3].map(|()| random_vector(&mut random, 2.0));
-        let [mut rotate, mut orient, more] = [(); 3].map(|()| random_vector(&mut random, 200.0));
-        let (mut order, hinge) =
-            (["xyz", "xzy", "yxz", "yzx", "zxy", "zyx"][random.usize(..6)], random.char('x'..='z'));
-        let (mut angle, scale) = (more.x, 1.0 + more.y / 1000.0);
-        if bone % 5 == 0 {
-            (rotate.y, order, angle, orient) =
-                (if bone % 20 < 10 { 90.0 } else { -90.0 }, "xyz", 0.0, DVec3::ZERO);
-        }
-        let turns = |order: &str, by: DVec3| {
-            order
-                .chars()
-                .fold(DMat4::IDENTITY, |m, it| about(it, by[it as usize - 'x' as usize]) * m)
-        };
-        let local = DMat4::from_translation(head + translate + pivot)
-            * turns("xyz", orient)
-            * turns(order, rotate)
-            * about(hinge, angle)
-            * DMat4::from_scale(DVec3::splat(scale))
-            * DMat4::from_translation(-pivot);
-        let (world, nested) =
-            parent.map_or((DMat4::IDENTITY, String::new()), |it| placed[it].clone());
-        placed.push((world * local, format!("B{bone}.local {nested}")));
+    let mut worlds: Vec<DMat4> = Vec::new();
+    // For each bone, its `.local` token and those of its ancestors.
+    let mut nested_tokens: Vec<String> = Vec::new();
 
-        let [head, pivot, translate, rotate, orient] =
-            [head, pivot, translate, rotate, orient].map(vector);
-        let parent = parent.map_or(String::new(), |it| format!(":parent=B{it}"));
-        writeln!(
-            script,
-            "BONE:B{bone}{parent}:head={head}:pivot={pivot}:translate={translate}:scale={scale}:\
-            rotate={rotate}:order={order}:hinge={hinge}:angle={angle}:orient={orient}"
-        )
-        .unwrap();
-        let nested = &placed[bone].1;
+    for index in 0..120 {
+        let mut bone = RandomBone::new(&mut random);
+        if index % 5 == 0 {
+            bone.lock_gimbal(if index % 20 < 10 { 90.0 } else { -90.0 });
+        }
+        let mut line = format!("BONE:B{index}:{}", bone.options());
+        let mut world = bone.to_parent();
+        let mut nested = format!("B{index}.local");
+        // Every tenth bone starts a new tree.
+        if index % 10 != 0 {
+            let parent = random.usize(index - index % 10..index);
+            write!(line, ":parent=B{parent}").unwrap();
+            world = worlds[parent] * world;
+            write!(nested, " {}", nested_tokens[parent]).unwrap();
+        }
+        writeln!(script, "{line}").unwrap();
+
         for tokens in [
-            format!("B{bone}.world"),
-            format!("B{bone}.world.matrix"),
+            format!("B{index}.world"),
+            format!("B{index}.world.matrix"),
             nested.clone(),
             nested.replace("local", "local.matrix"),
         ] {
-            writeln!(scene, "#debug concat(\"=\", vstr(3, vtransform({}, transform {{ {tokens} }}), \",\", 0, 12), \"\\n\")", vector(point)).unwrap();
+            let placed = format!("vtransform({}, transform {{ {tokens} }})", vector(point));
+            writeln!(scene, r#"#debug concat("=", vstr(3, {placed}, ",", 0, 12), "\n")"#).unwrap();
         }
+        worlds.push(world);
+        nested_tokens.push(nested);
     }
+
     let folder = Folder::new(&script, scene);
     folder.kf("Script.kfs").clean();
     let rows = folder.povray_says("out/scene_0001.pov");
-    assert_eq!(rows.len(), 4 * placed.len());
+    assert_eq!(rows.len(), 4 * worlds.len());
     for (index, row) in rows.iter().enumerate() {
-        assert_near(DVec3::from_slice(row), placed[index / 4].0.transform_point3(point), 1e-8);
+        assert_near(DVec3::from_slice(row), worlds[index / 4].transform_point3(point), 1e-8);
     }
 }
 
@@ -162,24 +214,30 @@ fn the_walking_dummys_planted_foot_does_not_slide() {
     let walk = crate::support::Loaded(kf::Animation::load(in_repository("examples/walk")).unwrap());
     for (foot, planted) in [("FootL", 25..=39), ("FootR", 13..=27)] {
         for end in ["head", "tail"].map(|end| format!("{foot}.{end}")) {
-            planted.clone().for_each(|frame| {
-                assert_near(walk.point(&end, frame), walk.point(&end, *planted.start()), 1e-9)
-            });
+            for frame in planted.clone() {
+                assert_near(walk.point(&end, frame), walk.point(&end, *planted.start()), 1e-9);
+            }
         }
     }
 }
 
+/// 150 keys, of which a few have the value `rare` and the rest `usual`.
+fn long_series(rare: &str, usual: &str) -> String {
+    let mut keys = String::new();
+    for key in 1..=150 {
+        let value = if key % 37 < 2 || key == 90 { rare } else { usual };
+        write!(keys, ":{}={value}", 2 * key).unwrap();
+    }
+    keys
+}
+
 #[test]
 fn a_long_series_of_poses_gives_the_curves_that_keys_would() {
-    let setting = |key: usize| key % 37 < 2 || key == 90;
-    let keys = |spell: &dyn Fn(usize) -> &'static str| -> String {
-        (1..=150).map(|key| format!(":{}={}", 2 * key, spell(key))).collect()
-    };
     let rig = load(&format!(
         "FRAMES:400\nBONE:A:angle=5\nBONE:B\nPOSE:up:A.angle=40\nPOSE:other:B.angle=1
 POSEKEYS:Walk{}\nLOOP:Walk:repeat\nKEYS:Plain{}\nLOOP:Plain:repeat",
-        keys(&|key| if setting(key) { "up" } else { "other" }),
-        keys(&|key| if setting(key) { "40" } else { "5" }),
+        long_series("up", "other"),
+        long_series("40", "5"),
     ));
     assert_eq!(rig.series("A.angle"), rig.series("Plain"));
 }

@@ -6,14 +6,93 @@ use glam::{DQuat, DVec3, EulerRot};
 
 use crate::support::{Folder, Loaded, assert_near, load, random_vector, turn_between, vector};
 
+const AXES: [&str; 3] = ["x", "y", "z"];
+
+/// The least and the greatest of an angle, in degrees.
+type Limit = [f64; 2];
+
+/// The limit of an axis that a bone cannot turn about.
+const LOCKED: Limit = [0.0; 2];
+
 #[derive(Clone, Copy, PartialEq)]
 enum Joint {
     Free,
-    Hinge(usize, [f64; 2]),
-    Ball([[f64; 2]; 3]),
+    /// A hinge about the axis of this index.
+    Hinge(usize, Limit),
+    Ball([Limit; 3]),
 }
 
-fn range(random: &mut fastrand::Rng, widest: f64) -> [f64; 2] {
+impl Joint {
+    /// The limits about x, y and z.
+    fn limits(self) -> [Limit; 3] {
+        match self {
+            Self::Free => [[-180.0, 180.0]; 3],
+            Self::Hinge(axis, limit) => {
+                let mut limits = [LOCKED; 3];
+                limits[axis] = limit;
+                limits
+            }
+            Self::Ball(limits) => limits,
+        }
+    }
+
+    /// The options that give a BONE line this joint.
+    fn options(self) -> String {
+        match self {
+            Self::Free => String::new(),
+            Self::Hinge(axis, limit) => {
+                format!(":hinge={}{}", AXES[axis], limit_option(axis, limit))
+            }
+            Self::Ball(limits) => (0..3).map(|axis| limit_option(axis, limits[axis])).collect(),
+        }
+    }
+
+    /// Whether a rotation in the parent's space is within the limits.
+    fn allows(self, rotation: DQuat) -> bool {
+        let radians = match self {
+            Self::Hinge(..) => rotation.to_scaled_axis().to_array(),
+            _ => rotation.to_euler(EulerRot::XYZEx).into(),
+        };
+        let mut angles = radians.into_iter().zip(self.limits());
+        angles.all(|(angle, [min, max])| (min - 1e-6..=max + 1e-6).contains(&angle.to_degrees()))
+    }
+}
+
+fn limit_option(axis: usize, [min, max]: Limit) -> String {
+    format!(":limit.{}={min}..{max}", AXES[axis])
+}
+
+/// One bone of a chain, which lies along x.
+#[derive(Clone, Copy)]
+struct ChainBone {
+    length: f64,
+    joint: Joint,
+}
+
+/// The option that hangs the bone of this index from the one before, in a chain whose names start
+/// with `prefix`.
+fn parent_option(prefix: &str, index: usize) -> String {
+    if index == 0 { String::new() } else { format!(":parent={prefix}{}", index - 1) }
+}
+
+/// The BONE lines of a chain whose bones are called B0, B1 and so on.
+fn bone_lines(chain: &[ChainBone]) -> String {
+    let mut lines = String::new();
+    for (index, ChainBone { length, joint }) in chain.iter().enumerate() {
+        let parent = parent_option("B", index);
+        writeln!(lines, "BONE:B{index}:length={length}{parent}{}", joint.options()).unwrap();
+    }
+    lines
+}
+
+/// The greatest turn that a bone makes from one frame to the next, in degrees.
+fn greatest_step(animation: &Loaded, bone: usize, last_frame: u32) -> f64 {
+    let name = format!("B{bone}.world");
+    let poses: Vec<DQuat> = (1..=last_frame).map(|frame| animation.quat(&name, frame)).collect();
+    poses.windows(2).map(|pair| turn_between(pair[0], pair[1])).fold(0.0, f64::max)
+}
+
+fn range(random: &mut fastrand::Rng, widest: f64) -> Limit {
     [-widest * random.f64(), widest * random.f64()]
 }
 
@@ -25,62 +104,43 @@ fn ball(random: &mut fastrand::Rng) -> Joint {
     Joint::Ball([120.0, 80.0, 120.0].map(|widest| range(random, widest)))
 }
 
-/// Makes targets by posing a chain within its limits, and returns how many of them IK meets.
-fn targets_met(joints: &[Joint], targets: u32, random: &mut fastrand::Rng) -> u32 {
-    let lengths: Vec<f64> = joints.iter().map(|_| 0.3 + 2.0 * random.f64()).collect();
-    let mut script =
-        format!("FRAMES:1\nIK:B{}:target=Goal:chain={}\n", joints.len() - 1, joints.len());
-    for (bone, (joint, length)) in joints.iter().zip(&lengths).enumerate() {
-        let limit = |axis: usize, [min, max]: [f64; 2]| {
-            format!(":limit.{}={min}..{max}", ["x", "y", "z"][axis])
-        };
-        let options = match *joint {
-            Joint::Free => String::new(),
-            Joint::Hinge(axis, range) => {
-                format!(":hinge={}{}", ["x", "y", "z"][axis], limit(axis, range))
-            }
-            Joint::Ball(ranges) => (0..3).map(|axis| limit(axis, ranges[axis])).collect(),
-        };
-        let parent =
-            bone.checked_sub(1).map_or(String::new(), |parent| format!(":parent=B{parent}"));
-        writeln!(script, "BONE:B{bone}:length={length}{parent}{options}").unwrap();
+/// The position of a chain's tip in a random pose that is within its limits.
+fn reachable_point(chain: &[ChainBone], random: &mut fastrand::Rng) -> DVec3 {
+    let mut tip = DVec3::ZERO;
+    for bone in chain.iter().rev() {
+        let [x, y, z] =
+            bone.joint.limits().map(|[min, max]| (min + (max - min) * random.f64()).to_radians());
+        tip = DQuat::from_euler(EulerRot::XYZEx, x, y, z) * (tip + DVec3::X * bone.length);
     }
-    let limits = |joint: &Joint| match *joint {
-        Joint::Free => [[-180.0, 180.0]; 3],
-        Joint::Hinge(hinge, range) => {
-            [0, 1, 2].map(|axis| if axis == hinge { range } else { [0.0; 2] })
-        }
-        Joint::Ball(ranges) => ranges,
-    };
+    tip
+}
+
+/// Gives a chain of these joints some reachable targets, and returns how many of them IK meets. It
+/// must keep its limits on all of them.
+fn targets_met(joints: &[Joint], targets: u32, random: &mut fastrand::Rng) -> u32 {
+    let chain: Vec<ChainBone> =
+        joints.iter().map(|&joint| ChainBone { length: 0.3 + 2.0 * random.f64(), joint }).collect();
+    let last = chain.len() - 1;
+    let mut script =
+        format!("FRAMES:1\nIK:B{last}:target=Goal:chain={}\n{}", chain.len(), bone_lines(&chain));
     for frame in 1..=targets {
-        let goal =
-            joints.iter().zip(&lengths).rev().fold(DVec3::ZERO, |beyond, (joint, length)| {
-                let [x, y, z] =
-                    limits(joint).map(|[min, max]| (min + (max - min) * random.f64()).to_radians());
-                DQuat::from_euler(EulerRot::XYZEx, x, y, z) * (beyond + DVec3::X * length)
-            });
-        writeln!(script, "KEYS:Goal:{frame}={}", vector(goal)).unwrap();
+        writeln!(script, "KEYS:Goal:{frame}={}", vector(reachable_point(&chain, random))).unwrap();
     }
 
     let animation = load(&script);
-    let is_met = |&frame: &u32| {
+    let length: f64 = chain.iter().map(|bone| bone.length).sum();
+    let mut met = 0;
+    for frame in 1..=targets {
         for (bone, joint) in joints.iter().enumerate() {
             let rotation = animation.quat(&format!("B{bone}.local"), frame);
-            let angles = match *joint {
-                Joint::Hinge(..) => rotation.to_scaled_axis().to_array(),
-                _ => rotation.to_euler(EulerRot::XYZEx).into(),
-            };
-            for (angle, [min, max]) in angles.map(f64::to_degrees).into_iter().zip(limits(joint)) {
-                assert!(
-                    (min - 1e-6..=max + 1e-6).contains(&angle),
-                    "bone {bone} at frame {frame} in\n{script}"
-                );
-            }
+            assert!(joint.allows(rotation), "bone {bone} at frame {frame} in\n{script}");
         }
-        let tip = animation.point(&format!("B{}.tail", joints.len() - 1), frame);
-        tip.distance(animation.point("Goal", frame)) <= 1e-6 * lengths.iter().sum::<f64>()
-    };
-    (1..=targets).filter(is_met).count() as u32
+        let tip = animation.point(&format!("B{last}.tail"), frame);
+        if tip.distance(animation.point("Goal", frame)) <= 1e-6 * length {
+            met += 1;
+        }
+    }
+    met
 }
 
 #[test]
@@ -99,13 +159,13 @@ fn two_free_bones_or_a_ball_and_a_hinge_always_reach() {
 fn limited_chains_reach_at_least_99_percent_of_reachable_targets() {
     let random = &mut fastrand::Rng::with_seed(6);
     for length in 2..=8 {
-        let mut chain = || {
+        let mut met = 0;
+        for _ in 0..50 {
             let joints: Vec<Joint> = (0..length)
                 .map(|_| if random.bool() { hinge(random) } else { ball(random) })
                 .collect();
-            targets_met(&joints, 20, random)
-        };
-        let met: u32 = (0..50).map(|_| chain()).sum();
+            met += targets_met(&joints, 20, random);
+        }
         println!("{length} bones: {met} of 1000");
         assert!(met >= 990);
     }
@@ -155,33 +215,32 @@ BONE:B:parent=A:pivot=<1,1,0.2>:length=1:hinge=y:rotate=<15,0,0>:limit.y=-80..80
     assert_near(animation.point("B.tail", 1), animation.point("A.head", 1) + 3.0, 1e-6);
 }
 
+/// Where IK with these options puts the tip of a chain of free bones.
+fn solved_tip(lengths: &[u32], options: &str) -> DVec3 {
+    let mut script = "FRAMES:1\nBONE:B0\n".to_owned();
+    for (index, length) in lengths.iter().enumerate() {
+        writeln!(script, "BONE:B{}:parent=B{index}:length={length}", index + 1).unwrap();
+    }
+    let count = lengths.len();
+    writeln!(script, "IK:B{count}:chain={count}:{options}").unwrap();
+    load(&script).point(&format!("B{count}.tail"), 1)
+}
+
 #[test]
 fn degenerate_chains_give_finite_poses_that_meet_what_they_can() {
-    let chain = |lengths: &[u32], ik: &str| {
-        let bones = lengths
-            .iter()
-            .enumerate()
-            .map(|(n, length)| format!("BONE:B{}:parent=B{n}:length={length}\n", n + 1));
-        let script = format!(
-            "FRAMES:1\nBONE:B0\n{}IK:B{1}:chain={1}:{ik}",
-            bones.collect::<String>(),
-            lengths.len()
-        );
-        load(&script).point(&format!("B{}.tail", lengths.len()), 1)
-    };
     for lengths in [&[2, 2][..], &[1, 1, 2], &[1, 0, 1, 2], &[0, 2, 2, 0], &[1; 8]] {
         for target in [DVec3::ZERO, DVec3::X, DVec3::NEG_X * 3.0, DVec3::X * 4.0] {
             for pole in ["", ":pole=x * 9", ":pole=<0,0,0>"] {
                 assert_near(
-                    chain(lengths, &format!("target={}{pole}", vector(target))),
+                    solved_tip(lengths, &format!("target={}{pole}", vector(target))),
                     target,
                     1e-5,
                 );
             }
         }
     }
-    assert_near(chain(&[0, 0], "target=y"), DVec3::ZERO, 0.0);
-    assert_near(chain(&[0, 2], "target=y"), DVec3::Y * 2.0, 1e-9);
+    assert_near(solved_tip(&[0, 0], "target=y"), DVec3::ZERO, 0.0);
+    assert_near(solved_tip(&[0, 2], "target=y"), DVec3::Y * 2.0, 1e-9);
 }
 
 #[test]
@@ -210,13 +269,10 @@ fn a_smoothly_moving_target_gives_smooth_motion() {
                 .collect();
             let ik = format!("IK:B{}:chain={count}:target={target} * {count}{pole}", count - 1);
             let animation = load(&format!("FRAMES:1\nBONE:B0:length=1:{root}\n{bones}{ik}"));
-            for bone in [0, count - 1].map(|bone| format!("B{bone}.world")) {
-                let poses: Vec<DQuat> =
-                    (1..400).map(|frame| animation.quat(&bone, frame)).collect();
-                let jump =
-                    poses.windows(2).map(|pair| turn_between(pair[0], pair[1])).fold(0.0, f64::max);
+            for bone in [0, count - 1] {
+                let jump = greatest_step(&animation, bone, 399);
                 if jump > 20.0 {
-                    jumps.push(format!("{bone} jumps {jump} degrees: {root} / {joint} / {ik}"));
+                    jumps.push(format!("B{bone} jumps {jump} degrees: {root} / {joint} / {ik}"));
                 }
             }
         }
@@ -224,11 +280,14 @@ fn a_smoothly_moving_target_gives_smooth_motion() {
     assert!(jumps.is_empty(), "{}", jumps.join("\n"));
 }
 
+/// The rotation of a bone at x = 1 with these options, under an AIM with those.
+fn aimed(bone_options: &str, aim_options: &str) -> DQuat {
+    load(&format!("FRAMES:1\nBONE:A:head=<1,0,0>:{bone_options}\nAIM:A:{aim_options}"))
+        .quat("A.world", 1)
+}
+
 #[test]
 fn aim_points_one_bone_within_its_limits() {
-    let aimed = |options: &str, aim: &str| {
-        load(&format!("FRAMES:1\nBONE:A:head=<1,0,0>:{options}\nAIM:A:{aim}")).quat("A.world", 1)
-    };
     let camera = aimed("axis=z", "target=<4,0,0>:up=-z");
     assert_near(camera * DVec3::Z, DVec3::X, 1e-12);
     assert_near(camera * DVec3::Y, DVec3::NEG_Z, 1e-12);
@@ -272,12 +331,8 @@ fn everyday_limited_arms_do_not_pop() {
         let ik = format!("PATH:T:1:end:{path}\nIK:B{0}:chain={0}:target=T{pole}", bones.len());
         let animation = load(&format!("FRAMES:200\nBONE:B0\n{}{ik}", lines.collect::<String>()));
         assert!(!animation.warns("cannot reach"), "{ik}");
-        for (bone, frame) in
-            (1..=bones.len()).flat_map(|bone| (2..=200).map(move |frame| (bone, frame)))
-        {
-            let [before, now] =
-                [frame - 1, frame].map(|it| animation.quat(&format!("B{bone}.world"), it));
-            assert!(turn_between(before, now) < 8.0, "B{bone} at frame {frame}: {ik}");
+        for bone in 1..=bones.len() {
+            assert!(greatest_step(&animation, bone, 200) < 8.0, "B{bone}: {ik}");
         }
     }
 }
@@ -293,68 +348,68 @@ fn the_pole_counts_even_if_the_root_cannot_twist() {
     }
 }
 
+/// The lines of a twin of `chain`, whose bones F0, F1 and so on move smoothly between two random
+/// poses within its limits.
+fn moving_twin(chain: &[ChainBone], random: &mut fastrand::Rng) -> String {
+    let mut lines = String::new();
+    for (index, ChainBone { length, joint }) in chain.iter().enumerate() {
+        let from = vector(angles_within(joint.limits(), random));
+        let to = vector(angles_within(joint.limits(), random));
+        writeln!(lines, "BONE:F{index}:length={length}{}", parent_option("F", index)).unwrap();
+        writeln!(lines, "ANIMATIONPOINT:F{index}.rotate:1:end:{from}:{to}").unwrap();
+    }
+    lines
+}
+
+/// Random angles that keep a little clear of the limits.
+fn angles_within(limits: [Limit; 3], random: &mut fastrand::Rng) -> DVec3 {
+    limits.map(|[min, max]| min + (max - min) * (0.05 + 0.9 * random.f64())).into()
+}
+
+fn hinged_bone(length: f64, axis: usize, limit: Limit) -> ChainBone {
+    ChainBone { length, joint: Joint::Hinge(axis, limit) }
+}
+
+fn limited_bone(length: f64, limits: [Limit; 3]) -> ChainBone {
+    ChainBone { length, joint: Joint::Ball(limits) }
+}
+
 /// Each target is the tip of a twin chain that moves smoothly within the same limits, so a
 /// continuous solution exists.
 #[test]
 fn limited_chains_follow_smooth_paths_without_a_jump() {
-    type Bone = (f64, [[f64; 2]; 3]);
-    const STILL: [f64; 2] = [0.0; 2];
-    let shoulder: Bone = (3.0, [[-90.0, 90.0], [-45.0, 130.0], [-90.0, 90.0]]);
-    let elbow: Bone = (2.5, [STILL, [0.0, 150.0], STILL]);
-    let knee: Bone = (2.5, [STILL, STILL, [-150.0, 0.0]]);
-    let chains: [&[Bone]; 7] = [
+    let shoulder = limited_bone(3.0, [[-90.0, 90.0], [-45.0, 130.0], [-90.0, 90.0]]);
+    let elbow = hinged_bone(2.5, 1, [0.0, 150.0]);
+    let knee = hinged_bone(2.5, 2, [-150.0, 0.0]);
+    let chains: [&[ChainBone]; 7] = [
         &[shoulder, elbow],
-        &[(3.0, [[-60.0, 60.0], [-80.0, 80.0], [-170.0, 170.0]]), knee],
-        &[shoulder, elbow, (0.8, [[-60.0, 60.0], [-60.0, 60.0], [-30.0, 30.0]])],
-        &[(1.0, [STILL, [-170.0, 170.0], STILL]), (3.0, [STILL, STILL, [-90.0, 90.0]]), knee],
-        &[(2.0, [[-30.0, 30.0], [-45.0, 45.0], [-40.0, 110.0]]), knee],
-        &[(1.0, [[-20.0, 20.0], [-30.0, 30.0], [-30.0, 30.0]]); 5],
+        &[limited_bone(3.0, [[-60.0, 60.0], [-80.0, 80.0], [-170.0, 170.0]]), knee],
+        &[shoulder, elbow, limited_bone(0.8, [[-60.0, 60.0], [-60.0, 60.0], [-30.0, 30.0]])],
+        &[hinged_bone(1.0, 1, [-170.0, 170.0]), hinged_bone(3.0, 2, [-90.0, 90.0]), knee],
+        &[limited_bone(2.0, [[-30.0, 30.0], [-45.0, 45.0], [-40.0, 110.0]]), knee],
+        &[limited_bone(1.0, [[-20.0, 20.0], [-30.0, 30.0], [-30.0, 30.0]]); 5],
         &[
-            (1.0, [STILL, [-20.0, 20.0], [-10.0, 90.0]]),
-            (0.6, [STILL, STILL, [0.0, 110.0]]),
-            (0.4, [STILL, STILL, [0.0, 80.0]]),
+            limited_bone(1.0, [LOCKED, [-20.0, 20.0], [-10.0, 90.0]]),
+            hinged_bone(0.6, 2, [0.0, 110.0]),
+            hinged_bone(0.4, 2, [0.0, 80.0]),
         ],
     ];
-    let (mut random, mut jumps) = (fastrand::Rng::with_seed(13), Vec::new());
-    for (chain, path) in chains.iter().flat_map(|chain| (0..40).map(move |path| (chain, path))) {
-        let (last, pole) = (chain.len() - 1, if path % 2 == 0 { "" } else { ":pole=F1.head * 3" });
-        let mut script =
-            format!("FRAMES:200\nIK:B{last}:chain={}:target=F{last}.tail{pole}\n", chain.len());
-        for (bone, (length, limits)) in chain.iter().enumerate() {
-            let parent = |name: &str| {
-                bone.checked_sub(1).map_or(String::new(), |above| format!(":parent={name}{above}"))
-            };
-            let moving: Vec<_> =
-                ["x", "y", "z"].iter().zip(limits).filter(|(_, limit)| **limit != STILL).collect();
-            let options: String = match moving[..] {
-                [(axis, [min, max])] => format!(":hinge={axis}:limit.{axis}={min}..{max}"),
-                _ => ["x", "y", "z"]
-                    .iter()
-                    .zip(limits)
-                    .map(|(axis, [min, max])| format!(":limit.{axis}={min}..{max}"))
-                    .collect(),
-            };
-            let [from, to] = [(); 2].map(|()| {
-                vector(
-                    limits.map(|[min, max]| min + (max - min) * (0.05 + 0.9 * random.f64())).into(),
-                )
-            });
-            writeln!(
-                script,
-                "BONE:B{bone}:length={length}{}{options}\nBONE:F{bone}:length={length}{}",
-                parent("B"),
-                parent("F")
-            )
-            .unwrap();
-            writeln!(script, "ANIMATIONPOINT:F{bone}.rotate:1:end:{from}:{to}").unwrap();
+
+    let mut random = fastrand::Rng::with_seed(13);
+    let mut jumps = Vec::new();
+    for chain in chains {
+        let last = chain.len() - 1;
+        for path in 0..40 {
+            let pole = if path % 2 == 0 { "" } else { ":pole=F1.head * 3" };
+            let ik = format!("IK:B{last}:chain={}:target=F{last}.tail{pole}", chain.len());
+            let twin = moving_twin(chain, &mut random);
+            let script = format!("FRAMES:200\n{ik}\n{}{twin}", bone_lines(chain));
+
+            let animation = load(&script);
+            if [0, last].into_iter().any(|bone| greatest_step(&animation, bone, 200) > 15.0) {
+                jumps.push(script);
+            }
         }
-        let animation = load(&script);
-        let jumps_at = |bone: usize| {
-            let poses: Vec<DQuat> =
-                (1..=200).map(|frame| animation.quat(&format!("B{bone}.world"), frame)).collect();
-            poses.windows(2).any(|pair| turn_between(pair[0], pair[1]) > 15.0)
-        };
-        jumps.extend([0, last].into_iter().any(jumps_at).then_some(script));
     }
     println!("{} of 280 paths jump", jumps.len());
     assert!(jumps.is_empty(), "{}", jumps.join("\n"));
