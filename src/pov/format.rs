@@ -7,7 +7,7 @@ use glam::{DQuat, DVec3};
 use rustc_hash::FxHashMap;
 
 use crate::math::{Order, Precision, Transform, Value};
-use crate::rig::Part;
+use crate::rig::MannequinShape;
 
 const MOST_CACHED_ROTATIONS: usize = 7000;
 
@@ -146,13 +146,13 @@ impl ValueFormatter<'_> {
     }
 
     /// Appends one shape of a mannequin.
-    pub fn part(&mut self, part: &Part) {
-        match *part {
-            Part::Ball { centre, radius } => {
+    pub fn shape(&mut self, shape: &MannequinShape) {
+        match *shape {
+            MannequinShape::Ball { centre, radius } => {
                 self.text("sphere{");
                 self.point_and_radius(centre, radius);
             }
-            Part::Cone { from, from_radius, to, to_radius } => {
+            MannequinShape::Cone { from, from_radius, to, to_radius } => {
                 self.text("cone{");
                 self.point_and_radius(from, from_radius);
                 self.text(",");

@@ -1,164 +1,216 @@
-//! What a script can take hold of in a scene, with a line for each that does so.
+//! Lists what a script can change in a scene, with an example of a line that changes each thing.
 
 use std::collections::HashSet;
 use std::sync::Arc;
-use std::{iter, mem};
 
-use super::bind::SceneFiles;
-use crate::diagnostic::line_starts;
+use super::files::SceneFiles;
 use crate::files::name_of;
 use crate::pov::{
-    Cursor, Declaration, DeclarationKind, Lexer, Nesting, Token, declarations, is_colour_word,
-    is_object,
+    BlockPosition, Cursor, Declaration, DeclarationKind, NodeKind, ParsedFile, SyntaxNode, Token,
+    is_colour_word, is_object,
 };
 use crate::script::{parse_value, quoted_if_needed};
 use crate::source::Source;
-use crate::survey::Finder;
+use crate::survey::FileFinder;
 
+/// The kinds of thing in a catalogue, in the order in which they are listed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Group {
+pub enum CatalogueGroup {
     Camera,
     Value,
     Object,
     Light,
 }
 
+/// One thing that a script can change.
 #[derive(Debug)]
-pub struct Entry {
-    pub group: Group,
-    /// The file, as a script would name it, and the line.
+pub struct CatalogueEntry {
+    pub group: CatalogueGroup,
+    /// The file that it is in, as a script would name that.
     pub file: String,
     pub line: usize,
-    /// Its name, or the kind of thing that it is.
+    /// Its declared name, or else its keyword.
     pub label: String,
+    /// A line of script that changes it.
     pub statement: String,
 }
 
-/// The cameras, the declared values, the objects and the lights of the user's own files.
-pub fn catalogue(main: Arc<Source>, finder: Arc<Finder>) -> Vec<Entry> {
+/// The cameras, the declared values, the objects and the lights in the user's own files.
+pub fn catalogue(main: Arc<Source>, finder: Arc<FileFinder>) -> Vec<CatalogueEntry> {
     let files = SceneFiles::new(main, finder);
-    let folder = &files.finder.options.library.working_folder;
     let mut entries = Vec::new();
-    for source in files.users_own() {
-        let relative = source.path.strip_prefix(folder).ok().filter(|path| path.is_relative());
-        let file = relative.map_or(name_of(&source.path).into(), |path| path.display().to_string());
-        let starts: Vec<usize> = line_starts(source.bytes()).collect();
-        let line_of =
-            |token: &Token<'_>| starts.partition_point(|&start| start <= token.span.start);
-        let mut add = |group: Group, token: &Token<'_>, statement: String| {
-            entries.push(Entry {
-                group,
-                file: file.clone(),
-                line: line_of(token),
-                label: token.word().to_owned(),
-                statement,
-            });
-        };
-
-        let mut seen = HashSet::new();
-        for found in declarations(Lexer::new(&source))
-            .iter()
-            .filter(|found| !found.in_macro && seen.insert(found.name.bytes))
-        {
-            let name = found.name.word();
-            if files.may_be_object(found) {
-                let group = if found.kind() == DeclarationKind::Light {
-                    Group::Light
-                } else {
-                    Group::Object
-                };
-                add(group, &found.name, format!("MOVE:{name}:{}", suggestion(group)));
-            } else if let Some(value) = plain_value(found) {
-                add(Group::Value, &found.name, format!("KEYS:{name}:1={value}:end={value}"));
-            }
-        }
-        let prefix =
-            if source.id == files.main.id { String::new() } else { quoted_if_needed(&file) };
-        let mut last_line = 0;
-        for token in statements(&source) {
-            let group = match token.word() {
-                "camera" => Group::Camera,
-                "light_source" => Group::Light,
-                _ => Group::Object,
-            };
-            if group == Group::Camera {
-                add(group, &token, "CAMERA:orbit=360 * time / 6".into());
-            // Only the first object on a line can be named by it.
-            } else if mem::replace(&mut last_line, line_of(&token)) != last_line {
-                add(group, &token, format!("MOVE:{prefix}@{last_line}:{}", suggestion(group)));
-            }
-        }
+    for id in files.own_files() {
+        let file = files.parsed(id);
+        let name = name_in_script(&files, file.source());
+        let mut lister = FileLister { files: &files, file: &file, name, entries: &mut entries };
+        lister.list_declarations();
+        lister.list_blocks();
     }
     entries.sort_by_key(|entry| entry.group);
     entries
 }
 
-fn suggestion(group: Group) -> &'static str {
-    if group == Group::Light { "translate=x * time" } else { "rotate=y * 60 * time" }
+/// A file's path from the working folder, or only its name if it is not in that folder.
+fn name_in_script(files: &SceneFiles, source: &Source) -> String {
+    match source.path.strip_prefix(&files.finder.options.library.working_folder) {
+        Ok(path) if path.is_relative() => path.display().to_string(),
+        _ => name_of(&source.path).to_owned(),
+    }
 }
 
-/// A declaration's value as a script would write it, if it is made of plain numbers.
-fn plain_value(declaration: &Declaration<'_>) -> Option<String> {
-    let mut cursor = declaration.value.clone();
-    let mut parts: Vec<(&str, String)> = Vec::new();
-    loop {
-        let word = iter::from_fn(|| cursor.next_if(|token| is_colour_word(token.word()))).last();
-        if word.is_none() && !parts.is_empty() {
-            break;
+/// Adds the entries of one file.
+struct FileLister<'a> {
+    files: &'a SceneFiles,
+    file: &'a ParsedFile,
+    name: String,
+    entries: &'a mut Vec<CatalogueEntry>,
+}
+
+impl FileLister<'_> {
+    fn add(&mut self, group: CatalogueGroup, label: &Token<'_>, statement: String) {
+        self.entries.push(CatalogueEntry {
+            group,
+            file: self.name.clone(),
+            line: self.file.line_number(label.span.start),
+            label: label.word().to_owned(),
+            statement,
+        });
+    }
+
+    /// Lists the first declaration of each name outside macros.
+    fn list_declarations(&mut self) {
+        let mut seen = HashSet::new();
+        for declaration in self.file.declarations() {
+            let name = declaration.name.word();
+            if declaration.in_macro || !seen.insert(name) {
+                continue;
+            }
+
+            if self.files.may_be_object(&declaration) {
+                let group = match declaration.kind() {
+                    DeclarationKind::Light => CatalogueGroup::Light,
+                    _ => CatalogueGroup::Object,
+                };
+                self.add(group, &declaration.name, example_move(name, group));
+            } else if let Some(value) = starting_value(&declaration) {
+                let statement = format!("KEYS:{name}:1={value}:end={value}");
+                self.add(CatalogueGroup::Value, &declaration.name, statement);
+            }
         }
+    }
+
+    /// Lists the cameras, and the objects and lights that MOVE can name by their lines.
+    fn list_blocks(&mut self) {
+        let is_main = self.file.id() == self.files.main.id;
+        let prefix = if is_main { String::new() } else { quoted_if_needed(&self.name) };
+
+        let mut last_line = 0;
+        for keyword in listed_keywords(self.file) {
+            let group = match keyword.word() {
+                "camera" => CatalogueGroup::Camera,
+                "light_source" => CatalogueGroup::Light,
+                _ => CatalogueGroup::Object,
+            };
+            let line = self.file.line_number(keyword.span.start);
+            if group == CatalogueGroup::Camera {
+                self.add(group, &keyword, "CAMERA:orbit=360 * time / 6".into());
+            } else if line != last_line {
+                // A line's number names only the first object on it.
+                last_line = line;
+                self.add(group, &keyword, example_move(&format!("{prefix}@{line}"), group));
+            }
+        }
+    }
+}
+
+fn example_move(target: &str, group: CatalogueGroup) -> String {
+    match group {
+        CatalogueGroup::Light => format!("MOVE:{target}:translate=x * time"),
+        _ => format!("MOVE:{target}:rotate=y * 60 * time"),
+    }
+}
+
+/// The keyword of each camera, of each object that is a statement, and of each light in such an object.
+fn listed_keywords(file: &ParsedFile) -> Vec<Token<'_>> {
+    let mut keywords = Vec::new();
+    for block in file.outermost_blocks(|keyword| keyword == "camera" || is_object(keyword)) {
+        if block.end().is_none() {
+            continue;
+        }
+        let keyword = block.keyword();
+        if keyword.word() == "camera" {
+            keywords.push(keyword);
+        } else if is_statement(block) {
+            keywords.push(keyword);
+            let inner_keywords = block.descendants().map(|node| node.keyword());
+            keywords.extend(inner_keywords.filter(|inner| inner.word() == "light_source"));
+        }
+    }
+    keywords
+}
+
+/// Whether an object is put into the scene where it stands, and not declared or passed on.
+fn is_statement(block: SyntaxNode<'_>) -> bool {
+    let is_value =
+        matches!(block.kind(), NodeKind::Block(BlockPosition::Declared | BlockPosition::Argument));
+    !is_value && block.enclosing_macro().is_none()
+}
+
+/// An expression in a declared value, with the colour keyword before it, as in `red 1`.
+struct ValuePart<'a> {
+    /// The keyword, which is empty if there is none.
+    keyword: &'a str,
+    expression: String,
+}
+
+/// A value for the example's keys, if the declaration is of a number, a vector or a colour.
+fn starting_value(declaration: &Declaration<'_>) -> Option<String> {
+    let parts = value_parts(declaration.value.clone())?;
+    let is_by_channel = parts.iter().any(|part| matches!(part.keyword, "red" | "green" | "blue"));
+    let value = match &parts[..] {
+        _ if is_by_channel => vector_of_channels(&parts),
+        [only] => only.expression.clone(),
+        _ => return None,
+    };
+
+    // A script cannot repeat a value that the scene computes, but it can still drive the name.
+    if parse_value(&value).is_ok() {
+        Some(value)
+    } else if value.contains('<') {
+        Some("<0,0,0>".into())
+    } else {
+        Some("0".into())
+    }
+}
+
+fn value_parts(mut cursor: Cursor<'_>) -> Option<Vec<ValuePart<'_>>> {
+    let mut parts = Vec::new();
+    loop {
+        let mut keyword = "";
+        while let Some(token) = cursor.next_if(|token| is_colour_word(token.word())) {
+            keyword = token.word();
+        }
+        if keyword.is_empty() && !parts.is_empty() {
+            return Some(parts);
+        }
+
         let start = cursor.clone();
         cursor.skip_expression()?;
-        let text = start
-            .take_while(|token| token.span.end <= cursor.end)
-            .map(|token| String::from_utf8_lossy(token.bytes));
-        parts.push((word.map_or("", |word| word.word()), text.collect()));
+        let tokens = start.tokens_before(cursor.end);
+        let expression = tokens.map(|token| String::from_utf8_lossy(token.bytes)).collect();
+        parts.push(ValuePart { keyword, expression });
     }
-    let part =
-        |name: &str| parts.iter().find(|(word, _)| *word == name).map(|(_, text)| text.as_str());
-    let value = match part("red").or(part("green")).or(part("blue")) {
-        Some(_) => {
-            let count = if part("transmit").is_some() {
-                5
-            } else {
-                3 + usize::from(part("filter").is_some())
-            };
-            format!(
-                "<{}>",
-                ["red", "green", "blue", "filter", "transmit"]
-                    .map(|name| part(name).unwrap_or("0"))[..count]
-                    .join(",")
-            )
-        }
-        None => parts.first().filter(|_| parts.len() == 1)?.1.clone(),
-    };
-    // What the scene computes, a script can still drive, from a value of the user's own.
-    Some(if parse_value(&value).is_ok() {
-        value
-    } else {
-        if value.contains('<') { "<0,0,0>" } else { "0" }.into()
-    })
 }
 
-/// The first token of each camera, and of each object that stands by itself outside macros, with its lights.
-fn statements(source: &Source) -> Vec<Token<'_>> {
-    let (mut cursor, mut nesting, mut found) =
-        (Cursor::new(Lexer::new(source)), Nesting::default(), Vec::new());
-    let mut previous: Option<Token<'_>> = None;
-    while let Some(token) = cursor.next() {
-        let follows = |symbols: &[u8]| previous.is_some_and(|previous| previous.is_any(symbols));
-        if follows(b"#") {
-            nesting.step(token.word(), token.span.start);
-        }
-        let is_statement = is_object(token.word()) && !follows(b"=(,") && !nesting.in_macro();
-        let inside = cursor.clone();
-        if (token.word() == "camera" || is_object(token.word()))
-            && cursor.skip_brackets(crate::pov::Bracket::Curly).is_some()
-        {
-            found.extend((is_statement || token.word() == "camera").then_some(token));
-            let parts = inside.take_while(|part| part.span.end < cursor.end);
-            found.extend(parts.filter(|part| is_statement && part.word() == "light_source"));
-        }
-        previous = Some(token);
+/// Turns `red 1 blue 0.5` into `<1,0,0.5>`.
+fn vector_of_channels(parts: &[ValuePart<'_>]) -> String {
+    let mut channels = Vec::new();
+    for keyword in ["red", "green", "blue", "filter", "transmit"] {
+        channels.push(parts.iter().find(|part| part.keyword == keyword));
     }
-    found
+    while channels.len() > 3 && channels.pop_if(|channel| channel.is_none()).is_some() {}
+
+    let expressions: Vec<&str> =
+        channels.iter().map(|channel| channel.map_or("0", |part| &part.expression)).collect();
+    format!("<{}>", expressions.join(","))
 }

@@ -1,217 +1,225 @@
-//! Changes to a scene's files, none of which moves any text to another line.
+//! The changes that a script makes to a scene's files.
+//!
+//! No change moves any text to another line, so POV-Ray's messages give the user's line numbers.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::mem;
 use std::ops::Range;
 use std::sync::Arc;
 
 use index_vec::IndexVec;
 
-use crate::pov::{ANY_NUMBER, ANY_TEXT, Lexer, Opening, Outline};
+use super::fill::{Fill, FillId, Slot};
+use crate::pov::{ANY_NUMBER, ANY_TEXT, Opening, Outline, ParsedFile};
 use crate::source::{FileId, Source, Span};
-use crate::timeline::{ModelId, Probe, Quantity, Query, TrackId};
+use crate::survey::{FileFinder, SceneDependencies};
+use crate::timeline::Query;
 
-index_vec::define_index_type! { pub struct FillId = u32; }
-
-/// Bytes of a file that are replaced. If there are none, the fill is inserted.
-#[derive(Clone, Copy, Debug)]
-pub struct Slot {
-    pub span: Span,
-    pub fill: FillId,
+/// A file of the scene's, or one that kf adds, with its slots.
+#[derive(Clone, Debug)]
+pub struct EditedFile {
+    pub source: Arc<Source>,
+    /// The slots, in no order, except that insertions at one place stay in the order that they apply.
+    pub slots: Vec<Slot>,
+    /// The indices of the slots that CAMERA added, which cannot change the scene's light.
+    pub camera_slots: Range<usize>,
+    /// Whether kf generated the file from a model. Such a file names none of the user's.
+    pub is_generated: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Fill {
-    /// A negative number that is `guarded` gets parentheses.
-    Query {
-        query: Query,
-        guarded: bool,
-    },
-    /// A TEXT within a string, and so without quotes of its own.
-    Words(TrackId),
-    /// In a comment, where it changes no picture.
-    Remark(Probe),
-    Text(String),
-    /// A model's vertices. They are worked out only if they are to be written.
-    Pose(ModelId),
-    /// The folder that the side files are in, ending in a slash.
-    Folder,
-    /// The name of the side file that stands in for this one.
-    SideName(FileId),
-}
-
-impl Fill {
-    pub fn text(text: &str) -> Self {
-        Self::Text(text.to_owned())
-    }
-
-    pub fn value_of(track: TrackId, guarded: bool) -> Self {
-        Self::Query { query: Query::Value(Quantity::Track(track).into()), guarded }
-    }
-
-    pub fn query(&self) -> Option<Query> {
-        match *self {
-            Self::Query { query, .. } => Some(query),
-            Self::Pose(model) => Some(Query::Model(model)),
-            Self::Words(track) => Some(Query::Text(track)),
-            Self::Remark(probe) => Some(Query::Value(probe)),
-            Self::Text(_) | Self::Folder | Self::SideName(_) => None,
-        }
-    }
-}
-
+/// Every slot in a scene's files, and every distinct fill.
 #[derive(Clone, Debug)]
 pub struct Edits {
     pub main: Arc<Source>,
-    /// Each file that is changed. Fills that are inserted at one place keep their order.
-    pub files: BTreeMap<FileId, (Arc<Source>, Vec<Slot>)>,
+    /// The main file, and each other file that is changed or added.
+    pub files: BTreeMap<FileId, EditedFile>,
     pub fills: IndexVec<FillId, Fill>,
-    ids: HashMap<Fill, FillId>,
-    /// Which of each file's slots are CAMERA's.
-    pub camera_slots: HashMap<FileId, Range<usize>>,
-    has_prelude: bool,
-    /// The files that kf made, which name none of the user's.
-    generated: HashSet<FileId>,
+    fill_ids: HashMap<Fill, FillId>,
+    /// The offset in the main file at which statements are prepended, once that is known.
+    prelude_offset: Option<usize>,
 }
 
 impl Edits {
     pub fn new(main: Arc<Source>) -> Self {
-        let files = [(main.id, (Arc::clone(&main), Vec::new()))].into();
-        Self {
-            main,
-            files,
+        let mut edits = Self {
+            main: Arc::clone(&main),
+            files: BTreeMap::new(),
             fills: IndexVec::new(),
-            ids: HashMap::new(),
-            camera_slots: HashMap::new(),
-            has_prelude: false,
-            generated: HashSet::new(),
-        }
+            fill_ids: HashMap::new(),
+            prelude_offset: None,
+        };
+        edits.file_mut(&main);
+        edits
     }
 
-    pub fn slot(&mut self, span: Span, fill: Fill) -> Slot {
-        let fill = *self.ids.entry(fill).or_insert_with_key(|fill| self.fills.push(fill.clone()));
-        Slot { span, fill }
+    /// The entry for a file. From this call on, the file counts as changed.
+    pub fn file_mut(&mut self, source: &Arc<Source>) -> &mut EditedFile {
+        self.files.entry(source.id).or_insert_with(|| EditedFile {
+            source: Arc::clone(source),
+            slots: Vec::new(),
+            camera_slots: 0..0,
+            is_generated: false,
+        })
     }
 
-    pub fn slots_of(&mut self, source: &Arc<Source>) -> &mut Vec<Slot> {
-        &mut self.files.entry(source.id).or_insert_with(|| (Arc::clone(source), Vec::new())).1
+    pub fn slots(&self, file: FileId) -> &[Slot] {
+        self.files.get(&file).map_or(&[], |file| &file.slots)
+    }
+
+    /// What the fills need from the timeline.
+    pub fn queries(&self) -> impl Iterator<Item = Query> {
+        self.fills.iter().filter_map(Fill::query)
+    }
+
+    /// Adds one slot, whose span must lie within a line.
+    pub fn add_slot(&mut self, source: &Arc<Source>, span: Span, fill: Fill) {
+        let fill =
+            *self.fill_ids.entry(fill).or_insert_with_key(|fill| self.fills.push(fill.clone()));
+        self.file_mut(source).slots.push(Slot { span, fill });
     }
 
     pub fn insert(
         &mut self,
         source: &Arc<Source>,
-        at: usize,
+        offset: usize,
         fills: impl IntoIterator<Item = Fill>,
     ) {
         for fill in fills {
-            let slot = self.slot(source.span(at, at), fill);
-            self.slots_of(source).push(slot);
+            self.add_slot(source, source.span(offset, offset), fill);
         }
     }
 
-    /// Puts `fills` on the span's first line, and blanks its other lines.
+    /// Puts `fills` in place of the span's first line, and blanks its other lines.
     pub fn replace(&mut self, source: &Arc<Source>, span: Span, mut fills: Vec<Fill>) {
-        let mut last = fills.pop();
+        let mut last_fill = fills.pop();
         self.insert(source, span.start, fills);
+
         let mut start = span.start;
         for line in span.of(source.bytes()).split(|byte| matches!(byte, b'\n' | b'\r')) {
             if !line.is_empty() {
-                let fill = last.take().unwrap_or_else(|| Fill::text(" "));
-                let slot = self.slot(span.moved(start, start + line.len()), fill);
-                self.slots_of(source).push(slot);
+                let fill = last_fill.take().unwrap_or_else(|| Fill::text(" "));
+                self.add_slot(source, source.span(start, start + line.len()), fill);
             }
             start += line.len() + 1;
         }
     }
 
-    /// Inserts statements that run before all of the scene. POV-Ray treats a scene differently
-    /// unless `#version` comes first, so they go after that.
+    /// Inserts statements that run before all of the scene, except for its opening `#version`.
     pub fn prepend(&mut self, fills: impl IntoIterator<Item = Fill>) {
         let main = Arc::clone(&self.main);
-        let Opening { end: at, needs_semicolon, .. } = Opening::of(&main);
-        let is_open = needs_semicolon && !mem::replace(&mut self.has_prelude, true);
-        self.insert(
-            &main,
-            at,
-            [Fill::text(if is_open { "; " } else { " " })].into_iter().chain(fills),
-        );
+        let mut separator = " ";
+        let offset = *self.prelude_offset.get_or_insert_with(|| {
+            let opening = Opening::of(&main);
+            if opening.needs_semicolon {
+                separator = "; ";
+            }
+            opening.end
+        });
+        self.insert(&main, offset, [Fill::text(separator)]);
+        self.insert(&main, offset, fills);
     }
 
-    /// Inserts statements that run after all of the scene.
-    pub fn append(&mut self, text: &str) {
+    /// Inserts statements that run after all of the scene. They must start with a line break,
+    /// because the scene may end in a comment.
+    pub fn append(&mut self, fills: impl IntoIterator<Item = Fill>) {
         let main = Arc::clone(&self.main);
-        self.insert(&main, main.bytes().len(), [Fill::Text(format!("\n{text}\n"))]);
+        self.insert(&main, main.bytes().len(), fills);
     }
 
-    pub fn add_generated(&mut self, source: &Arc<Source>) {
-        self.slots_of(source);
-        self.generated.insert(source.id);
-    }
-
-    pub fn generated_files(&self) -> impl Iterator<Item = &Arc<Source>> {
-        self.files
-            .values()
-            .map(|(source, _)| source)
-            .filter(|source| self.generated.contains(&source.id))
-    }
-
-    /// How many slots each file has so far.
-    pub fn slot_counts(&self) -> HashMap<FileId, usize> {
-        self.files.iter().map(|(&file, (_, slots))| (file, slots.len())).collect()
-    }
-
-    /// Marks as CAMERA's the slots that were added since there were `counts`.
-    pub fn mark_camera_slots(&mut self, counts: &HashMap<FileId, usize>) {
-        let since =
-            |(file, count): (FileId, usize)| (file, counts.get(&file).copied().unwrap_or(0)..count);
-        self.camera_slots = self.slot_counts().into_iter().map(since).collect();
-    }
-
-    /// Has the scene start by including some of kf's own code, as a side file.
+    /// Makes the scene start by including some of kf's own code, as a side file.
     pub fn include_library(&mut self, library: &Arc<Source>) {
-        self.slots_of(library);
-        let path = quoted_path(Fill::SideName(library.id));
-        self.prepend([Fill::text("#include ")].into_iter().chain(path).chain([Fill::text(" ")]));
+        self.file_mut(library);
+        let mut fills = vec![Fill::text("#include ")];
+        fills.extend(quoted_path(Fill::SideName(library.id)));
+        fills.push(Fill::text(" "));
+        self.prepend(fills);
     }
 
-    /// A file's bytes with wildcards where its values go, and blanks where other text is replaced.
+    /// Runs `edit`, and marks the slots that it adds as CAMERA's.
+    pub fn edit_camera(&mut self, edit: impl FnOnce(&mut Self)) {
+        for file in self.files.values_mut() {
+            file.camera_slots.start = file.slots.len();
+        }
+        edit(self);
+        for file in self.files.values_mut() {
+            file.camera_slots.end = file.slots.len();
+        }
+    }
+
+    /// Whether any of a file's text is replaced, so that its masked text differs from its own.
+    pub fn masks(&self, file: FileId) -> bool {
+        self.slots(file).iter().any(|slot| !slot.is_insertion())
+    }
+
+    /// The file with wildcards where its values go, and blanks where other text is replaced. In
+    /// that form it has the structure that POV-Ray will see, whatever its placeholders look like.
+    pub fn masked_source(&self, source: &Arc<Source>) -> ParsedFile {
+        match self.masked_text(source) {
+            Cow::Borrowed(_) => ParsedFile::new(Arc::clone(source)),
+            Cow::Owned(text) => ParsedFile::masked(Arc::clone(source), text),
+        }
+    }
+
+    #[deprecated(note = "use masked_source, and ask the ParsedFile for its blocks()")]
     pub fn stencil<'a>(&self, source: &'a Source) -> Cow<'a, [u8]> {
-        let mut bytes = Cow::from(source.bytes());
-        for slot in self.files.get(&source.id).into_iter().flat_map(|(_, slots)| slots) {
-            let wildcard = match self.fills[slot.fill].query() {
+        self.masked_text(source)
+    }
+
+    fn masked_text<'a>(&self, source: &'a Source) -> Cow<'a, [u8]> {
+        let mut text = Cow::from(source.bytes());
+        for slot in self.slots(source.id).iter().filter(|slot| !slot.is_insertion()) {
+            let mask = match self.fills[slot.fill].query() {
                 Some(Query::Value(_)) => ANY_NUMBER,
                 Some(_) => ANY_TEXT,
                 None => b' ',
             };
-            bytes.to_mut()[slot.span.start..slot.span.end].fill(wildcard);
+            text.to_mut()[slot.span.start..slot.span.end].fill(mask);
         }
-        bytes
+        text
     }
 
-    /// The outline of each changed file's stencil.
-    pub fn outlines(&self) -> HashMap<FileId, Arc<Outline>> {
-        let outline = |source: &Source| {
-            Arc::new(Outline::of(&Lexer::of_masked(source.id, &self.stencil(source))))
-        };
-        self.files
-            .iter()
-            .filter(|(file, _)| !self.generated.contains(file))
-            .map(|(&file, (source, _))| (file, outline(source)))
-            .collect()
+    /// What the edited scene may read and write. `masked_outline` outlines a file's masked text.
+    pub fn dependencies(
+        &self,
+        finder: &Arc<FileFinder>,
+        masked_outline: impl Fn(&Arc<Source>) -> Arc<Outline>,
+    ) -> SceneDependencies {
+        let mut outlines = HashMap::new();
+        for (&id, file) in &self.files {
+            if !file.is_generated {
+                outlines.insert(id, masked_outline(&file.source));
+            }
+        }
+        let main = Arc::clone(&outlines[&self.main.id]);
+        SceneDependencies::new(Arc::clone(finder), main, outlines)
     }
 
-    /// A place where one change falls inside text that another replaces.
+    /// The includes that need side files if these files change, along with the edited ones.
+    pub fn includes_to_copy(
+        &self,
+        dependencies: &SceneDependencies,
+        also_changed: impl IntoIterator<Item = FileId>,
+    ) -> HashSet<FileId> {
+        let changed = also_changed.into_iter().chain(self.files.keys().copied());
+        let mut copied = dependencies.with_includers(changed);
+        copied.remove(&self.main.id);
+        copied
+    }
+
+    /// The first replaced text that another change falls inside.
     pub fn first_overlap(&self) -> Option<Span> {
-        self.files.values().find_map(|(_, slots)| {
-            let mut spans: Vec<Span> = slots.iter().map(|slot| slot.span).collect();
+        for file in self.files.values() {
+            let mut spans: Vec<Span> = file.slots.iter().map(|slot| slot.span).collect();
             spans.sort();
-            spans.windows(2).find(|pair| pair[1].start < pair[0].end).map(|pair| pair[0])
-        })
+            if let Some([first, _]) = spans.array_windows().find(|[a, b]| b.start < a.end) {
+                return Some(*first);
+            }
+        }
+        None
     }
 }
 
-/// The fills of a quoted path to a file beside the side files.
+/// The fills of a quoted path to a file in the side files' folder.
 pub fn quoted_path(name: Fill) -> Vec<Fill> {
     vec![Fill::text("\""), Fill::Folder, name, Fill::text("\"")]
 }

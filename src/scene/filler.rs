@@ -1,141 +1,149 @@
 //! Fills a scene's slots for one moment after another, reusing its buffers.
 
-use std::collections::HashMap;
 use std::io;
+use std::ops::Range;
 
 use index_vec::IndexVec;
-use xxhash_rust::xxh3::Xxh3Default;
 
+use super::fill::{Fill, FillId};
+use super::linked::Scene;
 use super::models::{identifier, write_pose};
-use super::{Fill, FillId, Scene, Template, TemplateId};
+use super::template::{MAIN_TEMPLATE, TemplateId};
 use crate::frames::Moment;
-use crate::pov::{RotationCache, ValueFormatter, is_word_byte};
+use crate::pov::{RotationCache, ValueFormatter};
 use crate::rig::mannequin;
 use crate::source::FileId;
 use crate::timeline::{ModelId, Query, Sample, StepList, Timeline};
 
-/// A file is handed over in pieces of about this size, so that it is never in memory whole.
-const CHUNK: usize = 256 * 1024;
+/// A file is handed over in chunks of about this size, so that it is never in memory whole.
+const CHUNK_SIZE: usize = 256 * 1024;
 
 /// A file that the main one includes. Its name changes whenever its content does.
 #[derive(Clone, Debug)]
 pub struct SideFile {
     pub name: String,
-    /// The user's file that it stands in for.
+    /// The user's file that it stands in for, or that it holds a part of.
     pub original: FileId,
     /// Whether it holds a model's pose, which is slow to make and the same in any folder.
     pub is_pose: bool,
     template: TemplateId,
 }
 
+/// Gives the bytes of a scene's files at the moment that it was last sent to.
 pub struct Filler<'a> {
     scene: &'a Scene,
     timeline: &'a Timeline,
     sample: Sample<'a>,
     steps: StepList,
-    /// How the scene names the folder of its side files.
+    /// The path by which the scene names the folder of its side files.
     folder: String,
-    /// The text of every fill, and where each is in that.
-    texts: Vec<u8>,
-    places: IndexVec<FillId, std::ops::Range<usize>>,
+    texts: FillTexts,
+    /// The side file of each template after the main one.
     side_files: Vec<SideFile>,
     chunk: Vec<u8>,
     rotations: RotationCache,
-    /// The model that was last skinned, with its pose's signature and text.
-    last_pose: (Option<ModelId>, Vec<u8>, Vec<u8>),
+    last_pose: CachedPose,
+}
+
+/// The text of every fill at one moment, in one buffer.
+#[derive(Default)]
+struct FillTexts {
+    bytes: Vec<u8>,
+    ranges: IndexVec<FillId, Range<usize>>,
+}
+
+impl FillTexts {
+    fn get(&self, fill: FillId) -> &[u8] {
+        &self.bytes[self.ranges[fill].clone()]
+    }
+
+    fn set(&mut self, fill: FillId, text: &str) {
+        let start = self.bytes.len();
+        self.bytes.extend_from_slice(text.as_bytes());
+        self.ranges[fill] = start..self.bytes.len();
+    }
+}
+
+/// The pose that was skinned last. A side file is often streamed twice: to compare it, and to write it.
+#[derive(Default)]
+struct CachedPose {
+    model: Option<ModelId>,
+    signature: Vec<u8>,
+    text: Vec<u8>,
 }
 
 impl<'a> Filler<'a> {
-    /// `folder` is empty, or ends in a slash.
+    /// `folder` is where the scene finds its side files. It is empty, or ends in a slash.
     pub fn new(scene: &'a Scene, timeline: &'a Timeline, folder: &str) -> Self {
         Self {
             scene,
+            timeline,
             sample: Sample::new(timeline),
             steps: timeline.steps_for(scene.queries()),
             folder: folder.to_owned(),
-            texts: Vec::new(),
-            places: IndexVec::new(),
+            texts: FillTexts::default(),
             side_files: Vec::new(),
             chunk: Vec::new(),
             rotations: RotationCache::default(),
-            timeline,
-            last_pose: Default::default(),
+            last_pose: CachedPose::default(),
         }
     }
 
+    /// Samples the timeline at a moment, formats every fill, and names the side files.
     pub fn go_to(&mut self, moment: Moment) {
-        let sample = &mut self.sample;
-        sample.go_to(moment.time, &self.steps);
-        self.texts.clear();
-        self.places.clear();
-        let mut speller = ValueFormatter { out: &mut self.texts, precision: self.scene.precision };
-        for fill in &self.scene.fills {
-            let start = speller.out.len();
-            match *fill {
-                Fill::Query { query, guarded } => {
-                    spell(query, guarded, sample, &mut speller, &mut self.rotations)
-                }
-                // This stands for its text, in the side file's name.
-                Fill::Pose(model) => {
-                    let (worlds, weights) = sample.model_pose(model);
-                    let numbers =
-                        worlds.iter().flat_map(|world| world.to_cols_array()).chain(weights);
-                    speller.out.extend(numbers.flat_map(f64::to_le_bytes));
-                }
-                Fill::Words(track) => speller.escaped(&sample.text(track)),
-                Fill::Remark(probe) => speller.value(sample.read(probe)),
-                Fill::Text(ref text) => speller.text(text),
-                Fill::Folder => speller.text(&self.folder),
-                Fill::SideName(_) => {}
-            }
-            self.places.push(start..speller.out.len());
-        }
+        self.sample.go_to(moment.time, &self.steps);
+        self.format_fills();
         if self.scene.has_side_files() {
             self.name_side_files();
         }
     }
 
-    fn text(&self, fill: FillId) -> &[u8] {
-        &self.texts[self.places[fill].clone()]
+    fn format_fills(&mut self) {
+        self.texts.bytes.clear();
+        self.texts.ranges.clear();
+
+        let sample = &self.sample;
+        let mut formatter =
+            ValueFormatter { out: &mut self.texts.bytes, precision: self.scene.precision };
+        for fill in &self.scene.fills {
+            let start = formatter.out.len();
+            match *fill {
+                Fill::Query { query: Query::Value(probe), guarded: true } => {
+                    formatter.guarded_value(sample.read(probe));
+                }
+                Fill::Query { query, .. } => {
+                    format_query(query, sample, &mut formatter, &mut self.rotations);
+                }
+                Fill::Pose(model) => write_pose_signature(model, sample, formatter.out),
+                Fill::TextInString(track) => formatter.escaped(&sample.text(track)),
+                Fill::ValueInComment(probe) => formatter.value(sample.read(probe)),
+                Fill::Text(ref text) => formatter.text(text),
+                Fill::Folder => formatter.text(&self.folder),
+                // A side file's name depends on the other fills, so it is set afterwards.
+                Fill::SideName(_) => {}
+            }
+            self.texts.ranges.push(start..formatter.out.len());
+        }
     }
 
     fn name_side_files(&mut self) {
-        let side_file = |(id, template): (TemplateId, &Template)| {
-            let mut hasher = Xxh3Default::new();
-            hasher.update(&template.identity.to_le_bytes());
-            for &fill in &template.varying {
-                hasher.update(self.text(fill));
-                hasher.update(b"\n");
-            }
-            let stem = template.source.path.file_stem().unwrap_or_default().as_encoded_bytes();
-            let stem: String = stem
-                .iter()
-                .filter(|&&byte| is_word_byte(byte))
-                .take(16)
-                .map(|&byte| char::from(byte))
-                .collect();
-            SideFile {
-                name: format!(
-                    "{stem}-{:016x}.{}",
-                    hasher.digest(),
-                    if template.source.bytes().starts_with(b"\x89PNG") { "png" } else { "inc" }
-                ),
-                is_pose: template
-                    .slots
-                    .iter()
-                    .any(|slot| matches!(self.scene.fills[slot.fill], Fill::Pose(_))),
+        let scene = self.scene;
+        self.side_files.clear();
+        for (id, template) in scene.templates.iter_enumerated().skip(1) {
+            let varying_texts = template.varying_fills.iter().map(|&fill| self.texts.get(fill));
+            let mut fills = template.slots.iter().map(|slot| &scene.fills[slot.fill]);
+            self.side_files.push(SideFile {
+                name: template.file_name(varying_texts),
                 original: template.source.id,
+                is_pose: fills.any(|fill| matches!(fill, Fill::Pose(_))),
                 template: id,
-            }
-        };
-        self.side_files = self.scene.templates.iter_enumerated().skip(1).map(side_file).collect();
-        let names: HashMap<FileId, &str> =
-            self.side_files.iter().map(|file| (file.original, file.name.as_str())).collect();
-        for (id, fill) in self.scene.fills.iter_enumerated() {
+            });
+        }
+
+        for (id, fill) in scene.fills.iter_enumerated() {
             if let Fill::SideName(file) = fill {
-                let start = self.texts.len();
-                self.texts.extend_from_slice(names[file].as_bytes());
-                self.places[id] = start..self.texts.len();
+                let side_file = &self.side_files[scene.template_ids[file].index() - 1];
+                self.texts.set(id, &side_file.name);
             }
         }
     }
@@ -144,84 +152,121 @@ impl<'a> Filler<'a> {
         &self.side_files
     }
 
-    /// Each of the script's values that can change the picture, as it is spelled.
+    /// Each of the script's values that the scene uses, with its text.
     pub fn values(&self) -> impl Iterator<Item = (Query, &[u8])> {
         self.scene.fills.indices().filter_map(|fill| self.value(fill))
     }
 
+    /// A fill's query and its text, if it has a query.
     pub(super) fn value(&self, fill: FillId) -> Option<(Query, &[u8])> {
-        Some((self.scene.fills[fill].query()?, self.text(fill)))
+        let query = self.scene.fills[fill].query()?;
+        Some((query, self.texts.get(fill)))
     }
 
-    /// Gives `take` the bytes of a side file, or else of the main one, in as few pieces as is cheap.
+    /// Gives `consume` the bytes of a side file, or else of the main file, in a few large pieces.
     pub fn stream(
         &mut self,
         side_file: Option<&SideFile>,
-        mut take: impl FnMut(&[u8]) -> io::Result<()>,
+        consume: impl FnMut(&[u8]) -> io::Result<()>,
     ) -> io::Result<()> {
-        let template =
-            &self.scene.templates[side_file.map_or(TemplateId::new(0), |file| file.template)];
-        let (bytes, chunk) = (template.source.bytes(), &mut self.chunk);
-        chunk.clear();
-        let mut add = |piece: &[u8]| {
-            if chunk.len() + piece.len() > CHUNK {
-                take(chunk)?;
-                chunk.clear();
-            }
-            if piece.len() > CHUNK {
-                return take(piece);
-            }
-            chunk.extend_from_slice(piece);
-            Ok(())
-        };
-        let mut done = 0;
+        let template = &self.scene.templates[side_file.map_or(MAIN_TEMPLATE, |file| file.template)];
+        let bytes = template.source.bytes();
+        self.chunk.clear();
+        let mut output = ChunkedOutput { chunk: &mut self.chunk, consume };
+
+        let mut copied_until = template.range.start;
         for slot in &template.slots {
-            add(&bytes[done..slot.span.start])?;
-            let text = &self.texts[self.places[slot.fill].clone()];
+            output.write(&bytes[copied_until..slot.span.start])?;
+            let mut text = self.texts.get(slot.fill);
             if let Fill::Pose(model) = self.scene.fills[slot.fill] {
-                let (last, signature, pose) = &mut self.last_pose;
-                if (*last, &signature[..]) != (Some(model), text) {
-                    (*last, *signature) = (Some(model), text.to_vec());
-                    pose.clear();
-                    write_pose(model, &self.timeline.graph.models[model], &self.sample, pose);
-                }
-                add(pose)?;
-            } else {
-                add(text)?;
+                text = self.last_pose.text_of(model, text, self.timeline, &self.sample);
             }
-            done = slot.span.end;
+            output.write(text)?;
+            copied_until = slot.span.end;
         }
-        add(&bytes[done..])?;
-        take(chunk)
+        output.write(&bytes[copied_until..template.range.end])?;
+        output.flush()
     }
 
-    /// Writes the main file to something that cannot fail.
+    /// Writes the main file to something that cannot fail, such as a buffer or a hasher.
     pub fn copy_to_memory(&mut self, memory: &mut impl io::Write) {
         self.stream(None, |piece| memory.write_all(piece)).expect("writing to memory cannot fail");
     }
 }
 
-fn spell(
+impl CachedPose {
+    /// The text of a model's pose. The model is skinned only if the signature has changed.
+    fn text_of(
+        &mut self,
+        model: ModelId,
+        signature: &[u8],
+        timeline: &Timeline,
+        sample: &Sample<'_>,
+    ) -> &[u8] {
+        if self.model != Some(model) || self.signature != signature {
+            self.model = Some(model);
+            signature.clone_into(&mut self.signature);
+            self.text.clear();
+            write_pose(model, &timeline.graph.models[model], sample, &mut self.text);
+        }
+        &self.text
+    }
+}
+
+/// Gathers small pieces into chunks for a consumer, and passes large ones straight on.
+struct ChunkedOutput<'a, Consumer> {
+    chunk: &'a mut Vec<u8>,
+    consume: Consumer,
+}
+
+impl<Consumer: FnMut(&[u8]) -> io::Result<()>> ChunkedOutput<'_, Consumer> {
+    fn write(&mut self, piece: &[u8]) -> io::Result<()> {
+        if self.chunk.len() + piece.len() > CHUNK_SIZE {
+            self.flush()?;
+        }
+        if piece.len() > CHUNK_SIZE {
+            return (self.consume)(piece);
+        }
+        self.chunk.extend_from_slice(piece);
+        Ok(())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        (self.consume)(self.chunk)?;
+        self.chunk.clear();
+        Ok(())
+    }
+}
+
+/// Writes the numbers that decide a model's pose. They stand for its text in the side file's name,
+/// so that the model is not skinned if that file exists already.
+fn write_pose_signature(model: ModelId, sample: &Sample<'_>, out: &mut Vec<u8>) {
+    let (world_matrices, morph_weights) = sample.model_pose(model);
+    let matrix_numbers = world_matrices.iter().flat_map(|matrix| matrix.to_cols_array());
+    for number in matrix_numbers.chain(morph_weights) {
+        out.extend_from_slice(&number.to_le_bytes());
+    }
+}
+
+fn format_query(
     query: Query,
-    guarded: bool,
     sample: &Sample<'_>,
-    speller: &mut ValueFormatter<'_>,
+    formatter: &mut ValueFormatter<'_>,
     rotations: &mut RotationCache,
 ) {
     match query {
-        Query::Value(probe) if guarded => speller.guarded_value(sample.read(probe)),
-        Query::Value(probe) => speller.value(sample.read(probe)),
-        Query::Model(model) => speller.text(&format!("{}()", identifier(model, "Model", 0))),
-        Query::Text(track) => speller.string(&sample.text(track)),
+        Query::Value(probe) => formatter.value(sample.read(probe)),
+        Query::Model(model) => formatter.text(&format!("{}()", identifier(model, "Model", 0))),
+        Query::Text(track) => formatter.string(&sample.text(track)),
         Query::Transform(bone, space) => {
-            speller.transform(&sample.transform(bone, space), rotations)
+            formatter.transform(&sample.transform(bone, space), rotations);
         }
-        Query::Matrix(bone, space) => speller.matrix(&sample.transform(bone, space)),
-        Query::Deform(bone) => speller.transform(&sample.deformation(bone), rotations),
+        Query::Matrix(bone, space) => formatter.matrix(&sample.transform(bone, space)),
+        Query::Deform(bone) => formatter.transform(&sample.deformation(bone), rotations),
         Query::Figure(bone) => {
-            speller.text("union { ");
-            mannequin(&sample.segments(bone), |part| speller.part(&part));
-            speller.text("}");
+            formatter.text("union { ");
+            mannequin(&sample.segments(bone), |shape| formatter.shape(&shape));
+            formatter.text("}");
         }
     }
 }

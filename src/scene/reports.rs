@@ -1,8 +1,8 @@
-//! The copy of a scene that povray is given. It reports each name that kf could not foresee, and
-//! keeps its scratch files to itself.
+//! Makes a scene report each file name that kf could not foresee, and keep its scratch files to
+//! itself. Only the copy that povray is given has these edits.
 //!
 //! A frame's report is the file `FRAME_NUMBER.reads`, beside the side files. After a heading, each
-//! line has the number of a place in the survey, and the name that was used there.
+//! line has the number of a file reference, and the name that was used there.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -10,83 +10,85 @@ use std::path::Path;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::edits::quoted_path;
-use super::{Fill, Scene};
+use super::edits::{Edits, quoted_path};
+use super::fill::Fill;
+use super::redirect::{redirect_includes, wrap_file_name};
 use crate::pov::is_word_byte;
-use crate::survey::{Access, Survey, Use, UseId};
+use crate::survey::{NameResolution, ReferenceId, SceneDependencies};
 
 const HEADING: &str = "kf reads";
 
-fn open_report(mode: &str) -> [Fill; 3] {
+/// Adds the reports and the private names to unlinked edits, and links them.
+pub fn add_reports(edits: &mut Edits, dependencies: &SceneDependencies) {
+    let mut rewritten = Vec::new();
+    for (id, reference) in dependencies.uses.iter_enumerated() {
+        let is_fixed = matches!(reference.access, NameResolution::Fixed(_));
+        if !is_fixed && dependencies.can_rewrite(reference) {
+            rewritten.push((id, reference));
+        }
+    }
+    let rewritten_files = rewritten.iter().map(|(_, reference)| reference.site.keyword.file);
+    let copied = edits.includes_to_copy(dependencies, rewritten_files);
+
+    if rewritten.iter().any(|(_, reference)| reference.access == NameResolution::Reported) {
+        edits.prepend(report_prelude());
+    }
+    // The redirection comes first so that it is the outer call, and the original name is reported.
+    redirect_includes(edits, dependencies, &copied);
+
+    for (id, reference) in rewritten {
+        let Some(operand) = reference.site.operand else { continue };
+        let source = dependencies.finder.sources().get(operand.file);
+        if let NameResolution::Private(name) = &reference.access {
+            edits.replace(&source, operand, quoted_path(Fill::Text(private_name(name))));
+        } else {
+            wrap_file_name(edits, &source, operand, &format!("Kf_Reported({},", id.index()));
+        }
+    }
+}
+
+/// The code that defines the reporting macro, and starts the report with its heading.
+fn report_prelude() -> Vec<Fill> {
+    let mut fills = vec![Fill::text("#macro Kf_Reported(Kf_Place, Kf_Name) ")];
+    fills.extend(start_writing("append"));
+    fills.push(Fill::text("Kf_Place, \" \", Kf_Name, \"\\n\") #fclose Kf_Report Kf_Name #end "));
+    fills.extend(start_writing("write"));
+    fills.push(Fill::Text(format!("\"{HEADING}\\n\") #fclose Kf_Report ")));
+    fills
+}
+
+/// The code that opens the report, and starts a `#write` to it.
+fn start_writing(mode: &str) -> [Fill; 3] {
     let rest = format!("\", str(frame_number, 0, 0), \".reads\") {mode} #write (Kf_Report, ");
     [Fill::text("#fopen Kf_Report concat(\""), Fill::Folder, Fill::Text(rest)]
 }
 
-impl Scene {
-    /// With `saves_light`, it also gets the additions for that.
-    pub fn with_reports(&self, survey: &Survey, saves_light: bool) -> Self {
-        let is_changed = |(_, used): &(UseId, &Use)| {
-            !matches!(used.access, Access::Fixed(_)) && survey.can_rewrite(used)
-        };
-        let changed: Vec<(UseId, &Use)> =
-            survey.uses.iter_enumerated().filter(is_changed).collect();
-        let mut edits = self.edits.clone();
-        if saves_light {
-            edits.allow_saved_light(survey);
-        }
-        let files = changed
-            .iter()
-            .map(|(_, used)| used.site.keyword.file)
-            .chain(edits.files.keys().copied());
-        let mut copied = survey.with_includers(files);
-        copied.remove(&self.main().id);
-
-        if changed.iter().any(|(_, used)| used.access == Access::Reported) {
-            let mut fills = vec![Fill::text("#macro Kf_Reported(Kf_Place, Kf_Name) ")];
-            fills.extend(open_report("append"));
-            fills.push(Fill::text(
-                "Kf_Place, \" \", Kf_Name, \"\\n\") #fclose Kf_Report Kf_Name #end ",
-            ));
-            fills.extend(open_report("write"));
-            fills.push(Fill::Text(format!("\"{HEADING}\\n\") #fclose Kf_Report ")));
-            edits.prepend(fills);
-        }
-        // First, so that what is reported is the name before it is redirected.
-        edits.redirect(survey, &copied);
-        for (id, used) in changed {
-            let Some(operand) = used.site.operand else { continue };
-            let source = survey.finder.sources().get(operand.file);
-            match &used.access {
-                Access::Private(name) => {
-                    // An image's format may be told from its extension.
-                    let extension =
-                        name.rsplit('.').next().filter(|end| end.bytes().all(is_word_byte));
-                    let private = format!(
-                        "private-{:016x}.{}",
-                        xxh3_64(name.as_bytes()),
-                        extension.unwrap_or("tmp")
-                    );
-                    edits.replace(&source, operand, quoted_path(Fill::Text(private)));
-                }
-                _ => edits.wrap(&source, operand, &format!("Kf_Reported({},", id.index())),
-            }
-        }
-        Self::assemble(self.edits.clone(), edits, self.precision)
-    }
+/// The name of a process's own copy of a scratch file. It keeps the extension, because POV-Ray may
+/// tell an image's format from that.
+fn private_name(name: &str) -> String {
+    let extension = match name.rsplit('.').next() {
+        Some(ending) if ending.bytes().all(is_word_byte) => ending,
+        _ => "tmp",
+    };
+    format!("private-{:016x}.{extension}", xxh3_64(name.as_bytes()))
 }
 
-/// The places and names in the report that a frame left in `folder`, if it left one.
-pub fn read_report(folder: &Path, frame_number: u32) -> Option<BTreeSet<(UseId, String)>> {
+/// The references and names in the report that a frame left in `folder`, if it left a sound one.
+pub fn read_report(folder: &Path, frame_number: u32) -> Option<BTreeSet<(ReferenceId, String)>> {
     let bytes = fs::read(folder.join(format!("{frame_number}.reads"))).ok()?;
     let text = String::from_utf8_lossy(&bytes);
     let mut lines = text.lines();
-    lines.next().filter(|first| *first == HEADING)?;
-    let entry = |line: &str| {
-        let (place, name) = line.split_once(' ')?;
-        Some((UseId::from_raw(place.parse().ok()?), name.to_owned()))
-    };
-    lines
-        .map(entry)
-        .filter(|entry| entry.as_ref().is_none_or(|(_, name)| !name.is_empty()))
-        .collect()
+    if lines.next()? != HEADING {
+        return None;
+    }
+
+    let mut report = BTreeSet::new();
+    for line in lines {
+        let (number, name) = line.split_once(' ')?;
+        let reference = ReferenceId::from_raw(number.parse().ok()?);
+        if !name.is_empty() {
+            report.insert((reference, name.to_owned()));
+        }
+    }
+    Some(report)
 }

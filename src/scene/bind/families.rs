@@ -1,152 +1,195 @@
-//! A family inside POV-Ray's own loops: its members are declared as an array on the scene's first line.
+//! Lets POV-Ray's own loops index a family, by declaring its members as an array on the scene's
+//! first line. A mention whose index is a plain number is an ordinary placeholder instead.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::Binder;
-use crate::diagnostic::Diagnostic;
-use crate::pov::{Cursor, Lexer, is_reserved};
-use crate::scene::Fill;
-use crate::source::{Source, Span};
-use crate::timeline::{Family, Query};
+use xxhash_rust::xxh3::xxh3_64;
 
-/// `Link[K].world`, or a bare `Link` that `dimension_size` asks about.
-struct Mention {
+use crate::diagnostic::{Diagnostic, Problems};
+use crate::pov::{Cursor, ParsedFile, is_reserved};
+use crate::scene::edits::Edits;
+use crate::scene::files::SceneFiles;
+use crate::scene::fill::Fill;
+use crate::source::{FileId, Span};
+use crate::timeline::{Family, Graph, Query};
+
+/// A mention such as `Link[K].world`, or a bare `Link` that `dimension_size` asks about.
+struct FamilyMention {
     family: String,
     name: Span,
-    /// What follows the brackets, and its place.
-    suffix: (String, Span),
+    suffix: MemberSuffix,
 }
 
-impl Binder<'_> {
-    pub(super) fn bind_families(&mut self, templates: &[Arc<Source>]) {
-        let graph = &self.draft.graph;
-        if graph.families.is_empty() {
-            return;
-        }
-        // A family of tracks is an array under its own name, which includes and macros can see too.
-        let mut arrays: BTreeMap<String, Option<Query>> = BTreeMap::new();
-        let own = self.files.users_own();
-        let is_own = |source: &Arc<Source>| own.iter().any(|file| file.id == source.id);
-        for (name, family) in &graph.families {
-            let has_values = graph
-                .token(&format!("{name}{}", family.members[0]))
-                .is_some_and(|query| query.is_ok());
-            if !has_values || !self.files.those(|outline| outline.has_word(name)).iter().any(is_own)
-            {
+/// The dotted words after a member's indices, such as `.world`. It may be empty.
+pub struct MemberSuffix {
+    pub text: String,
+    pub span: Span,
+}
+
+/// An array that holds the same part of every member of a family.
+struct FamilyArray<'a> {
+    name: &'a str,
+    family: &'a str,
+    suffix: &'a str,
+    /// The place that any error is reported at.
+    span: Span,
+}
+
+/// Declares the arrays that the scene needs, and points the templates' mentions at them.
+pub fn bind(
+    files: &SceneFiles,
+    templates: &[FileId],
+    graph: &Graph,
+    edits: &mut Edits,
+    problems: &mut Problems,
+) {
+    if graph.families.is_empty() {
+        return;
+    }
+    let track_families = declare_track_families(files, graph, edits, problems);
+
+    // Each array is declared once. The query of its first element says what kind of thing it holds.
+    let mut first_queries = BTreeMap::new();
+    for &template in templates {
+        let source = files.source(template);
+        for mention in find_mentions(&edits.masked_source(&source), graph) {
+            let FamilyMention { family, name, suffix } = mention;
+            if suffix.text.is_empty() && track_families.contains(family.as_str()) {
                 continue;
             }
-            let declared = self.declared_in_includes(name, &[], |_| true).into_iter().next();
-            if let Some(place) = declared {
-                let error = Diagnostic::error(format!(
-                    "the scene declares `{name}`, but it is a family of the script's"
-                ))
-                .at(place);
-                self.problems
-                    .push(error.label(family.span, "defined here").help("rename one of them"));
-            } else if is_reserved(name) {
-                self.problems.push(
-                    Diagnostic::error(format!("POV-Ray reserves the word `{name}`"))
-                        .at(family.span)
-                        .help("rename the family"),
-                );
-            }
-            arrays.insert(name.clone(), self.declare_array(name, name, "", family.span));
-        }
-        for source in templates {
-            for Mention { family, name, suffix: (suffix, place) } in self.family_mentions(source) {
-                if suffix.is_empty() && arrays.contains_key(&family) {
-                    continue;
-                }
-                // POV-Ray tells names apart by their first 40 characters.
-                let array = format!(
-                    "Kf_{:08x}{}",
-                    xxhash_rust::xxh3::xxh3_64(format!("{family}{suffix}").as_bytes()) as u32,
-                    suffix.replace('.', "_")
-                );
-                let kind = *arrays.entry(array.clone()).or_insert_with(|| {
-                    self.declare_array(&array, &family, &suffix, name.to(place))
-                });
-                let (opening, closing) = match kind {
-                    None | Some(Query::Value(_) | Query::Text(_)) => ("", ""),
-                    Some(Query::Figure(_) | Query::Model(_)) => ("object { ", " }"),
-                    Some(_) => ("transform { ", " }"),
-                };
-                self.edits.replace(source, name, vec![Fill::Text(format!("{opening}{array}"))]);
-                self.edits.replace(source, place, vec![Fill::text(closing)]);
-            }
+
+            let array_name = array_name(&family, &suffix.text);
+            let first_query = *first_queries.entry(array_name.clone()).or_insert_with(|| {
+                let span = name.to(suffix.span);
+                let array =
+                    FamilyArray { name: &array_name, family: &family, suffix: &suffix.text, span };
+                declare_array(&array, graph, edits, problems)
+            });
+
+            let (before, after) = match first_query {
+                None | Some(Query::Value(_) | Query::Text(_)) => ("", ""),
+                Some(Query::Figure(_) | Query::Model(_)) => ("object { ", " }"),
+                Some(_) => ("transform { ", " }"),
+            };
+            edits.replace(&source, name, vec![Fill::Text(format!("{before}{array_name}"))]);
+            edits.replace(&source, suffix.span, vec![Fill::text(after)]);
         }
     }
+}
 
-    /// Those with a plain number as their index have been replaced already.
-    fn family_mentions(&self, source: &Source) -> Vec<Mention> {
-        let stencil = self.edits.stencil(source);
-        let (mut cursor, mut previous, mut found) =
-            (Cursor::new(Lexer::of_masked(source.id, &stencil)), [""; 2], Vec::new());
-        while let Some(token) = cursor.next() {
-            let is_measured = matches!(previous[1], "dimension_size" | "dimensions");
-            previous = [token.word(), previous[0]];
-            if !self.draft.graph.families.contains_key(token.word()) {
-                continue;
-            }
-            let mut after = cursor.clone();
-            while after.skip_brackets(crate::pov::Bracket::Square).is_some() {}
-            let (start, mut suffix) = (after.end, String::new());
-            let mut end = start;
-            while start > cursor.end && after.eat(b".") {
-                let Some(word) =
-                    after.next().filter(|word| !word.word().is_empty() && word.word() != "gray")
-                else {
-                    break;
-                };
-                (suffix, end) = (format!("{suffix}.{}", word.word()), after.end);
-            }
-            if is_measured || !suffix.is_empty() {
-                found.push(Mention {
-                    family: token.word().to_owned(),
+/// Declares each family of tracks that the user's files mention as an array under its own name,
+/// which includes and macros can see too. Returns those names.
+fn declare_track_families<'a>(
+    files: &SceneFiles,
+    graph: &'a Graph,
+    edits: &mut Edits,
+    problems: &mut Problems,
+) -> BTreeSet<&'a str> {
+    let mut declared = BTreeSet::new();
+    for (name, family) in &graph.families {
+        let first_member = format!("{name}{}", family.members[0]);
+        let has_values = graph.token(&first_member).is_some_and(|query| query.is_ok());
+        if has_values && files.mentioning(name).any(|file| !files.is_standard(file)) {
+            check_name_is_free(files, name, family, problems);
+            let array = FamilyArray { name, family: name, suffix: "", span: family.span };
+            declare_array(&array, graph, edits, problems);
+            declared.insert(name.as_str());
+        }
+    }
+    declared
+}
+
+fn check_name_is_free(files: &SceneFiles, name: &str, family: &Family, problems: &mut Problems) {
+    if let Some(&declaration) = files.find_declarations(name, &[], |_| true).first() {
+        let message = format!("the scene declares `{name}`, but it is a family of the script's");
+        let error = Diagnostic::error(message).at(declaration);
+        problems.push(error.label(family.span, "defined here").help("rename one of them"));
+    } else if is_reserved(name) {
+        let error = Diagnostic::error(format!("POV-Ray reserves the word `{name}`"));
+        problems.push(error.at(family.span).help("rename the family"));
+    }
+}
+
+/// The name starts with a hash, because POV-Ray tells names apart only by their first 40 characters.
+fn array_name(family: &str, suffix: &str) -> String {
+    let hash = xxh3_64(format!("{family}{suffix}").as_bytes()) as u32;
+    format!("Kf_{hash:08x}{}", suffix.replace('.', "_"))
+}
+
+fn find_mentions(masked: &ParsedFile, graph: &Graph) -> Vec<FamilyMention> {
+    let mut mentions = Vec::new();
+    let mut cursor = masked.cursor();
+    let mut previous_word = "";
+    let mut word_before_previous = "";
+    while let Some(token) = cursor.next() {
+        if token.is_word() && graph.families.contains_key(token.word()) {
+            let suffix = read_member_suffix(token.span, cursor.clone());
+            let is_measured = matches!(word_before_previous, "dimension_size" | "dimensions");
+            if is_measured || !suffix.text.is_empty() {
+                mentions.push(FamilyMention {
+                    family: token.word().into(),
                     name: token.span,
-                    suffix: (suffix, source.span(start, end)),
+                    suffix,
                 });
             }
         }
-        found
+        word_before_previous = previous_word;
+        previous_word = token.word();
     }
+    mentions
+}
 
-    /// Returns what its first element holds. A family of bones has nothing to hold without a suffix.
-    fn declare_array(
-        &mut self,
-        array: &str,
-        name: &str,
-        suffix: &str,
-        place: Span,
-    ) -> Option<Query> {
-        let graph = &self.draft.graph;
-        let Family { sizes, members, .. } = &graph.families[name];
-        let sizes: String = sizes.iter().map(|size| format!("[{size}]")).collect();
-        let (mut fills, mut first) =
-            (vec![Fill::Text(format!("#declare {array} = array{sizes}; "))], None);
-        for member in members {
-            let query = match graph.token(&format!("{name}{member}{suffix}"))? {
-                Ok(Query::Value(probe)) if graph.has_size(probe) => {
-                    graph.size_of(probe).map(|_| Query::Value(probe))
-                }
-                Err(_) if suffix.is_empty() => break,
-                other => other,
-            };
-            let query = self.problems.note(query.map_err(|error| error.at(place)))?;
-            let (opening, closing) = match query {
-                Query::Value(_) | Query::Text(_) => ("", "; "),
-                Query::Figure(_) | Query::Model(_) => ("", " "),
-                _ => ("transform { ", " } "),
-            };
-            fills.extend([
-                Fill::Text(format!("#declare {array}{member}={opening}")),
-                Fill::Query { query, guarded: false },
-                Fill::text(closing),
-            ]);
-            first.get_or_insert(query);
-        }
-        self.edits.prepend(fills);
-        first
+/// Reads past the indices after a family's name, given a cursor that has just taken the name.
+pub fn read_member_suffix(name: Span, mut cursor: Cursor<'_>) -> MemberSuffix {
+    cursor.skip_indices();
+    let mut text = String::new();
+    let mut span = Span { file: name.file, start: cursor.end, end: cursor.end };
+
+    let has_indices = cursor.end > name.end;
+    // POV-Ray can work out a colour's `.gray` by itself.
+    while has_indices
+        && cursor.eat(b".")
+        && let Some(word) = cursor.next_if(|token| token.is_word() && token.word() != "gray")
+    {
+        text = format!("{text}.{}", word.word());
+        span.end = word.span.end;
     }
+    MemberSuffix { text, span }
+}
+
+/// Declares an array, and returns the query of its first element. The array of a family of bones
+/// stays empty without a suffix, and serves only to be measured.
+fn declare_array(
+    array: &FamilyArray<'_>,
+    graph: &Graph,
+    edits: &mut Edits,
+    problems: &mut Problems,
+) -> Option<Query> {
+    let family = &graph.families[array.family];
+    let sizes: String = family.sizes.iter().map(|size| format!("[{size}]")).collect();
+    let mut fills = vec![Fill::Text(format!("#declare {} = array{sizes}; ", array.name))];
+
+    let mut first_query = None;
+    for indices in &family.members {
+        let query = match graph.token(&format!("{}{indices}{}", array.family, array.suffix))? {
+            Ok(Query::Value(probe)) if graph.has_size(probe) => {
+                graph.size_of(probe).map(|_| Query::Value(probe))
+            }
+            Err(_) if array.suffix.is_empty() => break,
+            other => other,
+        };
+        let query = problems.note(query.map_err(|error| error.at(array.span)))?;
+        first_query.get_or_insert(query);
+
+        let (before, after) = match query {
+            Query::Value(_) | Query::Text(_) => ("", "; "),
+            Query::Figure(_) | Query::Model(_) => ("", " "),
+            _ => ("transform { ", " } "),
+        };
+        fills.push(Fill::Text(format!("#declare {}{indices}={before}", array.name)));
+        fills.push(Fill::unguarded(query));
+        fills.push(Fill::text(after));
+    }
+    edits.prepend(fills);
+    first_query
 }

@@ -1,120 +1,110 @@
-//! Tracks and placeholders in a scene's includes.
+//! Includes as templates, and tracks that drive the declarations in includes.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
-use super::Binder;
-use crate::diagnostic::{Diagnostic, did_you_mean};
-use crate::pov::{Declaration, Lexer, declarations};
+use super::declarations::{DeclaredTracks, drive_track};
+use super::declared_value::DeclaredValue;
+use super::overrides::code_queries;
+use crate::diagnostic::{Diagnostic, Problems, did_you_mean};
+use crate::scene::edits::Edits;
+use crate::scene::files::SceneFiles;
 use crate::script::Script;
-use crate::source::{Source, Span};
-use crate::timeline::{Origin, TrackId};
+use crate::source::{FileId, Span};
+use crate::timeline::{Graph, PartialTimeline, TrackId, TrackOrigin};
 
-impl Binder<'_> {
-    /// The main file, and those that TEMPLATE lines name.
-    pub(super) fn templates(&mut self, script: &Script) -> Vec<Arc<Source>> {
-        let mut templates = vec![Arc::clone(&self.files.main)];
-        for line in script.templates() {
-            match self.files.named(&line.file) {
-                Ok(source) if templates.iter().all(|known| known.id != source.id) => {
-                    templates.push(source)
-                }
-                Ok(_) => {}
-                Err(error) if !line.may_be_note => self.problems.push(error),
-                Err(error) if line.file.value.ends_with(".inc") => {
-                    self.problems.push(error.into_warning("this line is ignored"))
-                }
-                Err(_) => {}
+/// The files that may have placeholders: the main file, and those that TEMPLATE lines name.
+pub fn find_templates(files: &SceneFiles, script: &Script, problems: &mut Problems) -> Vec<FileId> {
+    let mut templates = vec![files.main.id];
+    for line in script.templates() {
+        match files.named(&line.file) {
+            Ok(file) if templates.contains(&file) => {}
+            Ok(file) => templates.push(file),
+            Err(error) if !line.may_be_note => problems.push(error),
+            Err(error) if line.file.value.ends_with(".inc") => {
+                problems.push(error.into_warning("this line is ignored"));
             }
+            Err(_) => {}
         }
-        templates
     }
+    templates
+}
 
-    /// The places where files that are not templates declare `name`, outside macros.
-    pub(super) fn declared_in_includes(
-        &self,
-        name: &str,
-        templates: &[Arc<Source>],
-        wanted: impl Fn(&Declaration<'_>) -> bool,
-    ) -> Vec<Span> {
-        let mut places = Vec::new();
-        for source in self
-            .files
-            .declaring(name)
+/// Lets each track that no template uses drive the declarations of its name in other files.
+pub fn drive_declarations(
+    files: &SceneFiles,
+    templates: &[FileId],
+    timeline: &PartialTimeline,
+    edits: &mut Edits,
+    problems: &mut Problems,
+) -> DeclaredTracks {
+    let graph = &timeline.graph;
+    let mut declared = DeclaredTracks::new();
+    for track in tracks_outside_templates(timeline, edits) {
+        let names = declarations_to_drive(files, templates, graph, track);
+        // A track whose declarations cannot all be driven is merely unused, and gets that warning.
+        let is_drivable = names
             .iter()
-            .filter(|source| templates.iter().all(|template| template.id != source.id))
-        {
-            let found = declarations(Lexer::new(source))
-                .into_iter()
-                .filter(|found| found.name.word() == name && !found.in_macro);
-            places.extend(found.filter(&wanted).map(|found| found.name.span));
-        }
-        places
-    }
-
-    /// A `--set` of a name that is not the script's must find a declaration.
-    pub(super) fn check_sets(&mut self) {
-        let graph = &self.draft.graph;
-        for (_, track) in graph
-            .tracks
-            .iter_enumerated()
-            .filter(|(id, track)| track.origin == Origin::Set && !self.declared.contains_key(id))
-        {
-            let declared = self.files.survey().walk.files.iter().flat_map(|file| &file.declared);
-            let hint = did_you_mean(
-                &track.name,
-                graph
-                    .names
-                    .keys()
-                    .filter(|name| **name != track.name)
-                    .chain(declared)
-                    .map(String::as_str),
-            );
-            let message = format!(
-                "cannot `--set {0}`: the script has no `{0}`, and the scene declares no such value",
-                track.name
-            );
-            self.problems.push(Diagnostic::error(message).prefer_help(hint));
+            .all(|&name| DeclaredValue::read(&files.source(name.file), name, graph, track).is_ok());
+        if !names.is_empty() && is_drivable {
+            drive_track(files, graph, track, &names, edits, problems);
+            declared.insert(track, names);
         }
     }
+    declared
+}
 
-    /// A track that no template uses drives the declaration of its name in an include.
-    pub(super) fn drive_includes(&mut self, templates: &[Arc<Source>]) {
-        let graph = &self.draft.graph;
-        let placed: HashSet<TrackId> =
-            self.edits.fills.iter().filter_map(|fill| fill.query()?.track()).collect();
-        let is_loose = |track: &TrackId| {
-            matches!(graph.tracks[*track].origin, Origin::Set | Origin::Constant)
-                && !placed.contains(track)
-        };
-        for track in graph
-            .unused_tracks(self.code_queries())
-            .into_iter()
-            .chain(graph.tracks.indices().filter(is_loose))
+/// The tracks that nothing uses, and the constants and `--set` values that are in no template.
+fn tracks_outside_templates(timeline: &PartialTimeline, edits: &Edits) -> Vec<TrackId> {
+    let graph = &timeline.graph;
+    let in_templates: HashSet<TrackId> =
+        edits.queries().filter_map(|query| query.track()).collect();
+
+    let mut tracks = timeline.unused_tracks(code_queries(edits, &timeline.handles));
+    for (id, track) in graph.tracks.iter_enumerated() {
+        if matches!(track.origin, TrackOrigin::Set | TrackOrigin::Constant)
+            && !in_templates.contains(&id)
         {
-            let mut names =
-                self.declared_in_includes(&graph.tracks[track].name, templates, |_| true);
-            let sources = self.files.finder.sources();
-            // A scene's own `Brass` is meant, rather than the one in `colors.inc` that it replaces.
-            let is_own =
-                |name: &Span| !self.files.finder.options.is_standard(&sources.path(name.file));
-            if names.iter().any(is_own) || graph.tracks[track].origin == Origin::Constant {
-                names.retain(is_own);
-            }
-            // Otherwise the track is only unused, and gets that warning.
-            if !names.is_empty()
-                && names.iter().all(|name| {
-                    Self::check_drivable(
-                        &sources.get(name.file),
-                        *name,
-                        graph.tracks[track].is_text(),
-                    )
-                    .is_ok()
-                })
-            {
-                self.drive_declarations(track, &names);
-                self.declared.insert(track, names);
-            }
+            tracks.push(id);
         }
+    }
+    tracks
+}
+
+/// The place of a track's name in each of the declarations that it is meant for.
+fn declarations_to_drive(
+    files: &SceneFiles,
+    templates: &[FileId],
+    graph: &Graph,
+    track: TrackId,
+) -> Vec<Span> {
+    let track = &graph.tracks[track];
+    let mut names = files.find_declarations(&track.name, templates, |_| true);
+
+    // A scene's own `Brass` is meant, and not the one in `colors.inc` that it replaces.
+    let has_own = names.iter().any(|name| !files.is_standard(name.file));
+    if has_own || track.origin == TrackOrigin::Constant {
+        names.retain(|name| !files.is_standard(name.file));
+    }
+    names
+}
+
+/// Reports each `--set` of a name that is neither the script's nor declared in the scene.
+pub fn check_sets(
+    files: &SceneFiles,
+    graph: &Graph,
+    declared: &DeclaredTracks,
+    problems: &mut Problems,
+) {
+    for (id, track) in graph.tracks.iter_enumerated() {
+        if track.origin != TrackOrigin::Set || declared.contains_key(&id) {
+            continue;
+        }
+        let name = &track.name;
+        let script_names = graph.names.keys().map(String::as_str).filter(|other| other != name);
+        let hint = did_you_mean(name, script_names.chain(files.declared_names()));
+        let message = format!(
+            "cannot `--set {name}`: the script has no `{name}`, and the scene declares no such value"
+        );
+        problems.push(Diagnostic::error(message).prefer_help(hint));
     }
 }

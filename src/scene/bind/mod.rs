@@ -1,125 +1,105 @@
-//! Decides what the script changes in each of the scene's files.
+//! Decides what a script changes in each of a scene's files.
+//!
+//! [`bind`] runs the passes in order. Each is a function that is given what it reads, and that adds
+//! slots to the [`Edits`]. The passes that replace text come first. Those after them only insert,
+//! and read the scene with the replaced text masked out.
 
 mod camera;
+mod colours;
+mod declarations;
+mod declared_value;
 mod families;
-mod files;
 mod includes;
 mod models;
 mod moves;
+mod overrides;
 mod placeholders;
 mod replace;
+mod scales;
+mod text_search;
 mod unused;
+mod warnings;
 
-use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use super::{Binding, Edits, Fill, Scene, scale};
+use super::binding::Binding;
+use super::edits::Edits;
+use super::files::{MaskedSources, SceneFiles};
+use super::linked::Scene;
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::math::Precision;
 use crate::script::Script;
-use crate::source::{Source, Span};
-use crate::survey::Finder;
-use crate::timeline::{Draft, Handle, Quantity, Query, TrackId};
-pub use files::SceneFiles;
+use crate::source::Source;
+use crate::survey::{FileFinder, SceneDependencies};
+use crate::timeline::{PartialTimeline, Query};
+use placeholders::{Matching, Placeholders};
 
+/// The command line's choices about how a scene is bound.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BindOptions {
-    /// Match names as plain text, as KF.jar does, and not as whole words.
+    /// Whether names match as plain text, as they do in KF.jar, and not only as whole words.
     pub substring: bool,
     pub precision: Precision,
 }
 
-struct Binder<'a> {
-    files: &'a SceneFiles,
-    draft: &'a Draft,
-    substring: bool,
-    problems: &'a mut Problems,
-    edits: Edits,
-    /// The tracks that the scene declares, each with the place of its name in every declaration.
-    declared: BTreeMap<TrackId, Vec<Span>>,
-    scales: Vec<scale::ScaleCheck>,
-}
-
+/// Binds a scene to a script. The timeline may have errors, so that one run finds the scene's too.
 pub fn bind(
     main: Arc<Source>,
-    finder: Arc<Finder>,
+    finder: Arc<FileFinder>,
     script: &Script,
-    draft: &Draft,
+    timeline: &PartialTimeline,
     options: BindOptions,
     problems: &mut Problems,
 ) -> Binding {
     let files = SceneFiles::new(Arc::clone(&main), Arc::clone(&finder));
-    let mut binder = Binder {
-        files: &files,
-        draft,
-        substring: options.substring,
-        problems,
-        edits: Edits::new(main),
-        declared: BTreeMap::new(),
-        scales: Vec::new(),
-    };
-    let templates = binder.templates(script);
-    binder.bind_placeholders(&templates);
-    binder.bind_families(&templates);
-    let tokens: Vec<Query> = binder.edits.fills.iter().filter_map(Fill::query).collect();
-    binder.drive_includes(&templates);
-    binder.check_sets();
-    // The later ones read stencils, in which the values of the earlier ones are in place.
-    binder.bind_replacements();
-    binder.bind_moves();
-    let counts = binder.edits.slot_counts();
-    binder.bind_camera();
-    binder.edits.mark_camera_slots(&counts);
-    binder.bind_models(&tokens);
-    if let Some(span) = binder.edits.first_overlap() {
-        let error = Diagnostic::error("the script changes this text in two ways").at(span);
-        binder.problems.push(error.help("make one of the statements narrower, or remove it"));
+    let graph = &timeline.graph;
+    let matching = if options.substring { Matching::Substrings } else { Matching::WholeWords };
+    let mut edits = Edits::new(main);
+
+    let templates = includes::find_templates(&files, script, problems);
+    let Placeholders { mut declared, scale_checks } =
+        placeholders::bind(&files, &templates, timeline, matching, &mut edits, problems);
+    families::bind(&files, &templates, graph, &mut edits, problems);
+    let template_queries: Vec<Query> = edits.queries().collect();
+
+    declared
+        .extend(includes::drive_declarations(&files, &templates, timeline, &mut edits, problems));
+    includes::check_sets(&files, graph, &declared, problems);
+    replace::bind(&files, &timeline.handles, &mut edits, problems);
+
+    let masked = MaskedSources::new(&files, &edits);
+    let moved_objects = moves::find(&masked, &timeline.handles, problems);
+    let cameras = camera::find(&masked, &timeline.handles);
+    moves::bind(&files, moved_objects, &mut edits, problems);
+    if let Some(cameras) = cameras {
+        camera::bind(&files, cameras, graph, &mut edits, problems);
     }
-    // After an error, a track may seem unused only because its user failed.
-    if !binder.problems.has_errors() && draft.is_sound() {
-        binder.check_names(&templates);
+    models::bind(finder.sources(), graph, &template_queries, &mut edits, problems);
+
+    check_overlaps(&edits, problems);
+    // After an error, a track may seem unused only because what uses it has failed.
+    if !problems.has_errors() && timeline.is_sound() {
+        warnings::check_tracks(&files, &templates, timeline, &declared, &edits, problems);
     }
 
-    let Binder { edits, scales, .. } = binder;
-    let survey = OnceLock::new();
-    let scene =
-        Scene::link(edits, options.precision, |edits| survey.get_or_init(|| edits.survey(&finder)));
-    Binding { scene, finder, survey, scales }
+    let dependencies = dependencies_for_linking(&files, &edits);
+    let scene = Scene::link(edits, dependencies.as_ref(), options.precision);
+    let dependencies = dependencies.map(OnceLock::from).unwrap_or_default();
+    Binding { scene, finder, dependencies, scale_checks }
 }
 
-impl Binder<'_> {
-    /// What the scene's code asks for, and what the CAMERA, MOVE and REPLACE lines will.
-    fn code_queries(&self) -> Vec<Query> {
-        let placed = self
-            .edits
-            .fills
-            .iter()
-            .filter(|fill| !matches!(fill, Fill::Remark(_)))
-            .filter_map(Fill::query);
-        let handles = self.draft.handles.iter();
-        let values = handles
-            .clone()
-            .flat_map(|handle| &handle.values)
-            .map(|&(_, track)| Query::Value(Quantity::Track(track).into()));
-        placed
-            .chain(values)
-            .chain(handles.filter_map(|handle| Some(Query::Deform(handle.bone?.value))))
-            .collect()
+fn check_overlaps(edits: &Edits, problems: &mut Problems) {
+    if let Some(span) = edits.first_overlap() {
+        let error = Diagnostic::error("the script changes this text in two ways").at(span);
+        problems.push(error.help("make one of the statements narrower, or remove it"));
     }
+}
 
-    /// The options of lines that join, of which none may be given twice.
-    fn joined_options<'h>(
-        &mut self,
-        handles: impl Iterator<Item = &'h Handle>,
-    ) -> BTreeMap<&'static str, TrackId> {
-        let mut given: BTreeMap<&str, (Span, TrackId)> = BTreeMap::new();
-        for &(option, track) in handles.flat_map(|handle| &handle.values) {
-            if let Some((first, _)) = given.insert(option.value, (option.span, track)) {
-                let error =
-                    Diagnostic::error(format!("`{}` is given twice", option.value)).at(option.span);
-                self.problems.push(error.label(first, "first here").help("remove one of them"));
-            }
-        }
-        given.into_iter().map(|(option, (_, track))| (option, track)).collect()
+/// What the edited scene includes. A scene with no side files is spared the cost of finding out.
+fn dependencies_for_linking(files: &SceneFiles, edits: &Edits) -> Option<SceneDependencies> {
+    if edits.files.len() == 1 {
+        return None;
     }
+    let masked = MaskedSources::new(files, edits);
+    Some(edits.dependencies(&files.finder, |source| masked.parsed(source.id).outline()))
 }

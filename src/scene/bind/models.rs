@@ -1,154 +1,144 @@
 //! Gives each model that the scene shows its side files, and a macro that reads them.
 
 use std::collections::HashMap;
+use std::ptr;
 
-use super::Binder;
-use crate::diagnostic::Diagnostic;
-use crate::model::Lens;
-use crate::rig::BoneId;
-use crate::scene::Fill;
-use crate::scene::edits::quoted_path;
-use crate::scene::models::{Looks, deforms, faces, identifier, rigid_mesh};
-use crate::timeline::{Costume, ModelId, Query, Space};
+use xxhash_rust::xxh3::xxh3_64;
 
-impl Binder<'_> {
-    /// `queries` are those that the templates make.
-    pub(super) fn bind_models(&mut self, queries: &[Query]) {
-        let graph = &self.draft.graph;
-        for (id, costume) in graph.models.iter_enumerated() {
-            let name = &graph.bones[costume.carrier].bone.name;
-            let mut own = queries.iter().filter(|&&query| {
-                query.track().is_none() && graph.subject_of(query).split('.').next() == Some(name)
-            });
-            if own.clone().next().is_none() {
-                let main = self.files.main.clone();
-                self.edits.insert(
-                    &main,
-                    main.bytes().len(),
-                    [
-                        Fill::text("\nobject { "),
-                        Fill::Query { query: Query::Model(id), guarded: false },
-                        Fill::text(" }\n"),
-                    ],
-                );
-            } else if !queries.contains(&Query::Model(id)) {
-                if !own.any(|query| matches!(query, Query::Figure(_))) {
-                    let warning = Diagnostic::warning(format!(
-                        "the template uses the bones of `{name}`, but never shows it"
-                    ))
-                    .at(costume.span);
-                    self.problems.push(warning.help(format!("add `object {{ {name}.model }}`")));
-                }
-                continue;
+use crate::diagnostic::{Diagnostic, Problems};
+use crate::scene::edits::{Edits, quoted_path};
+use crate::scene::fill::Fill;
+use crate::scene::models::{ModelTextures, deforms, faces, identifier, rigid_mesh};
+use crate::source::Sources;
+use crate::timeline::{Graph, ModelId, ModelInstance, Query};
+
+/// Declares each model that the templates show. One that they never mention is shown at the end
+/// of the scene.
+pub fn bind(
+    sources: &Sources,
+    graph: &Graph,
+    template_queries: &[Query],
+    edits: &mut Edits,
+    problems: &mut Problems,
+) {
+    for (id, instance) in graph.models.iter_enumerated() {
+        let name = &graph.bones[instance.carrier].bone.name;
+        let own_queries = queries_about_figure(graph, template_queries, name);
+
+        if own_queries.is_empty() {
+            let model = Fill::unguarded(Query::Model(id));
+            edits.append([Fill::text("\nobject { "), model, Fill::text(" }\n")]);
+        } else if !template_queries.contains(&Query::Model(id)) {
+            if !own_queries.iter().any(|query| matches!(query, Query::Figure(_))) {
+                let message =
+                    format!("the template uses the bones of `{name}`, but never shows it");
+                let hint = format!("add `object {{ {name}.model }}`");
+                problems.push(Diagnostic::warning(message).at(instance.span).help(hint));
             }
-            self.declare_model(id, costume, name);
+            continue;
+        }
+        ModelFiles { id, instance, name, sources, edits }.declare();
+    }
+}
+
+/// The queries about the figure with this name, or about any of its bones.
+fn queries_about_figure(graph: &Graph, queries: &[Query], name: &str) -> Vec<Query> {
+    let mut found = Vec::new();
+    for &query in queries {
+        if query.track().is_none() && graph.subject_of(query).split('.').next() == Some(name) {
+            found.push(query);
         }
     }
+    found
+}
 
-    /// Adds a side file of kf's own making, and returns the fills of its path.
-    fn generated(&mut self, name: &str, start: Vec<Fill>, bytes: Vec<u8>) -> Vec<Fill> {
-        let source = self.files.finder.sources().add_bytes(name.as_ref(), bytes);
-        self.edits.add_generated(&source);
-        self.edits.insert(&source, 0, start);
+/// Adds the side files of one model to a scene.
+struct ModelFiles<'a> {
+    id: ModelId,
+    instance: &'a ModelInstance,
+    name: &'a str,
+    sources: &'a Sources,
+    edits: &'a mut Edits,
+}
+
+impl ModelFiles<'_> {
+    /// Defines the macro that shows the model. It reads the files when it is first called, so that
+    /// the scene's gamma and defaults apply to them.
+    fn declare(&mut self) {
+        let fixed_path = self.add_fixed_file();
+        let pose_path = self.add_pose_file();
+
+        let show = identifier(self.id, "Model", 0);
+        let posed = identifier(self.id, "Posed", 0);
+        let is_read = identifier(self.id, "Is_Read", 0);
+        let mut fills = vec![Fill::Text(format!(
+            "#declare {is_read} = 0; #macro {show}() #if (!{is_read}) #declare {is_read} = 1; #include "
+        ))];
+        fills.extend(fixed_path);
+        fills.push(Fill::text(" #include "));
+        fills.extend(pose_path);
+        fills.push(Fill::Text(format!(" #end object {{ {posed} }} #end ")));
+        self.edits.prepend(fills);
+    }
+
+    /// Adds the file of all that no pose changes: the materials, the rigid meshes, and the paths of
+    /// the images and of the deforming meshes' faces.
+    fn add_fixed_file(&mut self) -> Vec<Fill> {
+        let model = &self.instance.model;
+        let mut textures = ModelTextures::new(self.id, model);
+        let mut path_declarations = Vec::new();
+        let mut meshes = Vec::new();
+        // Several nodes may share a mesh, which is written only once.
+        let mut mesh_names = HashMap::new();
+
+        for (number, (node, part)) in model.parts(&self.instance.hidden).enumerate() {
+            let look = textures.declare_for(part);
+            let part_name = identifier(self.id, "Part", number);
+            if deforms(&model.nodes[node], part) {
+                let path = self.add_file("_faces.inc", Vec::new(), faces(part, &look));
+                path_declarations.extend(declare_path(&part_name, path));
+                continue;
+            }
+
+            meshes.extend(format!("#declare {part_name} = ").bytes());
+            match mesh_names.insert(ptr::from_ref(part), part_name) {
+                Some(earlier) => meshes.extend(format!("object {{ {earlier} }}\n").bytes()),
+                None => meshes.extend(rigid_mesh(part, &look)),
+            }
+        }
+
+        for (image_name, image) in textures.images {
+            let path = self.add_file(".png", Vec::new(), image);
+            path_declarations.extend(declare_path(&image_name, path));
+        }
+        self.add_file(".inc", path_declarations, [textures.text.as_bytes(), &meshes].concat())
+    }
+
+    /// Adds the file of the posed meshes. Its name must change with all else that its text is made
+    /// from, so it ends with a comment that has the hashes of those things.
+    fn add_pose_file(&mut self) -> Vec<Fill> {
+        let mut choices: Vec<u8> = self.instance.hidden.iter().copied().map(u8::from).collect();
+        choices.extend(self.instance.size.to_le_bytes());
+        choices.extend(self.id.raw().to_le_bytes());
+
+        let fingerprint = self.instance.model.fingerprint;
+        let comment = format!("// {fingerprint:032x}{:016x}\n", xxh3_64(&choices));
+        self.add_file("_pose.inc", vec![Fill::Pose(self.id)], comment.into_bytes())
+    }
+
+    /// Adds a side file that has `fills` and then `bytes`, and returns the fills of its quoted path.
+    fn add_file(&mut self, name_ending: &str, fills: Vec<Fill>, bytes: Vec<u8>) -> Vec<Fill> {
+        let name = format!("{}{name_ending}", self.name);
+        let source = self.sources.add_bytes(name.as_ref(), bytes);
+        self.edits.file_mut(&source).is_generated = true;
+        self.edits.insert(&source, 0, fills);
         quoted_path(Fill::SideName(source.id))
     }
+}
 
-    /// It is read where it is first shown, so that the scene's gamma and defaults apply to it.
-    fn declare_model(&mut self, id: ModelId, costume: &Costume, name: &str) {
-        let model = &costume.model;
-        let (mut looks, mut paths, mut meshes, mut rigid) =
-            (Looks::new(id, model), Vec::new(), Vec::new(), HashMap::new());
-        let mut declare_path = |identifier: &str, path: Vec<Fill>| {
-            paths.extend(
-                [
-                    vec![Fill::Text(format!("#declare {identifier} = "))],
-                    path,
-                    vec![Fill::text(";\n")],
-                ]
-                .concat(),
-            )
-        };
-        for (number, (node, part)) in model.parts(&costume.hidden).enumerate() {
-            let (look, own) = (looks.of(part), identifier(id, "Part", number));
-            if deforms(&model.nodes[node], part) {
-                declare_path(
-                    &own,
-                    self.generated(&format!("{name}_faces.inc"), Vec::new(), faces(part, &look)),
-                );
-                continue;
-            }
-            meshes.extend(format!("#declare {own} = ").bytes());
-            // Several nodes may share a mesh.
-            meshes.extend(rigid.insert(std::ptr::from_ref(part), own).map_or_else(
-                || rigid_mesh(part, &look),
-                |earlier| format!("object {{ {earlier} }}\n").into_bytes(),
-            ));
-        }
-        for (identifier, image) in looks.images {
-            declare_path(&identifier, self.generated(&format!("{name}.png"), Vec::new(), image));
-        }
-        let fixed = self.generated(
-            &format!("{name}.inc"),
-            paths,
-            [looks.text.as_bytes(), &meshes].concat(),
-        );
-        // A pose's name must change with all else that its text is made from.
-        let mut choices: Vec<u8> = costume.hidden.iter().copied().map(u8::from).collect();
-        choices.extend(costume.size.to_le_bytes().into_iter().chain(id.raw().to_le_bytes()));
-        let choices = xxhash_rust::xxh3::xxh3_64(&choices);
-        let pose = self.generated(
-            &format!("{name}_pose.inc"),
-            vec![Fill::Pose(id)],
-            format!("// {:032x}{choices:016x}\n", model.fingerprint).into_bytes(),
-        );
-
-        let [show, posed, is_read] =
-            ["Model", "Posed", "Is_Read"].map(|kind| identifier(id, kind, 0));
-        let opening = Fill::Text(format!(
-            "#declare {is_read} = 0; #macro {show}() #if (!{is_read}) #declare {is_read} = 1; #include "
-        ));
-        self.edits.prepend(
-            [
-                vec![opening],
-                fixed,
-                vec![Fill::text(" #include ")],
-                pose,
-                vec![Fill::Text(format!(" #end object {{ {posed} }} #end "))],
-            ]
-            .concat(),
-        );
-    }
-
-    /// Ends the scene with the camera of a model's node.
-    pub(super) fn look_through(&mut self, bone: BoneId) {
-        let mut nodes = self.draft.graph.models.iter().flat_map(|costume| {
-            costume
-                .bones()
-                .zip(&costume.model.nodes)
-                .map(move |(bone, node)| (bone, node.lens, costume.unit))
-        });
-        let view = match nodes.find(|(own, ..)| *own == bone) {
-            Some((_, Some(Lens::Perspective(angle)), _)) => format!(
-                "direction z * {} right x * image_width / image_height",
-                0.5 / libm::tan(angle / 2.0)
-            ),
-            Some((_, Some(Lens::Orthographic(height)), unit)) => format!(
-                "orthographic up y * {0} right x * {0} * image_width / image_height",
-                height * unit
-            ),
-            _ => return,
-        };
-        let main = self.files.main.clone();
-        let opening =
-            Fill::Text(format!("\nKf_Use(camera {{ Kf_Start() {view} Kf_Step(transform {{ "));
-        self.edits.insert(
-            &main,
-            main.bytes().len(),
-            [
-                opening,
-                Fill::Query { query: Query::Transform(bone, Space::World), guarded: false },
-                Fill::text(" }) Kf_End() })"),
-            ],
-        );
-    }
+fn declare_path(identifier: &str, path: Vec<Fill>) -> Vec<Fill> {
+    let mut fills = vec![Fill::Text(format!("#declare {identifier} = "))];
+    fills.extend(path);
+    fills.push(Fill::text(";\n"));
+    fills
 }

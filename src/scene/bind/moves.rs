@@ -1,216 +1,273 @@
-//! MOVE: an object is passed through a macro that transforms it.
+//! MOVE, which passes an object's text through a macro that transforms it.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use super::Binder;
-use crate::diagnostic::{Diagnostic, did_you_mean, line_span, quoted};
-use crate::files::name_of;
-use crate::pov::{Cursor, Lexer, declarations, is_object};
-use crate::scene::Fill;
+use super::overrides::{OptionTracks, join_options};
+use crate::diagnostic::{Diagnostic, Problems, did_you_mean, quoted};
+use crate::pov::{Cursor, ParsedFile, is_object};
+use crate::rig::BoneId;
+use crate::scene::edits::Edits;
+use crate::scene::files::{MaskedSources, SceneFiles};
+use crate::scene::fill::{Fill, value_of};
 use crate::script::{ObjectName, Target};
-use crate::source::{Source, Span, Spanned};
-use crate::timeline::{Handle, Query};
+use crate::source::{Span, Spanned};
+use crate::timeline::{Query, SceneOverride};
 
-/// An object's text, and whether it is a light.
-type Found = (Arc<Source>, Span, bool);
+const INSPECT_HINT: &str = "`kf inspect` on the scene lists what can be moved";
 
-/// POV-Ray gives an object with no bounds a box of 2e10.
-const MIDDLE: &str = "#local Kf_Size = max_extent(Kf_Thing) - min_extent(Kf_Thing); #local Kf_Pivot = \
-    (max(Kf_Size.x, Kf_Size.y, Kf_Size.z) < 1e9 ? (min_extent(Kf_Thing) + max_extent(Kf_Thing)) / 2 : <0, 0, 0>); ";
+/// The code that puts the pivot in the middle of the object's bounding box. POV-Ray gives an object
+/// with no bounds a box of 2e10, and that one pivots about the origin.
+const DEFAULT_PIVOT: &str = "#local Kf_Size = max_extent(Kf_Thing) - min_extent(Kf_Thing); \
+    #local Kf_Pivot = (max(Kf_Size.x, Kf_Size.y, Kf_Size.z) < 1e9 ? \
+    (min_extent(Kf_Thing) + max_extent(Kf_Thing)) / 2 : <0, 0, 0>); ";
 
-/// The span of the thing that `cursor` is at.
-fn thing_at(mut cursor: Cursor<'_>) -> Option<(Span, bool)> {
-    let first = cursor.peek()?;
-    cursor.skip_object()?;
-    Some((first.span.moved(first.span.start, cursor.end), first.word() == "light_source"))
+/// The code that hides an object whose scale is 0, which POV-Ray would read as 1.
+const HIDE_AT_ZERO_SCALE: &str =
+    "; #if (Kf_Scale.x = 0 | Kf_Scale.y = 0 | Kf_Scale.z = 0) #local Kf_Hidden = 1; #end ";
+
+/// An object of the scene's, with the MOVE lines that name it.
+pub struct MovedObject<'a> {
+    lines: Vec<&'a SceneOverride>,
+    /// The object's text. A name that is declared several times has several.
+    texts: Vec<ObjectText>,
 }
 
-impl Binder<'_> {
-    pub(super) fn bind_moves(&mut self) {
-        let mut by_object: BTreeMap<&ObjectName, Vec<&Handle>> = BTreeMap::new();
-        for handle in &self.draft.handles {
-            if let Target::Object(object) = &handle.target.value {
-                by_object.entry(object).or_default().push(handle);
+/// The code that makes an object.
+struct ObjectText {
+    span: Span,
+    is_light: bool,
+}
+
+impl ObjectText {
+    /// The object that starts at a cursor.
+    fn at(mut cursor: Cursor<'_>) -> Option<Self> {
+        let first = cursor.peek()?;
+        cursor.skip_object()?;
+        let span = Span { end: cursor.end, ..first.span };
+        Some(Self { span, is_light: first.word() == "light_source" })
+    }
+}
+
+/// Finds the object of every MOVE line.
+pub fn find<'a>(
+    masked: &MaskedSources<'_>,
+    lines: &'a [SceneOverride],
+    problems: &mut Problems,
+) -> Vec<MovedObject<'a>> {
+    let mut lines_by_object: BTreeMap<&ObjectName, Vec<&SceneOverride>> = BTreeMap::new();
+    for line in lines {
+        if let Target::Object(object) = &line.target.value {
+            lines_by_object.entry(object).or_default().push(line);
+        }
+    }
+
+    let mut moved = Vec::new();
+    for (object, lines) in lines_by_object {
+        let span = lines[0].target.span;
+        let texts = match object {
+            ObjectName::Declared(name) => find_declared(masked, name, span, problems),
+            ObjectName::OnLine(file, number) => {
+                find_on_line(masked, file.as_deref(), *number, span).map(|text| vec![text])
             }
+        };
+        if let Some(texts) = problems.note(texts) {
+            moved.push(MovedObject { lines, texts });
         }
-        // All are found before any is changed.
-        let mut moved = Vec::new();
-        for (object, handles) in by_object {
-            let place = handles[0].target.span;
-            let found = match object {
-                ObjectName::Declared(name) => self.declared_objects(place.holding(name)),
-                ObjectName::OnLine(file, line) => self.object_on_line(
-                    file.clone().map(|file| place.holding(file)),
-                    place.holding(*line),
-                ),
+    }
+    moved
+}
+
+/// The objects that are declared as `name`. Those in macros count only if there are no others.
+fn find_declared(
+    masked: &MaskedSources<'_>,
+    name: &str,
+    span: Span,
+    problems: &Problems,
+) -> Result<Vec<ObjectText>, Diagnostic> {
+    let files = masked.files;
+    let mut outside_macros = Vec::new();
+    let mut in_macros = Vec::new();
+    let mut other_declaration = None;
+    for file in files.declaring(name) {
+        for declaration in masked.parsed(file).declarations_of(name) {
+            let text = match ObjectText::at(declaration.value.clone()) {
+                Some(text) if files.may_be_object(&declaration) => text,
+                _ => {
+                    other_declaration = Some(declaration.name.span);
+                    continue;
+                }
             };
-            moved.extend(self.problems.note(found).map(|found| (found, handles)));
-        }
-        for (number, (found, handles)) in moved.into_iter().enumerate() {
-            let name = format!("Kf_Move_{}", number + 1);
-            let definition =
-                self.mover(&name, &handles, found.iter().all(|(.., is_light)| *is_light));
-            self.edits.prepend(definition);
-            for (source, span, _) in found {
-                self.edits.insert(&source, span.start, [Fill::Text(format!("{name}("))]);
-                self.edits.insert(&source, span.end, [Fill::text(")")]);
+            // An object that is made from its earlier self has been moved already.
+            if declaration.value.tokens_before(text.span.end).any(|token| token.word() == name) {
+                continue;
+            }
+            if declaration.in_macro {
+                in_macros.push(text);
+            } else {
+                outside_macros.push(text);
             }
         }
     }
 
-    fn mover(&mut self, name: &str, handles: &[&Handle], is_light: bool) -> Vec<Fill> {
-        let options = self.joined_options(handles.iter().copied());
-        let mut bones = handles.iter().filter_map(|handle| handle.bone);
-        let bone = bones.next();
-        self.problems
-            .extend(bones.map(|other| Diagnostic::error("`bone` is given twice").at(other.span)));
+    if !outside_macros.is_empty() {
+        return Ok(outside_macros);
+    }
+    if !in_macros.is_empty() {
+        return Ok(in_macros);
+    }
+    if let Some(declaration) = other_declaration {
+        let error = Diagnostic::error(format!("{} is not an object or a light", quoted(name)));
+        return Err(error.at(span).label(declaration, "it is declared here"));
+    }
+    let hint =
+        if problems.wants_hints() { did_you_mean(name, files.declared_names()) } else { None };
+    let error = Diagnostic::error(format!("the scene does not declare {}", quoted(name)));
+    Err(error.at(span).help(INSPECT_HINT).prefer_help(hint))
+}
 
-        let mut fills =
-            vec![Fill::Text(format!("#macro {name}(Kf_Thing) {MIDDLE}#local Kf_Hidden = 0; "))];
-        let mut add = |before: &str, option: &str, after: &str| {
-            let value = options.get(option).map(|&track| Fill::value_of(track, true));
-            fills.extend(
-                value.into_iter().flat_map(|value| [Fill::text(before), value, Fill::text(after)]),
-            );
+/// The object on a numbered line of the file with this name, or else of the main file.
+fn find_on_line(
+    masked: &MaskedSources<'_>,
+    file_name: Option<&str>,
+    number: u32,
+    span: Span,
+) -> Result<ObjectText, Diagnostic> {
+    let files = masked.files;
+    let file = match file_name {
+        Some(name) => masked.parsed(files.named(&Spanned { value: name.to_owned(), span })?),
+        None => masked.parsed(files.main.id),
+    };
+
+    let line = file.line_span(number as usize);
+    if let Some(text) = line.and_then(|line| first_object_in(files, &file, line)) {
+        return Ok(text);
+    }
+
+    let file_name = files.file_name(file.id());
+    let message = format!("no object or light starts on line {number} of {file_name}");
+    let error = Diagnostic::error(message).at(span).help(INSPECT_HINT);
+    match line {
+        Some(line) => Err(error.label(line, "this is that line")),
+        None => Err(error),
+    }
+}
+
+/// The first object that is written or declared on a line, or else the first call that makes one.
+fn first_object_in(files: &SceneFiles, file: &ParsedFile, line: Span) -> Option<ObjectText> {
+    let mut first_call = None;
+    let mut cursor = file.cursor_from(line.start);
+    loop {
+        let at_token = cursor.clone();
+        let Some(token) = cursor.next_if(|token| token.span.start < line.end) else { break };
+        let Some(next) = cursor.peek() else { break };
+
+        // A declaration's value may be on a later line.
+        if token.is(b'=') && is_object(next.word()) {
+            if let Some(text) = ObjectText::at(cursor.clone()) {
+                return Some(text);
+            }
+        } else if is_object(token.word()) && next.is(b'{') {
+            if let Some(text) = ObjectText::at(at_token) {
+                return Some(text);
+            }
+        } else if first_call.is_none() && next.is(b'(') && files.makes_object(token.word()) {
+            first_call = ObjectText::at(at_token);
+        }
+    }
+    first_call
+}
+
+/// Gives each moved object a macro, and wraps its text in a call to that.
+pub fn bind(
+    files: &SceneFiles,
+    objects: Vec<MovedObject<'_>>,
+    edits: &mut Edits,
+    problems: &mut Problems,
+) {
+    for (index, object) in objects.into_iter().enumerate() {
+        let move_macro = MoveMacro {
+            name: format!("Kf_Move_{}", index + 1),
+            options: join_options(&object.lines, problems),
+            bone: only_bone(&object.lines, problems),
+            is_light: object.texts.iter().all(|text| text.is_light),
         };
-        add("#local Kf_Pivot = ", "pivot", "; ");
-        add("#local Kf_Hidden = (", "visible", " <= 0); ");
-        // POV-Ray would read a scale of 0 as 1.
-        add(
-            "#local Kf_Scale = <1, 1, 1> * ",
-            "scale",
-            "; #if (Kf_Scale.x = 0 | Kf_Scale.y = 0 | Kf_Scale.z = 0) #local Kf_Hidden = 1; #end ",
-        );
-        let transforms: Vec<Fill> = ["scale", "rotate"]
-            .into_iter()
-            .filter_map(|option| Some((option, *options.get(option)?)))
-            .flat_map(|(option, track)| {
-                [Fill::Text(format!("{option} ")), Fill::value_of(track, true), Fill::text(" ")]
-            })
-            .collect();
+        edits.prepend(move_macro.definition());
 
-        let nothing = if is_light {
+        for ObjectText { span, .. } in object.texts {
+            let source = files.source(span.file);
+            edits.insert(&source, span.start, [Fill::Text(format!("{}(", move_macro.name))]);
+            edits.insert(&source, span.end, [Fill::text(")")]);
+        }
+    }
+}
+
+/// The bone that carries an object. Only one of its lines may give one.
+fn only_bone(lines: &[&SceneOverride], problems: &mut Problems) -> Option<BoneId> {
+    let mut bones = lines.iter().filter_map(|line| line.bone);
+    let first = bones.next()?;
+    for other in bones {
+        problems.push(Diagnostic::error("`bone` is given twice").at(other.span));
+    }
+    Some(first.value)
+}
+
+/// The macro that takes one object, and gives it back moved.
+struct MoveMacro {
+    name: String,
+    options: OptionTracks,
+    bone: Option<BoneId>,
+    is_light: bool,
+}
+
+impl MoveMacro {
+    fn definition(&self) -> Vec<Fill> {
+        let heading =
+            format!("#macro {}(Kf_Thing) {DEFAULT_PIVOT}#local Kf_Hidden = 0; ", self.name);
+        let mut fills = vec![Fill::Text(heading)];
+        fills.extend(self.option_code("pivot", "#local Kf_Pivot = ", "; "));
+        fills.extend(self.option_code("visible", "#local Kf_Hidden = (", " <= 0); "));
+        fills.extend(self.option_code(
+            "scale",
+            "#local Kf_Scale = <1, 1, 1> * ",
+            HIDE_AT_ZERO_SCALE,
+        ));
+
+        // The macro must give something of the same kind even when the object is hidden.
+        let invisible = if self.is_light {
             "light_source { Kf_Pivot, rgb 0 }"
         } else {
             "sphere { Kf_Pivot, 1e-9 no_image no_shadow no_reflection }"
         };
-        fills.push(Fill::Text(format!("#if (Kf_Hidden) #local Kf_Moved = {nothing} #else #local Kf_Moved = object {{ Kf_Thing ")));
-        if !transforms.is_empty() {
-            fills.extend(
-                [Fill::text("translate -Kf_Pivot ")]
-                    .into_iter()
-                    .chain(transforms)
-                    .chain([Fill::text("translate Kf_Pivot ")]),
-            );
-        }
-        fills.extend(options.get("translate").into_iter().flat_map(|&track| {
-            [Fill::text("translate "), Fill::value_of(track, true), Fill::text(" ")]
-        }));
-        fills.extend(
-            bone.map(|bone| Fill::Query { query: Query::Deform(bone.value), guarded: false }),
-        );
+        fills.push(Fill::Text(format!(
+            "#if (Kf_Hidden) #local Kf_Moved = {invisible} #else #local Kf_Moved = object {{ Kf_Thing "
+        )));
+        fills.extend(self.transforms());
         fills.push(Fill::text(" } #end object { Kf_Moved } #end "));
         fills
     }
 
-    fn declared_objects(&self, name: Spanned<&String>) -> Result<Vec<Found>, Diagnostic> {
-        let (mut outside, mut in_macros, mut other_kind) = (Vec::new(), Vec::new(), None);
-        for source in self.files.declaring(name.value) {
-            let stencil = self.edits.stencil(&source);
-            for found in declarations(Lexer::of_masked(source.id, &stencil))
-                .into_iter()
-                .filter(|found| found.name.word() == name.value)
-            {
-                let Some((span, is_light)) =
-                    thing_at(found.value.clone()).filter(|_| self.files.may_be_object(&found))
-                else {
-                    other_kind = Some(found.name.span);
-                    continue;
-                };
-                // One that is made from its earlier self has been moved already.
-                if !found
-                    .value
-                    .clone()
-                    .take_while(|token| token.span.start < span.end)
-                    .any(|token| token.word() == name.value)
-                {
-                    if found.in_macro { &mut in_macros } else { &mut outside }.push((
-                        Arc::clone(&source),
-                        span,
-                        is_light,
-                    ));
-                }
-            }
+    fn transforms(&self) -> Vec<Fill> {
+        let mut fills = Vec::new();
+        if self.options.contains_key("scale") || self.options.contains_key("rotate") {
+            fills.push(Fill::text("translate -Kf_Pivot "));
+            fills.extend(self.option_code("scale", "scale ", " "));
+            fills.extend(self.option_code("rotate", "rotate ", " "));
+            fills.push(Fill::text("translate Kf_Pivot "));
         }
-        let shown = quoted(name.value);
-        match (if outside.is_empty() { in_macros } else { outside }, other_kind) {
-            (found, _) if !found.is_empty() => Ok(found),
-            (_, Some(other)) => {
-                Err(Diagnostic::error(format!("{shown} is not an object or a light"))
-                    .at(name.span)
-                    .label(other, "it is declared here"))
-            }
-            _ => {
-                let declared =
-                    self.files.survey().walk.files.iter().flat_map(|file| &file.declared);
-                let hint = self
-                    .problems
-                    .wants_hints()
-                    .then(|| did_you_mean(name.value, declared.map(String::as_str)))
-                    .flatten();
-                Err(Diagnostic::error(format!("the scene does not declare {shown}"))
-                    .at(name.span)
-                    .help("`kf inspect` on the scene lists what can be moved")
-                    .prefer_help(hint))
-            }
+        fills.extend(self.option_code("translate", "translate ", " "));
+        if let Some(bone) = self.bone {
+            fills.push(Fill::unguarded(Query::Deform(bone)));
         }
+        fills
     }
 
-    fn object_on_line(
-        &self,
-        file: Option<Spanned<String>>,
-        line: Spanned<u32>,
-    ) -> Result<Vec<Found>, Diagnostic> {
-        let source =
-            file.map_or(Ok(Arc::clone(&self.files.main)), |name| self.files.named(&name))?;
-        let missing = Diagnostic::error(format!(
-            "no object or light starts on line {} of {}",
-            line.value,
-            name_of(&source.path)
-        ))
-        .at(line.span);
-        let missing = missing.help("`kf inspect` on the scene lists what can be moved");
-        let Some(text) = line_span(&source, line.value as usize) else { return Err(missing) };
-
-        let stencil = self.edits.stencil(&source);
-        let mut cursor = Cursor::new(Lexer::of_masked(source.id, &stencil));
-        let mut call = None;
-        while let Some(token) = cursor.peek().filter(|token| token.span.start < text.end) {
-            let at_token = cursor.clone();
-            cursor.next();
-            if token.span.start < text.start {
-                continue;
+    /// An option's value between two pieces of code, or nothing if the option is not given.
+    fn option_code(&self, option: &str, before: &str, after: &str) -> Vec<Fill> {
+        match self.options.get(option) {
+            Some(&track) => {
+                vec![Fill::text(before), Fill::guarded(value_of(track)), Fill::text(after)]
             }
-            // A declaration's value may be on a later line.
-            let is_declared =
-                token.is(b'=') && cursor.peek().is_some_and(|next| is_object(next.word()));
-            let is_written =
-                is_object(token.word()) && cursor.peek().is_some_and(|next| next.is(b'{'));
-            if let Some((span, is_light)) =
-                thing_at(if is_declared { cursor.clone() } else { at_token.clone() })
-                    .filter(|_| is_declared || is_written)
-            {
-                return Ok(vec![(Arc::clone(&source), span, is_light)]);
-            }
-            if call.is_none()
-                && self.files.makes_object(token.word())
-                && cursor.peek().is_some_and(|next| next.is(b'('))
-            {
-                call = thing_at(at_token);
-            }
+            None => Vec::new(),
         }
-        call.map(|(span, _)| vec![(Arc::clone(&source), span, false)])
-            .ok_or(missing.label(text, "this is that line"))
     }
 }

@@ -1,86 +1,125 @@
-//! Finds which of the script's names start at a place in the template.
+//! Finds which of the script's names starts at a place in a template.
 
 use encoding_rs::WINDOWS_1252;
 
 use crate::pov::is_word_byte;
 use crate::timeline::{Entity, Graph};
 
-pub struct Matcher {
-    /// Sorted, so that the names sharing a start lie together, shortest first.
-    names: Vec<(Vec<u8>, Entity)>,
-    starts_a_name: [bool; 256],
+/// The most bytes in one character of UTF-8.
+const LONGEST_CHARACTER: usize = 4;
+
+/// Where a track's name counts as a placeholder.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Matching {
+    WholeWords,
+    /// Anywhere in the text, even inside a longer word.
+    Substrings,
 }
 
-impl Matcher {
+/// A name that was found, by its length in bytes and what it names.
+#[derive(Clone, Copy)]
+pub struct NameMatch {
+    pub length: usize,
+    pub entity: Entity,
+}
+
+/// The script's names, arranged for looking them up byte by byte.
+pub struct NameMatcher {
+    /// The names are sorted, so that those which share a start lie together, shortest first.
+    names: Vec<(Vec<u8>, Entity)>,
+    /// Whether any name starts with each byte.
+    first_bytes: [bool; 256],
+}
+
+impl NameMatcher {
     pub fn new(graph: &Graph) -> Self {
         let mut names = Vec::new();
-        for (name, &entity) in graph.names.iter().filter(|(_, entity)| **entity != Entity::PoseKeys)
-        {
+        for (name, &entity) in &graph.names {
+            if entity == Entity::PoseKeys {
+                continue;
+            }
             names.push((name.clone().into_bytes(), entity));
+
             // The template need not be in the script's encoding.
-            if let (legacy, _, false) = WINDOWS_1252.encode(name)
-                && !name.is_ascii()
-            {
-                names.push((legacy.into_owned(), entity));
+            let (legacy_name, _, has_unmappable) = WINDOWS_1252.encode(name);
+            if !name.is_ascii() && !has_unmappable {
+                names.push((legacy_name.into_owned(), entity));
             }
         }
-        names.sort_by(|a, b| a.0.cmp(&b.0));
-        let mut starts_a_name = [false; 256];
-        names.iter().for_each(|(name, _)| starts_a_name[usize::from(name[0])] = true);
-        Self { names, starts_a_name }
+        names.sort_by(|(first, _), (second, _)| first.cmp(second));
+
+        let mut first_bytes = [false; 256];
+        for (name, _) in &names {
+            first_bytes[usize::from(name[0])] = true;
+        }
+        Self { names, first_bytes }
     }
 
+    /// Whether any name starts with this byte.
     pub fn may_start(&self, byte: u8) -> bool {
-        self.starts_a_name[usize::from(byte)]
+        self.first_bytes[usize::from(byte)]
     }
 
-    /// The length and meaning of the longest name that starts `text` and that `accept` takes.
-    pub fn longest(
-        &self,
-        text: &[u8],
-        accept: impl Fn(usize, Entity) -> bool,
-    ) -> Option<(usize, Entity)> {
-        let (mut candidates, mut longest) = (self.names.as_slice(), None);
-        for (depth, byte) in text.iter().enumerate() {
-            candidates =
-                &candidates[candidates.partition_point(|(name, _)| name.get(depth) < Some(byte))..];
-            candidates = &candidates
-                [..candidates.partition_point(|(name, _)| name.get(depth) == Some(byte))];
-            match candidates.first() {
-                None => break,
-                Some((name, entity)) if name.len() == depth + 1 && accept(name.len(), *entity) => {
-                    longest = Some((name.len(), *entity));
-                }
-                Some(_) => {}
+    /// The longest name that starts `text` and passes a test.
+    pub fn longest(&self, text: &[u8], is_wanted: impl Fn(NameMatch) -> bool) -> Option<NameMatch> {
+        let mut candidates = self.names.as_slice();
+        let mut longest = None;
+        for (index, byte) in text.iter().enumerate() {
+            let start = candidates.partition_point(|(name, _)| name.get(index) < Some(byte));
+            candidates = &candidates[start..];
+            let end = candidates.partition_point(|(name, _)| name.get(index) == Some(byte));
+            candidates = &candidates[..end];
+
+            let Some((shortest, entity)) = candidates.first() else { break };
+            let found = NameMatch { length: index + 1, entity: *entity };
+            if shortest.len() == found.length && is_wanted(found) {
+                longest = Some(found);
             }
         }
         longest
     }
 }
 
-/// Whether `at` falls between two characters of one word.
-pub fn splits_word(bytes: &[u8], at: usize) -> bool {
-    let (before, after) = bytes.split_at(at);
-    let (Some(&last), Some(&next)) = (before.last(), after.first()) else { return false };
-    // Bytes that are not UTF-8 are taken as Latin-1.
-    let is_letter =
-        |byte: u8, decoded: Option<char>| decoded.unwrap_or(char::from(byte)).is_alphabetic();
-    let ends_word = || {
-        let chunk = before[at.saturating_sub(4)..]
-            .utf8_chunks()
-            .last()
-            .filter(|chunk| chunk.invalid().is_empty());
-        is_letter(last, chunk.and_then(|chunk| chunk.valid().chars().next_back()))
+/// Whether `offset` falls between two characters of one word. Bytes that are not UTF-8 are taken as
+/// Latin-1.
+pub fn splits_word(bytes: &[u8], offset: usize) -> bool {
+    let (before, after) = bytes.split_at(offset);
+    ends_in_word(before) && starts_in_word(after)
+}
+
+fn ends_in_word(bytes: &[u8]) -> bool {
+    let Some(&last) = bytes.last() else { return false };
+    if last.is_ascii() {
+        return is_word_byte(last);
+    }
+    let tail = &bytes[bytes.len().saturating_sub(LONGEST_CHARACTER)..];
+    let decoded = match tail.utf8_chunks().last() {
+        Some(chunk) if chunk.invalid().is_empty() => chunk.valid().chars().next_back(),
+        _ => None,
     };
-    let starts_word = || {
-        is_letter(
-            next,
-            after[..after.len().min(4)]
-                .utf8_chunks()
-                .next()
-                .and_then(|chunk| chunk.valid().chars().next()),
-        )
-    };
-    (if last.is_ascii() { is_word_byte(last) } else { ends_word() })
-        && (if next.is_ascii() { is_word_byte(next) } else { starts_word() })
+    decoded.unwrap_or(char::from(last)).is_alphabetic()
+}
+
+fn starts_in_word(bytes: &[u8]) -> bool {
+    let Some(&first) = bytes.first() else { return false };
+    if first.is_ascii() {
+        return is_word_byte(first);
+    }
+    let head = &bytes[..bytes.len().min(LONGEST_CHARACTER)];
+    let decoded = head.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
+    decoded.unwrap_or(char::from(first)).is_alphabetic()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn letters_beyond_ascii_belong_to_words_in_either_encoding() {
+        assert!(splits_word("Xé".as_bytes(), 1));
+        assert!(splits_word("éX".as_bytes(), 2));
+        assert!(splits_word(b"\xe9X", 1));
+        assert!(!splits_word("X°".as_bytes(), 1));
+        assert!(!splits_word(b"X", 1));
+    }
 }

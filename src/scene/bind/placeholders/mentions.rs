@@ -1,216 +1,262 @@
-//! Names and tokens that stand for their values.
+//! Turns the mentions of names into slots, each with any suffix such as `.x` or `.world`.
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::FileBinder;
-use super::scan::{Context, Mention, Scan};
-use crate::diagnostic::{Diagnostic, Severity, did_you_mean, quoted};
+use super::matcher::Matching;
+use super::scan::{Mention, MentionContext, TemplateScan};
+use crate::diagnostic::{Diagnostic, Problems, Severity, quoted};
 use crate::math::part_index;
 use crate::pov::{Lexer, is_word_byte};
-use crate::scene::Fill;
+use crate::scene::bind::declarations::DeclaredTracks;
+use crate::scene::edits::Edits;
+use crate::scene::fill::Fill;
 use crate::script::is_identifier;
-use crate::source::Span;
-use crate::timeline::{Entity, Probe, Quantity, Query, TrackId};
+use crate::source::{Source, Span, Spanned};
+use crate::timeline::{Entity, Graph, Probe, Quantity, Query, TrackId};
 
-impl<'a> FileBinder<'a> {
-    pub(super) fn bind_mentions(&mut self, scan: &Scan) {
-        self.slots().sort_by_key(|slot| slot.span);
-        let (mut in_code, mut in_strings) = (HashSet::new(), BTreeMap::new());
-        let mut values = self.slots().clone().into_iter().peekable();
-        let mut done = 0;
-        for mention in &scan.mentions {
-            while let Some(value) = values.next_if(|value| value.span.start < mention.span.end) {
-                done = value.span.end;
+/// The most dotted words after a bone's name, as in `.world.quat.x`.
+const LONGEST_BONE_SUFFIX: usize = 3;
+/// How many tokens after a placeholder's `(` are searched for a time.
+const LONGEST_ARGUMENT: usize = 20;
+
+/// What a mention comes to. Each span covers the name and whatever suffix belongs to it.
+enum Meaning {
+    /// A placeholder, which becomes a slot.
+    Placeholder(Spanned<Query>),
+    /// A declared track, which POV-Ray itself will give the track's value.
+    Variable(Spanned<Probe>),
+    /// Text that stays as it is.
+    Nothing,
+}
+
+/// Adds the slots of one template's placeholders, and leaves its slots in order. Returns the
+/// mentions of declared tracks, which need none.
+pub fn bind_mentions(
+    scan: &TemplateScan,
+    graph: &Graph,
+    declared: &DeclaredTracks,
+    edits: &mut Edits,
+    problems: &mut Problems,
+) -> Vec<Spanned<Probe>> {
+    let source = &scan.source;
+    let resolver = MentionResolver { bytes: source.bytes(), graph, declared };
+    let mut declared_values = Vec::from_iter(edits.slots(source.id).iter().map(|slot| slot.span));
+    declared_values.sort();
+    let mut declared_values = declared_values.into_iter().peekable();
+
+    let mut variables = Vec::new();
+    let mut usage = TrackUsage::default();
+    let mut replaced_until = 0;
+    for mention in &scan.mentions {
+        while let Some(value) = declared_values.next_if(|value| value.start < mention.span.end) {
+            replaced_until = value.end;
+        }
+        if mention.span.start < replaced_until || scan.is_shadowed(mention) {
+            continue;
+        }
+
+        match resolver.meaning_of(mention, problems) {
+            Ok(Meaning::Placeholder(Spanned { value: query, span })) => {
+                edits.add_slot(source, span, fill_for(query, mention.context));
+                replaced_until = span.end;
+                usage.add(mention, span);
+                check_placeholder(scan, mention, span, problems);
             }
+            Ok(Meaning::Variable(variable)) => variables.push(variable),
+            Ok(Meaning::Nothing) => {}
+            Err(error) => problems.push(error),
+        }
+    }
 
-            if mention.span.start < done || scan.is_shadowed(mention) {
+    edits.file_mut(source).slots.sort_by_key(|slot| slot.span);
+    usage.warn_of_labels(source, graph, problems);
+    variables
+}
+
+fn fill_for(query: Query, context: MentionContext) -> Fill {
+    match (query, context) {
+        (Query::Value(probe), MentionContext::Comment) => Fill::ValueInComment(probe),
+        (Query::Text(track), MentionContext::String | MentionContext::FileName) => {
+            Fill::TextInString(track)
+        }
+        (_, MentionContext::Code { may_follow_operand: true }) => Fill::guarded(query),
+        _ => Fill::unguarded(query),
+    }
+}
+
+fn check_placeholder(scan: &TemplateScan, mention: &Mention, span: Span, problems: &mut Problems) {
+    if mention.is_in_code() && scan.matching == Matching::WholeWords {
+        check_call(&scan.source, span, problems);
+    }
+    if mention.context == MentionContext::FileName {
+        let warning = Diagnostic::warning("this placeholder is inside the name of a file");
+        let hint = "it is replaced here too; if that is not meant, rename the track";
+        problems.push(warning.at(span).help(hint));
+    }
+}
+
+/// Reports `Name(frame - 1)`, which works in a script's expressions but not in a template.
+fn check_call(source: &Source, span: Span, problems: &mut Problems) {
+    if source.bytes().get(span.end) != Some(&b'(') {
+        return;
+    }
+    let name = String::from_utf8_lossy(span.of(source.bytes()));
+    if !name.split('.').all(is_identifier) {
+        return;
+    }
+
+    // Commas are optional, so a bracket with no time in it could be the next value.
+    let tokens = Lexer::new(source).at(span.end).code().take(LONGEST_ARGUMENT);
+    let mut argument = tokens.take_while(|token| !token.is(b')'));
+    let has_time = argument.any(|token| matches!(token.word(), "frame" | "frames" | "time"));
+    let severity = if has_time { Severity::Error } else { Severity::Warning };
+
+    let message = format!("a template cannot read `{name}` at another time");
+    let hint =
+        format!("add a track such as `EXPR:Earlier:{name}(frame - 1)` to the script, and use that");
+    problems.push(Diagnostic::new(severity, message).at(span).help(hint));
+}
+
+/// Which tracks are replaced in a template's code, and which in its strings.
+#[derive(Default)]
+struct TrackUsage {
+    in_code: HashSet<TrackId>,
+    first_in_string: BTreeMap<TrackId, Span>,
+}
+
+impl TrackUsage {
+    fn add(&mut self, mention: &Mention, span: Span) {
+        let Entity::Track(track) = mention.entity else { return };
+        if mention.is_in_code() {
+            self.in_code.insert(track);
+        } else if mention.context == MentionContext::String {
+            self.first_in_string.entry(track).or_insert(span);
+        }
+    }
+
+    /// Warns of each track that is replaced in both, since the string may be a label such as `"Size = "`.
+    fn warn_of_labels(&self, source: &Source, graph: &Graph, problems: &mut Problems) {
+        let bytes = source.bytes();
+        for (id, &span) in &self.first_in_string {
+            let track = &graph.tracks[*id];
+            let name = &track.name;
+            // A string that is nothing but the name, or a name such as `$X$`, is meant for the value.
+            let is_whole_string =
+                bytes[..span.start].ends_with(b"\"") && bytes[span.end..].starts_with(b"\"");
+            let is_meant = is_whole_string || !is_identifier(name) || track.is_text();
+            if is_meant || !self.in_code.contains(id) {
                 continue;
             }
-            let found = match mention.entity {
-                Entity::Track(track) => self.track_query(mention, track),
-                _ => self.bone_query(mention),
-            };
-            if let Some((span, query)) = self.problems.note(found).flatten() {
-                self.add_slot(
-                    span,
-                    match (query, mention.context) {
-                        (Query::Value(probe), Context::Comment) => Fill::Remark(probe),
-                        (Query::Text(track), Context::Text | Context::FileName) => {
-                            Fill::Words(track)
-                        }
-                        (_, context) => Fill::Query {
-                            query,
-                            guarded: context == Context::Code { guarded: true },
-                        },
-                    },
-                );
-                done = span.end;
-                match (mention.entity, mention.context) {
-                    (Entity::Track(track), Context::Text) => {
-                        _ = in_strings.entry(track).or_insert(span)
-                    }
-                    (Entity::Track(track), Context::Code { .. }) => drop(in_code.insert(track)),
-                    _ => {}
-                }
-                if matches!(mention.context, Context::Code { .. }) {
-                    self.check_call(span);
-                }
-                if mention.context == Context::FileName {
-                    let warning =
-                        Diagnostic::warning("this placeholder is inside the name of a file")
-                            .at(span);
-                    self.problems.push(
-                        warning.help(
-                            "it is replaced here too; if that is not meant, rename the track",
-                        ),
-                    );
-                }
+
+            let message = format!("`{name}` is replaced in this string, as well as in the code");
+            let hint = format!(
+                "to keep the word, add `#declare {name} = 0;` above: kf then sets that, and leaves the name alone"
+            );
+            problems.push(Diagnostic::warning(message).at(span).help(hint));
+        }
+    }
+}
+
+/// Works out what the mentions in one template mean.
+struct MentionResolver<'a> {
+    bytes: &'a [u8],
+    graph: &'a Graph,
+    declared: &'a DeclaredTracks,
+}
+
+impl<'a> MentionResolver<'a> {
+    fn meaning_of(&self, mention: &Mention, problems: &Problems) -> Result<Meaning, Diagnostic> {
+        match mention.entity {
+            Entity::Track(track) if self.graph.tracks[track].is_text() => {
+                Ok(self.text_meaning(mention, track))
             }
-        }
-        self.slots().sort_by_key(|slot| slot.span);
-        in_strings
-            .into_iter()
-            .filter(|(track, _)| in_code.contains(track))
-            .for_each(|(track, span)| self.warn_of_label(track, span));
-    }
-
-    /// A string that is nothing but the name, or a name such as `$X$`, is surely meant for the value.
-    fn warn_of_label(&mut self, track: TrackId, span: Span) {
-        let (name, bytes) = (&self.graph.tracks[track].name, self.source.bytes());
-        if is_identifier(name)
-            && !self.graph.tracks[track].is_text()
-            && !(bytes[..span.start].ends_with(b"\"") && bytes[span.end..].starts_with(b"\""))
-        {
-            let warning = Diagnostic::warning(format!(
-                "`{name}` is replaced in this string, as well as in the code"
-            ))
-            .at(span);
-            self.problems.push(warning.help(format!("to keep the word, add `#declare {name} = 0;` above: kf then sets that, and leaves the name alone")));
+            Entity::Track(track) => self.track_meaning(mention, track, problems),
+            _ => self.bone_meaning(mention, problems),
         }
     }
 
-    /// `Name(frame - 1)` works in a script's expressions, and people try it in the template.
-    fn check_call(&mut self, span: Span) {
-        let name = String::from_utf8_lossy(span.of(self.source.bytes()));
-        if self.substring
-            || self.source.bytes().get(span.end) != Some(&b'(')
-            || !name.split('.').all(is_identifier)
-        {
-            return;
+    fn text_meaning(&self, mention: &Mention, track: TrackId) -> Meaning {
+        // A text could end the comment that it was put in.
+        if mention.context == MentionContext::Comment || self.declared.contains_key(&track) {
+            return Meaning::Nothing;
         }
-        let mut argument = Lexer::new(self.source)
-            .at(span.end)
-            .code()
-            .take(20)
-            .take_while(|token| !token.is(b')'));
-        // Commas are optional, so any other bracket could be the next value.
-        let is_certain = argument.any(|token| ["frame", "frames", "time"].contains(&token.word()));
-        let problem = Diagnostic::new(
-            if is_certain { Severity::Error } else { Severity::Warning },
-            format!("a template cannot read `{name}` at another time"),
-        );
-        self.problems.push(problem.at(span).help(format!(
-            "add a track such as `EXPR:Earlier:{name}(frame - 1)` to the script, and use that"
-        )));
+        Meaning::Placeholder(Spanned { value: Query::Text(track), span: mention.span })
     }
 
-    /// The dotted words after `name`, at most `most`, and the place of the whole.
-    fn suffix(&self, name: Span, most: usize) -> (&'a str, Span) {
-        let mut end = name.end;
-        for _ in 0..most {
-            let [b'.', b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] = self.source.bytes()[end..] else {
-                break;
-            };
-            end += 1 + self.source.bytes()[end + 1..]
-                .iter()
-                .take_while(|&&byte| is_word_byte(byte))
-                .count();
-        }
-        let suffix =
-            self.source.bytes().get(name.end + 1..end).and_then(|bytes| str::from_utf8(bytes).ok());
-        (suffix.unwrap_or(""), name.moved(name.start, end))
-    }
-
-    fn checked_query(&self, entity: Entity, suffix: &str, span: Span) -> Result<Query, Diagnostic> {
-        let query = self.graph.query(entity, suffix).ok_or_else(|| {
-            if self.problems.wants_hints() {
-                return self.graph.bad_query(entity, suffix).at(span);
-            }
-            Diagnostic::error(format!("unknown token {}", quoted(suffix))).at(span)
-        })?;
-        match query {
-            Query::Value(probe) if self.graph.has_size(probe) => {
-                self.graph.size_of(probe).map(|_| query).map_err(|error| error.at(span))
-            }
-            _ => Ok(query),
-        }
-    }
-
-    fn track_query(
-        &mut self,
+    fn track_meaning(
+        &self,
         mention: &Mention,
         track: TrackId,
-    ) -> Result<Option<(Span, Query)>, Diagnostic> {
-        if self.graph.tracks[track].is_text() {
-            // A text could end the comment that it was put in.
-            let is_replaced =
-                mention.context != Context::Comment && !self.declared.contains_key(&track);
-            return Ok(is_replaced.then_some((mention.span, Query::Text(track))));
-        }
+        problems: &Problems,
+    ) -> Result<Meaning, Diagnostic> {
         let whole = Probe::from(Quantity::Track(track));
-        let in_code = matches!(mention.context, Context::Code { .. });
-        let (suffix, span) = self.suffix(mention.span, 1);
-        let is_vector = self.graph.size_of(whole).is_ok_and(|size| size > 1);
-        // POV-Ray can work out a colour's `.gray` by itself.
-        let must_resolve = in_code && is_vector && suffix != "gray";
-        let may_resolve = must_resolve || self.graph.query(mention.entity, suffix).is_some();
-        let (span, query) =
-            match may_resolve.then(|| self.checked_query(mention.entity, suffix, span)) {
-                Some(Ok(query)) => (span, query),
-                Some(Err(error)) if must_resolve => return Err(error),
-                _ => (mention.span, Query::Value(whole)),
-            };
-        // POV-Ray knows every name for a part but `w`.
-        if !self.declared.contains_key(&track) || (suffix == "w" && in_code && is_vector) {
-            return Ok(Some((span, query)));
-        }
-        if let Query::Value(probe) = query {
-            self.variables.push((span, probe));
-        }
-        Ok(None)
-    }
+        let suffix = self.suffix(mention.span, 1);
+        let is_vector_in_code =
+            mention.is_in_code() && self.graph.size_of(whole).is_ok_and(|size| size > 1);
 
-    fn bone_query(&self, mention: &Mention) -> Result<Option<(Span, Query)>, Diagnostic> {
-        let (suffix, span) = self.suffix(mention.span, 3);
-        // The template may have a vector or a colour of its own under the bone's name.
-        if suffix.is_empty() || suffix == "gray" || part_index(suffix).is_some() {
-            return Ok(None);
+        // After a vector in code, a suffix must be a component. POV-Ray works out `.gray` by itself.
+        let mut query = Spanned { value: Query::Value(whole), span: mention.span };
+        if is_vector_in_code && suffix.value != "gray" {
+            query = self.query(mention.entity, suffix, problems)?;
+        } else if self.graph.query(mention.entity, suffix.value).is_some() {
+            query = self.query(mention.entity, suffix, problems).unwrap_or(query);
         }
-        Ok(Some((span, self.checked_query(mention.entity, suffix, span)?)))
-    }
 
-    pub(super) fn reject_unknown_bones(&mut self, scan: &Scan) {
-        let slots = &self.edits.files[&self.source.id].1;
-        let is_mention = |span: &&Span| {
-            let later = scan.mentions.partition_point(|mention| mention.span.end <= span.start);
-            let in_slot = slots.partition_point(|slot| slot.span.end <= span.start);
-            scan.mentions.get(later).is_some_and(|mention| mention.span.start <= span.start)
-                || slots.get(in_slot).is_some_and(|slot| slot.span.start <= span.start)
-        };
-        let bones = || self.graph.bone_names();
-        for span in
-            scan.bone_like.iter().filter(|span| !self.graph.bones.is_empty() && !is_mention(span))
-        {
-            let text = String::from_utf8_lossy(span.of(self.source.bytes()));
-            let name = text.split('.').next().unwrap_or_default().trim();
-            // A misspelt joint has been reported with its clip's name.
-            if !self.source.bytes()[..span.start].ends_with(b".") && !self.broken.covers(name) {
-                let error =
-                    Diagnostic::error(format!("the script has no bone {}", quoted(name))).at(*span);
-                let hint =
-                    self.problems.wants_hints().then(|| did_you_mean(name, bones())).flatten();
-                self.problems.push(error.prefer_help(hint));
+        // POV-Ray can read a declared track itself, and knows every name of a component but `w`.
+        if !self.declared.contains_key(&track) || (is_vector_in_code && suffix.value == "w") {
+            return Ok(Meaning::Placeholder(query));
+        }
+        match query.value {
+            Query::Value(probe) => {
+                Ok(Meaning::Variable(Spanned { value: probe, span: query.span }))
             }
+            _ => Ok(Meaning::Nothing),
         }
+    }
+
+    fn bone_meaning(&self, mention: &Mention, problems: &Problems) -> Result<Meaning, Diagnostic> {
+        let suffix = self.suffix(mention.span, LONGEST_BONE_SUFFIX);
+        // The template may have a vector or a colour of its own under the bone's name.
+        if matches!(suffix.value, "" | "gray") || part_index(suffix.value).is_some() {
+            return Ok(Meaning::Nothing);
+        }
+        self.query(mention.entity, suffix, problems).map(Meaning::Placeholder)
+    }
+
+    /// The dotted words after a name, without the first dot. The span covers the name too.
+    fn suffix(&self, name: Span, most_words: usize) -> Spanned<&'a str> {
+        let mut end = name.end;
+        for _ in 0..most_words {
+            let [b'.', b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] = self.bytes[end..] else { break };
+            let word = self.bytes[end + 1..].iter().take_while(|&&byte| is_word_byte(byte));
+            end += 1 + word.count();
+        }
+        let words = self.bytes.get(name.end + 1..end).unwrap_or_default();
+        Spanned { value: str::from_utf8(words).unwrap_or_default(), span: Span { end, ..name } }
+    }
+
+    /// What a name with a suffix asks for. An error has a hint only while `problems` wants them.
+    fn query(
+        &self,
+        entity: Entity,
+        suffix: Spanned<&str>,
+        problems: &Problems,
+    ) -> Result<Spanned<Query>, Diagnostic> {
+        let span = suffix.span;
+        let Some(query) = self.graph.query(entity, suffix.value) else {
+            let error = if problems.wants_hints() {
+                self.graph.bad_query(entity, suffix.value)
+            } else {
+                Diagnostic::error(format!("unknown token {}", quoted(suffix.value)))
+            };
+            return Err(error.at(span));
+        };
+
+        if let Query::Value(probe) = query
+            && self.graph.has_size(probe)
+        {
+            self.graph.size_of(probe).map_err(|error| error.at(span))?;
+        }
+        Ok(Spanned { value: query, span })
     }
 }

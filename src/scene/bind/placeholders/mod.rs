@@ -1,84 +1,77 @@
-//! Decides which mentions of the script's names become slots.
+//! Decides which mentions of the script's names in a template become slots.
+//!
+//! This is all that a plain template needs, so it takes one pass over the tokens and builds no
+//! tree. It could not use one anyway: a name such as `#X#` may look like any code until it is found.
 
-mod declaration;
-mod declared;
+mod conflicts;
 mod matcher;
 mod mentions;
+mod roles;
 mod scan;
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
-use super::Binder;
+use super::declarations::{DeclaredTracks, drive_track};
+use super::scales::find_scale_checks;
 use crate::diagnostic::Problems;
+use crate::scene::binding::ScaleCheck;
 use crate::scene::edits::Edits;
-use crate::scene::{Fill, Slot, scale};
-use crate::source::{Source, Span};
-use crate::timeline::{BrokenNames, Graph, Probe, Query, TrackId};
-pub use matcher::splits_word;
-use scan::{Scan, scan};
+use crate::scene::files::SceneFiles;
+use crate::scene::fill::Fill;
+use crate::source::{FileId, Spanned};
+use crate::timeline::{PartialTimeline, Probe, Query};
+pub use matcher::{Matching, splits_word};
+use mentions::bind_mentions;
+use scan::TemplateScan;
 
-/// Binds one template.
-struct FileBinder<'a> {
-    source: &'a Arc<Source>,
-    graph: &'a Graph,
-    broken: &'a BrokenNames,
-    problems: &'a mut Problems,
-    edits: &'a mut Edits,
-    declared: &'a BTreeMap<TrackId, Vec<Span>>,
-    substring: bool,
-    /// Mentions of declared tracks, which POV-Ray itself will give the track's value.
-    variables: Vec<(Span, Probe)>,
+/// What binding the placeholders finds out, besides the slots.
+pub struct Placeholders {
+    pub declared: DeclaredTracks,
+    pub scale_checks: Vec<ScaleCheck>,
 }
 
-impl Binder<'_> {
-    pub(super) fn bind_placeholders(&mut self, templates: &[Arc<Source>]) {
-        let scans: Vec<Scan> = templates
-            .iter()
-            .map(|source| scan(source, &self.draft.graph, self.substring))
-            .collect();
-        for &(track, name) in scans.iter().flat_map(|scan| &scan.declarations) {
-            self.declared.entry(track).or_default().push(name);
-        }
-        for (track, names) in self.declared.clone() {
-            self.drive_declarations(track, &names);
-        }
-        for (source, scan) in templates.iter().zip(&scans) {
-            let mut binder = FileBinder {
-                source,
-                graph: &self.draft.graph,
-                broken: &self.draft.broken,
-                problems: self.problems,
-                edits: &mut self.edits,
-                declared: &self.declared,
-                substring: self.substring,
-                variables: Vec::new(),
-            };
-            binder.check_bindings(scan);
-            binder.bind_mentions(scan);
-            binder.reject_unknown_bones(scan);
+/// Drives the templates' declarations of tracks, and makes slots of all their other placeholders.
+pub fn bind(
+    files: &SceneFiles,
+    templates: &[FileId],
+    timeline: &PartialTimeline,
+    matching: Matching,
+    edits: &mut Edits,
+    problems: &mut Problems,
+) -> Placeholders {
+    let graph = &timeline.graph;
+    let scans: Vec<TemplateScan> = templates
+        .iter()
+        .map(|&file| TemplateScan::of(files.source(file), graph, matching))
+        .collect();
 
-            let mut variables = binder.variables;
-            variables.extend(self.edits.files[&source.id].1.iter().filter_map(|slot| {
-                match self.edits.fills[slot.fill] {
-                    Fill::Query { query: Query::Value(probe), .. } if !scan.scales.is_empty() => {
-                        Some((slot.span, probe))
-                    }
-                    _ => None,
-                }
-            }));
-            self.scales.extend(scale::watches(source, &scan.scales, variables));
+    let mut declared = DeclaredTracks::new();
+    for name in scans.iter().flat_map(|scan| &scan.roles.declarations) {
+        declared.entry(name.value).or_default().push(name.span);
+    }
+    for (&track, names) in &declared {
+        drive_track(files, graph, track, names, edits, problems);
+    }
+
+    let mut scale_checks = Vec::new();
+    for scan in &scans {
+        conflicts::check_roles(&scan.roles, graph, &declared, problems);
+        let mut values = bind_mentions(scan, graph, &declared, edits, problems);
+        conflicts::check_bones(scan, timeline, edits.slots(scan.source.id), problems);
+
+        let scale_arguments = &scan.roles.scale_arguments;
+        if !scale_arguments.is_empty() {
+            values.extend(values_in_slots(edits, scan.source.id));
+            scale_checks.extend(find_scale_checks(&scan.source, scale_arguments, values));
         }
     }
+    Placeholders { declared, scale_checks }
 }
 
-impl FileBinder<'_> {
-    fn slots(&mut self) -> &mut Vec<Slot> {
-        self.edits.slots_of(self.source)
-    }
-
-    fn add_slot(&mut self, span: Span, fill: Fill) {
-        let slot = self.edits.slot(span, fill);
-        self.slots().push(slot);
-    }
+/// The numbers and vectors that a file's slots hold.
+fn values_in_slots(edits: &Edits, file: FileId) -> impl Iterator<Item = Spanned<Probe>> {
+    edits.slots(file).iter().filter_map(|slot| match edits.fills[slot.fill] {
+        Fill::Query { query: Query::Value(probe), .. } => {
+            Some(Spanned { value: probe, span: slot.span })
+        }
+        _ => None,
+    })
 }

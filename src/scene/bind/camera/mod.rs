@@ -1,0 +1,114 @@
+//! CAMERA, which passes every camera of the scene through the macros of `camera.inc`.
+//!
+//! Those macros follow what POV-Ray does with each camera's items. The scene then ends with a call
+//! that moves whichever camera is in use.
+
+mod reader;
+
+use super::overrides::join_options;
+use crate::diagnostic::{Diagnostic, Problems};
+use crate::model::Lens;
+use crate::rig::BoneId;
+use crate::scene::edits::Edits;
+use crate::scene::files::{MaskedSources, SceneFiles};
+use crate::scene::fill::{Fill, value_of};
+use crate::script::Target;
+use crate::timeline::{Graph, Query, SceneOverride, Space};
+use reader::{CameraChanges, read_cameras};
+
+/// A script's CAMERA lines, and what the scene's cameras need in order to obey them.
+pub struct Cameras<'a> {
+    /// There is at least one line.
+    lines: Vec<&'a SceneOverride>,
+    changes: CameraChanges,
+}
+
+/// Reads the scene's cameras, if the script has a CAMERA line.
+pub fn find<'a>(masked: &MaskedSources<'_>, lines: &'a [SceneOverride]) -> Option<Cameras<'a>> {
+    let lines: Vec<&SceneOverride> =
+        lines.iter().filter(|line| line.target.value == Target::Camera).collect();
+    if lines.is_empty() {
+        return None;
+    }
+    Some(Cameras { lines, changes: read_cameras(masked) })
+}
+
+/// Adds the library, the values of the options, and the calls in each camera.
+pub fn bind(
+    files: &SceneFiles,
+    cameras: Cameras<'_>,
+    graph: &Graph,
+    edits: &mut Edits,
+    problems: &mut Problems,
+) {
+    let options = join_options(&cameras.lines, problems);
+    warn_of_unfollowed_cameras(files, &cameras, problems);
+
+    let library_text = include_bytes!("camera.inc").into();
+    let library = files.finder.sources().add_bytes("kf_camera.inc".as_ref(), library_text);
+    edits.edit_camera(|edits| {
+        edits.include_library(&library);
+        for (option, track) in options {
+            let declaration = Fill::Text(format!("#declare Kf_Wanted_{option} = "));
+            edits.prepend([declaration, Fill::unguarded(value_of(track)), Fill::text(";")]);
+        }
+        for insertion in cameras.changes.insertions {
+            let source = files.source(insertion.file);
+            edits.insert(&source, insertion.offset, [Fill::Text(insertion.code)]);
+        }
+        for bone in cameras.lines.iter().filter_map(|line| line.bone) {
+            append_model_camera(graph, bone.value, edits);
+        }
+        edits.append([Fill::text("\nKf_Finish()\n")]);
+    });
+}
+
+fn warn_of_unfollowed_cameras(files: &SceneFiles, cameras: &Cameras<'_>, problems: &mut Problems) {
+    for &span in &cameras.changes.unfollowed {
+        problems.push(may_move_wrongly("kf cannot follow this part of a camera").at(span));
+    }
+    if let Some(span) = cameras.changes.first_mesh_camera {
+        let message = "a `mesh_camera` takes its rays from its meshes, so CAMERA cannot move it";
+        problems.push(Diagnostic::warning(message).at(span).help("use MOVE on the meshes"));
+    }
+    if files.dependencies().has_unseen_code {
+        let warning = may_move_wrongly("the scene includes a file that kf cannot find or foresee");
+        let hint = "a camera in such a file is replaced; give any library folder with \
+                    `-- +LFOLDER` or in povray.ini";
+        problems.push(warning.at(cameras.lines[0].target.span).help(hint));
+    }
+}
+
+fn may_move_wrongly(reason: &str) -> Diagnostic {
+    Diagnostic::warning(format!("{reason}, so CAMERA may move the camera wrongly"))
+}
+
+/// Ends the scene with the camera of the model's node that `bone` stands for.
+fn append_model_camera(graph: &Graph, bone: BoneId, edits: &mut Edits) {
+    let Some(projection) = model_projection(graph, bone) else { return };
+    edits.append([
+        Fill::Text(format!("\nKf_Use(camera {{ Kf_Start() {projection} Kf_Step(transform {{ ")),
+        Fill::unguarded(Query::Transform(bone, Space::World)),
+        Fill::text(" }) Kf_End() })"),
+    ]);
+}
+
+/// The camera items that give the same view as the lens on a model's node.
+fn model_projection(graph: &Graph, bone: BoneId) -> Option<String> {
+    for instance in &graph.models {
+        let Some(node) = instance.bones().position(|own| own == bone) else { continue };
+        return match instance.model.nodes.get(node)?.lens? {
+            Lens::Perspective(angle) => {
+                let distance = 0.5 / libm::tan(angle / 2.0);
+                Some(format!("direction z * {distance} right x * image_width / image_height"))
+            }
+            Lens::Orthographic(height) => {
+                let height = height * instance.unit;
+                Some(format!(
+                    "orthographic up y * {height} right x * {height} * image_width / image_height"
+                ))
+            }
+        };
+    }
+    None
+}

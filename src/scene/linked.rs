@@ -1,0 +1,91 @@
+//! A scene whose edited files have been linked to each other, ready to be filled.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use index_vec::IndexVec;
+
+use super::edits::Edits;
+use super::fill::{Fill, FillId};
+use super::redirect::redirect_includes;
+use super::reports::add_reports;
+use super::template::{Template, TemplateId, hash_side_files};
+use crate::math::Precision;
+use crate::source::{FileId, Source};
+use crate::survey::SceneDependencies;
+use crate::timeline::Query;
+
+/// The templates of a main file and its side files, and the fills of their slots.
+#[derive(Debug)]
+pub struct Scene {
+    pub(super) templates: IndexVec<TemplateId, Template>,
+    /// The template that stands in for each edited file.
+    pub(super) template_ids: HashMap<FileId, TemplateId>,
+    /// Each fill is formatted once a moment, however many slots share it.
+    pub(super) fills: IndexVec<FillId, Fill>,
+    /// What the script asked for, before the files were linked to each other.
+    pub(super) edits: Arc<Edits>,
+    pub(super) precision: Precision,
+}
+
+impl Scene {
+    /// Links edited files to each other. Only edits to more than the main file need `dependencies`.
+    pub(super) fn link(
+        edits: Edits,
+        dependencies: Option<&SceneDependencies>,
+        precision: Precision,
+    ) -> Self {
+        let mut linked = edits.clone();
+        if let Some(dependencies) = dependencies {
+            let copied = edits.includes_to_copy(dependencies, []);
+            redirect_includes(&mut linked, dependencies, &copied);
+        }
+        Self::from_linked(Arc::new(edits), linked, precision)
+    }
+
+    /// `linked` is `edits` with the includers of every side file redirected.
+    fn from_linked(edits: Arc<Edits>, linked: Edits, precision: Precision) -> Self {
+        let mut files: Vec<_> = linked.files.into_values().collect();
+        files.sort_by_key(|file| file.source.id != edits.main.id);
+
+        let mut templates = IndexVec::new();
+        let mut template_ids = HashMap::new();
+        for file in files {
+            template_ids.insert(file.source.id, templates.next_idx());
+            templates.push(Template::new(file.source, file.slots));
+        }
+        hash_side_files(&mut templates, &template_ids, &linked.fills);
+
+        let fills = linked.fills;
+        Self { templates, template_ids, fills, edits, precision }
+    }
+
+    /// The copy of the scene that povray is given. It reports each file name that kf could not
+    /// foresee, and with `saves_light` it can also save and load its light.
+    pub fn with_reports(&self, dependencies: &SceneDependencies, saves_light: bool) -> Self {
+        let mut linked = Edits::clone(&self.edits);
+        if saves_light {
+            linked.allow_saved_light(dependencies);
+        }
+        add_reports(&mut linked, dependencies);
+        Self::from_linked(Arc::clone(&self.edits), linked, self.precision)
+    }
+
+    pub fn main(&self) -> &Arc<Source> {
+        &self.edits.main
+    }
+
+    pub fn has_side_files(&self) -> bool {
+        self.templates.len() > 1
+    }
+
+    /// Whether the code that kf adds to the scene has this text in it.
+    pub fn adds(&self, wanted: &str) -> bool {
+        self.fills.iter().any(|fill| matches!(fill, Fill::Text(text) if text.contains(wanted)))
+    }
+
+    /// What the scene needs from the timeline.
+    pub fn queries(&self) -> impl Iterator<Item = Query> {
+        self.fills.iter().filter_map(Fill::query)
+    }
+}
