@@ -158,4 +158,24 @@ mod tests {
     fn a_value_that_reaches_a_lamp_through_names_is_in_the_world() {
         assert!(slide_is_in_world("#declare Eye = Slide; #declare Lamp = Eye + y;"));
     }
+
+    #[test]
+    fn a_value_that_is_passed_to_code_with_side_effects_is_in_the_world() {
+        for definition in [
+            "#macro M(A, B) #declare Lamp = B; B #end",
+            "#macro M(A, B) #local A = B; B #end",
+            "#macro M(A, B) #local Lamps[0] = B; B #end",
+            "#macro M(A, B) #local (A, C) = (B, B); B #end",
+            "#macro M(A, B) #for (A, B, B) #end B #end",
+            "#macro M(A, B) trace(Hill, B, -y, A) #end",
+            "#macro M(A, B) B; light_source { B, 1 } #end",
+            "#macro Set(C, D) #local C = D; #end #macro M(A, B) Set(A, B) B #end",
+            "#macro Define() #macro M(A, B) #local A = B; B #end #end Define()",
+        ] {
+            for call in ["camera { location M(Lamp, Slide) }", "#declare Eye = M(Lamp, Slide);"] {
+                assert!(slide_is_in_world(&format!("{definition} {call}")), "{definition} {call}");
+            }
+        }
+        assert!(slide_is_in_world("camera { look_at trace(Hill, Slide, -y, Lamp) }"));
+    }
 }
