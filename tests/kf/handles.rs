@@ -9,26 +9,59 @@ const WORLD: &str =
     "light_source { <5, 9, -9> rgb 1 } plane { y, -1 pigment { checker rgb 1 rgb 0.2 } }
 sphere { x, 0.7 pigment { rgb x } } box { -1, -0.2 pigment { rgb z } }\n";
 
-/// Each case is a script, a scene, and that scene as the script should leave it.
-fn assert_same_pictures(around: impl Fn(&str) -> String + Sync, cases: &[(&str, &str, &str)]) {
-    let compare = |&(script, scene, expected): &(&str, &str, &str)| {
-        let folder = Folder::new(&format!("FRAMES:1\n{script}"), around(scene));
-        folder.write("expected.pov", around(expected));
-        folder.write("view.inc", "camera { location <0, 2, -6> look_at 0 }");
-        folder.write(
-            "parts.inc",
-            "#declare Cone = cone { 0, 1, y, 0 pigment { rgb 1 } }\nobject { Cone }",
-        );
-        folder.kf("Script.kfs").clean();
-        let [found, expected] = ["out/scene_0001.pov", "expected.pov"].map(|file| {
-            folder.run("povray", &format!("+I{file} +Oimage.png -D +W48 +H36 +WT1")).ok();
-            folder.pixels("image.png")
-        });
-        let wrong = found.iter().zip(&expected).filter(|(a, b)| a.abs_diff(**b) > 1).count();
-        assert!(wrong * 200 < found.len(), "{script} on {scene}: {wrong} values differ");
-    };
+/// Each case is a script, some code, and that code as the script should leave it. `scene_around`
+/// makes a whole scene of such code.
+fn assert_same_pictures(scene_around: fn(&str) -> String, cases: &[(&str, &str, &str)]) {
+    // povray mostly sleeps, so many run at once.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(8).build().unwrap();
-    pool.install(|| cases.par_iter().with_max_len(1).for_each(compare));
+    pool.install(|| {
+        cases.par_iter().with_max_len(1).for_each(|(script, code, expected)| {
+            assert_same_picture(script, &scene_around(code), &scene_around(expected));
+        });
+    });
+}
+
+fn assert_same_picture(script: &str, scene: &str, expected_scene: &str) {
+    let folder = Folder::new(&format!("FRAMES:1\n{script}"), scene);
+    folder.write("expected.pov", expected_scene);
+    folder.write("view.inc", "camera { location <0, 2, -6> look_at 0 }");
+    folder.write(
+        "parts.inc",
+        "#declare Cone = cone { 0, 1, y, 0 pigment { rgb 1 } }\nobject { Cone }",
+    );
+    folder.kf("Script.kfs").clean();
+
+    let found = render(&folder, "out/scene_0001.pov");
+    let expected = render(&folder, "expected.pov");
+    let wrong = found.iter().zip(&expected).filter(|(a, b)| a.abs_diff(**b) > 1).count();
+    assert!(wrong * 200 < found.len(), "{script} on {scene}: {wrong} values differ");
+}
+
+fn render(folder: &Folder, scene: &str) -> Vec<u8> {
+    folder.run("povray", &format!("+I{scene} +Oimage.png -D +W48 +H36 +WT1")).ok();
+    folder.pixels("image.png")
+}
+
+fn scene_with_camera(camera: &str) -> String {
+    format!("{START}{camera}\n{WORLD}")
+}
+
+fn scene_with_objects(objects: &str) -> String {
+    format!("{START}{objects}\n#include \"view.inc\"\n{WORLD}")
+}
+
+fn slab_with(transforms: &str) -> String {
+    format!("box {{ 0, <2, 1, 0.2> pigment {{ rgb y }} {transforms} }}")
+}
+
+fn second_frame(script: &str, scene: &str) -> String {
+    Folder::new(&format!("FRAMES:2\n{script}"), scene).load().frame(2)
+}
+
+/// The line of script at the end of a line that `kf inspect` prints.
+fn suggestion_in(line: &str) -> Option<&str> {
+    let start = ["CAMERA:", "KEYS:", "MOVE:"].iter().find_map(|keyword| line.find(keyword))?;
+    Some(&line[start..])
 }
 
 #[test]
@@ -37,7 +70,7 @@ fn each_camera_option_does_what_an_edit_would() {
     let plain = "camera { location <0, 2, -6> look_at y }";
     let placed = "camera { right -x * 1.5 angle 50 translate -z * 6 rotate x * 20 }";
     assert_same_pictures(
-        |camera| format!("{START}{camera}\n{WORLD}"),
+        scene_with_camera,
         &[
             ("CAMERA:location=<4,3,-4>", plain, "camera { location <4, 3, -4> look_at y }"),
             (
@@ -94,9 +127,10 @@ fn each_camera_option_does_what_an_edit_would() {
 #[test]
 #[ignore = "needs povray"]
 fn the_camera_is_found_wherever_it_is() {
-    let (orbit, turned) = ("CAMERA:orbit=90", "camera { location <-6, 2, 0> look_at 0 }");
+    let orbit = "CAMERA:orbit=90";
+    let turned = "camera { location <-6, 2, 0> look_at 0 }";
     assert_same_pictures(
-        |camera| format!("{START}{camera}\n{WORLD}"),
+        scene_with_camera,
         &[
             (orbit, "#include \"view.inc\"", turned),
             (
@@ -124,31 +158,28 @@ fn the_camera_is_found_wherever_it_is() {
 #[test]
 #[ignore = "needs povray"]
 fn objects_and_lights_move_as_an_edit_would_move_them() {
-    let around = |things: &str| format!("{START}{things}\n#include \"view.inc\"\n{WORLD}");
     let slab = "#declare Slab = box { 0, <2, 1, 0.2> pigment { rgb y } } object { Slab }";
     let lamp = "#declare Lamp = light_source { y * 3, rgb x } light_source { Lamp }";
-    let with =
-        |transforms: &str| format!("box {{ 0, <2, 1, 0.2> pigment {{ rgb y }} {transforms} }}");
     assert_same_pictures(
-        around,
+        scene_with_objects,
         &[
             (
                 "MOVE:Slab:rotate=z*90",
                 slab,
-                &with("translate -<1, 0.5, 0> rotate z * 90 translate <1, 0.5, 0>"),
+                &slab_with("translate -<1, 0.5, 0> rotate z * 90 translate <1, 0.5, 0>"),
             ),
             (
                 "MOVE:Slab:scale=0.5:pivot=<0,0,0>\nMOVE:Slab:translate=-x",
                 slab,
-                &with("scale 0.5 translate -x"),
+                &slab_with("scale 0.5 translate -x"),
             ),
-            ("MOVE:@2:translate=y", &with(""), &with("translate y")),
+            ("MOVE:@2:translate=y", &slab_with(""), &slab_with("translate y")),
             ("MOVE:Slab:visible=0", slab, ""),
             ("MOVE:Slab:scale=0", slab, ""),
             (
                 "BONE:B:length=1\nKEYS:B.rotate:1=<0,0,30>\nMOVE:Slab:bone=B",
                 slab,
-                &with("rotate z * 30"),
+                &slab_with("rotate z * 30"),
             ),
             ("MOVE:Lamp:translate=-x*3", lamp, "light_source { <-3, 3, 0>, rgb x }"),
             ("MOVE:Lamp:visible=0", lamp, ""),
@@ -174,15 +205,15 @@ fn objects_and_lights_move_as_an_edit_would_move_them() {
 #[test]
 fn replace_matches_tokens_and_keeps_the_lines() {
     let scene = "rgb < 1.0,0.8 , /* warm */\n0.6> angle 40 // angle 40\nscale 40 scale 40";
-    let frame = |script: &str| Folder::new(&format!("FRAMES:2\n{script}"), scene).load().frame(2);
     assert_eq!(
-        frame("REPLACE:\"<1.0, 0.8, 0.6>\":x*frame"),
+        second_frame("REPLACE:\"<1.0, 0.8, 0.6>\":x*frame", scene),
         "rgb <2,0,0>\n  angle 40 // angle 40\nscale 40 scale 40"
     );
     assert!(
-        frame("REPLACE:\"angle 40\":-frame").ends_with("angle (-2) // angle 40\nscale 40 scale 40")
+        second_frame("REPLACE:\"angle 40\":-frame", scene)
+            .ends_with("angle (-2) // angle 40\nscale 40 scale 40")
     );
-    assert!(frame("REPLACE:\"40\":frame:nth=3").ends_with("scale 40 scale 2"));
+    assert!(second_frame("REPLACE:\"40\":frame:nth=3", scene).ends_with("scale 40 scale 2"));
 
     let folder = Folder::new("FRAMES:2\nREPLACE:\"40\":frame", scene);
     folder.kf("check Script.kfs").ok().says("in 3 places").says("nth=3");
@@ -191,7 +222,7 @@ fn replace_matches_tokens_and_keeps_the_lines() {
 }
 
 #[test]
-fn a_handle_that_is_not_there_is_an_error() {
+fn a_target_that_is_not_there_is_an_error() {
     let folder = Folder::new("", "#declare Ball = sphere { 0, 1 }\n#declare Size = 2;");
     for (line, message) in [
         ("MOVE:Bal:translate=x", "did you mean `Ball`"),
@@ -223,10 +254,7 @@ fn every_line_that_inspect_suggests_works() {
     );
     let parts = "#declare Tint = rgb <1, 0.5, 0>;\n#declare Lamp = light_source { 0, Tint }\nunion {\nlight_source { 0, 1 } }";
     let listing = folder.write("my parts.inc", parts).kf("inspect scene.pov").clean().out;
-    let starts =
-        |line: &str| ["CAMERA:", "KEYS:", "MOVE:"].iter().find_map(|keyword| line.find(keyword));
-    let lines: Vec<&str> =
-        listing.lines().filter_map(|line| Some(&line[starts(line)?..])).collect();
+    let lines: Vec<&str> = listing.lines().filter_map(suggestion_in).collect();
     assert_eq!(lines.len(), 7, "{listing}");
     folder.script(&format!("FRAMES:2\n{}", lines.join("\n"))).kf("Script.kfs").clean();
 

@@ -6,6 +6,7 @@ use crate::support::{BLUE, Folder, RED, wall};
 
 const PAINT: &str = "KEYS:Paint:1=<1,0,0>:2=<1,0,0>:3=<0,0,1>";
 
+/// A wall whose colour is declared two includes deep, and is red, red and then blue.
 fn painted() -> Folder {
     let folder =
         Folder::new(&format!("FRAMES:3\n{PAINT}"), wall("#include \"lib/outer.inc\"", "Wall"));
@@ -14,19 +15,23 @@ fn painted() -> Folder {
     folder
 }
 
+/// The text of each side file whose name starts with `stem`.
+fn side_file_texts(folder: &Folder, stem: &str) -> Vec<String> {
+    let mut names = folder.list("out/kf-parts", "");
+    names.retain(|name| name.starts_with(stem));
+    names.iter().map(|name| folder.read(&format!("out/kf-parts/{name}"))).collect()
+}
+
 #[test]
 fn side_files_are_shared_by_frames_and_removed_with_them() {
     let folder = painted();
     folder.kf("Script.kfs").clean();
-    let paints =
-        || folder.list("out/kf-parts", "").into_iter().filter(|name| name.starts_with("paint"));
-    let texts =
-        || paints().map(|name| folder.read(&format!("out/kf-parts/{name}"))).collect::<Vec<_>>();
-    assert_eq!((texts().len(), folder.list("out", ".pov").len()), (2, 3));
+    assert_eq!(side_file_texts(&folder, "paint").len(), 2);
+    assert_eq!(folder.list("out", ".pov").len(), 3);
     folder.kf("Script.kfs").says("0 written");
 
     folder.script("FRAMES:1\nKEYS:Paint:1=<0,1,0>").kf("Script.kfs").clean();
-    assert_eq!(texts(), ["#declare Paint = rgb <0,1,0>;"]);
+    assert_eq!(side_file_texts(&folder, "paint"), ["#declare Paint = rgb <0,1,0>;"]);
     assert_eq!(folder.read("lib/paint.inc"), "#declare Paint = rgb 1;");
 }
 
@@ -38,16 +43,17 @@ fn another_scripts_side_files_stay() {
     let others = folder.list("out/kf-parts", "");
     folder.kf("Script.kfs").clean();
     folder.script("FRAMES:1\nKEYS:Paint:1=<0,1,0>").kf("Script.kfs").clean();
-    assert!(
-        others.len() == 2
-            && others.iter().all(|name| folder.list("out/kf-parts", "").contains(name))
-    );
+
+    let remaining = folder.list("out/kf-parts", "");
+    assert_eq!(others.len(), 2);
+    assert!(others.iter().all(|name| remaining.contains(name)));
 }
 
 #[test]
 #[ignore = "needs povray"]
-fn plain_povray_renders_them_from_either_folder_after_a_move() {
-    let (first, moved) = (painted(), Folder::empty());
+fn plain_povray_renders_side_files_from_either_folder_after_a_move() {
+    let first = painted();
+    let moved = Folder::empty();
     first.kf("Script.kfs --ini").clean();
     fs::rename(first.path(""), moved.path("film")).unwrap();
     for (from, arguments) in [("film", "out/scene_0003.pov"), ("film/out", "scene_0003.pov +L..")] {
@@ -58,19 +64,19 @@ fn plain_povray_renders_them_from_either_folder_after_a_move() {
 
 #[test]
 #[ignore = "needs povray"]
-fn they_are_rendered_cached_and_blamed_as_the_users_own() {
+fn side_files_are_rendered_cached_and_blamed_as_the_users_own() {
     let folder = painted();
-    let render = || folder.kf("render Script.kfs --size 2x2");
-    render().clean();
+    let render = "render Script.kfs --size 2x2";
+    folder.kf(render).clean();
     assert_eq!([1, 2, 3].map(|frame| folder.colour(frame)), [RED, RED, BLUE]);
-    render().says("0 rendered");
+    folder.kf(render).says("0 rendered");
 
     folder.kf("Script.kfs --ini").clean();
     folder.run("env", "-C out povray scene.ini -D +W2 +H2 +SF3").ok();
     assert_eq!(folder.pixels("out/scene-loop-3.png")[..3], BLUE);
 
     folder.write("lib/paint.inc", "#declare Paint = rgb\n1;\nsphere { Oops }");
-    assert!(!render().fails("lib/paint.inc:3").err.contains("kf-parts"));
+    assert!(!folder.kf(render).fails("lib/paint.inc:3").err.contains("kf-parts"));
 }
 
 #[test]

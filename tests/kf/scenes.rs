@@ -1,11 +1,13 @@
 //! Real scenes: Debian's `povray-examples`, and kf's own.
 
 use std::path::Path;
+use std::process::Child;
 
 use crate::support::{Folder, Run, files_in};
 
 pub const EXAMPLES: &str = "/usr/share/doc/povray/examples";
 
+/// A folder with a one-frame script of these tracks, whose scene stays where it is.
 fn animating(scene: &Path, tracks: &str) -> Folder {
     let folder = Folder::empty();
     folder.write("Script.kfs", format!("SOURCE:{}\nFRAMES:1\n{tracks}", scene.display()));
@@ -30,18 +32,33 @@ fn every_debian_scene_passes_through_unchanged() {
 }
 
 /// A KEYS line for each `#declare Name = literal;` that is the only declaration of its name.
-fn own_values(text: &str) -> Vec<String> {
-    let declarations =
-        || text.lines().filter_map(|line| line.strip_prefix("#declare ")?.split_once('='));
-    let track = |(name, rest): (&str, &str)| {
-        let (name, value) = (name.trim(), rest.split_once(';')?.0.trim());
-        let parts = value.strip_prefix('<').and_then(|it| it.strip_suffix('>')).unwrap_or(value);
-        let is_literal = parts.split(',').all(|part| part.trim().parse::<f64>().is_ok());
-        let times = text.replace([' ', '\t'], "").matches(&format!("#declare{name}=")).count();
-        (is_literal && times == 1 && !name.contains('['))
-            .then(|| format!("KEYS:{name}:1={value}\n"))
-    };
-    declarations().filter_map(track).collect()
+fn keys_of_own_values(scene: &str) -> String {
+    let without_blanks = scene.replace([' ', '\t'], "");
+    let mut lines = String::new();
+    for (name, value) in scene.lines().filter_map(name_and_value) {
+        let declaration_count = without_blanks.matches(&format!("#declare{name}=")).count();
+        if is_literal(value) && declaration_count == 1 && !name.contains('[') {
+            lines += &format!("KEYS:{name}:1={value}\n");
+        }
+    }
+    lines
+}
+
+fn name_and_value(declaration: &str) -> Option<(&str, &str)> {
+    let (name, rest) = declaration.strip_prefix("#declare ")?.split_once('=')?;
+    let (value, _) = rest.split_once(';')?;
+    Some((name.trim(), value.trim()))
+}
+
+/// Whether a value is a number, or a vector of numbers.
+fn is_literal(value: &str) -> bool {
+    let components = value.strip_prefix('<').and_then(|rest| rest.strip_suffix('>'));
+    components.unwrap_or(value).split(',').all(|number| number.trim().parse::<f64>().is_ok())
+}
+
+fn start_povray(folder: &Folder, name: &str, library: &Path) -> Child {
+    let arguments = format!("{name}.pov -D +W40 +H30 +WT1 +L{}", library.display());
+    folder.command("povray", &arguments).spawn().unwrap()
 }
 
 #[test]
@@ -51,29 +68,26 @@ fn driving_declarations_with_their_own_values_keeps_the_pixels() {
     for scene in files_in(Path::new(EXAMPLES), "pov") {
         let original = std::fs::read(&scene).unwrap();
         let text = String::from_utf8_lossy(&original);
-        let tracks = own_values(&text);
-        let folder = animating(&scene, &tracks.concat());
+        let folder = animating(&scene, &keys_of_own_values(&text));
         let frame = first_frame(&folder);
-        let is_slow = ["radiosity", "photons", "isosurface", "media", "#fopen"]
-            .iter()
-            .any(|it| text.contains(it));
+        let slow_words = ["radiosity", "photons", "isosurface", "media", "#fopen"];
+        let is_slow = slow_words.iter().any(|word| text.contains(word));
         if frame == original || is_slow || compared == 16 {
             continue;
         }
+
         folder.write("before.pov", &original).write("after.pov", frame);
-        let library = scene.parent().unwrap().display();
-        let render = |name| {
-            folder
-                .command("povray", &format!("{name}.pov -D +W40 +H30 +WT1 +L{library}"))
-                .spawn()
-                .unwrap()
-        };
+        let library = scene.parent().unwrap();
+        let before = start_povray(&folder, "before", library);
+        let after = start_povray(&folder, "after", library);
+        let before = Run::finish(before);
+        let after = Run::finish(after);
+
         // Some of these scenes do not render as they come.
-        if let [Some(0), after] =
-            ["before", "after"].map(render).map(|child| Run::finish(child).code)
-        {
+        if before.code == Some(0) {
+            assert_eq!(after.code, Some(0), "{}", scene.display());
             assert!(
-                after == Some(0) && folder.pixels("before.png") == folder.pixels("after.png"),
+                folder.pixels("before.png") == folder.pixels("after.png"),
                 "{}",
                 scene.display()
             );
@@ -106,7 +120,7 @@ fn every_example_renders_and_moves_without_a_warning() {
         let images: Vec<_> = folder
             .list("out", ".png")
             .iter()
-            .map(|it| folder.pixels(&format!("out/{it}")))
+            .map(|image| folder.pixels(&format!("out/{image}")))
             .collect();
         assert!(images[0] != images[1], "{name}");
     }

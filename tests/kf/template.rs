@@ -157,6 +157,11 @@ fn other_forms_that_need_a_name_keep_it_or_get_a_message() {
     }
 }
 
+/// The pieces, after some blanks that keep them from looking like a byte order mark.
+fn joined_by(pieces: &[Vec<u8>], separator: &str) -> Vec<u8> {
+    [b"    ".to_vec(), pieces.join(separator.as_bytes())].concat()
+}
+
 proptest! {
     #![proptest_config(seeded(128))]
 
@@ -164,9 +169,8 @@ proptest! {
     fn only_the_placeholders_change_whatever_surrounds_them(
         pieces in prop::collection::vec(prop::collection::vec(prop::sample::select(b"/*\"#<>,;1ae \r\n\0\xe9\xff".to_vec()), 0..12), 1..6),
     ) {
-        let with = |middle: &str| [b"    ".to_vec(), pieces.join(middle.as_bytes())].concat();
         let mut frame = Vec::new();
-        Folder::new(TRACKS, with(" Xpos2 ")).load().0.write_frame(2, &mut frame).unwrap();
-        prop_assert_eq!(frame, with(" 8 "));
+        Folder::new(TRACKS, joined_by(&pieces, " Xpos2 ")).load().0.write_frame(2, &mut frame).unwrap();
+        prop_assert_eq!(frame, joined_by(&pieces, " 8 "));
     }
 }
