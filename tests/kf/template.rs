@@ -157,6 +157,30 @@ fn other_forms_that_need_a_name_keep_it_or_get_a_message() {
     }
 }
 
+#[test]
+fn a_scale_that_a_family_takes_to_zero_gets_one_warning() {
+    let script = "FRAMES:3
+FOR:i=0..2:KEYS:Size[i]:1=i:3=5
+FOR:i=0..2:KEYS:Box[i]:1=<1,1,i>:3=<2,2,2>
+KEYS:Gain:1=1";
+    let folder = Folder::new(script, "");
+    for (argument, expected_warnings) in [
+        ("Size[K]", 1),
+        ("<1, Gain * Size[K + 1], 1>", 1),
+        ("Size[K] - 5", 1),
+        ("Box[K]", 1),
+        ("Box[K].z", 1),
+        ("Box[K].x", 0),
+        ("Size[K] + 1", 0),
+        ("Size[K] - Size[J]", 0),
+        ("Size[2]", 0),
+    ] {
+        folder.write("scene.pov", format!("sphere {{ 0, 1 scale {argument} }}"));
+        let messages = folder.kf("check Script.kfs").ok().err;
+        assert_eq!(messages.matches("`scale` is zero").count(), expected_warnings, "{argument}");
+    }
+}
+
 /// The pieces, after some blanks that keep them from looking like a byte order mark.
 fn joined_by(pieces: &[Vec<u8>], separator: &str) -> Vec<u8> {
     [b"    ".to_vec(), pieces.join(separator.as_bytes())].concat()

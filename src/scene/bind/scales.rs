@@ -3,13 +3,14 @@
 
 use std::collections::HashSet;
 
+use super::families::read_member_suffix;
 use crate::diagnostic::Diagnostic;
 use crate::formula::{Formula, Scope};
 use crate::pov::{Cursor, Lexer, Token, is_reserved};
 use crate::scene::binding::ScaleCheck;
 use crate::script::parse_expression;
 use crate::source::{Source, Spanned};
-use crate::timeline::Probe;
+use crate::timeline::{Graph, Probe, Query};
 
 /// A value that no round number cancels, to stand in for the scene's own variables.
 const UNKNOWN_NUMBER: &str = "0.7390851332";
@@ -25,6 +26,16 @@ enum Term {
     Unknown,
     /// One of the script's values.
     Value(Probe),
+    /// A member of a family that the scene chooses as it runs, such as `Size[K].x`.
+    Member(MemberTerm),
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct MemberTerm {
+    family: String,
+    /// The indices as they are written. Terms with the same indices mean the same member.
+    indices: Vec<u8>,
+    suffix: String,
 }
 
 /// Makes the checks for one template. `arguments` are the offsets after each `scale`, and `values`
@@ -33,21 +44,57 @@ pub fn find_scale_checks(
     source: &Source,
     arguments: &[usize],
     mut values: Vec<Spanned<Probe>>,
+    graph: &Graph,
 ) -> Vec<ScaleCheck> {
     values.sort_by_key(|value| value.span);
-    let reader = ArgumentReader { lexer: Lexer::new(source), values: &values };
+    let reader = ArgumentReader { lexer: Lexer::new(source), values: &values, graph };
 
     let mut checks = Vec::new();
     let mut seen = HashSet::new();
     for &start in arguments {
         let Some(Spanned { value: terms, span }) = reader.read_argument(start) else { continue };
-        let uses_script = terms.iter().any(|term| matches!(term, Term::Value(_)));
+        let uses_script = terms.iter().any(|term| matches!(term, Term::Value(_) | Term::Member(_)));
         if uses_script && seen.insert(terms.clone()) {
-            let formulas = compile(&terms);
+            let formulas = formulas_of(&terms, graph);
             checks.extend(formulas.into_iter().map(|formula| ScaleCheck { formula, span }));
         }
     }
     checks
+}
+
+/// The formulas that an argument may come to. Each of its family terms is tried with every member
+/// in turn, while the others count as unknown.
+fn formulas_of(terms: &[Term], graph: &Graph) -> Vec<Formula<Probe>> {
+    let mut formulas = Vec::new();
+    if terms.iter().any(|term| matches!(term, Term::Value(_))) {
+        formulas.extend(compile(terms));
+    }
+
+    for (index, term) in terms.iter().enumerate() {
+        let Term::Member(member) = term else { continue };
+        if terms[..index].contains(term) {
+            continue;
+        }
+        for probe in member_probes(member, graph) {
+            let mut substituted = terms.to_vec();
+            for same_term in substituted.iter_mut().filter(|other| *other == term) {
+                *same_term = Term::Value(probe);
+            }
+            formulas.extend(compile(&substituted));
+        }
+    }
+    formulas
+}
+
+fn member_probes(term: &MemberTerm, graph: &Graph) -> Vec<Probe> {
+    let mut probes = Vec::new();
+    for indices in &graph.families[&term.family].members {
+        let name = format!("{}{indices}{}", term.family, term.suffix);
+        if let Some(Ok(Query::Value(probe))) = graph.token(&name) {
+            probes.push(probe);
+        }
+    }
+    probes
 }
 
 /// Compiles terms as a script's expression, in which the values are named `p0`, `p1` and so on.
@@ -57,7 +104,7 @@ fn compile(terms: &[Term]) -> Option<Formula<Probe>> {
     for term in terms {
         match term {
             Term::Literal(literal) => text += literal,
-            Term::Unknown => text += UNKNOWN_NUMBER,
+            Term::Unknown | Term::Member(_) => text += UNKNOWN_NUMBER,
             Term::Value(probe) => {
                 text += &format!("p{}", probes.len());
                 probes.push(*probe);
@@ -87,6 +134,7 @@ struct ArgumentReader<'a> {
     lexer: Lexer<'a>,
     /// The places that hold the script's values, in order.
     values: &'a [Spanned<Probe>],
+    graph: &'a Graph,
 }
 
 impl ArgumentReader<'_> {
@@ -104,7 +152,7 @@ impl ArgumentReader<'_> {
                 break;
             }
 
-            let term = self.read_term(token);
+            let term = self.read_term(token, cursor);
             expects_operand = false;
             if let Term::Literal(_) = term.value {
                 depth += i32::from(token.is_any(b"<(")) - i32::from(token.is_any(b">)"));
@@ -117,8 +165,8 @@ impl ArgumentReader<'_> {
         Some(Spanned { value: terms, span })
     }
 
-    /// Reads the term that starts with `token`.
-    fn read_term(&self, token: Token<'_>) -> Spanned<Term> {
+    /// Reads the term that starts with `token`, given a cursor that has just taken that.
+    fn read_term(&self, token: Token<'_>, after: Cursor<'_>) -> Spanned<Term> {
         let index = self.values.partition_point(|value| value.span.start < token.span.start);
         if let Some(value) = self.values.get(index)
             && value.span.start == token.span.start
@@ -127,6 +175,14 @@ impl ArgumentReader<'_> {
         }
 
         let word = token.word();
+        if after.is_at(b'[') && self.graph.families.contains_key(word) {
+            let suffix = read_member_suffix(token.span, after.clone());
+            let index_tokens = after.tokens_before(suffix.span.start);
+            let indices = index_tokens.flat_map(|token| token.bytes).copied().collect();
+            let member = MemberTerm { family: word.to_owned(), indices, suffix: suffix.text };
+            return Spanned { value: Term::Member(member), span: token.span.to(suffix.span) };
+        }
+
         let term = if token.is_word() && (!is_reserved(word) || word == "clock") {
             Term::Unknown
         } else {

@@ -60,7 +60,7 @@ pub fn bind(
         let scale_arguments = &scan.roles.scale_arguments;
         if !scale_arguments.is_empty() {
             values.extend(values_in_slots(edits, scan.source.id));
-            scale_checks.extend(find_scale_checks(&scan.source, scale_arguments, values));
+            scale_checks.extend(find_scale_checks(&scan.source, scale_arguments, values, graph));
         }
     }
     Placeholders { declared, scale_checks }
