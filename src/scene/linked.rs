@@ -1,7 +1,7 @@
 //! A scene whose edited files have been linked to each other, ready to be filled.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use index_vec::IndexVec;
 
@@ -9,7 +9,8 @@ use super::edits::Edits;
 use super::fill::{Fill, FillId};
 use super::redirect::redirect_includes;
 use super::reports::add_reports;
-use super::template::{Template, TemplateId, hash_side_files};
+use super::split::extract_unchanged_text;
+use super::template::{MAIN_TEMPLATE, Template, TemplateId, hash_side_files};
 use crate::math::Precision;
 use crate::source::{FileId, Source};
 use crate::survey::SceneDependencies;
@@ -26,6 +27,8 @@ pub struct Scene {
     /// What the script asked for, before the files were linked to each other.
     pub(super) edits: Arc<Edits>,
     pub(super) precision: Precision,
+    /// The result of [`Self::for_output`], if that differs from this scene.
+    split: OnceLock<Option<Box<Scene>>>,
 }
 
 impl Scene {
@@ -57,7 +60,7 @@ impl Scene {
         hash_side_files(&mut templates, &template_ids, &linked.fills);
 
         let fills = linked.fills;
-        Self { templates, template_ids, fills, edits, precision }
+        Self { templates, template_ids, fills, edits, precision, split: OnceLock::new() }
     }
 
     /// The copy of the scene that povray is given. It reports each file name that kf could not
@@ -69,6 +72,46 @@ impl Scene {
         }
         add_reports(&mut linked, dependencies);
         Self::from_linked(Arc::clone(&self.edits), linked, self.precision)
+    }
+
+    /// The scene as it is written to OUT. If its frames need side files anyway, long stretches of
+    /// unchanged text go into side files too, so that the frames share them.
+    ///
+    /// Images are keyed by the unsplit scene and rendered from it, so that their keys do not depend
+    /// on the split, and POV-Ray's messages give the user's line numbers.
+    pub fn for_output(&self) -> &Self {
+        let split = self.split.get_or_init(|| self.split_off_unchanged_text().map(Box::new));
+        split.as_deref().unwrap_or(self)
+    }
+
+    fn split_off_unchanged_text(&self) -> Option<Self> {
+        if !self.has_side_files() {
+            return None;
+        }
+
+        let mut templates = self.templates.clone();
+        let mut fills = self.fills.clone();
+        let mut extracts = Vec::new();
+        for (id, template) in templates.iter_mut_enumerated() {
+            // Any other side file is written only once as it is.
+            if id == MAIN_TEMPLATE || !template.varying_fills.is_empty() {
+                extracts.extend(extract_unchanged_text(template, &self.edits, &mut fills));
+            }
+        }
+        if extracts.is_empty() {
+            return None;
+        }
+
+        hash_side_files(&mut templates, &self.template_ids, &fills);
+        templates.extend(extracts);
+        Some(Self {
+            templates,
+            template_ids: self.template_ids.clone(),
+            fills,
+            edits: Arc::clone(&self.edits),
+            precision: self.precision,
+            split: OnceLock::from(None),
+        })
     }
 
     pub fn main(&self) -> &Arc<Source> {

@@ -18,6 +18,7 @@ mod models;
 mod redirect;
 mod reports;
 mod saved_light;
+mod split;
 mod template;
 
 pub use bind::{BindOptions, bind};

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use index_vec::IndexVec;
-use xxhash_rust::xxh3::Xxh3Default;
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
 
 use super::fill::{Fill, FillId, Slot};
 use crate::pov::is_word_byte;
@@ -46,6 +46,12 @@ impl Template {
         slots.sort_by_key(|slot| slot.span);
         let range = 0..source.bytes().len();
         Self { source, range, slots, fixed_hash: 0, varying_fills: Vec::new() }
+    }
+
+    /// A side file that holds a stretch of a file's text, unchanged.
+    pub fn extract(source: Arc<Source>, range: Range<usize>) -> Self {
+        let fixed_hash = xxh3_128(&source.bytes()[range.clone()]);
+        Self { source, range, slots: Vec::new(), fixed_hash, varying_fills: Vec::new() }
     }
 
     /// The side file's name, given the text of each of its varying fills.
