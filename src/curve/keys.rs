@@ -62,11 +62,6 @@ impl Keys {
         Self { keys, slopes }
     }
 
-    #[deprecated(note = "use Keys::through(keys, blend, KeyEnds::Wrapped or KeyEnds::Flat)")]
-    pub fn new(keys: Vec<Key>, blend: Blend, wraps: bool) -> Self {
-        Self::through(keys, blend, if wraps { KeyEnds::Wrapped } else { KeyEnds::Flat })
-    }
-
     pub(super) fn interval(&self) -> Interval {
         Interval { first: self.keys[0].time, last: self.keys[self.keys.len() - 1].time }
     }

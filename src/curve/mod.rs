@@ -61,11 +61,6 @@ impl Shape {
         }
     }
 
-    #[deprecated(note = "use interval(), which has .first and .last")]
-    pub fn extent(&self) -> [f64; 2] {
-        [self.interval().first, self.interval().last]
-    }
-
     fn at(&self, time: f64, blend: Blend) -> Value {
         match self {
             Self::Constant(value) => *value,

@@ -52,18 +52,6 @@ impl Path {
         Self { options, start, end, segments, segments_before, distances }
     }
 
-    #[deprecated(note = "use Path::through(points, PathOptions { interval, ease, closed, round })")]
-    pub fn new(
-        extent: [f64; 2],
-        points: Vec<Value>,
-        ease: Ease,
-        closed: bool,
-        round: bool,
-    ) -> Self {
-        let interval = Interval { first: extent[0], last: extent[1] };
-        Self::through(points, PathOptions { interval, ease, closed, round })
-    }
-
     pub(super) fn interval(&self) -> Interval {
         self.options.interval
     }

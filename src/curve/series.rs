@@ -90,11 +90,6 @@ impl Series {
         Interval { first: self.start, last: self.start + frames }
     }
 
-    #[deprecated(note = "use interval(), which has .first and .last")]
-    pub fn extent(&self) -> [f64; 2] {
-        [self.interval().first, self.interval().last]
-    }
-
     pub(super) fn at(&self, frame: f64) -> Value {
         let [first, _] = self.measured;
         let time = first + (frame - self.start) * self.units_per_frame;

@@ -42,11 +42,6 @@ pub fn smoothed(t: f64) -> f64 {
     smoothstep(t)
 }
 
-#[deprecated(note = "use perpendicular_part")]
-pub fn square_to(vector: DVec3, unit_axis: DVec3) -> DVec3 {
-    perpendicular_part(vector, unit_axis)
-}
-
 #[deprecated(note = "use rotation_between")]
 pub fn arc(from: DVec3, to: DVec3, tie_axis: DVec3) -> DQuat {
     rotation_between(from, to, tie_axis)

@@ -199,8 +199,9 @@ mod tests {
 
     #[test]
     fn slerp_takes_the_short_way_and_survives_equal_ends() {
-        let about_y = |degrees| rotation_about(DVec3::Y, degrees);
-        assert!(slerp(about_y(1.0), about_y(359.0), 0.5).angle_between(DQuat::IDENTITY) < 1e-7);
+        let from = rotation_about(DVec3::Y, 1.0);
+        let to = rotation_about(DVec3::Y, 359.0);
+        assert!(slerp(from, to, 0.5).angle_between(DQuat::IDENTITY) < 1e-7);
         assert_eq!(slerp(DQuat::IDENTITY, -DQuat::IDENTITY, 0.3), DQuat::IDENTITY);
     }
 
