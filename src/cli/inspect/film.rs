@@ -71,9 +71,9 @@ fn describe_fades(shot: &Shot) -> String {
 /// Each row says what the thing is, when it plays, and which one it is.
 fn title_and_sound_rows(script: &CompiledScript) -> Vec<[String; 3]> {
     let mut rows = Vec::new();
-    for title in script.timeline.graph.titles.iter() {
+    for (title, words) in script.timeline.titles_with_opening_words() {
         let frames = format!("frames {}-{}", title.from.ceil(), title.until.ceil() - 1.0);
-        rows.push(["title".into(), frames, script.timeline.first_words_of(title)]);
+        rows.push(["title".into(), frames, words]);
     }
     for sound in &script.sounds {
         let start = format!("from {:.2} s", sound.at);

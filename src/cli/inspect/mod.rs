@@ -37,11 +37,6 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     console::print(&printable(&description))
 }
 
-#[deprecated(note = "use inspect::describe_scene")]
-pub fn list_handles(path: &Path) -> Result<String> {
-    describe_scene(path)
-}
-
 fn describe(path: &Path) -> Result<String> {
     // A folder stands for the script in it.
     if path.is_dir() {
