@@ -70,11 +70,6 @@ pub fn defer_until_done() -> Deferral {
     Deferral::counted_in(&UNLIMITED_DEFERRALS)
 }
 
-#[deprecated(note = "use defer_until_done")]
-pub fn hold() -> Deferral {
-    defer_until_done()
-}
-
 /// Fails once a signal has arrived.
 pub fn check() -> Result<(), Interrupted> {
     if INTERRUPTED.load(SeqCst) { Err(Interrupted) } else { Ok(()) }

@@ -73,16 +73,6 @@ impl Loop {
         let travelled = if self.cycle == Cycle::Offset { cycles } else { 0.0 };
         Phase { time: snap_to_whole(time), cycles, travelled, backward }
     }
-
-    #[deprecated(note = "use end_time(Interval { first, last })")]
-    pub fn end(self, [first, last]: [f64; 2]) -> f64 {
-        self.end_time(Interval { first, last })
-    }
-
-    #[deprecated(note = "use phase_at(time, Interval { first, last })")]
-    pub fn phase(self, time: f64, [first, last]: [f64; 2]) -> Phase {
-        self.phase_at(time, Interval { first, last })
-    }
 }
 
 #[cfg(test)]

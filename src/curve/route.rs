@@ -48,11 +48,6 @@ impl Route {
         leg.path.direction_at(leg.progress_at_distance(distance))
     }
 
-    #[deprecated(note = "use position_at_distance and direction_at_distance")]
-    pub fn at_distance(&self, distance: f64) -> [Value; 2] {
-        [self.position_at_distance(distance), self.direction_at_distance(distance)]
-    }
-
     pub(super) fn interval(&self) -> Interval {
         Interval {
             first: self.legs[0].path.interval().first,

@@ -106,11 +106,6 @@ impl Report {
         self.render(&Renderer::styled())
     }
 
-    #[deprecated(note = "use plain_texts or styled_texts")]
-    pub fn texts(&self, styled: bool) -> Vec<String> {
-        if styled { self.styled_texts() } else { self.plain_texts() }
-    }
-
     fn render(&self, renderer: &Renderer) -> Vec<String> {
         let mut texts = Vec::new();
         let mut hidden = self.errors + self.warnings;

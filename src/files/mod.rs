@@ -19,8 +19,3 @@ pub use replace::{check_writable_beside, move_whole, write_whole};
 pub use revision::{Revision, Revisions};
 pub use staging::{Staging, state_folder, state_root};
 pub use text::{decode, is_utf16, with_replaced};
-
-#[deprecated(note = "use check_writable_beside")]
-pub fn sibling_of(path: &std::path::Path) -> std::io::Result<()> {
-    check_writable_beside(path)
-}

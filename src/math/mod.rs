@@ -8,7 +8,7 @@ mod scalar;
 mod transform;
 mod value;
 
-use glam::{DQuat, DVec3};
+use glam::DVec3;
 
 pub use precision::Precision;
 pub use rotation::{
@@ -30,19 +30,4 @@ pub fn bounds(points: impl IntoIterator<Item = DVec3>) -> [DVec3; 2] {
         high = high.max(point);
     }
     [low, high]
-}
-
-#[deprecated(note = "use seeded_random")]
-pub fn scatter(seed: u64) -> f64 {
-    seeded_random(seed)
-}
-
-#[deprecated(note = "use smoothstep")]
-pub fn smoothed(t: f64) -> f64 {
-    smoothstep(t)
-}
-
-#[deprecated(note = "use rotation_between")]
-pub fn arc(from: DVec3, to: DVec3, tie_axis: DVec3) -> DQuat {
-    rotation_between(from, to, tie_axis)
 }

@@ -25,11 +25,6 @@ pub use lettering::{Anchor, Lettering, draw_text, text_width};
 pub use mix::Exposure;
 pub use samples::LinearRgba;
 pub use transfer::Transfer;
-
-#[deprecated(note = "use ImageFormat")]
-pub type Format = ImageFormat;
-#[deprecated(note = "use PixelLayout")]
-pub type Layout = PixelLayout;
 #[deprecated(note = "use LinearRgba")]
 pub type Light = LinearRgba;
 
