@@ -1,7 +1,7 @@
 //! One key of a track, with the places where it is written.
 
 use crate::math::Value;
-use crate::script::{Group, PathLine, WrittenKey};
+use crate::script::{WrittenRange, PathLine, WrittenKey};
 use crate::source::Span;
 
 /// A key as the user sees it. Where two ranges meet on one value, they share a key.
@@ -27,12 +27,12 @@ pub struct Key<'a> {
 #[derive(Clone, Copy)]
 pub(super) enum KeySyntax<'a> {
     Pair(KeyPair),
-    RangeStart(&'a Group),
-    RangeEnd(&'a Group),
+    RangeStart(&'a WrittenRange),
+    RangeEnd(&'a WrittenRange),
     /// The end of one range, from which the next carries straight on.
     BetweenRanges {
-        before: &'a Group,
-        after: &'a Group,
+        before: &'a WrittenRange,
+        after: &'a WrittenRange,
     },
     /// On a closed path, the last key's `index` is one past the last point's.
     PathPoint {

@@ -5,7 +5,7 @@ use super::locks::Locks;
 use super::text::ScriptText;
 use crate::curve::{Curve, Shape};
 use crate::math::Value;
-use crate::script::{Group, Name, PathLine, Script, Time, TrackLine, WrittenKey};
+use crate::script::{WrittenRange, Name, PathLine, Script, Time, TrackLine, WrittenKey};
 use crate::source::{Span, Spanned};
 use crate::timeline::{Track, TrackOrigin};
 
@@ -63,7 +63,7 @@ impl<'a> KeyReader<'a, '_> {
     }
 
     /// Both ends of each range. Each range comes with the name on its line.
-    fn range_keys(&self, mut ranges: Vec<(&Name, &'a Group)>) -> Vec<Key<'a>> {
+    fn range_keys(&self, mut ranges: Vec<(&Name, &'a WrittenRange)>) -> Vec<Key<'a>> {
         ranges.sort_by(|(_, one), (_, other)| self.range_ends(one).order(&self.range_ends(other)));
         let mut keys = Vec::new();
         for (name, range) in ranges {
@@ -169,7 +169,7 @@ impl<'a> KeyReader<'a, '_> {
         }
     }
 
-    fn range_ends(&self, range: &Group) -> Ends {
+    fn range_ends(&self, range: &WrittenRange) -> Ends {
         self.ends(range.times.value, range.time_spans)
     }
 

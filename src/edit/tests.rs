@@ -57,30 +57,30 @@ fn seconds_stay_seconds_only_where_they_are_exact() {
 
 #[test]
 fn ranges_that_meet_share_a_key() {
-    let ranges = "PARAMETER:X:1:10:0:1:10:20:1:2";
-    assert_eq!(with_key_moved(ranges, 1, 12.0), "PARAMETER:X:1:12:0:1:12:20:1:2");
-    assert_eq!(with_key_deleted(ranges, 1), "PARAMETER:X:1:20:0:2");
+    let ranges = "ANIMATIONPOINT:X:1:10:0:1:10:20:1:2";
+    assert_eq!(with_key_moved(ranges, 1, 12.0), "ANIMATIONPOINT:X:1:12:0:1:12:20:1:2");
+    assert_eq!(with_key_deleted(ranges, 1), "ANIMATIONPOINT:X:1:20:0:2");
 }
 
 #[test]
 fn a_new_key_copies_the_separator_and_the_ease() {
-    let keys = "KEYS : X : 5=0 : smooth : 20=1";
-    assert_eq!(with_key_added(keys, 9.0), "KEYS : X : 5=0 : smooth : 9=7 : smooth : 20=1");
-    assert_eq!(with_key_added(keys, 2.0), "KEYS : X : 2=7 : 5=0 : smooth : 20=1");
+    let keys = "KEYS : X : 5=0 : quad-in : 20=1";
+    assert_eq!(with_key_added(keys, 9.0), "KEYS : X : 5=0 : quad-in : 9=7 : quad-in : 20=1");
+    assert_eq!(with_key_added(keys, 2.0), "KEYS : X : 2=7 : 5=0 : quad-in : 20=1");
     assert_eq!(with_key_added(keys, 5.0), "there is a key on that frame already");
 }
 
 #[test]
 fn a_new_key_splits_a_range_or_adds_one() {
-    let range = "PARAMETER:X:5:20:0:1";
-    assert_eq!(with_key_added(range, 2.0), "PARAMETER:X:2:5:7:0:5:20:0:1");
-    assert_eq!(with_key_added(range, 9.0), "PARAMETER:X:5:9:0:7:9:20:7:1");
-    assert_eq!(with_key_added(range, 30.0), "PARAMETER:X:5:20:0:1:20:30:1:7");
+    let range = "ANIMATIONPOINT:X:5:20:0:1";
+    assert_eq!(with_key_added(range, 2.0), "ANIMATIONPOINT:X:2:5:7:0:5:20:0:1");
+    assert_eq!(with_key_added(range, 9.0), "ANIMATIONPOINT:X:5:9:0:7:9:20:7:1");
+    assert_eq!(with_key_added(range, 30.0), "ANIMATIONPOINT:X:5:20:0:1:20:30:1:7");
 }
 
 #[test]
 fn deleting_the_last_key_takes_the_ease_before_it() {
-    assert_eq!(with_key_deleted("KEYS:X:1=0:5=1:smooth:9=2", 2), "KEYS:X:1=0:5=1");
+    assert_eq!(with_key_deleted("KEYS:X:1=0:5=1:quad-in:9=2", 2), "KEYS:X:1=0:5=1");
     assert_eq!(with_key_deleted("KEYS:X:1=0", 0), "the track would have no keys left");
 }
 

@@ -8,7 +8,7 @@ use super::locks::{Locks, ensure_unlocked};
 use super::text::{ScriptText, Splice, format_number, format_value, written_parts};
 use crate::curve::builtin_eases;
 use crate::math::Value;
-use crate::script::{Group, PathLine, Script};
+use crate::script::{WrittenRange, PathLine, Script};
 use crate::source::Span;
 
 /// The splices that make a change, or a phrase that tells the user why it is refused.
@@ -149,7 +149,7 @@ impl<'a> TrackEditor<'a> {
     /// Ends `range` at a new key, and adds a range from there to where it ended before.
     fn split_range(
         &self,
-        range: &Group,
+        range: &WrittenRange,
         time: &str,
         value: &str,
         ease: Option<&str>,
@@ -239,7 +239,7 @@ impl<'a> TrackEditor<'a> {
     }
 }
 
-fn span_with_ease(range: &Group) -> Span {
+fn span_with_ease(range: &WrittenRange) -> Span {
     let last_field = range.ease.as_ref().map_or(range.values[1].span, |ease| ease.span);
     range.times.span.to(last_field)
 }
