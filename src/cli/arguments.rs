@@ -195,9 +195,6 @@ pub struct PovrayArguments {
     options: Vec<String>,
 }
 
-#[deprecated(note = "use PovrayArguments")]
-pub type Rendering = PovrayArguments;
-
 impl PovrayArguments {
     pub fn context(&self, povray: Option<&Povray>) -> PovrayContext {
         PovrayContext {
@@ -215,11 +212,6 @@ impl PovrayArguments {
             memory: self.memory,
             ..Settings::default()
         }
-    }
-
-    #[deprecated(note = "use Settings { draft, ..base_settings(jobs) }")]
-    pub fn settings(&self, draft: bool, jobs: Option<NonZeroUsize>) -> Settings {
-        Settings { draft, ..self.base_settings(jobs) }
     }
 }
 

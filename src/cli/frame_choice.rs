@@ -8,6 +8,7 @@ use anyhow::{Result, anyhow, ensure};
 use crate::diagnostic::Diagnostic;
 use crate::frames::{Frame, FrameSet, Shard};
 use crate::project::CompiledScript;
+use crate::script::parse_time;
 
 /// The value of `--frames`.
 #[derive(Clone, Debug)]
@@ -64,7 +65,7 @@ fn frames_of_times(item: &str, script: &CompiledScript) -> Result<RangeInclusive
 }
 
 fn time_in_item(time: &str, item: &str, script: &CompiledScript) -> Result<f64> {
-    let parsed = script.written.constants.time(time);
+    let parsed = parse_time(time, &script.written.constants, &[]);
     parsed.map_err(|error| anyhow!("cannot take `--frames {item}`: {}", error.to_line()))
 }
 

@@ -1,7 +1,7 @@
 //! One key of a track, with the places where it is written.
 
 use crate::math::Value;
-use crate::script::{WrittenRange, PathLine, WrittenKey};
+use crate::script::{PathLine, WrittenKey, WrittenRange};
 use crate::source::Span;
 
 /// A key as the user sees it. Where two ranges meet on one value, they share a key.

@@ -5,7 +5,7 @@ use super::locks::Locks;
 use super::text::ScriptText;
 use crate::curve::{Curve, Shape};
 use crate::math::Value;
-use crate::script::{WrittenRange, Name, PathLine, Script, Time, TrackLine, WrittenKey};
+use crate::script::{Name, PathLine, Script, Time, TrackLine, WrittenKey, WrittenRange};
 use crate::source::{Span, Spanned};
 use crate::timeline::{Track, TrackOrigin};
 

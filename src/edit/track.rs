@@ -8,7 +8,7 @@ use super::locks::{Locks, ensure_unlocked};
 use super::text::{ScriptText, Splice, format_number, format_value, written_parts};
 use crate::curve::builtin_eases;
 use crate::math::Value;
-use crate::script::{WrittenRange, PathLine, Script};
+use crate::script::{PathLine, Script, WrittenRange};
 use crate::source::Span;
 
 /// The splices that make a change, or a phrase that tells the user why it is refused.

@@ -26,7 +26,7 @@ use anyhow::Result;
 
 pub use access::new_secret;
 pub use state::PreviewOptions;
-use state::{FrameState, Shared, lock};
+use state::Shared;
 
 /// Serves the page on `listener` until kf is interrupted.
 pub fn run(listener: TcpListener, options: PreviewOptions) -> Result<()> {

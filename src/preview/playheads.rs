@@ -41,9 +41,6 @@ pub struct RenderPriority {
     pub is_playing: bool,
 }
 
-#[deprecated(note = "use RenderPriority")]
-pub type Attention = RenderPriority;
-
 impl Playheads {
     pub fn set(&mut self, playhead: Playhead) {
         self.pages.retain(|other| {
@@ -52,11 +49,6 @@ impl Playheads {
         let surplus = self.pages.len().saturating_sub(MOST_PAGES);
         self.pages.drain(..surplus);
         self.pages.push(OpenPage { playhead, heard_at: Instant::now() });
-    }
-
-    #[deprecated(note = "use priority")]
-    pub fn attention(&self) -> RenderPriority {
-        self.priority()
     }
 
     /// Before any page has opened, the first frame has priority, as a page will start there.

@@ -108,12 +108,6 @@ impl FolderInputs {
         }
     }
 
-    /// Adds what another scene reads in the same folder.
-    pub fn merge(&mut self, other: Self) {
-        self.files.merge(other.files);
-        self.patterns.extend(other.patterns);
-    }
-
     /// How sure it is that the file called `name` is read. A computed name counts whether or not
     /// its file exists.
     pub fn of(&self, name: &str) -> ReadCertainty {

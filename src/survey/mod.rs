@@ -26,19 +26,3 @@ pub use scene::SceneDependencies;
 
 #[deprecated(note = "use SceneDependencies")]
 pub type Survey = SceneDependencies;
-#[deprecated(note = "use FileFinder")]
-pub type Finder = FileFinder;
-#[deprecated(note = "use FileReference")]
-pub type Use = FileReference;
-#[deprecated(note = "use ReferenceId")]
-pub type UseId = ReferenceId;
-#[deprecated(note = "use NameResolution")]
-pub type Access = NameResolution;
-#[deprecated(note = "use FolderInputs")]
-pub type FolderReads = FolderInputs;
-#[deprecated(note = "use FrameDependencies")]
-pub type Reads = FrameDependencies;
-#[deprecated(note = "use NamedFile")]
-pub type Read = NamedFile;
-#[deprecated(note = "use ReadCertainty")]
-pub type Reading = ReadCertainty;

@@ -198,11 +198,6 @@ impl Options {
     pub fn runs_command_after(&self) -> bool {
         self.value("post_scene_command").is_some() || self.value("post_frame_command").is_some()
     }
-
-    #[deprecated(note = "use runs_command_before or runs_command_after")]
-    pub fn runs_command(&self, stage: &str) -> bool {
-        if stage == "pre" { self.runs_command_before() } else { self.runs_command_after() }
-    }
 }
 
 #[cfg(test)]
