@@ -1,6 +1,6 @@
 //! Where the frames of one shot's source go.
 
-use std::path::{MAIN_SEPARATOR, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
@@ -9,6 +9,7 @@ use super::Naming;
 use crate::files::real_path;
 use crate::frames::Frame;
 use crate::project::Project;
+use crate::survey::ReadCertainty;
 
 /// Some of a project's frames, and where they go.
 #[derive(Clone)]
@@ -31,6 +32,13 @@ impl Output {
         let relative = pathdiff::diff_paths(&script, real_path(&self.folder)).unwrap_or(script);
         let portable = relative.to_string_lossy().replace(MAIN_SEPARATOR, "/");
         xxh3_64(format!("{portable}\n{}", self.naming.identity()).as_bytes())
+    }
+
+    /// Whether the scene may read files in `folder` that are named like its own images, as one that
+    /// leaves trails does.
+    pub fn may_read_images_in(&self, folder: &Path, extension: &str) -> bool {
+        let first_image = self.naming.for_images(extension).name(Frame(1));
+        self.project.reads_in(folder).of(&first_image) == ReadCertainty::Computed
     }
 
     /// Whether this has every frame of the project.

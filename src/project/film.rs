@@ -27,6 +27,8 @@ pub struct ShotSource {
     pub project: Arc<Project>,
     /// The name of its folder in OUT, which is empty for an ordinary script.
     pub folder: String,
+    /// The name that its folder would have at the script's own pace.
+    pub own_pace_folder: String,
 }
 
 /// One frame of a shot's source, and so one rendered image.
@@ -72,7 +74,11 @@ pub struct Film {
 impl From<Project> for Film {
     fn from(project: Project) -> Self {
         let script = Arc::clone(&project.script);
-        let source = ShotSource { project: Arc::new(project), folder: String::new() };
+        let source = ShotSource {
+            project: Arc::new(project),
+            folder: String::new(),
+            own_pace_folder: String::new(),
+        };
         Self {
             script,
             sources: index_vec![source],
@@ -112,9 +118,14 @@ impl Film {
         for loaded in shots {
             let sampling = Sampling::of(&loaded, film.timing())?;
             let folder = loaded.folder(&sampling.retiming.map(describe_pace).unwrap_or_default());
+            let own_pace_folder = loaded.folder("");
             let source = *source_by_folder.entry(folder.clone()).or_insert_with(|| {
                 let project = Project { retiming: sampling.retiming, ..loaded.project };
-                film.sources.push(ShotSource { project: Arc::new(project), folder })
+                film.sources.push(ShotSource {
+                    project: Arc::new(project),
+                    folder,
+                    own_pace_folder,
+                })
             });
             film.shots.push(PlacedShot {
                 source,

@@ -6,7 +6,7 @@ use super::light::{FEWEST_FRAMES, LightPlan};
 use crate::diagnostic::{Diagnostic, Report, Severity};
 use crate::files::name_of;
 use crate::frames::{Frame, FrameSet, Moment};
-use crate::project::ShotFrame;
+use crate::project::{ShotFrame, ShotSourceId};
 use crate::render::setup::{CHEAP_AT_FULL_QUALITY, SLOW_AT_FULL_QUALITY, SceneSetup};
 
 /// Warnings and notes about whatever kf will not do as it was asked.
@@ -18,6 +18,7 @@ pub fn notes(plan: &Plan) -> Report {
         note_ignored_options(setup, &mut notes);
         note_what_a_draft_lacks(setup, &mut notes);
         note_limits_of_state(setup, plan.film().holds_frames_of(source), &mut notes);
+        note_feedback_at_another_pace(plan, source, &mut notes);
         all.append(notes);
     }
     all
@@ -70,6 +71,24 @@ fn note_limits_of_state(setup: &SceneSetup, is_held: bool, notes: &mut Report) {
         let message = format!("{CAUSE}, so `--fps` changes how many steps it takes in a second");
         let help = "to keep its steps, make it the SHOT of a film, and give `--fps` to that";
         notes.push(Diagnostic::warning(message).help(help));
+    }
+}
+
+/// A shot at another pace has another folder, so a scene that shows its last image misses that.
+fn note_feedback_at_another_pace(plan: &Plan, id: ShotSourceId, notes: &mut Report) {
+    let source = &plan.film().sources[id];
+    if source.folder == source.own_pace_folder {
+        return;
+    }
+    let folder = plan.production.folder.join(&source.own_pace_folder);
+    let extension = plan.options.settings.format.extension();
+    if plan.production.outputs[id].may_read_images_in(&folder, extension) {
+        let message = format!(
+            "{} shows its own earlier images from {}, but at this pace they are not rendered there",
+            name_of(&source.project.script.source.path),
+            folder.display()
+        );
+        notes.push(Diagnostic::warning(message).help("play it at its own speed and FPS"));
     }
 }
 

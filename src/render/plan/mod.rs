@@ -26,7 +26,6 @@ use crate::effects::SceneEffects;
 use crate::frames::Frame;
 use crate::output::{Output, Production};
 use crate::project::{Film, SIDE_FOLDER, ShotFrame, ShotSourceId};
-use crate::survey::ReadCertainty;
 pub use advice::{light_advice, notes};
 pub use frames::SourcePlan;
 use graph::GraphBuilder;
@@ -139,7 +138,8 @@ fn plan_source(
     let mut side_folder = None;
     // The preview writes no frames, and its images are nowhere that a scene would look.
     if !settings.is_preview {
-        effects.reads_earlier_frames |= shows_own_images(output, settings);
+        effects.reads_earlier_frames |=
+            output.may_read_images_in(&output.folder, settings.format.extension());
         side_folder = Some(output.folder.join(SIDE_FOLDER));
     }
     if effects.reads_earlier_frames {
@@ -148,12 +148,6 @@ fn plan_source(
     let setup =
         SceneSetup::new(project, effects, Arc::clone(povray), settings.clone(), side_folder);
     Ok(SourcePlan::new(setup, &output.frames))
-}
-
-/// Whether the scene may show the images of its own frames, as one that leaves trails does.
-fn shows_own_images(output: &Output, settings: &Settings) -> bool {
-    let first_image = output.naming.for_images(settings.format.extension()).name(Frame(1));
-    output.project.reads_in(&output.folder).of(&first_image) == ReadCertainty::Computed
 }
 
 /// Widens an output to every frame up to its last, and checks the frames that this adds.
