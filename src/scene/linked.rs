@@ -9,6 +9,7 @@ use super::edits::Edits;
 use super::fill::{Fill, FillId};
 use super::redirect::redirect_includes;
 use super::reports::add_reports;
+use super::saved_light::allow_saved_light;
 use super::split::extract_unchanged_text;
 use super::template::{MAIN_TEMPLATE, Template, TemplateId, hash_side_files};
 use crate::math::Precision;
@@ -68,7 +69,7 @@ impl Scene {
     pub fn with_reports(&self, dependencies: &SceneDependencies, saves_light: bool) -> Self {
         let mut linked = Edits::clone(&self.edits);
         if saves_light {
-            linked.allow_saved_light(dependencies);
+            allow_saved_light(&mut linked, dependencies);
         }
         add_reports(&mut linked, dependencies);
         Self::from_linked(Arc::clone(&self.edits), linked, self.precision)
