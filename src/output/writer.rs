@@ -46,12 +46,14 @@ struct WrittenSideFile {
 impl<'a> Writer<'a> {
     pub fn new(output: &'a Output, staging: &Path) -> io::Result<Self> {
         fs::create_dir(staging)?;
-        if output.project.scene().has_side_files() {
+        let project = &output.project;
+        let scene = project.scene().for_output();
+        if scene.has_side_files() {
             fs::create_dir_all(output.folder.join(SIDE_FOLDER))?;
         }
         Ok(Self {
             output,
-            filler: output.project.filler(&output.project.side_folder(&output.folder)),
+            filler: Filler::new(scene, project.timeline(), &project.side_folder(&output.folder)),
             out: OpenFolder::open(&output.folder)?,
             staging: OpenFolder::open(staging)?,
             name: String::new(),
