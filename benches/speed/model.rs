@@ -98,7 +98,7 @@ fn write_frames(bench: &Bench, count: u32) -> WritingCost {
 }
 
 fn cpu_to_parse(bench: &Bench, scene: &str) -> f64 {
-    bench.wall_and_cpu("povray", &format!("{scene} -D -F +W1 +H1"))[1]
+    bench.times("povray", &format!("{scene} -D -F +W1 +H1")).cpu
 }
 
 pub fn run() {

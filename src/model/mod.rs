@@ -13,8 +13,6 @@ mod node;
 mod pixels;
 mod tiling;
 
-use std::path::Path;
-
 pub use animation::Animation;
 pub use axes::ModelAxes;
 use glam::{DAffine3, DVec3};
@@ -27,24 +25,7 @@ pub use node::{Lens, Node};
 pub use tiling::Tiling;
 
 use crate::diagnostic::Diagnostic;
-use crate::file_type::FileType;
 use crate::skeleton::Skeleton;
-use crate::source::Sources;
-
-#[deprecated(note = "use FileType::from_name(name) == Some(FileType::Gltf)")]
-pub fn is_model(name: &str) -> bool {
-    FileType::from_name(name) == Some(FileType::Gltf)
-}
-
-#[deprecated(note = "use model::read_gltf, which takes ModelAxes and gives a LoadedModel")]
-pub fn read(
-    sources: &Sources,
-    path: &Path,
-    raw: bool,
-) -> Result<(Model, Vec<Diagnostic>), Diagnostic> {
-    let axes = if raw { ModelAxes::Raw } else { ModelAxes::Pov };
-    read_gltf(sources, path, axes).map(|loaded| (loaded.model, loaded.remarks))
-}
 
 /// A model that has just been read.
 pub struct LoadedModel {

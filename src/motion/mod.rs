@@ -9,7 +9,7 @@ mod text;
 
 use std::path::Path;
 
-pub use clip::{Clip, Format, Joint, RecordedJoint};
+pub use clip::{Clip, Format};
 pub use kinect::{ReadOptions, Smoothing};
 pub use playback::{Conversion, Playback};
 

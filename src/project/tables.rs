@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::Loader;
 use super::files::ProjectFiles;
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::files::real_path;
@@ -72,17 +71,5 @@ fn read_table(
     // A table may be large, so its text is kept only if a message must quote it.
     if problems.count() == earlier_problems {
         files.sources().release(source.id);
-    }
-}
-
-impl Loader {
-    #[deprecated(note = "use tables::read_tables")]
-    pub(super) fn tables(
-        &self,
-        script: &Script,
-        problems: &mut Problems,
-    ) -> Vec<Option<Measurements>> {
-        let lines = read_tables(script, &ProjectFiles::new(&self.sources), problems);
-        lines.into_iter().map(|loaded| loaded.file).collect()
     }
 }

@@ -34,11 +34,6 @@ use layout::TableLayout;
 use lookup::RequestedColumns;
 use tracks::LoadedTable;
 
-#[deprecated(note = "use table::ColumnRef")]
-pub type Column = ColumnRef;
-#[deprecated(note = "use table::DataRequest")]
-pub type Request = DataRequest;
-
 /// Answers each request, in one pass over the text. Every `None` comes with an error.
 pub fn read(
     text: Text<'_>,

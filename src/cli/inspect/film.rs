@@ -9,7 +9,7 @@ use crate::diagnostic::plural;
 use crate::files::name_of;
 use crate::frames::Timing;
 use crate::math::Precision;
-use crate::project::{CompiledScript, LoadOptions, Loader, Reel, Shot};
+use crate::project::{CompiledScript, LoadOptions, Loader, Shot, ShotSource};
 
 const SHOT_HEADINGS: [&str; 7] =
     ["Frames", "Seconds", "Shot", "Its frames", "Speed", "Fades", "Folder"];
@@ -44,7 +44,7 @@ fn length_line(timing: &Timing) -> String {
 }
 
 /// A shot's cell under each of [`SHOT_HEADINGS`].
-fn shot_row(shot: &Shot, source: &Reel, timing: &Timing) -> [String; 7] {
+fn shot_row(shot: &Shot, source: &ShotSource, timing: &Timing) -> [String; 7] {
     let last_frame = shot.end - 1.0;
     [
         format!("{}-{last_frame}", shot.start),

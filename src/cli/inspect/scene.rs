@@ -6,16 +6,16 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::project::Loader;
-use crate::scene::{Entry, Group, catalogue};
+use crate::scene::{CatalogueEntry, CatalogueGroup, catalogue};
 
 /// One long place or label does not widen its column beyond this.
 const MAX_COLUMN_WIDTH: usize = 32;
 
-const GROUP_HEADINGS: [(Group, &str); 4] = [
-    (Group::Camera, "Camera"),
-    (Group::Value, "Values"),
-    (Group::Object, "Objects"),
-    (Group::Light, "Lights"),
+const GROUP_HEADINGS: [(CatalogueGroup, &str); 4] = [
+    (CatalogueGroup::Camera, "Camera"),
+    (CatalogueGroup::Value, "Values"),
+    (CatalogueGroup::Object, "Objects"),
+    (CatalogueGroup::Light, "Lights"),
 ];
 
 /// A table of what a script can animate in a scene, with a line to paste for each.
@@ -28,20 +28,21 @@ pub fn describe_scene(path: &Path) -> Result<String> {
     let mut text = String::new();
     for (group, heading) in GROUP_HEADINGS {
         writeln!(text, "{heading}")?;
-        let members: Vec<&Entry> = entries.iter().filter(|entry| entry.group == group).collect();
+        let members: Vec<&CatalogueEntry> =
+            entries.iter().filter(|entry| entry.group == group).collect();
         if members.is_empty() {
             writeln!(text, "  {}", line_for_none(group))?;
         }
         for entry in members {
             let place = place_of(entry);
-            let Entry { label, statement, .. } = entry;
+            let CatalogueEntry { label, statement, .. } = entry;
             writeln!(text, "  {place:place_width$}  {label:label_width$}  {statement}")?;
         }
     }
     Ok(text)
 }
 
-fn place_of(entry: &Entry) -> String {
+fn place_of(entry: &CatalogueEntry) -> String {
     format!("{}:{}", entry.file, entry.line)
 }
 
@@ -49,9 +50,11 @@ fn column_width(cell_widths: impl Iterator<Item = usize>) -> usize {
     cell_widths.max().unwrap_or(0).min(MAX_COLUMN_WIDTH)
 }
 
-fn line_for_none(group: Group) -> &'static str {
+fn line_for_none(group: CatalogueGroup) -> &'static str {
     match group {
-        Group::Camera => "none in its own files, but CAMERA:orbit=360 * time / 6 still works",
+        CatalogueGroup::Camera => {
+            "none in its own files, but CAMERA:orbit=360 * time / 6 still works"
+        }
         _ => "none",
     }
 }

@@ -10,6 +10,3 @@ pub use names::identifier;
 pub use pose::{deforms, write_pose};
 pub use shapes::{faces, rigid_mesh};
 pub use textures::ModelTextures;
-
-#[deprecated(note = "use ModelTextures")]
-pub type Looks<'a> = ModelTextures<'a>;

@@ -59,11 +59,6 @@ impl<'a> ModelTextures<'a> {
         Self { id, model, text: String::new(), images: Vec::new(), declared: HashMap::new() }
     }
 
-    #[deprecated(note = "use declare_for")]
-    pub fn of(&mut self, part: &Primitive) -> PartTexture {
-        self.declare_for(part)
-    }
-
     /// Declares a part's texture, unless an earlier part has the same.
     pub fn declare_for(&mut self, part: &Primitive) -> PartTexture {
         let material = &part.material;
