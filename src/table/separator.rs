@@ -17,7 +17,7 @@ impl Separator {
     pub const USUAL: [Self; 5] = [Self::TAB, Self::SEMICOLON, Self::BAR, Self::COMMA, Self::BLANKS];
 
     /// The separator that a first line such as Excel's `sep=;` states.
-    pub fn stated_in(text: &str) -> Option<Self> {
+    pub(super) fn stated_in(text: &str) -> Option<Self> {
         let stated = text.strip_prefix("sep=")?.bytes().next();
         stated.filter(u8::is_ascii).map(Self)
     }

@@ -55,12 +55,6 @@ fn rows_of(text: &str, separator: Separator) -> impl Iterator<Item = KinectRow<'
 }
 
 fn find_separator(text: &str) -> Separator {
-    if let Some(stated) = Separator::stated_in(text)
-        && !wide_rows(text, stated).is_empty()
-    {
-        return stated;
-    }
-
     // Commas and blanks may stand inside a cell, so they separate only if nothing else does.
     let never_in_cells = [Separator::TAB, Separator::SEMICOLON, Separator::BAR];
     let guess = guess_separator(&never_in_cells, |separator| wide_rows(text, separator), kind_of);

@@ -8,7 +8,7 @@ pub fn values_in(cell: &str) -> impl Iterator<Item = &str> {
     let commas_separate =
         cell.contains('.') || (cell.matches(',').count() > 1 && !cell.contains(' '));
     cell.split(move |c: char| c.is_whitespace() || (commas_separate && c == ','))
-        .map(without_brackets)
+        .map(|value| without_brackets(value.trim_end_matches(',')))
         .filter(move |value| !value.is_empty() || cell.is_empty())
 }
 
@@ -53,6 +53,7 @@ mod tests {
             assert_eq!(values, [0.5, -1.0, 2.0].map(Some), "{cell}");
         }
         assert_eq!(values_in("").count(), 1);
+        assert_eq!(values_in("(NaN, NA, 0)").collect::<Vec<_>>(), ["NaN", "NA", "0"]);
     }
 
     #[test]
