@@ -23,14 +23,14 @@ pub struct BakeCache {
 
 #[derive(Debug, Default)]
 struct Contents {
-    entries: HashMap<BakeKey, Entry>,
+    entries: HashMap<BakeKey, CachedTable>,
     total_size: usize,
     /// This counts up with every use of an entry.
     clock: u64,
 }
 
 #[derive(Debug)]
-struct Entry {
+struct CachedTable {
     table: Arc<dyn Any + Send + Sync>,
     size: usize,
     last_used: u64,
@@ -94,7 +94,7 @@ impl Contents {
     fn insert(&mut self, key: BakeKey, table: Arc<dyn Any + Send + Sync>, size: usize) {
         self.remove(key);
         self.clock += 1;
-        self.entries.insert(key, Entry { table, size, last_used: self.clock });
+        self.entries.insert(key, CachedTable { table, size, last_used: self.clock });
         self.total_size += size;
     }
 

@@ -8,11 +8,11 @@ use std::ops::Range;
 /// root of that slice, and the two halves beside it are its subtrees.
 #[derive(Debug)]
 pub struct PeriodIndex {
-    nodes: Vec<Node>,
+    nodes: Vec<PeriodNode>,
 }
 
 #[derive(Debug)]
-struct Node {
+struct PeriodNode {
     /// The period's position among those that were given.
     index: usize,
     period: Range<f64>,
@@ -22,9 +22,9 @@ struct Node {
 
 impl PeriodIndex {
     pub fn new(periods: impl Iterator<Item = Range<f64>>) -> Self {
-        let mut nodes: Vec<Node> = periods
+        let mut nodes: Vec<PeriodNode> = periods
             .enumerate()
-            .map(|(index, period)| Node { index, latest_end: period.end, period })
+            .map(|(index, period)| PeriodNode { index, latest_end: period.end, period })
             .collect();
         nodes.sort_by(|a, b| a.period.start.total_cmp(&b.period.start));
         note_latest_ends(&mut nodes);
@@ -41,14 +41,14 @@ impl PeriodIndex {
 }
 
 /// Fills in `latest_end` throughout a subtree, and returns that of its root.
-fn note_latest_ends(nodes: &mut [Node]) -> f64 {
+fn note_latest_ends(nodes: &mut [PeriodNode]) -> f64 {
     let (before, rest) = nodes.split_at_mut(nodes.len() / 2);
     let Some((root, after)) = rest.split_first_mut() else { return f64::NEG_INFINITY };
     root.latest_end = root.period.end.max(note_latest_ends(before)).max(note_latest_ends(after));
     root.latest_end
 }
 
-fn search(nodes: &[Node], time: f64, found: &mut Vec<usize>) {
+fn search(nodes: &[PeriodNode], time: f64, found: &mut Vec<usize>) {
     let (before, rest) = nodes.split_at(nodes.len() / 2);
     let Some((root, after)) = rest.split_first() else { return };
     if root.latest_end <= time {

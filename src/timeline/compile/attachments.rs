@@ -11,7 +11,7 @@ use crate::timeline::Graph;
 use crate::timeline::bone::Attachment;
 
 /// An ATTACH line whose carrier and start are known.
-struct Request<'a> {
+struct AttachRequest<'a> {
     line: &'a AttachLine,
     carrier: BoneId,
     from: f64,
@@ -23,7 +23,7 @@ pub fn add_attachments(
     builder: &mut GraphBuilder,
     problems: &mut Problems,
 ) {
-    let mut requests_by_bone: BTreeMap<BoneId, Vec<Request<'_>>> = BTreeMap::new();
+    let mut requests_by_bone: BTreeMap<BoneId, Vec<AttachRequest<'_>>> = BTreeMap::new();
     for line in script.attachments() {
         let bone = builder.find_bone(&line.bone, problems);
         let carrier = builder.find_bone(&line.carrier, problems);
@@ -31,7 +31,7 @@ pub fn add_attachments(
             && let Some(carrier) = carrier
         {
             let from = line.from.map_or(1.0, |from| from.frame(timing));
-            requests_by_bone.entry(bone).or_default().push(Request { line, carrier, from });
+            requests_by_bone.entry(bone).or_default().push(AttachRequest { line, carrier, from });
         }
     }
 
@@ -44,7 +44,7 @@ pub fn add_attachments(
 /// Adds all the attachments of one bone. `requests` must be in order of time.
 fn attach_bone(
     bone: BoneId,
-    requests: &[Request<'_>],
+    requests: &[AttachRequest<'_>],
     timing: &Timing,
     graph: &mut Graph,
     problems: &mut Problems,
@@ -74,11 +74,11 @@ fn attach_bone(
 
 /// Checks that an attachment ends after it starts, and no later than the `next` one starts.
 fn check_times(
-    request: &Request<'_>,
+    request: &AttachRequest<'_>,
     until: f64,
-    next: Option<&Request<'_>>,
+    next: Option<&AttachRequest<'_>>,
 ) -> Result<(), Diagnostic> {
-    let Request { line, from, .. } = *request;
+    let AttachRequest { line, from, .. } = *request;
     let span = line.until.map_or(line.bone.span, |until| until.span);
 
     if let Some(next) = next

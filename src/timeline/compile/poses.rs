@@ -139,7 +139,7 @@ impl<'a> PoseSequence<'a> {
     /// The indices of the keys that shape a channel's curve.
     ///
     /// Between the keys that set it, a channel rests at its undriven value, and only the two ends
-    /// of each such rest matter. Leaving out the others keeps a long sequence over many bones small.
+    /// of each such rest matter. Leaving out the others keeps the tracks of a long sequence small.
     fn shaping_keys(&self, target: BoneChannel, tree: &BoneTree) -> BTreeSet<usize> {
         let count = self.keys.len();
         // Between two keys, a rotation may be written with other angles than it has at them.
