@@ -8,7 +8,7 @@ use super::compilation::Compilation;
 use super::context::LoadContext;
 use super::files::{ProjectFiles, is_ini};
 use super::film::Film;
-use super::pipeline::{Purpose, compile_script};
+use super::pipeline::{LoadPurpose, compile_script};
 use super::scene_setup::SceneSetup;
 use super::{CompiledScript, LoadOptions, PovrayContext};
 use crate::diagnostic::{Diagnostic, Report};
@@ -50,7 +50,7 @@ impl Loader {
         Self { report: Report::default(), sources, cache }
     }
 
-    pub(super) fn files(&self) -> ProjectFiles {
+    fn files(&self) -> ProjectFiles {
         ProjectFiles::new(&self.sources)
     }
 
@@ -66,13 +66,13 @@ impl Loader {
 
     /// Compiles a script as far as its errors allow, without opening its scene.
     pub fn partial_script(&mut self, path: &Path) -> Option<PartialScript> {
-        let compilation = self.compile(path, &LoadOptions::default(), Purpose::Values)?;
+        let compilation = self.compile(path, &LoadOptions::default(), LoadPurpose::Values)?;
         Some(self.report_and_keep(compilation))
     }
 
     /// Compiles a script as far as its errors allow, and reads the files of its scene.
     pub fn partial_script_with_scene(&mut self, path: &Path) -> Option<PartialScript> {
-        let mut compilation = self.compile(path, &LoadOptions::default(), Purpose::Scene)?;
+        let mut compilation = self.compile(path, &LoadOptions::default(), LoadPurpose::Scene)?;
         let setup = compilation.setup.take();
         let mut partial = self.report_and_keep(compilation);
         if let Some(setup) = setup
@@ -85,7 +85,7 @@ impl Loader {
 
     /// Loads a script without its scene.
     pub fn script(&mut self, path: &Path, options: &LoadOptions) -> Option<CompiledScript> {
-        let compilation = self.compile(path, options, Purpose::Values)?;
+        let compilation = self.compile(path, options, LoadPurpose::Values)?;
         compilation.finish_without_media(&mut self.context())
     }
 
@@ -95,13 +95,13 @@ impl Loader {
         path: &Path,
         options: &LoadOptions,
     ) -> Option<CompiledScript> {
-        let compilation = self.compile(path, options, Purpose::Scene)?;
+        let compilation = self.compile(path, options, LoadPurpose::Scene)?;
         compilation.finish_without_media(&mut self.context())
     }
 
     /// Loads a film, or an ordinary script as a film with no cuts.
     pub fn film(&mut self, path: &Path, options: &LoadOptions) -> Option<Film> {
-        let mut compilation = self.compile(path, options, Purpose::Scene)?;
+        let mut compilation = self.compile(path, options, LoadPurpose::Scene)?;
         let Some(shots) = compilation.shots.take() else {
             let project = compilation.bind(options, &mut self.context())?;
             let blur = options.blur.apply(project.script.written.blurs().last().copied());
@@ -148,7 +148,7 @@ impl Loader {
         &mut self,
         path: &Path,
         options: &LoadOptions,
-        purpose: Purpose,
+        purpose: LoadPurpose,
     ) -> Option<Compilation> {
         compile_script(path, options, purpose, &mut self.context())
     }

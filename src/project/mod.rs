@@ -30,17 +30,16 @@ use crate::curve::Eases;
 use crate::diagnostic::{Problems, Report};
 use crate::files::{folder_of, real_path};
 use crate::frames::{Frame, Moment, Retiming};
-use crate::math::Value;
 use crate::picture::Font;
 use crate::pov::{Installation, is_plain_path};
 use crate::scene::{BindOptions, Binding, Filler, Scene};
-use crate::script::{Script, SetOption, SetValue};
+use crate::script::{Script, SetOption};
 use crate::source::{Source, Sources};
 use crate::survey::{FileFinder, FolderInputs, ReadCertainty, SceneDependencies};
 use crate::timeline::Timeline;
 pub use cache::LoadCache;
 pub use cut::Shot;
-pub use files::{CLASSIC_SCRIPT, ProjectFiles};
+pub use files::CLASSIC_SCRIPT;
 pub use film::*;
 pub use loader::{Loader, PartialScript};
 pub use numbering::Numbering;
@@ -62,23 +61,11 @@ pub struct LoadOptions {
     pub eases: Eases,
     /// The frame rate to resample to.
     pub fps: Option<f64>,
-    #[deprecated(note = "use set_options, from script::parse_set")]
-    pub sets: Vec<(String, Value)>,
     /// The values and the texts that replace the script's.
     pub set_options: Vec<SetOption>,
     pub binding: BindOptions,
     pub povray: PovrayContext,
     pub blur: BlurChoice,
-}
-
-impl LoadOptions {
-    fn all_sets(&self) -> Vec<SetOption> {
-        let old = self
-            .sets
-            .iter()
-            .map(|(name, value)| SetOption { name: name.clone(), value: SetValue::Value(*value) });
-        old.chain(self.set_options.clone()).collect()
-    }
 }
 
 /// How the scene will be rendered, which decides where its files are sought.

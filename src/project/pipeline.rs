@@ -18,13 +18,13 @@ use crate::files::name_of;
 use crate::frames::MOST_FRAMES;
 use crate::math::Value;
 use crate::motion::{self, Clip};
-use crate::script::{Keyword, MotionLine, Script, SetOption, SetValue, Surroundings};
+use crate::script::{Keyword, MotionLine, ParseInputs, Script, SetOption, SetValue};
 use crate::source::{Source, Sources};
 use crate::timeline::{Inputs, Loaded, compile};
 
 /// What a script is compiled for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
+pub enum LoadPurpose {
     /// Only its values are wanted, so its scene need not exist.
     Values,
     /// It goes with its scene, whose names `--set` may give too.
@@ -34,12 +34,12 @@ pub enum Purpose {
 }
 
 /// One script to compile.
-struct Request<'a> {
+struct ScriptRequest<'a> {
     /// The path as it was given. That of an INI file may end in a `[section]`.
     path: &'a Path,
     source: Arc<Source>,
     options: &'a LoadOptions,
-    purpose: Purpose,
+    purpose: LoadPurpose,
 }
 
 /// Reads and compiles a script. The result is `None` only if the script cannot be read.
@@ -49,11 +49,11 @@ struct Request<'a> {
 pub fn compile_script(
     path: &Path,
     options: &LoadOptions,
-    purpose: Purpose,
+    purpose: LoadPurpose,
     context: &mut LoadContext<'_>,
 ) -> Option<Compilation> {
     let source = context.files.read_script(path, context.report)?;
-    let request = Request { path, source, options, purpose };
+    let request = ScriptRequest { path, source, options, purpose };
     let report_before = context.report.clone();
     let mut compilation = compile_once(&request, None, context);
 
@@ -75,14 +75,13 @@ pub fn compile_script(
 
 /// `known_length` is the value of `end` for a script with no FRAMES line, once it has been found.
 fn compile_once(
-    request: &Request<'_>,
+    request: &ScriptRequest<'_>,
     known_length: Option<u32>,
     context: &mut LoadContext<'_>,
 ) -> Compilation {
     let options = request.options;
-    let has_scene = request.purpose != Purpose::Values;
-    let sets = options.all_sets();
-    let (script, mut problems) = parse(request, &sets, known_length, &context.files);
+    let has_scene = request.purpose != LoadPurpose::Values;
+    let (script, mut problems) = parse(request, known_length, &context.files);
 
     let mut setup = None;
     if has_scene || (has_ini_source(&script) && script.frames.is_none()) {
@@ -113,23 +112,22 @@ fn compile_once(
         eases: &options.eases,
         frames: outer_length,
         fps: options.fps,
-        sets: &sets,
+        sets: &options.set_options,
     };
     let timeline = compile(&script, inputs, &mut problems);
     Compilation { source: Arc::clone(&request.source), script, setup, shots, timeline, problems }
 }
 
 fn parse(
-    request: &Request<'_>,
-    sets: &[SetOption],
+    request: &ScriptRequest<'_>,
     known_length: Option<u32>,
     files: &ProjectFiles,
 ) -> (Script, Problems) {
     let mut problems = Problems::default();
     let includes = read_includes(&request.source, files, &mut problems);
-    let surroundings =
-        Surroundings { includes: &includes, sets: &numeric_sets(sets), frames: known_length };
-    let script = Script::parse(request.source.text(), &surroundings, &mut problems);
+    let sets = numeric_sets(&request.options.set_options);
+    let parse_inputs = ParseInputs { includes: &includes, sets: &sets, frames: known_length };
+    let script = Script::parse(request.source.text(), &parse_inputs, &mut problems);
 
     let file_name = name_of(request.path);
     if script.source.is_some() || !is_ini(file_name) {
@@ -170,13 +168,13 @@ fn read_recordings<'a>(
 
 /// The shots of a script that is a film, or `None` for any other script.
 fn shots_of_film(
-    request: &Request<'_>,
+    request: &ScriptRequest<'_>,
     script: &Script,
     context: &mut LoadContext<'_>,
     problems: &mut Problems,
 ) -> Option<Vec<LoadedShot>> {
     let first = first_shot(script, problems)?;
-    if request.purpose == Purpose::Shot {
+    if request.purpose == LoadPurpose::Shot {
         let error = Diagnostic::error("a film cannot be a shot of a film")
             .at(first.span)
             .help("INCLUDE it instead, to play its shots there");
@@ -209,7 +207,7 @@ fn load_shot(path: &Path, options: &LoadOptions, film: &mut LoadContext<'_>) -> 
     let mut context =
         LoadContext { files: ProjectFiles::new(&sources), cache: film.cache, report: &mut report };
 
-    let project = compile_script(path, options, Purpose::Shot, &mut context)
+    let project = compile_script(path, options, LoadPurpose::Shot, &mut context)
         .and_then(|compilation| compilation.bind(options, &mut context));
 
     film_sources.look_for_all(sources.revisions());

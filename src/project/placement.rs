@@ -5,7 +5,7 @@ use super::cut::{Shot, steps_to_cover};
 use crate::diagnostic::{Diagnostic, plural};
 use crate::frames::MOST_FRAMES;
 use crate::math::Precision;
-use crate::script::{DEFAULT_FPS, Script, ShotLine, ShotTime};
+use crate::script::{DEFAULT_FPS, Script, ShotLine, ShotTime, parse_time};
 use crate::source::Spanned;
 
 /// Places a shot after the `previous` one, which it may overlap for a cross-fade.
@@ -116,8 +116,8 @@ fn evaluate_time(
     shot_script: &CompiledScript,
 ) -> Result<f64, Diagnostic> {
     let constants = &shot_script.written.constants;
-    let time =
-        constants.time_with(&written.value, names).map_err(|error| error.moved_to(written.span))?;
+    let time = parse_time(&written.value, constants, names)
+        .map_err(|error| error.moved_to(written.span))?;
     if (1.0..=time_after_end(shot_script)).contains(&time) {
         return Ok(time);
     }

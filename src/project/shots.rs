@@ -57,7 +57,7 @@ pub fn first_shot<'a>(script: &'a Script, problems: &mut Problems) -> Option<&'a
         return Some(first);
     }
 
-    if first.is_tight {
+    if !first.may_be_note {
         let warning = Diagnostic::error("a film is a script of its own, with no SOURCE or FRAMES")
             .at(first.span)
             .into_warning("SHOT lines are ignored here");
@@ -125,12 +125,7 @@ fn find_script(line: &ShotLine, files: &ProjectFiles, problems: &mut Problems) -
 
 /// `--fps` and `--set` are for the film. A shot keeps its own rate, and has its line's values.
 fn options_of_shot(line: &ShotLine, film_options: &LoadOptions) -> LoadOptions {
-    LoadOptions {
-        fps: None,
-        sets: Vec::new(),
-        set_options: line.set_options.clone(),
-        ..film_options.clone()
-    }
+    LoadOptions { fps: None, set_options: line.set_options.clone(), ..film_options.clone() }
 }
 
 fn does_not_load(line: &ShotLine) -> Diagnostic {

@@ -5,7 +5,7 @@ use crate::bake::BakeCache;
 use crate::curve::Eases;
 use crate::diagnostic::Problems;
 use crate::math::Value;
-use crate::script::{Includes, Script, Surroundings};
+use crate::script::{Includes, ParseInputs, Script};
 use crate::source::{FileId, Text};
 
 /// The timeline of a script that has no errors.
@@ -15,8 +15,8 @@ pub fn timeline_of(text: &str) -> Timeline {
 
 pub fn timeline_with_cache(text: &str, cache: &BakeCache) -> Timeline {
     let mut problems = Problems::default();
-    let surroundings = Surroundings { includes: &Includes::default(), sets: &[], frames: None };
-    let script = Script::parse(Text::new(FileId::new(0), text), &surroundings, &mut problems);
+    let parse_inputs = ParseInputs { includes: &Includes::default(), sets: &[], frames: None };
+    let script = Script::parse(Text::new(FileId::new(0), text), &parse_inputs, &mut problems);
     let inputs = Inputs {
         recordings: Vec::new(),
         models: Vec::new(),

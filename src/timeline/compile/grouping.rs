@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::mem;
 
 use crate::math::Value;
-use crate::script::{FormulaLine, KeysLine, Name, PathLine, Piece, RangesLine, Script, TrackLine};
+use crate::script::{
+    FormulaLine, KeysLine, Name, PathLine, RangesLine, Script, TextPiece, TrackLine,
+};
 
 /// Groups the lines that share a name. The groups are in the order of their first lines.
 pub fn group_by_name<'a, T>(
@@ -29,7 +31,7 @@ pub enum TrackDefinition<'a> {
     Ranges(Vec<&'a RangesLine>),
     Keys(Vec<&'a KeysLine<Value>>),
     Path(Vec<&'a PathLine>),
-    Text(Vec<&'a KeysLine<Vec<Piece>>>),
+    Text(Vec<&'a KeysLine<Vec<TextPiece>>>),
     Formula(&'a FormulaLine),
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::figures::ClipFile;
+use super::figures::PlaySource;
 use crate::curve::Eases;
 use crate::model::Model;
 use crate::motion::Clip;
@@ -20,7 +20,7 @@ pub struct Loaded<'a, Line, File> {
 pub struct Inputs<'a> {
     pub recordings: Vec<Loaded<'a, MotionLine, Clip>>,
     pub models: Vec<Loaded<'a, ModelLine, Arc<Model>>>,
-    pub plays: Vec<Loaded<'a, PlayLine, ClipFile>>,
+    pub plays: Vec<Loaded<'a, PlayLine, PlaySource>>,
     pub tables: Vec<Loaded<'a, DataLine, Measurements>>,
     /// Whether `sets` may name something that only the scene declares.
     pub has_scene: bool,
@@ -29,6 +29,6 @@ pub struct Inputs<'a> {
     pub frames: Option<u32>,
     /// The frame rate to resample to.
     pub fps: Option<f64>,
-    /// The tracks to replace with constants.
+    /// The values and the texts that replace those of tracks.
     pub sets: &'a [SetOption],
 }

@@ -4,7 +4,7 @@ use super::builder::GraphBuilder;
 use super::figures::find_lens;
 use crate::diagnostic::Problems;
 use crate::rig::BoneId;
-use crate::script::{HandleLine, ObjectName, Script, Target};
+use crate::script::{ObjectName, OverrideLine, OverrideTarget, Script};
 use crate::source::Spanned;
 use crate::timeline::TrackId;
 
@@ -12,7 +12,7 @@ use crate::timeline::TrackId;
 /// out.
 #[derive(Debug)]
 pub struct SceneOverride {
-    pub target: Spanned<Target>,
+    pub target: Spanned<OverrideTarget>,
     /// Each option's name, with the track that gives its value.
     pub values: Vec<(Spanned<&'static str>, TrackId)>,
     /// The bone that the target moves with.
@@ -24,11 +24,11 @@ pub fn add_overrides(
     builder: &mut GraphBuilder,
     problems: &mut Problems,
 ) -> Vec<SceneOverride> {
-    script.handles().map(|line| add_override(line, builder, problems)).collect()
+    script.overrides().map(|line| add_override(line, builder, problems)).collect()
 }
 
 fn add_override(
-    line: &HandleLine,
+    line: &OverrideLine,
     builder: &mut GraphBuilder,
     problems: &mut Problems,
 ) -> SceneOverride {
@@ -47,25 +47,25 @@ fn add_override(
 }
 
 /// How messages name a line's tracks, before the name of the option.
-fn track_name_prefix(target: &Target) -> String {
+fn track_name_prefix(target: &OverrideTarget) -> String {
     match target {
-        Target::Camera => "CAMERA".into(),
-        Target::Object(ObjectName::Declared(name)) => format!("MOVE:{name}"),
-        Target::Object(ObjectName::OnLine(file, number)) => {
+        OverrideTarget::Camera => "CAMERA".into(),
+        OverrideTarget::Object(ObjectName::Declared(name)) => format!("MOVE:{name}"),
+        OverrideTarget::Object(ObjectName::OnLine(file, number)) => {
             format!("MOVE:{}@{number}", file.as_deref().unwrap_or_default())
         }
-        Target::Text { .. } => "REPLACE".into(),
+        OverrideTarget::Text { .. } => "REPLACE".into(),
     }
 }
 
 fn find_bone(
-    line: &HandleLine,
+    line: &OverrideLine,
     builder: &mut GraphBuilder,
     problems: &mut Problems,
 ) -> Option<Spanned<BoneId>> {
     let name = line.bone.as_ref()?;
     let bone = match line.target.value {
-        Target::Camera => find_lens(name, builder, problems)?,
+        OverrideTarget::Camera => find_lens(name, builder, problems)?,
         _ => builder.find_bone(name, problems)?,
     };
     Some(name.span.holding(bone))

@@ -6,7 +6,7 @@ use crate::curve::{Cycle, Eases, Key, Loop};
 use crate::diagnostic::Problems;
 use crate::formula::Expression;
 use crate::math::Value;
-use crate::script::{KeysLine, Piece};
+use crate::script::{KeysLine, TextPiece};
 use crate::timeline::TrackId;
 use crate::timeline::track::Phrase;
 
@@ -19,7 +19,7 @@ pub struct PendingFormula<'a> {
 /// Gives a track its texts and its curve. Returns the values in the texts, still to be compiled.
 pub fn add_texts<'a>(
     track: DeclaredTrack,
-    lines: &[&'a KeysLine<Vec<Piece>>],
+    lines: &[&'a KeysLine<Vec<TextPiece>>],
     looping: Option<Loop>,
     context: &CurveContext<'_>,
     builder: &mut GraphBuilder,
@@ -40,14 +40,14 @@ pub fn add_texts<'a>(
 }
 
 fn add_phrase<'a>(
-    piece: &'a Piece,
+    piece: &'a TextPiece,
     text: TrackId,
     builder: &mut GraphBuilder,
     pending: &mut Vec<PendingFormula<'a>>,
 ) -> Phrase {
     match piece {
-        Piece::Words(words) => Phrase::Words(words.clone()),
-        Piece::Value { expression, decimals } => {
+        TextPiece::Words(words) => Phrase::Words(words.clone()),
+        TextPiece::Value { expression, decimals } => {
             let name = builder.graph.tracks[text].name.clone();
             let track = builder.add_anonymous_track(name, expression.span);
             builder.graph.tracks[track].shown_by = Some(text);

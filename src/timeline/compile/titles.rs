@@ -6,7 +6,7 @@ use super::texts::add_texts;
 use crate::diagnostic::{Diagnostic, Problems, quoted};
 use crate::formula::{Expression, Term};
 use crate::frames::Timing;
-use crate::script::{KeysLine, Name, Piece, Script, Time, TitleLine, Wording};
+use crate::script::{KeysLine, Name, Script, TextPiece, Time, TitleLine, TitleText};
 use crate::timeline::{Entity, Title, TrackId};
 
 pub fn add_titles(
@@ -17,8 +17,8 @@ pub fn add_titles(
 ) {
     for line in script.titles() {
         let text = match &line.wording {
-            Wording::Track(name) => find_text(name, line, builder, problems),
-            Wording::Written(text) => add_written_text(text, context, builder, problems),
+            TitleText::Track(name) => find_text(name, line, builder, problems),
+            TitleText::Written(text) => add_written_text(text, context, builder, problems),
         };
         if let Some(text) = text {
             let title = compile_title(line, text, &context.timing, builder, problems);
@@ -88,7 +88,7 @@ fn check_size(size: &Expression) -> Result<(), Diagnostic> {
 
 /// Adds the track for words that are written on the TITLE line itself.
 fn add_written_text(
-    text: &KeysLine<Vec<Piece>>,
+    text: &KeysLine<Vec<TextPiece>>,
     context: &CurveContext<'_>,
     builder: &mut GraphBuilder,
     problems: &mut Problems,

@@ -62,8 +62,8 @@ pub struct Family {
     pub members: Vec<String>,
 }
 
-/// One of a model's morph targets.
-pub struct MorphTarget {
+/// The weight of one of a model's morph targets.
+pub struct MorphWeight {
     pub model: ModelId,
     /// Its index among the weights of the model's pose.
     pub weight: usize,
@@ -106,7 +106,7 @@ impl Graph {
     }
 
     /// The morph targets that a name such as `Hero.morph.Smile` means. Meshes may share a name.
-    pub(super) fn morphs_named(&self, name: &str) -> Vec<MorphTarget> {
+    pub(super) fn morphs_named(&self, name: &str) -> Vec<MorphWeight> {
         let Some((figure, wanted)) = name.split_once(".morph.") else { return Vec::new() };
         let mut targets = Vec::new();
         for (model, instance) in self.models.iter_enumerated() {
@@ -115,7 +115,7 @@ impl Graph {
             }
             for (weight, morph) in instance.model.morphs.iter().enumerate() {
                 if morph == wanted {
-                    targets.push(MorphTarget { model, weight });
+                    targets.push(MorphWeight { model, weight });
                 }
             }
         }
