@@ -145,7 +145,7 @@ fn lighting_of(setup: &SceneSetup) -> Result<Lighting, &'static str> {
     } else if effects.passes_state() || effects.writes_files {
         Err("the scene writes files")
     } else {
-        let lighting = setup.project.scene().lighting(setup.dependencies());
+        let lighting = Lighting::of(setup.project.scene(), setup.dependencies());
         lighting.ok_or("the scene has code that kf cannot foresee")
     }
 }

@@ -147,7 +147,10 @@ impl Pool {
 
         let failure = batch.remaining.front().zip(batch.exit_status());
         let failure = failure.map(|(job, exit_status)| Failure { job, exit_status });
-        self.messages.read(&batch.log(), |name| batch.original_of(name), failure);
+        // The frames repeat the scene's own warnings, and those of saving light are of no use.
+        if failure.is_some() || !batch.first.purpose.gathers_light() {
+            self.messages.read(&batch.log(), |name| batch.original_of(name), failure);
+        }
         let failed = batch.end_next_job(None);
         // An error ends the whole process, though its later frames may be sound.
         self.requeue(batch, queue);
