@@ -38,16 +38,6 @@ impl Process {
         lock(&self.0).try_wait().ok().flatten()
     }
 
-    #[deprecated(note = "use take_stdin")]
-    pub fn input(&self) -> Option<ChildStdin> {
-        self.take_stdin()
-    }
-
-    #[deprecated(note = "use exit_status")]
-    pub fn exit(&self) -> Option<ExitStatus> {
-        self.exit_status()
-    }
-
     /// Waits for the child to end. Returns `None` if it is still running after `limit`.
     pub fn wait(&self, limit: Duration) -> Option<ExitStatus> {
         let started = Instant::now();

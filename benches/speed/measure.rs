@@ -101,12 +101,6 @@ impl Bench {
         RunTimes { wall, cpu: user + system }
     }
 
-    #[deprecated(note = "use times")]
-    pub fn wall_and_cpu(&self, program: &str, arguments: &str) -> [f64; 2] {
-        let RunTimes { wall, cpu } = self.times(program, arguments);
-        [wall, cpu]
-    }
-
     /// The times of a run of kf with no earlier output to reuse.
     pub fn first_render(&self, arguments: &str) -> RunTimes {
         self.clear();
@@ -150,11 +144,6 @@ pub fn race_against_copy<const N: usize>(
         kf: median(rounds.iter().map(|round| round[bench].kf).collect()),
         copy: median(rounds.iter().map(|round| round[bench].copy).collect()),
     })
-}
-
-#[deprecated(note = "use race_against_copy")]
-pub fn race<const N: usize>(rounds: usize, benches: [&Bench; N]) -> [[f64; 2]; N] {
-    race_against_copy(rounds, benches).map(|times| [times.kf, times.copy])
 }
 
 pub fn median(mut samples: Vec<f64>) -> f64 {

@@ -40,11 +40,6 @@ impl Colour {
         LinearRgba::new(red, green, blue, 1.0)
     }
 
-    #[deprecated(note = "use to_linear")]
-    pub fn light(self) -> LinearRgba {
-        self.to_linear()
-    }
-
     /// Black or white, whichever stands out more against this colour.
     pub(super) fn contrasting(self) -> Self {
         const LUMINANCE_WEIGHTS: LinearRgba = LinearRgba::new(0.2126, 0.7152, 0.0722, 0.0);

@@ -25,8 +25,6 @@ pub use lettering::{Anchor, Lettering, draw_text, text_width};
 pub use mix::Exposure;
 pub use samples::LinearRgba;
 pub use transfer::Transfer;
-#[deprecated(note = "use LinearRgba")]
-pub type Light = LinearRgba;
 
 /// An image's pixels.
 #[derive(Clone, Debug)]

@@ -12,9 +12,6 @@ pub use portable::*;
 #[cfg(unix)]
 pub use unix::*;
 
-#[deprecated(note = "use OpenFolder")]
-pub type Folder = OpenFolder;
-
 /// What a running process has used so far.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Usage {
