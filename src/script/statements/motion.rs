@@ -62,21 +62,8 @@ pub struct MotionLine {
     pub to: Option<Spanned<ClipPoint>>,
     pub speed: f64,
     pub parent: Option<Name>,
-    #[deprecated(note = "use `recording.reading`")]
-    pub reading: crate::motion::ReadOptions,
-    #[deprecated(note = "use `recording.scale`")]
-    pub scale: Option<f64>,
-    #[deprecated(note = "use `recording.height`")]
-    pub height: Option<Spanned<f64>>,
-    #[deprecated(note = "use `recording.fps`")]
-    pub fps: Option<f64>,
-    #[deprecated(note = "use `recording.z_up`")]
-    pub z_up: bool,
-    #[deprecated(note = "use `recording.raw_axes`")]
-    pub raw_axes: bool,
 }
 
-#[allow(deprecated)]
 fn parse(line: &Line<'_>) -> Result<MotionLine, Diagnostic> {
     let (name, fields) = line.name_and_fields()?;
     let Some((file, rest)) = split_file_name(&fields) else {
@@ -84,21 +71,14 @@ fn parse(line: &Line<'_>) -> Result<MotionLine, Diagnostic> {
     };
 
     let mut options = line.options(rest)?;
-    let recording = RecordingOptions::take_from(&mut options);
     Ok(MotionLine {
         name,
         file,
+        recording: RecordingOptions::take_from(&mut options),
         start: options.take_spanned(&START),
         from: options.take_spanned(&recording::FROM),
         to: options.take_spanned(&recording::TO),
         speed: options.take(&recording::SPEED).unwrap_or(1.0),
         parent: options.take(&PARENT),
-        reading: recording.reading.clone(),
-        scale: recording.scale,
-        height: recording.height,
-        fps: recording.fps,
-        z_up: recording.z_up == Some(true),
-        raw_axes: recording.raw_axes,
-        recording,
     })
 }

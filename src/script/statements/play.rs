@@ -112,13 +112,8 @@ pub struct PlayLine {
     pub may_be_note: bool,
     /// Whether the line has options. If such a line is taken for a note, that deserves a warning.
     pub has_options: bool,
-    #[deprecated(note = "use `source`")]
-    pub file: Option<Spanned<String>>,
-    #[deprecated(note = "use `source` and `animation`")]
-    pub clip: Option<Name>,
 }
 
-#[allow(deprecated)]
 fn parse(line: &Line<'_>) -> Result<PlayLine, Diagnostic> {
     let (figure, fields) = line.name_and_fields()?;
     let Some((source, rest)) = split_file_name(&fields) else {
@@ -126,15 +121,10 @@ fn parse(line: &Line<'_>) -> Result<PlayLine, Diagnostic> {
     };
 
     let mut options = line.options(rest)?;
-    let animation = options.take(&CLIP);
-    let is_file = crate::file_type::FileType::from_name(&source.value)
-        .is_some_and(|kind| kind.may_hold_clips());
     Ok(PlayLine {
-        file: if is_file { Some(source.clone()) } else { None },
-        clip: if is_file { animation.clone() } else { Some(source.clone()) },
         figure,
         source,
-        animation,
+        animation: options.take(&CLIP),
         recording: RecordingOptions::take_from(&mut options),
         at: options.take_spanned(&AT),
         blend: options.take(&BLEND).unwrap_or(0.0),
