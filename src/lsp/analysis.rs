@@ -1,125 +1,161 @@
 //! What is known of one script and its files.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::protocol::lines;
-use crate::diagnostic::{Message, Report};
-use crate::files::real_path;
-use crate::pov::{Lexer, declarations};
-use crate::project::{BlurChoice, Film, LoadOptions, Loader, ModelCache, Sketch};
-use crate::source::{Source, Span, Unsaved};
+use super::position::lines;
+use crate::diagnostic::{Excerpt, Message};
+use crate::file_type::FileType;
+use crate::files::{Revisions, real_path};
+use crate::pov::ParsedFile;
+use crate::project::{BlurChoice, Film, LoadCache, LoadOptions, Loader, PartialScript};
+use crate::script::{DefinedName, Name};
+use crate::source::{Source, Unsaved};
 
 /// The result of all that `kf check` does.
-pub struct Check {
-    report: Report,
-    film: Option<Film>,
-    scene_files: Vec<Arc<Source>>,
-    declared: Vec<(String, Span)>,
-    /// The messages that only a whole check gives.
-    own_messages: Vec<Message>,
-    took: Duration,
-}
-
 #[derive(Default)]
-pub struct Analysis {
-    /// The script as it is now, and the scripts that it includes.
-    pub sketch: Option<Sketch>,
-    pub scripts: Vec<Arc<Source>>,
-    /// These may be a few keystrokes old. The film is the last that loaded.
+pub struct FullCheck {
+    /// The last film that loaded. An earlier one stays while the script has errors.
     pub film: Option<Film>,
+    /// The scene, and the user's own files that it includes.
     pub scene_files: Vec<Arc<Source>>,
-    pub declared: Vec<(String, Span)>,
-    pub messages: Vec<Message>,
-    own_messages: Vec<Message>,
-    /// How long the last whole check took.
-    pub check_time: Duration,
+    /// The names that those files declare outside macros.
+    pub scene_names: Vec<Name>,
+    /// Every file that the check read or looked for.
+    pub files: Revisions,
+    pub duration: Duration,
+    messages: Vec<Message>,
+    /// Those of the messages that compiling the script alone does not give.
+    extra_messages: Vec<Message>,
 }
 
-impl Check {
-    pub fn run(path: &Path, unsaved: &Unsaved, models: &Arc<ModelCache>) -> Self {
-        let (started, loader) =
-            (Instant::now(), || Loader::with(unsaved.clone(), Arc::clone(models)));
-        let (mut whole, mut alone) = (loader(), loader());
-        let film = whole.whole_film(
-            path,
-            &LoadOptions { blur: BlurChoice::AsWritten, ..LoadOptions::default() },
-        );
-        let scene_files =
-            alone.sketch(path, true).map(|sketch| sketch.scene_files).unwrap_or_default();
-        let declared = scene_files.iter().flat_map(|source| declarations(Lexer::new(source)));
-        let declared = declared
-            .filter(|found| !found.in_macro)
-            .map(|found| (found.name.word().to_owned(), found.name.span))
-            .collect();
-        let own_messages = whole
-            .report
-            .messages()
-            .iter()
-            .filter(|message| !alone.report.messages().contains(message))
-            .cloned()
-            .collect();
+impl FullCheck {
+    pub fn run(path: &Path, unsaved: &Unsaved, cache: &Arc<LoadCache>) -> Self {
+        let started = Instant::now();
+        let mut film_loader = Loader::with(unsaved.clone(), Arc::clone(cache));
+        let options = LoadOptions { blur: BlurChoice::AsWritten, ..LoadOptions::default() };
+        let film = film_loader.whole_film(path, &options);
+
+        // The scene's files are wanted even if the script has errors, so they have a load of their own.
+        let mut script_loader = Loader::with(unsaved.clone(), Arc::clone(cache));
+        let partial = script_loader.partial_script_with_scene(path);
+        let scene_files = partial.map(|partial| partial.scene_files).unwrap_or_default();
+
+        let messages = film_loader.report.messages().to_vec();
+        let mut extra_messages = messages.clone();
+        extra_messages.retain(|message| !script_loader.report.messages().contains(message));
+        let mut files = film_loader.sources.revisions();
+        files.merge(script_loader.sources.revisions());
         Self {
-            report: whole.report,
             film,
+            scene_names: declared_names(&scene_files),
             scene_files,
-            declared,
-            own_messages,
-            took: started.elapsed(),
+            files,
+            messages,
+            extra_messages,
+            duration: started.elapsed(),
         }
     }
 }
 
+fn declared_names(scene_files: &[Arc<Source>]) -> Vec<Name> {
+    let mut names = Vec::new();
+    for source in scene_files {
+        for declaration in ParsedFile::new(Arc::clone(source)).declarations() {
+            if !declaration.in_macro {
+                names.push(declaration.name.span.holding(declaration.name.word().to_owned()));
+            }
+        }
+    }
+    names
+}
+
+/// All that is known of one script.
+#[derive(Default)]
+pub struct Analysis {
+    /// The script as the editor has it, compiled as far as its errors allow.
+    pub partial: Option<PartialScript>,
+    /// The text of that script, and of the scripts that it includes.
+    pub scripts: Vec<Arc<Source>>,
+    /// The last full check, which may be a few keystrokes old.
+    pub check: FullCheck,
+    /// The messages to show.
+    pub messages: Vec<Message>,
+}
+
 impl Analysis {
-    /// Compiles the script alone. What the last whole check added stays, where its line does.
-    pub fn sketch_again(&mut self, path: &Path, unsaved: &Unsaved, models: &Arc<ModelCache>) {
-        let mut loader = Loader::with(unsaved.clone(), Arc::clone(models));
-        self.sketch = loader.sketch(path, false);
-        let is_script = |source: &Arc<Source>| {
-            source.id == 0 || source.path.extension().is_some_and(|extension| extension == "kfs")
-        };
-        self.scripts = loader.sources.texts().into_iter().filter(is_script).collect();
-        self.messages = loader.report.messages().to_vec();
-        let kept: Vec<Message> = self
-            .own_messages
-            .iter()
-            .filter_map(|message| self.moved(message))
-            .filter(|message| !self.messages.contains(message))
-            .collect();
-        self.messages.extend(kept);
+    /// Compiles the script alone. A message that only the last full check gave is kept for as long as
+    /// its line is.
+    pub fn compile_again(&mut self, path: &Path, unsaved: &Unsaved, cache: &Arc<LoadCache>) {
+        let mut loader = Loader::with(unsaved.clone(), Arc::clone(cache));
+        self.partial = loader.partial_script(path);
+        self.scripts = loader.sources.texts();
+        self.scripts.retain(|source| is_script_source(source));
+
+        let own_messages = loader.report.messages();
+        self.messages = own_messages.to_vec();
+        for message in &self.check.extra_messages {
+            if let Some(moved) = self.follow_edits(message)
+                && !own_messages.contains(&moved)
+            {
+                self.messages.push(moved);
+            }
+        }
     }
 
-    fn moved(&self, message: &Message) -> Option<Message> {
+    /// Moves an old message to where its lines are after some edits. It gives `None` if one is gone.
+    fn follow_edits(&self, message: &Message) -> Option<Message> {
         let mut message = message.clone();
         for excerpt in &mut message.excerpts {
-            if let Some(script) =
-                self.scripts.iter().find(|script| script.path == Path::new(&excerpt.file))
-            {
-                let start = excerpt.text.trim_end_matches("...");
-                let same = (1usize..).zip(lines(script.text().whole)).filter(|(_, line)| {
-                    *line == start || (line.starts_with(start) && start != excerpt.text)
-                });
-                excerpt.line = same
-                    .map(|(number, _)| number)
-                    .min_by_key(|number| number.abs_diff(excerpt.line))?;
+            let path = Path::new(&excerpt.file);
+            if let Some(script) = self.scripts.iter().find(|script| script.path == path) {
+                excerpt.line = nearest_same_line(script, excerpt)?;
             }
         }
         Some(message)
     }
 
-    pub fn take(&mut self, check: Check) {
-        self.messages = check.report.messages().to_vec();
-        self.film = check.film.or(self.film.take());
-        (self.scene_files, self.declared, self.own_messages, self.check_time) =
-            (check.scene_files, check.declared, check.own_messages, check.took);
+    pub fn accept(&mut self, mut check: FullCheck) {
+        if check.film.is_none() {
+            check.film = self.check.film.take();
+        }
+        self.messages = check.messages.clone();
+        self.check = check;
     }
 
-    pub fn is_script(&self, path: &Path) -> bool {
-        !self.scene_files.iter().any(|source| real_path(&source.path) == path)
+    /// The names that the script defines.
+    pub fn defined_names(&self) -> &[DefinedName] {
+        match &self.partial {
+            Some(partial) => &partial.script.defined_names,
+            None => &[],
+        }
     }
 
-    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
-        self.scripts.iter().chain(&self.scene_files).map(|source| real_path(&source.path))
+    pub fn is_scene_file(&self, path: &Path) -> bool {
+        self.check.scene_files.iter().any(|source| real_path(&source.path) == path)
     }
+
+    /// The script, or the included script, that has this real path.
+    pub fn script_at(&self, path: &Path) -> Option<&Arc<Source>> {
+        self.scripts.iter().find(|source| real_path(&source.path) == path)
+    }
+}
+
+/// The main script is read first, and may have any name.
+fn is_script_source(source: &Source) -> bool {
+    source.id == 0 || FileType::from_name(&source.path) == Some(FileType::Script)
+}
+
+/// The number of the line that has an excerpt's text, and is nearest to where the excerpt was.
+fn nearest_same_line(script: &Source, excerpt: &Excerpt) -> Option<usize> {
+    let shown = excerpt.text.trim_end_matches("...");
+    let is_cut_short = shown != excerpt.text;
+    let mut numbers = Vec::new();
+    for (index, line) in lines(script.text().whole).enumerate() {
+        if line == shown || (is_cut_short && line.starts_with(shown)) {
+            numbers.push(index + 1);
+        }
+    }
+    numbers.into_iter().min_by_key(|number| number.abs_diff(excerpt.line))
 }

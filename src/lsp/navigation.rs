@@ -1,156 +1,186 @@
 //! Definitions, references and the outline, across scripts and scenes.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use serde_json::{Value as Json, json};
+use lsp_types::{DocumentSymbol, Location, Range};
 
-use super::protocol::{Cursor, lines, range, ranges_of, uri_of};
-use super::symbols::{Symbol, starts_with_name, symbols};
-use crate::files::{folder_of, locate, real_path};
-use crate::pov::{Kind, Lexer, is_word_byte};
-use crate::script::{TokenKind, family_of, tokens};
+use super::analysis::Analysis;
+use super::cursor::{AnalysedDocument, DocumentCursor};
+use super::names::{starts_with_name, symbol_kind, without_indices};
+use super::position::{LineIndex, lines};
+use super::uri::uri_of;
+use crate::files::{folder_of, locate};
+use crate::pov::{self, Lexer, is_word_byte};
+use crate::script::{DefinedName, TokenKind, tokens};
 use crate::source::{Source, Span};
 
-/// The places in one file.
-fn locations(source: &Source, places: impl IntoIterator<Item = Range<usize>>) -> Vec<Json> {
-    let (uri, range_of) = (uri_of(&source.path), ranges_of(source));
-    places.into_iter().map(|place| json!({ "uri": uri, "range": range_of(place) })).collect()
-}
+/// Goes from a use of a name to its definition, and from that definition on to the scene.
+pub fn definition(cursor: &DocumentCursor<'_>) -> Option<Vec<Location>> {
+    if let Some(file) = named_file(cursor) {
+        return Some(vec![file]);
+    }
+    let analysis = cursor.document.analysis;
+    let word = word_at(cursor)?;
 
-fn locations_of(spans: &[Span], files: &[Arc<Source>]) -> Vec<Json> {
-    let in_file = |source: &Arc<Source>| {
-        locations(
-            source,
-            spans.iter().filter(|span| span.file == source.id).map(|span| span.start..span.end),
-        )
-    };
-    files.iter().flat_map(in_file).collect()
-}
-
-/// The dotted word under the cursor, as far as the part that it is on.
-fn word<'a>(cursor: &Cursor<'a>) -> Option<&'a str> {
-    let range = cursor.token().filter(|token| matches!(token.kind, TokenKind::Word))?.range;
-    let end = cursor.line[cursor.column..range.end]
-        .find('.')
-        .map_or(range.end, |dot| cursor.column + dot);
-    Some(&cursor.line[range.start..end]).filter(|word| !word.is_empty())
-}
-
-/// Where the scripts define the longest name that `word` starts with, and where the scene declares it.
-fn definitions(cursor: &Cursor<'_>, word: &str) -> [Vec<Json>; 2] {
-    let analysis = cursor.analysis;
-    let names = || {
-        analysis.sketch.iter().flat_map(|sketch| symbols(&sketch.script)).map(|symbol| {
-            (
-                family_of(&symbol.name.value)
-                    .map_or(symbol.name.value.as_str(), |(family, _)| family),
-                symbol.name.span,
-            )
-        })
-    };
-    let longest = names()
-        .map(|(name, _)| name)
-        .filter(|name| starts_with_name(word, name))
-        .max_by_key(|name| name.len());
-    let mut in_scripts: Vec<Span> =
-        names().filter(|(name, _)| Some(*name) == longest).map(|(_, span)| span).collect();
-    in_scripts.dedup();
-    let in_scene: Vec<Span> = analysis
-        .declared
+    let in_scripts = script_definitions(analysis, word);
+    let own_uri = uri_of(cursor.document.path);
+    let is_on_definition = in_scripts
         .iter()
-        .filter(|(name, _)| starts_with_name(word, name))
-        .map(|&(_, span)| span)
-        .collect();
-    [locations_of(&in_scripts, &analysis.scripts), locations_of(&in_scene, &analysis.scene_files)]
+        .any(|place| place.uri == own_uri && place.range.start.line as usize == cursor.line_number);
+    if !in_scripts.is_empty() && !is_on_definition {
+        return Some(in_scripts);
+    }
+
+    let mut in_scene = scene_declarations(analysis, word);
+    if in_scene.is_empty() {
+        in_scene = scene_mentions(analysis, word);
+    }
+    Some(if in_scene.is_empty() { in_scripts } else { in_scene })
 }
 
-fn in_scene(cursor: &Cursor<'_>, name: &str) -> Vec<Json> {
-    let places = |source: &Arc<Source>| {
-        let starts = Lexer::new(source)
-            .filter(|token| token.kind == Kind::Word)
-            .map(|token| token.span.start);
-        let is_name = |&start: &usize| {
-            source.bytes()[start..]
-                .strip_prefix(name.as_bytes())
-                .is_some_and(|rest| rest.first().is_none_or(|&next| !is_word_byte(next)))
-        };
-        locations(source, starts.filter(is_name).map(|start| start..start + name.len()))
+/// Every mention of the name under the cursor, in the scripts and in the scene.
+pub fn mentions(cursor: &DocumentCursor<'_>) -> Option<Vec<Location>> {
+    let analysis = cursor.document.analysis;
+    let name = word_at(cursor)?;
+    let mut places = script_mentions(analysis, name);
+    places.extend(scene_mentions(analysis, name));
+    Some(places)
+}
+
+/// As [`mentions`], without the places that define or declare the name.
+pub fn uses(cursor: &DocumentCursor<'_>) -> Option<Vec<Location>> {
+    let analysis = cursor.document.analysis;
+    let name = word_at(cursor)?;
+    let mut definitions = script_definitions(analysis, name);
+    definitions.extend(scene_declarations(analysis, name));
+
+    let mut places = mentions(cursor)?;
+    places.retain(|place| !definitions.contains(place));
+    Some(places)
+}
+
+/// The names that a document defines, in the order written.
+pub fn outline(document: AnalysedDocument<'_>) -> Vec<DocumentSymbol> {
+    let Some(source) = document.analysis.script_at(document.path) else { return Vec::new() };
+    let mut names: Vec<&DefinedName> = document.analysis.defined_names().iter().collect();
+    names.retain(|defined| defined.name.span.file == source.id);
+    // The line of a FOR appears once, as it is written.
+    names.sort_by_key(|defined| defined.name.span);
+    names.dedup_by_key(|defined| defined.name.span);
+
+    let index = LineIndex::new(source);
+    names.into_iter().map(|defined| symbol(defined, source, &index)).collect()
+}
+
+#[expect(deprecated, reason = "the protocol's obsolete field has no default")]
+fn symbol(defined: &DefinedName, source: &Source, index: &LineIndex<'_>) -> DocumentSymbol {
+    let bytes = defined.name.span.start..defined.name.span.end;
+    let range = index.range(bytes.clone());
+    DocumentSymbol {
+        name: source.text().whole[bytes].to_owned(),
+        detail: Some(defined.keyword.to_owned()),
+        kind: symbol_kind(defined.kind),
+        range,
+        selection_range: range,
+        tags: None,
+        deprecated: None,
+        children: None,
+    }
+}
+
+/// The dotted word under the cursor, as far as the end of the part that the cursor is on.
+fn word_at<'a>(cursor: &DocumentCursor<'a>) -> Option<&'a str> {
+    let token = cursor.token()?;
+    if !matches!(token.kind, TokenKind::Word) {
+        return None;
+    }
+    let end = match cursor.line[cursor.offset..token.range.end].find('.') {
+        Some(dot) => cursor.offset + dot,
+        None => token.range.end,
     };
-    cursor.analysis.scene_files.iter().flat_map(places).collect()
+    let word = &cursor.line[token.range.start..end];
+    if word.is_empty() { None } else { Some(word) }
 }
 
-/// The file that the field under the cursor names.
-fn named_file(cursor: &Cursor<'_>) -> Option<Json> {
-    let start = cursor.line[..cursor.column].rfind([':', '=', '"'])? + 1;
-    let name = cursor.line[start..].split([':', '"']).next()?.split(" //").next()?.trim();
-    let found = locate(folder_of(&cursor.path), name)
-        .filter(|found| name.contains('.') && found.path.is_file())?;
-    Some(json!([{ "uri": uri_of(&found.path), "range": range(0, 0..0) }]))
+/// The file that the text under the cursor names, in a script's field or between a scene's quotes.
+fn named_file(cursor: &DocumentCursor<'_>) -> Option<Location> {
+    let start = cursor.line[..cursor.offset].rfind([':', '=', '"'])? + 1;
+    let field = cursor.line[start..].split([':', '"']).next()?;
+    let name = field.split(" //").next()?.trim();
+    if !name.contains('.') {
+        return None;
+    }
+
+    let path = locate(folder_of(cursor.document.path), name)?.path;
+    if path.is_file() { Some(Location::new(uri_of(&path), Range::default())) } else { None }
 }
 
-/// From a name's own definition, it goes on to the scene.
-pub fn definition(cursor: &Cursor<'_>) -> Json {
-    let Some(word) = word(cursor).filter(|_| named_file(cursor).is_none()) else {
-        return named_file(cursor).into();
-    };
-    let [in_scripts, declared] = definitions(cursor, word);
-    let is_here = |place: &Json| {
-        place["uri"] == uri_of(&cursor.path)
-            && place["range"]["start"]["line"] == cursor.line_number
-    };
-    let is_onward = in_scripts.is_empty() || in_scripts.iter().any(is_here);
-    let onward = Some(declared)
-        .filter(|declared| !declared.is_empty())
-        .unwrap_or_else(|| in_scene(cursor, word));
-    if is_onward && !onward.is_empty() { onward.into() } else { in_scripts.into() }
+/// Where the scripts define the longest name that `word` starts with.
+fn script_definitions(analysis: &Analysis, word: &str) -> Vec<Location> {
+    let names = analysis.defined_names();
+    let matching = names.iter().map(without_indices).filter(|name| starts_with_name(word, name));
+    let Some(longest) = matching.max_by_key(|name| name.len()) else { return Vec::new() };
+
+    let definitions = names.iter().filter(|defined| without_indices(defined) == longest);
+    let mut spans: Vec<Span> = definitions.map(|defined| defined.name.span).collect();
+    spans.dedup();
+    locations(&spans, &analysis.scripts)
 }
 
-pub fn references(cursor: &Cursor<'_>, with_definitions: bool) -> Json {
-    let Some(name) = word(cursor) else { return Json::Null };
-    let in_script = |source: &Arc<Source>| {
+/// Where the scene declares a name that `word` starts with.
+fn scene_declarations(analysis: &Analysis, word: &str) -> Vec<Location> {
+    let names = analysis.check.scene_names.iter();
+    let matching = names.filter(|name| starts_with_name(word, &name.value));
+    let spans: Vec<Span> = matching.map(|name| name.span).collect();
+    locations(&spans, &analysis.check.scene_files)
+}
+
+fn script_mentions(analysis: &Analysis, name: &str) -> Vec<Location> {
+    let mut spans = Vec::new();
+    for source in &analysis.scripts {
         let text = source.text();
-        let in_line = |line| {
-            let words = tokens(line).into_iter().filter(move |token| {
-                matches!(token.kind, TokenKind::Word)
-                    && starts_with_name(&line[token.range.clone()], name)
-            });
-            words
-                .map(move |token| text.span_of(line).start + token.range.start)
-                .map(|start| start..start + name.len())
-        };
-        locations(source, lines(text.whole).filter(|line| line.contains(name)).flat_map(in_line))
-    };
-    let left_out = if with_definitions { Vec::new() } else { definitions(cursor, name).concat() };
-    cursor
-        .analysis
-        .scripts
-        .iter()
-        .flat_map(in_script)
-        .chain(in_scene(cursor, name))
-        .filter(|place| !left_out.contains(place))
-        .collect()
+        for line in lines(text.whole).filter(|line| line.contains(name)) {
+            for token in tokens(line) {
+                let word = &line[token.range];
+                if matches!(token.kind, TokenKind::Word) && starts_with_name(word, name) {
+                    spans.push(text.span_of(&word[..name.len()]));
+                }
+            }
+        }
+    }
+    locations(&spans, &analysis.scripts)
 }
 
-pub fn outline(cursor: &Cursor<'_>) -> Json {
-    let source =
-        cursor.analysis.scripts.iter().find(|source| real_path(&source.path) == cursor.path);
-    let Some((source, sketch)) = source.zip(cursor.analysis.sketch.as_ref()) else {
-        return json!([]);
-    };
-    let (range_of, mut own) = (
-        ranges_of(source),
-        symbols(&sketch.script)
-            .filter(|symbol| symbol.name.span.file == source.id)
-            .collect::<Vec<_>>(),
-    );
-    // A FOR's line appears once, as it is written.
-    own.sort_by_key(|symbol| symbol.name.span);
-    own.dedup_by_key(|symbol| symbol.name.span);
-    let entry = |symbol: &Symbol<'_>| {
-        let place = symbol.name.span.start..symbol.name.span.end;
-        let range = range_of(place.clone());
-        json!({ "name": source.text().whole[place], "detail": symbol.keyword.name(), "kind": symbol.kinds().0, "range": range, "selectionRange": range })
-    };
-    own.iter().map(entry).collect()
+fn scene_mentions(analysis: &Analysis, name: &str) -> Vec<Location> {
+    let mut spans = Vec::new();
+    for source in &analysis.check.scene_files {
+        for token in Lexer::new(source) {
+            // A dotted name is several of POV-Ray's tokens, so the text is compared from the first.
+            let start = token.span.start;
+            if token.kind == pov::TokenKind::Word
+                && starts_with_word(&source.bytes()[start..], name)
+            {
+                spans.push(source.span(start, start + name.len()));
+            }
+        }
+    }
+    locations(&spans, &analysis.check.scene_files)
+}
+
+fn starts_with_word(bytes: &[u8], word: &str) -> bool {
+    let Some(rest) = bytes.strip_prefix(word.as_bytes()) else { return false };
+    rest.first().is_none_or(|&next| !is_word_byte(next))
+}
+
+/// The locations of those spans that lie in `files`, file by file.
+fn locations(spans: &[Span], files: &[Arc<Source>]) -> Vec<Location> {
+    let mut locations = Vec::new();
+    for source in files {
+        let uri = uri_of(&source.path);
+        let index = LineIndex::new(source);
+        for span in spans.iter().filter(|span| span.file == source.id) {
+            locations.push(Location::new(uri.clone(), index.range(span.start..span.end)));
+        }
+    }
+    locations
 }

@@ -2,78 +2,97 @@
 
 use std::collections::HashMap;
 
-use serde_json::{Value as Json, json};
+use lsp_types::{SemanticToken, SemanticTokenType, SemanticTokens};
 
-use super::protocol::{Cursor, lines, utf16_length};
-use super::symbols::symbols;
+use super::analysis::Analysis;
+use super::cursor::AnalysedDocument;
+use super::names::without_indices;
+use super::position::{lines, utf16_length};
 use crate::curve::builtin_eases;
 use crate::formula::function_names;
-use crate::script::{Keyword, TokenKind, family_of, tokens};
+use crate::script::{NameKind, TokenKind, tokens};
 
-pub const TYPES: [&str; 9] = [
-    "keyword",
-    "comment",
-    "string",
-    "number",
-    "property",
-    "variable",
-    "function",
-    "enumMember",
-    "class",
+/// The types of token, which the protocol refers to by their places in this list.
+pub static LEGEND: [SemanticTokenType; 9] = [
+    SemanticTokenType::KEYWORD,
+    SemanticTokenType::COMMENT,
+    SemanticTokenType::STRING,
+    SemanticTokenType::NUMBER,
+    SemanticTokenType::PROPERTY,
+    SemanticTokenType::VARIABLE,
+    SemanticTokenType::FUNCTION,
+    SemanticTokenType::ENUM_MEMBER,
+    SemanticTokenType::CLASS,
 ];
 
-fn type_of_name(keyword: Keyword) -> &'static str {
-    match keyword {
-        Keyword::Ease => "function",
-        Keyword::Mark | Keyword::Const | Keyword::Pose => "enumMember",
-        Keyword::Bone | Keyword::Model | Keyword::Motion => "class",
-        _ => "variable",
+type TypesByName<'a> = HashMap<&'a str, SemanticTokenType>;
+
+/// The tokens of a script. A scene has none, since its own language support colours it.
+pub fn semantic_tokens(document: AnalysedDocument<'_>) -> SemanticTokens {
+    if document.analysis.is_scene_file(document.path) {
+        return SemanticTokens::default();
+    }
+
+    let names = types_by_name(document.analysis);
+    let mut data = Vec::new();
+    // The protocol counts each token's place from that of the token before it.
+    let mut last_line = 0;
+    for (line_number, line) in lines(document.text).enumerate() {
+        let mut last_column = 0;
+        for token in tokens(line) {
+            let text = &line[token.range.clone()];
+            let Some(token_type) = type_index(token.kind, text, &names) else { continue };
+            let column = utf16_length(&line[..token.range.start]);
+            data.push(SemanticToken {
+                delta_line: (line_number - last_line) as u32,
+                delta_start: (column - last_column) as u32,
+                length: utf16_length(text) as u32,
+                token_type: token_type as u32,
+                token_modifiers_bitset: 0,
+            });
+            last_line = line_number;
+            last_column = column;
+        }
+    }
+    SemanticTokens { result_id: None, data }
+}
+
+/// The type of each known name. The script's own names hide the built-in ones.
+fn types_by_name(analysis: &Analysis) -> TypesByName<'_> {
+    let mut types = HashMap::new();
+    for function in function_names() {
+        types.insert(function, SemanticTokenType::FUNCTION);
+    }
+    // Each word of an ease such as `quad-out` is a token of its own.
+    for ease in builtin_eases() {
+        for word in ease.name.split('-') {
+            types.insert(word, SemanticTokenType::FUNCTION);
+        }
+    }
+    for defined in analysis.defined_names() {
+        types.insert(without_indices(defined), type_of_name(defined.kind));
+    }
+    types
+}
+
+fn type_of_name(kind: NameKind) -> SemanticTokenType {
+    match kind {
+        NameKind::Track | NameKind::PoseKeys => SemanticTokenType::VARIABLE,
+        NameKind::Ease => SemanticTokenType::FUNCTION,
+        NameKind::Mark | NameKind::Constant | NameKind::Pose => SemanticTokenType::ENUM_MEMBER,
+        NameKind::Bone => SemanticTokenType::CLASS,
     }
 }
 
-pub fn semantic_tokens(cursor: &Cursor<'_>) -> Json {
-    let functions = function_names()
-        .chain(builtin_eases().iter().flat_map(|entry| entry.name.split('-')))
-        .map(|name| (name, "function"));
-    let own = cursor.analysis.sketch.iter().flat_map(|sketch| symbols(&sketch.script));
-    let own = own.map(|symbol| {
-        (
-            family_of(&symbol.name.value).map_or(symbol.name.value.as_str(), |(family, _)| family),
-            type_of_name(symbol.keyword),
-        )
-    });
-    let types: HashMap<&str, &str> = functions.chain(own).collect();
-
-    // Each place is counted from the one before.
-    let (mut data, mut last) = (Vec::new(), (0, 0));
-    let text = if cursor.analysis.is_script(&cursor.path) { cursor.text } else { "" };
-    for (number, line) in lines(text).enumerate() {
-        for token in tokens(line) {
-            let text = &line[token.range.clone()];
-            let name = match token.kind {
-                TokenKind::Keyword(_) => "keyword",
-                TokenKind::Note => "comment",
-                TokenKind::Text => "string",
-                TokenKind::Number => "number",
-                TokenKind::Option(_) => "property",
-                TokenKind::Word => text
-                    .split('.')
-                    .next()
-                    .and_then(|first| types.get(first))
-                    .copied()
-                    .unwrap_or_default(),
-            };
-            let Some(index) = TYPES.iter().position(|known| *known == name) else { continue };
-            let column = utf16_length(&line[..token.range.start]);
-            data.extend([
-                number - last.0,
-                if number == last.0 { column - last.1 } else { column },
-                utf16_length(text),
-                index,
-                0,
-            ]);
-            last = (number, column);
-        }
-    }
-    json!({ "data": data })
+/// The place in [`LEGEND`] of a token's type. An unknown word has none.
+fn type_index(kind: TokenKind, text: &str, names: &TypesByName<'_>) -> Option<usize> {
+    let token_type = match kind {
+        TokenKind::Keyword(_) => SemanticTokenType::KEYWORD,
+        TokenKind::Note => SemanticTokenType::COMMENT,
+        TokenKind::Text => SemanticTokenType::STRING,
+        TokenKind::Number => SemanticTokenType::NUMBER,
+        TokenKind::Option(_) => SemanticTokenType::PROPERTY,
+        TokenKind::Word => names.get(text.split('.').next()?)?.clone(),
+    };
+    LEGEND.iter().position(|known| *known == token_type)
 }

@@ -25,7 +25,7 @@ use std::collections::HashSet;
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::math::Value;
 use crate::source::{Span, Spanned, Text};
-pub use line_parts::{FieldRole, LineParts, StatementParts};
+pub use line_parts::{FieldPart, FieldRole, LineParts, StatementParts};
 pub use set_option::{SetOption, SetValue, parse_set};
 pub use spec::{DefinedName, NameKind, OptionInfo, ValueKind};
 pub use statements::*;

@@ -1,6 +1,6 @@
 //! `kf lsp`, spoken to as an editor would, and by Neovim itself.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
@@ -9,70 +9,87 @@ use serde_json::{Value, json};
 
 use crate::support::{Folder, KF, in_repository};
 
+/// A running `kf lsp`, and the folder of the files that it is asked about.
 struct Server {
     folder: Folder,
     child: Child,
     output: Receiver<Value>,
+    /// The parameters of each message that the server has sent unasked since the last edit.
     published: Vec<Value>,
 }
 
-/// On a thread of its own, so that a silent server fails a test and does not hang it.
+/// Reads on a thread of its own, so that a silent server fails a test and does not hang it.
 fn messages(output: ChildStdout) -> Receiver<Value> {
-    let (mut output, (sender, receiver)) = (BufReader::new(output), mpsc::channel());
-    let mut next = move || {
-        let mut header = String::new();
-        while !header.ends_with("\r\n\r\n") {
-            output.read_line(&mut header).ok().filter(|&length| length > 0)?;
-        }
-        let mut body = vec![0; header.split_whitespace().nth(1).unwrap().parse().unwrap()];
-        output.read_exact(&mut body).ok()?;
-        Some(serde_json::from_slice(&body).unwrap())
-    };
+    let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || {
-        std::iter::from_fn(&mut next).try_for_each(|message| sender.send(message))
+        let mut output = BufReader::new(output);
+        while let Some(message) = read_message(&mut output) {
+            if sender.send(message).is_err() {
+                break;
+            }
+        }
     });
     receiver
 }
 
+fn read_message(output: &mut impl BufRead) -> Option<Value> {
+    let mut header = String::new();
+    while !header.ends_with("\r\n\r\n") {
+        if output.read_line(&mut header).ok()? == 0 {
+            return None;
+        }
+    }
+    let length = header.split_whitespace().nth(1).unwrap().parse().unwrap();
+    let mut body = vec![0; length];
+    output.read_exact(&mut body).ok()?;
+    Some(serde_json::from_slice(&body).unwrap())
+}
+
 impl Server {
     fn start(folder: Folder) -> Self {
-        let mut child = folder
-            .command(KF, "lsp")
-            .stdin(Stdio::piped())
-            .stderr(Stdio::inherit())
-            .spawn()
-            .unwrap();
-        let mut server = Self {
-            output: messages(child.stdout.take().unwrap()),
-            child,
-            folder,
-            published: Vec::new(),
-        };
-        server.request("initialize", json!({ "capabilities": {} }));
-        server.send(json!({ "method": "initialized", "params": {} }));
+        Self::start_with(folder, json!({}))
+    }
+
+    /// `capabilities` says what the editor can do.
+    fn start_with(folder: Folder, capabilities: Value) -> Self {
+        let mut command = folder.command(KF, "lsp");
+        let mut child = command.stdin(Stdio::piped()).stderr(Stdio::inherit()).spawn().unwrap();
+        let output = messages(child.stdout.take().unwrap());
+
+        let mut server = Self { folder, child, output, published: Vec::new() };
+        server.request("initialize", json!({ "capabilities": capabilities }));
+        server.notify("initialized", json!({}));
         server
     }
 
     fn send(&mut self, mut message: Value) {
         message["jsonrpc"] = "2.0".into();
-        write!(
-            self.child.stdin.as_mut().unwrap(),
-            "Content-Length: {}\r\n\r\n{message}",
-            message.to_string().len()
-        )
-        .unwrap();
+        let body = message.to_string();
+        let input = self.child.stdin.as_mut().unwrap();
+        write!(input, "Content-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+    }
+
+    fn notify(&mut self, method: &str, params: Value) {
+        self.send(json!({ "method": method, "params": params }));
     }
 
     fn receive(&mut self) -> Value {
         let message = self.output.recv_timeout(Duration::from_secs(60));
         let message = message.unwrap_or_else(|why| panic!("{why}, after {:?}", self.published));
-        self.published.extend(message.get("params").cloned());
+        if let Some(params) = message.get("params") {
+            self.published.push(params.clone());
+        }
         message
     }
 
     fn request(&mut self, method: &str, params: Value) -> Value {
         self.send(json!({ "id": 1, "method": method, "params": params }));
-        std::iter::repeat_with(|| self.receive()).find(|message| message["id"] == 1).unwrap()["result"].take()
+        loop {
+            let mut message = self.receive();
+            if message["id"] == 1 {
+                return message["result"].take();
+            }
+        }
     }
 
     fn uri(&self, name: &str) -> String {
@@ -89,7 +106,11 @@ impl Server {
 
     fn edit(&mut self, name: &str, text: &str) {
         self.published.clear();
-        self.send(json!({ "method": "textDocument/didChange", "params": { "textDocument": { "uri": self.uri(name) }, "contentChanges": [{ "text": text }] } }));
+        let params = json!({
+            "textDocument": { "uri": self.uri(name) },
+            "contentChanges": [{ "text": text }],
+        });
+        self.notify("textDocument/didChange", params);
     }
 
     /// Waits until a file has this many diagnostics.
@@ -104,23 +125,38 @@ impl Server {
         }
     }
 
-    fn ask(&mut self, what: &str, name: &str, [line, character]: [usize; 2]) -> Value {
+    /// Makes a request about a line and a column, both counted from 0.
+    fn ask(&mut self, method: &str, name: &str, [line, character]: [usize; 2]) -> Value {
         let position = json!({ "line": line, "character": character });
-        self.request(&format!("textDocument/{what}"), json!({ "textDocument": { "uri": self.uri(name) }, "position": position, "range": { "start": position, "end": position } }))
+        let params = json!({
+            "textDocument": { "uri": self.uri(name) },
+            "position": position,
+            "range": { "start": position, "end": position },
+        });
+        self.request(&format!("textDocument/{method}"), params)
     }
 
-    /// Each as `file:line:column`, counted from 0.
-    fn places(&mut self, what: &str, position: [usize; 2]) -> Vec<String> {
-        let place = |place: &Value| {
-            let start = &place["range"]["start"];
-            format!(
-                "{}:{}:{}",
-                place["uri"].as_str().unwrap().rsplit('/').next().unwrap(),
-                start["line"],
-                start["character"]
-            )
-        };
-        self.ask(what, "Script.kfs", position).as_array().unwrap().iter().map(place).collect()
+    fn hover_text(&mut self, position: [usize; 2]) -> String {
+        let hover = self.ask("hover", "Script.kfs", position);
+        hover["contents"]["value"].as_str().unwrap().to_owned()
+    }
+
+    /// The labels of the completions at a place in Script.kfs.
+    fn completions(&mut self, position: [usize; 2]) -> Vec<String> {
+        let items = self.ask("completion", "Script.kfs", position);
+        let items = items.as_array().unwrap().iter();
+        items.map(|item| item["label"].as_str().unwrap().to_owned()).collect()
+    }
+
+    /// The locations that a request gives, each as `file:line:column`, counted from 0.
+    fn places(&mut self, method: &str, position: [usize; 2]) -> Vec<String> {
+        let mut places = Vec::new();
+        for location in self.ask(method, "Script.kfs", position).as_array().unwrap() {
+            let file = location["uri"].as_str().unwrap().rsplit('/').next().unwrap();
+            let start = &location["range"]["start"];
+            places.push(format!("{file}:{}:{}", start["line"], start["character"]));
+        }
+        places
     }
 }
 
@@ -131,6 +167,7 @@ impl Drop for Server {
     }
 }
 
+/// The line, the first column and the end column of something that has a range.
 fn columns(ranged: &Value) -> [u64; 3] {
     let range = &ranged["range"];
     [&range["start"]["line"], &range["start"]["character"], &range["end"]["character"]]
@@ -141,16 +178,20 @@ fn columns(ranged: &Value) -> [u64; 3] {
 fn diagnostics_follow_unsaved_text_and_hints_become_fixes() {
     let folder = Folder::empty();
     folder.write("é a/scene.pov", "Height Label");
-    let (mut server, name) = (Server::start(folder), "é a/new.kfs");
+    let mut server = Server::start(folder);
+    let name = "é a/new.kfs";
     let script =
         "SOURCE:scene.pov\r\nFRAMES:9\r\nKEYS:Height:1=0\r\nTEXT:Label:1=\"é😀 {2 * Hieght}\"\r\n";
     server.edit(name, script);
     let found = server.diagnostics(name, 1).remove(0);
-    assert_eq!((columns(&found), &found["severity"]), ([3, 23, 29], &json!(1)));
-    let fix = &server.ask("codeAction", name, [3, 0])[0]["edit"]["changes"][server.uri(name)][0];
-    assert_eq!((columns(fix), fix["newText"].as_str()), ([3, 23, 29], Some("Height")));
+    assert_eq!(columns(&found), [3, 23, 29]);
+    assert_eq!(found["severity"], 1);
 
-    // This one needs the scene.
+    let fix = &server.ask("codeAction", name, [3, 0])[0]["edit"]["changes"][server.uri(name)][0];
+    assert_eq!(columns(fix), [3, 23, 29]);
+    assert_eq!(fix["newText"], "Height");
+
+    // Only a check that reads the scene can give the next warning.
     server.edit(name, &(script.replace("Hieght", "Height") + "KEYS:Spare:1=0"));
     assert!(
         server.diagnostics(name, 1)[0]["message"].as_str().unwrap().contains("never uses `Spare`")
@@ -160,6 +201,40 @@ fn diagnostics_follow_unsaved_text_and_hints_become_fixes() {
     server.request("shutdown", Value::Null);
     server.send(json!({ "method": "exit" }));
     assert!(server.child.wait().unwrap().success());
+}
+
+#[test]
+fn exit_without_shutdown_ends_with_code_1() {
+    let mut server = Server::start(Folder::empty());
+    server.send(json!({ "method": "exit" }));
+    assert_eq!(server.child.wait().unwrap().code(), Some(1));
+}
+
+#[test]
+fn a_change_on_disk_renews_the_diagnostics() {
+    let folder = Folder::new("", "Hieght");
+    let watches =
+        json!({ "workspace": { "didChangeWatchedFiles": { "dynamicRegistration": true } } });
+    let mut server = Server::start_with(folder, watches);
+    let registration = &server.receive()["params"]["registrations"][0];
+    assert_eq!(registration["method"], "workspace/didChangeWatchedFiles");
+
+    server.edit("Script.kfs", "SOURCE:scene.pov\nFRAMES:2\nKEYS:Height:1=0");
+    server.diagnostics("Script.kfs", 1);
+
+    server.folder.write("scene.pov", "sphere { Height, 1 }");
+    let changes = json!([{ "uri": server.uri("scene.pov"), "type": 2 }]);
+    server.notify("workspace/didChangeWatchedFiles", json!({ "changes": changes }));
+    server.diagnostics("Script.kfs", 0);
+}
+
+#[test]
+fn an_address_may_name_localhost() {
+    let mut server = Server::start(Folder::new("", "Height"));
+    let uri = server.uri("Script.kfs").replace("file://", "file://localhost");
+    let text = "SOURCE:scene.pov\nFRAMES:2\nKEYS:Height:1=0";
+    server.notify("textDocument/didOpen", json!({ "textDocument": { "uri": uri, "text": text } }));
+    assert_eq!(server.receive()["params"], json!({ "uri": uri, "diagnostics": [] }));
 }
 
 #[test]
@@ -179,10 +254,9 @@ fn check_gives_the_same_diagnostics_as_json() {
         serde_json::from_str(&folder.kf("check Script.kfs --format json").fails("1 error").out)
             .unwrap();
     let found = &report["diagnostics"][0];
-    assert_eq!(
-        (&report["errors"], &found["severity"], &found["help"]),
-        (&json!(1), &json!("error"), &json!("did you mean `Height`?"))
-    );
+    assert_eq!(report["errors"], 1);
+    assert_eq!(found["severity"], "error");
+    assert_eq!(found["help"], "did you mean `Height`?");
     assert_eq!(
         found["places"],
         json!([{ "file": "Script.kfs", "line": 4, "column": 23, "end_column": 29, "label": null }])
@@ -215,6 +289,7 @@ fn completion_offers_what_fits_the_place() {
         ("KEYS:Shine:", "grab", "Shine"),
         ("BONE:Hand:", "limit.x", "Arm"),
         ("BONE:Hand:parent=", "Arm", "Height"),
+        ("BONE:Hand: ", "parent", "Height"),
         ("CAMERA:", "orbit", "Height"),
         ("CAMERA:orbit=2 * He", "Height", "orbit"),
         ("EXPR:New:Arm.", "Arm.tail", "Arm.direction"),
@@ -224,11 +299,13 @@ fn completion_offers_what_fits_the_place() {
         ("TITLE:\"é😀 {", "Height", "at"),
         ("TITLE:\"The End\":", "until", "Height"),
         ("AUDIO:tune.ogg:", "volume", "Height"),
+        ("PLAY:Hero:a.bvh:up=", "z", "Height"),
+        ("AIM:Arm:target=(Height ? x : ", "Height", "weight"),
     ] {
         server.edit("Script.kfs", &format!("{SCRIPT}{typed}"));
-        let items = server.ask("completion", "Script.kfs", [7, typed.encode_utf16().count()]);
-        let has = |label: &str| items.as_array().unwrap().iter().any(|item| item["label"] == label);
-        assert!(has(offered) && !has(not_offered), "{typed}: {items}");
+        let labels = server.completions([7, typed.encode_utf16().count()]);
+        assert!(labels.contains(&offered.to_owned()), "{typed}: {labels:?}");
+        assert!(!labels.contains(&not_offered.to_owned()), "{typed}: {labels:?}");
     }
 }
 
@@ -250,21 +327,16 @@ fn hover_shows_the_defining_line_when_there_is_no_curve() {
         "FRAMES:9\n BONE:Arm:length=2\nKEYS:Up:1=0\nEXPR:A:Up + Arm.tail.x + No",
     );
     for (column, line) in [(8, "KEYS:Up:1=0"), (13, "BONE:Arm:length=2")] {
-        assert_eq!(server.ask("hover", "Script.kfs", [3, column])["contents"]["value"], line);
+        assert_eq!(server.hover_text([3, column]), line);
     }
+    assert!(server.hover_text([1, 12]).starts_with("The distance from its joint to its tail."));
 }
 
 #[test]
 fn hover_and_navigation_cross_from_script_to_scene() {
     let mut server = project();
-    let mut hover = |position| {
-        server.ask("hover", "Script.kfs", position)["contents"]["value"]
-            .as_str()
-            .unwrap()
-            .to_owned()
-    };
-    assert_eq!(hover([5, 12]), "Height runs from 0 to 4\nframe 1: 0\nframe 5: 4");
-    assert!(hover([3, 1]).starts_with("A named time."));
+    assert_eq!(server.hover_text([5, 12]), "Height runs from 0 to 4\nframe 1: 0\nframe 5: 4");
+    assert!(server.hover_text([3, 1]).starts_with("A named time."));
     assert_eq!(server.places("definition", [5, 12]), ["Script.kfs:4:5"]);
     assert_eq!(server.places("definition", [4, 6]), ["scene.pov:1:23"]);
     assert_eq!(server.places("definition", [5, 25]), ["rig.kfs:0:5"]);
@@ -301,7 +373,7 @@ fn no_half_typed_line_ends_the_server() {
     ] {
         for (end, _) in line.char_indices() {
             server.edit("Script.kfs", &format!("SOURCE:scene.pov\nFRAMES:2\n{}", &line[..end]));
-            for what in [
+            for method in [
                 "completion",
                 "hover",
                 "definition",
@@ -311,7 +383,7 @@ fn no_half_typed_line_ends_the_server() {
                 "codeAction",
             ] {
                 for column in [end / 2, end, 999] {
-                    server.ask(what, "Script.kfs", [2, column]);
+                    server.ask(method, "Script.kfs", [2, column]);
                 }
             }
         }
@@ -323,9 +395,7 @@ fn no_half_typed_line_ends_the_server() {
 fn the_editors_grammars_have_just_the_parsers_keywords() {
     let mut server = Server::start(Folder::empty());
     server.edit("Script.kfs", "");
-    let items = server.ask("completion", "Script.kfs", [0, 0]);
-    let keywords: Vec<&str> =
-        items.as_array().unwrap().iter().map(|item| item["label"].as_str().unwrap()).collect();
+    let keywords = server.completions([0, 0]);
     for file in ["editors/vim/syntax/kf.vim", "editors/vscode/kf.tmLanguage.json"] {
         let text = std::fs::read_to_string(in_repository(file)).unwrap();
         let lists: Vec<&str> =
@@ -345,17 +415,9 @@ fn the_editors_grammars_have_just_the_parsers_keywords() {
 fn neovim_gets_a_diagnostic_a_completion_and_a_definition() {
     let folder = Folder::new("FRAMES:9\nKEYS:Height:1=0\nEXPR:Tall:Height + Hieght", "Tall");
     let manual = std::fs::read_to_string(in_repository("docs/editors.md")).unwrap();
-    folder.write(
-        "init.lua",
-        manual
-            .split("```lua\n")
-            .nth(1)
-            .unwrap()
-            .split("```")
-            .next()
-            .unwrap()
-            .replace("\"kf\", \"lsp\"", &format!("{KF:?}, \"lsp\"")),
-    );
+    let (_, from_setup) = manual.split_once("```lua\n").unwrap();
+    let (setup, _) = from_setup.split_once("```").unwrap();
+    folder.write("init.lua", setup.replace("\"kf\", \"lsp\"", &format!("{KF:?}, \"lsp\"")));
     folder.write("ask.lua", r#"
         vim.wait(60000, function() return #vim.diagnostic.get(0) > 0 end)
         local function ask(what, column)
