@@ -12,10 +12,11 @@ fn value_of(expression: &str) -> Vec<f64> {
 #[ignore = "needs povray"]
 fn povray_agrees_with_every_function_and_operator_that_it_shares() {
     let unary = "sin cos tan asin acos atan sinh cosh tanh asinh atanh degrees radians exp abs floor ceil int";
-    let mut expressions: Vec<String> = unary
-        .split(' ')
-        .flat_map(|name| ["0.6", "-0.35"].map(|it| format!("{name}({it})")))
-        .collect();
+    let mut expressions = Vec::new();
+    for name in unary.split(' ') {
+        expressions.push(format!("{name}(0.6)"));
+        expressions.push(format!("{name}(-0.35)"));
+    }
     expressions.extend(
         "acos(1.5); acosh(2.5); sqrt(7); ln(7); log(7); pow(1.7, -2.2); atan2(-1, -3); div(-7, 2); mod(-7.5, 2); mod(7.5, -2); \
          min(3, -1, 2); max(3, 5, 2); select(-1, 2, 3); select(0, 2, 3); select(0, 2, 3, 4); select(1e-12, 2, 3, 4); \
@@ -27,8 +28,8 @@ fn povray_agrees_with_every_function_and_operator_that_it_shares() {
             .split("; ")
             .map(String::from),
     );
-    let prints = expressions.iter().map(|it| {
-        format!("#debug concat(\"=\", vstr(3, ({it}) + <0,0,0>, \",\", 0, 12), \"\\n\")\n")
+    let prints = expressions.iter().map(|expression| {
+        format!("#debug concat(\"=\", vstr(3, ({expression}) + <0,0,0>, \",\", 0, 12), \"\\n\")\n")
     });
     let rows = Folder::new("", prints.collect::<String>()).povray_says("scene.pov");
     assert_eq!(rows.len(), expressions.len());
@@ -57,16 +58,17 @@ fn kfs_own_functions_and_shadowing() {
     assert_eq!(value_of("sin(5) + time + pi\nEXPR:sin:frame\nEXPR:time:20\nEXPR:pi:300"), [325.0]);
 }
 
+fn assert_refused(lines: &str, message: &str) {
+    Folder::new(&format!("FRAMES:1\n{lines}"), "").kf("Script.kfs").fails(message);
+}
+
 #[test]
 fn long_expressions_run_and_runaway_ones_are_refused() {
     assert_eq!(value_of(&format!("0{}", "+1".repeat(200_000))), [200_000.0]);
-    let refused = |script: String, text| {
-        Folder::new(&format!("FRAMES:1\n{script}"), "").kf("Script.kfs").fails(text)
-    };
-    refused(format!("EXPR:A:{}1", "(-".repeat(50_000)), "nested more than 64");
+    assert_refused(&format!("EXPR:A:{}1", "(-".repeat(50_000)), "nested more than 64");
     let doubling = (1..31).map(|n| format!("EXPR:A{n}:A{0}(frame + 1) + A{0}(frame - 1)\n", n - 1));
-    refused(
-        format!("EXPR:A0:frame\n{}", doubling.collect::<String>()),
+    assert_refused(
+        &format!("EXPR:A0:frame\n{}", doubling.collect::<String>()),
         "multiply beyond the limit",
     );
     let chain = (1..20_000).map(|n| format!("EXPR:A{}:A{n} + 1\n", n - 1)).collect::<String>();

@@ -10,7 +10,8 @@ fn times_take_arithmetic_in_any_order_of_lines() {
 MARK:grab:2s\nMARK:late:grab+(1s)\nFRAMES:Shot*2\nCONST:Shot:5s\nFPS:10\nKEYS:R:grab-2=0:linear:grab+2=1";
     let animation = load(script);
     assert_eq!(animation.parts("T", 1), [21.0, 95.0, 58.0, 31.0, 31.0]);
-    assert_eq!((animation.number("R", 20), animation.0.frame_count()), (0.25, 100));
+    assert_eq!(animation.number("R", 20), 0.25);
+    assert_eq!(animation.0.frame_count(), 100);
 }
 
 #[test]
@@ -50,28 +51,31 @@ fn set_comes_before_what_depends_on_it() {
         "FRAMES:2\nBONE:A:length=1\nEXPR:B:A.orient\nEXPR:C:42\nKEYS:A.orient:1=<0,0,0>\nPATH:P:1:2:0*x:x:<1,1,0>",
         "",
     );
-    let values = |rest: &str| folder.kf(&format!("values Script.kfs {rest}"));
-    values("B C --set A.orient=<0,0,0.6,0.8>").clean().says("B.w,C\n1,0,0,0.6,0.8,42\n");
-    values("B --set A.orient=<0,0,0,0>").fails("all zeros");
-    values("P.direction P.distance --set P=<1,1,1>").clean().says("1,1,0,0,0\n2,1,0,0,0\n");
+    folder
+        .kf("values Script.kfs B C --set A.orient=<0,0,0.6,0.8>")
+        .clean()
+        .says("B.w,C\n1,0,0,0.6,0.8,42\n");
+    folder.kf("values Script.kfs B --set A.orient=<0,0,0,0>").fails("all zeros");
+    folder
+        .kf("values Script.kfs P.direction P.distance --set P=<1,1,1>")
+        .clean()
+        .says("1,1,0,0,0\n2,1,0,0,0\n");
 }
 
 #[test]
 fn frames_can_be_chosen_by_time() {
     let folder = Folder::new("FPS:2\nFRAMES:4s\nMARK:grab:3\nMARK:drop:grab+1s\nEXPR:F:frame", "");
-    let chosen = |choice: &str| {
+    for (choice, expected) in [
+        ("grab..drop", "3 4 5"),
+        ("3s..4s,1-2", "1 2 7 8"),
+        ("end-1", "7"),
+        ("grab..drop --fps 4", "5 6 7 8 9"),
+    ] {
         let table = folder.kf(&format!("values Script.kfs --frames {choice}")).clean().out;
-        table
-            .lines()
-            .skip(1)
-            .map(|row| row.split(',').next().unwrap().to_owned())
-            .collect::<Vec<_>>()
-            .join(" ")
-    };
-    assert_eq!(
-        [chosen("grab..drop"), chosen("3s..4s,1-2"), chosen("end-1"), chosen("grab..drop --fps 4")],
-        ["3 4 5", "1 2 7 8", "7", "5 6 7 8 9"]
-    );
+        let rows = table.lines().skip(1);
+        let frames: Vec<&str> = rows.map(|row| row.split(',').next().unwrap()).collect();
+        assert_eq!(frames.join(" "), expected);
+    }
     folder.kf("values Script.kfs --frames grap..drop").fails("did you mean `grab`");
     folder.kf("values Script.kfs --frames 1s..9s").fails("runs from 1 to 8");
     folder.kf("plot Script.kfs").clean().says(">grab</text>");
@@ -121,7 +125,8 @@ fn a_round_path_through_a_circle_is_that_circle() {
         let animation = load(&format!("FRAMES:100\nPATH:P:1:101:{points}:closed:round"));
         assert!((animation.number("P.length", 1) - 10.0 * std::f64::consts::PI).abs() < 1e-9);
         for frame in 1..100 {
-            let (here, next) = (animation.point("P", frame), animation.point("P", frame + 1));
+            let here = animation.point("P", frame);
+            let next = animation.point("P", frame + 1);
             assert!(
                 (here.length() - 5.0).abs() < 1e-9
                     && (here.angle_between(next).to_degrees() - 3.6).abs() < 1e-6

@@ -5,22 +5,35 @@ use std::path::Path;
 
 use crate::support::{Folder, in_repository};
 
-/// Each fenced block of a page: its language, the file name after that if any, and its text.
-fn blocks(page: &str) -> Vec<(&str, &str, &str)> {
-    let fenced = page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
-    fenced
-        .map(|(label, text)| {
-            (label.split(' ').next().unwrap(), label.split(' ').nth(1).unwrap_or(""), text)
-        })
-        .collect()
+/// A fenced block of a page.
+struct CodeBlock<'a> {
+    language: &'a str,
+    /// The file name after the language, which is empty if there is none.
+    file: &'a str,
+    text: &'a str,
 }
 
+fn code_blocks(page: &str) -> Vec<CodeBlock<'_>> {
+    let mut blocks = Vec::new();
+    for fenced in page.split("```").skip(1).step_by(2) {
+        let Some((label, text)) = fenced.split_once('\n') else { continue };
+        let mut words = label.split(' ');
+        let language = words.next().unwrap();
+        blocks.push(CodeBlock { language, file: words.next().unwrap_or(""), text });
+    }
+    blocks
+}
+
+/// The path and the text of the README, and of each page of the docs.
 fn pages() -> Vec<(String, String)> {
     let docs = in_repository("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let paths = docs
-        .chain([in_repository("README.md")])
-        .filter(|path| path.extension().is_some_and(|it| it == "md"));
-    paths.map(|path| (path.display().to_string(), std::fs::read_to_string(path).unwrap())).collect()
+    let mut pages = Vec::new();
+    for path in docs.chain([in_repository("README.md")]) {
+        if path.extension().is_some_and(|extension| extension == "md") {
+            pages.push((path.display().to_string(), std::fs::read_to_string(path).unwrap()));
+        }
+    }
+    pages
 }
 
 /// A script with a SOURCE or a SHOT must make its frames without a warning, and any other its values.
@@ -35,14 +48,15 @@ fn run_script(folder: &Folder, text: &str) {
 /// other name is saved under it, for the scripts after it on its page.
 #[test]
 fn every_script_in_the_docs_runs_and_gives_what_they_claim() {
-    let (mut scripts, mut claims) = (0, 0);
+    let mut scripts = 0;
+    let mut claims = 0;
     for (name, page) in pages() {
         let folder = Folder::empty();
         folder
             .write("jacks.bvh", std::fs::read(in_repository("examples/mocap/jacks.bvh")).unwrap());
         folder.write("test.pov", std::fs::read(in_repository("test.pov")).unwrap());
         folder.kf("init . --example film").clean();
-        for (language, file, text) in blocks(&page) {
+        for CodeBlock { language, file, text } in code_blocks(&page) {
             println!("{name}:\n{text}");
             if file == "values" || file.starts_with("out/") {
                 let given = if file == "values" {
@@ -73,18 +87,18 @@ fn long_options<'a>(texts: impl Iterator<Item = &'a str>) -> BTreeSet<String> {
     words.filter(|word| word.starts_with("--") && word.len() > 2).map(String::from).collect()
 }
 
+/// The long options in the first column of the tables on some pages of the docs.
+fn documented_options(pages: &[&str]) -> BTreeSet<String> {
+    let mut text = String::new();
+    for page in pages {
+        text += &std::fs::read_to_string(in_repository(&format!("docs/{page}.md"))).unwrap();
+    }
+    let rows = text.lines().filter(|line| line.starts_with("| `-"));
+    long_options(rows.filter_map(|row| row.split('|').nth(1)))
+}
+
 #[test]
 fn the_tables_of_options_match_the_help() {
-    let in_tables = |pages: &[&str]| {
-        let read =
-            |page| std::fs::read_to_string(in_repository(&format!("docs/{page}.md"))).unwrap();
-        let text: String = pages.iter().map(read).collect();
-        long_options(
-            text.lines()
-                .filter(|line| line.starts_with("| `-"))
-                .filter_map(|row| row.split('|').nth(1)),
-        )
-    };
     for (command, pages) in
         [("", &["commands"][..]), ("render", &["commands", "rendering"]), ("preview", &["preview"])]
     {
@@ -93,7 +107,7 @@ fn the_tables_of_options_match_the_help() {
         let mut offered = long_options(listed.filter_map(|line| line.split("  ").next()));
         // The tables give `-o` by its letter.
         offered.retain(|option| !["--help", "--version", "--output"].contains(&option.as_str()));
-        let mut documented = in_tables(pages);
+        let mut documented = documented_options(pages);
         if command == "render" {
             documented.remove("--ini");
         }
@@ -103,16 +117,13 @@ fn the_tables_of_options_match_the_help() {
 
 /// What a page's headings are called in links.
 fn anchors(page: &Path) -> Vec<String> {
-    let anchor = |heading: &str| {
-        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
-        words.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "")
-    };
-    std::fs::read_to_string(page)
-        .unwrap()
-        .lines()
-        .filter(|line| line.starts_with('#'))
-        .map(anchor)
-        .collect()
+    let text = std::fs::read_to_string(page).unwrap();
+    text.lines().filter(|line| line.starts_with('#')).map(anchor).collect()
+}
+
+fn anchor(heading: &str) -> String {
+    let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+    words.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "")
 }
 
 #[test]
@@ -182,5 +193,6 @@ fn init_writes_a_working_animation_and_overwrites_nothing() {
         .write("taken/walk.pov", "mine")
         .kf("init taken --example walk")
         .fails("is there already");
-    assert_eq!((folder.list("taken", "").len(), folder.read("taken/walk.pov")), (1, "mine".into()));
+    assert_eq!(folder.list("taken", "").len(), 1);
+    assert_eq!(folder.read("taken/walk.pov"), "mine");
 }
