@@ -300,13 +300,22 @@ fn completion_offers_what_fits_the_place() {
         ("TITLE:\"The End\":", "until", "Height"),
         ("AUDIO:tune.ogg:", "volume", "Height"),
         ("PLAY:Hero:a.bvh:up=", "z", "Height"),
-        ("AIM:Arm:target=(Height ? x : ", "Height", "weight"),
     ] {
         server.edit("Script.kfs", &format!("{SCRIPT}{typed}"));
         let labels = server.completions([7, typed.encode_utf16().count()]);
         assert!(labels.contains(&offered.to_owned()), "{typed}: {labels:?}");
         assert!(!labels.contains(&not_offered.to_owned()), "{typed}: {labels:?}");
     }
+}
+
+#[test]
+fn a_colon_in_parentheses_starts_no_option() {
+    let mut server = project();
+    let typed = "AIM:Arm:target=(Height ? x : ";
+    server.edit("Script.kfs", &format!("{SCRIPT}{typed})"));
+    let labels = server.completions([7, typed.len()]);
+    assert!(labels.contains(&"Height".to_owned()), "{labels:?}");
+    assert!(!labels.contains(&"weight".to_owned()), "{labels:?}");
 }
 
 #[test]
