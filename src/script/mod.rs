@@ -37,16 +37,6 @@ pub use syntax::{
 pub use tokens::{ScriptToken, TokenKind, tokens};
 pub use unroll::{Includes, include_lines};
 
-#[deprecated(note = "use ParseInputs")]
-pub type Surroundings<'a> = ParseInputs<'a>;
-#[deprecated(note = "use WrittenRange")]
-pub type Group = WrittenRange;
-#[deprecated(note = "use TextPiece")]
-pub type Piece = TextPiece;
-#[deprecated(note = "use TitleText")]
-pub type Wording = TitleText;
-#[deprecated(note = "use OverrideLine")]
-pub type HandleLine = OverrideLine;
 #[deprecated(note = "use OverrideTarget")]
 pub type Target = OverrideTarget;
 
@@ -93,11 +83,6 @@ impl Script {
     pub fn parse(text: Text<'_>, inputs: &ParseInputs<'_>, problems: &mut Problems) -> Self {
         let constants = settle::settle_constants(text, inputs);
         reader::read_script(text, inputs.includes, constants, problems)
-    }
-
-    #[deprecated(note = "use overrides")]
-    pub fn handles(&self) -> impl Iterator<Item = &OverrideLine> + Clone {
-        self.overrides()
     }
 
     /// Whether any statement failed to parse.

@@ -69,10 +69,6 @@ pub struct ShotLine {
     pub set_options: Vec<SetOption>,
     /// Whether the line could as well be a note, so that ignoring it deserves no warning.
     pub may_be_note: bool,
-    #[deprecated(note = "use `set_options`")]
-    pub sets: Vec<(String, crate::math::Value)>,
-    #[deprecated(note = "use `!may_be_note`")]
-    pub is_tight: bool,
 }
 
 impl ShotLine {
@@ -82,7 +78,6 @@ impl ShotLine {
     }
 }
 
-#[allow(deprecated)]
 fn parse(line: &Line<'_>) -> Result<ShotLine, Diagnostic> {
     let fields = line.fields()?;
     let may_be_note = notes::may_be_note(line);
@@ -92,13 +87,6 @@ fn parse(line: &Line<'_>) -> Result<ShotLine, Diagnostic> {
     };
 
     let mut options = line.options(rest)?;
-    let set_options: Vec<_> = options.take_each(&SET).map(|set| set.value).collect();
-    let mut sets = Vec::new();
-    for option in &set_options {
-        if let crate::script::SetValue::Value(value) = option.value {
-            sets.push((option.name.clone(), value));
-        }
-    }
     Ok(ShotLine {
         span: line.span(),
         file,
@@ -109,10 +97,8 @@ fn parse(line: &Line<'_>) -> Result<ShotLine, Diagnostic> {
         fade: options.take_spanned(&FADE),
         fade_in: options.take_spanned(&FADE_IN),
         fade_out: options.take_spanned(&FADE_OUT),
-        set_options,
+        set_options: options.take_each(&SET).map(|set| set.value).collect(),
         may_be_note,
-        sets,
-        is_tight: !may_be_note,
     })
 }
 

@@ -90,15 +90,3 @@ pub fn parse_time(
 pub fn duration(field: Field<'_>) -> Result<f64, Diagnostic> {
     number_in(field, 0.0..=LATEST, "a length, such as 6 or 0.25s")
 }
-
-impl Constants {
-    #[deprecated(note = "use script::parse_time(text, constants, &[])")]
-    pub fn time(&self, text: &str) -> Result<f64, Diagnostic> {
-        parse_time(text, self, &[])
-    }
-
-    #[deprecated(note = "use script::parse_time(text, constants, counters)")]
-    pub fn time_with(&self, text: &str, counters: &[Counter]) -> Result<f64, Diagnostic> {
-        parse_time(text, self, counters)
-    }
-}
