@@ -177,7 +177,7 @@ impl Project {
     }
 
     pub fn survey(&self) -> &SceneDependencies {
-        self.binding.survey()
+        self.binding.dependencies()
     }
 
     /// Which files in `folder` the script or any frame reads.

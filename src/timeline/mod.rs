@@ -35,9 +35,7 @@ use crate::source::Span;
 pub use audit::MomentsOf;
 use baked_tables::BakedTables;
 pub use captions::Caption;
-pub use compile::{
-    BrokenNames, Inputs, Loaded, PartialTimeline, PlaySource, SceneOverride, compile,
-};
+pub use compile::{Inputs, Loaded, PartialTimeline, PlaySource, SceneOverride, compile};
 pub use graph::{Family, Graph};
 pub use ids::{ModelId, TrackId};
 pub use jumps::JumpFinder;
@@ -49,15 +47,6 @@ use schedule::Schedule;
 pub use step::StepList;
 pub use title::Title;
 pub use track::{Track, TrackOrigin};
-
-#[deprecated(note = "use PartialTimeline")]
-pub type Draft = PartialTimeline;
-#[deprecated(note = "use SceneOverride")]
-pub type Handle = SceneOverride;
-#[deprecated(note = "use TrackOrigin")]
-pub type Origin = TrackOrigin;
-#[deprecated(note = "use ModelInstance")]
-pub type Costume = ModelInstance;
 
 /// More marks than this would crowd a plot or the preview's ruler.
 const MOST_MARKS_SHOWN: usize = 100;
@@ -104,11 +93,6 @@ impl Timeline {
         let mut sample = Sample::new(self);
         let titles = self.graph.titles.iter();
         titles.map(|title| (title, captions::opening_words(title, self, &mut sample))).collect()
-    }
-
-    #[deprecated(note = "use titles_with_opening_words, which takes linear time")]
-    pub fn first_words_of(&self, title: &Title) -> String {
-        captions::opening_words(title, self, &mut Sample::new(self))
     }
 
     /// All the words that a title may show, with a `0` in place of each value.

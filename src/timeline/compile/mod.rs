@@ -40,7 +40,6 @@ use eases::EaseTable;
 pub use figures::PlaySource;
 pub use inputs::{Inputs, Loaded};
 use loops::Loops;
-pub use name_table::BrokenNames;
 pub use overrides::SceneOverride;
 pub use partial::PartialTimeline;
 

@@ -274,9 +274,4 @@ impl Graph {
             _ => None,
         }
     }
-
-    #[deprecated(note = "use PartialTimeline::unused_tracks")]
-    pub fn unused_tracks(&self, queries: impl IntoIterator<Item = Query>) -> Vec<TrackId> {
-        super::dependencies::unused_tracks(self, queries)
-    }
 }
