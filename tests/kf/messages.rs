@@ -44,3 +44,17 @@ fn a_flood_of_errors_is_cut_short_and_long_lines_keep_their_columns() {
     let run = Folder::new(&format!("FRAMES:1\nEXPR:A:{}?", "1+".repeat(5000)), "").kf("Script.kfs");
     assert!(run.fails("Script.kfs:3:10008").err.len() < 1000);
 }
+
+#[test]
+fn a_channel_of_a_recorded_joint_can_be_asked_for_alone() {
+    let bvh = "HIERARCHY
+ROOT Hips { OFFSET 0 0 0 CHANNELS 1 Zrotation End Site { OFFSET 0 1 0 } }
+MOTION
+Frames: 1
+Frame Time: 0.04
+0
+";
+    let folder = Folder::new("MOTION:Walk:walk.bvh", "");
+    folder.write("walk.bvh", bvh);
+    folder.kf("values Script.kfs Walk.Hips.angle").clean().says("1,0\n");
+}
