@@ -39,9 +39,5 @@ pub use tree::{BlockPosition, NodeKind, ParsedFile, SyntaxNode};
 
 #[deprecated(note = "use TokenKind")]
 pub type Kind = TokenKind;
-#[deprecated(note = "use FilePurpose")]
-pub type Purpose = FilePurpose;
-#[deprecated(note = "use CodeSummary")]
-pub type Block = CodeSummary;
 #[allow(deprecated)]
 pub use tree::declarations;

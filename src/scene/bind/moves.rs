@@ -9,7 +9,7 @@ use crate::rig::BoneId;
 use crate::scene::edits::Edits;
 use crate::scene::files::{MaskedSources, SceneFiles};
 use crate::scene::fill::{Fill, value_of};
-use crate::script::{ObjectName, Target};
+use crate::script::{ObjectName, OverrideTarget};
 use crate::source::{Span, Spanned};
 use crate::timeline::{Query, SceneOverride};
 
@@ -56,7 +56,7 @@ pub fn find<'a>(
 ) -> Vec<MovedObject<'a>> {
     let mut lines_by_object: BTreeMap<&ObjectName, Vec<&SceneOverride>> = BTreeMap::new();
     for line in lines {
-        if let Target::Object(object) = &line.target.value {
+        if let OverrideTarget::Object(object) = &line.target.value {
             lines_by_object.entry(object).or_default().push(line);
         }
     }

@@ -10,7 +10,7 @@ use crate::pov::{Lexer, Token, starts_value};
 use crate::scene::edits::Edits;
 use crate::scene::files::SceneFiles;
 use crate::scene::fill::{Fill, value_of};
-use crate::script::Target;
+use crate::script::OverrideTarget;
 use crate::source::{FileId, Span, Spanned};
 use crate::timeline::{SceneOverride, TrackId};
 
@@ -76,7 +76,7 @@ pub fn bind(
 
 /// Reads a line if it is a REPLACE, and adds its text to the search.
 fn read_line<'a>(line: &'a SceneOverride, search: &mut TextSearch<'a>) -> Option<Replacement<'a>> {
-    let Target::Text { text, file, nth } = &line.target.value else { return None };
+    let OverrideTarget::Text { text, file, nth } = &line.target.value else { return None };
     let span = line.target.span;
     let tokens: Vec<Token<'a>> = Lexer::of_bytes(span.file, text.as_bytes()).code().collect();
     let kept_tokens =

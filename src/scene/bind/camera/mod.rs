@@ -12,7 +12,7 @@ use crate::rig::BoneId;
 use crate::scene::edits::Edits;
 use crate::scene::files::{MaskedSources, SceneFiles};
 use crate::scene::fill::{Fill, value_of};
-use crate::script::Target;
+use crate::script::OverrideTarget;
 use crate::timeline::{Graph, Query, SceneOverride, Space};
 use reader::{CameraChanges, read_cameras};
 
@@ -26,7 +26,7 @@ pub struct Cameras<'a> {
 /// Reads the scene's cameras, if the script has a CAMERA line.
 pub fn find<'a>(masked: &MaskedSources<'_>, lines: &'a [SceneOverride]) -> Option<Cameras<'a>> {
     let lines: Vec<&SceneOverride> =
-        lines.iter().filter(|line| line.target.value == Target::Camera).collect();
+        lines.iter().filter(|line| line.target.value == OverrideTarget::Camera).collect();
     if lines.is_empty() {
         return None;
     }
