@@ -63,7 +63,7 @@ fn movable_ranges(
         while let Some(offset) = slot_offsets.next_if(|&offset| offset < token.span.start) {
             finder.keep_in_place(offset);
         }
-        if previous.is_some_and(|previous| is_between_statements(&previous, &token)) {
+        if previous.is_some_and(|previous| is_between_statements(&previous, &token, &cursor)) {
             finder.add_boundary(token.span.start);
         }
 
@@ -87,16 +87,23 @@ fn movable_ranges(
     finder.finish()
 }
 
-/// Whether one statement, or one item of an object, surely ends between two tokens.
-fn is_between_statements(previous: &Token<'_>, next: &Token<'_>) -> bool {
-    match previous.kind {
-        TokenKind::Symbol(b'{' | b'}' | b';') => next.is_word() || next.is_any(b"#}"),
-        // Another keyword may continue a directive, as in `#fopen File concat(...) write`.
-        TokenKind::Symbol(b')') if next.is_word() => {
-            is_object(next.word()) || !is_reserved(next.word())
-        }
-        TokenKind::Symbol(b')') => next.is_any(b"#}"),
-        _ => false,
+/// Whether one statement, or one item of an object, surely ends between two tokens. `after` is a
+/// cursor that has just taken the second.
+fn is_between_statements(previous: &Token<'_>, next: &Token<'_>, after: &Cursor<'_>) -> bool {
+    if !previous.is_any(b"{};)") {
+        return false;
+    }
+    if !next.is_word() {
+        return next.is_any(b"#}");
+    }
+
+    let word = next.word();
+    if previous.is(b')') {
+        // Any other word may continue a value or a directive, as in `#fopen File concat(...) write`.
+        is_object(word) || (!is_reserved(word) && after.is_at(b'('))
+    } else {
+        // A directive between the layers of a declared texture would end the declaration.
+        word != "texture"
     }
 }
 
@@ -274,6 +281,12 @@ mod tests {
             let scene = format!("; sphere {{ 0, 1 }} {fixed} sphere {{ 0, 2 }}");
             assert_eq!(movable(&scene), ["sphere { 0, 1 }", "sphere { 0, 2 }"], "{fixed}");
         }
+    }
+
+    #[test]
+    fn the_layers_of_a_texture_stay_together() {
+        let scene = "#declare T = texture { $ } texture { Grain } texture { Gloss } box { 0, 100 }";
+        assert_eq!(movable(scene), ["box { 0, 100 }"]);
     }
 
     #[test]
