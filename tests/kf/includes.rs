@@ -118,3 +118,78 @@ fn a_track_may_pick_a_driven_include_from_an_array() {
     folder.write("a.inc", "#declare Tint = y;").kf("render Script.kfs --size 4x3").ok();
     assert_eq!([folder.colour(1), folder.colour(2)], [RED, BLUE]);
 }
+
+/// A scene of about 400 kB, with large statements of each kind that can be split, and with the
+/// directives that must stay in the main file between them.
+fn large_scene() -> String {
+    let mut triangles = String::new();
+    let mut vertices = String::new();
+    let mut calls = String::new();
+    for step in 0..3000 {
+        let x = f64::from(step) / 1500.0 - 1.0;
+        triangles += &format!("  triangle {{ <{x:.4}, 0, 0>, <{x:.4}, 1, 0>, <0, 0, 1> }}\n");
+        vertices += &format!("  , <{x:.4}, -1.0000, 0.0000>\n");
+        calls += &format!("Atom(<{x:.4}, 1.5, 0>, Radius)\n");
+    }
+    format!(
+        "#version 3.7;
+global_settings {{ assumed_gamma 1 }}
+#macro Atom(At, Size) #local Half = Size / 2; sphere {{ At, Half pigment {{ rgb y }} }} #end
+camera {{ location <0, 2, -6> look_at 0 }}
+light_source {{ <4, 9, -5> rgb 1 }}
+#declare Fan = mesh {{\n{triangles} pigment {{ rgb Tint }} }}
+#local Radius = 0.4;
+{calls}#for (Last, 0, 2) #end
+mesh2 {{ vertex_vectors {{ 3001, -2 * y\n{vertices} }} face_indices {{ 1, <0, 1, 3000> }} pigment {{ rgb z }} }}
+object {{ Fan translate Radius * Last * x }}
+"
+    )
+}
+
+const TURNTABLE: &str =
+    "FRAMES:6\nCAMERA:orbit=20 * frame\nKEYS:Tint:1=x:6=y\nMOVE:Fan:translate=y";
+
+#[test]
+fn the_frames_of_a_large_scene_share_its_unchanged_text() {
+    let folder = Folder::new(TURNTABLE, large_scene());
+    folder.kf("Script.kfs").clean();
+    assert!(folder.read("out/scene_0006.pov").len() < 2000);
+    assert_eq!(side_file_texts(&folder, "scene").len(), 3);
+
+    folder.kf("Script.kfs").says("0 written");
+    folder.write("scene.pov", large_scene().replace("1.5, 0>", "1.6, 0>")).kf("Script.kfs").clean();
+    let parts = side_file_texts(&folder, "scene");
+    assert_eq!(parts.len(), 3);
+    assert!(parts.iter().any(|part| part.contains("1.6, 0>")));
+}
+
+#[test]
+fn a_large_include_that_changes_shares_its_unchanged_text() {
+    let folder = Folder::new("FRAMES:6\nKEYS:Tint:1=x:6=y", "#include \"large.inc\"");
+    let include = format!("#declare Tint = 0;\n{}", large_scene());
+    folder.write("large.inc", &include).kf("Script.kfs").clean();
+
+    let written: usize = side_file_texts(&folder, "large").iter().map(String::len).sum();
+    assert!(written < include.len() * 11 / 10, "{written} bytes");
+}
+
+#[test]
+fn a_large_template_with_no_side_files_stays_whole() {
+    let folder = Folder::new("FRAMES:1\nKEYS:Tint:1=7", large_scene());
+    folder.kf("Script.kfs").clean();
+    assert!(folder.read("out/scene_0001.pov") == large_scene().replace("Tint", "7"));
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn a_split_frame_renders_as_the_whole_scene_does_and_errors_keep_their_lines() {
+    let folder = Folder::new(TURNTABLE, large_scene());
+    let render = "render Script.kfs --frames 2 --size 32x24 -- -A";
+    folder.kf(render).clean();
+    folder.run("povray", "+Iout/scene_0002.pov +Osplit.png -D +W32 +H24").ok();
+    assert!(folder.pixels("split.png") == folder.pixels("out/scene_0002.png"));
+
+    // The calls start on line 3009.
+    folder.write("scene.pov", large_scene().replace("Atom(<-0.9980", "Oops(<-0.9980"));
+    folder.kf(render).fails("scene.pov:3012");
+}
