@@ -85,11 +85,6 @@ impl<'a> Cursor<'a> {
         self.skip_to_closing(bracket)
     }
 
-    #[deprecated(note = "ask ParsedFile::blocks, or use skip_brackets(Bracket::Curly)")]
-    pub fn group(&mut self, _braces: [u8; 2]) -> Option<()> {
-        self.skip_brackets(Bracket::Curly)
-    }
-
     /// Skips the indices of an array's element, if there are any.
     pub fn skip_indices(&mut self) {
         while self.skip_brackets(Bracket::Square).is_some() {}

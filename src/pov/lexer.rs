@@ -86,11 +86,6 @@ impl<'a> Lexer<'a> {
         Self { wildcards_are_letters: true, ..Self::of_bytes(file, bytes) }
     }
 
-    #[deprecated(note = "use Edits::masked_source and ask the ParsedFile, or Lexer::of_masked")]
-    pub fn of_stencil(file: FileId, bytes: &'a [u8]) -> Self {
-        Self::of_masked(file, bytes)
-    }
-
     /// The same lexer, moved to `offset`, which must not be inside a string or a comment.
     pub fn at(&self, offset: usize) -> Self {
         Self { offset, ..self.clone() }

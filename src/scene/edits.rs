@@ -2,7 +2,6 @@
 //!
 //! No change moves any text to another line, so POV-Ray's messages give the user's line numbers.
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
@@ -154,28 +153,20 @@ impl Edits {
     /// The file with wildcards where its values go, and blanks where other text is replaced. In
     /// that form it has the structure that POV-Ray will see, whatever its placeholders look like.
     pub fn masked_source(&self, source: &Arc<Source>) -> ParsedFile {
-        match self.masked_text(source) {
-            Cow::Borrowed(_) => ParsedFile::new(Arc::clone(source)),
-            Cow::Owned(text) => ParsedFile::masked(Arc::clone(source), text),
+        if !self.masks(source.id) {
+            return ParsedFile::new(Arc::clone(source));
         }
-    }
 
-    #[deprecated(note = "use masked_source, and ask the ParsedFile for its blocks()")]
-    pub fn stencil<'a>(&self, source: &'a Source) -> Cow<'a, [u8]> {
-        self.masked_text(source)
-    }
-
-    fn masked_text<'a>(&self, source: &'a Source) -> Cow<'a, [u8]> {
-        let mut text = Cow::from(source.bytes());
-        for slot in self.slots(source.id).iter().filter(|slot| !slot.is_insertion()) {
+        let mut text = source.bytes().to_vec();
+        for slot in self.slots(source.id) {
             let mask = match self.fills[slot.fill].query() {
                 Some(Query::Value(_)) => ANY_NUMBER,
                 Some(_) => ANY_TEXT,
                 None => b' ',
             };
-            text.to_mut()[slot.span.start..slot.span.end].fill(mask);
+            text[slot.span.start..slot.span.end].fill(mask);
         }
-        text
+        ParsedFile::masked(Arc::clone(source), text)
     }
 
     /// What the edited scene may read and write. `masked_outline` outlines a file's masked text.

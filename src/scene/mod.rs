@@ -1,7 +1,7 @@
 //! Binds a scene's files to a timeline, and fills them in for each moment.
 //!
-//! [`bind()`] works out the [`Edits`] that a script makes: slots in the scene's files, each with a
-//! [`Fill`] that says what goes there. Linking turns those into a [`Scene`], which has a template
+//! [`bind()`] works out the edits that a script makes: slots in the scene's files, each with a
+//! fill that says what goes there. Linking turns those into a [`Scene`], which has a template
 //! for the main file and one for each include that must change. A [`Filler`] then gives their bytes
 //! for any moment, as a main file and the side files that it includes.
 
@@ -24,16 +24,9 @@ mod template;
 pub use bind::{BindOptions, bind};
 pub use binding::Binding;
 pub use catalogue::{CatalogueEntry, CatalogueGroup, catalogue};
-use edits::Edits;
 pub use files::SceneFiles;
-use fill::Fill;
 pub use filler::{Filler, SideFile};
 pub use lighting::Lighting;
 pub use linked::Scene;
 pub use reports::read_report;
 pub use saved_light::{LOAD_PHOTONS, LOAD_RADIOSITY, PHOTON_FILE, SAVE_PHOTONS};
-
-#[deprecated(note = "use CatalogueEntry")]
-pub type Entry = CatalogueEntry;
-#[deprecated(note = "use CatalogueGroup")]
-pub type Group = CatalogueGroup;

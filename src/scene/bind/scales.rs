@@ -155,7 +155,11 @@ impl ArgumentReader<'_> {
             let term = self.read_term(token, cursor);
             expects_operand = false;
             if let Term::Literal(_) = term.value {
-                depth += i32::from(token.is_any(b"<(")) - i32::from(token.is_any(b">)"));
+                if token.is_any(b"<(") {
+                    depth += 1;
+                } else if token.is_any(b">)") {
+                    depth -= 1;
+                }
                 expects_operand = token.is_any(b"+-*/<(,");
             }
             offset = term.span.end;
