@@ -31,14 +31,24 @@ async function start() {
     void askForPath(command);
     return;
   }
-  client = new LanguageClient("kf", "kf", { command, args: ["lsp"] }, { documentSelector: [{ scheme: "file", language: "kf" }] });
+
+  const server = { command, args: ["lsp"] };
+  const options = { documentSelector: [{ scheme: "file", language: "kf" }] };
+  client = new LanguageClient("kf", "kf", server, options);
   await client.start();
+}
+
+/** @param {import("vscode").ConfigurationChangeEvent} change */
+async function restartIfPathChanged(change) {
+  if (change.affectsConfiguration("kf.path")) {
+    await stop();
+    await start();
+  }
 }
 
 /** @param {import("vscode").ExtensionContext} context */
 exports.activate = (context) => {
-  const restart = (change) => change.affectsConfiguration("kf.path") && stop().then(start);
-  context.subscriptions.push(workspace.onDidChangeConfiguration(restart));
+  context.subscriptions.push(workspace.onDidChangeConfiguration(restartIfPathChanged));
   return start();
 };
 
