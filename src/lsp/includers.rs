@@ -34,13 +34,10 @@ fn includer_of(path: &Path, open: &Unsaved) -> Option<PathBuf> {
     }
 
     let candidates = open.keys().cloned().chain(nearby_scripts(path));
-    for other in candidates {
-        if other != path && lines(&text_of(&other, open)).any(|line| includes(line, name_of(path)))
-        {
-            return Some(other);
-        }
-    }
-    None
+    candidates.filter(|other| other != path).find(|other| {
+        let text = text_of(other, open);
+        lines(&text).any(|line| includes(line, name_of(path)))
+    })
 }
 
 /// The scripts in the folder of `path` and in the one above, sorted.
