@@ -37,9 +37,6 @@ pub use syntax::{
 pub use tokens::{ScriptToken, TokenKind, tokens};
 pub use unroll::{Includes, include_lines};
 
-#[deprecated(note = "use OverrideTarget")]
-pub type Target = OverrideTarget;
-
 /// What a script's lines need from outside its own text.
 pub struct ParseInputs<'a> {
     pub includes: &'a Includes,
