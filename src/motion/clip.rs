@@ -6,8 +6,7 @@ use glam::{DQuat, DVec3};
 
 use crate::bake::KeyHasher;
 use crate::math::{Axis, Transform, median, rotation_about};
-use crate::skeleton::Skeleton;
-pub use crate::skeleton::{Joint, JointPose};
+use crate::skeleton::{Joint, JointPose, Skeleton};
 
 /// The most rows that are looked at to find a figure's usual size.
 const SIZE_SAMPLES: usize = 64;

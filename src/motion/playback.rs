@@ -140,7 +140,8 @@ impl Playback {
             if joint.parent.is_none() {
                 let travel =
                     poses[2 * count + index].translation - poses[count + index].translation;
-                // Only the ground covered adds up: a walker who ends a little higher must not climb.
+                // Only the ground covered adds up: a walker who ends a little higher must not
+                // climb.
                 let level_travel = travel.reject_from_normalized(self.conversion.up);
                 poses[index].translation += level_travel * cycles;
             }
@@ -164,5 +165,51 @@ impl Playback {
             poses.truncate(end);
         }
         self.conversion.convert(&mut poses[first..]);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::curve::Cycle;
+    use crate::math::Axis;
+    use crate::motion::clip::{Column, RecordedJoint};
+
+    /// One joint that goes from the origin to `end` in a second, in a BVH file's axes.
+    fn moving_to(end: [f64; 3]) -> Playback {
+        let joint = RecordedJoint {
+            name: "Root".to_owned(),
+            parent: None,
+            offset: DVec3::ZERO,
+            tail: None,
+            columns: Axis::ALL.map(Column::Position).to_vec(),
+            rest_rotation: DQuat::IDENTITY,
+            is_still: false,
+        };
+        let clip = Clip::new(Format::Bvh, vec![joint], 1.0, [[0.0; 3], end].concat(), 2);
+        Playback::in_seconds(Arc::new(clip), Conversion::to_pov(Format::Bvh, DVec3::Y), 1.0)
+    }
+
+    fn key_of(playback: &Playback) -> u64 {
+        let mut hasher = KeyHasher::default();
+        playback.hash_inputs(&mut hasher);
+        std::hash::Hasher::finish(&hasher)
+    }
+
+    #[test]
+    fn an_offset_loop_adds_up_the_ground_covered_but_not_the_height() {
+        let looping = Some(Loop { cycle: Cycle::Offset, times: None });
+        let playback = Playback { looping, ..moving_to([0.0, 2.0, 4.0]) };
+        let mut pose = Pose::default();
+        playback.sample(2.5, &mut pose);
+        assert_eq!(pose.joints[0].translation, DVec3::new(0.0, 1.0, -10.0));
+    }
+
+    #[test]
+    fn the_key_changes_with_the_rows_and_with_the_rate() {
+        let playback = moving_to([1.0, 0.0, 0.0]);
+        assert_eq!(key_of(&playback), key_of(&moving_to([1.0, 0.0, 0.0])));
+        assert_ne!(key_of(&playback), key_of(&moving_to([2.0, 0.0, 0.0])));
+        assert_ne!(key_of(&playback), key_of(&Playback { rate: 2.0, ..playback.clone() }));
     }
 }
