@@ -32,8 +32,8 @@ pub fn figure_of_recording(playback: &Playback) -> Figure {
     figure
 }
 
-/// The indices of the animations that `name` chooses: one by its name, in any case, or by its number
-/// from 1, or else `all` of them.
+/// The indices of the animations that `name` chooses: one by its name, in any case, or by its
+/// number from 1, or else `all` of them.
 pub fn choose_animations(model: &Model, name: &str) -> Option<Vec<usize>> {
     let animations = &model.animations;
     let exact = animations.iter().position(|animation| animation.name == name);

@@ -151,8 +151,8 @@ impl<'a> FootTracker<'a> {
         FootCorrection { shift: self.shift, lifts }
     }
 
-    /// How far a foot is above its height at rest. The planted one counts as a little lower, so that
-    /// it stays planted until another is clearly below it.
+    /// How far a foot is above its height at rest. The planted one counts as a little lower, so
+    /// that it stays planted until another is clearly below it.
     fn clearance(&self, foot: usize, positions: &[DVec3]) -> f64 {
         let bias = if self.planted == Some(foot) { 0.004 * self.height } else { 0.0 };
         positions[foot].y - self.rest_positions[foot].y - bias

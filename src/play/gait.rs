@@ -18,7 +18,8 @@ pub struct Gait {
     pub strides: Option<Strides>,
 }
 
-/// For a clip that walks on the spot, the ground that its feet have covered after each step of time.
+/// For a clip that walks on the spot, the ground that its feet have covered after each step of
+/// time.
 #[derive(Debug)]
 pub struct Strides(Vec<f64>);
 

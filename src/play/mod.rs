@@ -1,8 +1,8 @@
 //! Plays clips on a figure, one after another, whichever skeleton each was made for.
 //!
-//! A PLAY line becomes a [`PlayRequest`] for a [`BoundClip`]. The [`Player`] places each in time and
-//! on the ground once, so that a pose then depends only on the time. Every position is in figure
-//! space, with y up.
+//! A PLAY line becomes a [`PlayRequest`] for a [`BoundClip`]. The [`Player`] places each in time
+//! and on the ground once, so that a pose then depends only on the time. Every position is in
+//! figure space, with y up.
 
 mod clip;
 mod fade;

@@ -64,7 +64,8 @@ impl PathWalk {
         let body_placement = self.placement(body, covered, 0.0);
         figure.move_pose(&mut pose, &body_placement);
 
-        // Each foot goes by its own place along the path, so that a planted one stays put on a curve.
+        // Each foot goes by its own place along the path, so that a planted one stays put on a
+        // curve.
         for &leg in figure.legs() {
             let ankle = straight_positions[leg.end];
             let ahead = (ankle - body).dot(self.gait.forward);

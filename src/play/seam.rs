@@ -12,8 +12,8 @@ const LONGEST_SEAM: f64 = 0.3;
 /// What a loop's last pose lacks to be the first pose of the next cycle.
 #[derive(Debug)]
 pub struct LoopSeam {
-    /// Differences to add to each translation, scale and morph weight. Each rotation is one to apply
-    /// first, in joint space.
+    /// Differences to add to each translation, scale and morph weight. Each rotation is one to
+    /// apply first, in joint space.
     gap: Pose,
     /// The seconds in one cycle.
     period: f64,
@@ -55,9 +55,12 @@ impl LoopSeam {
 mod tests {
     use super::*;
 
+    fn with_weight(weight: f64) -> Pose {
+        Pose { joints: Vec::new(), morph_weights: vec![weight] }
+    }
+
     #[test]
     fn the_gap_closes_over_the_last_quarter_of_a_short_cycle() {
-        let with_weight = |weight| Pose { joints: Vec::new(), morph_weights: vec![weight] };
         let seam = LoopSeam::new(&with_weight(8.0), &with_weight(0.0), 1.0);
         for (seconds, expected) in [(0.75, 8.0), (0.875, 4.0), (1.0, 0.0)] {
             let mut pose = with_weight(8.0);

@@ -36,7 +36,8 @@ struct CachedModel {
 pub struct ModelCache(Mutex<HashMap<ModelKey, CachedModel>>);
 
 impl ModelCache {
-    /// Reads a model, unless none of its files has changed. Either way, they are noted in `sources`.
+    /// Reads a model, unless none of its files has changed. Either way, they are noted in
+    /// `sources`.
     fn read(
         &self,
         sources: &Sources,
@@ -125,8 +126,8 @@ fn declared_figures<'a>(
     figures
 }
 
-/// The files that one script's lines have read so far. A file that failed is kept as `None`, so that
-/// its error is reported once.
+/// The files that one script's lines have read so far. A file that failed is kept as `None`, so
+/// that its error is reported once.
 struct FigureReader<'a> {
     files: &'a ProjectFiles,
     cache: &'a ModelCache,

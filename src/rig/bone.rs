@@ -56,8 +56,8 @@ impl Bone {
         }
     }
 
-    /// The position of its joint, given its `translate` channel. The result and `parent_tail` are in
-    /// parent space.
+    /// The position of its joint, given its `translate` channel. The result and `parent_tail` are
+    /// in parent space.
     pub fn joint(&self, parent_tail: DVec3, translate: Option<Value>) -> DVec3 {
         let translate = translate.map_or(DVec3::ZERO, Value::to_vec3);
         self.head.unwrap_or(parent_tail) + self.pivot + translate

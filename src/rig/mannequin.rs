@@ -1,7 +1,7 @@
 //! A mannequin of balls and cones for any skeleton.
 //!
-//! Its proportions are fractions of the skeleton's longest path, which no pose changes. On a person,
-//! that path runs from a toe to a fingertip.
+//! Its proportions are fractions of the skeleton's longest path, which no pose changes. On a
+//! person, that path runs from a toe to a fingertip.
 
 use glam::DVec3;
 

@@ -13,6 +13,3 @@ pub use bone::{Bone, BoneId, KeyedPose, rotate_angles};
 pub use channel::Channel;
 pub use limits::{Limit, Limits};
 pub use mannequin::{BodyPart, MannequinShape, PosedBone, mannequin};
-
-#[deprecated(note = "use MannequinShape")]
-pub type Part = MannequinShape;

@@ -6,7 +6,8 @@ use crate::math::slerp;
 
 /// One joint at one moment.
 ///
-/// Its scale, then its rotation, then its translation take a point from joint space to parent space.
+/// Its scale, then its rotation, then its translation take a point from joint space to parent
+/// space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct JointPose {
     /// The joint's position, in parent space.

@@ -1,8 +1,8 @@
 //! The closed form for a chain of two bones, such as an arm or a leg.
 //!
 //! Both bones and the line from the root to the tip make a triangle, which the law of cosines
-//! solves. What is left open is the triangle's plane. The caller gives that, either as the axis of a
-//! hinge or as a direction to bend toward.
+//! solves. What is left open is the triangle's plane. The caller gives that, either as the axis of
+//! a hinge or as a direction to bend toward.
 
 use glam::{DQuat, DVec3};
 

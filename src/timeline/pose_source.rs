@@ -6,8 +6,8 @@ use crate::play::Player;
 use crate::skeleton::{Pose, RigidPose};
 use crate::source::Span;
 
-/// The frames that are added to the end of a PLAY. Files keep times as single floats, so a clip of 2
-/// seconds may be a hair short, and would otherwise lose its last frame.
+/// The frames that are added to the end of a PLAY. Files keep times as single floats, so a clip of
+/// 2 seconds may be a hair short, and would otherwise lose its last frame.
 const END_MARGIN: f64 = 1e-3;
 
 /// The source of one figure's poses.

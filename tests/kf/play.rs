@@ -367,9 +367,13 @@ fn a_recording_plays_whatever_its_name_but_the_figures_own_clip_comes_first() {
     }
 }
 
+/// A script that has a figure called `Hero`, and this further line.
+fn with_line(line: &str) -> Loaded {
+    scout_folder(&format!("FRAMES:2\nBONE:Hero\n{line}")).load()
+}
+
 #[test]
 fn a_spaced_line_with_no_figure_draws_a_warning_unless_it_reads_as_a_note() {
-    let with_line = |line: &str| scout_folder(&format!("FRAMES:2\nBONE:Hero\n{line}")).load();
     assert!(with_line("PLAY: Heor: Walk").warns("did you mean `Hero`?"));
     assert!(with_line("PLAY: Villain: Walk: loop").warns("there is no figure `Villain`"));
     assert!(with_line("PLAY: Villain: jacks.bvh").warns("there is no figure `Villain`"));

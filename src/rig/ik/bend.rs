@@ -38,8 +38,8 @@ struct JointBend {
 }
 
 impl JointBend {
-    /// `incoming` is the bone before the link, in the link's joint space. `to_chain` is the rotation
-    /// from that space to chain space.
+    /// `incoming` is the bone before the link, in the link's joint space. `to_chain` is the
+    /// rotation from that space to chain space.
     fn new(link: Link, incoming: DVec3, to_chain: DQuat, side: BendSide) -> Self {
         let TurnAxis { axis, room } = link.bend_axis(incoming);
         let to_straight = turn_angle(link.offset, incoming, axis);
@@ -147,25 +147,41 @@ impl BendPlan {
 
     /// Finds the curl for a chain that spans more than `distance` as it is keyed.
     fn find_tighter_curl(&self, links: &mut [Link], distance: f64, side: BendSide) -> f64 {
-        let step = 90.0 / (self.joints.len() + 1) as f64;
-        // Once the chain has curled right round, more curl takes the tip away again.
-        let mut needs_more = |curl: f64| {
-            let span = self.curl(links, curl, side);
-            span > distance && self.curl(links, curl + 0.01 * step, side) < span
-        };
-
+        let step = self.curl_step();
         let mut steps = 1;
-        while steps < CURL_STEPS && needs_more(f64::from(steps) * step) {
+        while steps < CURL_STEPS
+            && self.needs_more_curl(links, f64::from(steps) * step, distance, side)
+        {
             steps += 1;
         }
-        bisect(f64::from(steps - 1) * step, f64::from(steps) * step, needs_more)
+        bisect(f64::from(steps - 1) * step, f64::from(steps) * step, |curl| {
+            self.needs_more_curl(links, curl, distance, side)
+        })
+    }
+
+    /// The degrees between the curls that are tried before the right one is bracketed.
+    fn curl_step(&self) -> f64 {
+        90.0 / (self.joints.len() + 1) as f64
+    }
+
+    /// Whether the chain spans more than `distance` at `curl`, and more curl would shorten it. Once
+    /// it has curled right round, more curl takes the tip away again.
+    fn needs_more_curl(
+        &self,
+        links: &mut [Link],
+        curl: f64,
+        distance: f64,
+        side: BendSide,
+    ) -> bool {
+        let span = self.curl(links, curl, side);
+        span > distance && self.curl(links, curl + 0.01 * self.curl_step(), side) < span
     }
 
     /// Straightens or curls every joint alike, which keeps the keyed shape as far as it can, and
     /// returns the distance that the chain then spans.
     ///
-    /// A `curl` from -1 to 0 goes from straight to the keyed pose. Above 0, it is degrees of further
-    /// bend. A flipped chain bends from straight, and not from its keyed pose.
+    /// A `curl` from -1 to 0 goes from straight to the keyed pose. Above 0, it is degrees of
+    /// further bend. A flipped chain bends from straight, and not from its keyed pose.
     fn curl(&self, links: &mut [Link], curl: f64, side: BendSide) -> f64 {
         let straightening = if side == BendSide::Flipped { 1.0 } else { (-curl).max(0.0) };
         for (link, joint) in links[1..].iter_mut().zip(&self.joints) {
@@ -185,8 +201,8 @@ impl BendPlan {
         }
     }
 
-    /// The way that the joints stand out from the line to the tip, or would if the chain bent. It is
-    /// in chain space.
+    /// The way that the joints stand out from the line to the tip, or would if the chain bent. It
+    /// is in chain space.
     pub fn bulge(&self, links: &[Link]) -> DVec3 {
         let mut to_chain = DQuat::IDENTITY;
         let mut position = DVec3::ZERO;

@@ -46,7 +46,8 @@ impl Descent {
             if miss <= enough || length == 0.0 || damping_factor > 1e12 {
                 break;
             }
-            // Damping that shrinks with the error takes short steps far off, and full ones close by.
+            // Damping that shrinks with the error takes short steps far off, and full ones close
+            // by.
             let damping = damping_factor * ((miss / length).powi(2) + 1e-12);
             self.find_jacobian(links, target - error, length);
             let pull = self.find_pull(error / length, damping);

@@ -1,8 +1,8 @@
 //! Mends jumps between frames.
 //!
 //! A limited chain can often meet its target in ways that are far apart, and frames that are solved
-//! alone may choose differently. Where they do, one side's way is carried on across the jump, for as
-//! long as it works or until the two ways meet. Those frames are a *detour*.
+//! alone may choose differently. Where they do, one side's way is carried on across the jump, for
+//! as long as it works or until the two ways meet. Those frames are a *detour*.
 
 use std::collections::BTreeMap;
 
@@ -80,7 +80,8 @@ impl Solution {
     }
 }
 
-/// Carries the pose of the first of `frames` on through the others. Returns `None` if it gets stuck.
+/// Carries the pose of the first of `frames` on through the others. Returns `None` if it gets
+/// stuck.
 fn carry_on(
     solutions: &[Option<Solution>],
     mut frames: impl Iterator<Item = usize>,

@@ -66,8 +66,8 @@ impl Freedom {
     }
 }
 
-/// The degrees that a hinge can turn from `rotation`, the way that `step` goes, before a limit stops
-/// it. The most is a whole turn.
+/// The degrees that a hinge can turn from `rotation`, the way that `step` goes, before a limit
+/// stops it. The most is a whole turn.
 fn find_stop(bone: &Bone, rotation: DQuat, step: f64) -> f64 {
     for count in 1..=STOP_SEARCH_STEPS {
         let angle = f64::from(count) * step;
@@ -95,8 +95,8 @@ fn bend_axis(bone: &Bone, offset: DVec3) -> Axis {
 
 /// How well `axis` serves to bend a bone that lies `along` a unit direction.
 ///
-/// An axis that the script limits is taken to be the one that it means to bend about, unless that is
-/// all but locked. So a free axis counts for only 45 degrees, and the hinge for one more.
+/// An axis that the script limits is taken to be the one that it means to bend about, unless that
+/// is all but locked. So a free axis counts for only 45 degrees, and the hinge for one more.
 fn room_to_bend(bone: &Bone, axis: Axis, along: DVec3) -> f64 {
     let room = match bone.limits.about(axis) {
         Limit::FREE if axis == bone.hinge => 46.0,

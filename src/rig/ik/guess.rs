@@ -29,7 +29,8 @@ pub fn guess(plan: &mut BendPlan, links: &mut [Link], goal: &Goal, side: BendSid
     bend_and_swing(plan, links, goal, side)
 }
 
-/// Takes a point from the space of a chain that starts with `link` to that of the rest of the chain.
+/// Takes a point from the space of a chain that starts with `link` to that of the rest of the
+/// chain.
 fn beyond(link: &Link, point: DVec3) -> DVec3 {
     link.rotation.conjugate() * point - link.offset
 }
@@ -145,8 +146,8 @@ impl Swing {
     }
 }
 
-/// Gives up on a twist as it nears half a turn. A root that cannot twist so far would otherwise snap
-/// from one stop to the other as the pole passed behind it.
+/// Gives up on a twist as it nears half a turn. A root that cannot twist so far would otherwise
+/// snap from one stop to the other as the pole passed behind it.
 fn fade_near_half_turn(degrees: f64) -> f64 {
     let most = 2.0 * (180.0 - degrees.abs());
     // `clamp` would panic on a pose that is not finite, which the audit has yet to report.

@@ -119,8 +119,8 @@ impl Link {
         }
     }
 
-    /// The best way to change the angle between `incoming`, which is the bone before it, and its own
-    /// offset. Both `incoming` and the result are in joint space.
+    /// The best way to change the angle between `incoming`, which is the bone before it, and its
+    /// own offset. Both `incoming` and the result are in joint space.
     pub(super) fn bend_axis(&self, incoming: DVec3) -> TurnAxis {
         match self.freedom {
             Freedom::Hinge { axis, angle, limit, .. } => {
@@ -159,8 +159,8 @@ impl Link {
         }
     }
 
-    /// The rotation that carries the axis of one of three `angles` round: the turns that apply after
-    /// it.
+    /// The rotation that carries the axis of one of three `angles` round: the turns that apply
+    /// after it.
     fn turn_after(&self, axis: Axis, order: Order, angles: DVec3) -> DQuat {
         let [first, middle, last] = order.0;
         if axis == first {

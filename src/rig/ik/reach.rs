@@ -13,8 +13,8 @@ const TRIES: usize = 3;
 /// The most maps that are kept.
 const MOST_MAPS: usize = 16;
 
-/// The maps of the chains that have been solved. A map depends only on its chain's shape, so keeping
-/// it changes no result.
+/// The maps of the chains that have been solved. A map depends only on its chain's shape, so
+/// keeping it changes no result.
 #[derive(Clone, Debug, Default)]
 pub struct ReachMaps {
     maps: Vec<ReachMap>,

@@ -59,8 +59,8 @@ impl MissThresholds {
         }
     }
 
-    /// Whether `miss` is clearly better than `best`. Rounding must not decide a near tie, which would
-    /// flip the pose between frames.
+    /// Whether `miss` is clearly better than `best`. Rounding must not decide a near tie, which
+    /// would flip the pose between frames.
     fn improves(&self, miss: f64, best: f64) -> bool {
         miss <= self.good_enough || miss < best - 1e-4 * self.chain_length
     }
@@ -159,7 +159,8 @@ impl ChainSolver {
         tip(&self.links).distance(goal.target)
     }
 
-    /// Tries to better the best pose so far, which misses by `best_miss`, from other starting poses.
+    /// Tries to better the best pose so far, which misses by `best_miss`, from other starting
+    /// poses.
     fn restart(
         &mut self,
         goal: &Goal,
@@ -188,8 +189,8 @@ impl ChainSolver {
         }
     }
 
-    /// A symmetric pose can be level in every direction without being the best. A small push, always
-    /// the same way, settles the tie alike on every frame.
+    /// A symmetric pose can be level in every direction without being the best. A small push,
+    /// always the same way, settles the tie alike on every frame.
     fn descend_past_ties(&mut self, target: DVec3, thresholds: MissThresholds) -> f64 {
         let miss = self.descent.run(&mut self.links, target, thresholds.converged);
         if miss <= thresholds.good_enough {

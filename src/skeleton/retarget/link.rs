@@ -24,8 +24,8 @@ pub(super) struct LimbBone {
     pub source_next: usize,
 }
 
-/// Where a bone must point. A source may move its joints as well as turn them, and then its rotation
-/// alone does not say where its bone points. Each `bone` is in the target's joint space.
+/// Where a bone must point. A source may move its joints as well as turn them, and then its
+/// rotation alone does not say where its bone points. Each `bone` is in the target's joint space.
 #[derive(Clone, Copy, Debug)]
 pub enum Aim {
     /// The joint only turns with its source.

@@ -60,9 +60,9 @@ impl<'a> RestOverlay<'a> {
         self.link(pair, lay_along(self.facing, target, source), None);
     }
 
-    /// Links pairs that come parents first, laying each bone along its source. A bone that continues
-    /// its parent in both figures starts from the parent's turn, so that a limb is not twisted at
-    /// its elbow.
+    /// Links pairs that come parents first, laying each bone along its source. A bone that
+    /// continues its parent in both figures starts from the parent's turn, so that a limb is not
+    /// twisted at its elbow.
     pub fn link_chains(&mut self, pairs: &[JointPair]) {
         let mut turns: HashMap<usize, DQuat> = HashMap::new();
         for &pair in pairs {

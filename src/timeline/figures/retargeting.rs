@@ -55,8 +55,8 @@ pub fn keep_limits(bone: &Bone, pose: &mut JointPose, solver: &mut ChainSolver) 
     }
 }
 
-/// The rotation from joint space to world space that points `tail` where the source points, with the
-/// source's twist.
+/// The rotation from joint space to world space that points `tail` where the source points, with
+/// the source's twist.
 fn followed_rotation(follow: &Follow, tail: DVec3, bones: &BonePoses<'_>) -> DQuat {
     let aim = Aim::AlongTail { bone: tail, tail: bones.local[follow.source].tail };
     follow.link.follow(bones.world[follow.source].rotation, aim, rig_turn(follow, bones))

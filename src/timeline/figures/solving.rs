@@ -28,7 +28,8 @@ impl SolverGoal {
 
 /// Turns a solver's bones toward `goal`. An IK starts from the pose `detour`, if one is given.
 ///
-/// Returns how far it fell short, in world units: 0 for a hit, and NaN for a goal that is not finite.
+/// Returns how far it fell short, in world units: 0 for a hit, and NaN for a goal that is not
+/// finite.
 pub fn solve(
     solver: &Solver,
     goal: &SolverGoal,

@@ -101,8 +101,8 @@ fn joint_mask(
 
 /// The route of the PATH that `name` names.
 ///
-/// It is built here, ahead of its track, because the length of the film may depend on its shape. Its
-/// own errors are left for the pass that makes the track.
+/// It is built here, ahead of its track, because the length of the film may depend on its shape.
+/// Its own errors are left for the pass that makes the track.
 fn walked_path(
     name: &Name,
     context: &PlayContext<'_>,

@@ -78,7 +78,9 @@ fn recorded_clip(line: &PlayLine, clip: &Arc<Clip>) -> Result<ClipSource, Diagno
 /// Refuses `clip=` on a line that names no glTF file.
 fn refuse_clip_option(line: &PlayLine) -> Result<(), Diagnostic> {
     match &line.animation {
-        Some(name) => Err(Diagnostic::error("`clip` chooses within a glTF file").at(name.span)),
+        Some(name) => Err(Diagnostic::error("`clip` chooses within a glTF file")
+            .at(name.span)
+            .help("remove it, or name a .glb or .gltf file before it")),
         None => Ok(()),
     }
 }

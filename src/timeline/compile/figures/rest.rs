@@ -1,7 +1,7 @@
 //! Where every bone is when no track drives anything.
 //!
-//! A recording's or a model's bones rest in the space of the bone that carries the figure. Any other
-//! bone rests in world space.
+//! A recording's or a model's bones rest in the space of the bone that carries the figure. Any
+//! other bone rests in world space.
 
 use glam::DVec3;
 use index_vec::{IndexVec, index_vec};

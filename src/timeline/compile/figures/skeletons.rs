@@ -8,8 +8,8 @@ use crate::timeline::bone_sources::Recorded;
 use crate::timeline::compile::builder::GraphBuilder;
 use crate::timeline::pose_source::PoseSource;
 
-/// Adds a bone with the figure's `name`, which carries it, and returns that bone. A bone for each of
-/// `joints` follows it in order, and `source` moves those.
+/// Adds a bone with the figure's `name`, which carries it, and returns that bone. A bone for each
+/// of `joints` follows it in order, and `source` moves those.
 ///
 /// `rest_lengths` are the lengths at which the mannequin draws the joints' bones.
 pub fn add_skeleton(
