@@ -18,6 +18,3 @@ pub use plays::add_plays;
 pub use recordings::add_recordings;
 pub use rest::RestPoses;
 pub use retargets::add_retargets;
-
-#[deprecated(note = "use PlaySource")]
-pub type ClipFile = PlaySource;
