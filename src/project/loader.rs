@@ -59,11 +59,6 @@ impl Loader {
         self.files().read_script(path, &mut self.report)
     }
 
-    #[deprecated(note = "use partial_script or partial_script_with_scene")]
-    pub fn sketch(&mut self, path: &Path, with_scene: bool) -> Option<PartialScript> {
-        if with_scene { self.partial_script_with_scene(path) } else { self.partial_script(path) }
-    }
-
     /// Compiles a script as far as its errors allow, without opening its scene.
     pub fn partial_script(&mut self, path: &Path) -> Option<PartialScript> {
         let compilation = self.compile(path, &LoadOptions::default(), LoadPurpose::Values)?;

@@ -46,11 +46,6 @@ pub use numbering::Numbering;
 pub use shutter::BlurChoice;
 pub use sounds::Sound;
 
-#[deprecated(note = "use LoadCache")]
-pub type ModelCache = LoadCache;
-#[deprecated(note = "use PartialScript")]
-pub type Sketch = PartialScript;
-
 /// The folder in OUT for the side files.
 pub const SIDE_FOLDER: &str = "kf-parts";
 
