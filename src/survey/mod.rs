@@ -23,6 +23,3 @@ pub use folder::{FolderInputs, InputFiles, ReadCertainty};
 pub use frame::FrameDependencies;
 pub use reference::{FileReference, NameResolution, NamedFile, ReferenceId};
 pub use scene::SceneDependencies;
-
-#[deprecated(note = "use SceneDependencies")]
-pub type Survey = SceneDependencies;
