@@ -92,21 +92,21 @@ impl<'a> KeyReader<'a, '_> {
         let last = if returns_to_start { count } else { count - 1 };
         let Ends { start, end } = self.path_ends(path);
 
-        let mut keys = Vec::new();
-        for index in 0..=last {
-            let time = match index {
-                0 => start,
-                _ if index == last => end,
-                _ => start.span.holding(point_times[index]),
-            };
-            let syntax = KeySyntax::PathPoint { path, index };
-            let mut key = self.key(&path.name, time, path.points[index % count], syntax);
-            if index != 0 && index != last {
-                key.time_lock = key.line_lock.clone().or(Some(STEADY_SPEED.into()));
-            }
+        let mut keys = vec![self.point_key(path, 0, start)];
+        for (index, &time) in point_times.iter().enumerate().take(last).skip(1) {
+            let mut key = self.point_key(path, index, start.span.holding(time));
+            key.time_lock = key.line_lock.clone().or(Some(STEADY_SPEED.into()));
             keys.push(key);
         }
+        if last > 0 {
+            keys.push(self.point_key(path, last, end));
+        }
         keys
+    }
+
+    fn point_key(&self, path: &'a PathLine, index: usize, time: Spanned<f64>) -> Key<'a> {
+        let point = path.points[index % path.points.len()];
+        self.key(&path.name, time, point, KeySyntax::PathPoint { path, index })
     }
 
     /// The keys of a posed track. Each has its time on a POSEKEYS line, and its value on a POSE line.
