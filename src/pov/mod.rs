@@ -36,8 +36,3 @@ pub use outline::{CodeSummary, FileUse, Macro, Nesting, Outline};
 pub use pattern::{ANY_NUMBER, ANY_TEXT, Pattern, is_wildcard};
 pub use strings::StringExpression;
 pub use tree::{BlockPosition, NodeKind, ParsedFile, SyntaxNode};
-
-#[deprecated(note = "use TokenKind")]
-pub type Kind = TokenKind;
-#[allow(deprecated)]
-pub use tree::declarations;

@@ -38,11 +38,6 @@ impl Binding {
         })
     }
 
-    #[deprecated(note = "use dependencies")]
-    pub fn survey(&self) -> &SceneDependencies {
-        self.dependencies()
-    }
-
     /// Samples `frames` for what can go wrong on them, in the script and in the template.
     pub fn audit(
         &self,

@@ -9,7 +9,5 @@
 mod parsed_file;
 mod parser;
 
-#[allow(deprecated)]
-pub use parsed_file::declarations;
 pub use parsed_file::{ParsedFile, SyntaxNode};
 pub use parser::{BlockPosition, NodeKind};

@@ -235,23 +235,12 @@ impl<'a> SyntaxNode<'a> {
 
     /// The name and the value, if the node is a declaration.
     pub fn declaration(&self) -> Option<Declaration<'a>> {
-        read_declaration(self.data(), &self.file.lexer())
+        let NodeKind::Declaration { is_default } = self.kind() else { return None };
+        let mut value = self.contents();
+        let name = value.take_declared_name()?;
+        value.eat(b"=");
+        Some(Declaration { name, value, in_macro: self.enclosing_macro().is_some(), is_default })
     }
-}
-
-fn read_declaration<'a>(node: &NodeData, lexer: &Lexer<'a>) -> Option<Declaration<'a>> {
-    let NodeKind::Declaration { is_default } = node.kind else { return None };
-    let mut value = Cursor::new(lexer.at(node.start as usize));
-    value.nth(1);
-    let name = value.take_declared_name()?;
-    value.eat(b"=");
-    Some(Declaration { name, value, in_macro: node.enclosing_macro.is_some(), is_default })
-}
-
-#[deprecated(note = "use ParsedFile::new(source).declarations()")]
-pub fn declarations(lexer: Lexer<'_>) -> Vec<Declaration<'_>> {
-    let tree = SyntaxTree::parse(lexer.clone());
-    tree.nodes.iter().filter_map(|node| read_declaration(node, &lexer)).collect()
 }
 
 #[cfg(test)]

@@ -74,13 +74,6 @@ impl Lighting {
     }
 }
 
-impl Scene {
-    #[deprecated(note = "use Lighting::of(scene, dependencies)")]
-    pub fn lighting(&self, dependencies: &SceneDependencies) -> Option<Lighting> {
-        Lighting::of(self, dependencies)
-    }
-}
-
 fn slots_in_world(file: &EditedFile, world: &WorldCode<'_>) -> Vec<Slot> {
     let mut slots = Vec::new();
     for (index, slot) in file.slots.iter().enumerate() {
