@@ -316,6 +316,3 @@ fn describe_pace(retiming: Retiming) -> String {
 fn effects_of(project: &Project) -> SceneEffects {
     SceneEffects::of(project.scene(), project.survey())
 }
-
-#[deprecated(note = "use ShotSource")]
-pub type Reel = ShotSource;
