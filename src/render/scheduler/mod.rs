@@ -5,9 +5,10 @@
 //! [`Scheduler::start_jobs`] in turn until it is idle. It never waits for povray.
 
 mod file_check;
+mod renderings;
 mod states;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::fs::File;
 use std::mem;
 use std::path::Path;
@@ -17,18 +18,16 @@ use anyhow::Result;
 use index_vec::{IndexVec, index_vec};
 
 use super::observer::Observer;
-use super::product::{Location, ProductId, Purpose, Recipe};
+use super::product::{ProductId, Recipe};
 use super::recipes;
-use super::runner::{Job, JobQueue, Rendering, Runner};
+use super::runner::{Job, JobQueue, Runner};
 use super::staleness::{Reuse, StaleProduct, find_stale};
-use super::store::stamp::{Record, SingleRun};
-use super::store::{Content, Store};
+use super::store::Store;
 use crate::diagnostic::Report;
-use crate::frames::Moment;
-use crate::project::{ShotFrame, ShotSourceId};
-use crate::survey::FrameDependencies;
+use crate::project::ShotFrame;
 pub use file_check::FileChanged;
-use file_check::{FileCheck, check_reported_files};
+use file_check::FileCheck;
+use renderings::{check_files, show_debug, store_rendering, wanted_locations};
 use states::{State, States};
 
 /// Identical frames whose image has been made, or has failed.
@@ -198,14 +197,14 @@ impl Scheduler {
     /// Stores what the runner has finished, and makes all that kf can then make by itself.
     pub fn collect(&mut self, observer: &dyn Observer) -> Result<Vec<Finished>> {
         let renderings = self.runner.collect(&mut self.queue)?;
-        let all_reads = self.check_files(&renderings)?;
+        let all_reads = check_files(&self.store, &self.states, &mut self.files, &renderings)?;
 
         let mut finished = Vec::new();
         for (rendering, reads) in renderings.into_iter().zip(all_reads) {
-            self.show_debug(&rendering, observer);
+            show_debug(&self.store, &rendering, observer);
             if rendering.image.is_some() {
                 let id = rendering.product;
-                self.store_rendering(rendering, reads)?;
+                store_rendering(&self.store, &self.states, &mut self.files, rendering, reads)?;
                 finished.extend(self.finish(id));
             } else {
                 finished.push(self.fail(rendering.product));
@@ -219,72 +218,6 @@ impl Scheduler {
             finished.extend(self.finish(id));
         }
         Ok(finished)
-    }
-
-    /// Returns what each rendering read, or fails if a file has changed under any of them.
-    fn check_files(&mut self, renderings: &[Rendering]) -> Result<Vec<FrameDependencies>> {
-        let store = &self.store;
-        // All the writes are noted first, so that none is taken for a save of the user's.
-        let mut all_reads = Vec::new();
-        for rendering in renderings {
-            let source = Rendered::of(store, rendering).source;
-            let reads = self.files.reads_of(store.plan.setup(source), rendering, |path| {
-                will_be_replaced(store, &self.states, source, path)
-            });
-            all_reads.push(reads?);
-        }
-
-        let mut checked = HashSet::new();
-        for (rendering, reads) in renderings.iter().zip(&all_reads) {
-            let source = Rendered::of(store, rendering).source;
-            if checked.insert(source) {
-                self.files.check_unchanged(store.plan.setup(source))?;
-            }
-            check_reported_files(store.plan.setup(source), reads, rendering.started)?;
-        }
-        Ok(all_reads)
-    }
-
-    fn show_debug(&self, rendering: &Rendering, observer: &dyn Observer) {
-        let Rendered { moment, purpose, .. } = Rendered::of(&self.store, rendering);
-        if rendering.debug.is_empty() || purpose.gathers_light() {
-            return;
-        }
-        let heading = match self.store.plan.products[rendering.product].images().next() {
-            Some(image) => self.store.plan.film().describe([image]),
-            None => format!("at {}", moment.time),
-        };
-        observer.detail(&format!("{heading}:\n{}", rendering.debug));
-    }
-
-    fn store_rendering(&mut self, rendering: Rendering, reads: FrameDependencies) -> Result<()> {
-        let store = &self.store;
-        let id = rendering.product;
-        let product = &store.plan.products[id];
-        let Rendered { source, purpose, .. } = Rendered::of(store, &rendering);
-        let setup = store.plan.setup(source);
-
-        let record = match reads.doubt {
-            None => Record::of_reads(&reads.files, setup.project.finder()),
-            Some(reason) => {
-                let blurred = self.states.dependents(id).iter().map(|&id| &store.plan.products[id]);
-                let images = product.images().chain(blurred.flat_map(|product| product.images()));
-                self.files.note_uncacheable(&reason, images.collect());
-                let only_for = Some(SingleRun { run_id: store.plan.run_id, reason });
-                Record { only_for, ..Record::default() }
-            }
-        };
-        let bytes = recipes::product_of_rendering(store, purpose, rendering)?;
-        let mut locations = product.outputs.clone();
-        locations.retain(wanted_locations(store, &self.states));
-        store.put(product, &locations, &Content { bytes, record })?;
-
-        if setup.effects.passes_state() {
-            for image in product.images() {
-                self.files.note_written(&store.image_path(image));
-            }
-        }
-        Ok(())
     }
 
     /// Marks a product as made, and takes up those that waited for it. Returns news of an image.
@@ -358,40 +291,4 @@ impl Scheduler {
         self.files.add_warnings(self.store.plan.film(), &mut report);
         report
     }
-}
-
-/// What a rendering was of.
-struct Rendered {
-    source: ShotSourceId,
-    moment: Moment,
-    purpose: Purpose,
-}
-
-impl Rendered {
-    fn of(store: &Store, rendering: &Rendering) -> Self {
-        match store.plan.products[rendering.product].recipe {
-            Recipe::Render { source, moment, purpose } => Self { source, moment, purpose },
-            _ => unreachable!("only a render is given to the runner"),
-        }
-    }
-}
-
-/// A blur sample is wanted only for the frames that are waiting for it. All else always is.
-fn wanted_locations(store: &Store, states: &States) -> impl Fn(&Location) -> bool + Sync {
-    move |location| match *location {
-        Location::BlurSample(image) => {
-            store.plan.product_of(image).is_some_and(|id| states.get(id) == State::Pending)
-        }
-        _ => true,
-    }
-}
-
-/// Whether a file that a scene of `reader` has read is an image that this run makes anew.
-fn will_be_replaced(store: &Store, states: &States, reader: ShotSourceId, path: &Path) -> bool {
-    store.images_at(path).any(|image| match store.plan.product_of(image).map(|id| states.get(id)) {
-        Some(State::Pending) => true,
-        // A scene that kf did not know to read its own images may have raced with them.
-        Some(State::Made) => image.source == reader,
-        _ => false,
-    })
 }
