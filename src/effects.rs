@@ -44,7 +44,7 @@ impl SceneEffects {
     pub fn of(scene: &Scene, dependencies: &SceneDependencies) -> Self {
         let options = &dependencies.finder.options;
         let has_unseen_code = dependencies.has_unseen_code;
-        let is_uncacheable = dependencies.obstacle.is_some();
+        let is_uncacheable = dependencies.uncacheable_reason.is_some();
         let writes_files = dependencies.written().next().is_some();
         let reads_clock =
             has_unseen_code || is_uncacheable || dependencies.mentions_any(&["clock"]);
@@ -104,7 +104,7 @@ fn reads_image_size(dependencies: &SceneDependencies) -> bool {
     if !dependencies.uses_any(&SIDES) {
         return false;
     }
-    dependencies.walk.files.iter().any(|outline| {
+    dependencies.code.files.iter().any(|outline| {
         if !SIDES.iter().any(|side| outline.has_word(side)) {
             return false;
         }

@@ -40,7 +40,7 @@ impl<'a> KeyReader<'a, '_> {
                     keys.extend(line.keys.iter().map(|key| self.value_key(&line.name, key)));
                 }
                 TrackLine::Ranges(line) => {
-                    ranges.extend(line.groups.iter().map(|range| (&line.name, range)));
+                    ranges.extend(line.ranges.iter().map(|range| (&line.name, range)));
                 }
                 TrackLine::Path(line) => paths.push(&**line),
                 _ => {}

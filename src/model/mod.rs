@@ -51,7 +51,7 @@ pub struct Model {
     /// A hash of all that the model's shapes come from.
     pub fingerprint: u128,
     /// The name of each of a pose's morph weights. Several meshes may use one name.
-    pub morphs: Vec<String>,
+    pub morph_names: Vec<String>,
 }
 
 impl Model {
@@ -91,7 +91,7 @@ impl Model {
         for (index, part) in self.parts(hidden) {
             let node = &self.nodes[index];
             part.deform(
-                &rest.morph_weights[node.weights.clone()],
+                &rest.morph_weights[node.morph_weights.clone()],
                 &self.joint_transforms(node, &nodes_to_world),
                 &nodes_to_world[index],
                 |point, _| {

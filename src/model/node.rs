@@ -10,13 +10,13 @@ pub struct Node {
     /// The name as the file has it. The joint's name is an identifier made from this.
     pub written_name: String,
     /// Whether a skin follows the node.
-    pub is_joint: bool,
+    pub is_skin_joint: bool,
     /// The index of its mesh. A node that is not in the file's scene has none.
     pub mesh: Option<usize>,
     /// The index of the skin that moves its mesh.
     pub skin: Option<usize>,
     /// Which of a pose's morph weights are its mesh's.
-    pub weights: Range<usize>,
+    pub morph_weights: Range<usize>,
     /// The projection of its camera, if it has one.
     pub lens: Option<Lens>,
 }

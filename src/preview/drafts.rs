@@ -120,7 +120,7 @@ impl Drafts {
     }
 
     /// Whether the folder of the images has been deleted.
-    pub fn is_homeless(&self) -> bool {
+    pub fn has_lost_folder(&self) -> bool {
         self.store().is_deleted()
     }
 
@@ -326,7 +326,7 @@ fn has_saved_template(project: &Project) -> bool {
 
 /// Whether a project's scene writes the file at `path`, by a name that kf knows well enough.
 fn writes(project: &Project, path: &Path) -> bool {
-    project.survey().written().any(|name| {
+    project.dependencies().written().any(|name| {
         let in_any_folder = Pattern::any_text().followed_by(name.as_str().trim_start_matches("./"));
         !name.is_vague() && in_any_folder.matches(&path.to_string_lossy())
     })

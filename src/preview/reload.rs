@@ -90,7 +90,7 @@ impl Reloader<'_> {
             None => Ok(false),
         };
         let has_lost_files = self.shared.has_lost_image.swap(false, Relaxed)
-            || self.renders.as_ref().is_some_and(Drafts::is_homeless);
+            || self.renders.as_ref().is_some_and(Drafts::has_lost_folder);
         // An image made while one of its files was being saved belongs to neither version.
         let met_a_save = step.as_ref().is_err_and(|error| error.is::<FileChanged>());
         if has_lost_files || met_a_save {

@@ -251,7 +251,7 @@ impl Film {
     fn find_input_files(&self) -> InputFiles {
         let mut files = InputFiles::default();
         for source in &self.sources {
-            files.merge(source.project.survey().input_files());
+            files.merge(source.project.dependencies().input_files());
             for path in &source.project.inputs {
                 files.add(path, ReadCertainty::Named);
             }
@@ -314,5 +314,5 @@ fn describe_pace(retiming: Retiming) -> String {
 }
 
 fn effects_of(project: &Project) -> SceneEffects {
-    SceneEffects::of(project.scene(), project.survey())
+    SceneEffects::of(project.scene(), project.dependencies())
 }

@@ -73,7 +73,7 @@ impl Loader {
         if let Some(setup) = setup
             && let Ok((scene, finder)) = setup.open(&self.files())
         {
-            partial.scene_files = SceneFiles::new(scene, finder).users_own();
+            partial.scene_files = SceneFiles::new(scene, finder).own_sources();
         }
         Some(partial)
     }

@@ -171,13 +171,13 @@ impl Project {
         format!("{SIDE_FOLDER}/")
     }
 
-    pub fn survey(&self) -> &SceneDependencies {
+    pub fn dependencies(&self) -> &SceneDependencies {
         self.binding.dependencies()
     }
 
     /// Which files in `folder` the script or any frame reads.
     pub fn reads_in(&self, folder: &Path) -> FolderInputs {
-        let mut reads = self.survey().reads_in(folder);
+        let mut reads = self.dependencies().reads_in(folder);
         for path in &self.inputs {
             reads.add(path, ReadCertainty::Named);
         }

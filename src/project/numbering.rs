@@ -12,7 +12,7 @@ pub struct Numbering {
     /// The `frame_number` of frame 1.
     first: u32,
     /// Whether there is one picture, which is made with no loop at all.
-    pub is_still: bool,
+    pub has_no_loop: bool,
     /// The frames that an INI file asks for, if it does not ask for all of them.
     pub subset: Option<FrameSet>,
 }
@@ -23,13 +23,13 @@ impl Numbering {
         let first = first_number(options);
         // A script that gives another length overrules the rest of what the INI file says.
         if frames_of_ini(options) != Some(frames) {
-            return Self { first, is_still: false, subset: None };
+            return Self { first, has_no_loop: false, subset: None };
         }
-        Self { first, is_still: final_number(options) == 0, subset: subset(options, frames) }
+        Self { first, has_no_loop: final_number(options) == 0, subset: subset(options, frames) }
     }
 
     pub fn number_of(&self, frame: Frame) -> u32 {
-        if self.is_still { 0 } else { self.first + frame.0 - 1 }
+        if self.has_no_loop { 0 } else { self.first + frame.0 - 1 }
     }
 
     /// The first and the last number to tell POV-Ray of. They always differ, because a loop of one

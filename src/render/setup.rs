@@ -54,7 +54,7 @@ impl SceneSetup {
         mut settings: Settings,
         side_folder: Option<PathBuf>,
     ) -> Self {
-        let dependencies = project.survey();
+        let dependencies = project.dependencies();
         settings.keeps_fog = settings.draft
             && dependencies.uses_any(&CHEAP_AT_FULL_QUALITY)
             && !dependencies.uses_any(&SLOW_AT_FULL_QUALITY);
@@ -72,7 +72,7 @@ impl SceneSetup {
     }
 
     pub fn dependencies(&self) -> &SceneDependencies {
-        self.project.survey()
+        self.project.dependencies()
     }
 
     /// What povray takes from its INI files and from the user's arguments.
@@ -106,7 +106,7 @@ impl SceneSetup {
     }
 
     pub fn loop_numbers(&self, frame: Frame) -> LoopNumbers {
-        let is_numbered = self.effects.reads_frame_number && !self.project.numbering.is_still;
+        let is_numbered = self.effects.reads_frame_number && !self.project.numbering.has_no_loop;
         let frame_count = self.project.timeline().timing.frames;
         LoopNumbers {
             frame: if is_numbered { frame.0 } else { 0 },
@@ -117,7 +117,7 @@ impl SceneSetup {
     /// Where a moment falls in POV-Ray's loop, counting frames from 1. It is `None` if the moment
     /// is on a whole frame, or if the scene has no `clock` that could show otherwise.
     pub fn position_between_frames(&self, moment: Moment) -> Option<f64> {
-        if !self.effects.reads_clock || self.project.numbering.is_still {
+        if !self.effects.reads_clock || self.project.numbering.has_no_loop {
             return None;
         }
         let timing = &self.project.timeline().timing;
@@ -151,7 +151,7 @@ impl<'a> SharedInputs<'a> {
         for path in &finder.options.ini_files {
             files.push((name_of(path), finder.hash(path).unwrap_or(0)));
         }
-        let fixed: Vec<_> = project.survey().fixed.iter().collect();
+        let fixed: Vec<_> = project.dependencies().fixed_files.iter().collect();
         files.par_extend(
             fixed
                 .into_par_iter()

@@ -55,7 +55,7 @@ impl SceneFiles {
     }
 
     fn outlines(&self) -> impl Iterator<Item = &Arc<Outline>> {
-        self.dependencies().walk.files.iter()
+        self.dependencies().code.files.iter()
     }
 
     /// Every file, the main one first.
@@ -74,7 +74,7 @@ impl SceneFiles {
     }
 
     /// The texts of [`Self::own_files`].
-    pub fn users_own(&self) -> Vec<Arc<Source>> {
+    pub fn own_sources(&self) -> Vec<Arc<Source>> {
         self.own_files().map(|file| self.source(file)).collect()
     }
 
@@ -85,13 +85,13 @@ impl SceneFiles {
 
     /// The files that declare a name.
     pub fn declaring(&self, name: &str) -> impl Iterator<Item = FileId> {
-        let outlines = self.outlines().filter(move |outline| outline.declared.contains(name));
+        let outlines = self.outlines().filter(move |outline| outline.declared_names.contains(name));
         outlines.map(|outline| outline.file)
     }
 
     /// Every name that any file declares.
     pub fn declared_names(&self) -> impl Iterator<Item = &str> {
-        self.outlines().flat_map(|outline| &outline.declared).map(String::as_str)
+        self.outlines().flat_map(|outline| &outline.declared_names).map(String::as_str)
     }
 
     /// The places where a name is declared outside macros, by declarations that pass a test.
@@ -141,7 +141,7 @@ impl SceneFiles {
 
     /// Whether a macro, or any that it calls, has an object in it.
     pub fn makes_object(&self, macro_name: &str) -> bool {
-        self.dependencies().walk.macro_has(macro_name, is_object)
+        self.dependencies().code.macro_has(macro_name, is_object)
     }
 
     /// Whether a declaration's value is an object, or a call, a name or a directive that may give one.

@@ -21,14 +21,15 @@ pub fn redirect_includes(
     copied: &HashSet<FileId>,
 ) {
     let mut computed_names = BTreeMap::new();
-    for reference in &dependencies.uses {
+    for reference in &dependencies.references {
         let Some(operand) = reference.site.operand else { continue };
         let mut targets =
             reference.includes.iter().filter(|(_, file)| copied.contains(file)).peekable();
         let Some(&&(_, first_target)) = targets.peek() else { continue };
 
         let source = dependencies.finder.sources().get(operand.file);
-        if matches!(reference.access, NameResolution::Fixed(_)) && !has_slot_in(edits, operand) {
+        if matches!(reference.resolution, NameResolution::Fixed(_)) && !has_slot_in(edits, operand)
+        {
             edits.replace(&source, operand, quoted_path(Fill::SideName(first_target)));
         } else {
             computed_names.extend(targets.cloned());

@@ -21,8 +21,8 @@ const HEADING: &str = "kf reads";
 /// Adds the reports and the private names to unlinked edits, and links them.
 pub fn add_reports(edits: &mut Edits, dependencies: &SceneDependencies) {
     let mut rewritten = Vec::new();
-    for (id, reference) in dependencies.uses.iter_enumerated() {
-        let is_fixed = matches!(reference.access, NameResolution::Fixed(_));
+    for (id, reference) in dependencies.references.iter_enumerated() {
+        let is_fixed = matches!(reference.resolution, NameResolution::Fixed(_));
         if !is_fixed && dependencies.can_rewrite(reference) {
             rewritten.push((id, reference));
         }
@@ -30,7 +30,7 @@ pub fn add_reports(edits: &mut Edits, dependencies: &SceneDependencies) {
     let rewritten_files = rewritten.iter().map(|(_, reference)| reference.site.keyword.file);
     let copied = edits.includes_to_copy(dependencies, rewritten_files);
 
-    if rewritten.iter().any(|(_, reference)| reference.access == NameResolution::Reported) {
+    if rewritten.iter().any(|(_, reference)| reference.resolution == NameResolution::Reported) {
         edits.prepend(report_prelude());
     }
     // The redirection comes first so that it is the outer call, and the original name is reported.
@@ -39,7 +39,7 @@ pub fn add_reports(edits: &mut Edits, dependencies: &SceneDependencies) {
     for (id, reference) in rewritten {
         let Some(operand) = reference.site.operand else { continue };
         let source = dependencies.finder.sources().get(operand.file);
-        if let NameResolution::Private(name) = &reference.access {
+        if let NameResolution::Private(name) = &reference.resolution {
             edits.replace(&source, operand, quoted_path(Fill::Text(private_name(name))));
         } else {
             wrap_file_name(edits, &source, operand, &format!("Kf_Reported({},", id.index()));

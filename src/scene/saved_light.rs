@@ -39,7 +39,7 @@ const GLOBAL_WORDS: [&str; 9] = [
 
 /// Makes the additions to every global `photons` and `radiosity` block that the scene may run.
 pub(super) fn allow_saved_light(edits: &mut Edits, dependencies: &SceneDependencies) {
-    for outline in &dependencies.walk.files {
+    for outline in &dependencies.code.files {
         if !outline.has_word("photons") && !outline.has_word("radiosity") {
             continue;
         }

@@ -20,7 +20,7 @@ pub struct FrameDependencies {
     /// The names of the files that the frame left behind.
     pub written: BTreeSet<String>,
     /// Why `files` may not be all that the frame read.
-    pub doubt: Option<String>,
+    pub incomplete_reason: Option<String>,
 }
 
 /// An `#include` that a frame carried out.
@@ -74,7 +74,7 @@ impl Tracer<'_> {
                 includes.push(Include { name, is_foreseen });
             }
             if self.finder.is_missing(kind, name) {
-                frame.doubt = Some(not_found_message(name));
+                frame.incomplete_reason = Some(not_found_message(name));
             }
             frame.files.insert(NamedFile::new(kind, name));
         }
@@ -82,7 +82,7 @@ impl Tracer<'_> {
         if !includes.is_empty() {
             let trace = self.trace(&includes);
             frame.files.extend(trace.files.into_iter().filter(|file| !fixed_files.contains(file)));
-            frame.doubt = frame.doubt.or(trace.incomplete_reason);
+            frame.incomplete_reason = frame.incomplete_reason.or(trace.incomplete_reason);
         }
         frame
     }
@@ -118,7 +118,7 @@ impl Tracer<'_> {
     /// Notes the file that `site` reads without a report, and returns it if it is an include.
     fn visit(&self, site: &FileUse, trace: &mut Trace) -> Option<Arc<Outline>> {
         let known = self.references_by_keyword.get(&site.keyword);
-        let name = match (known.map(|&id| &self.references[id].access), site.literal()) {
+        let name = match (known.map(|&id| &self.references[id].resolution), site.literal()) {
             (Some(NameResolution::Fixed(name)), _) => name.as_deref()?,
             (Some(_), _) => return None,
             (None, Some(name)) if !site.kind.writes() => name,

@@ -18,7 +18,7 @@ struct CodeUnit {
 
 impl CodeUnit {
     fn block(&self) -> &CodeSummary {
-        self.outline.block(self.macro_index)
+        self.outline.code(self.macro_index)
     }
 }
 
@@ -99,7 +99,7 @@ impl ReachableCode {
             self.mention(word);
         }
         if unit.macro_index.is_none() {
-            for word in unit.outline.declarations.iter().flat_map(|(_, words)| words) {
+            for word in unit.outline.declared_blocks.iter().flat_map(|(_, words)| words) {
                 self.mention(word);
             }
         }
@@ -156,7 +156,7 @@ impl ReachableCode {
     pub fn used_words<'a>(&'a self, extra: &'a [String]) -> HashSet<&'a str> {
         let mut definitions = self.words_by_definition();
         let mut pending: Vec<&String> =
-            self.files.iter().flat_map(|file| &file.top.words).chain(extra).collect();
+            self.files.iter().flat_map(|file| &file.top_level.words).chain(extra).collect();
         for (_, words) in definitions.extract_if(|name, _| self.may_be_built(name)) {
             pending.extend(words.into_iter().flatten());
         }
@@ -175,7 +175,7 @@ impl ReachableCode {
     fn words_by_definition(&self) -> HashMap<&str, Vec<&HashSet<String>>> {
         let mut definitions: HashMap<&str, Vec<&HashSet<String>>> = HashMap::new();
         for file in &self.files {
-            for (name, words) in &file.declarations {
+            for (name, words) in &file.declared_blocks {
                 definitions.entry(name).or_default().push(words);
             }
             for definition in &file.macros {

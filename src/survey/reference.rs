@@ -46,7 +46,7 @@ pub struct FileReference {
     /// Every value that the name may have.
     pub names: BTreeSet<Pattern>,
     /// How kf learns which of those a frame uses.
-    pub access: NameResolution,
+    pub resolution: NameResolution,
     /// The files that an `#include` is known to lead to, each with the name that does.
     pub includes: Vec<(String, FileId)>,
 }
@@ -57,15 +57,15 @@ impl FileReference {
     }
 
     pub fn is_fixed(&self) -> bool {
-        matches!(self.access, NameResolution::Fixed(_))
+        matches!(self.resolution, NameResolution::Fixed(_))
     }
 
     pub fn is_reported(&self) -> bool {
-        self.access == NameResolution::Reported
+        self.resolution == NameResolution::Reported
     }
 
     pub fn is_private(&self) -> bool {
-        matches!(self.access, NameResolution::Private(_))
+        matches!(self.resolution, NameResolution::Private(_))
     }
 }
 

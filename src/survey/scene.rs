@@ -21,15 +21,15 @@ use crate::source::{FileId, Span};
 pub struct SceneDependencies {
     pub finder: Arc<FileFinder>,
     /// All the code that any frame may run.
-    pub walk: ReachableCode,
+    pub code: ReachableCode,
     /// Every place in that code where a file is named.
-    pub uses: References,
+    pub references: References,
     /// The files that every frame may read without reporting them.
-    pub fixed: BTreeSet<NamedFile>,
+    pub fixed_files: BTreeSet<NamedFile>,
     /// Whether the scene may include code that kf has not read.
     pub has_unseen_code: bool,
     /// Why no image of the scene can ever be reused.
-    pub obstacle: Option<String>,
+    pub uncacheable_reason: Option<String>,
     roots: Roots,
     /// The words in the code that the scene writes for itself.
     generated_words: Vec<String>,
@@ -55,22 +55,22 @@ impl SceneDependencies {
 
         let mut scene = Self {
             finder,
-            walk: found.code,
-            uses: found.references,
-            fixed: BTreeSet::new(),
+            code: found.code,
+            references: found.references,
+            fixed_files: BTreeSet::new(),
             has_unseen_code: found.has_unseen_code,
-            obstacle: None,
+            uncacheable_reason: None,
             roots,
             generated_words: found.generated_words.unwrap_or_default(),
             references_by_keyword,
         };
-        scene.obstacle = if writes_unknown_code {
+        scene.uncacheable_reason = if writes_unknown_code {
             Some("the scene writes code for itself, which may name any file".into())
         } else {
             scene.find_uncacheable_reason()
         };
-        scene.fixed = scene.tracer().fixed_files();
-        scene.fixed.extend(files_read_by_options(&scene.finder.options));
+        scene.fixed_files = scene.tracer().fixed_files();
+        scene.fixed_files.extend(files_read_by_options(&scene.finder.options));
         scene
     }
 
@@ -94,7 +94,7 @@ impl SceneDependencies {
             return Some(format!("kf cannot find `{header}`"));
         }
 
-        let mut references = self.uses.iter();
+        let mut references = self.references.iter();
         let unreportable =
             references.find(|reference| !reference.is_fixed() && !self.can_rewrite(reference))?;
         Some(unknown_name_message(&unreportable.site, self.finder.sources()))
@@ -104,7 +104,7 @@ impl SceneDependencies {
         Tracer {
             finder: &self.finder,
             roots: &self.roots,
-            references: &self.uses,
+            references: &self.references,
             references_by_keyword: &self.references_by_keyword,
             generated_words: &self.generated_words,
         }
@@ -112,7 +112,7 @@ impl SceneDependencies {
 
     /// What a frame read and wrote, given the name that it reported at each reference.
     pub fn reads_of(&self, reports: &BTreeSet<(ReferenceId, String)>) -> FrameDependencies {
-        self.tracer().frame(reports, &self.fixed)
+        self.tracer().frame(reports, &self.fixed_files)
     }
 
     /// The files in `folder` that the scene or its options may read.
@@ -123,10 +123,10 @@ impl SceneDependencies {
     /// All the files that the scene or its options may read.
     pub fn input_files(&self) -> InputFiles {
         let mut names = BTreeSet::new();
-        for reference in self.uses.iter().filter(|reference| !reference.writes()) {
+        for reference in self.references.iter().filter(|reference| !reference.writes()) {
             names.extend(reference.names.iter().map(|name| (reference.site.kind, name.clone())));
         }
-        names.extend(self.fixed.iter().map(|file| (file.kind, Pattern::new(&file.name))));
+        names.extend(self.fixed_files.iter().map(|file| (file.kind, Pattern::new(&file.name))));
 
         let mut inputs = InputFiles::default();
         for (kind, name) in names {
@@ -140,7 +140,7 @@ impl SceneDependencies {
 
     /// Whether any of `words` is in the code that may run.
     pub fn mentions_any(&self, words: &[&str]) -> bool {
-        words.iter().any(|word| self.walk.words.contains(*word))
+        words.iter().any(|word| self.code.words.contains(*word))
     }
 
     /// As [`Self::mentions_any`], but ignoring the declarations that nothing uses.
@@ -148,13 +148,13 @@ impl SceneDependencies {
         if !self.mentions_any(words) {
             return false;
         }
-        let used = self.walk.used_words(&self.generated_words);
+        let used = self.code.used_words(&self.generated_words);
         words.iter().any(|word| used.contains(word))
     }
 
     /// The names of the files that a frame may leave behind.
     pub fn written(&self) -> impl Iterator<Item = &Pattern> + Clone {
-        self.uses
+        self.references
             .iter()
             .filter(|reference| reference.writes() && reference.is_reported())
             .flat_map(|reference| &reference.names)
@@ -166,7 +166,7 @@ impl SceneDependencies {
         if options.is_on("radiosity_from_file") && options.is_on("radiosity_to_file") {
             return true;
         }
-        self.uses.iter().any(|reference| self.may_read_written_file(reference))
+        self.references.iter().any(|reference| self.may_read_written_file(reference))
     }
 
     fn may_read_written_file(&self, reference: &FileReference) -> bool {
@@ -185,14 +185,14 @@ impl SceneDependencies {
         if locals.is_empty() {
             return false;
         }
-        self.walk.blocks().any(|block| !block.undefined.is_disjoint(locals))
+        self.code.blocks().any(|block| !block.undefined.is_disjoint(locals))
             || self.mentions_any(&["global"])
             || self.generated_words.iter().any(|word| word == "undef")
     }
 
     /// The files that must be copied if the `changed` ones are: those, and all that include them.
     pub fn with_includers(&self, changed: impl IntoIterator<Item = FileId>) -> HashSet<FileId> {
-        reference::with_includers(&self.uses, changed)
+        reference::with_includers(&self.references, changed)
     }
 
     /// Whether a name can be wrapped or replaced without changing what the scene does.

@@ -39,7 +39,7 @@ pub fn search(finder: &FileFinder, roots: &Roots) -> SearchResult {
         let is_certain = trusts_variables || reference.site.literal().is_some();
         if is_certain && needs_no_report(reference, &written, finder) {
             let name = reference.names.first().map(|name| name.as_str().to_owned());
-            reference.access = NameResolution::Fixed(name);
+            reference.resolution = NameResolution::Fixed(name);
         }
     }
 
@@ -85,11 +85,11 @@ fn list_references(
         let mut reference = FileReference {
             site: site.clone(),
             names: BTreeSet::new(),
-            access: NameResolution::Reported,
+            resolution: NameResolution::Reported,
             includes: Vec::new(),
         };
         if let Some(name) = site_names.first().filter(|name| names.is_scratch(name)) {
-            reference.access = NameResolution::Private(name.as_str().to_owned());
+            reference.resolution = NameResolution::Private(name.as_str().to_owned());
         } else {
             reference.names.extend(site_names.iter().filter(|name| !name.is_empty()).cloned());
         }

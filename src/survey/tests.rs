@@ -33,7 +33,7 @@ fn names(files: &BTreeSet<NamedFile>) -> Vec<&str> {
 /// text.
 fn values(before: &str, expression: &str) -> Vec<String> {
     let (scene, _folder) = analyse(&format!("{before}\n#include {expression}\n"), &[]);
-    let patterns = scene.uses[0].names.iter();
+    let patterns = scene.references[0].names.iter();
     patterns.map(|name| name.as_str().replace('\x01', "#").replace('\x02', "*")).collect()
 }
 
@@ -63,7 +63,7 @@ fn only_macros_that_are_mentioned_read_files() {
     let library = r#"#macro Used() #include "a.inc" #end #macro Unused() #include "b.inc" #end"#;
     let files = [("library.inc", library), ("a.inc", ""), ("b.inc", "")];
     let (scene, _folder) = analyse(r#"#include "library.inc" Used()"#, &files);
-    assert_eq!(names(&scene.fixed), ["a.inc", "library.inc"]);
+    assert_eq!(names(&scene.fixed_files), ["a.inc", "library.inc"]);
     assert!(!scene.has_unseen_code);
 }
 
@@ -78,12 +78,12 @@ fn a_missing_include_is_unseen_code_unless_the_scene_tests_for_it() {
 fn a_frame_depends_on_what_its_reported_include_reads() {
     let files = [("1/part.inc", r#"#include "a.inc""#), ("2/part.inc", ""), ("a.inc", "")];
     let (scene, _folder) = analyse(r#"#include concat(str(clock, 0, 0), "/part.inc")"#, &files);
-    assert_eq!(scene.uses[0].includes.len(), 2);
-    assert!(scene.fixed.is_empty());
+    assert_eq!(scene.references[0].includes.len(), 2);
+    assert!(scene.fixed_files.is_empty());
 
     let frame = scene.reads_of(&BTreeSet::from([(ReferenceId::new(0), "1/part.inc".into())]));
     assert_eq!(names(&frame.files), ["1/part.inc", "a.inc"]);
-    assert_eq!(frame.doubt, None);
+    assert_eq!(frame.incomplete_reason, None);
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn a_file_passes_state_only_if_it_may_be_read_before_it_is_written() {
 
     let (scratch, _folder) = analyse(&[write, read].concat(), &[]);
     assert!(!scratch.passes_state());
-    assert_eq!(scratch.uses[1].access, NameResolution::Private("state.tmp".into()));
+    assert_eq!(scratch.references[1].resolution, NameResolution::Private("state.tmp".into()));
 
     assert!(analyse(&[read, write].concat(), &[]).0.passes_state());
 }
@@ -101,7 +101,7 @@ fn a_file_passes_state_only_if_it_may_be_read_before_it_is_written() {
 #[test]
 fn generated_code_that_names_a_file_makes_a_scene_uncacheable() {
     let scene = r##"#fopen F "a.tmp" write #write (F, "#include X") #fclose F #include "a.tmp""##;
-    assert!(analyse(scene, &[]).0.obstacle.unwrap().contains("writes code for itself"));
+    assert!(analyse(scene, &[]).0.uncacheable_reason.unwrap().contains("writes code for itself"));
 }
 
 #[test]

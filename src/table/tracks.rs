@@ -16,7 +16,7 @@ const HALF_A_DAY: f64 = 12.0 * 3600.0;
 #[derive(Clone, Debug)]
 pub struct Measurements {
     /// One track, or one for each label. A track has a signal for each part of its value.
-    pub members: Vec<Vec<Signal>>,
+    pub tracks: Vec<Vec<Signal>>,
     /// The first and the last time of any of the tracks.
     pub extent: [f64; 2],
 }
@@ -71,7 +71,7 @@ impl<'a> LoadedTable<'a> {
             let rows = (0..times.len() as u32).collect();
             members.push(self.track_of_rows(rows, &times, requested)?);
         }
-        Ok(Measurements { members, extent: [earliest, latest] })
+        Ok(Measurements { tracks: members, extent: [earliest, latest] })
     }
 
     /// Refuses times of day that fall back so far that midnight may have passed.

@@ -255,7 +255,7 @@ pub fn unused_tracks(graph: &Graph, queries: impl IntoIterator<Item = Query>) ->
 
     let mut unused = Vec::new();
     for (id, track) in graph.tracks.iter_enumerated() {
-        let is_used = used.contains(&Step::Track(id)) || graph.walked.contains(&track.name);
+        let is_used = used.contains(&Step::Track(id)) || graph.walked_paths.contains(&track.name);
         if track.origin == TrackOrigin::Written && !is_used {
             unused.push(id);
         }

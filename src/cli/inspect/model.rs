@@ -50,7 +50,7 @@ fn write_nodes(model: &Model, text: &mut String) -> fmt::Result {
         depths.push(depth);
 
         write!(text, "{}{}", "  ".repeat(depth.min(DEEPEST_INDENT)), joint.name)?;
-        if node.is_joint {
+        if node.is_skin_joint {
             text.push_str("  joint");
         }
         if node.mesh.is_some() {
@@ -66,7 +66,7 @@ fn write_nodes(model: &Model, text: &mut String) -> fmt::Result {
 
 fn write_script_lines(model: &Model, file: &Path, text: &mut String) -> fmt::Result {
     // A model with a skin is likely to be a character.
-    let has_skin = model.nodes.iter().any(|node| node.is_joint);
+    let has_skin = model.nodes.iter().any(|node| node.is_skin_joint);
     let height = if has_skin { ":height=1.8" } else { "" };
     writeln!(text, "MODEL:Hero:{}{height}", quoted_if_needed(&file.display().to_string()))?;
 
@@ -80,7 +80,7 @@ fn write_script_lines(model: &Model, file: &Path, text: &mut String) -> fmt::Res
         writeln!(text, "PLAY:Hero:{name}  // clip {number}, {seconds} seconds")?;
     }
 
-    let morphs: BTreeSet<&String> = model.morphs.iter().collect();
+    let morphs: BTreeSet<&String> = model.morph_names.iter().collect();
     for morph in morphs {
         writeln!(text, "KEYS:Hero.morph.{morph}:1=0:end=1")?;
     }

@@ -37,8 +37,8 @@ fn property_named(path: &str, node: &Node) -> Option<NodeProperty> {
         "translation" => Some(NodeProperty::Translation),
         "rotation" => Some(NodeProperty::Rotation),
         "scale" => Some(NodeProperty::Scale),
-        "weights" if !node.weights.is_empty() => {
-            Some(NodeProperty::MorphWeights { first: node.weights.start })
+        "weights" if !node.morph_weights.is_empty() => {
+            Some(NodeProperty::MorphWeights { first: node.morph_weights.start })
         }
         _ => None,
     }
@@ -50,7 +50,7 @@ fn signs_of(property: NodeProperty, node: &Node, axes: ModelAxes) -> Vec<f64> {
         NodeProperty::Translation => axes.vector_signs().to_array().to_vec(),
         NodeProperty::Rotation => axes.quaternion_signs().to_array().to_vec(),
         NodeProperty::Scale => vec![1.0; 3],
-        NodeProperty::MorphWeights { .. } => vec![1.0; node.weights.len()],
+        NodeProperty::MorphWeights { .. } => vec![1.0; node.morph_weights.len()],
     }
 }
 

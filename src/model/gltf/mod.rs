@@ -80,7 +80,7 @@ fn read_file(sources: &Sources, path: &Path, axes: ModelAxes) -> Result<LoadedMo
         animations,
         images,
         fingerprint: container.fingerprint() ^ u128::from(axes == ModelAxes::Raw),
-        morphs: tree.morph_names,
+        morph_names: tree.morph_names,
     };
     Ok(LoadedModel { model, remarks })
 }

@@ -88,10 +88,10 @@ impl NodeTree {
         self.skeleton.push(Joint { name, parent, is_bone: true }, rest_pose(written, axes));
         self.nodes.push(Node {
             written_name: written.name.clone(),
-            is_joint: false,
+            is_skin_joint: false,
             mesh: if is_in_scene { written.mesh } else { None },
             skin: written.skin,
-            weights: first_weight..self.morph_names.len(),
+            morph_weights: first_weight..self.morph_names.len(),
             lens: written.camera.and_then(|camera| lens_of(container.root.cameras.get(camera)?)),
         });
         Ok(())
@@ -124,7 +124,7 @@ impl NodeTree {
     /// Settles what depends on which nodes the skins follow: the joints' names, and which are bones.
     pub fn apply_skins(&mut self, skins: &[Vec<SkinJoint>]) {
         for joint in skins.iter().flatten() {
-            self.nodes[joint.node].is_joint = true;
+            self.nodes[joint.node].is_skin_joint = true;
         }
         self.tidy_joint_names();
         self.mark_bones();
@@ -133,11 +133,11 @@ impl NodeTree {
     /// Of nodes with one name, a skin's joint keeps it, or else one without a mesh.
     fn tidy_joint_names(&mut self) {
         let mut by_claim: Vec<_> = self.nodes.iter().zip(&mut self.skeleton.joints).collect();
-        by_claim.sort_by_key(|(node, _)| (!node.is_joint, node.mesh.is_some()));
+        by_claim.sort_by_key(|(node, _)| (!node.is_skin_joint, node.mesh.is_some()));
         let names = by_claim.into_iter().map(|(_, joint)| &mut joint.name).collect();
 
         // A namespace is dropped if all the skins' joints share it, or all the nodes if it has none.
-        let skin_joint_count = self.nodes.iter().filter(|node| node.is_joint).count();
+        let skin_joint_count = self.nodes.iter().filter(|node| node.is_skin_joint).count();
         tidy_names(names, if skin_joint_count == 0 { usize::MAX } else { skin_joint_count });
     }
 
@@ -146,13 +146,14 @@ impl NodeTree {
     /// With no skin, every node is a bone. Otherwise the bones are the nodes that a skin follows,
     /// and the nodes without a mesh that hang from those.
     fn mark_bones(&mut self) {
-        let has_skin = self.nodes.iter().any(|node| node.is_joint);
+        let has_skin = self.nodes.iter().any(|node| node.is_skin_joint);
         let Skeleton { joints, rest, .. } = &mut self.skeleton;
         let mut child_counts = vec![0.0_f64; joints.len()];
         for (index, node) in self.nodes.iter().enumerate() {
             let parent = joints[index].parent;
             let hangs_from_bone = parent.is_some_and(|parent| joints[parent].is_bone);
-            let is_bone = !has_skin || node.is_joint || (node.mesh.is_none() && hangs_from_bone);
+            let is_bone =
+                !has_skin || node.is_skin_joint || (node.mesh.is_none() && hangs_from_bone);
             joints[index].is_bone = is_bone;
             if is_bone && let Some(parent) = parent {
                 let child = rest.joints[index].translation;

@@ -24,13 +24,13 @@ const LONGEST_STRING: usize = 4096;
 pub struct Outline {
     pub file: FileId,
     /// The code outside macros.
-    pub top: CodeSummary,
+    pub top_level: CodeSummary,
     /// The outermost macros. One that is defined inside another counts as part of that one's body.
     pub macros: Vec<Macro>,
     /// Each name that is declared as a block outside macros, with the words in that block.
-    pub declarations: Vec<(String, HashSet<String>)>,
+    pub declared_blocks: Vec<(String, HashSet<String>)>,
     /// Every name that the file declares.
-    pub declared: HashSet<String>,
+    pub declared_names: HashSet<String>,
     /// The names that `#local` and `#for` make outside macros.
     pub top_locals: HashSet<String>,
 }
@@ -69,30 +69,31 @@ impl Outline {
     }
 
     /// The body of the macro with this index, or else the top level.
-    pub fn block(&self, macro_index: Option<usize>) -> &CodeSummary {
+    pub fn code(&self, macro_index: Option<usize>) -> &CodeSummary {
         match macro_index {
             Some(index) => &self.macros[index].body,
-            None => &self.top,
+            None => &self.top_level,
         }
     }
 
     /// Whether `word` is anywhere in the file's code.
     pub fn has_word(&self, word: &str) -> bool {
-        self.top.words.contains(word)
+        self.top_level.words.contains(word)
             || self.macros.iter().any(|defined| defined.body.words.contains(word))
-            || self.declarations.iter().any(|(_, words)| words.contains(word))
+            || self.declared_blocks.iter().any(|(_, words)| words.contains(word))
     }
 
     /// Whether the file names any other file.
     pub fn uses_files(&self) -> bool {
-        !self.top.uses.is_empty() || self.macros.iter().any(|defined| !defined.body.uses.is_empty())
+        !self.top_level.uses.is_empty()
+            || self.macros.iter().any(|defined| !defined.body.uses.is_empty())
     }
 
     /// The summary that is being added to, while the outline is read.
     fn current_code(&mut self, nesting: &Nesting) -> &mut CodeSummary {
         match self.macros.last_mut() {
             Some(open_macro) if nesting.in_macro() => &mut open_macro.body,
-            _ => &mut self.top,
+            _ => &mut self.top_level,
         }
     }
 }
@@ -133,7 +134,7 @@ impl<'a> OutlineReader<'a> {
     }
 
     fn read_word(&mut self, word: &Token<'a>) {
-        let words = match self.outline.declarations.last_mut() {
+        let words = match self.outline.declared_blocks.last_mut() {
             Some((_, words)) if word.span.start < self.declared_block_end => words,
             _ => &mut self.outline.current_code(&self.nesting).words,
         };
@@ -195,12 +196,12 @@ impl<'a> OutlineReader<'a> {
             return name;
         }
         self.cursor = after_name;
-        insert_word(&mut self.outline.declared, name);
+        insert_word(&mut self.outline.declared_names, name);
 
         if !self.nesting.in_macro()
             && let Some(end) = end_of_declared_block(self.cursor.clone())
         {
-            self.outline.declarations.push((name.to_owned(), HashSet::new()));
+            self.outline.declared_blocks.push((name.to_owned(), HashSet::new()));
             self.declared_block_end = end;
         }
         name
@@ -278,16 +279,16 @@ mod tests {
         let outline = outline("#ifndef (A) #declare A = B; #end #local C = 1;");
         assert!(outline.has_word("B"));
         assert!(!outline.has_word("A"));
-        assert_eq!(outline.declared, HashSet::from(["A".into(), "C".into()]));
+        assert_eq!(outline.declared_names, HashSet::from(["A".into(), "C".into()]));
         assert_eq!(outline.top_locals, HashSet::from(["C".into()]));
     }
 
     #[test]
     fn every_layer_of_a_declared_texture_belongs_to_its_declaration() {
         let outline = outline("#declare T = texture { A } texture { B } box { C }");
-        let (_, words) = &outline.declarations[0];
+        let (_, words) = &outline.declared_blocks[0];
         assert_eq!(*words, HashSet::from(["texture".into(), "A".into(), "B".into()]));
-        assert!(outline.top.words.contains("C"));
+        assert!(outline.top_level.words.contains("C"));
     }
 
     #[test]
@@ -300,6 +301,6 @@ mod tests {
         assert_eq!(opened.handle, "F");
 
         let arguments = vec![Some(StringExpression::Variable("Name".into())), None];
-        assert_eq!(outline.top.flow.calls, HashSet::from([("M".into(), arguments)]));
+        assert_eq!(outline.top_level.flow.calls, HashSet::from([("M".into(), arguments)]));
     }
 }

@@ -134,7 +134,7 @@ fn plan_source(
     settings: &Settings,
 ) -> Result<SourcePlan> {
     let project = Arc::clone(&output.project);
-    let mut effects = SceneEffects::of(project.scene(), project.survey());
+    let mut effects = SceneEffects::of(project.scene(), project.dependencies());
     let mut side_folder = None;
     // The preview writes no frames, and its images are nowhere that a scene would look.
     if !settings.is_preview {

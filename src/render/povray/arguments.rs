@@ -218,7 +218,7 @@ fn radiosity_view_arguments(setup: &SceneSetup) -> Vec<String> {
 /// with `job`. The others get the numbers that follow its own.
 fn loop_arguments(job: &Job, count: usize) -> Vec<String> {
     let project = &job.setup.project;
-    if project.numbering.is_still {
+    if project.numbering.has_no_loop {
         return Vec::new();
     }
     let [first, last] = project.numbering.range(project.timeline().timing.frames);

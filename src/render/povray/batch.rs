@@ -76,7 +76,7 @@ pub fn can_follow(job: &Job, next: &Job) -> bool {
     let is_next_frame =
         next.moment.frame.0 == job.moment.frame.0 + 1 && job.is_on_frame() && next.is_on_frame();
     is_same_kind
-        && !job.setup.project.numbering.is_still
+        && !job.setup.project.numbering.has_no_loop
         && (is_next_frame || !job.setup.reads_loop_numbers())
 }
 

@@ -63,15 +63,17 @@ impl FileCheck {
 
         let lacks_report = rendering.report.is_none()
             && dependencies
-                .uses
+                .references
                 .iter()
-                .any(|reference| reference.access == NameResolution::Reported);
-        if let Some(reason) = &dependencies.obstacle {
-            reads.doubt = Some(reason.clone());
+                .any(|reference| reference.resolution == NameResolution::Reported);
+        if let Some(reason) = &dependencies.uncacheable_reason {
+            reads.incomplete_reason = Some(reason.clone());
         } else if has_state {
-            reads.doubt = Some("the scene writes files, which a later frame may read".into());
+            reads.incomplete_reason =
+                Some("the scene writes files, which a later frame may read".into());
         } else if lacks_report {
-            reads.doubt = Some("povray left no report of the files that the scene read".into());
+            reads.incomplete_reason =
+                Some("povray left no report of the files that the scene read".into());
         }
         Ok(reads)
     }
@@ -121,7 +123,7 @@ pub fn check_reported_files(
     started: SystemTime,
 ) -> Result<(), FileChanged> {
     // No later run will trust the image in any case.
-    if reads.doubt.is_some() {
+    if reads.incomplete_reason.is_some() {
         return Ok(());
     }
     for read in &reads.files {

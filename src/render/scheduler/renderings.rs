@@ -71,7 +71,7 @@ pub fn store_rendering(
     let Rendered { source, purpose, .. } = Rendered::of(store, &rendering);
     let setup = store.plan.setup(source);
 
-    let record = match reads.doubt {
+    let record = match reads.incomplete_reason {
         None => Record::of_reads(&reads.files, setup.project.finder()),
         Some(reason) => {
             let blurred = states.dependents(id).iter().map(|&id| &store.plan.products[id]);

@@ -46,7 +46,7 @@ impl LegacyKeys {
         filler.copy_to_memory(&mut scene);
 
         let dependencies = setup.dependencies();
-        let files = if dependencies.uses.iter().any(has_placeholder) {
+        let files = if dependencies.references.iter().any(has_placeholder) {
             hash_files_of_frame(setup, &scene)?
         } else {
             (*self.shared_files.get_or_init(|| hash_files(dependencies)))?
@@ -64,8 +64,8 @@ impl LegacyKeys {
 pub fn legacy_record(dependencies: &SceneDependencies, run_id: u64) -> Record {
     let mut reads = BTreeSet::new();
     let mut includes_by_computed_name = false;
-    for reference in &dependencies.uses {
-        if reference.access == NameResolution::Reported {
+    for reference in &dependencies.references {
+        if reference.resolution == NameResolution::Reported {
             reads.extend(
                 reference
                     .names
@@ -132,16 +132,16 @@ fn hash_files(dependencies: &SceneDependencies) -> Option<u128> {
 
 /// Every name that version 1 took the scene to read, unless that list could not have been whole.
 fn possible_reads(dependencies: &SceneDependencies) -> Option<BTreeSet<NamedFile>> {
-    if dependencies.obstacle.is_some()
+    if dependencies.uncacheable_reason.is_some()
         || dependencies.has_unseen_code
         || dependencies.depends_on_being_main()
     {
         return None;
     }
 
-    let mut reads = dependencies.fixed.clone();
+    let mut reads = dependencies.fixed_files.clone();
     let mut kinds_named_by_variables = BTreeSet::new();
-    for reference in &dependencies.uses {
+    for reference in &dependencies.references {
         for name in &reference.names {
             reads.insert(NamedFile::new(reference.site.kind, name.exact()?));
         }
@@ -156,7 +156,7 @@ fn possible_reads(dependencies: &SceneDependencies) -> Option<BTreeSet<NamedFile
     }
 
     // A variable was taken to hold any string in the scene.
-    for text in dependencies.walk.blocks().flat_map(|block| &block.strings) {
+    for text in dependencies.code.blocks().flat_map(|block| &block.strings) {
         reads.extend(kinds_named_by_variables.iter().map(|kind| NamedFile::new(kind, text)));
     }
     Some(reads)

@@ -183,8 +183,8 @@ impl RunningScene<'_> {
 
     /// Reports a name as the copy of the scene that povray is given would.
     fn report_name(&mut self, name: &str, is_written: bool) {
-        for (id, reference) in self.job.setup.dependencies().uses.iter_enumerated() {
-            if reference.access == NameResolution::Reported
+        for (id, reference) in self.job.setup.dependencies().references.iter_enumerated() {
+            if reference.resolution == NameResolution::Reported
                 && reference.site.kind.writes() == is_written
             {
                 self.report.insert((id, name.to_owned()));

@@ -67,7 +67,7 @@ impl ColourSearch<'_> {
     /// Whether the scene includes `colors.inc` where POV-Ray is not installed. Any name that is not
     /// declared is then taken to be one of that file's colours.
     fn lacks_standard_colours(&self) -> bool {
-        self.files.dependencies().uses.iter().any(|reference| {
+        self.files.dependencies().references.iter().any(|reference| {
             reference.site.literal() == Some("colors.inc") && reference.includes.is_empty()
         })
     }

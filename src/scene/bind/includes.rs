@@ -59,7 +59,7 @@ fn tracks_outside_templates(timeline: &PartialTimeline, edits: &Edits) -> Vec<Tr
     let in_templates: HashSet<TrackId> =
         edits.queries().filter_map(|query| query.track()).collect();
 
-    let mut tracks = timeline.unused_tracks(code_queries(edits, &timeline.handles));
+    let mut tracks = timeline.unused_tracks(code_queries(edits, &timeline.overrides));
     for (id, track) in graph.tracks.iter_enumerated() {
         if matches!(track.origin, TrackOrigin::Set | TrackOrigin::Constant)
             && !in_templates.contains(&id)

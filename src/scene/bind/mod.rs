@@ -65,11 +65,11 @@ pub fn bind(
     declared
         .extend(includes::drive_declarations(&files, &templates, timeline, &mut edits, problems));
     includes::check_sets(&files, graph, &declared, problems);
-    replace::bind(&files, &timeline.handles, &mut edits, problems);
+    replace::bind(&files, &timeline.overrides, &mut edits, problems);
 
     let masked = MaskedSources::new(&files, &edits);
-    let moved_objects = moves::find(&masked, &timeline.handles, problems);
-    let cameras = camera::find(&masked, &timeline.handles);
+    let moved_objects = moves::find(&masked, &timeline.overrides, problems);
+    let cameras = camera::find(&masked, &timeline.overrides);
     moves::bind(&files, moved_objects, &mut edits, problems);
     if let Some(cameras) = cameras {
         camera::bind(&files, cameras, graph, &mut edits, problems);

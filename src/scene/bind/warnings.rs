@@ -27,7 +27,7 @@ pub fn check_tracks(
 ) {
     let graph = &timeline.graph;
     let in_slots: BTreeSet<TrackId> = edits.queries().filter_map(|query| query.track()).collect();
-    let code_queries = code_queries(edits, &timeline.handles);
+    let code_queries = code_queries(edits, &timeline.overrides);
 
     // Looking into includes means outlining the scene, which one with no includes is spared.
     if memchr::memmem::find(files.main.bytes(), b"include").is_some() {
@@ -95,8 +95,8 @@ fn warn_of_unread(
 /// Whether the scene mentions a name, or has code that kf cannot see and that might.
 fn may_read(dependencies: &SceneDependencies, name: &str) -> bool {
     dependencies.has_unseen_code
-        || dependencies.obstacle.is_some()
-        || dependencies.walk.builds_words()
+        || dependencies.uncacheable_reason.is_some()
+        || dependencies.code.builds_words()
         || dependencies.mentions_any(&[name])
 }
 
@@ -134,7 +134,7 @@ fn overrules(declaration: &Declaration<'_>) -> bool {
 /// Whether an `#include` that comes after `place`, in the same file, leads to `included`.
 fn is_included_after(dependencies: &SceneDependencies, included: FileId, place: Span) -> bool {
     let includers = dependencies.with_includers([included]);
-    dependencies.uses.iter().any(|reference| {
+    dependencies.references.iter().any(|reference| {
         let keyword = reference.site.keyword;
         let is_later = keyword.file == place.file && keyword > place;
         is_later && reference.includes.iter().any(|(_, file)| includers.contains(file))

@@ -32,15 +32,15 @@ impl Lighting {
     /// Returns `None` if the scene may run code that kf cannot read.
     pub fn of(scene: &Scene, dependencies: &SceneDependencies) -> Option<Self> {
         if dependencies.has_unseen_code
-            || dependencies.obstacle.is_some()
-            || dependencies.walk.builds_words()
+            || dependencies.uncacheable_reason.is_some()
+            || dependencies.code.builds_words()
         {
             return None;
         }
 
         let edits = &scene.edits;
         let mut files = Vec::new();
-        for outline in &dependencies.walk.files {
+        for outline in &dependencies.code.files {
             files.push(edits.masked_source(&dependencies.finder.sources().get(outline.file)));
         }
         let world = WorldCode::find(&files, |name| dependencies.mentions_any(&[name]));

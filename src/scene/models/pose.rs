@@ -27,7 +27,7 @@ pub fn write_pose(id: ModelId, instance: &ModelInstance, sample: &Sample<'_>, ou
         if deforms(node, part) {
             let mut mesh = MeshText::new(part, instance.size);
             part.deform(
-                &morph_weights[node.weights.clone()],
+                &morph_weights[node.morph_weights.clone()],
                 &model.joint_transforms(node, &nodes_to_world),
                 to_world,
                 |point, normal| mesh.add_vertex(point, normal),

@@ -38,9 +38,9 @@ pub const ANIMATION_POINT: StatementSpec<RangesLine> = StatementSpec {
 pub struct RangesLine {
     pub name: Name,
     /// Its ranges, in the order written.
-    pub groups: Vec<WrittenRange>,
+    pub ranges: Vec<WrittenRange>,
     /// Whether its name is only text, even if it has brackets.
-    pub is_classic: bool,
+    pub name_is_text: bool,
 }
 
 /// One `first:last:from:to`, and perhaps an ease.
@@ -70,7 +70,7 @@ fn parse(line: &Line<'_>) -> Result<RangesLine, Diagnostic> {
     while !rest.is_empty() {
         ranges.push(take_range(&mut rest)?);
     }
-    Ok(RangesLine { name, groups: ranges, is_classic: name_is_text })
+    Ok(RangesLine { name, ranges: ranges, name_is_text: name_is_text })
 }
 
 /// Takes one range from the front of `fields`, which is not empty.

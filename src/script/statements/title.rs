@@ -66,7 +66,7 @@ const COLOUR: ValueSpec<Expression> =
 pub struct TitleLine {
     pub span: Span,
     /// What the title says.
-    pub wording: TitleText,
+    pub text: TitleText,
     pub from: Option<Time>,
     pub until: Option<Time>,
     /// How long the title takes to fade in and to fade out, in frames.
@@ -95,7 +95,7 @@ fn parse(line: &Line<'_>) -> Result<TitleLine, Diagnostic> {
     let mut options = line.options(&fields[1..])?;
     Ok(TitleLine {
         span: line.span(),
-        wording: text,
+        text: text,
         from: options.take(&FROM),
         until: options.take(&UNTIL),
         fade: options.take(&FADE).unwrap_or(0.0),

@@ -55,7 +55,7 @@ pub fn gather_families(
 fn sorted_members<'a>(script: &Script, names: &'a NameTable) -> Vec<Member<'a>> {
     let classic_names: HashSet<&str> = script
         .tracks()
-        .filter(|line| matches!(line, TrackLine::Ranges(line) if line.is_classic))
+        .filter(|line| matches!(line, TrackLine::Ranges(line) if line.name_is_text))
         .map(|line| line.name().value.as_str())
         .collect();
 

@@ -20,7 +20,7 @@ pub struct PartialTimeline {
     pub timing: Timing,
     pub broken: BrokenNames,
     /// What each CAMERA, MOVE and REPLACE line changes in the scene.
-    pub handles: Vec<SceneOverride>,
+    pub overrides: Vec<SceneOverride>,
     /// There is no schedule after any error.
     pub(super) schedule: Option<Schedule>,
 }

@@ -68,7 +68,7 @@ fn time_table<'a>(
     };
 
     let mut members = Vec::new();
-    for (index, parts) in measurements.members.into_iter().enumerate() {
+    for (index, parts) in measurements.tracks.into_iter().enumerate() {
         let name = match line.request.by {
             Some(_) => line.name.span.holding(format!("{}[{index}]", line.name.value)),
             None => line.name.clone(),

@@ -16,7 +16,7 @@ pub fn add_titles(
     problems: &mut Problems,
 ) {
     for line in script.titles() {
-        let text = match &line.wording {
+        let text = match &line.text {
             TitleText::Track(name) => find_text(name, line, builder, problems),
             TitleText::Written(text) => add_written_text(text, context, builder, problems),
         };

@@ -42,7 +42,7 @@ pub struct Graph {
     /// What poses each figure.
     pub(super) clips: IndexVec<ClipId, PoseSource>,
     /// The names of the paths that figures walk along.
-    pub(super) walked: HashSet<String>,
+    pub(super) walked_paths: HashSet<String>,
     pub(super) solvers: IndexVec<SolverId, Solver>,
     pub(super) retargets: IndexVec<RetargetId, Retarget>,
     /// The attachments are in order of their bones, and then of time.
@@ -113,7 +113,7 @@ impl Graph {
             if self.bones[instance.carrier].bone.name != figure {
                 continue;
             }
-            for (weight, morph) in instance.model.morphs.iter().enumerate() {
+            for (weight, morph) in instance.model.morph_names.iter().enumerate() {
                 if morph == wanted {
                     targets.push(MorphWeight { model, weight });
                 }

@@ -129,7 +129,7 @@ impl CameraReader<'_> {
     /// Whether any declaration has a call to this macro as its value.
     fn is_assigned(&self, macro_name: &str) -> bool {
         let mut assignments =
-            self.dependencies.walk.blocks().flat_map(|code| &code.flow.assignments);
+            self.dependencies.code.blocks().flat_map(|code| &code.flow.assignments);
         assignments
             .any(|(_, value)| matches!(value, StringExpression::Call(name) if name == macro_name))
     }
@@ -140,7 +140,7 @@ impl CameraReader<'_> {
                 self.read_items(self.masked.parsed(*file).cursor(), usize::MAX);
             }
             ItemSource::Macro(name) => {
-                let definitions = self.dependencies.walk.macros_named(name);
+                let definitions = self.dependencies.code.macros_named(name);
                 let files: BTreeSet<FileId> = definitions.map(|(file, _)| file).collect();
                 for file in files {
                     self.read_macro_items(&self.masked.parsed(file), name);
@@ -218,7 +218,7 @@ impl CameraReader<'_> {
         if cursor.skip_brackets(Bracket::Round).is_none() {
             cursor.skip_indices();
             self.wrap(name, cursor.end, "Kf_Copy(", ")");
-        } else if self.dependencies.walk.macro_has(name.word(), is_camera_item) {
+        } else if self.dependencies.code.macro_has(name.word(), is_camera_item) {
             self.pending_sources.push(ItemSource::Macro(name.word().to_owned()));
         } else {
             self.wrap_transform(name, cursor.end);
@@ -247,7 +247,7 @@ impl CameraReader<'_> {
     }
 
     fn add_included_files(&mut self, keyword: Span) {
-        let mut references = self.dependencies.uses.iter();
+        let mut references = self.dependencies.references.iter();
         if let Some(reference) = references.find(|reference| reference.site.keyword == keyword) {
             for &(_, file) in &reference.includes {
                 self.pending_sources.push(ItemSource::Include(file));

@@ -13,7 +13,7 @@ pub fn ranges_curve(
     context: &CurveContext<'_>,
     problems: &mut Problems,
 ) -> Option<BuiltCurve> {
-    let groups = lines.iter().flat_map(|line| &line.groups);
+    let groups = lines.iter().flat_map(|line| &line.ranges);
     let size = common_size(groups.clone().flat_map(|group| &group.values), channel, problems);
 
     // The eases and the times are checked even if the values do not fit together.

@@ -56,7 +56,7 @@ fn instantiate(
     let carrier = add_skeleton(&line.name, joints, &lengths, source, builder, problems)?;
     Some(ModelInstance {
         span: line.name.span,
-        morphs: vec![None; model.morphs.len()],
+        morphs: vec![None; model.morph_names.len()],
         model,
         hidden,
         size: size.max_element() * unit,

@@ -115,7 +115,7 @@ fn walked_path(
         let known = path_lines(context.script).map(|path| path.name.value.as_str());
         builder.names.report_unknown("path", name, known, problems);
     }
-    builder.graph.walked.insert(name.value.clone());
+    builder.graph.walked_paths.insert(name.value.clone());
 
     let built = path_curve(&lines, None, context.curves, &mut Problems::default())?;
     if let BuiltCurve { shape: Shape::Path(route), size: 3, .. } = built {
