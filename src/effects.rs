@@ -3,9 +3,9 @@
 //! Every feature that skips, reorders, shares or repeats work asks [`SceneEffects`] first, so that
 //! a new kind of effect is known to all of them at once.
 
+use crate::dependencies::SceneDependencies;
 use crate::pov::{Opening, Options, Setting};
 use crate::scene::Scene;
-use crate::survey::SceneDependencies;
 
 /// Features that draw random numbers, in an order that depends on how threads share the work.
 const RANDOM_FEATURES: [&str; 7] =

@@ -26,6 +26,7 @@ mod animation;
 mod bake;
 mod cli;
 mod curve;
+mod dependencies;
 mod diagnostic;
 mod edit;
 mod effects;
@@ -54,7 +55,6 @@ mod scene;
 mod script;
 mod skeleton;
 mod source;
-mod survey;
 mod table;
 mod timeline;
 

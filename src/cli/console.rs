@@ -7,11 +7,11 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
+use crate::dependencies::FolderInputs;
 use crate::diagnostic::{Diagnostic, Report, plural, printable};
 use crate::files::write_whole;
 use crate::output::prepare_product;
 use crate::render::Observer;
-use crate::survey::FolderInputs;
 
 const PROGRESS_LAYOUT: &str = "{prefix} [{wide_bar}] {pos}/{len} frames, {per_sec:>10}, {eta} left";
 

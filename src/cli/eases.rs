@@ -7,8 +7,8 @@ use anyhow::Result;
 use super::arguments::svg_path;
 use super::console;
 use crate::curve::builtin_eases;
+use crate::dependencies::FolderInputs;
 use crate::plot::draw_eases;
-use crate::survey::FolderInputs;
 
 /// List the built-in eases
 #[derive(clap::Args)]

@@ -7,10 +7,10 @@ use anyhow::{Result, bail};
 use super::arguments::{VariantArguments, svg_path};
 use super::console::{self, Reporting};
 use super::frame_choice::FrameChoice;
+use crate::dependencies::{FolderInputs, ReadCertainty};
 use crate::diagnostic::{Report, plural};
 use crate::plot::{draw_traces, traces};
 use crate::project::{LoadOptions, Loader};
-use crate::survey::{FolderInputs, ReadCertainty};
 
 /// Draw the curves as an SVG picture
 #[derive(clap::Args)]

@@ -6,10 +6,10 @@ use std::{fs, io};
 use anyhow::{Context, Result, ensure};
 
 use super::Output;
+use crate::dependencies::{FolderInputs, ReadCertainty};
 use crate::diagnostic::Diagnostic;
 use crate::files::{behind_links, check_writable_beside, folder_of, name_of};
 use crate::project::Film;
-use crate::survey::{FolderInputs, ReadCertainty};
 
 /// Knows what all of a film's scripts and scenes read, since one shot may read in another's folder.
 pub struct Guard<'a> {

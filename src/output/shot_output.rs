@@ -6,10 +6,10 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Naming;
+use crate::dependencies::ReadCertainty;
 use crate::files::real_path;
 use crate::frames::Frame;
 use crate::project::Project;
-use crate::survey::ReadCertainty;
 
 /// Some of a project's frames, and where they go.
 #[derive(Clone)]

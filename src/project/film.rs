@@ -10,11 +10,11 @@ use index_vec::{IndexVec, index_vec};
 use super::cut::{Shot, steps_to_cover, steps_within};
 use super::shots::LoadedShot;
 use super::{CompiledScript, Project};
+use crate::dependencies::{FolderInputs, InputFiles, ReadCertainty};
 use crate::diagnostic::{Diagnostic, Report};
 use crate::effects::SceneEffects;
 use crate::files::name_of;
 use crate::frames::{Frame, FrameSet, MOST_FRAMES, Retiming, Timing};
-use crate::survey::{FolderInputs, InputFiles, ReadCertainty};
 
 index_vec::define_index_type! { pub struct ShotSourceId = u32; }
 

@@ -11,13 +11,13 @@ use super::film::Film;
 use super::pipeline::{LoadPurpose, compile_script};
 use super::scene_setup::SceneSetup;
 use super::{CompiledScript, LoadOptions, PovrayContext};
+use crate::dependencies::FileFinder;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::frames::Frame;
 use crate::pov::split_section;
 use crate::scene::SceneFiles;
 use crate::script::Script;
 use crate::source::{Source, Sources, Unsaved};
-use crate::survey::FileFinder;
 use crate::timeline::Graph;
 
 /// One attempt at loading. Its methods give `None` only with an error in the report.

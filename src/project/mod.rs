@@ -27,6 +27,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::curve::Eases;
+use crate::dependencies::{FileFinder, FolderInputs, ReadCertainty, SceneDependencies};
 use crate::diagnostic::{Problems, Report};
 use crate::files::{folder_of, real_path};
 use crate::frames::{Frame, Moment, Retiming};
@@ -35,7 +36,6 @@ use crate::pov::{Installation, is_plain_path};
 use crate::scene::{BindOptions, Binding, Filler, Scene};
 use crate::script::{Script, SetOption};
 use crate::source::{Source, Sources};
-use crate::survey::{FileFinder, FolderInputs, ReadCertainty, SceneDependencies};
 use crate::timeline::Timeline;
 pub use cache::LoadCache;
 pub use cut::Shot;

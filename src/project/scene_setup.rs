@@ -6,11 +6,11 @@ use std::sync::Arc;
 use super::PovrayContext;
 use super::files::ProjectFiles;
 use super::numbering::{self, Numbering};
+use crate::dependencies::FileFinder;
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::files::{folder_of, locate};
 use crate::pov::{FileKind, Installation, Options, SourceIni};
 use crate::source::Source;
-use crate::survey::FileFinder;
 
 /// A scene's file, and the options that povray will be run on it with.
 pub struct SceneSetup {

@@ -9,9 +9,9 @@ use anyhow::Result;
 
 use super::product::{ProductId, Purpose};
 use super::setup::SceneSetup;
+use crate::dependencies::ReferenceId;
 use crate::diagnostic::Report;
 use crate::frames::Moment;
-use crate::survey::ReferenceId;
 
 /// The most jobs that share one povray process.
 pub const LONGEST_BATCH: usize = 6;

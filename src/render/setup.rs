@@ -10,6 +10,7 @@ use super::ingredients::Ingredients;
 use super::installed_povray::Povray;
 use super::key::{Key, add_fields};
 use super::settings::Settings;
+use crate::dependencies::SceneDependencies;
 use crate::diagnostic::quoted;
 use crate::effects::SceneEffects;
 use crate::files::name_of;
@@ -17,7 +18,6 @@ use crate::frames::{Frame, Moment};
 use crate::pov::Options;
 use crate::project::Project;
 use crate::scene::{Filler, Scene};
-use crate::survey::SceneDependencies;
 
 /// POV-Ray leaves these out below quality 9, though they cost little.
 pub const CHEAP_AT_FULL_QUALITY: [&str; 2] = ["fog", "rainbow"];

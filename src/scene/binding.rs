@@ -3,11 +3,11 @@
 use std::sync::{Arc, OnceLock};
 
 use super::linked::Scene;
+use crate::dependencies::{FileFinder, SceneDependencies};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::formula::Formula;
 use crate::frames::Frame;
 use crate::source::Span;
-use crate::survey::{FileFinder, SceneDependencies};
 use crate::timeline::{MomentsOf, Probe, Timeline};
 
 /// The argument of a `scale`, as a formula over the script's values. It must never be zero, because

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::files::SceneFiles;
+use crate::dependencies::FileFinder;
 use crate::files::name_of;
 use crate::pov::{
     BlockPosition, Cursor, Declaration, DeclarationKind, NodeKind, ParsedFile, SyntaxNode, Token,
@@ -11,7 +12,6 @@ use crate::pov::{
 };
 use crate::script::{parse_value, quoted_if_needed};
 use crate::source::Source;
-use crate::survey::FileFinder;
 
 /// The kinds of thing in a catalogue, in the order in which they are listed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

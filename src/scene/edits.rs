@@ -9,9 +9,9 @@ use std::sync::Arc;
 use index_vec::IndexVec;
 
 use super::fill::{Fill, FillId, Slot};
+use crate::dependencies::{FileFinder, SceneDependencies};
 use crate::pov::{ANY_NUMBER, ANY_TEXT, Opening, Outline, ParsedFile};
 use crate::source::{FileId, Source, Span};
-use crate::survey::{FileFinder, SceneDependencies};
 use crate::timeline::Query;
 
 /// A file of the scene's, or one that kf adds, with its slots.

@@ -8,11 +8,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::edits::Edits;
+use crate::dependencies::{FileFinder, SceneDependencies};
 use crate::diagnostic::{Diagnostic, did_you_mean, quoted};
 use crate::files::{name_of, real_path};
 use crate::pov::{Declaration, DeclarationKind, FileKind, Outline, ParsedFile, is_object};
 use crate::source::{FileId, Source, Span, Spanned};
-use crate::survey::{FileFinder, SceneDependencies};
 
 /// A scene's main file, and all that it may include.
 pub struct SceneFiles {

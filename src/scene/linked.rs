@@ -12,9 +12,9 @@ use super::reports::add_reports;
 use super::saved_light::allow_saved_light;
 use super::split::extract_unchanged_text;
 use super::template::{MAIN_TEMPLATE, Template, TemplateId, hash_side_files};
+use crate::dependencies::SceneDependencies;
 use crate::math::Precision;
 use crate::source::{FileId, Source};
-use crate::survey::SceneDependencies;
 use crate::timeline::Query;
 
 /// The templates of a main file and its side files, and the fills of their slots.

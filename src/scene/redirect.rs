@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use super::edits::{Edits, quoted_path};
 use super::fill::Fill;
+use crate::dependencies::{NameResolution, SceneDependencies};
 use crate::source::{FileId, Source, Span};
-use crate::survey::{NameResolution, SceneDependencies};
 
 /// The macro that turns a computed `#include` name into the name of a side file.
 const REDIRECT_MACRO: &str = "Kf_Side_File";

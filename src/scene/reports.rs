@@ -13,8 +13,8 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::edits::{Edits, quoted_path};
 use super::fill::Fill;
 use super::redirect::{redirect_includes, wrap_file_name};
+use crate::dependencies::{NameResolution, ReferenceId, SceneDependencies};
 use crate::pov::is_word_byte;
-use crate::survey::{NameResolution, ReferenceId, SceneDependencies};
 
 const HEADING: &str = "kf reads";
 

@@ -3,7 +3,7 @@
 
 use super::edits::{Edits, quoted_path};
 use super::fill::Fill;
-use crate::survey::SceneDependencies;
+use crate::dependencies::SceneDependencies;
 
 /// The names that povray's options declare, to turn each addition on.
 pub const SAVE_PHOTONS: &str = "Kf_Save_Photons";

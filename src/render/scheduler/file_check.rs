@@ -7,6 +7,7 @@ use std::time::SystemTime;
 
 use anyhow::{Result, bail};
 
+use crate::dependencies::{FrameDependencies, NameResolution};
 use crate::diagnostic::{Diagnostic, Report};
 use crate::files::real_path;
 use crate::platform;
@@ -14,7 +15,6 @@ use crate::pov::FilePurpose;
 use crate::project::{Film, ShotFrame};
 use crate::render::runner::Rendering;
 use crate::render::setup::SceneSetup;
-use crate::survey::{FrameDependencies, NameResolution};
 
 /// The error for a file that was saved while frames that read it were being rendered.
 #[derive(Debug)]

@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::file_check::{FileCheck, check_reported_files};
 use super::states::{State, States};
+use crate::dependencies::FrameDependencies;
 use crate::frames::Moment;
 use crate::project::ShotSourceId;
 use crate::render::observer::Observer;
@@ -15,7 +16,6 @@ use crate::render::recipes;
 use crate::render::runner::Rendering;
 use crate::render::store::stamp::{Record, SingleRun};
 use crate::render::store::{Content, Store};
-use crate::survey::FrameDependencies;
 
 /// Returns what each rendering read, or fails if a file has changed under any of them.
 pub fn check_files(

@@ -11,13 +11,13 @@ use std::sync::{Arc, OnceLock};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
 
 use super::stamp::{Record, SingleRun};
+use crate::dependencies::{FileReference, NameResolution, NamedFile, SceneDependencies};
 use crate::files::name_of;
 use crate::frames::Frame;
 use crate::pov::{Lexer, Outline, StringExpression};
 use crate::render::key::Key;
 use crate::render::plan::SourcePlan;
 use crate::render::setup::SceneSetup;
-use crate::survey::{FileReference, NameResolution, NamedFile, SceneDependencies};
 
 /// Makes the version 1 keys of one shot's source.
 #[derive(Default)]

@@ -11,12 +11,12 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::dependencies::{FileFinder, NamedFile};
 use crate::files::{MIB, read_limited};
 use crate::picture::ImageFormat;
 use crate::pov::FileKind;
 use crate::render::ingredients::Ingredients;
 use crate::render::key::Key;
-use crate::survey::{FileFinder, NamedFile};
 
 pub const LARGEST_IMAGE: u64 = 8192 * MIB;
 

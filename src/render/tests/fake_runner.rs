@@ -12,13 +12,13 @@ use std::time::SystemTime;
 
 use anyhow::{Result, bail};
 
+use crate::dependencies::{NameResolution, ReferenceId};
 use crate::diagnostic::Report;
 use crate::interrupt::Interrupted;
 use crate::picture::{Picture, PixelLayout};
 use crate::render::product::{ProductId, Purpose};
 use crate::render::runner::{Job, JobQueue, Rendering, Runner};
 use crate::scene::Filler;
-use crate::survey::{NameResolution, ReferenceId};
 
 /// How many jobs run at once.
 const PROCESSES: usize = 3;

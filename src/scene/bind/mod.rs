@@ -26,11 +26,11 @@ use super::binding::Binding;
 use super::edits::Edits;
 use super::files::{MaskedSources, SceneFiles};
 use super::linked::Scene;
+use crate::dependencies::{FileFinder, SceneDependencies};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::math::Precision;
 use crate::script::Script;
 use crate::source::Source;
-use crate::survey::{FileFinder, SceneDependencies};
 use crate::timeline::{PartialTimeline, Query};
 use placeholders::{Matching, Placeholders};
 

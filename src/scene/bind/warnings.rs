@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use super::declarations::DeclaredTracks;
 use super::overrides::code_queries;
 use super::unused::{reserved_name_warning, warn_of_unused};
+use crate::dependencies::SceneDependencies;
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::pov::Declaration;
 use crate::scene::edits::Edits;
 use crate::scene::files::SceneFiles;
 use crate::source::{FileId, Span};
-use crate::survey::SceneDependencies;
 use crate::timeline::{PartialTimeline, Query, TrackId, TrackOrigin};
 
 /// How many tokens of a declared value are searched for its own name.

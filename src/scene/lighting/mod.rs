@@ -12,8 +12,8 @@ use super::edits::{EditedFile, Edits};
 use super::fill::{Fill, FillId, Slot};
 use super::filler::Filler;
 use super::linked::Scene;
+use crate::dependencies::SceneDependencies;
 use crate::pov::ParsedFile;
-use crate::survey::SceneDependencies;
 use crate::timeline::Query;
 use world::WorldCode;
 

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use crate::dependencies::SceneDependencies;
 use crate::pov::{
     ANY_TEXT, BlockPosition, Bracket, Cursor, NodeKind, ParsedFile, StringExpression, SyntaxNode,
     Token, is_colour_word, is_reserved,
 };
 use crate::scene::files::MaskedSources;
 use crate::source::{FileId, Span};
-use crate::survey::SceneDependencies;
 
 /// The items whose values the macros must see. Each has a macro named after it.
 const FOLLOWED_ITEMS: [&str; 8] =
