@@ -18,7 +18,7 @@ use crate::output::{NamePattern, Output, Production};
 use crate::project::{
     BlurChoice, CompiledScript, Film, LoadOptions, Loader, PovrayContext, SIDE_FOLDER, default_out,
 };
-use crate::render::{Povray, Settings, Size, VideoPath, check_option, parse_memory};
+use crate::render::{Povray, RenderSettings, Size, VideoPath, check_option, parse_memory};
 use crate::scene::BindOptions;
 use crate::script::{SetOption, parse_fps, parse_set};
 
@@ -204,13 +204,13 @@ impl PovrayArguments {
     }
 
     /// The settings that these options decide, with the rest at their defaults.
-    pub fn base_settings(&self, jobs: Option<NonZeroUsize>) -> Settings {
-        Settings {
+    pub fn base_settings(&self, jobs: Option<NonZeroUsize>) -> RenderSettings {
+        RenderSettings {
             size: self.size,
             options: self.options.clone(),
             jobs: jobs.map(usize::from),
             memory: self.memory,
-            ..Settings::default()
+            ..RenderSettings::default()
         }
     }
 }

@@ -11,7 +11,7 @@ use super::arguments::{LoadArguments, PovrayArguments};
 use super::console::{self, Reporting};
 use crate::preview::{self, PreviewOptions};
 use crate::project::{LoadOptions, Loader, default_out};
-use crate::render::Settings;
+use crate::render::RenderSettings;
 
 const USUAL_PORT: u16 = 8024;
 
@@ -57,7 +57,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         out: default_out(&arguments.script),
         povray: rendering.povray.clone(),
         secret,
-        settings: Settings {
+        settings: RenderSettings {
             draft: true,
             is_preview: true,
             ..rendering.base_settings(arguments.jobs)

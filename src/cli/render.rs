@@ -16,8 +16,8 @@ use crate::picture::{Colour, ImageFormat};
 use crate::project::BlurChoice;
 use crate::render::slurm::{JobFolder, JobPart, Slurm};
 use crate::render::{
-    Deliverables, Overlays, PlanOptions, Pool, Povray, RenderRequest, Reuse, Settings, Summary,
-    Video, VideoPath, find_povray, find_program, render, rough_cut, work_on_slurm_job,
+    Deliverables, Overlays, PlanOptions, Pool, Povray, RenderRequest, RenderSettings, Reuse,
+    Summary, Video, VideoPath, find_povray, find_program, render, rough_cut, work_on_slurm_job,
 };
 use crate::script::{Blur, parse_value};
 
@@ -202,9 +202,9 @@ impl Arguments {
         })
     }
 
-    fn settings(&self) -> Settings {
+    fn settings(&self) -> RenderSettings {
         let is_png = self.formats.image == ImageKind::Png;
-        Settings {
+        RenderSettings {
             shows_debug: self.verbose,
             reuses_light: self.reuse_light,
             format: if is_png { ImageFormat::Png } else { ImageFormat::Exr },

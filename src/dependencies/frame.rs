@@ -32,7 +32,7 @@ struct Include<'a> {
 
 /// The files that a frame reads without reporting them.
 #[derive(Default)]
-struct Trace {
+struct FollowedNames {
     files: BTreeSet<NamedFile>,
     /// Why `files` may not be all. Of several reasons, the last is kept.
     incomplete_reason: Option<String>,
@@ -40,7 +40,7 @@ struct Trace {
 }
 
 /// Follows a scene's fixed names, from its roots and from the includes that a frame reported.
-pub struct Tracer<'a> {
+pub struct NameFollower<'a> {
     pub finder: &'a FileFinder,
     pub roots: &'a Roots,
     pub references: &'a References,
@@ -48,10 +48,10 @@ pub struct Tracer<'a> {
     pub generated_words: &'a [String],
 }
 
-impl Tracer<'_> {
+impl NameFollower<'_> {
     /// The files that every frame reads without reporting them.
     pub fn fixed_files(&self) -> BTreeSet<NamedFile> {
-        self.trace(&[]).files
+        self.follow(&[]).files
     }
 
     /// What a frame with these reports depends on, less the `fixed_files` of every frame.
@@ -80,62 +80,65 @@ impl Tracer<'_> {
         }
 
         if !includes.is_empty() {
-            let trace = self.trace(&includes);
-            frame.files.extend(trace.files.into_iter().filter(|file| !fixed_files.contains(file)));
-            frame.incomplete_reason = frame.incomplete_reason.or(trace.incomplete_reason);
+            let followed = self.follow(&includes);
+            frame
+                .files
+                .extend(followed.files.into_iter().filter(|file| !fixed_files.contains(file)));
+            frame.incomplete_reason = frame.incomplete_reason.or(followed.incomplete_reason);
         }
         frame
     }
 
-    fn trace(&self, includes: &[Include<'_>]) -> Trace {
-        let mut trace = Trace::default();
+    fn follow(&self, includes: &[Include<'_>]) -> FollowedNames {
+        let mut followed = FollowedNames::default();
         let mut code = ReachableCode::default();
         for word in self.generated_words {
             code.mention(word);
         }
         self.roots.add_to(&mut code);
         for include in includes {
-            if let Some(outline) = self.open(include, &mut trace) {
+            if let Some(outline) = self.open(include, &mut followed) {
                 code.add_file(outline);
             }
         }
 
-        code.follow(|site| self.visit(site, &mut trace));
-        if let Some(reason) = self.unforeseen_code_reason(&trace.unforeseen_includes, &code) {
-            trace.incomplete_reason = Some(reason);
+        code.follow(|site| self.visit(site, &mut followed));
+        if let Some(reason) = self.unforeseen_code_reason(&followed.unforeseen_includes, &code) {
+            followed.incomplete_reason = Some(reason);
         }
-        trace
+        followed
     }
 
-    fn open(&self, include: &Include<'_>, trace: &mut Trace) -> Option<Arc<Outline>> {
+    fn open(&self, include: &Include<'_>, followed: &mut FollowedNames) -> Option<Arc<Outline>> {
         let outline = self.roots.include(self.finder, include.name)?;
         if !include.is_foreseen {
-            trace.unforeseen_includes.push(outline.file);
+            followed.unforeseen_includes.push(outline.file);
         }
         Some(outline)
     }
 
     /// Notes the file that `site` reads without a report, and returns it if it is an include.
-    fn visit(&self, site: &FileUse, trace: &mut Trace) -> Option<Arc<Outline>> {
+    fn visit(&self, site: &FileUse, followed: &mut FollowedNames) -> Option<Arc<Outline>> {
         let known = self.references_by_keyword.get(&site.keyword);
         let name = match (known.map(|&id| &self.references[id].resolution), site.literal()) {
             (Some(NameResolution::Fixed(name)), _) => name.as_deref()?,
             (Some(_), _) => return None,
             (None, Some(name)) if !site.kind.writes() => name,
             (None, _) => {
-                trace.incomplete_reason = Some(unknown_name_message(site, self.finder.sources()));
+                followed.incomplete_reason =
+                    Some(unknown_name_message(site, self.finder.sources()));
                 return None;
             }
         };
 
         if self.finder.is_missing(site.kind, name) {
-            trace.incomplete_reason = Some(not_found_message(name));
+            followed.incomplete_reason = Some(not_found_message(name));
         }
-        trace.files.insert(NamedFile::new(site.kind, name));
+        followed.files.insert(NamedFile::new(site.kind, name));
         if site.kind != FileKind::INCLUDE {
             return None;
         }
-        self.open(&Include { name, is_foreseen: known.is_some() }, trace)
+        self.open(&Include { name, is_foreseen: known.is_some() }, followed)
     }
 
     /// Why the `unforeseen` includes may have made a frame depend on more than it reported.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::finder::FileFinder;
 use super::folder::{FolderInputs, InputFiles, ReadCertainty};
-use super::frame::{FrameDependencies, Tracer};
+use super::frame::{FrameDependencies, NameFollower};
 use super::reachable::ReachableCode;
 use super::reference::{
     self, FileReference, NamedFile, ReferenceId, References, may_open, unknown_name_message,
@@ -69,7 +69,7 @@ impl SceneDependencies {
         } else {
             scene.find_uncacheable_reason()
         };
-        scene.fixed_files = scene.tracer().fixed_files();
+        scene.fixed_files = scene.name_follower().fixed_files();
         scene.fixed_files.extend(files_read_by_options(&scene.finder.options));
         scene
     }
@@ -100,8 +100,8 @@ impl SceneDependencies {
         Some(unknown_name_message(&unreportable.site, self.finder.sources()))
     }
 
-    fn tracer(&self) -> Tracer<'_> {
-        Tracer {
+    fn name_follower(&self) -> NameFollower<'_> {
+        NameFollower {
             finder: &self.finder,
             roots: &self.roots,
             references: &self.references,
@@ -112,7 +112,7 @@ impl SceneDependencies {
 
     /// What a frame read and wrote, given the name that it reported at each reference.
     pub fn reads_of(&self, reports: &BTreeSet<(ReferenceId, String)>) -> FrameDependencies {
-        self.tracer().frame(reports, &self.fixed_files)
+        self.name_follower().frame(reports, &self.fixed_files)
     }
 
     /// The files in `folder` that the scene or its options may read.

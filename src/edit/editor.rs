@@ -1,6 +1,6 @@
 //! A compiled script's keys and marks, and where each comes from.
 
-use super::key::Key;
+use super::key::EditableKey;
 use super::key_reader::KeyReader;
 use super::locks::{Locks, ensure_unlocked};
 use super::text::ScriptText;
@@ -37,7 +37,7 @@ impl<'a> Editor<'a> {
     }
 
     /// A track's keys in order of time. There are none unless its curve is made from keys.
-    pub fn keys(&self, name: &str) -> Vec<Key<'a>> {
+    pub fn keys(&self, name: &str) -> Vec<EditableKey<'a>> {
         let Some(track) = self.find_track(name) else { return Vec::new() };
         let reader =
             KeyReader { script: &self.script.written, text: self.text, locks: &self.locks };

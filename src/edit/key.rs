@@ -5,7 +5,7 @@ use crate::script::{PathLine, WrittenKey, WrittenRange};
 use crate::source::Span;
 
 /// A key as the user sees it. Where two ranges meet on one value, they share a key.
-pub struct Key<'a> {
+pub struct EditableKey<'a> {
     pub time: f64,
     pub value: Value,
     /// The ease of the stretch that starts at this key, as it is written.
@@ -50,7 +50,7 @@ pub(super) struct KeyPair {
     pub is_pose: bool,
 }
 
-impl Key<'_> {
+impl EditableKey<'_> {
     /// Merges `next` into this key if it starts a range just where this key ends one, in the same
     /// file. Returns whether it did.
     pub(super) fn merge_with(&mut self, next: &mut Self) -> bool {

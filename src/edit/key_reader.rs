@@ -1,6 +1,6 @@
 //! Gathers a track's keys from its KEYS, range, PATH and POSEKEYS lines.
 
-use super::key::{Key, KeyPair, KeySyntax};
+use super::key::{EditableKey, KeyPair, KeySyntax};
 use super::locks::Locks;
 use super::text::ScriptText;
 use crate::curve::{Curve, Shape};
@@ -26,7 +26,7 @@ struct Ends {
 
 impl<'a> KeyReader<'a, '_> {
     /// The keys of `track` in order of time. There are none unless its curve is made from keys.
-    pub fn keys_of(&self, track: &Track) -> Vec<Key<'a>> {
+    pub fn keys_of(&self, track: &Track) -> Vec<EditableKey<'a>> {
         let Some(curve) = track.curve().filter(|curve| !curve.key_times().is_empty()) else {
             return Vec::new();
         };
@@ -58,12 +58,12 @@ impl<'a> KeyReader<'a, '_> {
         keys
     }
 
-    fn value_key(&self, name: &Name, key: &WrittenKey<Value>) -> Key<'a> {
+    fn value_key(&self, name: &Name, key: &WrittenKey<Value>) -> EditableKey<'a> {
         self.key(name, self.resolve(key.time), key.value, KeySyntax::Pair(KeyPair::of_value(key)))
     }
 
     /// Both ends of each range. Each range comes with the name on its line.
-    fn range_keys(&self, mut ranges: Vec<(&Name, &'a WrittenRange)>) -> Vec<Key<'a>> {
+    fn range_keys(&self, mut ranges: Vec<(&Name, &'a WrittenRange)>) -> Vec<EditableKey<'a>> {
         ranges.sort_by(|(_, one), (_, other)| self.range_ends(one).order(&self.range_ends(other)));
         let mut keys = Vec::new();
         for (name, range) in ranges {
@@ -75,7 +75,7 @@ impl<'a> KeyReader<'a, '_> {
         keys
     }
 
-    fn path_keys(&self, mut paths: Vec<&'a PathLine>, curve: &Curve) -> Vec<Key<'a>> {
+    fn path_keys(&self, mut paths: Vec<&'a PathLine>, curve: &Curve) -> Vec<EditableKey<'a>> {
         let Shape::Path(route) = &curve.shape else { return Vec::new() };
         // The route has its paths in this same order.
         paths.sort_by(|one, other| self.path_ends(one).order(&self.path_ends(other)));
@@ -86,7 +86,7 @@ impl<'a> KeyReader<'a, '_> {
         keys
     }
 
-    fn point_keys(&self, path: &'a PathLine, point_times: &[f64]) -> Vec<Key<'a>> {
+    fn point_keys(&self, path: &'a PathLine, point_times: &[f64]) -> Vec<EditableKey<'a>> {
         let count = path.points.len();
         let returns_to_start = path.closed && path.points[0].value != path.points[count - 1].value;
         let last = if returns_to_start { count } else { count - 1 };
@@ -104,13 +104,13 @@ impl<'a> KeyReader<'a, '_> {
         keys
     }
 
-    fn point_key(&self, path: &'a PathLine, index: usize, time: Spanned<f64>) -> Key<'a> {
+    fn point_key(&self, path: &'a PathLine, index: usize, time: Spanned<f64>) -> EditableKey<'a> {
         let point = path.points[index % path.points.len()];
         self.key(&path.name, time, point, KeySyntax::PathPoint { path, index })
     }
 
     /// The keys of a posed track. Each has its time on a POSEKEYS line, and its value on a POSE line.
-    fn pose_keys(&self, track: &Track, curve: &Curve) -> Vec<Key<'a>> {
+    fn pose_keys(&self, track: &Track, curve: &Curve) -> Vec<EditableKey<'a>> {
         let Some(first_line) = self.script.pose_keys().find(|line| line.name.span == track.span)
         else {
             return Vec::new();
@@ -129,7 +129,7 @@ impl<'a> KeyReader<'a, '_> {
         written: &WrittenKey<String>,
         track: &Track,
         curve: &Curve,
-    ) -> Key<'a> {
+    ) -> EditableKey<'a> {
         let time = self.resolve(written.time);
         let syntax = KeySyntax::Pair(KeyPair::of_pose(written));
         let pose = &written.value.value;
@@ -138,13 +138,13 @@ impl<'a> KeyReader<'a, '_> {
             let mut channels = line.channels.iter();
             if let Some((_, value)) = channels.find(|(channel, _)| channel.value == track.name) {
                 let value_lock = self.locks.on_value(line.name.span, value.span);
-                return Key { value_lock, ..self.key(name, time, *value, syntax) };
+                return EditableKey { value_lock, ..self.key(name, time, *value, syntax) };
             }
         }
 
         let value = written.value.span.holding(curve.at(time.value));
         let value_lock = Some(format!("the pose `{pose}` does not set it"));
-        Key { value_lock, ..self.key(name, time, value, syntax) }
+        EditableKey { value_lock, ..self.key(name, time, value, syntax) }
     }
 
     /// A key on the line with this `name`.
@@ -154,9 +154,9 @@ impl<'a> KeyReader<'a, '_> {
         time: Spanned<f64>,
         value: Spanned<Value>,
         syntax: KeySyntax<'a>,
-    ) -> Key<'a> {
+    ) -> EditableKey<'a> {
         let line_lock = self.locks.on_line(name.span);
-        Key {
+        EditableKey {
             time: time.value,
             value: value.value,
             ease: syntax.ease().map(|span| self.text.at(span)),

@@ -13,6 +13,6 @@ mod text;
 mod track;
 
 pub use editor::Editor;
-pub use key::Key;
+pub use key::EditableKey;
 pub use text::Splice;
 pub use track::{EditResult, PartChange};

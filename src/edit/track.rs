@@ -3,7 +3,7 @@
 use nom::Offset;
 use serde::Deserialize;
 
-use super::key::{Key, KeySyntax};
+use super::key::{EditableKey, KeySyntax};
 use super::locks::{Locks, ensure_unlocked};
 use super::text::{ScriptText, Splice, format_number, format_value, written_parts};
 use crate::curve::builtin_eases;
@@ -27,11 +27,11 @@ pub struct TrackEditor<'a> {
     pub(super) text: ScriptText<'a>,
     pub(super) locks: &'a Locks<'a>,
     /// The keys in order of time. There is at least one.
-    pub(super) keys: Vec<Key<'a>>,
+    pub(super) keys: Vec<EditableKey<'a>>,
 }
 
 impl<'a> TrackEditor<'a> {
-    fn key(&self, index: usize) -> Result<&Key<'a>, String> {
+    fn key(&self, index: usize) -> Result<&EditableKey<'a>, String> {
         self.keys.get(index).ok_or_else(|| "there is no such key".into())
     }
 

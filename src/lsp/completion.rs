@@ -5,7 +5,7 @@ use lsp_types::CompletionItem;
 use super::cursor::DocumentCursor;
 use super::offers::{Offers, TypingPlace};
 use crate::script::{
-    FieldPart, FieldRole, LineParts, StatementParts, TokenKind, ValueKind, tokens,
+    FieldPart, FieldRole, LineParts, ScriptTokenKind, StatementParts, ValueKind, tokens,
 };
 
 pub fn complete(cursor: &DocumentCursor<'_>) -> Option<Vec<CompletionItem>> {
@@ -76,7 +76,7 @@ fn is_in_words(cursor: &DocumentCursor<'_>) -> bool {
     let before = cursor.line[..cursor.offset].trim_end();
     let last = tokens(cursor.line).into_iter().rfind(|token| token.range.start < before.len());
     last.is_some_and(|token| {
-        matches!(token.kind, TokenKind::Note | TokenKind::Text)
+        matches!(token.kind, ScriptTokenKind::Note | ScriptTokenKind::Text)
             && before.len() <= token.range.end
             && !before.ends_with('{')
     })

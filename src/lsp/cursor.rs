@@ -7,7 +7,7 @@ use lsp_types::{Position, Range, Uri};
 
 use super::analysis::Analysis;
 use super::position::{lines, offset_of_column, range_on_line, utf16_length};
-use crate::script::{ScriptToken, TokenKind, tokens};
+use crate::script::{ScriptToken, ScriptTokenKind, tokens};
 
 /// An open document, with what is known of the script that it belongs to.
 #[derive(Clone, Copy)]
@@ -50,7 +50,7 @@ impl<'a> DocumentCursor<'a> {
             let (before, after) = self.line.split_at(self.offset);
             let start = before.trim_end_matches(is_in_scene_word).len();
             let end = self.line.len() - after.trim_start_matches(is_in_scene_word).len();
-            return Some(ScriptToken { kind: TokenKind::Word, range: start..end });
+            return Some(ScriptToken { kind: ScriptTokenKind::Word, range: start..end });
         }
         let mut tokens = tokens(self.line).into_iter();
         tokens.rfind(|token| (token.range.start..=token.range.end).contains(&self.offset))

@@ -12,7 +12,7 @@ use crate::diagnostic::{line_of, line_span};
 use crate::frames::Frame;
 use crate::math::{Precision, Value};
 use crate::plot::{Trace, traces};
-use crate::script::{Keyword, OptionInfo, TokenKind};
+use crate::script::{Keyword, OptionInfo, ScriptTokenKind};
 use crate::timeline::Timeline;
 
 const MOST_KEYS: usize = 12;
@@ -23,16 +23,16 @@ const LONGEST_LINE: usize = 400;
 pub fn hover(cursor: &DocumentCursor<'_>) -> Option<Hover> {
     let token = cursor.token()?;
     let text = match token.kind {
-        TokenKind::Keyword(keyword) => describe_statement(keyword),
-        TokenKind::Option(option) => describe_option(option),
-        TokenKind::Word => {
+        ScriptTokenKind::Keyword(keyword) => describe_statement(keyword),
+        ScriptTokenKind::Option(option) => describe_option(option),
+        ScriptTokenKind::Word => {
             let analysis = cursor.document.analysis;
             let word = &cursor.line[token.range.clone()];
             describe_value(analysis, word)
                 .or_else(|| describe_ease(cursor.line, token.range.start))
                 .or_else(|| defining_line(analysis, word))?
         }
-        TokenKind::Note | TokenKind::Text | TokenKind::Number => return None,
+        ScriptTokenKind::Note | ScriptTokenKind::Text | ScriptTokenKind::Number => return None,
     };
     let contents =
         HoverContents::Markup(MarkupContent { kind: MarkupKind::PlainText, value: text });

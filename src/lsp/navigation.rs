@@ -11,7 +11,7 @@ use super::position::{LineIndex, lines};
 use super::uri::uri_of;
 use crate::files::{folder_of, locate};
 use crate::pov::{self, Lexer, is_word_byte};
-use crate::script::{DefinedName, TokenKind, tokens};
+use crate::script::{DefinedName, ScriptTokenKind, tokens};
 use crate::source::{Source, Span};
 
 /// Goes from a use of a name to its definition, and from that definition on to the scene.
@@ -91,7 +91,7 @@ fn symbol(defined: &DefinedName, source: &Source, index: &LineIndex<'_>) -> Docu
 /// The dotted word under the cursor, as far as the end of the part that the cursor is on.
 fn word_at<'a>(cursor: &DocumentCursor<'a>) -> Option<&'a str> {
     let token = cursor.token()?;
-    if !matches!(token.kind, TokenKind::Word) {
+    if !matches!(token.kind, ScriptTokenKind::Word) {
         return None;
     }
     let end = match cursor.line[cursor.offset..token.range.end].find('.') {
@@ -142,7 +142,7 @@ fn script_mentions(analysis: &Analysis, name: &str) -> Vec<Location> {
         for line in lines(text.whole).filter(|line| line.contains(name)) {
             for token in tokens(line) {
                 let word = &line[token.range];
-                if matches!(token.kind, TokenKind::Word) && starts_with_name(word, name) {
+                if matches!(token.kind, ScriptTokenKind::Word) && starts_with_name(word, name) {
                     spans.push(text.span_of(&word[..name.len()]));
                 }
             }

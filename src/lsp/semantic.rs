@@ -10,7 +10,7 @@ use super::names::without_indices;
 use super::position::{lines, utf16_length};
 use crate::curve::builtin_eases;
 use crate::formula::function_names;
-use crate::script::{NameKind, TokenKind, tokens};
+use crate::script::{NameKind, ScriptTokenKind, tokens};
 
 /// The types of token, which the protocol refers to by their places in this list.
 pub static LEGEND: [SemanticTokenType; 9] = [
@@ -85,14 +85,14 @@ fn type_of_name(kind: NameKind) -> SemanticTokenType {
 }
 
 /// The place in [`LEGEND`] of a token's type. An unknown word has none.
-fn type_index(kind: TokenKind, text: &str, names: &TypesByName<'_>) -> Option<usize> {
+fn type_index(kind: ScriptTokenKind, text: &str, names: &TypesByName<'_>) -> Option<usize> {
     let token_type = match kind {
-        TokenKind::Keyword(_) => SemanticTokenType::KEYWORD,
-        TokenKind::Note => SemanticTokenType::COMMENT,
-        TokenKind::Text => SemanticTokenType::STRING,
-        TokenKind::Number => SemanticTokenType::NUMBER,
-        TokenKind::Option(_) => SemanticTokenType::PROPERTY,
-        TokenKind::Word => names.get(text.split('.').next()?)?.clone(),
+        ScriptTokenKind::Keyword(_) => SemanticTokenType::KEYWORD,
+        ScriptTokenKind::Note => SemanticTokenType::COMMENT,
+        ScriptTokenKind::Text => SemanticTokenType::STRING,
+        ScriptTokenKind::Number => SemanticTokenType::NUMBER,
+        ScriptTokenKind::Option(_) => SemanticTokenType::PROPERTY,
+        ScriptTokenKind::Word => names.get(text.split('.').next()?)?.clone(),
     };
     LEGEND.iter().position(|known| *known == token_type)
 }

@@ -7,7 +7,7 @@ use crate::skeleton::Pose;
 
 /// One of the clips in a model's file.
 #[derive(Debug)]
-pub struct Animation {
+pub struct ModelAnimation {
     pub name: String,
     /// The times of its first and last keys, in seconds.
     pub extent: [f64; 2],
@@ -59,7 +59,7 @@ struct KeyInterval {
     progress: f64,
 }
 
-impl Animation {
+impl ModelAnimation {
     pub(super) fn new(name: String, channels: Vec<AnimationChannel>) -> Self {
         let starts = channels.iter().filter_map(|channel| channel.times.first().copied());
         let ends = channels.iter().filter_map(|channel| channel.times.last().copied());

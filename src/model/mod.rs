@@ -13,7 +13,7 @@ mod node;
 mod pixels;
 mod tiling;
 
-pub use animation::Animation;
+pub use animation::ModelAnimation;
 pub use axes::ModelAxes;
 use glam::{DAffine3, DVec3};
 pub use gltf::read_gltf;
@@ -45,7 +45,7 @@ pub struct Model {
     pub meshes: Vec<Vec<Primitive>>,
     /// The joints of each skin.
     skins: Vec<Vec<SkinJoint>>,
-    pub animations: Vec<Animation>,
+    pub animations: Vec<ModelAnimation>,
     /// The file's images, with `None` for any that is not used or could not be read.
     pub images: Vec<Option<TextureImage>>,
     /// A hash of all that the model's shapes come from.

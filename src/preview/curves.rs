@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use crate::edit::{Editor, Key};
+use crate::edit::{EditableKey, Editor};
 use crate::frames::{Frame, Timing};
 use crate::math::{Precision, Value};
 use crate::plot::{Trace, traces};
@@ -108,7 +108,7 @@ impl TrackSelection {
     }
 
     /// The indices of the keys that are in the window.
-    fn keys_in_view(&self, keys: &[Key<'_>], timing: &Timing) -> Vec<usize> {
+    fn keys_in_view(&self, keys: &[EditableKey<'_>], timing: &Timing) -> Vec<usize> {
         let [first, last] = self.window.unwrap_or([1, timing.frames]).map(f64::from);
         // With `FRAMES:4s`, a key at `4s` is one past the end.
         let window = first..=last + 1.0;
@@ -119,7 +119,7 @@ impl TrackSelection {
 }
 
 /// What the page needs in order to let the user drag the key at `index` between its neighbours.
-fn handle(keys: &[Key<'_>], index: usize, timing: &Timing) -> Json {
+fn handle(keys: &[EditableKey<'_>], index: usize, timing: &Timing) -> Json {
     let key = &keys[index];
     let neighbours = [keys[..index].last(), keys.get(index + 1)];
     json!({

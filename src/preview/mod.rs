@@ -5,13 +5,13 @@
 mod access;
 mod assets;
 mod curves;
-mod drafts;
 mod editing;
 mod framing;
 mod history;
 mod picture;
 mod playheads;
 mod reload;
+mod renders;
 mod server;
 mod skeleton;
 mod sound;

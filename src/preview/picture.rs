@@ -12,14 +12,14 @@ use crate::picture::{Picture, PixelLayout};
 use crate::project::ShotFrame;
 use crate::render::{Composer, Store};
 
-pub struct DraftFrame {
+pub struct PreviewFrame {
     composer: Arc<Composer>,
     frame: Frame,
     /// The file of each image that the frame shows.
     paths: BTreeMap<ShotFrame, PathBuf>,
 }
 
-impl DraftFrame {
+impl PreviewFrame {
     pub fn new(composer: &Arc<Composer>, frame: Frame, store: &Store) -> Self {
         let mut paths = BTreeMap::new();
         for layer in composer.film.layers(frame) {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
-use super::drafts::Drafts;
+use super::renders::PreviewRenders;
 use super::state::{FrameState, PageState, Shared};
 use super::view::AnimationView;
 use super::watch::FileWatcher;
@@ -32,7 +32,7 @@ struct Reloader<'a> {
     shared: &'a Shared,
     watcher: FileWatcher,
     /// The renders of the animation that is shown, unless those have had to stop.
-    renders: Option<Drafts>,
+    renders: Option<PreviewRenders>,
 }
 
 impl Reloader<'_> {
@@ -48,7 +48,7 @@ impl Reloader<'_> {
             return;
         };
         let previous = self.renders.take();
-        match povray.and_then(|povray| Drafts::open(film, &povray, previous, self.shared)) {
+        match povray.and_then(|povray| PreviewRenders::open(film, &povray, previous, self.shared)) {
             Ok(renders) => {
                 self.watcher.add(renders.files());
                 self.renders = Some(renders);
@@ -75,7 +75,7 @@ impl Reloader<'_> {
 
     /// After a failed load, the old renders go on only while their scene is unchanged.
     fn stop_outdated_renders(&mut self) {
-        if self.renders.as_ref().is_none_or(Drafts::is_outdated) {
+        if self.renders.as_ref().is_none_or(PreviewRenders::is_outdated) {
             self.renders = None;
             self.shared.update(|state| {
                 state.mark_stale();
@@ -90,7 +90,7 @@ impl Reloader<'_> {
             None => Ok(false),
         };
         let has_lost_files = self.shared.has_lost_image.swap(false, Relaxed)
-            || self.renders.as_ref().is_some_and(Drafts::has_lost_folder);
+            || self.renders.as_ref().is_some_and(PreviewRenders::has_lost_folder);
         // An image made while one of its files was being saved belongs to neither version.
         let met_a_save = step.as_ref().is_err_and(|error| error.is::<FileChanged>());
         if has_lost_files || met_a_save {

@@ -7,12 +7,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tokio::sync::watch;
 
 use super::history::History;
-use super::picture::DraftFrame;
+use super::picture::PreviewFrame;
 use super::playheads::Playheads;
 use super::view::AnimationView;
 use crate::frames::Frame;
 use crate::project::{LoadCache, LoadOptions};
-use crate::render::Settings;
+use crate::render::RenderSettings;
 
 /// What the command line asks of the preview.
 pub struct PreviewOptions {
@@ -20,7 +20,7 @@ pub struct PreviewOptions {
     pub loading: LoadOptions,
     pub out: PathBuf,
     pub povray: Option<PathBuf>,
-    pub settings: Settings,
+    pub settings: RenderSettings,
     /// What a page must know to write to the script. With `None`, no page may.
     pub secret: Option<String>,
 }
@@ -58,7 +58,7 @@ pub struct PageState {
 #[derive(Clone, Default)]
 pub struct FrameState {
     /// The frame's latest image, which may be of an earlier revision.
-    pub image: Option<Arc<DraftFrame>>,
+    pub image: Option<Arc<PreviewFrame>>,
     pub is_fresh: bool,
     pub is_full_quality: bool,
     pub has_failed: bool,

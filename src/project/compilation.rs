@@ -58,7 +58,7 @@ impl Compilation {
         let script = self.finish(context)?;
         let BoundScene { binding, numbering, first_file_number, included_files } = bound?;
 
-        // The list is made last, when every stage has noted its files. The scene's survey answers
+        // The list is made last, when every stage has noted its files. The scene's dependencies answer
         // for its includes, as it knows which of them only a computed name could mean.
         let mut files = script.sources.revisions();
         files.retain(|path| !included_files.contains(path));

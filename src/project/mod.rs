@@ -40,7 +40,7 @@ use crate::timeline::Timeline;
 pub use cache::LoadCache;
 pub use cut::Shot;
 pub use files::CLASSIC_SCRIPT;
-pub use film::*;
+pub use film::{Film, ShotFrame, ShotSource, ShotSourceId};
 pub use loader::{Loader, PartialScript};
 pub use numbering::Numbering;
 pub use shutter::BlurChoice;
@@ -108,7 +108,7 @@ pub struct Project {
     /// The number in the name of the first frame's file.
     pub first_file_number: u64,
     /// Every file that loading read or looked for, whether or not it is seen or heard in the end.
-    /// The files that the scene itself names are in its survey instead.
+    /// The files that the scene itself names are in its dependencies instead.
     inputs: Vec<PathBuf>,
 }
 

@@ -6,9 +6,9 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 /// The hash of all that is known to decide a product before it is made, POV-Ray's version included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Key(pub u128);
+pub struct ProductKey(pub u128);
 
-impl Key {
+impl ProductKey {
     /// `inputs` is the hash of everything but the version.
     pub fn new(povray_version: &str, inputs: u128) -> Self {
         let mut hasher = Xxh3Default::new();
@@ -17,7 +17,7 @@ impl Key {
     }
 }
 
-impl fmt::Display for Key {
+impl fmt::Display for ProductKey {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{:032x}", self.0)
     }
@@ -48,6 +48,6 @@ mod tests {
     #[test]
     fn a_key_is_the_hash_of_its_fields_each_after_its_length() {
         let bytes = b"\x0a\0\0\0\0\0\0\0kf image 2\x01\0\0\0\0\0\0\0v\x10\0\0\0\0\0\0\0\x07\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0";
-        assert_eq!(Key::new("v", 7).0, xxhash_rust::xxh3::xxh3_128(bytes));
+        assert_eq!(ProductKey::new("v", 7).0, xxhash_rust::xxh3::xxh3_128(bytes));
     }
 }

@@ -49,7 +49,7 @@ pub use povray::{LoopFiles, Pool};
 pub use program::find_program;
 pub use run::{RenderRequest, Summary, open, render, rough_cut, work_on_slurm_job};
 pub use scheduler::{FileChanged, Finished, Scheduler};
-pub use settings::{Settings, Size, check_option, parse_memory};
+pub use settings::{RenderSettings, Size, check_option, parse_memory};
 pub use staleness::Reuse;
 pub use store::Store;
 pub use store::cleanup::remove_old_drafts;

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use anyhow::Result;
 
 use super::product::{ProductId, Purpose};
-use super::setup::SceneSetup;
+use super::setup::RenderSetup;
 use crate::dependencies::ReferenceId;
 use crate::diagnostic::Report;
 use crate::frames::Moment;
@@ -51,7 +51,7 @@ pub struct JobQueue {
 #[derive(Clone)]
 pub struct Job {
     pub product: ProductId,
-    pub setup: Arc<SceneSetup>,
+    pub setup: Arc<RenderSetup>,
     pub moment: Moment,
     pub purpose: Purpose,
     pub light: LightFiles,
@@ -94,7 +94,7 @@ pub struct ProcessPolicy {
 }
 
 impl ProcessPolicy {
-    pub fn for_images(setup: &SceneSetup) -> Self {
+    pub fn for_images(setup: &RenderSetup) -> Self {
         let effects = &setup.effects;
         let works_until_exit = effects.has_side_effects() || setup.settings.shows_debug;
         let needs_own_process = effects.is_random

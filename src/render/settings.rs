@@ -11,7 +11,7 @@ const PREVIEW_SIZE: Size = Size { width: 480, height: 360 };
 const LONGEST_SIDE: u32 = 32_768;
 
 #[derive(Clone, Debug, Default)]
-pub struct Settings {
+pub struct RenderSettings {
     /// The size, if the user gave one.
     pub size: Option<Size>,
     /// Whether the images are the preview's, which are smaller and are kept apart.
@@ -41,7 +41,7 @@ pub struct Size {
     height: u32,
 }
 
-impl Settings {
+impl RenderSettings {
     /// The arguments that decide pixels: kf's own, and then the user's.
     pub(super) fn arguments(&self, options: &Options) -> Vec<String> {
         let mut arguments = self.quality(options);

@@ -8,8 +8,8 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::ingredients::Ingredients;
 use super::installed_povray::Povray;
-use super::key::{Key, add_fields};
-use super::settings::Settings;
+use super::key::{ProductKey, add_fields};
+use super::settings::RenderSettings;
 use crate::dependencies::SceneDependencies;
 use crate::diagnostic::quoted;
 use crate::effects::SceneEffects;
@@ -25,10 +25,10 @@ pub const CHEAP_AT_FULL_QUALITY: [&str; 2] = ["fog", "rainbow"];
 pub const SLOW_AT_FULL_QUALITY: [&str; 4] = ["media", "radiosity", "photons", "subsurface"];
 
 /// All that is the same for every render of one shot's source.
-pub struct SceneSetup {
+pub struct RenderSetup {
     pub project: Arc<Project>,
     pub povray: Arc<Povray>,
-    pub settings: Settings,
+    pub settings: RenderSettings,
     pub effects: SceneEffects,
     /// The copy of the scene that povray is given, which reports the files that it reads.
     pub scene: Scene,
@@ -46,12 +46,12 @@ pub struct LoopNumbers {
     pub frame_count: u32,
 }
 
-impl SceneSetup {
+impl RenderSetup {
     pub fn new(
         project: Arc<Project>,
         effects: SceneEffects,
         povray: Arc<Povray>,
-        mut settings: Settings,
+        mut settings: RenderSettings,
         side_folder: Option<PathBuf>,
     ) -> Self {
         let dependencies = project.dependencies();
@@ -86,8 +86,8 @@ impl SceneSetup {
     }
 
     /// This waits for povray's version, which a render into an empty folder needs only later.
-    pub fn key(&self, hash: u128) -> Key {
-        Key::new(self.povray.version(), hash)
+    pub fn key(&self, hash: u128) -> ProductKey {
+        ProductKey::new(self.povray.version(), hash)
     }
 
     /// Moments with the same hash have the same pixels.
@@ -145,7 +145,7 @@ struct SharedInputs<'a> {
 }
 
 impl<'a> SharedInputs<'a> {
-    fn of(project: &'a Project, settings: &Settings) -> Self {
+    fn of(project: &'a Project, settings: &RenderSettings) -> Self {
         let finder = project.finder();
         let mut files = Vec::new();
         for path in &finder.options.ini_files {

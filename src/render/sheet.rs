@@ -6,14 +6,14 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 use super::footage::Footage;
-use super::key::Key;
+use super::key::ProductKey;
 use super::store::stamp::{Record, read_stamped, stamped};
 use crate::files::write_whole;
 use crate::frames::Frame;
 use crate::picture::{Colour, Picture, PixelLayout, draw_text, text_width};
 
 /// The key in a sheet's stamp, which tells a later run that it is no picture of the user's.
-const SHEET_KEY: Key = Key(0);
+const SHEET_KEY: ProductKey = ProductKey(0);
 /// A longer animation is sampled evenly.
 const MOST_TILES: usize = 100;
 

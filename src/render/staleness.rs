@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::key::Key;
+use super::key::ProductKey;
 use super::light_file;
 use super::product::{Location, Product, ProductId, Recipe};
 use super::store::stamp::read_stamped;
@@ -181,7 +181,7 @@ fn spread_through_state(store: &Store, findings: &mut [Finding]) {
 fn find_copy(
     store: &Store,
     finding: &Finding,
-    other_images: &HashMap<Key, PathBuf>,
+    other_images: &HashMap<ProductKey, PathBuf>,
 ) -> Option<Content> {
     let product = &store.plan.products[finding.id];
     if let Some(location) = finding.fresh.first() {
@@ -196,7 +196,7 @@ fn find_copy(
 
 /// The images that a film's plan does not have, by their keys. Earlier cuts, and shots that were
 /// rendered alone, may have left useful ones in OUT and in the shots' folders.
-fn other_images(store: &Store) -> HashMap<Key, PathBuf> {
+fn other_images(store: &Store) -> HashMap<ProductKey, PathBuf> {
     let plan = &store.plan;
     if plan.film().as_plain().is_some() || plan.options.settings.is_preview {
         return HashMap::new();

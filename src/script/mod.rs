@@ -34,7 +34,7 @@ pub use syntax::{
     Constants, DEFAULT_FPS, EaseCall, Name, TextPiece, Time, family_of, parse_expression,
     parse_time, parse_value, quoted_if_needed,
 };
-pub use tokens::{ScriptToken, TokenKind, tokens};
+pub use tokens::{ScriptToken, ScriptTokenKind, tokens};
 pub use unroll::{Includes, include_lines};
 
 /// What a script's lines need from outside its own text.

@@ -3,7 +3,7 @@
 use super::recognize::{nearest_keyword, recognize};
 use super::spec::Line;
 use super::spec::notes::{self, Verdict};
-use super::statements::{Keyword, ParsedLine, Settings, Statement};
+use super::statements::{Keyword, ParsedLine, ScriptSettings, Statement};
 use super::syntax::{Constants, Field, indexed_name};
 use super::unroll::{Includes, LineVisitor, unroll};
 use super::{Script, SuspectNote};
@@ -19,19 +19,19 @@ pub fn read_script(
 ) -> Script {
     let mut reader = ScriptReader {
         script: Script::default(),
-        settings: Settings::default(),
+        settings: ScriptSettings::default(),
         problems,
         follows_statement: false,
     };
     unroll(text, includes, &constants, &mut reader);
 
-    let Settings { source, file_number, frames, fps } = reader.settings;
+    let ScriptSettings { source, file_number, frames, fps } = reader.settings;
     Script { constants, source, file_number, frames, fps, ..reader.script }
 }
 
 struct ScriptReader<'a> {
     script: Script,
-    settings: Settings,
+    settings: ScriptSettings,
     problems: &'a mut Problems,
     /// Whether the last line looked like a statement, which the next might be meant to continue.
     follows_statement: bool,

@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use super::ParseInputs;
 use super::recognize::recognize_exact;
 use super::spec::Line;
-use super::statements::{ConstantLine, Keyword, Settings, Statement};
+use super::statements::{ConstantLine, Keyword, ScriptSettings, Statement};
 use super::syntax::{Constants, DEFAULT_FPS, Field, indexed_name};
 use super::unroll::{LineVisitor, unroll};
 use crate::diagnostic::Problems;
@@ -34,7 +34,7 @@ pub fn settle_constants(script: Text<'_>, inputs: &ParseInputs<'_>) -> Constants
         let mut pass = ConstantPass {
             sets: &sets,
             found: Constants::default(),
-            settings: Settings::default(),
+            settings: ScriptSettings::default(),
         };
         unroll(script, inputs.includes, &known, &mut pass);
         let mut found = pass.finish();
@@ -59,7 +59,7 @@ struct ConstantPass<'a> {
     /// The values that `--set` gives, by name.
     sets: &'a HashMap<&'a str, Value>,
     found: Constants,
-    settings: Settings,
+    settings: ScriptSettings,
 }
 
 impl ConstantPass<'_> {

@@ -13,13 +13,13 @@ use super::syntax::lexer::{TextPart, inside_quotes, leading_number, leading_word
 
 #[derive(Clone, Debug)]
 pub struct ScriptToken {
-    pub kind: TokenKind,
+    pub kind: ScriptTokenKind,
     /// The bytes of the line that the token covers.
     pub range: Range<usize>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum TokenKind {
+pub enum ScriptTokenKind {
     Keyword(Keyword),
     /// A comment, or a whole line that is no statement.
     Note,
@@ -37,13 +37,13 @@ pub fn tokens(line: &str) -> Vec<ScriptToken> {
     let parts = LineParts::of(line);
     let mut list = TokenList { line, tokens: Vec::new() };
     for statement in parts.statements {
-        list.add(TokenKind::Keyword(statement.keyword), &line[statement.keyword_range]);
+        list.add(ScriptTokenKind::Keyword(statement.keyword), &line[statement.keyword_range]);
         for part in statement.parts {
             list.add_part(part.role, &line[part.range]);
         }
     }
     if let Some(note) = parts.note {
-        list.add(TokenKind::Note, &line[note]);
+        list.add(ScriptTokenKind::Note, &line[note]);
     }
     list.tokens
 }
@@ -55,7 +55,7 @@ struct TokenList<'a> {
 }
 
 impl TokenList<'_> {
-    fn add(&mut self, kind: TokenKind, text: &str) {
+    fn add(&mut self, kind: ScriptTokenKind, text: &str) {
         if !text.is_empty() {
             let start = self.line.offset(text);
             self.tokens.push(ScriptToken { kind, range: start..start + text.len() });
@@ -64,10 +64,10 @@ impl TokenList<'_> {
 
     fn add_part(&mut self, role: FieldRole, text: &str) {
         match role {
-            FieldRole::OptionName(Some(option)) => self.add(TokenKind::Option(option), text),
-            FieldRole::Value(ValueKind::File) => self.add(TokenKind::Text, text),
+            FieldRole::OptionName(Some(option)) => self.add(ScriptTokenKind::Option(option), text),
+            FieldRole::Value(ValueKind::File) => self.add(ScriptTokenKind::Text, text),
             FieldRole::Value(ValueKind::Clip) if text.contains('.') => {
-                self.add(TokenKind::Text, text)
+                self.add(ScriptTokenKind::Text, text)
             }
             FieldRole::Value(ValueKind::Text) => self.add_text(text),
             _ => self.add_code(text),
@@ -90,11 +90,11 @@ impl TokenList<'_> {
                 TextPart::Unclosed(rest) => &rest[1..],
             };
             let value_start = text.offset(value);
-            self.add(TokenKind::Text, &text[words_start..value_start]);
+            self.add(ScriptTokenKind::Text, &text[words_start..value_start]);
             self.add_code(value);
             words_start = value_start + value.len();
         }
-        self.add(TokenKind::Text, &text[words_start..]);
+        self.add(ScriptTokenKind::Text, &text[words_start..]);
     }
 
     /// Adds the numbers, names and quoted words of an expression, or of anything like one.
@@ -112,10 +112,10 @@ impl TokenList<'_> {
     }
 }
 
-fn leading_token(text: &str) -> Option<(TokenKind, &str)> {
+fn leading_token(text: &str) -> Option<(ScriptTokenKind, &str)> {
     if let Some(after_quote) = text.strip_prefix('"') {
         let end = after_quote.find('"').map_or(text.len(), |close| close + 2);
-        return Some((TokenKind::Text, &text[..end]));
+        return Some((ScriptTokenKind::Text, &text[..end]));
     }
 
     // The dots of a range, as in `0..Last`, belong to neither of its ends.
@@ -126,7 +126,7 @@ fn leading_token(text: &str) -> Option<(TokenKind, &str)> {
         } else if leading_word(&text[end..]) == Some("s") {
             end += 1;
         }
-        return Some((TokenKind::Number, &text[..end]));
+        return Some((ScriptTokenKind::Number, &text[..end]));
     }
 
     // An ANIMATIONPOINT's name may be in any alphabet.
@@ -135,7 +135,7 @@ fn leading_token(text: &str) -> Option<(TokenKind, &str)> {
     }
     let end = text.find(|c: char| !c.is_alphanumeric() && c != '_' && c != '.');
     let dotted = &text[..end.unwrap_or(text.len())];
-    Some((TokenKind::Word, dotted.split_once("..").map_or(dotted, |(name, _)| name)))
+    Some((ScriptTokenKind::Word, dotted.split_once("..").map_or(dotted, |(name, _)| name)))
 }
 
 #[cfg(test)]
@@ -146,7 +146,7 @@ mod tests {
         let mut descriptions = Vec::new();
         for token in tokens(line) {
             let kind = match token.kind {
-                TokenKind::Option(_) => "Option".to_owned(),
+                ScriptTokenKind::Option(_) => "Option".to_owned(),
                 other => format!("{other:?}"),
             };
             descriptions.push(format!("{kind} {}", &line[token.range]));

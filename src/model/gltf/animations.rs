@@ -6,7 +6,7 @@ use super::accessor::Elements;
 use super::container::Container;
 use super::nodes::NodeTree;
 use super::schema::{self, item};
-use crate::model::animation::{Animation, AnimationChannel, KeyInterpolation, NodeProperty};
+use crate::model::animation::{AnimationChannel, KeyInterpolation, ModelAnimation, NodeProperty};
 use crate::model::axes::ModelAxes;
 use crate::model::node::Node;
 
@@ -16,7 +16,7 @@ pub fn read(
     written: &schema::Animation,
     tree: &NodeTree,
     axes: ModelAxes,
-) -> Result<Animation> {
+) -> Result<ModelAnimation> {
     let mut channels = Vec::new();
     for channel in &written.channels {
         let Some(node) = channel.target.node else { continue };
@@ -29,7 +29,7 @@ pub fn read(
         let signs = signs_of(property, &tree.nodes[node], axes);
         channels.push(read_keys(container, sampler, node, property, &signs)?);
     }
-    Ok(Animation::new(written.name.clone(), channels))
+    Ok(ModelAnimation::new(written.name.clone(), channels))
 }
 
 fn property_named(path: &str, node: &Node) -> Option<NodeProperty> {

@@ -77,7 +77,7 @@ struct Timestamp {
 }
 
 /// The time from one row to the next, in the file's own unit.
-struct Interval {
+struct RowInterval {
     length: f64,
     later_row: Span,
 }
@@ -190,8 +190,8 @@ impl Timestamps {
         if count > 0.0 { sum / count } else { median }
     }
 
-    fn intervals(&self) -> impl Iterator<Item = Interval> {
-        self.stamps.array_windows().map(|[earlier, later]| Interval {
+    fn intervals(&self) -> impl Iterator<Item = RowInterval> {
+        self.stamps.array_windows().map(|[earlier, later]| RowInterval {
             length: later.time - earlier.time,
             later_row: later.row,
         })

@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Report, Severity};
 use crate::files::name_of;
 use crate::frames::{Frame, FrameSet, Moment};
 use crate::project::{ShotFrame, ShotSourceId};
-use crate::render::setup::{CHEAP_AT_FULL_QUALITY, SLOW_AT_FULL_QUALITY, SceneSetup};
+use crate::render::setup::{CHEAP_AT_FULL_QUALITY, RenderSetup, SLOW_AT_FULL_QUALITY};
 
 /// Warnings and notes about whatever kf will not do as it was asked.
 pub fn notes(plan: &Plan) -> Report {
@@ -24,7 +24,7 @@ pub fn notes(plan: &Plan) -> Report {
     all
 }
 
-fn note_ignored_options(setup: &SceneSetup, notes: &mut Report) {
+fn note_ignored_options(setup: &RenderSetup, notes: &mut Report) {
     let options = setup.options();
     let runs_commands = options.runs_command_before() || options.runs_command_after();
     if let Some(ini) = &options.source
@@ -40,7 +40,7 @@ fn note_ignored_options(setup: &SceneSetup, notes: &mut Report) {
     }
 }
 
-fn note_what_a_draft_lacks(setup: &SceneSetup, notes: &mut Report) {
+fn note_what_a_draft_lacks(setup: &RenderSetup, notes: &mut Report) {
     if !setup.settings.draft || setup.settings.final_number("quality", setup.options()) >= Some(9.0)
     {
         return;
@@ -54,7 +54,7 @@ fn note_what_a_draft_lacks(setup: &SceneSetup, notes: &mut Report) {
 }
 
 /// `is_held` says whether a film's pace falls between the scene's own frames.
-fn note_limits_of_state(setup: &SceneSetup, is_held: bool, notes: &mut Report) {
+fn note_limits_of_state(setup: &RenderSetup, is_held: bool, notes: &mut Report) {
     const CAUSE: &str = "this scene passes state from frame to frame";
     if setup.project.is_blurred() && setup.effects.passes_state() {
         notes.push(Diagnostic::warning(format!("{CAUSE}, so it cannot be blurred")));

@@ -10,13 +10,13 @@ use super::light::{LightPlan, SharedLight};
 use crate::diagnostic::quoted;
 use crate::frames::{Frame, Moment};
 use crate::render::ingredients::Ingredients;
-use crate::render::key::{Key, hash_of_numbers};
-use crate::render::setup::SceneSetup;
+use crate::render::key::{ProductKey, hash_of_numbers};
+use crate::render::setup::RenderSetup;
 use crate::scene::Filler;
 
 /// The frames that are wanted of one shot's source.
 pub struct SourcePlan {
-    pub setup: Arc<SceneSetup>,
+    pub setup: Arc<RenderSetup>,
     /// There is one only if light is to be reused.
     pub lights: Option<LightPlan>,
     pub frames: BTreeMap<Frame, FramePlan>,
@@ -41,7 +41,7 @@ pub struct BlurSample {
 }
 
 impl SourcePlan {
-    pub fn new(setup: SceneSetup, frames: &[Frame]) -> Self {
+    pub fn new(setup: RenderSetup, frames: &[Frame]) -> Self {
         let lights = if setup.settings.reuses_light { Some(LightPlan::new(&setup)) } else { None };
         let frames = frames
             .par_iter()
@@ -53,7 +53,7 @@ impl SourcePlan {
         Self { setup: Arc::new(setup), lights, frames }
     }
 
-    pub fn key(&self, frame: Frame) -> Key {
+    pub fn key(&self, frame: Frame) -> ProductKey {
         self.setup.key(self.frames[&frame].hash)
     }
 
@@ -88,7 +88,7 @@ impl SourcePlan {
 
 impl FramePlan {
     fn new(
-        setup: &SceneSetup,
+        setup: &RenderSetup,
         lights: Option<&LightPlan>,
         frame: Frame,
         filler: &mut Filler<'_>,

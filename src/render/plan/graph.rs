@@ -10,11 +10,11 @@ use super::light::SharedLight;
 use crate::project::{ShotFrame, ShotSourceId};
 use crate::render::key::hash_of_numbers;
 use crate::render::product::{Location, Product, ProductId, Purpose, Recipe};
-use crate::render::setup::SceneSetup;
+use crate::render::setup::RenderSetup;
 
 /// Collects products. Each is added after its inputs.
 #[derive(Default)]
-pub struct GraphBuilder<'a> {
+pub struct ProductGraph<'a> {
     pub products: IndexVec<ProductId, Product>,
     known: HashMap<Identity<'a>, ProductId>,
 }
@@ -31,11 +31,11 @@ enum Identity<'a> {
     Light(u128, ShotSourceId),
 }
 
-impl<'a> GraphBuilder<'a> {
+impl<'a> ProductGraph<'a> {
     /// Adds a frame's image, with whatever it is made from.
     pub fn add_image(
         &mut self,
-        setup: &'a SceneSetup,
+        setup: &'a RenderSetup,
         image: ShotFrame,
         planned: &FramePlan,
     ) -> ProductId {

@@ -12,7 +12,7 @@ use crate::diagnostic::quoted;
 use crate::frames::{Frame, Moment};
 use crate::order::spread_rank;
 use crate::render::key::hash_of_numbers;
-use crate::render::setup::SceneSetup;
+use crate::render::setup::RenderSetup;
 use crate::scene::{Filler, Lighting};
 
 /// With fewer different frames than this, gathering their light saves too little.
@@ -47,7 +47,7 @@ pub struct LightPlan {
 }
 
 impl LightPlan {
-    pub fn new(setup: &SceneSetup) -> Self {
+    pub fn new(setup: &RenderSetup) -> Self {
         let lighting = lighting_of(setup);
         let mut by_world = HashMap::new();
         if let Ok(lighting) = &lighting {
@@ -68,7 +68,7 @@ impl LightPlan {
     /// The light of a frame, if all of its moments have the same.
     pub fn light_for(
         &self,
-        setup: &SceneSetup,
+        setup: &RenderSetup,
         moments: &[Moment],
         filler: &mut Filler<'_>,
     ) -> Option<Arc<SharedLight>> {
@@ -82,7 +82,7 @@ impl LightPlan {
     }
 
     /// What keeps a frame from sharing its neighbours' light.
-    pub fn reason_for_no_light(&self, setup: &SceneSetup, frame: Frame) -> String {
+    pub fn reason_for_no_light(&self, setup: &RenderSetup, frame: Frame) -> String {
         let lighting = match &self.lighting {
             Ok(lighting) => lighting,
             Err(reason) => return (*reason).into(),
@@ -112,7 +112,7 @@ impl LightPlan {
 
 impl SharedLight {
     /// `all_views` are the different frames of the move, in order.
-    fn new(setup: &SceneSetup, world_hash: u128, all_views: &[CameraView]) -> Self {
+    fn new(setup: &RenderSetup, world_hash: u128, all_views: &[CameraView]) -> Self {
         let has_radiosity = setup.dependencies().uses_any(&["radiosity"]);
         let views: Vec<CameraView> =
             views_to_gather(all_views.len()).into_iter().map(|index| all_views[index]).collect();
@@ -133,7 +133,7 @@ impl SharedLight {
     }
 }
 
-fn lighting_of(setup: &SceneSetup) -> Result<Lighting, &'static str> {
+fn lighting_of(setup: &RenderSetup) -> Result<Lighting, &'static str> {
     let effects = &setup.effects;
     let quality = setup.settings.final_number("quality", setup.options());
     if !setup.dependencies().uses_any(&["photons", "radiosity"]) {
@@ -152,7 +152,7 @@ fn lighting_of(setup: &SceneSetup) -> Result<Lighting, &'static str> {
 
 /// The hash of the whole scene at a moment, but for its camera.
 fn world_hash(
-    setup: &SceneSetup,
+    setup: &RenderSetup,
     lighting: &Lighting,
     moment: Moment,
     filler: &mut Filler<'_>,
@@ -168,7 +168,7 @@ fn world_hash(
 }
 
 /// The different frames of the script, in order, under the hashes of their worlds.
-fn views_by_world(setup: &SceneSetup, lighting: &Lighting) -> HashMap<u128, Vec<CameraView>> {
+fn views_by_world(setup: &RenderSetup, lighting: &Lighting) -> HashMap<u128, Vec<CameraView>> {
     let frames = (1..=setup.project.frame_count()).into_par_iter().map(Frame);
     let views: Vec<(u128, CameraView)> = frames
         .map_init(

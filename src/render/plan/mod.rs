@@ -17,10 +17,10 @@ use index_vec::IndexVec;
 
 use super::deliverables::Deliverables;
 use super::installed_povray::Povray;
-use super::key::Key;
+use super::key::ProductKey;
 use super::product::{Location, Product, ProductId, Recipe};
-use super::settings::Settings;
-use super::setup::SceneSetup;
+use super::settings::RenderSettings;
+use super::setup::RenderSetup;
 use crate::diagnostic::Report;
 use crate::effects::SceneEffects;
 use crate::frames::Frame;
@@ -28,13 +28,13 @@ use crate::output::{Output, Production};
 use crate::project::{Film, SIDE_FOLDER, ShotFrame, ShotSourceId};
 pub use advice::{light_advice, notes};
 pub use frames::SourcePlan;
-use graph::GraphBuilder;
+use graph::ProductGraph;
 
 /// All that a render is planned from, besides the film.
 #[derive(Clone)]
 pub struct PlanOptions {
     pub povray: Arc<Povray>,
-    pub settings: Settings,
+    pub settings: RenderSettings,
     pub deliverables: Deliverables,
 }
 
@@ -67,7 +67,7 @@ impl Plan {
             sources.push(plan_source(output, &options.povray, &settings)?);
         }
 
-        let mut graph = GraphBuilder::default();
+        let mut graph = ProductGraph::default();
         let mut product_by_image = HashMap::new();
         for (source, planned) in sources.iter_enumerated() {
             for (&frame, frame_plan) in &planned.frames {
@@ -114,7 +114,7 @@ impl Plan {
         &self.production.film
     }
 
-    pub fn setup(&self, source: ShotSourceId) -> &Arc<SceneSetup> {
+    pub fn setup(&self, source: ShotSourceId) -> &Arc<RenderSetup> {
         &self.sources[source].setup
     }
 
@@ -123,7 +123,7 @@ impl Plan {
         self.product_by_image.get(&image).copied()
     }
 
-    pub fn key_of(&self, image: ShotFrame) -> Key {
+    pub fn key_of(&self, image: ShotFrame) -> ProductKey {
         self.sources[image.source].key(image.frame)
     }
 }
@@ -131,7 +131,7 @@ impl Plan {
 fn plan_source(
     output: &mut Output,
     povray: &Arc<Povray>,
-    settings: &Settings,
+    settings: &RenderSettings,
 ) -> Result<SourcePlan> {
     let project = Arc::clone(&output.project);
     let mut effects = SceneEffects::of(project.scene(), project.dependencies());
@@ -146,7 +146,7 @@ fn plan_source(
         add_earlier_frames(output)?;
     }
     let setup =
-        SceneSetup::new(project, effects, Arc::clone(povray), settings.clone(), side_folder);
+        RenderSetup::new(project, effects, Arc::clone(povray), settings.clone(), side_folder);
     Ok(SourcePlan::new(setup, &output.frames))
 }
 

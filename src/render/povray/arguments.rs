@@ -11,7 +11,7 @@ use crate::picture::ImageFormat;
 use crate::pov::{Options, SourceIni, is_plain_path};
 use crate::render::product::Purpose;
 use crate::render::runner::Job;
-use crate::render::setup::SceneSetup;
+use crate::render::setup::RenderSetup;
 use crate::scene::{LOAD_PHOTONS, LOAD_RADIOSITY, PHOTON_FILE, SAVE_PHOTONS};
 
 /// The names of povray's files in a batch's folder.
@@ -90,7 +90,7 @@ pub fn image_format(job: &Job) -> ImageFormat {
 
 /// Compressing a 16-bit PNG is a large share of a light frame, so a blur sample is a PPM unless it
 /// needs what that lacks.
-fn sample_format(setup: &SceneSetup) -> ImageFormat {
+fn sample_format(setup: &RenderSetup) -> ImageFormat {
     let options = setup.options();
     let is_grey = options.is_on("grayscale_output")
         || options.value("output_file_type").is_some_and(|kind| kind.ends_with(['g', 'G']));
@@ -201,7 +201,7 @@ fn blur_sample_arguments(options: &Options, format: ImageFormat) -> Vec<String> 
 
 /// Radiosity samples are spaced by the scene, and hardly depend on the pixels. So a view has half
 /// the size, unless the scene would notice.
-fn radiosity_view_arguments(setup: &SceneSetup) -> Vec<String> {
+fn radiosity_view_arguments(setup: &RenderSetup) -> Vec<String> {
     let mut arguments = Vec::new();
     if !setup.effects.reads_image_size {
         for side in ["width", "height"] {

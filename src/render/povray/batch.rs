@@ -23,7 +23,7 @@ use crate::platform::Usage;
 use crate::pov::FileKind;
 use crate::process::Process;
 use crate::render::runner::{Job, Rendering};
-use crate::render::setup::SceneSetup;
+use crate::render::setup::RenderSetup;
 use crate::render::store::stamp::LARGEST_IMAGE;
 use crate::scene::{Filler, SideFile, read_report};
 use crate::source::FileId;
@@ -241,7 +241,7 @@ fn write_scenes(jobs: &VecDeque<Job>, folder: &Path) -> io::Result<WrittenScenes
 }
 
 fn write_side_file(
-    setup: &SceneSetup,
+    setup: &RenderSetup,
     filler: &mut Filler<'_>,
     side_file: &SideFile,
     folder: &Path,

@@ -17,7 +17,7 @@ use crate::pov::is_plain_path;
 use crate::process::TICK;
 use crate::render::product::ProductId;
 use crate::render::runner::{Job, JobQueue, LONGEST_BATCH, Rendering, Runner};
-use crate::render::settings::Settings;
+use crate::render::settings::RenderSettings;
 use crate::{interrupt, platform};
 
 const TICKS_BETWEEN_MEASUREMENTS: usize = 5;
@@ -41,7 +41,7 @@ pub struct Pool {
 }
 
 impl Pool {
-    pub fn new(settings: &Settings) -> Self {
+    pub fn new(settings: &RenderSettings) -> Self {
         Self {
             running: Vec::new(),
             most_processes: settings.jobs,

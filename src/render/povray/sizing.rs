@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::files::MIB;
 use crate::platform::{self, Usage};
 use crate::render::runner::LONGEST_BATCH;
-use crate::render::settings::Settings;
+use crate::render::settings::RenderSettings;
 
 /// How long the very first processes run alone. They then finish before the rest, in time to size
 /// the pool.
@@ -43,7 +43,7 @@ pub struct RunningProcess {
 }
 
 impl Sizing {
-    pub fn new(settings: &Settings) -> Self {
+    pub fn new(settings: &RenderSettings) -> Self {
         let machine_cores = std::thread::available_parallelism().map_or(1, usize::from);
         // Slurm does not always enforce what it grants.
         let granted_cores =

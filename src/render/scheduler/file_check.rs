@@ -14,7 +14,7 @@ use crate::platform;
 use crate::pov::FilePurpose;
 use crate::project::{Film, ShotFrame};
 use crate::render::runner::Rendering;
-use crate::render::setup::SceneSetup;
+use crate::render::setup::RenderSetup;
 
 /// The error for a file that was saved while frames that read it were being rendered.
 #[derive(Debug)]
@@ -33,7 +33,7 @@ impl FileCheck {
     /// What a render read. It fails if that includes a file which `will_be_replaced` by this run.
     pub fn reads_of(
         &mut self,
-        setup: &SceneSetup,
+        setup: &RenderSetup,
         rendering: &Rendering,
         will_be_replaced: impl Fn(&Path) -> bool,
     ) -> Result<FrameDependencies> {
@@ -79,7 +79,7 @@ impl FileCheck {
     }
 
     /// Fails if the user has saved one of the files that the scene was planned from.
-    pub fn check_unchanged(&self, setup: &SceneSetup) -> Result<(), FileChanged> {
+    pub fn check_unchanged(&self, setup: &RenderSetup) -> Result<(), FileChanged> {
         if setup.effects.is_prepared_by_command {
             return Ok(());
         }
@@ -118,7 +118,7 @@ impl FileCheck {
 /// Fails if a file that the scene reported has been saved since its render `started`. kf first sees
 /// such a file after povray has read it, so only its date can show that.
 pub fn check_reported_files(
-    setup: &SceneSetup,
+    setup: &RenderSetup,
     reads: &FrameDependencies,
     started: SystemTime,
 ) -> Result<(), FileChanged> {

@@ -28,7 +28,7 @@ use crate::project::ShotFrame;
 pub use file_check::FileChanged;
 use file_check::FileCheck;
 use renderings::{check_files, show_debug, store_rendering, wanted_locations};
-use states::{State, States};
+use states::{ProductState, ProductStates};
 
 /// Identical frames whose image has been made, or has failed.
 pub struct Finished {
@@ -41,7 +41,7 @@ pub struct Scheduler {
     /// This is first, so that its processes stop before the store's folders go.
     runner: Box<dyn Runner>,
     store: Arc<Store>,
-    states: States,
+    states: ProductStates,
     queue: JobQueue,
     is_queue_sorted: bool,
     /// Jobs of a lower rank start first.
@@ -64,7 +64,7 @@ impl Scheduler {
         Self {
             runner,
             store,
-            states: States::new(count),
+            states: ProductStates::new(count),
             queue: JobQueue::default(),
             is_queue_sorted: true,
             ranks: index_vec![0; count],
@@ -85,7 +85,7 @@ impl Scheduler {
     /// returns the former.
     pub fn want(&mut self, products: &[ProductId], reuse: Reuse) -> Result<Vec<StaleProduct>> {
         let mut unexamined = products.to_vec();
-        unexamined.retain(|&id| self.states.get(id) == State::Unexamined);
+        unexamined.retain(|&id| self.states.get(id) == ProductState::Unexamined);
         unexamined.sort();
         unexamined.dedup();
         let is_wanted = wanted_locations(&self.store, &self.states);
@@ -93,11 +93,11 @@ impl Scheduler {
         drop(is_wanted);
 
         for id in unexamined {
-            self.states.set(id, State::Fresh);
+            self.states.set(id, ProductState::Fresh);
         }
         let mut own = Vec::new();
         for product in &stale {
-            self.states.set(product.id, State::Pending);
+            self.states.set(product.id, ProductState::Pending);
             if self.store.plan.products[product.id].is_saved_light() {
                 self.unclaimed.push(product.id);
             } else {
@@ -118,7 +118,7 @@ impl Scheduler {
         }
         for &id in products {
             let inputs = &store.plan.products[id].inputs;
-            if inputs.iter().any(|&input| self.states.get(input) == State::Failed) {
+            if inputs.iter().any(|&input| self.states.get(input) == ProductState::Failed) {
                 // The images behind it were reported when that input failed.
                 self.states.fail(id);
             } else if self.states.wait_for(id, inputs) {
@@ -132,7 +132,7 @@ impl Scheduler {
     /// `stand_ins`, the nearest of those is shown in place of each other image.
     pub fn render_no_images(&mut self, stand_ins: Option<BTreeSet<ShotFrame>>) {
         for &id in &self.store.plan.images {
-            self.states.set(id, State::Fresh);
+            self.states.set(id, ProductState::Fresh);
         }
         self.stand_ins = stand_ins;
     }
@@ -155,7 +155,7 @@ impl Scheduler {
 
     /// Whether a product has yet to be made.
     pub fn is_pending(&self, product: ProductId) -> bool {
-        self.states.get(product) == State::Pending
+        self.states.get(product) == ProductState::Pending
     }
 
     /// Has the images of the lowest `rank` rendered first, with all that they need. A sequential

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::file_check::{FileCheck, check_reported_files};
-use super::states::{State, States};
+use super::states::{ProductState, ProductStates};
 use crate::dependencies::FrameDependencies;
 use crate::frames::Moment;
 use crate::project::ShotSourceId;
@@ -20,7 +20,7 @@ use crate::render::store::{Content, Store};
 /// Returns what each rendering read, or fails if a file has changed under any of them.
 pub fn check_files(
     store: &Store,
-    states: &States,
+    states: &ProductStates,
     files: &mut FileCheck,
     renderings: &[Rendering],
 ) -> Result<Vec<FrameDependencies>> {
@@ -61,7 +61,7 @@ pub fn show_debug(store: &Store, rendering: &Rendering, observer: &dyn Observer)
 /// Stores a rendering that has an image, with the record of what it `reads`.
 pub fn store_rendering(
     store: &Store,
-    states: &States,
+    states: &ProductStates,
     files: &mut FileCheck,
     rendering: Rendering,
     reads: FrameDependencies,
@@ -111,21 +111,29 @@ impl Rendered {
 }
 
 /// A blur sample is wanted only for the frames that are waiting for it. All else always is.
-pub fn wanted_locations(store: &Store, states: &States) -> impl Fn(&Location) -> bool + Sync {
+pub fn wanted_locations(
+    store: &Store,
+    states: &ProductStates,
+) -> impl Fn(&Location) -> bool + Sync {
     move |location| match *location {
         Location::BlurSample(image) => {
-            store.plan.product_of(image).is_some_and(|id| states.get(id) == State::Pending)
+            store.plan.product_of(image).is_some_and(|id| states.get(id) == ProductState::Pending)
         }
         _ => true,
     }
 }
 
 /// Whether a file that a scene of `reader` has read is an image that this run makes anew.
-fn will_be_replaced(store: &Store, states: &States, reader: ShotSourceId, path: &Path) -> bool {
+fn will_be_replaced(
+    store: &Store,
+    states: &ProductStates,
+    reader: ShotSourceId,
+    path: &Path,
+) -> bool {
     store.images_at(path).any(|image| match store.plan.product_of(image).map(|id| states.get(id)) {
-        Some(State::Pending) => true,
+        Some(ProductState::Pending) => true,
         // A scene that kf did not know to read its own images may have raced with them.
-        Some(State::Made) => image.source == reader,
+        Some(ProductState::Made) => image.source == reader,
         _ => false,
     })
 }

@@ -7,7 +7,7 @@ use index_vec::{IndexVec, index_vec};
 use crate::render::product::ProductId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum State {
+pub enum ProductState {
     /// Nothing has asked for it yet.
     Unexamined,
     /// It was there already.
@@ -19,28 +19,28 @@ pub enum State {
     Failed,
 }
 
-pub struct States {
-    states: IndexVec<ProductId, State>,
+pub struct ProductStates {
+    states: IndexVec<ProductId, ProductState>,
     /// For each pending product, how many of its inputs are pending too.
     missing_inputs: IndexVec<ProductId, usize>,
     /// For each pending product, those that are waiting for it.
     dependents: IndexVec<ProductId, Vec<ProductId>>,
 }
 
-impl States {
+impl ProductStates {
     pub fn new(count: usize) -> Self {
         Self {
-            states: index_vec![State::Unexamined; count],
+            states: index_vec![ProductState::Unexamined; count],
             missing_inputs: index_vec![0; count],
             dependents: index_vec![Vec::new(); count],
         }
     }
 
-    pub fn get(&self, product: ProductId) -> State {
+    pub fn get(&self, product: ProductId) -> ProductState {
         self.states[product]
     }
 
-    pub fn set(&mut self, product: ProductId, state: State) {
+    pub fn set(&mut self, product: ProductId, state: ProductState) {
         self.states[product] = state;
     }
 
@@ -51,7 +51,7 @@ impl States {
     /// Makes a product wait for those of its inputs that are not there. Returns whether all are.
     pub fn wait_for(&mut self, product: ProductId, inputs: &[ProductId]) -> bool {
         for &input in inputs {
-            if !matches!(self.states[input], State::Fresh | State::Made) {
+            if !matches!(self.states[input], ProductState::Fresh | ProductState::Made) {
                 self.dependents[input].push(product);
                 self.missing_inputs[product] += 1;
             }
@@ -61,7 +61,7 @@ impl States {
 
     /// Marks a product as made, and returns those that were waiting for nothing else.
     pub fn finish(&mut self, product: ProductId) -> Vec<ProductId> {
-        self.states[product] = State::Made;
+        self.states[product] = ProductState::Made;
         let mut ready = Vec::new();
         for dependent in mem::take(&mut self.dependents[product]) {
             self.missing_inputs[dependent] -= 1;
@@ -78,7 +78,7 @@ impl States {
         let mut failed = Vec::new();
         let mut unvisited = vec![product];
         while let Some(next) = unvisited.pop() {
-            if mem::replace(&mut self.states[next], State::Failed) != State::Failed {
+            if mem::replace(&mut self.states[next], ProductState::Failed) != ProductState::Failed {
                 failed.push(next);
                 unvisited.append(&mut self.dependents[next]);
             }
@@ -92,11 +92,11 @@ mod tests {
     use super::*;
 
     /// Product 2 needs 0 and 1, and product 3 needs 2.
-    fn chain() -> (States, [ProductId; 4]) {
+    fn chain() -> (ProductStates, [ProductId; 4]) {
         let ids = [0, 1, 2, 3].map(ProductId::new);
-        let mut states = States::new(4);
+        let mut states = ProductStates::new(4);
         for id in ids {
-            states.set(id, State::Pending);
+            states.set(id, ProductState::Pending);
         }
         assert!(!states.wait_for(ids[2], &ids[..2]));
         assert!(!states.wait_for(ids[3], &ids[2..3]));

@@ -30,7 +30,7 @@ const BLOCK: u64 = 4096;
 const TRIAL: Range<f64> = 0.0..0.1;
 
 /// A part of one file, with the voices that play from it.
-struct Excerpt<'a> {
+struct SoundPart<'a> {
     seconds: Range<f64>,
     /// The voices, each after its index among the film's.
     voices: Vec<(usize, &'a Voice<'a>)>,
@@ -62,11 +62,11 @@ pub fn mix(film: &Film, frames: &[Frame], ffmpeg: &Path, folder: &Path) -> Resul
     let mut sounds = Vec::new();
     // Under each voice's index is that of its sound. The order keeps the sums the same on each run.
     let mut sound_of_voice = BTreeMap::new();
-    for excerpt in excerpts_of(&voices, &(first_time..end_time)) {
-        let (_, first_voice) = excerpt.voices[0];
+    for part in parts_of(&voices, &(first_time..end_time)) {
+        let (_, first_voice) = part.voices[0];
         let scratch = folder.join(format!("sound-{}.au", sounds.len()));
-        let decoded = DecodedSound::new(ffmpeg, &first_voice.sound.path, excerpt.seconds, &scratch);
-        sound_of_voice.extend(excerpt.voices.iter().map(|&(index, _)| (index, sounds.len())));
+        let decoded = DecodedSound::new(ffmpeg, &first_voice.sound.path, part.seconds, &scratch);
+        sound_of_voice.extend(part.voices.iter().map(|&(index, _)| (index, sounds.len())));
         sounds.push(decoded.map_err(|cause| first_voice.report_failure(&cause))?);
     }
 
@@ -96,30 +96,30 @@ pub fn mix(film: &Film, frames: &[Frame], ffmpeg: &Path, folder: &Path) -> Resul
 }
 
 /// The parts of files that are played between two times of the film. Parts that overlap are one.
-fn excerpts_of<'a>(voices: &'a [Voice<'a>], times: &Range<f64>) -> Vec<Excerpt<'a>> {
+fn parts_of<'a>(voices: &'a [Voice<'a>], times: &Range<f64>) -> Vec<SoundPart<'a>> {
     let mut parts = Vec::new();
     for (index, voice) in voices.iter().enumerate() {
         let seconds = voice.seconds_to_decode(times).unwrap_or(TRIAL);
-        parts.push(Excerpt { seconds, voices: vec![(index, voice)] });
+        parts.push(SoundPart { seconds, voices: vec![(index, voice)] });
     }
     parts.sort_by(|one, other| {
         one.path().cmp(other.path()).then(one.seconds.start.total_cmp(&other.seconds.start))
     });
 
-    let mut excerpts: Vec<Excerpt<'a>> = Vec::new();
+    let mut merged: Vec<SoundPart<'a>> = Vec::new();
     for part in parts {
-        match excerpts.last_mut() {
+        match merged.last_mut() {
             Some(last) if last.path() == part.path() && part.seconds.start <= last.seconds.end => {
                 last.seconds.end = last.seconds.end.max(part.seconds.end);
                 last.voices.extend(part.voices);
             }
-            _ => excerpts.push(part),
+            _ => merged.push(part),
         }
     }
-    excerpts
+    merged
 }
 
-impl Excerpt<'_> {
+impl SoundPart<'_> {
     fn path(&self) -> &Path {
         let (_, voice) = self.voices[0];
         &voice.sound.path

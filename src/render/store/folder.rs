@@ -11,7 +11,7 @@ use crate::files::{Staging, folder_of, name_of, real_path, state_folder, state_r
 use crate::frames::Frame;
 use crate::output::{Naming, Output};
 use crate::platform;
-use crate::render::settings::Settings;
+use crate::render::settings::RenderSettings;
 
 pub struct ImageFolder {
     pub path: PathBuf,
@@ -26,7 +26,7 @@ pub struct ImageFolder {
 }
 
 /// The names of the images that are rendered from an output's frames.
-pub fn image_naming(output: &Output, settings: &Settings) -> Result<Naming> {
+pub fn image_naming(output: &Output, settings: &RenderSettings) -> Result<Naming> {
     let naming = output.naming.for_images(settings.format.extension());
     ensure!(
         naming.suffix != output.naming.suffix,
@@ -37,7 +37,7 @@ pub fn image_naming(output: &Output, settings: &Settings) -> Result<Naming> {
 
 impl ImageFolder {
     /// The final images, which lie beside their frames.
-    pub fn beside_frames(output: &Output, settings: &Settings) -> Result<Self> {
+    pub fn beside_frames(output: &Output, settings: &RenderSettings) -> Result<Self> {
         Ok(Self {
             path: output.folder.clone(),
             naming: Some(image_naming(output, settings)?),

@@ -15,9 +15,9 @@ use crate::dependencies::{FileReference, NameResolution, NamedFile, SceneDepende
 use crate::files::name_of;
 use crate::frames::Frame;
 use crate::pov::{Lexer, Outline, StringExpression};
-use crate::render::key::Key;
+use crate::render::key::ProductKey;
 use crate::render::plan::SourcePlan;
-use crate::render::setup::SceneSetup;
+use crate::render::setup::RenderSetup;
 
 /// Makes the version 1 keys of one shot's source.
 #[derive(Default)]
@@ -28,7 +28,7 @@ pub struct LegacyKeys {
 
 impl LegacyKeys {
     /// Returns `None` if version 1 could not have rendered this frame rightly.
-    pub fn key(&self, planned: &SourcePlan, frame: Frame) -> Option<Key> {
+    pub fn key(&self, planned: &SourcePlan, frame: Frame) -> Option<ProductKey> {
         let setup = &planned.setup;
         let project = &setup.project;
         let frame_plan = planned.frames.get(&frame)?;
@@ -56,7 +56,7 @@ impl LegacyKeys {
         hasher.update(heading(setup, frame, files).as_bytes());
         hasher.update(&scene);
         let text = format!("{} {}", setup.povray.version(), hasher.digest128());
-        Some(Key(xxh3_128(text.as_bytes())))
+        Some(ProductKey(xxh3_128(text.as_bytes())))
     }
 }
 
@@ -91,7 +91,7 @@ fn has_placeholder(reference: &FileReference) -> bool {
 }
 
 /// The line that is hashed before a frame's text.
-fn heading(setup: &SceneSetup, frame: Frame, files: u128) -> String {
+fn heading(setup: &RenderSetup, frame: Frame, files: u128) -> String {
     let dependencies = setup.dependencies();
     let reads_number = dependencies.mentions_any(&["clock", "frame_number"]);
     let reads_count = dependencies.mentions_any(&["clock", "clock_delta", "final_frame"]);
@@ -103,7 +103,7 @@ fn heading(setup: &SceneSetup, frame: Frame, files: u128) -> String {
 }
 
 /// As [`hash_files`], for the names that one frame has once its values are in place.
-fn hash_files_of_frame(setup: &SceneSetup, scene: &[u8]) -> Option<u128> {
+fn hash_files_of_frame(setup: &RenderSetup, scene: &[u8]) -> Option<u128> {
     let project = &setup.project;
     let source = project.sources().add_bytes(&project.scene().main().path, scene.to_vec());
     let outline = Arc::new(Outline::of(&Lexer::new(&source)));

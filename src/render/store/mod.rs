@@ -20,7 +20,7 @@ use anyhow::{Context, Result};
 use index_vec::IndexVec;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::key::Key;
+use super::key::ProductKey;
 use super::plan::Plan;
 use super::product::{Location, Product};
 use super::sound::SOUNDTRACK;
@@ -140,7 +140,7 @@ impl Store {
     }
 
     /// The key that an image would have in a version 1 stamp, if it could have one.
-    pub fn legacy_key(&self, image: ShotFrame) -> Option<Key> {
+    pub fn legacy_key(&self, image: ShotFrame) -> Option<ProductKey> {
         self.folders[image.source].legacy_keys.key(&self.plan.sources[image.source], image.frame)
     }
 
@@ -304,7 +304,7 @@ impl Store {
     }
 }
 
-fn draft_path(folder: &ImageFolder, key: Key) -> PathBuf {
+fn draft_path(folder: &ImageFolder, key: ProductKey) -> PathBuf {
     folder.path.join(format!("{key}.png"))
 }
 

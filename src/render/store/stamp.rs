@@ -16,13 +16,13 @@ use crate::files::{MIB, read_limited};
 use crate::picture::ImageFormat;
 use crate::pov::FileKind;
 use crate::render::ingredients::Ingredients;
-use crate::render::key::Key;
+use crate::render::key::ProductKey;
 
 pub const LARGEST_IMAGE: u64 = 8192 * MIB;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Stamp {
-    pub key: Key,
+    pub key: ProductKey,
     pub owner: u64,
     /// Version 1 has no record, and its keys are of another kind.
     pub record: Option<Record>,
@@ -123,7 +123,7 @@ impl From<SingleRun> for (u64, String) {
 }
 
 /// Adds a stamp to a whole image.
-pub fn stamped(image: &[u8], key: Key, owner: u64, record: &Record) -> Vec<u8> {
+pub fn stamped(image: &[u8], key: ProductKey, owner: u64, record: &Record) -> Vec<u8> {
     let format = ImageFormat::of(image);
     let hash = xxh3_64(format.content(image));
     let record = serde_json::to_string(record).unwrap_or_default();
@@ -137,7 +137,7 @@ pub fn read_stamped(path: &Path) -> Option<StampedImage> {
     let note = format.take_note(&mut image)?;
 
     let mut fields = note.strip_prefix(['1', '2'])?.strip_prefix(' ')?.splitn(4, ' ');
-    let key = Key(u128::from_str_radix(fields.next()?, 16).ok()?);
+    let key = ProductKey(u128::from_str_radix(fields.next()?, 16).ok()?);
     let owner = u64::from_str_radix(fields.next()?, 16).ok()?;
     let hash = u64::from_str_radix(fields.next()?, 16).ok()?;
     let record = fields.next().map(serde_json::from_str).transpose().ok()?;
@@ -168,10 +168,10 @@ mod tests {
                 .unwrap();
             let only_for = Some(SingleRun { run_id: 1, reason: "é".repeat(200) });
             let record = Record { only_for, ..Record::default() };
-            let image = stamped(&plain, Key(7), 9, &record);
+            let image = stamped(&plain, ProductKey(7), 9, &record);
             assert!(format.is_whole(&image) && Picture::decode(&image).is_ok());
 
-            let stamp = Stamp { key: Key(7), owner: 9, record: Some(record) };
+            let stamp = Stamp { key: ProductKey(7), owner: 9, record: Some(record) };
             let expected = StampedImage { stamp, image: plain.clone() };
             assert_eq!(read_from(&image, file.path()), Some(expected));
 

@@ -19,7 +19,8 @@ use crate::picture::{Picture, PixelLayout};
 use crate::project::{BlurChoice, Film, LoadOptions, Loader};
 use crate::render::observer::{Observer, Progress};
 use crate::render::{
-    Composer, Deliverables, Overlays, PlanOptions, Povray, RenderRequest, Reuse, Settings, render,
+    Composer, Deliverables, Overlays, PlanOptions, Povray, RenderRequest, RenderSettings, Reuse,
+    render,
 };
 
 /// How the scene's script is shown.
@@ -118,7 +119,10 @@ impl Fixture {
 
         let options = PlanOptions {
             povray: Arc::new(Povray::with_version("povray".into(), "fake".into())),
-            settings: Settings { reuses_light: shortcuts.reuses_light, ..Settings::default() },
+            settings: RenderSettings {
+                reuses_light: shortcuts.reuses_light,
+                ..RenderSettings::default()
+            },
             deliverables: Deliverables::default(),
         };
         let request = RenderRequest {

@@ -14,7 +14,7 @@ const TAGS: &str =
 const PAD_TO_EVEN: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Container {
+pub(super) enum VideoFormat {
     Mp4,
     WebM,
     Mov,
@@ -26,7 +26,7 @@ pub(super) enum Container {
 #[derive(Clone, Debug)]
 pub struct VideoPath {
     pub path: PathBuf,
-    pub(super) container: Container,
+    pub(super) container: VideoFormat,
 }
 
 impl FromStr for VideoPath {
@@ -35,11 +35,11 @@ impl FromStr for VideoPath {
     fn from_str(text: &str) -> Result<Self, String> {
         let extension = text.rsplit_once('.').map_or("", |(_, extension)| extension);
         let container = match extension.to_ascii_lowercase().as_str() {
-            "mp4" => Container::Mp4,
-            "webm" => Container::WebM,
-            "mov" => Container::Mov,
-            "gif" => Container::Gif,
-            "apng" => Container::Apng,
+            "mp4" => VideoFormat::Mp4,
+            "webm" => VideoFormat::WebM,
+            "mov" => VideoFormat::Mov,
+            "gif" => VideoFormat::Gif,
+            "apng" => VideoFormat::Apng,
             _ => return Err("end it in .mp4, .webm, .mov, .gif or .apng".into()),
         };
         Ok(Self { path: text.into(), container })
@@ -50,11 +50,11 @@ impl VideoPath {
     /// Whether an output folder may have this name. Released scripts could use one that ends in
     /// `.mov`.
     pub fn may_be_folder(&self) -> bool {
-        self.container == Container::Mov || self.path.is_dir()
+        self.container == VideoFormat::Mov || self.path.is_dir()
     }
 }
 
-impl Container {
+impl VideoFormat {
     /// The layout of the pictures that ffmpeg is given, for images of this layout.
     pub fn layout(self, images: PixelLayout) -> PixelLayout {
         let depth = if self == Self::Gif { Depth::Eight } else { images.depth.min(Depth::Sixteen) };

@@ -19,7 +19,7 @@ use crate::frames::Frame;
 use crate::interrupt;
 use crate::picture::{Depth, Picture, PixelLayout};
 pub use container::VideoPath;
-use container::{Container, palette_options};
+use container::{VideoFormat, palette_options};
 
 /// The most pictures to compose at once. ffmpeg is the slower side.
 const MOST_AHEAD: usize = 8;
@@ -49,7 +49,7 @@ struct Pictures<'a> {
 
 impl Video {
     pub fn is_gif(&self) -> bool {
-        self.target.container == Container::Gif
+        self.target.container == VideoFormat::Gif
     }
 
     pub fn holds_sound(&self) -> bool {
@@ -109,7 +109,7 @@ impl Video {
         more_options: &str,
     ) -> Result<usize> {
         let container = self.target.container;
-        if container == Container::Gif {
+        if container == VideoFormat::Gif {
             // In a single pass, ffmpeg would hold every frame in memory until it had the palette.
             let without_progress = Pictures { progress: &|_| (), ..pictures };
             self.run_ffmpeg(folder, without_progress, &palette_options(self.quality))?;

@@ -19,7 +19,7 @@ const LONGEST_ARGUMENT: usize = 200;
 
 /// One token of an argument, or several that name one value.
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Term {
+enum ArgumentTerm {
     /// A number, an operator or a function, which means the same in a script's expressions.
     Literal(String),
     /// A variable of the scene's.
@@ -53,7 +53,9 @@ pub fn find_scale_checks(
     let mut seen = HashSet::new();
     for &start in arguments {
         let Some(Spanned { value: terms, span }) = reader.read_argument(start) else { continue };
-        let uses_script = terms.iter().any(|term| matches!(term, Term::Value(_) | Term::Member(_)));
+        let uses_script = terms
+            .iter()
+            .any(|term| matches!(term, ArgumentTerm::Value(_) | ArgumentTerm::Member(_)));
         if uses_script && seen.insert(terms.clone()) {
             let formulas = formulas_of(&terms, graph);
             checks.extend(formulas.into_iter().map(|formula| ScaleCheck { formula, span }));
@@ -64,21 +66,21 @@ pub fn find_scale_checks(
 
 /// The formulas that an argument may come to. Each of its family terms is tried with every member
 /// in turn, while the others count as unknown.
-fn formulas_of(terms: &[Term], graph: &Graph) -> Vec<Formula<Probe>> {
+fn formulas_of(terms: &[ArgumentTerm], graph: &Graph) -> Vec<Formula<Probe>> {
     let mut formulas = Vec::new();
-    if terms.iter().any(|term| matches!(term, Term::Value(_))) {
+    if terms.iter().any(|term| matches!(term, ArgumentTerm::Value(_))) {
         formulas.extend(compile(terms));
     }
 
     for (index, term) in terms.iter().enumerate() {
-        let Term::Member(member) = term else { continue };
+        let ArgumentTerm::Member(member) = term else { continue };
         if terms[..index].contains(term) {
             continue;
         }
         for probe in member_probes(member, graph) {
             let mut substituted = terms.to_vec();
             for same_term in substituted.iter_mut().filter(|other| *other == term) {
-                *same_term = Term::Value(probe);
+                *same_term = ArgumentTerm::Value(probe);
             }
             formulas.extend(compile(&substituted));
         }
@@ -98,14 +100,14 @@ fn member_probes(term: &MemberTerm, graph: &Graph) -> Vec<Probe> {
 }
 
 /// Compiles terms as a script's expression, in which the values are named `p0`, `p1` and so on.
-fn compile(terms: &[Term]) -> Option<Formula<Probe>> {
+fn compile(terms: &[ArgumentTerm]) -> Option<Formula<Probe>> {
     let mut text = String::new();
     let mut probes = Vec::new();
     for term in terms {
         match term {
-            Term::Literal(literal) => text += literal,
-            Term::Unknown | Term::Member(_) => text += UNKNOWN_NUMBER,
-            Term::Value(probe) => {
+            ArgumentTerm::Literal(literal) => text += literal,
+            ArgumentTerm::Unknown | ArgumentTerm::Member(_) => text += UNKNOWN_NUMBER,
+            ArgumentTerm::Value(probe) => {
                 text += &format!("p{}", probes.len());
                 probes.push(*probe);
             }
@@ -139,7 +141,7 @@ struct ArgumentReader<'a> {
 
 impl ArgumentReader<'_> {
     /// Reads the expression that follows the offset `start`.
-    fn read_argument(&self, start: usize) -> Option<Spanned<Vec<Term>>> {
+    fn read_argument(&self, start: usize) -> Option<Spanned<Vec<ArgumentTerm>>> {
         let mut span = self.lexer.at(start).code().next()?.span;
         let mut offset = start;
         let mut terms = Vec::new();
@@ -154,7 +156,7 @@ impl ArgumentReader<'_> {
 
             let term = self.read_term(token, cursor);
             expects_operand = false;
-            if let Term::Literal(_) = term.value {
+            if let ArgumentTerm::Literal(_) = term.value {
                 if token.is_any(b"<(") {
                     depth += 1;
                 } else if token.is_any(b">)") {
@@ -170,12 +172,12 @@ impl ArgumentReader<'_> {
     }
 
     /// Reads the term that starts with `token`, given a cursor that has just taken that.
-    fn read_term(&self, token: Token<'_>, after: Cursor<'_>) -> Spanned<Term> {
+    fn read_term(&self, token: Token<'_>, after: Cursor<'_>) -> Spanned<ArgumentTerm> {
         let index = self.values.partition_point(|value| value.span.start < token.span.start);
         if let Some(value) = self.values.get(index)
             && value.span.start == token.span.start
         {
-            return Spanned { value: Term::Value(value.value), span: value.span };
+            return Spanned { value: ArgumentTerm::Value(value.value), span: value.span };
         }
 
         let word = token.word();
@@ -184,13 +186,16 @@ impl ArgumentReader<'_> {
             let index_tokens = after.tokens_before(suffix.span.start);
             let indices = index_tokens.flat_map(|token| token.bytes).copied().collect();
             let member = MemberTerm { family: word.to_owned(), indices, suffix: suffix.text };
-            return Spanned { value: Term::Member(member), span: token.span.to(suffix.span) };
+            return Spanned {
+                value: ArgumentTerm::Member(member),
+                span: token.span.to(suffix.span),
+            };
         }
 
         let term = if token.is_word() && (!is_reserved(word) || word == "clock") {
-            Term::Unknown
+            ArgumentTerm::Unknown
         } else {
-            Term::Literal(String::from_utf8_lossy(token.bytes).into_owned())
+            ArgumentTerm::Literal(String::from_utf8_lossy(token.bytes).into_owned())
         };
         Spanned { value: term, span: token.span }
     }

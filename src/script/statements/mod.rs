@@ -58,7 +58,7 @@ pub(super) use repeat::{DEEPEST_NESTING, Repeat, repeated_statement};
 pub use retarget::RetargetLine;
 pub use scene_override::{ObjectName, OverrideLine, OverrideTarget};
 pub use setting::{Length, parse_fps};
-pub(super) use setting::{SettingLine, Settings};
+pub(super) use setting::{ScriptSettings, SettingLine};
 pub use shot::{ShotLine, ShotTime};
 pub use solver::SolverLine;
 pub use title::{TitleLine, TitleText};

@@ -70,7 +70,7 @@ fn parse(line: &Line<'_>) -> Result<RangesLine, Diagnostic> {
     while !rest.is_empty() {
         ranges.push(take_range(&mut rest)?);
     }
-    Ok(RangesLine { name, ranges: ranges, name_is_text: name_is_text })
+    Ok(RangesLine { name, ranges, name_is_text })
 }
 
 /// Takes one range from the front of `fields`, which is not empty.

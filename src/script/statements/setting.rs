@@ -93,14 +93,14 @@ impl Length {
 
 /// The settings that a script's lines have given so far.
 #[derive(Default)]
-pub struct Settings {
+pub struct ScriptSettings {
     pub source: Option<Spanned<String>>,
     pub file_number: Option<Spanned<u64>>,
     pub frames: Option<Spanned<Length>>,
     pub fps: Option<Spanned<f64>>,
 }
 
-impl Settings {
+impl ScriptSettings {
     /// Refuses a second SOURCE that reads as prose, such as `SOURCE: taken from old.pov`.
     pub fn check(&self, setting: &SettingLine, line: &Line<'_>) -> Result<(), Diagnostic> {
         let is_second_source = matches!(setting, SettingLine::Source(_)) && self.source.is_some();

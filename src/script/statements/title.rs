@@ -95,7 +95,7 @@ fn parse(line: &Line<'_>) -> Result<TitleLine, Diagnostic> {
     let mut options = line.options(&fields[1..])?;
     Ok(TitleLine {
         span: line.span(),
-        text: text,
+        text,
         from: options.take(&FROM),
         until: options.take(&UNTIL),
         fade: options.take(&FADE).unwrap_or(0.0),

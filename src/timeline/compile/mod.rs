@@ -101,5 +101,5 @@ pub fn compile<'a>(
     if problems.has_errors() || !broken.is_empty() {
         schedule = None;
     }
-    PartialTimeline { graph: builder.graph, timing, broken, overrides: overrides, schedule }
+    PartialTimeline { graph: builder.graph, timing, broken, overrides, schedule }
 }

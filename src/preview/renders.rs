@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::picture::DraftFrame;
+use super::picture::PreviewFrame;
 use super::playheads::RenderPriority;
 use super::state::{FrameState, Shared, lock};
 use crate::files::Revisions;
@@ -16,14 +16,14 @@ use crate::output::Production;
 use crate::pov::Pattern;
 use crate::project::{Film, Project, ShotFrame};
 use crate::render::{
-    self, Composer, Deliverables, Finished, Overlays, PlanOptions, Pool, Povray, Reuse, Scheduler,
-    Settings, Silent, Store,
+    self, Composer, Deliverables, Finished, Overlays, PlanOptions, Pool, Povray, RenderSettings,
+    Reuse, Scheduler, Silent, Store,
 };
 
 /// If this many renders from all over the film fail, and none succeeds, the rest are not tried.
 const MOST_FAILURES: usize = 8;
 
-pub struct Drafts {
+pub struct PreviewRenders {
     scheduler: Scheduler,
     composer: Arc<Composer>,
     /// Each image that is not fresh yet, with the film's frames that show it.
@@ -52,7 +52,7 @@ struct SceneVersion {
     other_inputs: u128,
 }
 
-impl Drafts {
+impl PreviewRenders {
     /// `previous` are the renders of the last version.
     pub fn open(
         film: Arc<Film>,
@@ -216,7 +216,7 @@ impl Drafts {
         if let Some(frame) = wanted
             && self.has_frame(frame)
         {
-            let settings = Settings { draft: false, ..shared.options.settings.clone() };
+            let settings = RenderSettings { draft: false, ..shared.options.settings.clone() };
             let povray = &self.store().plan.options.povray;
             let scheduler = schedule(self.film(), vec![frame], povray, settings, shared)?;
             self.full_quality = Some(FullQualityRender { frame, scheduler });
@@ -237,7 +237,7 @@ impl Drafts {
             shared.update(|state| state.render_messages = render.scheduler.report().plain_texts());
             return;
         }
-        let image = Some(Arc::new(DraftFrame::new(&self.composer, render.frame, store)));
+        let image = Some(Arc::new(PreviewFrame::new(&self.composer, render.frame, store)));
         let finished =
             FrameState { image, is_fresh: true, is_full_quality: true, has_failed: false };
         shared.update(|state| state.frames[render.frame.index()] = finished);
@@ -259,7 +259,7 @@ impl Drafts {
         let mut state = FrameState::default();
         state.has_failed = self.images_of(frame).any(|image| self.failed.contains(&image));
         if self.images_of(frame).all(|image| !self.awaited.contains_key(&image)) {
-            state.image = Some(Arc::new(DraftFrame::new(&self.composer, frame, self.store())));
+            state.image = Some(Arc::new(PreviewFrame::new(&self.composer, frame, self.store())));
             state.is_fresh = true;
         }
         state
@@ -288,7 +288,7 @@ fn schedule(
     film: &Arc<Film>,
     frames: Vec<Frame>,
     povray: &Arc<Povray>,
-    settings: Settings,
+    settings: RenderSettings,
     shared: &Shared,
 ) -> Result<Scheduler> {
     let production = Production::new(Arc::clone(film), frames, shared.options.out.clone(), None);
