@@ -256,8 +256,8 @@ impl PreviewRenders {
 
     /// What there is of a frame. It has no image unless all that it shows is fresh.
     fn state_of(&self, frame: Frame) -> FrameState {
-        let mut state = FrameState::default();
-        state.has_failed = self.images_of(frame).any(|image| self.failed.contains(&image));
+        let has_failed = self.images_of(frame).any(|image| self.failed.contains(&image));
+        let mut state = FrameState { has_failed, ..FrameState::default() };
         if self.images_of(frame).all(|image| !self.awaited.contains_key(&image)) {
             state.image = Some(Arc::new(PreviewFrame::new(&self.composer, frame, self.store())));
             state.is_fresh = true;

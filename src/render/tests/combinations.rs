@@ -65,7 +65,8 @@ fn walk_combinations(kind: SceneKind) {
             assert!(error.is::<Interrupted>(), "{case}: {error:#}");
             assert_is_part_of(&cold, &fixture.render(shortcuts, None).expect(&case), &case);
             // State starts again from the first frame, and unfinished radiosity is not kept.
-            if !kind.passes_state() && !(kind.is_lit() && shortcuts.reuses_light) {
+            let starts_over = kind.passes_state() || (kind.is_lit() && shortcuts.reuses_light);
+            if !starts_over {
                 assert_eq!(fixture.jobs(), jobs, "{case}: an interrupt lost finished work");
             }
         }
