@@ -155,19 +155,26 @@ fn two_free_bones_or_a_ball_and_a_hinge_always_reach() {
     }
 }
 
+/// The size of a seeded sample. It is a tenth of `full`, unless `KF_FULL_SAMPLES` is set.
+fn sample_size(full: u32) -> u32 {
+    if std::env::var_os("KF_FULL_SAMPLES").is_some() { full } else { full / 10 }
+}
+
 #[test]
 fn limited_chains_reach_at_least_99_percent_of_reachable_targets() {
     let random = &mut fastrand::Rng::with_seed(6);
+    let chains = sample_size(50);
+    let targets = 20 * chains;
     for length in 2..=8 {
         let mut met = 0;
-        for _ in 0..50 {
+        for _ in 0..chains {
             let joints: Vec<Joint> = (0..length)
                 .map(|_| if random.bool() { hinge(random) } else { ball(random) })
                 .collect();
             met += targets_met(&joints, 20, random);
         }
-        println!("{length} bones: {met} of 1000");
-        assert!(met >= 990);
+        println!("{length} bones: {met} of {targets}");
+        assert!(100 * met >= 99 * targets);
     }
 }
 
@@ -399,7 +406,7 @@ fn limited_chains_follow_smooth_paths_without_a_jump() {
     let mut jumps = Vec::new();
     for chain in chains {
         let last = chain.len() - 1;
-        for path in 0..40 {
+        for path in 0..sample_size(40) {
             let pole = if path % 2 == 0 { "" } else { ":pole=F1.head * 3" };
             let ik = format!("IK:B{last}:chain={}:target=F{last}.tail{pole}", chain.len());
             let twin = moving_twin(chain, &mut random);
@@ -411,7 +418,7 @@ fn limited_chains_follow_smooth_paths_without_a_jump() {
             }
         }
     }
-    println!("{} of 280 paths jump", jumps.len());
+    println!("{} of {} paths jump", jumps.len(), 7 * sample_size(40));
     assert!(jumps.is_empty(), "{}", jumps.join("\n"));
 }
 

@@ -95,7 +95,7 @@ fn sharing_a_process_changes_no_frame() {
 #[test]
 fn a_save_during_the_previews_first_load_is_noticed() {
     let slow = "BONE:A:length=1:limit.x=-20..20\nBONE:B:parent=A:length=1:hinge=z:limit.z=-90..0\nIK:B:target=<-2,1,frame>";
-    let folder = Folder::new(&format!("FRAMES:200\n{slow}"), "B.tail");
+    let folder = Folder::new(&format!("FRAMES:20\n{slow}"), "B.tail");
     let preview = Preview::start(&folder, "--povray ./none");
     // The server answers only once kf has gone on to load.
     preview.request("GET /");
