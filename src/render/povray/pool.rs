@@ -36,7 +36,7 @@ pub struct Pool {
     ticks: usize,
     started_count: usize,
     first_start: Option<Instant>,
-    /// This is made for the first job. It is last, so that it outlives the processes in it.
+    /// There is one only while there is work. It is last, so that it outlives the processes in it.
     scratch: Option<Staging>,
 }
 
@@ -233,6 +233,7 @@ impl Runner for Pool {
         }
         if self.running.is_empty() && queue.jobs.is_empty() {
             self.locks.clear();
+            self.scratch = None;
         }
         // An interrupt kills the processes, and that is no fault of their frames.
         interrupt::check()?;
