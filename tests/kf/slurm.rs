@@ -102,9 +102,10 @@ fn a_job_array_renders_an_ini_file_with_a_driven_include() {
 #[test]
 #[ignore = "needs Slurm, povray and root"]
 fn tasks_blur_and_share_one_light() {
-    let scene = format!("{BALL}global_settings {{ radiosity {{ count 9 }} }}")
-        .replace("x * Slide", "0")
-        .replace("-z * 6", "<Slide, 0, -6>");
+    let scene =
+        format!("{BALL}global_settings {{ radiosity {{ count 9 }} }} background {{ rgb 0.3 }}")
+            .replace("x * Slide", "0")
+            .replace("-z * 6", "<Slide, 0, -6>");
     let (cluster, folder) =
         (Cluster::start(), Folder::new(&(sliding(6) + "BLUR:samples=2"), scene));
     folder.program("spy", "echo \"$@\" >> calls; exec povray \"$@\"");
