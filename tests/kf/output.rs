@@ -197,3 +197,14 @@ fn a_side_file_goes_when_the_last_frame_that_includes_it_does() {
         assert_eq!(folder.list("out/kf-parts", ""), included, "--frames {choice}");
     }
 }
+
+#[test]
+fn the_log_of_a_run_that_has_not_finished_is_left_alone() {
+    let folder = Folder::new("FRAMES:4\nEXPR:Glow:frame", "#include \"glow.inc\"");
+    folder.write("glow.inc", "#declare Glow = 1;").kf("Script.kfs").ok();
+    let name = format!("out/.kf/frames/{}", folder.list("out/.kf/frames", "")[0]);
+    let unfinished = folder.read(&name).strip_suffix("end\n").unwrap().to_owned();
+
+    folder.write(&name, &unfinished).kf("Script.kfs --frames 1-2").ok();
+    assert_eq!(folder.read(&name), unfinished);
+}

@@ -6,17 +6,18 @@
 //! - `PATH HASH PLACE`: a side file, by its path within OUT. It is the `PLACE`th side file, from 0,
 //!   of the frames that follow, until another takes that place.
 //!
-//! A hash is of a file's name and bytes. Version 1 has no places, so it does not tell which frames
-//! include which side files.
+//! A hash is of a file's name and bytes. The last line is `end` if the run has finished. Version 1
+//! has no such line, and no places, so it does not tell which frames include which side files.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use crate::project::SIDE_FOLDER;
 
 const HEADER: &str = "kf frames ";
 const VERSION: u32 = 2;
+const END: &[u8; 4] = b"end\n";
 
 /// A file that a run wrote, or found to be up to date.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -79,10 +80,23 @@ impl Log {
     }
 }
 
+/// Whether the run that wrote a log has added all that it ever will.
+pub fn is_finished(path: &Path) -> bool {
+    let Ok(mut file) = File::open(path) else { return false };
+    let mut last_bytes = [0; END.len()];
+    file.seek(SeekFrom::End(-(END.len() as i64))).is_ok()
+        && file.read_exact(&mut last_bytes).is_ok()
+        && last_bytes == *END
+}
+
 // Writing to memory cannot fail.
 impl Lines {
     pub fn header() -> Self {
         Self(format!("{HEADER}{VERSION}\n").into_bytes())
+    }
+
+    pub fn end() -> Self {
+        Self(END.to_vec())
     }
 
     pub fn add_frame(&mut self, digits: &str, hash: u128) {

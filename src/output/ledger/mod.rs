@@ -87,20 +87,15 @@ impl Ledger {
         let has_side_files = output.folder.join(SIDE_FOLDER).exists();
         let mut unneeded = HashSet::new();
         for path in &self.own_logs {
-            let log = Log::open(path);
-            if log.as_ref().is_some_and(Log::is_from_a_later_kf) {
+            // A run beside this one may have replaced the log already.
+            let Some(mut older) = self.read_if_outdated(path, output, has_side_files) else {
                 continue;
-            }
-            let is_same_selection = name_of(path).starts_with(&self.selection_prefix);
-            let is_replaced = match log {
-                Some(log) if has_side_files => self.take_over(log, output, &mut unneeded)?,
-                _ => is_same_selection,
             };
-            if is_replaced || output.is_whole() {
-                // A run beside this one may have removed it already.
-                let _ = fs::remove_file(path);
-            }
+            self.append(&mut older.kept_lines)?;
+            unneeded.extend(older.side_files);
+            let _ = fs::remove_file(path);
         }
+        self.append(&mut Lines::end())?;
 
         if !unneeded.is_empty() {
             let logs = logs_in(&output.folder);
@@ -110,25 +105,33 @@ impl Ledger {
         Ok(unneeded)
     }
 
-    /// Copies from an older log the frames that this run has not written, and adds all of its side
-    /// files to `maybe_unneeded`. Returns false, having done nothing, if that log must stay.
-    fn take_over(
+    /// What this run must take over of an older log, or `None` if that log is to stay.
+    fn read_if_outdated(
         &self,
-        log: Log,
+        path: &Path,
         output: &Output,
-        maybe_unneeded: &mut HashSet<Entry>,
-    ) -> io::Result<bool> {
+        has_side_files: bool,
+    ) -> Option<OlderLog> {
+        let is_covered = output.is_whole() || name_of(path).starts_with(&self.selection_prefix);
+        // This is asked before the log is read, so that no line can be added in between.
+        let is_finished = log::is_finished(path);
+        let log = match Log::open(path) {
+            Some(log) if log.is_from_a_later_kf() => return None,
+            Some(log) if has_side_files => log,
+            // There are no side files to keep track of, so a log that is covered can simply go.
+            _ => return if is_covered { Some(OlderLog::default()) } else { None },
+        };
+
         let has_places = log.has_places();
-        let mut older = OlderLog::read(log, |digits| is_written(output, digits));
-        // Another shard's log has none of these frames, and may still be growing.
-        let can_be_replaced =
-            older.has_rewritten_frames && (has_places || older.kept_lines.is_empty());
-        if !can_be_replaced && !output.is_whole() {
-            return Ok(false);
+        let older = OlderLog::read(log, |digits| is_written(output, digits));
+        // A log that is still growing would lose its later lines. One without places can go only
+        // if nothing of it needs to be kept.
+        let can_be_taken_over = if has_places { is_finished } else { older.kept_lines.is_empty() };
+        if is_covered || (older.has_rewritten_frames && can_be_taken_over) {
+            Some(older)
+        } else {
+            None
         }
-        self.append(&mut older.kept_lines)?;
-        maybe_unneeded.extend(older.side_files);
-        Ok(true)
     }
 }
 
