@@ -1,9 +1,10 @@
 //! Finds the products that must be made, and copies those that are fresh somewhere else.
 
 use std::collections::{HashMap, HashSet};
+use std::fs;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 use super::key::ProductKey;
@@ -36,29 +37,21 @@ struct Finding {
     stale: Vec<(Location, Staleness)>,
 }
 
-/// Returns those of `products` that must be made, in order. Only the locations that `is_wanted`
-/// are looked at.
-pub fn find_stale(
+/// Returns those of `products` that must be made, in order. A product that is fresh anywhere is
+/// copied to its other locations instead. Only the locations that `is_wanted` are looked at.
+pub fn copy_or_find_stale(
     store: &Store,
     products: &[ProductId],
     reuse: Reuse,
     is_wanted: &(dyn Fn(&Location) -> bool + Sync),
 ) -> Result<Vec<StaleProduct>> {
-    let faulty_light = find_faulty_light(store, products);
-    let mut findings: Vec<Finding> = products
-        .par_iter()
-        .map(|&id| {
-            let verdict = if reuse == Reuse::Nothing || interrupt::check().is_err() {
-                Some(Staleness::Forced)
-            } else if loads_any(store, id, &faulty_light) {
-                Some(Staleness::FaultyLight)
-            } else {
-                None
-            };
-            examine(store, id, verdict, is_wanted)
-        })
-        .collect();
-    interrupt::check()?;
+    let faulty_light = find_faulty_light(store, products)?;
+    let findings = products.par_iter().map(|&id| {
+        interrupt::check()?;
+        let had_faulty_light = loads_any(store, id, &faulty_light);
+        Ok(examine(store, id, reuse, had_faulty_light, is_wanted))
+    });
+    let mut findings: Vec<Finding> = findings.collect::<Result<_>>()?;
     spread_through_state(store, &mut findings);
     findings.retain(|finding| !finding.stale.is_empty());
 
@@ -75,7 +68,8 @@ pub fn find_stale(
             store.put(product, &locations, &content)?;
             continue;
         }
-        if reuse == Reuse::Nothing || loads_any(store, finding.id, &faulty_light) {
+        // A Slurm task is not told to force, so it must find no samples to reuse.
+        if reuse == Reuse::Nothing {
             for image in product.images() {
                 cleanup::remove_blur_samples(store, image);
             }
@@ -85,20 +79,27 @@ pub fn find_stale(
     Ok(stale)
 }
 
-/// Looks at a product's locations, unless there is a `verdict` already that holds for them all.
+/// Looks at the locations of a product that `is_wanted`.
 fn examine(
     store: &Store,
     id: ProductId,
-    verdict: Option<Staleness>,
+    reuse: Reuse,
+    had_faulty_light: bool,
     is_wanted: &(dyn Fn(&Location) -> bool + Sync),
 ) -> Finding {
     let product = &store.plan.products[id];
-    let staleness: Vec<(&Location, Option<Staleness>)> = product
-        .outputs
-        .par_iter()
-        .filter(|location| is_wanted(location))
+    let locations = product.outputs.par_iter().filter(|location| is_wanted(location));
+    let staleness: Vec<(&Location, Option<Staleness>)> = locations
         .map(|location| {
-            (location, verdict.clone().or_else(|| store.examine(product, location).err()))
+            if reuse == Reuse::Nothing {
+                return (location, Some(Staleness::Forced));
+            }
+            match store.examine(product, location) {
+                Ok(content) if had_faulty_light && !content.record.has_checked_light => {
+                    (location, Some(Staleness::FaultyLight))
+                }
+                found => (location, found.err()),
+            }
         })
         .collect();
 
@@ -112,21 +113,28 @@ fn examine(
     finding
 }
 
-/// The saved light behind `products` that is on disk, but that kf would not store today.
-fn find_faulty_light(store: &Store, products: &[ProductId]) -> HashSet<ProductId> {
+/// The saved light behind `products` of which an older kf stored a faulty file.
+///
+/// Such light gets a mark on disk. The file itself is soon replaced, and the mark then tells later
+/// runs not to trust the other images that were rendered with it.
+fn find_faulty_light(store: &Store, products: &[ProductId]) -> Result<HashSet<ProductId>> {
     let mut faulty = HashSet::new();
     if !store.plan.options.settings.reuses_light {
-        return faulty;
+        return Ok(faulty);
     }
     let lights: HashSet<ProductId> =
         products.iter().flat_map(|&id| saved_light_of(store, id)).collect();
     for id in lights {
         let light = &store.plan.products[id];
+        let mark = store.path(light, &light.outputs[0]).with_extension("faulty");
         if store.examine(light, &light.outputs[0]).is_ok_and(|saved| !is_usable(light, &saved)) {
+            fs::write(&mark, "").with_context(|| format!("cannot write {}", mark.display()))?;
+        }
+        if mark.exists() {
             faulty.insert(id);
         }
     }
-    faulty
+    Ok(faulty)
 }
 
 fn is_usable(light: &Product, saved: &Content) -> bool {

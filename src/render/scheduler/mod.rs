@@ -21,7 +21,7 @@ use super::observer::Observer;
 use super::product::{ProductId, Recipe};
 use super::recipes;
 use super::runner::{Job, JobQueue, Runner};
-use super::staleness::{Reuse, StaleProduct, find_stale};
+use super::staleness::{Reuse, StaleProduct, copy_or_find_stale};
 use super::store::Store;
 use crate::diagnostic::Report;
 use crate::project::ShotFrame;
@@ -89,7 +89,7 @@ impl Scheduler {
         unexamined.sort();
         unexamined.dedup();
         let is_wanted = wanted_locations(&self.store, &self.states);
-        let stale = find_stale(&self.store, &unexamined, reuse, &is_wanted)?;
+        let stale = copy_or_find_stale(&self.store, &unexamined, reuse, &is_wanted)?;
         drop(is_wanted);
 
         for id in unexamined {
@@ -248,7 +248,7 @@ impl Scheduler {
                 continue;
             };
             // The run that had the claim before may have made it.
-            if find_stale(&store, &[id], Reuse::WhatIsFresh, &|_| true)?.is_empty() {
+            if copy_or_find_stale(&store, &[id], Reuse::WhatIsFresh, &|_| true)?.is_empty() {
                 self.finish(id);
             } else {
                 self.claims.insert(id, claim);

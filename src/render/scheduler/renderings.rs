@@ -71,7 +71,7 @@ pub fn store_rendering(
     let Rendered { source, purpose, .. } = Rendered::of(store, &rendering);
     let setup = store.plan.setup(source);
 
-    let record = match reads.incomplete_reason {
+    let mut record = match reads.incomplete_reason {
         None => Record::of_reads(&reads.files, setup.project.finder()),
         Some(reason) => {
             let blurred = states.dependents(id).iter().map(|&id| &store.plan.products[id]);
@@ -81,6 +81,7 @@ pub fn store_rendering(
             Record { only_for, ..Record::default() }
         }
     };
+    record.has_checked_light = setup.settings.reuses_light;
     let bytes = recipes::product_of_rendering(store, purpose, rendering)?;
     let mut locations = product.outputs.clone();
     locations.retain(wanted_locations(store, states));

@@ -36,6 +36,9 @@ pub struct Record {
     /// This is set if kf cannot know all that decided the product.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub only_for: Option<SingleRun>,
+    /// Whether kf checked any saved light that went into the product. Older images may lack this.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_checked_light: bool,
     pub ingredients: Ingredients,
 }
 
@@ -85,6 +88,7 @@ impl Record {
         self.reads.extend(input.reads);
         self.reads.sort();
         self.reads.dedup();
+        self.has_checked_light |= input.has_checked_light;
         if self.only_for.is_none() {
             self.only_for = input.only_for;
         }
