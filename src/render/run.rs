@@ -64,6 +64,7 @@ pub fn render(
     make(&mut scheduler, plan.soundtrack.as_slice(), observer)?;
     plan.production.generate(&observer.stage("Writing", images))?;
     cleanup::remove_surplus_images(&store)?;
+    cleanup::remove_old_light(&store);
 
     let stale = scheduler.want(&plan.images, request.reuse)?;
     let done = Summary::Done { images, renders: stale.len() };

@@ -208,6 +208,7 @@ fn old_light_is_removed_only_when_no_other_render_is_using_it() {
     Run::finish(first).clean().says("3 rendered");
 
     let owner = format!("out/.kf/light/{}", folder.list("out/.kf/light", "")[0]);
+    folder.kf(&format!("{other_size} --partial --sheet sheet.png")).clean();
     assert_eq!(folder.list(&owner, ".light").len(), 2);
     folder.kf(other_size).clean();
     assert_eq!(folder.list(&owner, ".light").len(), 1);

@@ -84,24 +84,30 @@ pub fn remove_old_drafts(store: &Store) {
     }
 }
 
-/// If the planned frames load saved light, marks its folder as in use until the run ends. First it
-/// removes the light that the script no longer has, unless another run is using the folder.
+/// If the planned frames load saved light, marks its folder as in use until the run ends.
 pub(super) fn start_using_light(folder: &mut ImageFolder, planned: &SourcePlan) -> Result<()> {
     if planned.frames.values().all(|frame| frame.light.is_none()) {
         return Ok(());
     }
-
-    let light_folder = folder.light_folder();
-    let lock = open_lock_in(&light_folder)
+    let lock = open_lock_in(&folder.light_folder())
         .with_context(|| format!("cannot write in {}", folder.path.display()))?;
-    // Where locks are not supported, no run can show that it is there, and the light is removed.
-    if !matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
-        remove_old_light(&light_folder, planned);
-        let _ = lock.unlock();
-    }
     let _ = lock.lock_shared();
     folder.light_in_use = Some(lock);
     Ok(())
+}
+
+/// Removes the saved light that the plan does not have, except where another run is using some.
+pub fn remove_old_light(store: &Store) {
+    for (folder, planned) in store.folders.iter().zip(&store.plan.sources) {
+        let Some(lock) = &folder.light_in_use else { continue };
+        // Where locks are not supported, no run can show that it is there, and the light is removed.
+        let _ = lock.unlock();
+        if !matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
+            remove_unplanned_light(&folder.light_folder(), planned);
+            let _ = lock.unlock();
+        }
+        let _ = lock.lock_shared();
+    }
 }
 
 fn open_lock_in(light_folder: &Path) -> std::io::Result<File> {
@@ -115,7 +121,7 @@ fn open_lock_in(light_folder: &Path) -> std::io::Result<File> {
         .open(light_folder.join(LIGHT_IN_USE))
 }
 
-fn remove_old_light(light_folder: &Path, planned: &SourcePlan) {
+fn remove_unplanned_light(light_folder: &Path, planned: &SourcePlan) {
     let mut current = HashSet::new();
     for light in planned.lights.iter().flat_map(|plan| plan.lights()) {
         current.insert(planned.setup.key(light.world_hash).to_string());
