@@ -75,6 +75,9 @@ pub fn render(
             return Ok(if slurm.detaches { Summary::Detached } else { done });
         }
         render_images(&mut scheduler, &stale, request, observer)?;
+        if plan.sources.len() > 1 {
+            scheduler.check_files_unchanged()?;
+        }
     }
     make(&mut scheduler, &plan.deliverables, observer)?;
     Ok(done)

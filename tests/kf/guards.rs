@@ -150,3 +150,20 @@ fn one_signal_ends_kf_whatever_has_stalled() {
     wait_until(|| child.try_wait().unwrap().is_some());
     assert_eq!(Run::finish(child).code, Some(130));
 }
+
+#[test]
+#[ignore = "needs povray"]
+fn a_shot_that_shows_anothers_image_is_not_left_stale() {
+    let folder = Folder::new("FRAMES:1", wall("", "rgb z"));
+    folder.write("film.kfs", "SHOT:Script.kfs\nSHOT:poster.kfs");
+    folder.write("poster.kfs", "SOURCE:poster.pov\nFRAMES:1");
+    folder.write("poster.pov", wall("", "image_map { png \"out/Script/scene_0001.png\" }"));
+    let render = "render film.kfs --size 8x6 --jobs 1";
+    folder.kf(&format!("{render} --frames 1")).clean();
+    folder.kf(render).clean();
+
+    folder.write("scene.pov", wall("", "rgb x"));
+    folder.kf(render).fails("scene_0001.png changed during the render");
+    folder.kf(render).clean().says("1 rendered");
+    assert_eq!(folder.pixels("out/poster/poster_0001.png")[..3], RED);
+}

@@ -124,17 +124,15 @@ pub fn wanted_locations(
     }
 }
 
-/// Whether a file that a scene of `reader` has read is an image that this run makes anew.
+/// Whether a file that a scene of `reader` has read is one of its own images, and one that this
+/// run makes anew. A scene that kf did not know to read those may have raced with them.
 fn will_be_replaced(
     store: &Store,
     states: &ProductStates,
     reader: ShotSourceId,
     path: &Path,
 ) -> bool {
-    store.images_at(path).any(|image| match store.plan.product_of(image).map(|id| states.get(id)) {
-        Some(ProductState::Pending) => true,
-        // A scene that kf did not know to read its own images may have raced with them.
-        Some(ProductState::Made) => image.source == reader,
-        _ => false,
-    })
+    let Some(image) = store.image_at(reader, path) else { return false };
+    let state = store.plan.product_of(image).map(|id| states.get(id));
+    matches!(state, Some(ProductState::Pending | ProductState::Made))
 }

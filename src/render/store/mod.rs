@@ -132,11 +132,9 @@ impl Store {
         self.folders[image.source].samples_folder(&self.image_path(image))
     }
 
-    /// The frames whose image has this path. Several shots may share a folder through links.
-    pub fn images_at(&self, path: &Path) -> impl Iterator<Item = ShotFrame> {
-        self.folders.iter_enumerated().filter_map(move |(source, folder)| {
-            Some(ShotFrame { source, frame: folder.frame_at(path)? })
-        })
+    /// The frame of a source whose image has this path.
+    pub fn image_at(&self, source: ShotSourceId, path: &Path) -> Option<ShotFrame> {
+        Some(ShotFrame { source, frame: self.folders[source].frame_at(path)? })
     }
 
     /// The key that an image would have in a version 1 stamp, if it could have one.
