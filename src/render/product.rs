@@ -85,6 +85,10 @@ impl Product {
         })
     }
 
+    pub fn gathers_light(&self) -> bool {
+        matches!(self.recipe, Recipe::Render { purpose, .. } if purpose.gathers_light())
+    }
+
     pub fn is_photons(&self) -> bool {
         matches!(self.recipe, Recipe::Render { purpose: Purpose::Photons, .. })
     }

@@ -284,7 +284,12 @@ fn fail_for(
     mut failures: BTreeMap<ProductId, Vec<ShotFrame>>,
     kept_going: bool,
 ) -> Result<()> {
-    let Some((_, mut images)) = failures.pop_first() else { return Ok(()) };
+    let Some((first, mut images)) = failures.pop_first() else { return Ok(()) };
+    if plan.products[first].gathers_light() {
+        let help = "Light is gathered from frames all along the move. Mend that frame, or leave out \
+                    `--reuse-light`.";
+        bail!(Diagnostic::error("the light could not be gathered").help(help));
+    }
     // The earliest render to fail may be for a blurred frame that a later one had failed already.
     while let Some((_, more)) = failures.pop_first()
         && (kept_going || images.is_empty())

@@ -120,7 +120,7 @@ impl Scheduler {
             let inputs = &store.plan.products[id].inputs;
             if inputs.iter().any(|&input| self.states.get(input) == ProductState::Failed) {
                 // The images behind it were reported when that input failed.
-                self.states.fail(id);
+                self.fail(id);
             } else if self.states.wait_for(id, inputs) {
                 self.enqueue(id);
             }
