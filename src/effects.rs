@@ -75,7 +75,8 @@ impl SceneEffects {
         }
     }
 
-    /// Whether what a frame reads depends on what was rendered just before it.
+    /// Whether what a frame reads depends on what was run just before it. Such frames are rendered
+    /// one at a time, and once each. Only with `reads_earlier_frames` do they need the earlier ones.
     pub fn passes_state(&self) -> bool {
         self.reads_earlier_frames || self.is_prepared_by_command
     }

@@ -15,7 +15,7 @@ use crate::pov::{Macro, Pattern, is_reserved};
 /// A `concat` with more possible results than this has its further parts taken as unknown.
 const MOST_COMBINATIONS: usize = 1000;
 /// A variable that is built from a longer chain of others than this is taken as unknown.
-const MOST_DEPTH: usize = 32;
+const LONGEST_CHAIN: usize = 32;
 /// A variable that may hold a string of more bytes than this is taken as unknown.
 const MOST_BYTES: usize = 4096;
 
@@ -71,18 +71,21 @@ impl<'a> StringValues<'a> {
     }
 
     fn of_concat(&mut self, parts: &[StringExpression]) -> BTreeSet<Pattern> {
-        let mut starts = BTreeSet::from([Pattern::default()]);
+        let mut prefixes = BTreeSet::from([Pattern::default()]);
         for part in parts {
-            let mut ends = self.of(part);
-            if starts.len() * ends.len() > MOST_COMBINATIONS {
-                ends = anything();
+            let mut suffixes = self.of(part);
+            if prefixes.len() * suffixes.len() > MOST_COMBINATIONS {
+                suffixes = anything();
             }
-            starts = starts
-                .iter()
-                .flat_map(|start| ends.iter().map(|end| start.followed_by(end.as_str())))
-                .collect();
+            let mut longer = BTreeSet::new();
+            for prefix in &prefixes {
+                for suffix in &suffixes {
+                    longer.insert(prefix.followed_by(suffix.as_str()));
+                }
+            }
+            prefixes = longer;
         }
-        starts
+        prefixes
     }
 
     fn of_variable(&mut self, name: &str) -> BTreeSet<Pattern> {
@@ -91,11 +94,11 @@ impl<'a> StringValues<'a> {
         }
         // A string that is built from itself finds this answer, which ends the recursion.
         self.known_variables.insert(name.to_owned(), anything());
-        if self.depth >= MOST_DEPTH {
+        if self.depth >= LONGEST_CHAIN {
             return anything();
         }
 
-        let origins = self.origins(&Variable(name.to_owned()), |_| &[]);
+        let origins = self.expand_variables(&Variable(name.to_owned()), no_parts);
         self.depth += 1;
         let values: BTreeSet<Pattern> = origins.iter().flat_map(|origin| self.of(origin)).collect();
         self.depth -= 1;
@@ -109,7 +112,7 @@ impl<'a> StringValues<'a> {
 
     /// The expressions that `start` leads to when each variable is replaced by all that is assigned
     /// to it. An expression for which `parts_of` gives any parts is replaced by those.
-    fn origins(
+    fn expand_variables(
         &self,
         start: &StringExpression,
         parts_of: fn(&StringExpression) -> &[StringExpression],
@@ -137,22 +140,31 @@ impl<'a> StringValues<'a> {
     /// The string literals that `expression` is made of, in no order, or `None` if it may hold
     /// text that is written nowhere in the scene.
     pub fn literals_in(&self, expression: &StringExpression) -> Option<Vec<Pattern>> {
-        let mut pending = self.origins(expression, verbatim_parts);
+        let mut pending = self.expand_variables(expression, verbatim_parts);
         let mut seen_macros = HashSet::new();
         let mut literals = Vec::new();
         while let Some(origin) = pending.pop() {
             match origin {
                 Text(text) => literals.push(text),
-                Call(name) if seen_macros.insert(name.clone()) => {
-                    let body = self.macro_contents.get(name.as_str()).cloned().unwrap_or_default();
-                    pending.extend(self.origins(&Concat(body), verbatim_parts));
+                Call(name) => {
+                    if seen_macros.insert(name.clone()) {
+                        let body = self.macro_contents.get(name.as_str()).cloned();
+                        let body = Concat(body.unwrap_or_default());
+                        pending.extend(self.expand_variables(&body, verbatim_parts));
+                    }
                 }
-                Call(_) | Concat(_) => {}
+                // Only an empty `concat` is not taken apart, and it has no literals.
+                Concat(_) => {}
                 _ => return None,
             }
         }
         Some(literals)
     }
+}
+
+/// Takes no expression apart.
+fn no_parts(_: &StringExpression) -> &[StringExpression] {
+    &[]
 }
 
 fn anything() -> BTreeSet<Pattern> {

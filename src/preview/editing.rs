@@ -7,8 +7,8 @@ use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::curves::TrackSelection;
-use super::history::{EditError, FileChange};
-use super::state::{Shared, lock};
+use super::history::{EditError, FileChange, History};
+use super::state::{PreviewSession, lock};
 use crate::diagnostic::Severity;
 use crate::edit::{EditResult, Editor, PartChange};
 use crate::files::{decode, real_path};
@@ -24,7 +24,7 @@ pub struct EditRequest {
     revision: u64,
     #[serde(flatten)]
     action: EditAction,
-    /// If this is given, nothing is written, and the answer has the track's lines as they would be.
+    /// With this, a key or a mark is not written, and the answer has the lines as they would be.
     trial: Option<TrackSelection>,
 }
 
@@ -42,29 +42,40 @@ enum EditAction {
 }
 
 /// Carries out a request, and returns the answer for the page.
-pub fn apply(request: &EditRequest, shared: &Shared) -> Result<Json, EditError> {
+pub fn apply(request: &EditRequest, session: &PreviewSession) -> Result<Json, EditError> {
     // Holding this lock allows one edit at a time, from however many pages.
-    let mut history = lock(&shared.history);
+    let mut history = lock(&session.history);
     match request.action {
         EditAction::Undo => history.undo()?,
         EditAction::Redo => history.redo()?,
-        _ => {
-            let script = script_at_revision(shared, request.revision)?;
-            let splices = request.action.splices(&script)?;
-            let Some(first) = splices.first() else { return Ok(json!({ "written": false })) };
-            let change = FileChange::new(&script.sources.get(first.span.file), splices)?;
-            let changed_script = compile_with(&change, shared)?;
-            if let Some(selection) = &request.trial {
-                return Ok(trial_answer(&request.action, selection, &changed_script));
-            }
-            history.write(&change)?;
-        }
+        _ => return edit_script(request, &mut history, session),
     }
     Ok(json!({ "written": true }))
 }
 
-fn script_at_revision(shared: &Shared, revision: u64) -> Result<Arc<CompiledScript>, EditError> {
-    let state = shared.state.borrow();
+/// Changes a key or a mark, if the script would still load.
+fn edit_script(
+    request: &EditRequest,
+    history: &mut History,
+    session: &PreviewSession,
+) -> Result<Json, EditError> {
+    let script = script_at_revision(session, request.revision)?;
+    let splices = request.action.splices(&script)?;
+    let Some(first) = splices.first() else { return Ok(json!({ "written": false })) };
+    let change = FileChange::new(&script.sources.get(first.span.file), splices)?;
+    let changed_script = compile_with(&change, session)?;
+    if let Some(selection) = &request.trial {
+        return Ok(trial_answer(&request.action, selection, &changed_script));
+    }
+    history.write(&change)?;
+    Ok(json!({ "written": true }))
+}
+
+fn script_at_revision(
+    session: &PreviewSession,
+    revision: u64,
+) -> Result<Arc<CompiledScript>, EditError> {
+    let state = session.state.borrow();
     match &state.shown {
         Some(shown) if state.revision == revision => Ok(Arc::clone(&shown.film.script)),
         _ => Err(EditError::Conflict),
@@ -72,10 +83,15 @@ fn script_at_revision(shared: &Shared, revision: u64) -> Result<Arc<CompiledScri
 }
 
 /// Compiles the script as it would be after `change`. Its first error, if any, is the refusal.
-fn compile_with(change: &FileChange, shared: &Shared) -> Result<CompiledScript, EditError> {
-    let unsaved = Unsaved::from([(real_path(&change.path), decode(change.after.clone()).into())]);
-    let mut loader = Loader::with(unsaved, Arc::clone(&shared.load_cache));
-    if let Some(script) = loader.script_of_scene(&shared.options.script, &shared.options.loading) {
+fn compile_with(
+    change: &FileChange,
+    session: &PreviewSession,
+) -> Result<CompiledScript, EditError> {
+    let text = decode(change.after.clone());
+    let unsaved = Unsaved::from([(real_path(&change.path), text.into())]);
+    let mut loader = Loader::with(unsaved, Arc::clone(&session.load_cache));
+    if let Some(script) = loader.script_of_scene(&session.options.script, &session.options.loading)
+    {
         return Ok(script);
     }
     let error = loader.report.messages().iter().find(|message| message.severity == Severity::Error);
@@ -118,7 +134,7 @@ fn time_at(timeline: &Timeline, frame: f64) -> f64 {
     rounded_time(timeline.timing.time_at(frame))
 }
 
-/// The track's own value at `time`, as the page displays it, but for the `part` that the user set.
+/// The track's own value at `time`, as the page displays it, except for the `part` that the user set.
 fn value_of_new_key(
     timeline: &Timeline,
     track: &str,

@@ -1,6 +1,6 @@
 //! The live preview: a loop that reloads and renders, and a server that shows what it has made.
 //!
-//! The two run on separate threads, and talk only through [`Shared`].
+//! The two run on separate threads, and talk only through [`PreviewSession`].
 
 mod access;
 mod assets;
@@ -26,11 +26,11 @@ use anyhow::Result;
 
 pub use access::new_secret;
 pub use state::PreviewOptions;
-use state::Shared;
+use state::PreviewSession;
 
 /// Serves the page on `listener` until kf is interrupted.
 pub fn run(listener: TcpListener, options: PreviewOptions) -> Result<()> {
-    let shared = Arc::new(Shared::new(options));
-    server::spawn(listener, Arc::clone(&shared))?;
-    Ok(reload::run(&shared)?)
+    let session = Arc::new(PreviewSession::new(options));
+    server::spawn(listener, Arc::clone(&session))?;
+    Ok(reload::run(&session)?)
 }

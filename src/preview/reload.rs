@@ -1,11 +1,11 @@
-//! Reloads the animation whenever it is saved, and keeps its images coming.
+//! Reloads the animation whenever it is saved, and renders its frames.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
 use super::renders::PreviewRenders;
-use super::state::{FrameState, PageState, Shared};
+use super::state::{FrameState, PageState, PreviewSession};
 use super::view::AnimationView;
 use super::watch::FileWatcher;
 use crate::diagnostic::{Diagnostic, Report};
@@ -16,8 +16,8 @@ use crate::render::{FileChanged, Povray, find_povray, sound};
 use crate::source::Unsaved;
 
 /// Runs until kf is interrupted.
-pub fn run(shared: &Shared) -> Result<(), Interrupted> {
-    let mut reloader = Reloader { shared, watcher: FileWatcher::new(), renders: None };
+pub fn run(session: &PreviewSession) -> Result<(), Interrupted> {
+    let mut reloader = Reloader { session, watcher: FileWatcher::new(), renders: None };
     loop {
         reloader.reload();
         while !reloader.watcher.has_changed() {
@@ -29,7 +29,7 @@ pub fn run(shared: &Shared) -> Result<(), Interrupted> {
 }
 
 struct Reloader<'a> {
-    shared: &'a Shared,
+    session: &'a PreviewSession,
     watcher: FileWatcher,
     /// The renders of the animation that is shown, unless those have had to stop.
     renders: Option<PreviewRenders>,
@@ -37,7 +37,8 @@ struct Reloader<'a> {
 
 impl Reloader<'_> {
     fn reload(&mut self) {
-        let options = &self.shared.options;
+        let options = &self.session.options;
+        // Without povray the page still shows the curves, so that error waits until after the load.
         let povray = find_povray(options.povray.as_deref())
             .map(|program| Arc::new(Povray::identify(program, &options.out)));
         let mut loading = options.loading.clone();
@@ -48,7 +49,8 @@ impl Reloader<'_> {
             return;
         };
         let previous = self.renders.take();
-        match povray.and_then(|povray| PreviewRenders::open(film, &povray, previous, self.shared)) {
+        match povray.and_then(|povray| PreviewRenders::open(film, &povray, previous, self.session))
+        {
             Ok(renders) => {
                 self.watcher.add(renders.files());
                 self.renders = Some(renders);
@@ -59,12 +61,12 @@ impl Reloader<'_> {
 
     /// Loads the animation and shows it. After an error, the last good one stays on the page.
     fn load(&mut self, options: &LoadOptions) -> Option<Arc<Film>> {
-        let mut loader = Loader::with(Unsaved::new(), Arc::clone(&self.shared.load_cache));
-        let film = loader.whole_film(&self.shared.options.script, options).map(Arc::new);
+        let mut loader = Loader::with(Unsaved::new(), Arc::clone(&self.session.load_cache));
+        let film = loader.whole_film(&self.session.options.script, options).map(Arc::new);
         self.watcher.add(loader.sources.revisions());
 
         let view = film.clone().map(AnimationView::new);
-        self.shared.update(|state| {
+        self.session.update(|state| {
             state.load_messages = loader.report.plain_texts();
             if let Some(view) = view {
                 show(view, state);
@@ -77,7 +79,7 @@ impl Reloader<'_> {
     fn stop_outdated_renders(&mut self) {
         if self.renders.as_ref().is_none_or(PreviewRenders::is_outdated) {
             self.renders = None;
-            self.shared.update(|state| {
+            self.session.update(|state| {
                 state.mark_stale();
                 state.is_rendering = false;
             });
@@ -85,21 +87,22 @@ impl Reloader<'_> {
     }
 
     fn advance_renders(&mut self) {
-        let step = match &mut self.renders {
-            Some(renders) => renders.step(self.shared),
+        let outcome = match &mut self.renders {
+            Some(renders) => renders.step(self.session),
             None => Ok(false),
         };
-        let has_lost_files = self.shared.has_lost_image.swap(false, Relaxed)
+        let has_lost_files = self.session.has_lost_image.swap(false, Relaxed)
             || self.renders.as_ref().is_some_and(PreviewRenders::has_lost_folder);
         // An image made while one of its files was being saved belongs to neither version.
-        let met_a_save = step.as_ref().is_err_and(|error| error.is::<FileChanged>());
-        if has_lost_files || met_a_save {
+        let file_changed_during_render =
+            outcome.as_ref().is_err_and(|error| error.is::<FileChanged>());
+        if has_lost_files || file_changed_during_render {
             self.renders = None;
             self.watcher.mark_changed();
             return;
         }
 
-        match step {
+        match outcome {
             // The frames that have finished may have reported more files.
             Ok(has_finished_any) => {
                 if has_finished_any && let Some(renders) = &self.renders {
@@ -113,7 +116,7 @@ impl Reloader<'_> {
     fn give_up_rendering(&mut self, error: &anyhow::Error) {
         self.renders = None;
         let warning = Diagnostic::from(error).into_warning("there are no pictures");
-        self.shared.update(|state| {
+        self.session.update(|state| {
             state.render_messages = Report::from(warning).plain_texts();
             state.is_rendering = false;
         });

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::picture::PreviewFrame;
 use super::playheads::RenderPriority;
-use super::state::{FrameState, Shared, lock};
+use super::state::{FrameState, PreviewSession, lock};
 use crate::files::Revisions;
 use crate::frames::Frame;
 use crate::output::Production;
@@ -58,7 +58,7 @@ impl PreviewRenders {
         film: Arc<Film>,
         povray: &Arc<Povray>,
         previous: Option<Self>,
-        shared: &Shared,
+        session: &PreviewSession,
     ) -> Result<Self> {
         let old_versions = previous.as_ref().map(Self::scene_versions);
         let mut old_warnings = previous.as_ref().map(Self::messages).unwrap_or_default();
@@ -66,8 +66,8 @@ impl PreviewRenders {
         drop(previous);
 
         let frames: Vec<Frame> = film.timing().all_frames().collect();
-        let settings = shared.options.settings.clone();
-        let scheduler = schedule(&film, frames.clone(), povray, settings, shared)?;
+        let settings = session.options.settings.clone();
+        let scheduler = schedule(&film, frames.clone(), povray, settings, session)?;
         let awaited = awaited_images(&scheduler, &frames);
         let image_count = scheduler.store().plan.production.shot_frame_count();
         let mut renders = Self {
@@ -87,9 +87,9 @@ impl PreviewRenders {
             old_warnings.retain(|text| text.starts_with("warning: POV-Ray"));
             renders.old_warnings = old_warnings;
         }
-        renders.urgent = renders.watched_frames(&lock(&shared.playheads).priority());
+        renders.urgent = renders.watched_frames(&lock(&session.playheads).priority());
         render::remove_old_drafts(renders.store());
-        renders.publish(&frames, shared);
+        renders.publish(&frames, session);
         Ok(renders)
     }
 
@@ -165,14 +165,14 @@ impl PreviewRenders {
     }
 
     /// Takes in what has been rendered, and starts more. Returns whether any render has ended.
-    pub fn step(&mut self, shared: &Shared) -> Result<bool> {
+    pub fn step(&mut self, session: &PreviewSession) -> Result<bool> {
         let finished = self.scheduler.collect(&Silent)?;
         let has_news = !finished.is_empty();
         if has_news {
-            self.take_in(finished, shared);
+            self.take_in(finished, session);
         }
 
-        let mut priority = lock(&shared.playheads).priority();
+        let mut priority = lock(&session.playheads).priority();
         // After a failure, frames from all over show soonest whether any can succeed.
         priority.is_playing |= !self.has_any_image && !self.failed.is_empty();
         if self.ranked_for.as_ref() != Some(&priority) {
@@ -182,7 +182,7 @@ impl PreviewRenders {
             });
         }
 
-        self.step_full_quality(shared)?;
+        self.step_full_quality(session)?;
         self.scheduler.set_exclusive(!self.urgent.is_empty() || self.has_given_up());
         let is_worth_trying = !self.has_given_up() || !self.watched_frames(&priority).is_empty();
         if self.full_quality.is_none() && is_worth_trying {
@@ -192,7 +192,7 @@ impl PreviewRenders {
         Ok(has_news)
     }
 
-    fn take_in(&mut self, finished: Vec<Finished>, shared: &Shared) {
+    fn take_in(&mut self, finished: Vec<Finished>, session: &PreviewSession) {
         let mut frames = Vec::new();
         for Finished { images, failure } in finished {
             self.has_any_image |= failure.is_none();
@@ -208,17 +208,17 @@ impl PreviewRenders {
         if self.urgent.iter().any(|urgent| frames.contains(urgent)) {
             self.urgent.clear();
         }
-        self.publish(&frames, shared);
+        self.publish(&frames, session);
     }
 
-    fn step_full_quality(&mut self, shared: &Shared) -> Result<()> {
-        let wanted = lock(&shared.wanted_in_full).take();
+    fn step_full_quality(&mut self, session: &PreviewSession) -> Result<()> {
+        let wanted = lock(&session.wanted_in_full).take();
         if let Some(frame) = wanted
             && self.has_frame(frame)
         {
-            let settings = RenderSettings { draft: false, ..shared.options.settings.clone() };
+            let settings = RenderSettings { draft: false, ..session.options.settings.clone() };
             let povray = &self.store().plan.options.povray;
-            let scheduler = schedule(self.film(), vec![frame], povray, settings, shared)?;
+            let scheduler = schedule(self.film(), vec![frame], povray, settings, session)?;
             self.full_quality = Some(FullQualityRender { frame, scheduler });
         }
 
@@ -226,21 +226,21 @@ impl PreviewRenders {
         render.scheduler.collect(&Silent)?;
         render.scheduler.start_jobs()?;
         if let Some(render) = self.full_quality.take_if(|render| render.scheduler.is_idle()) {
-            self.publish_full_quality(&render, shared);
+            self.publish_full_quality(&render, session);
         }
         Ok(())
     }
 
-    fn publish_full_quality(&self, render: &FullQualityRender, shared: &Shared) {
+    fn publish_full_quality(&self, render: &FullQualityRender, session: &PreviewSession) {
         let store = render.scheduler.store();
         if !self.images_of(render.frame).all(|image| store.has_fresh_image(image)) {
-            shared.update(|state| state.render_messages = render.scheduler.report().plain_texts());
+            session.update(|state| state.render_messages = render.scheduler.report().plain_texts());
             return;
         }
         let image = Some(Arc::new(PreviewFrame::new(&self.composer, render.frame, store)));
         let finished =
             FrameState { image, is_fresh: true, is_full_quality: true, has_failed: false };
-        shared.update(|state| state.frames[render.frame.index()] = finished);
+        session.update(|state| state.frames[render.frame.index()] = finished);
     }
 
     fn messages(&self) -> Vec<String> {
@@ -266,10 +266,10 @@ impl PreviewRenders {
     }
 
     /// Tells the pages what there is of `frames`.
-    fn publish(&self, frames: &[Frame], shared: &Shared) {
+    fn publish(&self, frames: &[Frame], session: &PreviewSession) {
         let news: Vec<FrameState> = frames.iter().map(|&frame| self.state_of(frame)).collect();
         let messages = self.messages();
-        shared.update(|state| {
+        session.update(|state| {
             for (frame, new) in frames.iter().zip(news) {
                 let known = &mut state.frames[frame.index()];
                 known.has_failed = new.has_failed;
@@ -289,9 +289,9 @@ fn schedule(
     frames: Vec<Frame>,
     povray: &Arc<Povray>,
     settings: RenderSettings,
-    shared: &Shared,
+    session: &PreviewSession,
 ) -> Result<Scheduler> {
-    let production = Production::new(Arc::clone(film), frames, shared.options.out.clone(), None);
+    let production = Production::new(Arc::clone(film), frames, session.options.out.clone(), None);
     let pool = Box::new(Pool::new(&settings));
     let options =
         PlanOptions { povray: Arc::clone(povray), settings, deliverables: Deliverables::default() };

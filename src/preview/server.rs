@@ -21,7 +21,7 @@ use super::editing::{self, EditRequest};
 use super::history::EditError;
 use super::playheads::Playhead;
 use super::sound::soundtrack;
-use super::state::{FrameState, Shared, lock};
+use super::state::{FrameState, PreviewSession, lock};
 use super::view::{self, AnimationView};
 use crate::diagnostic::{Diagnostic, Report};
 use crate::frames::Frame;
@@ -29,12 +29,12 @@ use crate::frames::Frame;
 /// A request for the state is answered after this long, even if nothing has changed.
 const LONGEST_WAIT: Duration = Duration::from_secs(20);
 
-type SharedState = State<Arc<Shared>>;
+type SharedState = State<Arc<PreviewSession>>;
 type HttpResult<T> = Result<T, StatusCode>;
 
 /// Serves on a thread of its own, for as long as kf runs.
-pub fn spawn(listener: TcpListener, shared: Arc<Shared>) -> Result<()> {
-    let router = router(shared);
+pub fn spawn(listener: TcpListener, session: Arc<PreviewSession>) -> Result<()> {
+    let router = router(session);
     listener.set_nonblocking(true)?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
@@ -42,7 +42,7 @@ pub fn spawn(listener: TcpListener, shared: Arc<Shared>) -> Result<()> {
     Ok(())
 }
 
-fn router(shared: Arc<Shared>) -> Router {
+fn router(session: Arc<PreviewSession>) -> Router {
     let mut router = Router::new()
         .route("/state/{seen}", get(state))
         .route("/animation", get(animation))
@@ -59,7 +59,7 @@ fn router(shared: Arc<Shared>) -> Router {
         let response = ([(header::CONTENT_TYPE, asset.content_type)], asset.text);
         router = router.route(asset.route, get(response));
     }
-    router.layer(middleware::from_fn(access::guard)).with_state(shared)
+    router.layer(middleware::from_fn(access::guard)).with_state(session)
 }
 
 /// Does slow work on another thread, where it holds up no other request.
@@ -69,18 +69,18 @@ async fn run_blocking<T: Send + 'static>(
     tokio::task::spawn_blocking(work).await.map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)
 }
 
-fn shown_animation(shared: &Shared) -> HttpResult<Arc<AnimationView>> {
-    shared.state.borrow().shown.clone().ok_or(StatusCode::NOT_FOUND)
+fn shown_animation(session: &PreviewSession) -> HttpResult<Arc<AnimationView>> {
+    session.state.borrow().shown.clone().ok_or(StatusCode::NOT_FOUND)
 }
 
 /// Answers as soon as the state differs from the version that the page has seen.
-async fn state(State(shared): SharedState, Path(seen): Path<u64>) -> Json<Value> {
-    let mut changes = shared.state.subscribe();
+async fn state(State(session): SharedState, Path(seen): Path<u64>) -> Json<Value> {
+    let mut changes = session.state.subscribe();
     let change = changes.wait_for(|state| state.version != seen);
     // The answer is the same whether the state changed or the time ran out.
     drop(tokio::time::timeout(LONGEST_WAIT, change).await);
 
-    let state = shared.state.borrow();
+    let state = session.state.borrow();
     let messages = [&state.load_messages[..], &state.render_messages, &state.sound_messages];
     Json(json!({
         "version": state.version,
@@ -90,7 +90,7 @@ async fn state(State(shared): SharedState, Path(seen): Path<u64>) -> Json<Value>
         "failed": frame_numbers(&state.frames, |frame| frame.has_failed),
         "full": frame_numbers(&state.frames, |frame| frame.is_full_quality),
         "rendering": state.is_rendering,
-        "writable": shared.options.secret.is_some(),
+        "writable": session.options.secret.is_some(),
     }))
 }
 
@@ -109,8 +109,8 @@ fn frame_numbers(frames: &[FrameState], is_wanted: fn(&FrameState) -> bool) -> V
     (1..).zip(frames).filter(|(_, frame)| is_wanted(frame)).map(|(number, _)| number).collect()
 }
 
-async fn animation(State(shared): SharedState) -> HttpResult<Json<Value>> {
-    let shown = shown_animation(&shared)?;
+async fn animation(State(session): SharedState) -> HttpResult<Json<Value>> {
+    let shown = shown_animation(&session)?;
     run_blocking(move || Json(shown.overview().clone())).await
 }
 
@@ -119,52 +119,52 @@ async fn eases() -> Json<Value> {
 }
 
 async fn curves(
-    State(shared): SharedState,
+    State(session): SharedState,
     Json(selection): Json<TrackSelection>,
 ) -> HttpResult<Json<Value>> {
-    let shown = shown_animation(&shared)?;
+    let shown = shown_animation(&session)?;
     run_blocking(move || Json(selection.curves(&shown.film.script).into_json())).await
 }
 
 async fn moment(
-    State(shared): SharedState,
+    State(session): SharedState,
     Path(frame): Path<u32>,
     Json(selection): Json<TrackSelection>,
 ) -> HttpResult<Json<Value>> {
-    let shown = shown_animation(&shared)?;
+    let shown = shown_animation(&session)?;
     if !(1..=shown.film.timing().frames).contains(&frame) {
         return Err(StatusCode::NOT_FOUND);
     }
     Ok(Json(shown.moment(Frame(frame), &selection)))
 }
 
-async fn moment_of_all_tracks(shared: SharedState, frame: Path<u32>) -> HttpResult<Json<Value>> {
-    moment(shared, frame, Json(TrackSelection::default())).await
+async fn moment_of_all_tracks(session: SharedState, frame: Path<u32>) -> HttpResult<Json<Value>> {
+    moment(session, frame, Json(TrackSelection::default())).await
 }
 
 async fn image(
-    State(shared): SharedState,
+    State(session): SharedState,
     Path(number): Path<usize>,
 ) -> HttpResult<impl IntoResponse> {
     let index = number.checked_sub(1).ok_or(StatusCode::NOT_FOUND)?;
-    let frame = shared.state.borrow().frames.get(index).cloned().unwrap_or_default();
+    let frame = session.state.borrow().frames.get(index).cloned().unwrap_or_default();
     let Some(png) = run_blocking(move || frame.image?.png().ok()).await? else {
         if frame.is_fresh {
-            shared.has_lost_image.store(true, Relaxed);
+            session.has_lost_image.store(true, Relaxed);
         }
         return Err(StatusCode::NOT_FOUND);
     };
     Ok(([(header::CONTENT_TYPE, "image/png")], png))
 }
 
-async fn sound(State(shared): SharedState) -> HttpResult<impl IntoResponse> {
-    let shown = shown_animation(&shared)?;
+async fn sound(State(session): SharedState) -> HttpResult<impl IntoResponse> {
+    let shown = shown_animation(&session)?;
     let wav = run_blocking(move || soundtrack(&shown.film)).await?;
     let messages = match &wav {
         Ok(_) => Vec::new(),
         Err(error) => explain_missing_sound(error),
     };
-    shared.update(|state| state.sound_messages = messages);
+    session.update(|state| state.sound_messages = messages);
 
     let wav = wav.map_err(|_| StatusCode::NOT_FOUND)?;
     Ok(([(header::CONTENT_TYPE, "audio/wav")], wav))
@@ -179,30 +179,30 @@ fn explain_missing_sound(error: &anyhow::Error) -> Vec<String> {
     }
 }
 
-async fn set_playhead(State(shared): SharedState, Json(playhead): Json<Playhead>) -> StatusCode {
-    lock(&shared.playheads).set(playhead);
+async fn set_playhead(State(session): SharedState, Json(playhead): Json<Playhead>) -> StatusCode {
+    lock(&session.playheads).set(playhead);
     StatusCode::NO_CONTENT
 }
 
 /// Sets the playhead of a client that does not name itself.
-async fn rest_on_frame(shared: SharedState, Path(frame): Path<u32>) -> StatusCode {
-    set_playhead(shared, Json(Playhead { page: String::new(), frame, playing: false })).await
+async fn rest_on_frame(session: SharedState, Path(frame): Path<u32>) -> StatusCode {
+    set_playhead(session, Json(Playhead { page: String::new(), frame, playing: false })).await
 }
 
-async fn ask_for_full_quality(State(shared): SharedState, Path(frame): Path<u32>) -> StatusCode {
-    *lock(&shared.wanted_in_full) = Some(Frame(frame));
+async fn ask_for_full_quality(State(session): SharedState, Path(frame): Path<u32>) -> StatusCode {
+    *lock(&session.wanted_in_full) = Some(Frame(frame));
     StatusCode::NO_CONTENT
 }
 
 async fn edit(
-    State(shared): SharedState,
+    State(session): SharedState,
     headers: HeaderMap,
     Json(request): Json<EditRequest>,
 ) -> HttpResult<(StatusCode, Json<Value>)> {
-    if let Err(reason) = access::check_writer(&headers, shared.options.secret.as_deref()) {
+    if let Err(reason) = access::check_writer(&headers, session.options.secret.as_deref()) {
         return Ok(refusal(StatusCode::FORBIDDEN, reason));
     }
-    Ok(match run_blocking(move || editing::apply(&request, &shared)).await? {
+    Ok(match run_blocking(move || editing::apply(&request, &session)).await? {
         Ok(answer) => (StatusCode::OK, Json(answer)),
         Err(EditError::Conflict) => {
             refusal(StatusCode::CONFLICT, "the script has been changed elsewhere")

@@ -25,7 +25,8 @@ pub struct PreviewOptions {
     pub secret: Option<String>,
 }
 
-pub struct Shared {
+/// All that the reloading thread and the server have in common.
+pub struct PreviewSession {
     pub options: PreviewOptions,
     pub state: watch::Sender<PageState>,
     pub playheads: Mutex<Playheads>,
@@ -64,7 +65,7 @@ pub struct FrameState {
     pub has_failed: bool,
 }
 
-impl Shared {
+impl PreviewSession {
     pub fn new(options: PreviewOptions) -> Self {
         Self {
             options,
@@ -87,7 +88,7 @@ impl Shared {
 }
 
 impl PageState {
-    /// Keeps the images up, but as those of an earlier revision, and forgets how rendering went.
+    /// Marks every frame as stale. Its old image stays on the page until a new one is ready.
     pub fn mark_stale(&mut self) {
         for frame in &mut self.frames {
             *frame = FrameState { image: frame.image.take(), ..FrameState::default() };

@@ -10,6 +10,7 @@ use super::product::{Location, Product, Purpose, Recipe};
 use super::runner::{LightFiles, Rendering};
 use super::store::stamp::Record;
 use super::store::{Content, Store};
+use super::video::Video;
 use super::{light_file, sheet, sound};
 use crate::picture::{Exposure, Picture, PixelLayout};
 use crate::project::ShotFrame;
@@ -24,7 +25,6 @@ pub fn make(
     observer: &dyn Observer,
 ) -> Result<()> {
     let plan = &store.plan;
-    let video = plan.options.deliverables.video.as_ref().context("no video is planned");
     let path = store.path(product, &product.outputs[0]);
     match &product.recipe {
         Recipe::Render { .. } => unreachable!("the runner makes these"),
@@ -34,15 +34,22 @@ pub fn make(
         Recipe::JoinRadiosity => {
             store.put(product, &product.outputs, &join_radiosity(store, product, observer)?)
         }
-        Recipe::MixSound => {
-            sound::mix(plan.film(), &plan.production.frames, &video?.ffmpeg, store.scratch())
-        }
+        Recipe::MixSound => sound::mix(
+            plan.film(),
+            &plan.production.frames,
+            &planned_video(store)?.ffmpeg,
+            store.scratch(),
+        ),
         Recipe::DrawSheet => sheet::write_sheet(&Footage::new(store, stand_ins), &path),
         Recipe::EncodeVideo => {
             let progress = observer.stage("Encoding", plan.production.frames.len());
-            video?.encode(&Footage::new(store, stand_ins), &progress)
+            planned_video(store)?.encode(&Footage::new(store, stand_ins), &progress)
         }
     }
+}
+
+fn planned_video(store: &Store) -> Result<&Video> {
+    store.plan.options.deliverables.video.as_ref().context("no video is planned")
 }
 
 /// The files of light that povray is to load for a product.

@@ -4,19 +4,21 @@ use glam::DVec3;
 
 use crate::math::{Axis, Value};
 
-/// One property of a bone. Its rotation applies `Angle`, then `Rotate`, then `Orient`.
+/// One property of a bone. A bone's rotation applies `Angle`, then `Rotate`, then `Orient`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Channel {
-    /// The turn about the hinge.
+    /// The rotation about the hinge.
     Angle,
-    /// The turns about x, y and z, each blended by itself.
+    /// The rotations about x, y and z, each blended by itself.
     Rotate,
-    /// One of those turns, which overrules that part of `Rotate`.
+    /// One of those rotations, which overrules that part of `Rotate`.
     RotatePart(Axis),
     /// A whole rotation, blended along the shortest arc.
     Orient,
+    /// A move of the bone's joint from its place at rest.
     Translate,
     Scale,
+    /// The distance from the bone's head to its tail.
     Length,
 }
 

@@ -4,7 +4,7 @@ use super::recognize::{nearest_keyword, recognize};
 use super::spec::Line;
 use super::spec::notes::{self, Verdict};
 use super::statements::{Keyword, ParsedLine, ScriptSettings, Statement};
-use super::syntax::{Constants, Field, indexed_name};
+use super::syntax::{Constants, Field, evaluate_indices};
 use super::unroll::{Includes, LineVisitor, unroll};
 use super::{Script, SuspectNote};
 use crate::diagnostic::{Diagnostic, Problems};
@@ -97,7 +97,7 @@ impl ScriptReader<'_> {
 
     fn reject(&mut self, keyword: Keyword, line: &Line<'_>, error: Diagnostic) {
         let first_field = line.first_field();
-        let name = indexed_name(first_field).unwrap_or_else(|_| first_field.to_spanned());
+        let name = evaluate_indices(first_field).unwrap_or_else(|_| first_field.to_spanned());
         self.script.broken_names.insert(name.value);
         self.script.broken_keywords.insert(keyword);
         self.problems.push(error.or_help(line.shape_hint()));

@@ -1,6 +1,6 @@
 //! The values that `--set` and a SHOT's `set=` put in place of a script's own.
 
-use super::syntax::{Field, indexed_name, literal_text, value};
+use super::syntax::{Field, evaluate_indices, literal_text, value};
 use crate::diagnostic::Diagnostic;
 use crate::math::Value;
 
@@ -38,7 +38,7 @@ pub fn set_option(field: Field<'_>) -> Result<SetOption, Diagnostic> {
     let Some((name, given)) = field.split_once("=") else {
         return Err(field.expected("a name and a value, as in `set=Zoom=2`"));
     };
-    Ok(SetOption { name: indexed_name(name)?.value, value: set_value(given)? })
+    Ok(SetOption { name: evaluate_indices(name)?.value, value: set_value(given)? })
 }
 
 fn set_value(field: Field<'_>) -> Result<SetValue, Diagnostic> {

@@ -10,7 +10,7 @@ use super::ParseInputs;
 use super::recognize::recognize_exact;
 use super::spec::Line;
 use super::statements::{ConstantLine, Keyword, ScriptSettings, Statement};
-use super::syntax::{Constants, DEFAULT_FPS, Field, indexed_name};
+use super::syntax::{Constants, DEFAULT_FPS, Field, evaluate_indices};
 use super::unroll::{LineVisitor, unroll};
 use crate::diagnostic::Problems;
 use crate::frames::MOST_FRAMES;
@@ -79,7 +79,7 @@ impl ConstantPass<'_> {
                 self.settings.set(setting, line, &mut Problems::default());
             }
             Err(_) if matches!(keyword, Keyword::Const | Keyword::Mark) => {
-                if let Ok(name) = indexed_name(line.first_field()) {
+                if let Ok(name) = evaluate_indices(line.first_field()) {
                     self.found.pending.insert(name.value);
                 }
             }

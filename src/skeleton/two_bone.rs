@@ -39,21 +39,22 @@ impl TwoBoneChain {
     }
 
     /// The degrees from straight at which a hinge at the middle joint puts the tip `distance` from
-    /// the root, or as near to that as it can. The hinge's `unit_axis` need not be square to the
-    /// bones.
+    /// the root, or as near to that as it can. The hinge's `unit_axis` need not be perpendicular
+    /// to the bones.
     ///
     /// Returns `None` if a bone lies along the axis, for then no angle changes the distance.
     pub fn hinge_angle(&self, unit_axis: DVec3, distance: f64) -> Option<f64> {
         let upper = self.upper();
         let lower = self.lower();
-        let in_plane = perpendicular_part(upper, unit_axis).length()
+        let projected_length_product = perpendicular_part(upper, unit_axis).length()
             * perpendicular_part(lower, unit_axis).length();
-        if in_plane <= 1e-12 * upper.length() * lower.length() {
+        if projected_length_product <= 1e-12 * upper.length() * lower.length() {
             return None;
         }
 
+        // The law of cosines gives the bones' dot product.
         let dot = (distance * distance - upper.length_squared() - lower.length_squared()) / 2.0;
-        let cos = (dot - upper.dot(unit_axis) * lower.dot(unit_axis)) / in_plane;
+        let cos = (dot - upper.dot(unit_axis) * lower.dot(unit_axis)) / projected_length_product;
         // The arc cosine would magnify the last bit of a straight arm into a visible millionth.
         let cos = if cos.abs() > 1.0 - 1e-14 { cos.signum() } else { cos };
         Some(libm::acos(cos).to_degrees())
@@ -62,19 +63,20 @@ impl TwoBoneChain {
     /// The least turns of two free joints that bring the tip to `target`, with the middle joint on
     /// the side of `bend_toward`. A chain that is too short points straight at the target.
     ///
-    /// Returns `None` if the target is at the root, which gives no line to reach along.
+    /// Returns `None` if that gives the middle joint no finite place, as a target at the root may.
     pub fn reach(&self, target: DVec3, bend_toward: DVec3) -> Option<TwoBoneTurns> {
         let upper_length = self.upper().length();
         let lower_length = self.lower().length();
-        let (along, distance) = (target - self.root).normalize_and_length();
-        let across = bend_toward.reject_from_normalized(along).normalize_or_zero();
+        let (target_direction, distance) = (target - self.root).normalize_and_length();
+        let bend_direction =
+            bend_toward.reject_from_normalized(target_direction).normalize_or_zero();
 
         let upper_squared = upper_length * upper_length;
-        let ahead =
+        let middle_along =
             (upper_squared - lower_length * lower_length + distance * distance) / (2.0 * distance);
-        let ahead = ahead.min(upper_length);
-        let aside = (upper_squared - ahead * ahead).max(0.0).sqrt();
-        let middle = self.root + along * ahead + across * aside;
+        let middle_along = middle_along.min(upper_length);
+        let middle_across = (upper_squared - middle_along * middle_along).max(0.0).sqrt();
+        let middle = self.root + target_direction * middle_along + bend_direction * middle_across;
         if !middle.is_finite() {
             return None;
         }

@@ -26,7 +26,7 @@ pub struct SourcePlan {
 pub struct FramePlan {
     /// Frames with the same hash have the same pixels.
     pub hash: u128,
-    /// The different scenes that it shows. A sharp frame has one.
+    /// The different scenes that it shows. A sharp frame counts as a blur of one sample.
     pub samples: Vec<BlurSample>,
     pub light: Option<Arc<SharedLight>>,
 }

@@ -108,7 +108,8 @@ impl Scheduler {
         Ok(stale)
     }
 
-    /// Wants the inputs of some pending products, and has each wait for those that it lacks.
+    /// Wants the inputs of some pending products, and has each wait for those that it lacks. This and
+    /// [`Self::want`] call each other, once for each level of the graph.
     fn schedule(&mut self, products: &[ProductId]) -> Result<()> {
         let store = Arc::clone(&self.store);
         let inputs = products.iter().flat_map(|&id| &store.plan.products[id].inputs);
@@ -121,7 +122,10 @@ impl Scheduler {
             if inputs.iter().any(|&input| self.states.get(input) == ProductState::Failed) {
                 // The images behind it were reported when that input failed.
                 self.fail(id);
-            } else if self.states.wait_for(id, inputs) {
+                continue;
+            }
+            self.states.add_inputs(id, inputs);
+            if self.states.is_ready(id) {
                 self.enqueue(id);
             }
         }

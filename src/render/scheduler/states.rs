@@ -48,14 +48,18 @@ impl ProductStates {
         &self.dependents[product]
     }
 
-    /// Makes a product wait for those of its inputs that are not there. Returns whether all are.
-    pub fn wait_for(&mut self, product: ProductId, inputs: &[ProductId]) -> bool {
+    /// Records which of its inputs a product lacks. None of them may have failed.
+    pub fn add_inputs(&mut self, product: ProductId, inputs: &[ProductId]) {
         for &input in inputs {
             if !matches!(self.states[input], ProductState::Fresh | ProductState::Made) {
                 self.dependents[input].push(product);
                 self.missing_inputs[product] += 1;
             }
         }
+    }
+
+    /// Whether all of a product's inputs are there.
+    pub fn is_ready(&self, product: ProductId) -> bool {
         self.missing_inputs[product] == 0
     }
 
@@ -78,7 +82,8 @@ impl ProductStates {
         let mut failed = Vec::new();
         let mut unvisited = vec![product];
         while let Some(next) = unvisited.pop() {
-            if mem::replace(&mut self.states[next], ProductState::Failed) != ProductState::Failed {
+            if self.states[next] != ProductState::Failed {
+                self.states[next] = ProductState::Failed;
                 failed.push(next);
                 unvisited.append(&mut self.dependents[next]);
             }
@@ -98,8 +103,9 @@ mod tests {
         for id in ids {
             states.set(id, ProductState::Pending);
         }
-        assert!(!states.wait_for(ids[2], &ids[..2]));
-        assert!(!states.wait_for(ids[3], &ids[2..3]));
+        states.add_inputs(ids[2], &ids[..2]);
+        states.add_inputs(ids[3], &ids[2..3]);
+        assert!(states.is_ready(ids[0]) && !states.is_ready(ids[2]));
         (states, ids)
     }
 

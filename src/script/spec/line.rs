@@ -120,7 +120,7 @@ impl<'a> Line<'a> {
     /// The name that the statement is about, with its indices computed, and the fields after it.
     pub fn name_and_fields(&self) -> Result<(Name, Vec<Field<'a>>), Diagnostic> {
         let (written, fields) = self.unchecked_name_and_fields()?;
-        let name = syntax::indexed_name(written)?;
+        let name = syntax::evaluate_indices(written)?;
         let is_dotted_name = self.info.layout == FieldLayout::DottedName
             && name.value.split('.').all(syntax::is_name);
         if !is_dotted_name {

@@ -95,7 +95,7 @@ pub const VECTOR_EXPRESSION: ValueSpec<Expression> = ValueSpec::new(
 );
 
 pub const BONE: ValueSpec<Name> =
-    ValueSpec::new(ValueKind::Bone, "a bone's name", "Arm", syntax::indexed_name);
+    ValueSpec::new(ValueKind::Bone, "a bone's name", "Arm", syntax::evaluate_indices);
 
 pub const FILE: ValueSpec<Spanned<String>> =
     ValueSpec::new(ValueKind::File, "a file's name", "name.ext", |field| Ok(field.to_unquoted()));

@@ -9,7 +9,7 @@ use crate::script::spec::{
     Defines, FieldInfo, Line, NameKind, NoteRule, OptionSpec, StatementInfo, StatementSpec,
     ValueKind, ValueSpec, values,
 };
-use crate::script::syntax::{Field, Name, indexed_name, number, value};
+use crate::script::syntax::{Field, Name, evaluate_indices, number, value};
 use crate::source::Spanned;
 
 pub const BONE: StatementSpec<BoneLine> = StatementSpec {
@@ -145,7 +145,7 @@ fn parent(field: Field<'_>) -> Result<Name, Diagnostic> {
     if field.is_empty() {
         return Err(field.expected("the parent's name"));
     }
-    indexed_name(field)
+    evaluate_indices(field)
 }
 
 fn point(field: Field<'_>) -> Result<DVec3, Diagnostic> {

@@ -5,7 +5,7 @@ use crate::diagnostic::Diagnostic;
 use crate::script::spec::{
     FieldLayout, Line, OptionSpec, StatementInfo, StatementSpec, ValueKind, ValueSpec,
 };
-use crate::script::syntax::{Name, indexed_name};
+use crate::script::syntax::{Name, evaluate_indices};
 
 pub const CAMERA: StatementSpec<OverrideLine> = StatementSpec {
     info: StatementInfo {
@@ -34,7 +34,7 @@ pub const CAMERA: StatementSpec<OverrideLine> = StatementSpec {
 
 const MODEL: OptionSpec<Name> = OptionSpec::new(
     "model",
-    ValueSpec::new(ValueKind::Figure, "a model's name", "Hero", indexed_name),
+    ValueSpec::new(ValueKind::Figure, "a model's name", "Hero", evaluate_indices),
     "Looks through that model's own camera.",
 );
 

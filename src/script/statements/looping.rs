@@ -5,7 +5,7 @@ use crate::diagnostic::Diagnostic;
 use crate::script::spec::{
     FieldInfo, Line, NoteRule, OptionSpec, StatementInfo, StatementSpec, ValueKind, values,
 };
-use crate::script::syntax::{Field, Name, indexed_name};
+use crate::script::syntax::{Field, Name, evaluate_indices};
 
 pub const LOOP: StatementSpec<LoopLine> = StatementSpec {
     info: StatementInfo {
@@ -46,7 +46,7 @@ fn parse(line: &Line<'_>) -> Result<LoopLine, Diagnostic> {
     let name = if line.scope().is_empty() {
         written_name.to_spanned()
     } else {
-        indexed_name(written_name)?
+        evaluate_indices(written_name)?
     };
     let Some((&kind, rest)) = fields.split_first() else {
         return Err(line.shape_error("LOOP needs repeat, pingpong or offset"));

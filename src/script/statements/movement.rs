@@ -8,7 +8,7 @@ use crate::script::spec::{
     FieldInfo, FieldLayout, Line, OptionSpec, StatementInfo, StatementSpec, ValueKind, ValueSpec,
     values,
 };
-use crate::script::syntax::{Field, Name, count, identifier, indexed_name};
+use crate::script::syntax::{Field, Name, count, evaluate_indices, identifier};
 
 pub const MOVE: StatementSpec<OverrideLine> = StatementSpec {
     info: StatementInfo {
@@ -66,5 +66,5 @@ fn bone(field: Field<'_>) -> Result<Name, Diagnostic> {
     if field.is_empty() {
         return Err(field.expected("a bone's name"));
     }
-    indexed_name(field)
+    evaluate_indices(field)
 }

@@ -6,7 +6,7 @@ use crate::script::spec::{
     Conflict, Doubt, FieldInfo, FieldLayout, Line, NoteRule, OptionSpec, RefusedOption,
     StatementInfo, StatementSpec, ValueKind, ValueSpec, notes, values,
 };
-use crate::script::syntax::{Name, Time, indexed_name, split_file_name};
+use crate::script::syntax::{Name, Time, evaluate_indices, split_file_name};
 use crate::source::Spanned;
 
 pub const PLAY: StatementSpec<PlayLine> = StatementSpec {
@@ -82,9 +82,9 @@ const CLIP: OptionSpec<Name> =
     OptionSpec::new("clip", ANIMATION, "Chooses an animation within a glTF file.");
 
 const PATH: ValueSpec<Name> =
-    ValueSpec::new(ValueKind::Track, "a path's name", "Route", indexed_name);
+    ValueSpec::new(ValueKind::Track, "a path's name", "Route", evaluate_indices);
 const JOINT: ValueSpec<Name> =
-    ValueSpec::new(ValueKind::Joint, "a joint's name", "Spine", indexed_name);
+    ValueSpec::new(ValueKind::Joint, "a joint's name", "Spine", evaluate_indices);
 const ANIMATION: ValueSpec<Name> =
     ValueSpec::new(ValueKind::Verbatim, "a name, a number from 1 or `all`", "Run", |field| {
         Ok(field.to_unquoted())

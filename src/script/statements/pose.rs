@@ -6,7 +6,7 @@ use crate::script::spec::{
     Defines, FieldInfo, Line, NameKind, NoteRule, StatementInfo, StatementSpec, ValueKind,
     split_pairs,
 };
-use crate::script::syntax::{Name, indexed_name, value};
+use crate::script::syntax::{Name, evaluate_indices, value};
 use crate::source::Spanned;
 
 pub const POSE: StatementSpec<PoseLine> = StatementSpec {
@@ -38,7 +38,7 @@ fn parse(line: &Line<'_>) -> Result<PoseLine, Diagnostic> {
     let (name, fields) = line.name_and_fields()?;
     let mut channels = Vec::new();
     for (channel, given) in split_pairs(&fields)? {
-        channels.push((indexed_name(channel)?, given.spanned(value)?));
+        channels.push((evaluate_indices(channel)?, given.spanned(value)?));
     }
     Ok(PoseLine { name, channels })
 }

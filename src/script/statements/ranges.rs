@@ -7,7 +7,7 @@ use crate::script::spec::{
     ValueKind,
 };
 use crate::script::syntax::{
-    EaseCall, Field, Name, Time, ease, indexed_name, is_ease, time, value,
+    EaseCall, Field, Name, Time, ease, evaluate_indices, is_ease, time, value,
 };
 use crate::source::{Span, Spanned};
 
@@ -60,7 +60,8 @@ fn parse(line: &Line<'_>) -> Result<RangesLine, Diagnostic> {
     let (written_name, fields) = line.unchecked_name_and_fields()?;
     // KF.jar had no families, so the brackets of a name are only text unless a FOR repeats the line.
     let name_is_text = !line.is_repeated();
-    let name = if name_is_text { written_name.to_spanned() } else { indexed_name(written_name)? };
+    let name =
+        if name_is_text { written_name.to_spanned() } else { evaluate_indices(written_name)? };
     if fields.is_empty() {
         return Err(line.shape_error("ANIMATIONPOINT needs at least one range"));
     }

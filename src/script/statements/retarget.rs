@@ -6,7 +6,7 @@ use crate::script::spec::{
     FieldInfo, FieldLayout, Line, NoteRule, OptionSpec, StatementInfo, StatementSpec, ValueKind,
     split_pairs, values,
 };
-use crate::script::syntax::{Name, indexed_name};
+use crate::script::syntax::{Name, evaluate_indices};
 
 pub const RETARGET: StatementSpec<RetargetLine> = StatementSpec {
     info: StatementInfo {
@@ -61,7 +61,7 @@ fn parse(line: &Line<'_>) -> Result<RetargetLine, Diagnostic> {
         } else if value.is_empty() {
             return Err(key.expected("`MyBone=Joint`"));
         } else {
-            retarget.pairs.push((indexed_name(key)?, indexed_name(value)?));
+            retarget.pairs.push((evaluate_indices(key)?, evaluate_indices(value)?));
         }
     }
     Ok(retarget)

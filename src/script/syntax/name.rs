@@ -42,19 +42,20 @@ pub fn identifier(field: Field<'_>) -> Result<String, Diagnostic> {
 
 /// Reads an identifier, perhaps with indices.
 pub fn name(field: Field<'_>) -> Result<String, Diagnostic> {
-    let name = indexed_name(field)?.value;
+    let name = evaluate_indices(field)?.value;
     if is_name(&name) {
         return Ok(name);
     }
     if name.contains("[-") {
         return Err(field.error(format!("this is `{name}`, but indices start at 0")));
     }
+    // This always fails, and says why the name is wrong.
     identifier(field)
 }
 
 /// Takes any text as a name, and computes what is in its brackets, so that `Link[i-1]` may become
 /// `Link[4]`.
-pub fn indexed_name(field: Field<'_>) -> Result<Name, Diagnostic> {
+pub fn evaluate_indices(field: Field<'_>) -> Result<Name, Diagnostic> {
     let Some(bracket) = field.text.find('[') else { return Ok(field.to_spanned()) };
     let (family, mut rest) = field.text.split_at(bracket);
     if !is_identifier(family) {

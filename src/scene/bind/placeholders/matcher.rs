@@ -26,31 +26,38 @@ pub struct NameMatch {
 /// The script's names, arranged for looking them up byte by byte.
 pub struct NameMatcher {
     /// The names are sorted, so that those which share a start lie together, shortest first.
-    names: Vec<(Vec<u8>, Entity)>,
+    names: Vec<EncodedName>,
     /// Whether any name starts with each byte.
     first_bytes: [bool; 256],
+}
+
+/// A name, in one encoding that a template may have.
+struct EncodedName {
+    bytes: Vec<u8>,
+    entity: Entity,
 }
 
 impl NameMatcher {
     pub fn new(graph: &Graph) -> Self {
         let mut names = Vec::new();
         for (name, &entity) in &graph.names {
+            // A POSEKEYS line drives bones, and has no value of its own.
             if entity == Entity::PoseKeys {
                 continue;
             }
-            names.push((name.clone().into_bytes(), entity));
+            names.push(EncodedName { bytes: name.clone().into_bytes(), entity });
 
             // The template need not be in the script's encoding.
             let (legacy_name, _, has_unmappable) = WINDOWS_1252.encode(name);
             if !name.is_ascii() && !has_unmappable {
-                names.push((legacy_name.into_owned(), entity));
+                names.push(EncodedName { bytes: legacy_name.into_owned(), entity });
             }
         }
-        names.sort_by(|(first, _), (second, _)| first.cmp(second));
+        names.sort_by(|first, second| first.bytes.cmp(&second.bytes));
 
         let mut first_bytes = [false; 256];
-        for (name, _) in &names {
-            first_bytes[usize::from(name[0])] = true;
+        for name in &names {
+            first_bytes[usize::from(name.bytes[0])] = true;
         }
         Self { names, first_bytes }
     }
@@ -65,14 +72,15 @@ impl NameMatcher {
         let mut candidates = self.names.as_slice();
         let mut longest = None;
         for (index, byte) in text.iter().enumerate() {
-            let start = candidates.partition_point(|(name, _)| name.get(index) < Some(byte));
+            // A name that has ended gives `None`, which sorts before any byte.
+            let start = candidates.partition_point(|name| name.bytes.get(index) < Some(byte));
             candidates = &candidates[start..];
-            let end = candidates.partition_point(|(name, _)| name.get(index) == Some(byte));
+            let end = candidates.partition_point(|name| name.bytes.get(index) == Some(byte));
             candidates = &candidates[..end];
 
-            let Some((shortest, entity)) = candidates.first() else { break };
-            let found = NameMatch { length: index + 1, entity: *entity };
-            if shortest.len() == found.length && is_wanted(found) {
+            let Some(shortest) = candidates.first() else { break };
+            let found = NameMatch { length: index + 1, entity: shortest.entity };
+            if shortest.bytes.len() == found.length && is_wanted(found) {
                 longest = Some(found);
             }
         }
