@@ -1,8 +1,7 @@
 //! Every statement of the language.
 //!
 //! Each is declared by a `StatementSpec` in a file of this folder, and named in the one table below.
-//! To add a statement, write its file, give it a row in the table, and add its keyword to the
-//! grammars in `editors/`.
+//! `docs/architecture.md` says how to add one.
 
 mod attach;
 mod audio;
