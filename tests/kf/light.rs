@@ -194,8 +194,7 @@ fn a_photon_map_that_is_cut_short_is_not_kept() {
 #[ignore = "needs povray"]
 fn old_light_is_removed_only_when_no_other_render_is_using_it() {
     let folder = room(SLIDE, &format!("{PHOTONS} {CAMERA}"));
-    let pause =
-        "case \"$*\" in *Load_Photons*) touch waiting; until [ -e go ]; do sleep 0.05; done; esac";
+    let pause = "case \"$*\" in *Load_Photons*) touch waiting; while [ -e waiting -a ! -e go ]; do sleep 0.05; done; esac";
     folder.program("slow", &format!("{pause}\nexec povray \"$@\""));
     let other_size = "render Script.kfs --reuse-light --frames 4 --size 16x12";
 
