@@ -10,7 +10,7 @@ use super::product::{Location, Product, Purpose, Recipe};
 use super::runner::{LightFiles, Rendering};
 use super::store::stamp::Record;
 use super::store::{Content, Store};
-use super::video::Video;
+use super::video::{Pictures, Video};
 use super::{light_file, sheet, sound};
 use crate::picture::{Exposure, Picture, PixelLayout};
 use crate::project::ShotFrame;
@@ -41,11 +41,23 @@ pub fn make(
             store.scratch(),
         ),
         Recipe::DrawSheet => sheet::write_sheet(&Footage::new(store, stand_ins), &path),
-        Recipe::EncodeVideo => {
-            let progress = observer.stage("Encoding", plan.production.frames.len());
-            planned_video(store)?.encode(&Footage::new(store, stand_ins), &progress)
-        }
+        Recipe::EncodeVideo => encode_video(&Footage::new(store, stand_ins), observer),
     }
+}
+
+fn encode_video(footage: &Footage<'_>, observer: &dyn Observer) -> Result<()> {
+    let store = footage.store;
+    let video = planned_video(store)?;
+    let layout = video.layout_for(footage.layout()?);
+    let progress = observer.stage("Encoding", footage.frames.len());
+    let pictures = Pictures {
+        layout,
+        fps: store.plan.film().timing().fps,
+        frames: footage.frames,
+        picture_of: &|frame| footage.picture(frame, layout),
+        progress: &progress,
+    };
+    video.encode(store.scratch(), pictures)
 }
 
 fn planned_video(store: &Store) -> Result<&Video> {

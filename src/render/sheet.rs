@@ -6,14 +6,11 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 use super::footage::Footage;
-use super::key::ProductKey;
-use super::store::stamp::{Record, read_stamped, stamped};
+use super::store::stamp::{Record, SHEET_KEY, stamped};
 use crate::files::write_whole;
 use crate::frames::Frame;
 use crate::picture::{Colour, Picture, PixelLayout, draw_text, text_width};
 
-/// The key in a sheet's stamp, which tells a later run that it is no picture of the user's.
-const SHEET_KEY: ProductKey = ProductKey(0);
 /// A longer animation is sampled evenly.
 const MOST_TILES: usize = 100;
 
@@ -25,11 +22,6 @@ const CAPTION_SIZE: f32 = 12.0;
 
 const PAPER: [u8; 3] = [24, 24, 28];
 const INK: u32 = 0xE6_E6_E6;
-
-/// Whether a file is a sheet that kf wrote.
-pub fn is_sheet(path: &Path) -> bool {
-    read_stamped(path).is_some_and(|image| image.stamp.key == SHEET_KEY)
-}
 
 pub fn write_sheet(footage: &Footage<'_>, path: &Path) -> Result<()> {
     let frames = evenly_spread(footage.frames);

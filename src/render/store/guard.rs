@@ -5,12 +5,11 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use super::folder::image_naming;
-use super::stamp::read_stamped;
+use super::stamp::{is_sheet, read_stamped};
 use crate::files::{entries, name_of};
 use crate::output::{Guard, Output};
 use crate::render::plan::Plan;
 use crate::render::product::{Location, Recipe};
-use crate::render::sheet::is_sheet;
 
 /// Also finds out whether the video and the sheet can be written, before hours go into rendering.
 pub fn check_outputs(plan: &Plan) -> Result<()> {

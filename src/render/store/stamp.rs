@@ -19,6 +19,8 @@ use crate::render::ingredients::Ingredients;
 use crate::render::key::ProductKey;
 
 pub const LARGEST_IMAGE: u64 = 8192 * MIB;
+/// The key in a sheet's stamp, which tells a later run that it is no picture of the user's.
+pub const SHEET_KEY: ProductKey = ProductKey(0);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Stamp {
@@ -150,6 +152,11 @@ pub fn read_stamped(path: &Path) -> Option<StampedImage> {
         return None;
     }
     Some(StampedImage { stamp: Stamp { key, owner, record }, image })
+}
+
+/// Whether a file is a sheet that kf wrote.
+pub fn is_sheet(path: &Path) -> bool {
+    read_stamped(path).is_some_and(|image| image.stamp.key == SHEET_KEY)
 }
 
 #[cfg(test)]

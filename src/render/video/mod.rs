@@ -12,7 +12,6 @@ use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
 use super::ffmpeg::{Ffmpeg, log_in};
-use super::footage::Footage;
 use super::sound::SOUNDTRACK;
 use crate::files::move_whole;
 use crate::frames::Frame;
@@ -38,13 +37,13 @@ pub struct Video {
 
 /// The pictures to encode.
 #[derive(Clone, Copy)]
-struct Pictures<'a> {
-    layout: PixelLayout,
-    fps: f64,
-    frames: &'a [Frame],
-    picture_of: &'a (dyn Fn(Frame) -> Result<Picture> + Sync),
+pub struct Pictures<'a> {
+    pub layout: PixelLayout,
+    pub fps: f64,
+    pub frames: &'a [Frame],
+    pub picture_of: &'a (dyn Fn(Frame) -> Result<Picture> + Sync),
     /// This is told of each picture that ffmpeg has taken.
-    progress: &'a dyn Fn(usize),
+    pub progress: &'a dyn Fn(usize),
 }
 
 impl Video {
@@ -56,20 +55,15 @@ impl Video {
         self.target.container.sound_options().is_some()
     }
 
-    /// Replaces the video only once the new one is known to hold every frame.
-    pub fn encode(&self, footage: &Footage<'_>, progress: &dyn Fn(usize)) -> Result<()> {
-        let folder = footage.store.scratch();
-        let layout = self.target.container.layout(footage.layout()?);
-        let pictures = Pictures {
-            layout,
-            fps: footage.store.plan.film().timing().fps,
-            frames: footage.frames,
-            picture_of: &|frame| footage.picture(frame, layout),
-            progress,
-        };
+    /// The layout of the pictures that it is encoded from, for images of this layout.
+    pub fn layout_for(&self, images: PixelLayout) -> PixelLayout {
+        self.target.container.layout(images)
+    }
 
+    /// Encodes in `folder`, and replaces the video only once the new one holds every frame.
+    pub fn encode(&self, folder: &Path, pictures: Pictures<'_>) -> Result<()> {
         let encoded = self.encode_in(folder, pictures, "")?;
-        let wanted = footage.frames.len();
+        let wanted = pictures.frames.len();
         ensure!(
             encoded == wanted,
             "ffmpeg encoded {encoded} frames of {wanted}, so the video is discarded"
