@@ -3,18 +3,12 @@
 use std::sync::Arc;
 
 use super::figures::PlaySource;
+use super::loaded::Loaded;
 use crate::curve::Eases;
 use crate::model::Model;
 use crate::motion::Clip;
 use crate::script::{DataLine, ModelLine, MotionLine, PlayLine, SetOption};
 use crate::table::Measurements;
-
-/// A line of the script, with the contents of the file that it names.
-pub struct Loaded<'a, Line, File> {
-    pub line: &'a Line,
-    /// This is `None` if the line names no file, or if the file failed and its error is reported.
-    pub file: Option<File>,
-}
 
 /// The files that a script names, each list in the script's order, and the options of the run.
 pub struct Inputs<'a> {

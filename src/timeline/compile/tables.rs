@@ -5,7 +5,7 @@
 
 use super::builder::{DottedNames, GraphBuilder};
 use super::curves::BuiltCurve;
-use super::inputs::Loaded;
+use super::loaded::Loaded;
 use super::loops::Loops;
 use super::name_table::NameTable;
 use super::timing::start_time;

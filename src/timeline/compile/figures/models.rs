@@ -10,7 +10,7 @@ use crate::rig::BoneId;
 use crate::script::{ModelLine, Name};
 use crate::skeleton::JointPose;
 use crate::timeline::compile::builder::GraphBuilder;
-use crate::timeline::compile::inputs::Loaded;
+use crate::timeline::compile::loaded::Loaded;
 use crate::timeline::model_instance::ModelInstance;
 use crate::timeline::pose_source::PoseSource;
 

@@ -15,7 +15,7 @@ use crate::timeline::compile::bone_tree::BoneTree;
 use crate::timeline::compile::builder::GraphBuilder;
 use crate::timeline::compile::curves::CurveContext;
 use crate::timeline::compile::grouping::group_by_name;
-use crate::timeline::compile::inputs::Loaded;
+use crate::timeline::compile::loaded::Loaded;
 use crate::timeline::ids::ClipId;
 use crate::timeline::pose_source::PoseSource;
 

@@ -14,7 +14,7 @@ use crate::motion::{Clip, Playback};
 use crate::script::{ClipPoint, MotionLine, Script};
 use crate::skeleton::Skeleton;
 use crate::timeline::compile::builder::GraphBuilder;
-use crate::timeline::compile::inputs::Loaded;
+use crate::timeline::compile::loaded::Loaded;
 use crate::timeline::compile::loops::Loops;
 use crate::timeline::compile::timing::start_time;
 use crate::timeline::pose_source::PoseSource;
