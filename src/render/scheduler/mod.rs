@@ -284,11 +284,13 @@ impl Scheduler {
         self.runner.is_idle() && !self.queue.jobs.is_empty()
     }
 
-    /// Fails if a file of any scene has changed since it was examined. One shot may show the images
-    /// of another, and is out of date once those have been rendered again.
+    /// Fails if a file of any scene with frames to show has changed. One shot may show the images of
+    /// another, and is out of date once those have been rendered again.
     pub fn check_files_unchanged(&self) -> Result<(), FileChanged> {
         for source in &self.store.plan.sources {
-            self.files.check_unchanged(&source.setup)?;
+            if !source.frames.is_empty() {
+                self.files.check_unchanged(&source.setup)?;
+            }
         }
         Ok(())
     }
