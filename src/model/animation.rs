@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3, DVec4};
 
 use crate::math::slerp;
-use crate::skeleton::Pose;
+use crate::skeleton::{Pose, Skeleton};
 
 /// One of the clips in a model's file.
 #[derive(Debug)]
@@ -74,9 +74,35 @@ impl ModelAnimation {
             channel.apply(seconds, pose);
         }
     }
+
+    /// Rotates the motion of the skeleton's roots about the origin.
+    pub(super) fn rotate_roots(&mut self, skeleton: &Skeleton, rotation: DQuat) {
+        for channel in &mut self.channels {
+            if skeleton.parent(channel.node).is_none() {
+                channel.rotate(rotation);
+            }
+        }
+    }
 }
 
 impl AnimationChannel {
+    /// Rotates the keys in the parent's space. That is linear, so it serves for tangents too.
+    fn rotate(&mut self, rotation: DQuat) {
+        match self.property {
+            NodeProperty::Translation => {
+                for element in self.values.as_chunks_mut().0 {
+                    *element = (rotation * DVec3::from_array(*element)).to_array();
+                }
+            }
+            NodeProperty::Rotation => {
+                for element in self.values.as_chunks_mut().0 {
+                    *element = (rotation * DQuat::from_array(*element)).to_array();
+                }
+            }
+            NodeProperty::Scale | NodeProperty::MorphWeights { .. } => {}
+        }
+    }
+
     fn apply(&self, seconds: f64, pose: &mut Pose) {
         let interval = self.interval_at(seconds);
         let joint = &mut pose.joints[self.node];

@@ -1,6 +1,8 @@
 //! Takes a model from its file's right-handed axes to the scene's.
 
-use glam::{DAffine3, DMat4, DVec3, DVec4};
+use std::f64::consts::FRAC_PI_2;
+
+use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
 
 /// Which axes a model is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -11,7 +13,22 @@ pub enum ModelAxes {
     Raw,
 }
 
+/// The axis that is upward in a model's file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum UpAxis {
+    Y,
+    Z,
+}
+
 impl ModelAxes {
+    /// The rotation, in these axes, that takes the file's z to y.
+    pub(super) fn z_to_y(self) -> DQuat {
+        match self {
+            Self::Pov => DQuat::from_rotation_x(FRAC_PI_2),
+            Self::Raw => DQuat::from_rotation_x(-FRAC_PI_2),
+        }
+    }
+
     /// The factor for each part of a point or a direction.
     pub(super) fn vector_signs(self) -> DVec3 {
         match self {

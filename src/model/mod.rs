@@ -13,19 +13,43 @@ mod node;
 mod pixels;
 mod tiling;
 
+use std::path::Path;
+
 pub use animation::ModelAnimation;
-pub use axes::ModelAxes;
-use glam::{DAffine3, DVec3};
-pub use gltf::read_gltf;
+pub use axes::{ModelAxes, UpAxis};
+use glam::{DAffine3, DQuat, DVec3};
 pub use image::TextureImage;
 pub use material::{AlphaMode, Material, Texture};
 pub use mesh::Primitive;
 use node::SkinJoint;
 pub use node::{Lens, Node};
 pub use tiling::Tiling;
+use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::diagnostic::Diagnostic;
 use crate::skeleton::Skeleton;
+use crate::source::Sources;
+
+/// Reads a model, and stands it upright. It and every file that it names are noted in `sources`.
+///
+/// `up` overrules the axis that is usually upward in that type of file.
+pub fn read_model(
+    sources: &Sources,
+    path: &Path,
+    axes: ModelAxes,
+    up: Option<UpAxis>,
+) -> Result<LoadedModel, Diagnostic> {
+    sources.look_for(path);
+    let read = gltf::read(sources, path, axes);
+    let mut loaded = read.map_err(|error| {
+        Diagnostic::error(format!("cannot read the model {}: {error:#}", path.display()))
+    })?;
+
+    if up == Some(UpAxis::Z) {
+        loaded.model.rotate(axes.z_to_y());
+    }
+    Ok(loaded)
+}
 
 /// A model that has just been read.
 pub struct LoadedModel {
@@ -55,6 +79,25 @@ pub struct Model {
 }
 
 impl Model {
+    /// Rotates the whole model about the origin, with its animations.
+    fn rotate(&mut self, rotation: DQuat) {
+        let Skeleton { joints, rest, .. } = &mut self.skeleton;
+        for (joint, pose) in joints.iter().zip(&mut rest.joints) {
+            if joint.parent.is_none() {
+                pose.translation = rotation * pose.translation;
+                pose.rotation = rotation * pose.rotation;
+            }
+        }
+        for animation in &mut self.animations {
+            animation.rotate_roots(&self.skeleton, rotation);
+        }
+
+        let mut hasher = Xxh3Default::new();
+        hasher.update(&self.fingerprint.to_le_bytes());
+        hasher.update(rotation.to_array().map(f64::to_le_bytes).as_flattened());
+        self.fingerprint = hasher.digest128();
+    }
+
     /// The transform from a node's mesh to the world by way of each joint of its skin. The list is
     /// empty if it has no skin.
     pub fn joint_transforms(&self, node: &Node, nodes_to_world: &[DAffine3]) -> Vec<DAffine3> {

@@ -8,7 +8,7 @@ use super::files::ProjectFiles;
 use crate::diagnostic::{Diagnostic, Problems, Report};
 use crate::file_type::FileType;
 use crate::files::{Revisions, folder_of, locate, real_path};
-use crate::model::{Model, ModelAxes, read_gltf};
+use crate::model::{Model, ModelAxes, UpAxis, read_model};
 use crate::motion::{self, Clip, ReadOptions};
 use crate::play::choose_animations;
 use crate::script::{ModelLine, PlayLine, Script};
@@ -20,6 +20,7 @@ use crate::timeline::{Loaded, PlaySource};
 struct ModelKey {
     real_path: PathBuf,
     axes: ModelAxes,
+    up: Option<UpAxis>,
 }
 
 #[derive(Clone, Debug)]
@@ -42,10 +43,9 @@ impl ModelCache {
         &self,
         sources: &Sources,
         path: &Path,
-        axes: ModelAxes,
+        key: &ModelKey,
     ) -> Result<CachedModel, Diagnostic> {
-        let key = ModelKey { real_path: real_path(path), axes };
-        if let Some(cached) = self.lock().get(&key)
+        if let Some(cached) = self.lock().get(key)
             && cached.files.changed().next().is_none()
         {
             sources.look_for_all(cached.files.clone());
@@ -53,7 +53,7 @@ impl ModelCache {
         }
 
         let own_sources = Sources::default();
-        let loaded = read_gltf(&own_sources, path, axes);
+        let loaded = read_model(&own_sources, path, key.axes, key.up);
         sources.look_for_all(own_sources.revisions());
         let loaded = loaded?;
         let cached = CachedModel {
@@ -61,7 +61,7 @@ impl ModelCache {
             remarks: loaded.remarks,
             files: own_sources.revisions(),
         };
-        self.lock().insert(key, cached.clone());
+        self.lock().insert(key.clone(), cached.clone());
         Ok(cached)
     }
 
@@ -147,7 +147,8 @@ impl FigureReader<'_> {
     fn shown_model(&mut self, line: &ModelLine) -> Option<Arc<Model>> {
         let path = self.files.find(&line.file, self.problems)?;
         let axes = if line.raw_axes { ModelAxes::Raw } else { ModelAxes::Pov };
-        self.model(&path, axes, Some(line.file.span))
+        let up = line.z_up.map(|z_up| if z_up { UpAxis::Z } else { UpAxis::Y });
+        self.model(&path, axes, up, Some(line.file.span))
     }
 
     fn play_source(
@@ -161,7 +162,7 @@ impl FigureReader<'_> {
         let path = self.files.find(&line.source, self.problems)?;
         if FileType::from_name(&path) == Some(FileType::Gltf) {
             let axes = if line.recording.raw_axes { ModelAxes::Raw } else { ModelAxes::Pov };
-            self.model(&path, axes, None).map(PlaySource::Model)
+            self.model(&path, axes, None, None).map(PlaySource::Model)
         } else {
             self.recording(&path, &line.recording.reading).map(PlaySource::Recording)
         }
@@ -194,14 +195,15 @@ impl FigureReader<'_> {
         &mut self,
         path: &Path,
         axes: ModelAxes,
+        up: Option<UpAxis>,
         shown_at: Option<Span>,
     ) -> Option<Arc<Model>> {
-        let key = ModelKey { real_path: real_path(path), axes };
+        let key = ModelKey { real_path: real_path(path), axes, up };
         if let Some(known) = self.models.get(&key) {
             return known.clone();
         }
 
-        let read = self.cache.read(self.files.sources(), path, axes);
+        let read = self.cache.read(self.files.sources(), path, &key);
         let read = match shown_at {
             Some(span) => self.problems.note(read.map_err(|error| error.at(span))),
             None => self.problems.note(read),

@@ -336,3 +336,21 @@ fn an_image_that_the_picture_leaves_out_is_not_overwritten() {
     assert_eq!(folder.read("bumps.svg"), "the user's own");
     folder.kf("plot Script.kfs -o curves.svg").ok();
 }
+
+#[test]
+fn up_z_stands_a_model_upright_with_its_clips() {
+    let scout = crate::support::in_repository("examples/scout/scout.gltf");
+    let script =
+        format!("FRAMES:9\nMODEL:A:{0}\nMODEL:B:{0}:up=z\nPLAY:A:2\nPLAY:B:2", scout.display());
+    let folder = Folder::new(&script, "");
+    let nodes = folder.kf(&format!("inspect '{}'", scout.display())).ok().out;
+    let loaded = folder.load();
+
+    let joints: Vec<&str> = nodes.lines().filter_map(|line| line.strip_suffix("  joint")).collect();
+    assert!(joints.len() > 5);
+    for joint in joints {
+        let lying = loaded.point(&format!("A.{}.head", joint.trim()), 7);
+        let upright = loaded.point(&format!("B.{}.head", joint.trim()), 7);
+        assert_near(upright, [lying.x, -lying.z, lying.y], 1e-6);
+    }
+}

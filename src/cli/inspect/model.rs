@@ -11,7 +11,7 @@ use crate::cli::console::Reporting;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::file_type::FileType;
 use crate::math::Precision;
-use crate::model::{LoadedModel, Model, ModelAxes, read_gltf};
+use crate::model::{LoadedModel, Model, ModelAxes, read_model};
 use crate::motion::{self, Conversion, Playback, ReadOptions};
 use crate::play::{figure_of_model, figure_of_recording};
 use crate::script::quoted_if_needed;
@@ -24,7 +24,8 @@ const DEEPEST_INDENT: usize = 40;
 
 /// A model's size and nodes, and the script lines that show it and play its clips.
 pub fn describe_model(file: &Path) -> Result<String> {
-    let LoadedModel { model, remarks } = read_gltf(&Sources::default(), file, ModelAxes::Pov)?;
+    let LoadedModel { model, remarks } =
+        read_model(&Sources::default(), file, ModelAxes::Pov, None)?;
     let mut report = Report::default();
     for remark in remarks {
         report.push(remark);
@@ -115,7 +116,7 @@ pub fn describe_mapping(clip_file: &Path, figure_file: &Path) -> Result<String> 
 fn read_figure(file: &Path) -> Result<Figure> {
     let sources = Sources::default();
     if FileType::from_name(file) == Some(FileType::Gltf) {
-        let loaded = read_gltf(&sources, file, ModelAxes::Pov)?;
+        let loaded = read_model(&sources, file, ModelAxes::Pov, None)?;
         return Ok(figure_of_model(&loaded.model, 1.0));
     }
 

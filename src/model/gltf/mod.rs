@@ -34,19 +34,8 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::files::{name_of, read_limited};
 use crate::source::{LARGEST_SOURCE, Sources};
 
-/// Reads a `.gltf` or `.glb` file. It and every file that it names are noted in `sources`.
-pub fn read_gltf(
-    sources: &Sources,
-    path: &Path,
-    axes: ModelAxes,
-) -> Result<LoadedModel, Diagnostic> {
-    sources.look_for(path);
-    read_file(sources, path, axes).map_err(|error| {
-        Diagnostic::error(format!("cannot read the model {}: {error:#}", path.display()))
-    })
-}
-
-fn read_file(sources: &Sources, path: &Path, axes: ModelAxes) -> Result<LoadedModel> {
+/// Reads a `.gltf` or `.glb` file. Every file that it names is noted in `sources`.
+pub fn read(sources: &Sources, path: &Path, axes: ModelAxes) -> Result<LoadedModel> {
     let file = read_limited(path, LARGEST_SOURCE)?;
     let container = Container::open(&file, path, sources)?;
 

@@ -1,6 +1,6 @@
 //! MODEL.
 
-use super::recording::{AXES, HEIGHT, SCALE};
+use super::recording::{AXES, HEIGHT, SCALE, UP};
 use crate::diagnostic::Diagnostic;
 use crate::file_type::FileType;
 use crate::script::spec::{
@@ -19,7 +19,7 @@ pub const MODEL: StatementSpec<ModelLine> = StatementSpec {
             FieldInfo::new("name", ValueKind::NewName, "The figure's name."),
             FieldInfo::new("file", ValueKind::File, "A .glb or .gltf file."),
         ],
-        options: &[&HEIGHT, &SCALE, &PARENT, &HIDE, &AXES],
+        options: &[&HEIGHT, &SCALE, &PARENT, &HIDE, &UP, &AXES],
         ..StatementInfo::DEFAULT
     },
     parse,
@@ -43,6 +43,8 @@ pub struct ModelLine {
     pub parent: Option<Name>,
     /// The nodes to leave out.
     pub hide: Vec<Name>,
+    /// Whether z is upward in the file, if the line says.
+    pub z_up: Option<bool>,
     /// Whether the file's axes are kept, and not made left-handed.
     pub raw_axes: bool,
 }
@@ -62,6 +64,7 @@ fn parse(line: &Line<'_>) -> Result<ModelLine, Diagnostic> {
         height: options.take_spanned(&HEIGHT),
         parent: options.take(&PARENT),
         hide: options.take(&HIDE).unwrap_or_default(),
+        z_up: options.take(&UP),
         raw_axes: options.take(&AXES).unwrap_or(false),
     })
 }
