@@ -12,6 +12,12 @@ pub fn line_starts(bytes: &[u8]) -> impl Iterator<Item = usize> {
     iter::once(0).chain(later_starts)
 }
 
+/// Each line of a text, without its line break.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+    let starts = line_starts(text.as_bytes());
+    starts.map(|start| text[start..].split(['\n', '\r']).next().unwrap_or_default())
+}
+
 /// The number, from 1, of the line that holds `offset`.
 pub fn line_of(bytes: &[u8], offset: usize) -> usize {
     line_starts(bytes).take_while(|&start| start <= offset).count()

@@ -13,7 +13,7 @@ mod wording;
 use std::fmt;
 
 pub use excerpt::Excerpt;
-pub use lines::{line_of, line_span, line_starts};
+pub use lines::{line_of, line_span, line_starts, lines};
 pub use message::Message;
 pub use problems::Problems;
 pub use report::Report;

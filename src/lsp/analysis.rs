@@ -4,8 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::position::lines;
-use crate::diagnostic::{Excerpt, Message};
+use crate::diagnostic::{Excerpt, Message, lines};
 use crate::file_type::FileType;
 use crate::files::{Revisions, real_path};
 use crate::pov::ParsedFile;

@@ -6,7 +6,8 @@ use std::path::Path;
 use lsp_types::{Position, Range, Uri};
 
 use super::analysis::Analysis;
-use super::position::{lines, offset_of_column, range_on_line, utf16_length};
+use super::position::{offset_of_column, range_on_line, utf16_length};
+use crate::diagnostic::lines;
 use crate::script::{ScriptToken, ScriptTokenKind, tokens};
 
 /// An open document, with what is known of the script that it belongs to.

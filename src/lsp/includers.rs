@@ -5,7 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::position::lines;
+use crate::diagnostic::lines;
 use crate::file_type::FileType;
 use crate::files::{MIB, decode, entries, folder_of, name_of, read_limited};
 use crate::script::Keyword;

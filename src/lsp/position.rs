@@ -8,12 +8,6 @@ use lsp_types::{Position, Range};
 use crate::diagnostic::line_starts;
 use crate::source::Source;
 
-/// Each line of a text, without its line break.
-pub fn lines(text: &str) -> impl Iterator<Item = &str> {
-    let starts = line_starts(text.as_bytes());
-    starts.map(|start| text[start..].split(['\n', '\r']).next().unwrap_or_default())
-}
-
 pub fn utf16_length(text: &str) -> usize {
     text.encode_utf16().count()
 }

@@ -7,8 +7,9 @@ use lsp_types::{SemanticToken, SemanticTokenType, SemanticTokens};
 use super::analysis::Analysis;
 use super::cursor::AnalysedDocument;
 use super::names::without_indices;
-use super::position::{lines, utf16_length};
+use super::position::utf16_length;
 use crate::curve::builtin_eases;
+use crate::diagnostic::lines;
 use crate::formula::function_names;
 use crate::script::{NameKind, ScriptTokenKind, tokens};
 
