@@ -16,6 +16,8 @@ pub enum FileType {
     Ini,
     /// A glTF model, as JSON or in binary.
     Gltf,
+    /// A mesh of bare triangles, as CAD programs write for printing.
+    Stl,
     /// A Biovision hierarchy.
     Bvh,
     /// A Kinect recording in the format of the NTU RGB+D data sets.
@@ -25,13 +27,14 @@ pub enum FileType {
 }
 
 /// The endings of file names, in lower case.
-const ENDINGS: [(&str, FileType); 12] = [
+const ENDINGS: [(&str, FileType); 13] = [
     (".kfs", FileType::Script),
     (".pov", FileType::Scene),
     (".inc", FileType::Scene),
     (".glb", FileType::Gltf),
     (".gltf", FileType::Gltf),
     (".vrm", FileType::Gltf),
+    (".stl", FileType::Stl),
     (".bvh", FileType::Bvh),
     (".skeleton", FileType::NtuSkeleton),
     (".csv", FileType::Table),
@@ -87,7 +90,13 @@ impl FileType {
         match self {
             Self::Gltf | Self::Bvh | Self::NtuSkeleton | Self::Table => true,
             Self::Script | Self::Scene | Self::Ini => false,
+            Self::Stl => false,
         }
+    }
+
+    /// Whether MODEL reads a file of this type.
+    pub fn is_model(self) -> bool {
+        matches!(self, Self::Gltf | Self::Stl)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Models: a skeleton of nodes, with meshes, materials and animations, in the file's units.
 //!
-//! Every index in a [`Model`] is in range, because its reader has checked it. Only `gltf` knows
-//! that format; the other files describe a model whatever it was read from.
+//! Every index in a [`Model`] is in range, because its reader has checked it. Only `gltf` and
+//! `mesh_file` know formats; the other files describe a model whatever it was read from.
 
 mod animation;
 mod axes;
@@ -9,6 +9,7 @@ mod gltf;
 mod image;
 mod material;
 mod mesh;
+mod mesh_file;
 mod node;
 mod pixels;
 mod tiling;
@@ -21,12 +22,14 @@ use glam::{DAffine3, DQuat, DVec3};
 pub use image::TextureImage;
 pub use material::{AlphaMode, Material, Texture};
 pub use mesh::Primitive;
+use mesh_file::MeshFormat;
 use node::SkinJoint;
 pub use node::{Lens, Node};
 pub use tiling::Tiling;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::diagnostic::Diagnostic;
+use crate::file_type::FileType;
 use crate::skeleton::Skeleton;
 use crate::source::Sources;
 
@@ -40,12 +43,17 @@ pub fn read_model(
     up: Option<UpAxis>,
 ) -> Result<LoadedModel, Diagnostic> {
     sources.look_for(path);
-    let read = gltf::read(sources, path, axes);
+    let file_type = FileType::from_name(path);
+    let read = match file_type {
+        Some(FileType::Stl) => mesh_file::read(path, MeshFormat::Stl, axes),
+        _ => gltf::read(sources, path, axes),
+    };
     let mut loaded = read.map_err(|error| {
         Diagnostic::error(format!("cannot read the model {}: {error:#}", path.display()))
     })?;
 
-    if up == Some(UpAxis::Z) {
+    let usual_up = if file_type == Some(FileType::Stl) { UpAxis::Z } else { UpAxis::Y };
+    if up.unwrap_or(usual_up) == UpAxis::Z {
         loaded.model.rotate(axes.z_to_y());
     }
     Ok(loaded)
@@ -128,14 +136,24 @@ impl Model {
         let rest = &self.skeleton.rest;
         let nodes_to_world: Vec<DAffine3> =
             self.skeleton.place(rest).iter().map(|joint| joint.transform).collect();
+        let [low, high] = self.bounds(hidden, &nodes_to_world, &rest.morph_weights);
+        (high - low).max(DVec3::ZERO)
+    }
 
+    /// The lowest and the highest corner of the box around the parts that are shown, in a pose.
+    pub fn bounds(
+        &self,
+        hidden: &[bool],
+        nodes_to_world: &[DAffine3],
+        morph_weights: &[f64],
+    ) -> [DVec3; 2] {
         let mut low = DVec3::INFINITY;
         let mut high = DVec3::NEG_INFINITY;
         for (index, part) in self.parts(hidden) {
             let node = &self.nodes[index];
             part.deform(
-                &rest.morph_weights[node.morph_weights.clone()],
-                &self.joint_transforms(node, &nodes_to_world),
+                &morph_weights[node.morph_weights.clone()],
+                &self.joint_transforms(node, nodes_to_world),
                 &nodes_to_world[index],
                 |point, _| {
                     low = low.min(point);
@@ -143,6 +161,6 @@ impl Model {
                 },
             );
         }
-        (high - low).max(DVec3::ZERO)
+        [low, high]
     }
 }

@@ -4,6 +4,9 @@ use std::ops::Range;
 
 use glam::DAffine3;
 
+/// The most nodes that a model may have.
+pub const MAX_NODES: usize = 20_000;
+
 /// What one joint of a model's skeleton carries.
 #[derive(Debug)]
 pub struct Node {

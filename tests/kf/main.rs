@@ -17,6 +17,7 @@ mod kinect_layouts;
 mod language;
 mod layers;
 mod lsp;
+mod meshes;
 mod messages;
 mod models;
 mod mutation;

@@ -22,7 +22,7 @@ use crate::source::{LARGEST_SOURCE, Source, Sources};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  kf inspect scene.pov")]
 pub struct Arguments {
-    /// A script, a scene, its INI file, a table such as CSV, a glTF model, or a BVH or Kinect recording
+    /// A script, a scene, its INI file, a table such as CSV, a model, or a BVH or Kinect recording
     file: PathBuf,
     /// Show how the clips of FILE would be retargeted onto this model or recording
     #[arg(long, value_name = "FILE")]
@@ -45,7 +45,7 @@ fn describe(path: &Path) -> Result<String> {
     match FileType::from_name(name_of(path)) {
         Some(FileType::Script) => film::describe_film(path),
         Some(FileType::Scene | FileType::Ini) => describe_scene(path),
-        Some(FileType::Gltf) => model::describe_model(path),
+        Some(FileType::Gltf | FileType::Stl) => model::describe_model(path),
         Some(FileType::Bvh | FileType::NtuSkeleton | FileType::Table) | None => {
             describe_recording_or_table(path)
         }

@@ -115,7 +115,7 @@ pub fn describe_mapping(clip_file: &Path, figure_file: &Path) -> Result<String> 
 /// The figure in a model or a recording, as a PLAY with no options reads it.
 fn read_figure(file: &Path) -> Result<Figure> {
     let sources = Sources::default();
-    if FileType::from_name(file) == Some(FileType::Gltf) {
+    if FileType::from_name(file).is_some_and(FileType::is_model) {
         let loaded = read_model(&sources, file, ModelAxes::Pov, None)?;
         return Ok(figure_of_model(&loaded.model, 1.0));
     }

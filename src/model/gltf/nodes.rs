@@ -8,10 +8,9 @@ use super::container::Container;
 use super::schema::{self, item};
 use crate::model::animation::unit_quaternion;
 use crate::model::axes::ModelAxes;
-use crate::model::node::{Lens, Node, SkinJoint};
+use crate::model::node::{Lens, MAX_NODES, Node, SkinJoint};
 use crate::skeleton::{Joint, JointPose, Skeleton, tidy_names};
 
-const MAX_NODES: usize = 20_000;
 /// A view must be narrower than half a turn.
 const MAX_VIEW_ANGLE: f64 = 3.1;
 /// A morph's name and weight take about as much memory as this many numbers.

@@ -13,11 +13,11 @@ use crate::source::Spanned;
 pub const MODEL: StatementSpec<ModelLine> = StatementSpec {
     info: StatementInfo {
         keyword: "MODEL",
-        summary: "A glTF model, with its skeleton.",
+        summary: "A mesh, or a glTF model with its skeleton.",
         example: "MODEL:Name:hero.glb:height=1.8",
         fields: &[
             FieldInfo::new("name", ValueKind::NewName, "The figure's name."),
-            FieldInfo::new("file", ValueKind::File, "A .glb or .gltf file."),
+            FieldInfo::new("file", ValueKind::File, "A .glb, .gltf or .stl file."),
         ],
         options: &[&HEIGHT, &SCALE, &PARENT, &HIDE, &UP, &AXES],
         ..StatementInfo::DEFAULT
@@ -51,9 +51,9 @@ pub struct ModelLine {
 
 fn parse(line: &Line<'_>) -> Result<ModelLine, Diagnostic> {
     let (name, fields) = line.name_and_fields()?;
-    let Some((file, rest)) = split_file_name(&fields).filter(|(file, _)| is_gltf(&file.value))
+    let Some((file, rest)) = split_file_name(&fields).filter(|(file, _)| is_model(&file.value))
     else {
-        return Err(line.shape_error("MODEL needs a .glb or .gltf file"));
+        return Err(line.shape_error("MODEL needs a .glb, .gltf or .stl file"));
     };
 
     let mut options = line.options(rest)?;
@@ -69,8 +69,8 @@ fn parse(line: &Line<'_>) -> Result<ModelLine, Diagnostic> {
     })
 }
 
-fn is_gltf(file_name: &str) -> bool {
-    FileType::from_name(file_name) == Some(FileType::Gltf)
+fn is_model(file_name: &str) -> bool {
+    FileType::from_name(file_name).is_some_and(FileType::is_model)
 }
 
 fn node_names(field: Field<'_>) -> Result<Vec<Name>, Diagnostic> {

@@ -1,0 +1,123 @@
+//! Reads the formats that hold only a still mesh.
+//!
+//! Each format's reader gives a `MeshFile`, in the file's own axes. This file makes a model of that.
+
+mod contents;
+mod normals;
+mod stl;
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use contents::{MeshFile, MeshPiece, check_triangle_count};
+use glam::DVec3;
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::axes::ModelAxes;
+use super::mesh::{Primitive, SkinWeights};
+use super::node::{MAX_NODES, Node};
+use super::{LoadedModel, Model};
+use crate::files::read_limited;
+use crate::skeleton::{Joint, JointPose, Skeleton, tidy_names};
+use crate::source::LARGEST_SOURCE;
+
+/// The largest coordinate, so that squares and areas stay finite.
+const MAX_COORDINATE: f64 = 1e30;
+
+/// The formats of mesh file.
+#[derive(Clone, Copy)]
+pub enum MeshFormat {
+    Stl,
+}
+
+/// Reads a mesh file.
+pub fn read(path: &Path, format: MeshFormat, axes: ModelAxes) -> Result<LoadedModel> {
+    let bytes = read_limited(path, LARGEST_SOURCE)?;
+    ensure!(!bytes.is_empty(), "it is empty");
+    let fingerprint = xxh3_128(&bytes) ^ u128::from(axes == ModelAxes::Raw);
+    let file = match format {
+        MeshFormat::Stl => stl::read(bytes)?,
+    };
+    to_model(file, axes, fingerprint)
+}
+
+/// Makes a model that has a node for each of the file's objects.
+fn to_model(file: MeshFile, axes: ModelAxes, fingerprint: u128) -> Result<LoadedModel> {
+    let MeshFile { pieces, images, remarks } = file;
+    let triangle_count = pieces.iter().map(|piece| piece.triangles.len()).sum();
+    ensure!(triangle_count > 0, "it has no faces");
+    check_triangle_count(triangle_count)?;
+
+    let mut skeleton = Skeleton::default();
+    let mut nodes = Vec::new();
+    let mut meshes: Vec<Vec<Primitive>> = Vec::new();
+    let mut meshes_by_object = HashMap::new();
+    for piece in pieces {
+        let mesh = *meshes_by_object.entry(piece.object.clone()).or_insert(meshes.len());
+        if mesh == meshes.len() {
+            ensure!(mesh < MAX_NODES, "it has more than the limit of {MAX_NODES} objects");
+            let joint = Joint { name: piece.object.clone(), parent: None, is_bone: true };
+            skeleton.push(joint, JointPose::IDENTITY);
+            nodes.push(node_of(&piece.object, mesh));
+            meshes.push(Vec::new());
+        }
+        meshes[mesh].push(to_primitive(piece, axes)?);
+    }
+    tidy_names(skeleton.joints.iter_mut().map(|joint| &mut joint.name).collect(), usize::MAX);
+
+    let model = Model {
+        skeleton,
+        nodes,
+        meshes,
+        skins: Vec::new(),
+        animations: Vec::new(),
+        images,
+        fingerprint,
+        morph_names: Vec::new(),
+    };
+    Ok(LoadedModel { model, remarks })
+}
+
+fn node_of(object: &str, mesh: usize) -> Node {
+    Node {
+        written_name: object.to_owned(),
+        is_skin_joint: false,
+        mesh: Some(mesh),
+        skin: None,
+        morph_weights: 0..0,
+        lens: None,
+    }
+}
+
+fn to_primitive(mut piece: MeshPiece, axes: ModelAxes) -> Result<Primitive> {
+    for position in &piece.positions {
+        ensure!(position.is_finite(), "a vertex has a coordinate that is not a finite number");
+        ensure!(position.abs().max_element() <= MAX_COORDINATE, "a vertex is beyond 1e30");
+    }
+    let are_uvs_bounded = piece.uvs.iter().all(|uv| uv.length() <= MAX_COORDINATE);
+    ensure!(are_uvs_bounded, "a texture coordinate is not a finite number");
+
+    // Some programs write zeros where they have no normals.
+    if piece.normals.is_empty() || !piece.normals.iter().all(is_direction) {
+        piece = normals::with_creased_normals(piece);
+    }
+    for vector in piece.positions.iter_mut().chain(&mut piece.normals) {
+        *vector *= axes.vector_signs();
+    }
+
+    Ok(Primitive {
+        positions: piece.positions,
+        normals: piece.normals,
+        uvs: piece.uvs,
+        colours: piece.colours,
+        triangles: piece.triangles,
+        material: piece.material,
+        morphs: Vec::new(),
+        skin_weights: SkinWeights::default(),
+    })
+}
+
+fn is_direction(normal: &DVec3) -> bool {
+    normal.try_normalize().is_some()
+}
