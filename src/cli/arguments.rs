@@ -200,6 +200,7 @@ impl PovrayArguments {
         PovrayContext {
             installation: povray.map(Povray::installation),
             arguments: self.options.clone(),
+            has_alpha: false,
         }
     }
 

@@ -178,7 +178,9 @@ impl Arguments {
             Some(samples) => BlurChoice::Samples(samples),
             None => BlurChoice::AsWritten,
         };
-        self.job.load(only, self.rendering.context(Some(&request.options.povray)), blur)
+        let mut context = self.rendering.context(Some(&request.options.povray));
+        context.has_alpha = self.formats.alpha;
+        self.job.load(only, context, blur)
     }
 
     fn request(&self) -> Result<RenderRequest> {

@@ -12,10 +12,11 @@ use super::numbering::Numbering;
 use super::scene_setup::SceneSetup;
 use super::shots::LoadedShot;
 use super::sounds::find_sounds;
+use super::stage::stage_setup;
 use super::{CompiledScript, LoadOptions, Project};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::scene::{self, Binding};
-use crate::script::{Keyword, Script};
+use crate::script::Script;
 use crate::source::Source;
 use crate::timeline::PartialTimeline;
 
@@ -52,7 +53,8 @@ impl Compilation {
     /// the script.
     pub fn bind(mut self, options: &LoadOptions, context: &mut LoadContext<'_>) -> Option<Project> {
         if self.script.source.is_none() && self.shots.is_none() {
-            self.script.report_missing(Keyword::Source, &mut self.problems);
+            let Self { script, source, timeline, problems, .. } = &mut self;
+            self.setup = stage_setup(script, &source.path, timeline, options, problems);
         }
         let bound = self.bind_scene(options, &context.files);
         let script = self.finish(context)?;
@@ -79,7 +81,7 @@ impl Compilation {
 
     fn bind_scene(&mut self, options: &LoadOptions, files: &ProjectFiles) -> Option<BoundScene> {
         let setup = self.setup.take()?;
-        let span = self.script.source.as_ref()?.span;
+        let span = self.script.scene_span()?;
         let numbering = setup.numbering(self.timeline.timing.frames);
         let first_file_number = setup.first_file_number();
         let (scene, finder) =

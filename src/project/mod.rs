@@ -21,6 +21,7 @@ mod shots;
 mod shutter;
 mod sounds;
 mod source_line;
+mod stage;
 mod tables;
 
 use std::path::{Path, PathBuf};
@@ -69,6 +70,8 @@ pub struct PovrayContext {
     pub installation: Option<Installation>,
     /// The user's own options for povray.
     pub arguments: Vec<String>,
+    /// Whether `--alpha` asks for a transparent background.
+    pub has_alpha: bool,
 }
 
 /// A script that compiled without an error, with its files for quoting in messages.

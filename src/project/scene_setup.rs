@@ -16,11 +16,13 @@ use crate::source::Source;
 pub struct SceneSetup {
     pub scene: PathBuf,
     pub options: Options,
+    /// The scene's text, if kf supplies it and no file holds it.
+    pub supplied_text: Option<String>,
 }
 
 impl SceneSetup {
     pub fn of_scene(scene: PathBuf, context: &PovrayContext) -> Self {
-        Self { options: read_options(folder_of(&scene), None, context), scene }
+        Self { options: read_options(folder_of(&scene), None, context), scene, supplied_text: None }
     }
 
     /// The setup that an INI file gives, or `None` if it names no scene.
@@ -38,12 +40,15 @@ impl SceneSetup {
                 format!("cannot find {}, the scene that {} names", quoted(name), path.display());
             return Err(Diagnostic::error(message));
         };
-        Ok(Some(Self { scene, options }))
+        Ok(Some(Self { scene, options, supplied_text: None }))
     }
 
     /// Reads the scene, and makes the finder of the files that it names.
     pub fn open(self, files: &ProjectFiles) -> Result<(Arc<Source>, Arc<FileFinder>), Diagnostic> {
-        let scene = files.read_scene(&self.scene)?;
+        let scene = match self.supplied_text {
+            Some(text) => files.sources().add_bytes(&self.scene, text.into_bytes()),
+            None => files.read_scene(&self.scene)?,
+        };
         Ok((scene, Arc::new(FileFinder::new(self.options, Arc::clone(files.sources())))))
     }
 

@@ -19,6 +19,7 @@ mod redirect;
 mod reports;
 mod saved_light;
 mod split;
+mod stage;
 mod template;
 
 pub use bind::{BindOptions, bind};
@@ -30,3 +31,4 @@ pub use lighting::Lighting;
 pub use linked::Scene;
 pub use reports::read_report;
 pub use saved_light::{LOAD_PHOTONS, LOAD_RADIOSITY, PHOTON_FILE, SAVE_PHOTONS};
+pub use stage::{Backdrop, Stage};

@@ -87,10 +87,18 @@ impl Script {
         !self.broken_keywords.is_empty()
     }
 
+    /// The place that stands for the scene: the SOURCE line's file, or else the first model's.
+    pub fn scene_span(&self) -> Option<Span> {
+        let first_model = self.models().next().map(|line| &line.file);
+        Some(self.source.as_ref().or(first_model)?.span)
+    }
+
     /// Reports that a required line is absent, unless a faulty line may have been meant for it.
     pub fn report_missing(&self, keyword: Keyword, problems: &mut Problems) {
         let length_is_broken = self.broken_keywords.iter().any(|broken| broken.info().gives_length);
+        let model_is_broken = self.broken_keywords.contains(&Keyword::Model);
         if self.broken_keywords.contains(&keyword)
+            || (keyword == Keyword::Source && model_is_broken)
             || (keyword == Keyword::Frames && length_is_broken)
         {
             return;

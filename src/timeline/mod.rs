@@ -15,6 +15,7 @@ mod figures;
 mod graph;
 mod ids;
 mod jumps;
+mod model_bounds;
 mod model_instance;
 mod period_index;
 mod pose_source;

@@ -27,6 +27,7 @@ mod props;
 mod release;
 mod retarget;
 mod server;
+mod stage;
 mod tables;
 mod template;
 

@@ -14,7 +14,11 @@ use crate::timeline::{Graph, PartialTimeline, TrackId, TrackOrigin};
 
 /// The files that may have placeholders: the main file, and those that TEMPLATE lines name.
 pub fn find_templates(files: &SceneFiles, script: &Script, problems: &mut Problems) -> Vec<FileId> {
-    let mut templates = vec![files.main.id];
+    let mut templates = Vec::new();
+    // The stage is kf's own text, in which a script's names stand for nothing.
+    if script.source.is_some() {
+        templates.push(files.main.id);
+    }
     for line in script.templates() {
         match files.named(&line.file) {
             Ok(file) if templates.contains(&file) => {}

@@ -1,11 +1,17 @@
 //! The result of compiling, which becomes a timeline only if the script has no errors.
 
+use std::mem;
+
+use glam::DVec3;
+
 use super::name_table::BrokenNames;
 use super::overrides::SceneOverride;
 use crate::bake::BakeCache;
 use crate::diagnostic::Problems;
 use crate::frames::Timing;
+use crate::math::bounds;
 use crate::timeline::baked_tables::BakedTables;
+use crate::timeline::model_bounds::model_bounds;
 use crate::timeline::period_index::PeriodIndex;
 use crate::timeline::schedule::Schedule;
 use crate::timeline::{Graph, Query, Timeline, TrackId, bakes, dependencies};
@@ -37,18 +43,34 @@ impl PartialTimeline {
         dependencies::unused_tracks(&self.graph, queries)
     }
 
+    /// The box around the models over the whole animation, as they move before any bake. It is
+    /// empty after an error.
+    pub fn model_bounds(&mut self) -> [DVec3; 2] {
+        let Some(schedule) = self.schedule.take() else { return bounds([]) };
+        // Only a timeline can be sampled, so one borrows the graph and the schedule for a moment.
+        let timeline = unbaked_timeline(self.timing, mem::take(&mut self.graph), schedule);
+        let found = model_bounds(&timeline);
+        self.graph = timeline.graph;
+        self.schedule = Some(timeline.schedule);
+        found
+    }
+
     /// Runs the bakes that are not in the cache. The result is `None` if one fails, or if the
     /// script did.
     pub fn finish(self, cache: &BakeCache, problems: &mut Problems) -> Option<Timeline> {
-        let title_periods = self.graph.titles.iter().map(|title| title.from..title.until);
-        let mut timeline = Timeline {
-            timing: self.timing,
-            schedule: self.schedule?,
-            baked: BakedTables::unbaked(&self.graph),
-            title_periods: PeriodIndex::new(title_periods),
-            graph: self.graph,
-        };
+        let mut timeline = unbaked_timeline(self.timing, self.graph, self.schedule?);
         problems.note(bakes::bake_all(&mut timeline, cache))?;
         Some(timeline)
+    }
+}
+
+fn unbaked_timeline(timing: Timing, graph: Graph, schedule: Schedule) -> Timeline {
+    let title_periods = graph.titles.iter().map(|title| title.from..title.until);
+    Timeline {
+        timing,
+        schedule,
+        baked: BakedTables::unbaked(&graph),
+        title_periods: PeriodIndex::new(title_periods),
+        graph,
     }
 }
