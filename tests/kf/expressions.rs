@@ -90,3 +90,25 @@ proptest! {
         prop_assert_eq!(value_of(&format!("{a} - {b} / {c} * {d} - ({a} - {d})"))[0] as f32, (a - b / c * d - (a - d)) as f32);
     }
 }
+
+#[test]
+fn signed_seconds_are_one_time_however_they_are_written() {
+    // At 24 frames a second, half a second before frame 1 is frame -11.
+    for (time, frame) in [
+        ("-0.5s", -11.0),
+        ("(-0.5s)", -11.0),
+        ("-0.5s + 0", -11.0),
+        ("-1s + 0.5s", -11.0),
+        ("max(-0.5s, -1s)", -11.0),
+        ("(+0.5s)", 13.0),
+        ("-0.5s + grab", 18.0),
+        ("grab + (-0.5s)", 18.0),
+        ("-0.5s * 2 + 30", 6.0),
+    ] {
+        let script = format!("FRAMES:2\nMARK:grab:30\nMARK:start:{time}\nEXPR:Start:start");
+        assert_eq!(load(&script).number("Start", 1), frame, "{time}");
+    }
+    let script = load("FRAMES:2\nCONST:Back:(-0.5s)\nEXPR:Length:Back\nEXPR:Time:-0.5s");
+    assert_eq!(script.number("Length", 1), -12.0);
+    assert_eq!(script.number("Time", 1), -11.0);
+}

@@ -38,6 +38,7 @@ const ARITHMETIC_LEVEL: usize = 2;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum SecondsAs {
     /// It is the frame at that time, except after `+`, `-`, `*` or `/`, where it is a duration.
+    /// A sign that starts a sum is part of the time, unless the sum has a name in it.
     Time,
     /// It is always that many frames.
     Duration,
@@ -79,11 +80,14 @@ struct ExpressionParser<'a> {
     seconds: SecondsAs,
     terms: Vec<Spanned<Term>>,
     depth: usize,
+    /// How many names have been read so far, not counting functions and the counters of FOR.
+    names_read: usize,
 }
 
 impl<'a> ExpressionParser<'a> {
     fn parse(field: Field<'a>, seconds: SecondsAs) -> Result<Expression, Diagnostic> {
-        let mut parser = Self { whole: field, rest: field, seconds, terms: Vec::new(), depth: 0 };
+        let mut parser =
+            Self { whole: field, rest: field, seconds, terms: Vec::new(), depth: 0, names_read: 0 };
         parser.arithmetic()?;
         if !parser.rest.is_empty() {
             return Err(parser.unexpected("an operator"));
@@ -110,12 +114,47 @@ impl<'a> ExpressionParser<'a> {
         if level == LEVELS.len() {
             return self.unary();
         }
+        let signed_time = if level == ARITHMETIC_LEVEL { self.signed_time_ahead() } else { None };
+        let names_before = self.names_read;
+
         self.binary(level + 1)?;
         while let Some(operator) = self.take_operator(level) {
             self.binary(level + 1)?;
             self.emit(operator.span, Term::Binary(operator.value));
         }
+
+        // The signed seconds were read as a length. In `-0.5s + grab` the name is the time that the
+        // length counts from, and with no name it counts from frame 1.
+        if let Some(span) = signed_time
+            && self.names_read == names_before
+        {
+            self.emit(span, Term::Constant(Value::number(1.0)));
+            self.emit(span, Term::Binary(Operator::Add));
+        }
         Ok(())
+    }
+
+    /// The place of the signed seconds that come next, as in `-0.5s`, if they can be a time.
+    fn signed_time_ahead(&self) -> Option<Span> {
+        let unsigned = self.rest.text.strip_prefix(['+', '-'])?.trim_start();
+        let digits = leading_number(unsigned)?;
+        let unit = unsigned[digits.len()..].trim_start();
+        if leading_word(unit) != Some("s") || self.whole.scope.fps().is_none() {
+            return None;
+        }
+        let is_factor = unit[1..].trim_start().starts_with(['*', '/']);
+        if is_factor || self.is_duration_at(self.rest) {
+            return None;
+        }
+        Some(self.rest.slice(digits).span())
+    }
+
+    /// Whether seconds that start where `place` does are a length, and not a time.
+    fn is_duration_at(&self, place: Field<'a>) -> bool {
+        let before = &self.whole.text[..place.span().start - self.whole.span().start];
+        let follows_operator =
+            before.trim_end_matches([' ', '\t', '(']).ends_with(['+', '-', '*', '/']);
+        follows_operator || self.seconds == SecondsAs::Duration
     }
 
     fn unary(&mut self) -> Result<(), Diagnostic> {
@@ -164,11 +203,7 @@ impl<'a> ExpressionParser<'a> {
         }
         self.advance(1);
 
-        let before = &self.whole.text[..digits.span().start - self.whole.span().start];
-        let follows_operator =
-            before.trim_end_matches([' ', '\t', '(']).ends_with(['+', '-', '*', '/']);
-        let is_duration = follows_operator || self.seconds == SecondsAs::Duration;
-        let first_frame = if is_duration { 0.0 } else { 1.0 };
+        let first_frame = if self.is_duration_at(digits) { 0.0 } else { 1.0 };
         Ok(snap_to_whole(first_frame + number * fps))
     }
 
@@ -181,6 +216,9 @@ impl<'a> ExpressionParser<'a> {
             return Ok(());
         }
 
+        if !self.whole.scope.is_counter(&name) {
+            self.names_read += 1;
+        }
         let mut words = name.split('.');
         match self.whole.scope.value_of(words.next().unwrap_or_default()) {
             Some(constant) => {
