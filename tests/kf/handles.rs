@@ -203,6 +203,56 @@ fn objects_and_lights_move_as_an_edit_would_move_them() {
 }
 
 #[test]
+#[ignore = "needs povray"]
+fn an_object_that_holds_a_light_turns_where_it_stands() {
+    let shade = "box { <1, 1, 0>, <3, 1.4, 0.2> pigment { rgb y } }";
+    let bulb = "light_source { <2, 3, -1> rgb x looks_like { sphere { 0, 0.2 } } }";
+    let turn = "translate -<2, 1.2, 0> rotate z * 90 translate <2, 1.2, 0>";
+    let lamp = format!("#declare Lamp = union {{ {shade} {bulb} }}");
+    let turned = format!("union {{ {shade} {bulb} {turn} }}");
+    let of_parts =
+        format!("#declare Bulb = {bulb} #declare Lamp = merge {{ object {{ Bulb }} {shade} }}");
+    assert_same_pictures(
+        scene_with_objects,
+        &[
+            ("MOVE:Lamp:rotate=z*90", &format!("{lamp} object {{ Lamp }}"), &turned),
+            (
+                "MOVE:Lamp:rotate=z*90",
+                &format!("{of_parts} object {{ Lamp }}"),
+                &format!("{of_parts} object {{ Lamp {turn} }}"),
+            ),
+            (
+                "MOVE:@3:rotate=z*90",
+                &format!("{lamp}\nobject {{ Lamp translate -x }}"),
+                &format!("object {{ {turned} translate -x }}"),
+            ),
+            (
+                "MOVE:@2:rotate=z*90",
+                &format!("light_group {{ {bulb} {shade} global_lights on }}"),
+                &format!("light_group {{ {bulb} {shade} global_lights on {turn} }}"),
+            ),
+        ],
+    );
+}
+
+#[test]
+fn an_object_whose_middle_cannot_be_found_draws_a_warning() {
+    for (parts, reason) in [
+        ("box { 0, rand(R) } light_source { 0, 1 }", "it holds a light"),
+        ("box { 0, 1 } Bulb()", "it holds a light"),
+        ("box { 0, 1 } plane { y, 0 }", "it holds a plane"),
+    ] {
+        let start = "#declare R = seed(1); #macro Bulb() light_source { 0, 1 } #end";
+        let scene = format!("{start} #declare Lamp = union {{ {parts} }}");
+        let folder = Folder::new("FRAMES:1\nMOVE:Lamp:scale=2", scene);
+        folder.kf("check Script.kfs").ok().says("its pivot is the origin").says(reason);
+        for options in ["scale=2:pivot=y", "translate=x"] {
+            folder.script(&format!("FRAMES:1\nMOVE:Lamp:{options}")).kf("check Script.kfs").clean();
+        }
+    }
+}
+
+#[test]
 fn replace_matches_tokens_and_keeps_the_lines() {
     let scene = "rgb < 1.0,0.8 , /* warm */\n0.6> angle 40 // angle 40\nscale 40 scale 40";
     assert_eq!(

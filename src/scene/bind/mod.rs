@@ -16,6 +16,7 @@ mod overrides;
 mod placeholders;
 mod replace;
 mod scales;
+mod solid_copy;
 mod text_search;
 mod unused;
 mod warnings;

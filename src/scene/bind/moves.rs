@@ -1,8 +1,9 @@
 //! MOVE, which passes an object's text through a macro that transforms it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::overrides::{OptionTracks, join_options};
+use super::solid_copy::{NoMiddle, SolidCopy, solid_copy};
 use crate::diagnostic::{Diagnostic, Problems, did_you_mean, quoted};
 use crate::pov::{Cursor, ParsedFile, is_object};
 use crate::rig::BoneId;
@@ -21,6 +22,11 @@ const DEFAULT_PIVOT: &str = "#local Kf_Size = max_extent(Kf_Thing) - min_extent(
     #local Kf_Pivot = (max(Kf_Size.x, Kf_Size.y, Kf_Size.z) < 1e9 ? \
     (min_extent(Kf_Thing) + max_extent(Kf_Thing)) / 2 : <0, 0, 0>); ";
 
+/// The code that takes the pivot from the copy without lights, where the object has no bounds.
+const PIVOT_OF_SOLID: &str = "#local Kf_Solid_Size = max_extent(Kf_Solid) - min_extent(Kf_Solid); \
+    #if (vlength(Kf_Size) >= 1e9 & vlength(Kf_Solid_Size) < 1e9) \
+    #local Kf_Pivot = (min_extent(Kf_Solid) + max_extent(Kf_Solid)) / 2; #end ";
+
 /// The code that hides an object whose scale is 0, which POV-Ray would read as 1.
 const HIDE_AT_ZERO_SCALE: &str =
     "; #if (Kf_Scale.x = 0 | Kf_Scale.y = 0 | Kf_Scale.z = 0) #local Kf_Hidden = 1; #end ";
@@ -36,6 +42,8 @@ pub struct MovedObject<'a> {
 struct ObjectText {
     span: Span,
     is_light: bool,
+    /// The object without its lights, if that is needed to find its middle.
+    solid: Option<SolidCopy>,
 }
 
 impl ObjectText {
@@ -44,7 +52,7 @@ impl ObjectText {
         let first = cursor.peek()?;
         cursor.skip_object()?;
         let span = Span { end: cursor.end, ..first.span };
-        Some(Self { span, is_light: first.word() == "light_source" })
+        Some(Self { span, is_light: first.word() == "light_source", solid: None })
     }
 }
 
@@ -74,7 +82,49 @@ pub fn find<'a>(
             moved.push(MovedObject { lines, texts });
         }
     }
+    copy_without_lights(masked, &mut moved, problems);
     moved
+}
+
+/// Makes the copies that give a middle to the objects with lights in them, and warns of each object
+/// that must turn about the origin instead.
+fn copy_without_lights(
+    masked: &MaskedSources<'_>,
+    objects: &mut [MovedObject<'_>],
+    problems: &mut Problems,
+) {
+    let places: Vec<Span> =
+        objects.iter().flat_map(|object| &object.texts).map(|text| text.span).collect();
+    for object in objects {
+        // `bind` reports an option that is given twice.
+        let options = join_options(&object.lines, &mut Problems::default());
+        if !uses_pivot(&options) || options.contains_key("pivot") {
+            continue;
+        }
+        for text in &mut object.texts {
+            match solid_copy(masked, text.span, &places) {
+                Ok(solid) => text.solid = solid,
+                Err(cause) => {
+                    problems.push(no_middle_warning(object.lines[0].target.span, text.span, cause));
+                }
+            }
+        }
+    }
+}
+
+fn uses_pivot(options: &OptionTracks) -> bool {
+    options.contains_key("scale") || options.contains_key("rotate")
+}
+
+fn no_middle_warning(target: Span, object: Span, cause: NoMiddle) -> Diagnostic {
+    let reason = match cause {
+        NoMiddle::Plane => "it holds a plane, which has no bounds",
+        NoMiddle::Uncopyable => "it holds a light, which has no bounds",
+    };
+    Diagnostic::warning("kf cannot find the middle of this object, so its pivot is the origin")
+        .at(target)
+        .label(Span { end: object.start + 1, ..object }, reason)
+        .help("give the point that should stay put, as in `pivot=<1, 2, 0>`")
 }
 
 /// The objects that are declared as `name`. Those in macros count only if there are no others.
@@ -184,20 +234,35 @@ pub fn bind(
     edits: &mut Edits,
     problems: &mut Problems,
 ) {
+    let mut copy_declarations = BTreeSet::new();
     for (index, object) in objects.into_iter().enumerate() {
         let move_macro = MoveMacro {
             name: format!("Kf_Move_{}", index + 1),
             options: join_options(&object.lines, problems),
             bone: only_bone(&object.lines, problems),
             is_light: object.texts.iter().all(|text| text.is_light),
+            takes_solid: object.texts.iter().any(|text| text.solid.is_some()),
         };
         edits.prepend(move_macro.definition());
 
-        for ObjectText { span, .. } in object.texts {
+        for ObjectText { span, solid, .. } in object.texts {
+            let mut opening = format!("{}(", move_macro.name);
+            if let Some(solid) = solid {
+                opening += &format!("object {{ {} }}, ", solid.code);
+                copy_declarations.extend(solid.declarations);
+            } else if move_macro.takes_solid {
+                // A plane has no bounds, so the macro ignores it.
+                opening += "plane { y, 0 }, ";
+            }
             let source = files.source(span.file);
-            edits.insert(&source, span.start, [Fill::Text(format!("{}(", move_macro.name))]);
+            edits.insert(&source, span.start, [Fill::Text(opening)]);
             edits.insert(&source, span.end, [Fill::text(")")]);
         }
+    }
+
+    for declaration in copy_declarations {
+        let source = files.source(declaration.place.file);
+        edits.insert(&source, declaration.place.start, [Fill::Text(declaration.code)]);
     }
 }
 
@@ -217,12 +282,18 @@ struct MoveMacro {
     options: OptionTracks,
     bone: Option<BoneId>,
     is_light: bool,
+    /// Whether a copy of the object without its lights comes first among the arguments.
+    takes_solid: bool,
 }
 
 impl MoveMacro {
     fn definition(&self) -> Vec<Fill> {
-        let heading =
-            format!("#macro {}(Kf_Thing) {DEFAULT_PIVOT}#local Kf_Hidden = 0; ", self.name);
+        let mut heading = if self.takes_solid {
+            format!("#macro {}(Kf_Solid, Kf_Thing) {DEFAULT_PIVOT}{PIVOT_OF_SOLID}", self.name)
+        } else {
+            format!("#macro {}(Kf_Thing) {DEFAULT_PIVOT}", self.name)
+        };
+        heading += "#local Kf_Hidden = 0; ";
         let mut fills = vec![Fill::Text(heading)];
         fills.extend(self.option_code("pivot", "#local Kf_Pivot = ", "; "));
         fills.extend(self.option_code("visible", "#local Kf_Hidden = (", " <= 0); "));
@@ -248,7 +319,7 @@ impl MoveMacro {
 
     fn transforms(&self) -> Vec<Fill> {
         let mut fills = Vec::new();
-        if self.options.contains_key("scale") || self.options.contains_key("rotate") {
+        if uses_pivot(&self.options) {
             fills.push(Fill::text("translate -Kf_Pivot "));
             fills.extend(self.option_code("scale", "scale ", " "));
             fills.extend(self.option_code("rotate", "rotate ", " "));
