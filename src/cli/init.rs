@@ -9,7 +9,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser};
 
 use super::console;
 use super::examples::{EXAMPLES, ExampleFile};
-use super::inspect::describe_scene;
+use super::inspect::{Listing, describe_scene};
 use crate::diagnostic::{Diagnostic, printable};
 use crate::files::{real_path, with_any_case};
 use crate::project::CLASSIC_SCRIPT;
@@ -59,7 +59,7 @@ fn turntable_script(scene: &Path, folder: &Path) -> Result<String> {
 
     let mut script = format!("SOURCE:{source}\nFRAMES:6s\nCAMERA:orbit=360 * time / 6\n\n");
     script += "// What else can move. Copy a statement to a line of its own.\n";
-    for line in describe_scene(scene)?.lines() {
+    for line in describe_scene(scene, Listing::Summary)?.lines() {
         script += &format!("// {}\n", printable(line));
     }
     Ok(script)

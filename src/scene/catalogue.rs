@@ -1,14 +1,14 @@
 //! Lists what a script can change in a scene, with an example of a line that changes each thing.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::files::SceneFiles;
 use crate::dependencies::FileFinder;
 use crate::files::name_of;
 use crate::pov::{
-    BlockPosition, Cursor, Declaration, DeclarationKind, NodeKind, ParsedFile, SyntaxNode, Token,
-    is_colour_word, is_object,
+    BlockPosition, Bracket, Cursor, Declaration, DeclarationKind, NodeKind, ParsedFile, SyntaxNode,
+    Token, is_colour_word, is_object, is_reserved,
 };
 use crate::script::{parse_value, quoted_if_needed};
 use crate::source::Source;
@@ -29,8 +29,9 @@ pub struct CatalogueEntry {
     /// The file that it is in, as a script would name that.
     pub file: String,
     pub line: usize,
-    /// Its declared name, or else its keyword.
+    /// Its declared name, or else its keyword, or the macro that makes it.
     pub label: String,
+    pub is_declared: bool,
     /// A line of script that changes it.
     pub statement: String,
 }
@@ -67,14 +68,25 @@ struct FileLister<'a> {
 }
 
 impl FileLister<'_> {
-    fn add(&mut self, group: CatalogueGroup, label: &Token<'_>, statement: String) {
-        self.entries.push(CatalogueEntry {
+    fn add_declared(&mut self, group: CatalogueGroup, name: &Token<'_>, statement: String) {
+        let entry = self.entry(group, name, statement);
+        self.entries.push(CatalogueEntry { is_declared: true, ..entry });
+    }
+
+    fn add(&mut self, group: CatalogueGroup, keyword: &Token<'_>, statement: String) {
+        let entry = self.entry(group, keyword, statement);
+        self.entries.push(entry);
+    }
+
+    fn entry(&self, group: CatalogueGroup, label: &Token<'_>, statement: String) -> CatalogueEntry {
+        CatalogueEntry {
             group,
             file: self.name.clone(),
             line: self.file.line_number(label.span.start),
             label: label.word().to_owned(),
+            is_declared: false,
             statement,
-        });
+        }
     }
 
     /// Lists the first declaration of each name outside macros.
@@ -91,10 +103,10 @@ impl FileLister<'_> {
                     DeclarationKind::Light => CatalogueGroup::Light,
                     _ => CatalogueGroup::Object,
                 };
-                self.add(group, &declaration.name, example_move(name, group));
+                self.add_declared(group, &declaration.name, example_move(name, group));
             } else if let Some(value) = starting_value(&declaration) {
                 let statement = format!("KEYS:{name}:1={value}:end={value}");
-                self.add(CatalogueGroup::Value, &declaration.name, statement);
+                self.add_declared(CatalogueGroup::Value, &declaration.name, statement);
             }
         }
     }
@@ -104,8 +116,12 @@ impl FileLister<'_> {
         let is_main = self.file.id() == self.files.main.id;
         let prefix = if is_main { String::new() } else { quoted_if_needed(&self.name) };
 
+        let mut keywords = listed_keywords(self.file);
+        keywords.extend(object_calls(self.files, self.file));
+        keywords.sort_by_key(|keyword| keyword.span.start);
+
         let mut last_line = 0;
-        for keyword in listed_keywords(self.file) {
+        for keyword in keywords {
             let group = match keyword.word() {
                 "camera" => CatalogueGroup::Camera,
                 "light_source" => CatalogueGroup::Light,
@@ -147,6 +163,30 @@ fn listed_keywords(file: &ParsedFile) -> Vec<Token<'_>> {
         }
     }
     keywords
+}
+
+/// The name in each call that puts an object into the scene, outside all blocks and macros.
+fn object_calls<'a>(files: &SceneFiles, file: &'a ParsedFile) -> Vec<Token<'a>> {
+    let mut calls = Vec::new();
+    let mut makes_object: HashMap<&str, bool> = HashMap::new();
+    let mut is_value = false;
+    let mut cursor = file.cursor();
+    while let Some(token) = cursor.next() {
+        let word = token.word();
+        let is_call = token.is_word() && cursor.is_at(b'(') && !is_reserved(word);
+        if word == "macro" {
+            cursor.skip_to_end_directive();
+        } else if is_call
+            && !is_value
+            && *makes_object.entry(word).or_insert_with(|| files.makes_object(word))
+        {
+            calls.push(token);
+        }
+        cursor.skip_brackets(Bracket::Round);
+        cursor.skip_brackets(Bracket::Curly);
+        is_value = token.is(b'=');
+    }
+    calls
 }
 
 /// Whether an object is put into the scene where it stands, and not declared or passed on.

@@ -12,6 +12,7 @@ mod editing;
 mod expressions;
 mod handles;
 mod ik;
+mod inspect;
 mod kinect;
 mod kinect_layouts;
 mod language;

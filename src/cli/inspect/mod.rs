@@ -4,12 +4,13 @@ mod film;
 mod model;
 mod recording;
 mod scene;
+mod summary;
 mod table;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-pub use scene::describe_scene;
+pub use scene::{Listing, describe_scene};
 
 use super::console::{self, Reporting};
 use crate::diagnostic::{Problems, Report, printable};
@@ -27,25 +28,29 @@ pub struct Arguments {
     /// Show how the clips of FILE would be retargeted onto this model or recording
     #[arg(long, value_name = "FILE")]
     onto: Option<PathBuf>,
+    /// List everything in a large scene, in place of a summary
+    #[arg(long)]
+    all: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
+    let listing = if arguments.all { Listing::All } else { Listing::Summary };
     let description = match &arguments.onto {
         Some(figure) => model::describe_mapping(&arguments.file, figure)?,
-        None => describe(&arguments.file)?,
+        None => describe(&arguments.file, listing)?,
     };
     console::print(&printable(&description))
 }
 
-fn describe(path: &Path) -> Result<String> {
+fn describe(path: &Path, listing: Listing) -> Result<String> {
     // A folder stands for the script in it.
     if path.is_dir() {
         return film::describe_film(path);
     }
     match FileType::from_name(name_of(path)) {
         Some(FileType::Script) => film::describe_film(path),
-        Some(FileType::Scene | FileType::Ini) => describe_scene(path),
         Some(FileType::Gltf | FileType::Stl) => model::describe_model(path),
+        Some(FileType::Scene | FileType::Ini) => describe_scene(path, listing),
         Some(FileType::Bvh | FileType::NtuSkeleton | FileType::Table) | None => {
             describe_recording_or_table(path)
         }
