@@ -54,8 +54,7 @@ impl FileType {
     /// `[section]`.
     pub fn from_name(path: impl AsRef<Path>) -> Option<Self> {
         let name = path.as_ref().to_string_lossy().to_ascii_lowercase();
-        let before_section = name.split('[').next().unwrap_or_default();
-        if before_section.ends_with(".ini") {
+        if name.ends_with(".ini") || name.contains(".ini[") {
             return Some(Self::Ini);
         }
 

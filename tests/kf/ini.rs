@@ -128,3 +128,12 @@ fn each_section_of_an_ini_file_has_its_own_images() {
     folder.write("film.kfs", "SHOT:a.ini[Red]\nSHOT:a.ini[Blue]");
     folder.kf("render film.kfs film --size 8x6").clean().says("2 rendered");
 }
+
+#[test]
+fn a_bracket_in_the_name_of_an_ini_file_starts_no_section() {
+    let folder = Folder::empty();
+    folder.write("run[1]/scene.pov", "");
+    folder.write("run[1]/take[2].ini", "+Iscene.pov +KFF2\n[Long]\n+Iscene.pov +KFF3");
+    folder.kf("check 'run[1]/take[2].ini'").clean().says("2 frames");
+    folder.kf("check 'run[1]/take[2].ini[Long]'").clean().says("3 frames");
+}

@@ -48,8 +48,13 @@ pub fn parse_ini(text: &str, section: Option<&str>) -> Vec<Setting> {
 
 /// The two parts of `name.ini[section]`.
 pub fn split_section(written: &str) -> (&str, Option<&str>) {
-    match written.split_once('[') {
-        Some((name, rest)) => (name, rest.split(']').next()),
+    // A bracket before the file's ending is part of its name, or of its folder's.
+    let lower_case = written.to_ascii_lowercase();
+    if lower_case.ends_with(".ini") && !lower_case.contains(".ini[") {
+        return (written, None);
+    }
+    match lower_case.find(".ini[").map(|dot| dot + ".ini".len()).or_else(|| written.find('[')) {
+        Some(bracket) => (&written[..bracket], written[bracket + 1..].split(']').next()),
         None => (written, None),
     }
 }
