@@ -11,6 +11,7 @@ use crate::diagnostic::{Diagnostic, Problems, Report, did_you_mean, quoted};
 use crate::file_type::FileType;
 use crate::files::{MIB, entries, folder_of, is_utf16, locate, read_limited, with_any_case};
 use crate::pov::split_section;
+use crate::script::file_field;
 use crate::source::{Source, Sources, Spanned};
 
 /// The script that KF.jar looks for in a folder.
@@ -34,8 +35,15 @@ impl ProjectFiles {
 
     /// Finds a file that a script names. Its path is taken from that script's folder.
     pub fn find(&self, written: &Spanned<String>, problems: &mut Problems) -> Option<PathBuf> {
-        let script = self.sources.path(written.span.file);
-        let folder = folder_of(&script);
+        let script = self.sources.get(written.span.file);
+        if let Some(file) = &script.implied_by
+            && written.value == name_in_script(file)
+        {
+            self.sources.look_for(file);
+            return Some(file.clone());
+        }
+
+        let folder = folder_of(&script.path);
         let shown = quoted(&written.value);
 
         let Some(found) = locate(folder, &written.value) else {
@@ -121,8 +129,18 @@ pub fn is_ini(path: &str) -> bool {
     FileType::from_name(path) == Some(FileType::Ini)
 }
 
+/// What the script that kf makes for a file calls that file. This is its name, unless a script's
+/// line cannot hold that.
+pub fn name_in_script(file: &Path) -> String {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    if file_field(&name).is_some() {
+        return name.into_owned();
+    }
+    name.replace(|character: char| character.is_control() || character == '"', "\u{fffd}")
+}
+
 /// The file that a user means by the path of a script.
-fn script_file(given: &Path) -> PathBuf {
+pub fn script_file(given: &Path) -> PathBuf {
     if given.is_dir() {
         return given.join(CLASSIC_SCRIPT);
     }

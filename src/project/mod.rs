@@ -11,6 +11,7 @@ mod figures;
 mod files;
 mod film;
 mod fonts;
+mod implied_script;
 mod includes;
 mod loader;
 mod numbering;

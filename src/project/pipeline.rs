@@ -7,14 +7,14 @@ use std::sync::Arc;
 use super::compilation::Compilation;
 use super::context::LoadContext;
 use super::figures::{FigureFiles, read_figure_files};
-use super::files::{ProjectFiles, is_ini};
+use super::files::ProjectFiles;
+use super::implied_script::script_for;
 use super::includes::read_includes;
 use super::shots::{LoadedShot, first_shot, load_shots};
 use super::source_line::{follow_source, has_ini_source};
 use super::tables::read_tables;
 use super::{LoadOptions, Project};
 use crate::diagnostic::{Diagnostic, Problems, Report};
-use crate::files::name_of;
 use crate::frames::MOST_FRAMES;
 use crate::math::Value;
 use crate::motion::{self, Clip};
@@ -35,8 +35,6 @@ pub enum LoadPurpose {
 
 /// One script to compile.
 struct ScriptRequest<'a> {
-    /// The path as it was given. That of an INI file may end in a `[section]`.
-    path: &'a Path,
     source: Arc<Source>,
     options: &'a LoadOptions,
     purpose: LoadPurpose,
@@ -52,8 +50,8 @@ pub fn compile_script(
     purpose: LoadPurpose,
     context: &mut LoadContext<'_>,
 ) -> Option<Compilation> {
-    let source = context.files.read_script(path, context.report)?;
-    let request = ScriptRequest { path, source, options, purpose };
+    let source = script_for(path, &context.files, context.report)?;
+    let request = ScriptRequest { source, options, purpose };
     let report_before = context.report.clone();
     let mut compilation = compile_once(&request, None, context);
 
@@ -128,15 +126,7 @@ fn parse(
     let sets = numeric_sets(&request.options.set_options);
     let parse_inputs = ParseInputs { includes: &includes, sets: &sets, frames: known_length };
     let script = Script::parse(request.source.text(), &parse_inputs, &mut problems);
-
-    let file_name = name_of(request.path);
-    if script.source.is_some() || !is_ini(file_name) {
-        return (script, problems);
-    }
-    // An INI file stands for a script that has that file as its SOURCE, and nothing else.
-    let mut script = Script::default();
-    script.source = Some(request.source.span(0, 0).holding(file_name.to_owned()));
-    (script, Problems::default())
+    (script, problems)
 }
 
 /// The values that may replace a CONST or a MARK, which the parser needs.

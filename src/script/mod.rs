@@ -31,8 +31,8 @@ pub use spec::{DefinedName, NameKind, OptionInfo, ValueKind};
 pub use statements::*;
 pub use syntax::lexer::is_identifier;
 pub use syntax::{
-    Constants, DEFAULT_FPS, EaseCall, Name, TextPiece, Time, family_of, parse_expression,
-    parse_time, parse_value, quoted_if_needed,
+    Constants, DEFAULT_FPS, EaseCall, Name, TextPiece, Time, family_of, file_field,
+    parse_expression, parse_time, parse_value, quoted_if_needed,
 };
 pub use tokens::{ScriptToken, ScriptTokenKind, tokens};
 pub use unroll::{Includes, include_lines};

@@ -22,6 +22,8 @@ pub const LARGEST_SOURCE: u64 = 1024 * MIB;
 pub struct Source {
     pub id: FileId,
     pub path: PathBuf,
+    /// For a script that kf made in memory, the file that the user gave in its place.
+    pub implied_by: Option<PathBuf>,
     content: SourceContent,
 }
 
@@ -108,6 +110,11 @@ impl Sources {
         self.add(path, SourceContent::Bytes(bytes))
     }
 
+    /// Adds a script that kf has made for the file `implied_by`. Messages call it `path`.
+    pub fn add_implied_script(&self, path: &Path, text: String, implied_by: &Path) -> Arc<Source> {
+        self.add_with(path, SourceContent::Decoded(text), Some(implied_by.to_owned()))
+    }
+
     /// Notes that the result depends on `path`, whether or not there is such a file.
     pub fn look_for(&self, path: &Path) {
         self.table().revisions.note(path);
@@ -157,7 +164,7 @@ impl Sources {
 
         let path = self.path(id);
         let bytes = read_limited(&path, LARGEST_SOURCE).unwrap_or_default();
-        Arc::new(Source { id, path, content: SourceContent::Bytes(bytes) })
+        Arc::new(Source { id, path, implied_by: None, content: SourceContent::Bytes(bytes) })
     }
 
     fn in_memory(&self, id: FileId) -> Option<Arc<Source>> {
@@ -165,9 +172,18 @@ impl Sources {
     }
 
     fn add(&self, path: &Path, content: SourceContent) -> Arc<Source> {
+        self.add_with(path, content, None)
+    }
+
+    fn add_with(
+        &self,
+        path: &Path,
+        content: SourceContent,
+        implied_by: Option<PathBuf>,
+    ) -> Arc<Source> {
         let mut table = self.table();
         let id = table.files.next_idx();
-        let source = Arc::new(Source { id, path: path.to_owned(), content });
+        let source = Arc::new(Source { id, path: path.to_owned(), implied_by, content });
         table.files.push(SourceEntry { path: path.to_owned(), source: Some(Arc::clone(&source)) });
         source
     }

@@ -22,6 +22,22 @@ pub fn split_file_name<'f, 'a>(
     }
 }
 
+/// The field that a statement reads as exactly this path. There is none for a path with a line
+/// break, or with quotes that would end the field early.
+pub fn file_field(path: &str) -> Option<String> {
+    if path.contains(char::is_control) {
+        return None;
+    }
+    for written in [quoted_if_needed(path), format!("\"{path}\"")] {
+        if let [field] = Field::in_no_file(&written).without_comment().fields()[..]
+            && field.unquoted() == path
+        {
+            return Some(written);
+        }
+    }
+    None
+}
+
 /// Writes a path so that a statement reads it as one field.
 pub fn quoted_if_needed(path: &str) -> String {
     if path.contains([':', '#', '(', ' ', '@']) { format!("\"{path}\"") } else { path.to_owned() }
