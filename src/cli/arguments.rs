@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
@@ -16,11 +16,12 @@ use crate::frames::{Frame, FrameSet, Shard};
 use crate::math::Precision;
 use crate::output::{NamePattern, Output, Production};
 use crate::project::{
-    BlurChoice, CompiledScript, Film, LoadOptions, Loader, PovrayContext, SIDE_FOLDER, default_out,
+    BlurChoice, CompiledScript, Film, LoadOptions, Loader, PovrayContext, SIDE_FOLDER, Turntable,
+    default_out,
 };
 use crate::render::{Povray, RenderSettings, Size, VideoPath, check_option, parse_memory};
 use crate::scene::BindOptions;
-use crate::script::{SetOption, parse_fps, parse_set};
+use crate::script::{Length, SetOption, parse_fps, parse_length, parse_set};
 
 /// However high `--jobs` is, kf starts no more threads of its own than this for each core.
 const MOST_THREADS_PER_CORE: usize = 4;
@@ -71,6 +72,11 @@ pub struct LoadArguments {
     /// Match names as plain text, as KF.jar does, instead of as whole words
     #[arg(long)]
     substring: bool,
+    /// Turn once round a scene, an INI file or a model, with no script; in 6s, or as many frames or
+    /// seconds as given
+    #[arg(long, value_name = "LENGTH", require_equals = true, value_parser = parse_turn_length)]
+    #[allow(clippy::option_option, reason = "this is how clap takes an optional value")]
+    turntable: Option<Option<Length>>,
 }
 
 impl LoadArguments {
@@ -79,14 +85,19 @@ impl LoadArguments {
             substring: self.substring,
             precision: self.precision.unwrap_or_default(),
         };
-        LoadOptions { binding, ..self.variant.options() }
+        LoadOptions { binding, turntable: self.turntable(), ..self.variant.options() }
+    }
+
+    fn turntable(&self) -> Option<Turntable> {
+        let length = self.turntable?.unwrap_or(Turntable::default().length);
+        Some(Turntable { length })
     }
 }
 
 /// Which frames to make, and where.
 #[derive(Args)]
 pub struct FrameArguments {
-    /// The script, a folder that holds Script.kfs, or an INI file
+    /// The script, a folder that holds Script.kfs, an INI file, or what --turntable is to show
     #[arg(required = true)]
     script: Option<PathBuf>,
     /// The output folder [default: `out` beside the script, or the folder given]
@@ -127,6 +138,7 @@ impl FrameArguments {
         povray: PovrayContext,
         blur: BlurChoice,
     ) -> Result<Production> {
+        self.check_out_is_no_length()?;
         self.start_thread_pool()?;
 
         let options = LoadOptions { povray, blur, ..self.loading.options() };
@@ -144,6 +156,18 @@ impl FrameArguments {
         self.reporting.accept(Some(production), &loader.report)
     }
 
+    /// In `--turntable 4s`, the length would be taken for OUT.
+    fn check_out_is_no_length(&self) -> Result<()> {
+        if self.loading.turntable == Some(None)
+            && let Some(out) = self.out.as_deref().and_then(Path::to_str)
+            && out.trim_end_matches('s').parse::<f64>().is_ok()
+        {
+            let help = format!("write `--turntable={out}` for a length, or `./{out}` for a folder");
+            bail!(Diagnostic::error(format!("`{out}` stands where OUT does")).help(help));
+        }
+        Ok(())
+    }
+
     fn start_thread_pool(&self) -> Result<()> {
         let cores = thread::available_parallelism().map_or(1, usize::from);
         let threads = self.jobs.map_or(cores, |jobs| jobs.get().min(MOST_THREADS_PER_CORE * cores));
@@ -154,7 +178,10 @@ impl FrameArguments {
         if let Some(only) = only {
             return select_frames(&film.script, Some(&FrameChoice::Numbers(only.clone())), None);
         }
-        let choice = self.frames.clone().or_else(|| ini_subset(film));
+        let mut choice = self.frames.clone();
+        if choice.is_none() && self.loading.turntable.is_none() {
+            choice = ini_subset(film);
+        }
         select_frames(&film.script, choice.as_ref(), self.shard)
     }
 }
@@ -228,6 +255,10 @@ fn parse_set_option(text: &str) -> Result<SetOption, String> {
 
 fn is_bare_words(value: &str) -> bool {
     value.starts_with(char::is_alphabetic) && value.chars().all(|c| c.is_alphanumeric() || c == ' ')
+}
+
+fn parse_turn_length(text: &str) -> Result<Length, String> {
+    parse_length(text).map_err(|error| error.to_line())
 }
 
 fn parse_rate(text: &str) -> Result<f64, String> {

@@ -14,7 +14,7 @@ use crate::project::{BlurChoice, LoadOptions, Loader};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  kf check Script.kfs --deny-warnings")]
 pub struct Arguments {
-    /// The script, or a folder that holds Script.kfs
+    /// The script, a folder that holds Script.kfs, an INI file, or what --turntable is to show
     script: PathBuf,
     /// With `json`, the problems go to standard output as one object
     #[arg(long, value_name = "KIND", value_enum, default_value_t = ReportFormat::Text)]

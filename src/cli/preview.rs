@@ -20,7 +20,7 @@ const USUAL_PORT: u16 = 8024;
 #[command(after_help = "Example:\n  kf preview Script.kfs --size 480x270")]
 #[command(mut_arg("size", |size| size.help("The images' size in pixels [default: at most 480x360]")))]
 pub struct Arguments {
-    /// The script, a folder that holds Script.kfs, or an INI file
+    /// The script, a folder that holds Script.kfs, an INI file, or what --turntable is to show
     script: PathBuf,
     /// The port on 127.0.0.1, or 0 for any free one [default: 8024 if that is free]
     #[arg(long)]
@@ -39,21 +39,23 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     // A script with errors can be mended while the page is open, but a wrong path cannot.
+    let rendering = &arguments.rendering;
+    let loading = LoadOptions { povray: rendering.context(None), ..arguments.loading.options() };
     let mut loader = Loader::default();
-    let found = loader.read_script(&arguments.script);
+    let found = loader.read_script(&arguments.script, &loading);
     Reporting::default().accept(found, &loader.report)?;
 
     let listener = listen(arguments.port)?;
-    let secret = if arguments.read_only { None } else { Some(preview::new_secret()?) };
+    let is_read_only = arguments.read_only || loading.turntable.is_some();
+    let secret = if is_read_only { None } else { Some(preview::new_secret()?) };
     // A browser sends no fragment, so the secret is in no log and no Referer.
     let fragment = secret.as_ref().map(|secret| format!("#{secret}")).unwrap_or_default();
     let address = listener.local_addr()?;
     console::print(&format!("Previewing at http://{address}/{fragment} (Ctrl-C stops)\n"))?;
 
-    let rendering = &arguments.rendering;
     let options = PreviewOptions {
         script: arguments.script.clone(),
-        loading: LoadOptions { povray: rendering.context(None), ..arguments.loading.options() },
+        loading,
         out: default_out(&arguments.script),
         povray: rendering.povray.clone(),
         secret,

@@ -8,7 +8,7 @@ use super::renders::PreviewRenders;
 use super::state::{FrameState, PageState, PreviewSession};
 use super::view::AnimationView;
 use super::watch::FileWatcher;
-use crate::diagnostic::{Diagnostic, Report};
+use crate::diagnostic::{Diagnostic, Report, Severity};
 use crate::interrupt::{self, Interrupted};
 use crate::process::TICK;
 use crate::project::{Film, LoadOptions, Loader};
@@ -64,6 +64,11 @@ impl Reloader<'_> {
         let mut loader = Loader::with(Unsaved::new(), Arc::clone(&self.session.load_cache));
         let film = loader.whole_film(&self.session.options.script, options).map(Arc::new);
         self.watcher.add(loader.sources.revisions());
+
+        if options.turntable.is_some() {
+            let note = Diagnostic::new(Severity::Note, "this turntable has no script to edit");
+            loader.report.push(note.help("`kf init DIR --from FILE` writes it as one"));
+        }
 
         let view = film.clone().map(AnimationView::new);
         self.session.update(|state| {

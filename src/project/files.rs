@@ -112,9 +112,15 @@ impl ProjectFiles {
     }
 
     fn read_script_file(&self, path: &Path) -> Result<Arc<Source>, Diagnostic> {
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pov")) {
-            return Err(Diagnostic::error(format!("{} is a scene, not a script", path.display()))
-                .help("give the .kfs file that names it; `kf init DIR --from SCENE` writes one"));
+        let is_scene =
+            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pov"));
+        if is_scene || FileType::from_name(path).is_some_and(FileType::is_model) {
+            let kind = if is_scene { "a scene" } else { "a model" };
+            return Err(Diagnostic::error(format!("{} is {kind}, not a script", path.display()))
+                .help(
+                    "`kf render FILE --turntable` shows it from all sides, \
+                     and `kf init DIR --from FILE` writes a script to edit",
+                ));
         }
         self.read_text(path, LARGEST_SCRIPT).map_err(|cause| {
             Diagnostic::error(format!("cannot read the script {}: {cause}", path.display()))
@@ -155,7 +161,7 @@ pub fn script_file(given: &Path) -> PathBuf {
 }
 
 /// A hint that names the file that is most like a missing one in the same folder.
-fn suggest_similar_file(path: &Path) -> Option<String> {
+pub fn suggest_similar_file(path: &Path) -> Option<String> {
     if path.exists() {
         return None;
     }

@@ -6,8 +6,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::files::{ProjectFiles, is_ini, name_in_script, script_file};
-use crate::diagnostic::{Diagnostic, Problems, Report, quoted};
+use super::LoadOptions;
+use super::files::{ProjectFiles, is_ini, name_in_script, script_file, suggest_similar_file};
+use super::scene_setup::SceneSetup;
+use super::turntable::Turntable;
+use crate::diagnostic::{Diagnostic, Problems, Report, Severity, quoted};
+use crate::file_type::FileType;
 use crate::files::name_of;
 use crate::pov::split_section;
 use crate::script::{Includes, ParseInputs, Script, file_field};
@@ -15,12 +19,23 @@ use crate::source::Source;
 
 /// The script that a user means by a path: the one in that file or folder, or the one that the file
 /// stands for.
-pub fn script_for(given: &Path, files: &ProjectFiles, report: &mut Report) -> Option<Arc<Source>> {
-    let source = files.read_script(given, report)?;
-    if !is_ini(name_of(given)) || has_source_line(&source) {
-        return Some(source);
-    }
-    match ini_script(given, &source.path, files) {
+pub fn script_for(
+    given: &Path,
+    options: &LoadOptions,
+    files: &ProjectFiles,
+    report: &mut Report,
+) -> Option<Arc<Source>> {
+    let implied = if let Some(turntable) = options.turntable {
+        turntable_script(given, turntable, options, files, report)
+    } else {
+        let source = files.read_script(given, report)?;
+        if !is_ini(name_of(given)) || has_source_line(&source) {
+            return Some(source);
+        }
+        ini_script(given, &source.path, files)
+    };
+
+    match implied {
         Ok(script) => Some(script),
         Err(error) => {
             report.push(error);
@@ -39,6 +54,65 @@ fn has_source_line(source: &Source) -> bool {
 fn ini_script(given: &Path, file: &Path, files: &ProjectFiles) -> Result<Arc<Source>, Diagnostic> {
     let text = format!("SOURCE:{}\n", field_for(given, file)?);
     Ok(files.sources().add_implied_script(file, text, file))
+}
+
+fn turntable_script(
+    given: &Path,
+    turntable: Turntable,
+    options: &LoadOptions,
+    files: &ProjectFiles,
+    report: &mut Report,
+) -> Result<Arc<Source>, Diagnostic> {
+    let file_type = type_to_turn(given)?;
+    let file = script_file(given);
+    files.sources().look_for(&file);
+    if let Err(cause) = file.metadata() {
+        let error = Diagnostic::error(format!("cannot read {}: {cause}", file.display()));
+        return Err(error.prefer_help(suggest_similar_file(&file)));
+    }
+    if file_type == FileType::Ini {
+        check_ini_to_turn(&file, section_of(given), options, report)?;
+    }
+
+    let text = turntable.script(&field_for(given, &file)?, file_type, options.fps);
+    let shown_as = file.with_file_name(format!("{} --turntable", name_in_script(&file)));
+    Ok(files.sources().add_implied_script(&shown_as, text, &file))
+}
+
+fn type_to_turn(given: &Path) -> Result<FileType, Diagnostic> {
+    let path = given.display();
+    let file_type = if given.is_dir() { None } else { FileType::from_name(given) };
+    match file_type {
+        Some(file_type @ (FileType::Scene | FileType::Ini)) => Ok(file_type),
+        Some(file_type) if file_type.is_model() => Ok(file_type),
+        Some(FileType::Script) => Err(Diagnostic::error(format!(
+            "{path} is a script, and `--turntable` takes the place of one"
+        ))
+        .help("leave `--turntable` out, or give it the scene or the model itself")),
+        _ => Err(Diagnostic::error(format!("`--turntable` cannot show {path}"))
+            .help("give it a .pov scene, an .ini file, or a glTF, STL, OBJ or PLY model")),
+    }
+}
+
+/// Refuses an INI file that names no scene, and says what becomes of an animation in one.
+fn check_ini_to_turn(
+    file: &Path,
+    section: Option<&str>,
+    options: &LoadOptions,
+    report: &mut Report,
+) -> Result<(), Diagnostic> {
+    let Some(setup) = SceneSetup::of_ini(file, section, &options.povray)? else {
+        return Err(Diagnostic::error(format!("{} names no scene", file.display()))
+            .help("add a line such as `Input_File_Name=scene.pov`"));
+    };
+    if let Some(frames @ 2..) = setup.frames() {
+        let message = format!("the animation in {} plays once during the turn", file.display());
+        let help = format!(
+            "`--turntable={frames}` keeps its own frames, and `-- +KI0 +KF0` holds its clock at 0"
+        );
+        report.push(Diagnostic::new(Severity::Note, message).help(help));
+    }
+    Ok(())
 }
 
 /// The field that names `file`, with the `[section]` that the path was given with.

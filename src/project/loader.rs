@@ -8,6 +8,7 @@ use super::compilation::Compilation;
 use super::context::LoadContext;
 use super::files::{ProjectFiles, is_ini};
 use super::film::Film;
+use super::implied_script::script_for;
 use super::pipeline::{LoadPurpose, compile_script};
 use super::scene_setup::SceneSetup;
 use super::{CompiledScript, LoadOptions, PovrayContext};
@@ -55,8 +56,8 @@ impl Loader {
     }
 
     /// Reads a script, or a folder's `Script.kfs`, and does no more with it.
-    pub fn read_script(&mut self, path: &Path) -> Option<Arc<Source>> {
-        self.files().read_script(path, &mut self.report)
+    pub fn read_script(&mut self, path: &Path, options: &LoadOptions) -> Option<Arc<Source>> {
+        script_for(path, options, &self.files(), &mut self.report)
     }
 
     /// Compiles a script as far as its errors allow, without opening its scene.

@@ -24,6 +24,7 @@ mod sounds;
 mod source_line;
 mod stage;
 mod tables;
+mod turntable;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -47,6 +48,7 @@ pub use loader::{Loader, PartialScript};
 pub use numbering::Numbering;
 pub use shutter::BlurChoice;
 pub use sounds::Sound;
+pub use turntable::Turntable;
 
 /// The folder in OUT for the side files.
 pub const SIDE_FOLDER: &str = "kf-parts";
@@ -63,6 +65,8 @@ pub struct LoadOptions {
     pub binding: BindOptions,
     pub povray: PovrayContext,
     pub blur: BlurChoice,
+    /// With this, the path is that of a scene or a model, and stands for a turntable of it.
+    pub turntable: Option<Turntable>,
 }
 
 /// How the scene will be rendered, which decides where its files are sought.

@@ -50,7 +50,7 @@ pub fn compile_script(
     purpose: LoadPurpose,
     context: &mut LoadContext<'_>,
 ) -> Option<Compilation> {
-    let source = script_for(path, &context.files, context.report)?;
+    let source = script_for(path, options, &context.files, context.report)?;
     let request = ScriptRequest { source, options, purpose };
     let report_before = context.report.clone();
     let mut compilation = compile_once(&request, None, context);

@@ -67,6 +67,8 @@ mod sound;
 #[cfg(unix)]
 mod state;
 #[cfg(unix)]
+mod turntable;
+#[cfg(unix)]
 mod video;
 #[cfg(windows)]
 mod windows;

@@ -56,7 +56,7 @@ pub use recording::{ClipPoint, RecordingOptions};
 pub(super) use repeat::{DEEPEST_NESTING, Repeat, repeated_statement};
 pub use retarget::RetargetLine;
 pub use scene_override::{ObjectName, OverrideLine, OverrideTarget};
-pub use setting::{Length, parse_fps};
+pub use setting::{Length, parse_fps, parse_length};
 pub(super) use setting::{ScriptSettings, SettingLine};
 pub use shot::{ShotLine, ShotTime};
 pub use solver::SolverLine;

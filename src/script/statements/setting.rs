@@ -188,3 +188,8 @@ fn rate(field: Field<'_>) -> Result<f64, Diagnostic> {
 pub fn parse_fps(text: &str) -> Result<f64, Diagnostic> {
     rate(Field::in_no_file(text))
 }
+
+/// Reads a length that came from outside a script.
+pub fn parse_length(text: &str) -> Result<Length, Diagnostic> {
+    length(Field::in_no_file(text).trim())
+}

@@ -1,0 +1,38 @@
+//! The script of a turntable, which `--turntable` loads from memory and `kf init --from` saves.
+
+use crate::file_type::FileType;
+use crate::script::Length;
+
+/// The choices that a turntable leaves to the user.
+#[derive(Clone, Copy, Debug)]
+pub struct Turntable {
+    pub length: Length,
+}
+
+impl Default for Turntable {
+    fn default() -> Self {
+        Self { length: Length::Seconds(6.0) }
+    }
+}
+
+impl Turntable {
+    /// The script's lines. `file` is the field that names the scene, the INI file or the model.
+    ///
+    /// A rate is written as FPS. Resampling to it would round the number of frames, and leave a
+    /// jump where the turn ends.
+    pub fn script(&self, file: &str, file_type: FileType, fps: Option<f64>) -> String {
+        let mut script = if file_type.is_model() {
+            format!("MODEL:Model:{file}\n")
+        } else {
+            format!("SOURCE:{file}\n")
+        };
+        if let Some(fps) = fps {
+            script += &format!("FPS:{fps}\n");
+        }
+        script += &match self.length {
+            Length::Frames(frames) => format!("FRAMES:{frames}\n"),
+            Length::Seconds(seconds) => format!("FRAMES:{seconds}s\n"),
+        };
+        script + "CAMERA:orbit=360 * (frame - 1) / frames\n"
+    }
+}

@@ -1,0 +1,99 @@
+//! `--turntable`, and the script that `kf init --from` writes.
+
+use crate::support::Folder;
+
+const SCENE: &str = "#version 3.7; global_settings { assumed_gamma 1 }
+camera { location <0, 2, -8> look_at 0 }
+light_source { <5, 9, -9> rgb 1 }
+box { <-2, 0, 0>, <1, 1, 1> pigment { rgb x } }
+";
+
+fn with_scene() -> Folder {
+    let folder = Folder::empty();
+    folder.write("scene.pov", SCENE);
+    folder
+}
+
+#[test]
+fn the_wrong_kind_of_file_is_told_what_to_do() {
+    let folder = Folder::new("FRAMES:1", SCENE);
+    folder.write("part.glb", "").write("notes.txt", "").write("size.ini", "Width=32");
+    for (arguments, message) in [
+        ("scene.pov", "`kf render FILE --turntable`"),
+        ("check part.glb", "part.glb is a model, not a script"),
+        ("Script.kfs --turntable", "Script.kfs is a script"),
+        ("notes.txt --turntable", "cannot show notes.txt"),
+        ("scena.pov --turntable", "did you mean `scene.pov`"),
+        ("size.ini --turntable", "size.ini names no scene"),
+        ("scene.pov --turntable 4s", "write `--turntable=4s`"),
+    ] {
+        folder.kf(arguments).fails(message);
+    }
+    for length in ["0", "2.5", "-1s", "fast", "4s\nFPS:1"] {
+        assert_eq!(folder.kf(&format!("scene.pov '--turntable={length}'")).code, Some(2));
+    }
+    assert!(!folder.path("out").exists());
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn the_length_is_in_frames_or_in_seconds_at_any_rate() {
+    let folder = with_scene();
+    for (options, frames) in [
+        ("--turntable", "144 frames"),
+        ("--turntable=0.5s", "12 frames"),
+        ("--turntable=10 --fps 30", "10 frames"),
+        ("--turntable=1s --fps 12.5", "13 frames"),
+    ] {
+        folder.kf(&format!("check scene.pov {options}")).clean().says(frames);
+    }
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn a_turn_closes_even_where_the_rate_rounds_its_length() {
+    // 0.3 seconds at 12.5 frames a second round to 4 frames, which must then be quarter turns.
+    let folder = with_scene();
+    folder.kf("scene.pov rounded --turntable=0.3s --fps 12.5").clean();
+    folder.kf("scene.pov whole --turntable=4").clean();
+    let rounded = folder.read("rounded/scene_0004.pov").replace("rounded/", "whole/");
+    assert_eq!(rounded, folder.read("whole/scene_0004.pov"));
+    assert!(rounded.contains("270"), "{rounded}");
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn a_file_name_stays_text() {
+    let folder = Folder::empty();
+    for name in
+        ["a b: (c) # d.pov", "'a' // {b}.pov", "a\" # \"b.pov", "a\nFRAMES:9\n.pov", " é[1].pov"]
+    {
+        folder.write(name, SCENE);
+        let name = shlex::try_quote(name).unwrap();
+        folder.kf(&format!("check {name} --turntable=2")).clean().says("2 frames");
+    }
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn shards_and_the_cache_share_a_turntables_images() {
+    let folder = with_scene();
+    let render = "render scene.pov --turntable=4 --size 32x24";
+    folder.kf(&format!("{render} --shard 1/2")).clean().says("2 rendered");
+    folder.kf(&format!("{render} --frames 1-2")).clean().says("1 rendered, 1 reused");
+    folder.kf(render).clean().says("1 rendered, 3 reused");
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn an_ini_file_gives_its_size_and_paths_and_its_animation_plays_once() {
+    let folder = Folder::empty();
+    folder.write("parts/body.inc", SCENE).write("scene.pov", "#version 3.7; #include \"body.inc\"");
+    folder.write("view.ini", "[Small]\n+Iscene.pov +Lparts +W20 +H10 +KFF3 +SF2");
+    folder
+        .kf("render 'view.ini[Small]' --turntable=3")
+        .ok()
+        .says("plays once during the turn")
+        .says("3 rendered");
+    assert_eq!(folder.pixels("out/scene_0001.png").len(), 20 * 10 * 3);
+}
