@@ -4,18 +4,19 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 
 use super::console;
 use super::examples::{EXAMPLES, ExampleFile};
-use super::inspect::{Listing, describe_scene};
-use crate::diagnostic::{Diagnostic, printable};
-use crate::files::{real_path, with_any_case};
-use crate::project::CLASSIC_SCRIPT;
-use crate::script::quoted_if_needed;
+use super::inspect::{Listing, describe_model_in_script, describe_scene};
+use crate::diagnostic::{Diagnostic, printable, quoted};
+use crate::file_type::FileType;
+use crate::files::{name_of, real_path, with_any_case};
+use crate::project::{CLASSIC_SCRIPT, Turntable};
+use crate::script::file_field;
 
-/// Start a new animation from an example, or from your own scene
+/// Start a new animation from an example, or from your own scene or model
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  kf init my-walk --example walk")]
 pub struct Arguments {
@@ -26,7 +27,7 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME", default_value = EXAMPLES[0].name)]
     #[arg(value_parser = example_names())]
     example: String,
-    /// Write a turntable of this scene or INI file instead, and list what else can move in it
+    /// Write a turntable of this scene, INI file or model instead, and list what else can move in it
     #[arg(long, value_name = "scene.pov", conflicts_with = "example")]
     from: Option<PathBuf>,
 }
@@ -52,17 +53,35 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     console::print(&format!("Wrote {written}. Next: kf preview {}\n", shlex::try_quote(&script)?))
 }
 
-/// A script for `folder` that orbits `scene`, with comments that list what else can move in it.
-fn turntable_script(scene: &Path, folder: &Path) -> Result<String> {
-    let relative = pathdiff::diff_paths(real_path(scene), real_path(folder));
-    let source = quoted_if_needed(&relative.as_deref().unwrap_or(scene).display().to_string());
+/// A turntable of `file` for `folder`, with comments that list what else can move in it.
+fn turntable_script(file: &Path, folder: &Path) -> Result<String> {
+    // A scene may have any name.
+    let file_type = FileType::from_name(name_of(file)).unwrap_or(FileType::Scene);
+    ensure!(file_type != FileType::Script, "{} is a script already", file.display());
+    let field = field_for(file, folder)?;
+    let description = if file_type.is_model() {
+        describe_model_in_script(file, Turntable::MODEL_NAME)?
+    } else {
+        describe_scene(file, Listing::Summary)?
+    };
 
-    let mut script = format!("SOURCE:{source}\nFRAMES:6s\nCAMERA:orbit=360 * time / 6\n\n");
-    script += "// What else can move. Copy a statement to a line of its own.\n";
-    for line in describe_scene(scene, Listing::Summary)?.lines() {
-        script += &format!("// {}\n", printable(line));
+    let mut script = Turntable::default().script(&field, file_type, None);
+    script += "\n// What else can move. Copy a statement to a line of its own.\n";
+    for line in description.lines() {
+        script += format!("// {}", printable(line)).trim_end();
+        script.push('\n');
     }
     Ok(script)
+}
+
+/// The field by which a script in `folder` names `file`.
+fn field_for(file: &Path, folder: &Path) -> Result<String, Diagnostic> {
+    let relative = pathdiff::diff_paths(real_path(file), real_path(folder));
+    let path = relative.as_deref().unwrap_or(file);
+    path.to_str().and_then(file_field).ok_or_else(|| {
+        Diagnostic::error(format!("a script cannot name {}", quoted(&path.to_string_lossy())))
+            .help("rename it, without quotes or control characters")
+    })
 }
 
 /// Writes the `files` into `folder`, unless any of them is there already.

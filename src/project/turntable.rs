@@ -16,13 +16,16 @@ impl Default for Turntable {
 }
 
 impl Turntable {
+    /// What the script calls a model.
+    pub const MODEL_NAME: &str = "Model";
+
     /// The script's lines. `file` is the field that names the scene, the INI file or the model.
     ///
     /// A rate is written as FPS. Resampling to it would round the number of frames, and leave a
     /// jump where the turn ends.
     pub fn script(&self, file: &str, file_type: FileType, fps: Option<f64>) -> String {
         let mut script = if file_type.is_model() {
-            format!("MODEL:Model:{file}\n")
+            format!("MODEL:{}:{file}\n", Self::MODEL_NAME)
         } else {
             format!("SOURCE:{file}\n")
         };

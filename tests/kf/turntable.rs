@@ -1,6 +1,8 @@
 //! `--turntable`, and the script that `kf init --from` writes.
 
-use crate::support::Folder;
+use std::fs;
+
+use crate::support::{Folder, in_repository};
 
 const SCENE: &str = "#version 3.7; global_settings { assumed_gamma 1 }
 camera { location <0, 2, -8> look_at 0 }
@@ -96,4 +98,27 @@ fn an_ini_file_gives_its_size_and_paths_and_its_animation_plays_once() {
         .says("plays once during the turn")
         .says("3 rendered");
     assert_eq!(folder.pixels("out/scene_0001.png").len(), 20 * 10 * 3);
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn init_writes_the_script_that_turntable_stands_for() {
+    let folder = with_scene();
+    folder.kf("init --from scene.pov").clean();
+    folder.kf("scene.pov --turntable --frames 1,50").clean().says("2 written");
+    folder.kf("Script.kfs --frames 1,50").clean().says("0 written, 2 unchanged");
+}
+
+#[test]
+fn init_takes_a_model_and_refuses_what_it_cannot_turn() {
+    let folder = Folder::new("", SCENE);
+    folder.write("my scout.gltf", fs::read(in_repository("examples/scout/scout.gltf")).unwrap());
+    folder.kf("init shot --from 'my scout.gltf'").clean();
+    let script = folder.read("shot/Script.kfs");
+    assert!(script.starts_with("MODEL:Model:\"../my scout.gltf\"\n"), "{script}");
+    assert!(script.contains("// PLAY:Model:"), "{script}");
+
+    folder.kf("init other --from Script.kfs").fails("is a script already");
+    folder.write("a\nb.pov", SCENE).kf("init other --from 'a\nb.pov'").fails("cannot name");
+    assert!(!folder.path("other").exists());
 }

@@ -10,6 +10,7 @@ mod table;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+pub use model::describe_model_in_script;
 pub use scene::{Listing, describe_scene};
 
 use super::console::{self, Reporting};

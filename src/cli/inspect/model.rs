@@ -24,23 +24,40 @@ const DEEPEST_INDENT: usize = 40;
 
 /// A model's size and nodes, and the script lines that show it and play its clips.
 pub fn describe_model(file: &Path) -> Result<String> {
+    let model = read_and_report(file)?;
+    let mut text = String::new();
+    write_size_and_nodes(&model, &mut text)?;
+    write_model_line(&model, file, &mut text)?;
+    write_motion_lines(&model, "Hero", &mut text)?;
+    Ok(text)
+}
+
+/// As [`describe_model`], for a script that has a MODEL line of this name already.
+pub fn describe_model_in_script(file: &Path, name: &str) -> Result<String> {
+    let model = read_and_report(file)?;
+    let mut text = String::new();
+    write_size_and_nodes(&model, &mut text)?;
+    write_motion_lines(&model, name, &mut text)?;
+    Ok(text)
+}
+
+fn read_and_report(file: &Path) -> Result<Model> {
     let LoadedModel { model, remarks } =
         read_model(&Sources::default(), file, ModelAxes::Pov, None)?;
     let mut report = Report::default();
     for remark in remarks {
         report.push(remark);
     }
-    Reporting::default().accept(Some(()), &report)?;
+    Reporting::default().accept(Some(model), &report)
+}
 
+fn write_size_and_nodes(model: &Model, text: &mut String) -> fmt::Result {
     let size = model.size(&[]).to_array().map(|length| Precision::DISPLAY.to_string(length));
     let triangles: usize = model.parts(&[]).map(|(_, part)| part.triangles.len()).sum();
-    let mut text = String::new();
     writeln!(text, "size       {} along x, y and z", size.join(" by "))?;
     writeln!(text, "triangles  {triangles}\n")?;
-    write_nodes(&model, &mut text)?;
-    writeln!(text)?;
-    write_script_lines(&model, file, &mut text)?;
-    Ok(text)
+    write_nodes(model, text)?;
+    writeln!(text)
 }
 
 fn write_nodes(model: &Model, text: &mut String) -> fmt::Result {
@@ -65,12 +82,15 @@ fn write_nodes(model: &Model, text: &mut String) -> fmt::Result {
     Ok(())
 }
 
-fn write_script_lines(model: &Model, file: &Path, text: &mut String) -> fmt::Result {
+fn write_model_line(model: &Model, file: &Path, text: &mut String) -> fmt::Result {
     // A model with a skin is likely to be a character.
     let has_skin = model.nodes.iter().any(|node| node.is_skin_joint);
     let height = if has_skin { ":height=1.8" } else { "" };
-    writeln!(text, "MODEL:Hero:{}{height}", quoted_if_needed(&file.display().to_string()))?;
+    writeln!(text, "MODEL:Hero:{}{height}", quoted_if_needed(&file.display().to_string()))
+}
 
+/// The lines that play the clips of the model `figure`, and move its morph targets.
+fn write_motion_lines(model: &Model, figure: &str, text: &mut String) -> fmt::Result {
     for (animation, number) in model.animations.iter().zip(1..) {
         let name = if chooses_one_clip(&animation.name, model) {
             quoted_if_needed(&animation.name)
@@ -78,12 +98,12 @@ fn write_script_lines(model: &Model, file: &Path, text: &mut String) -> fmt::Res
             format!("{number}")
         };
         let seconds = Precision::DISPLAY.to_string(animation.extent[1]);
-        writeln!(text, "PLAY:Hero:{name}  // clip {number}, {seconds} seconds")?;
+        writeln!(text, "PLAY:{figure}:{name}  // clip {number}, {seconds} seconds")?;
     }
 
     let morphs: BTreeSet<&String> = model.morph_names.iter().collect();
     for morph in morphs {
-        writeln!(text, "KEYS:Hero.morph.{morph}:1=0:end=1")?;
+        writeln!(text, "KEYS:{figure}.morph.{morph}:1=0:end=1")?;
     }
     Ok(())
 }
