@@ -8,10 +8,10 @@ use crate::diagnostic::{Diagnostic, Problems};
 use crate::files::real_path;
 use crate::script::{DataLine, Script};
 use crate::source::LARGEST_SOURCE;
-use crate::table::{self, Measurements};
+use crate::table::{self, TableData};
 use crate::timeline::Loaded;
 
-type LoadedData<'a> = Loaded<'a, DataLine, Measurements>;
+type LoadedData<'a> = Loaded<'a, DataLine, TableData>;
 
 /// A table's file, and the DATA lines that name it.
 struct TableFile {

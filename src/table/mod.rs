@@ -25,7 +25,7 @@ pub use rows::Rows;
 pub use separator::Separator;
 pub use sniff::{CellKind, SAMPLED_ROWS, guess_separator};
 pub use summary::{ColumnSummary, TableSummary};
-pub use tracks::Measurements;
+pub use tracks::TableData;
 
 use crate::diagnostic::Problems;
 use crate::source::Text;
@@ -39,7 +39,7 @@ pub fn read(
     text: Text<'_>,
     requests: &[&DataRequest],
     problems: &mut Problems,
-) -> Vec<Option<Measurements>> {
+) -> Vec<Option<TableData>> {
     let Some(layout) = problems.note(TableLayout::detect(text)) else {
         return vec![None; requests.len()];
     };
@@ -63,5 +63,5 @@ pub fn read(
 
     let table = LoadedTable { text, layout, columns };
     problems.extend(table.warning_about_gaps());
-    requested.iter().map(|columns| problems.note(table.measurements(columns.as_ref()?))).collect()
+    requested.iter().map(|columns| problems.note(table.data(columns.as_ref()?))).collect()
 }

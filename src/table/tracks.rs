@@ -14,7 +14,7 @@ const HALF_A_DAY: f64 = 12.0 * 3600.0;
 
 /// What one DATA line gets from a table.
 #[derive(Clone, Debug)]
-pub struct Measurements {
+pub struct TableData {
     /// One track, or one for each label. A track has a signal for each part of its value.
     pub tracks: Vec<Vec<Signal>>,
     /// The first and the last time of any of the tracks.
@@ -47,7 +47,7 @@ impl<'a> LoadedTable<'a> {
         })
     }
 
-    pub fn measurements(&self, requested: &RequestedColumns) -> Result<Measurements, Diagnostic> {
+    pub fn data(&self, requested: &RequestedColumns) -> Result<TableData, Diagnostic> {
         let labels = requested.label.map(|column| self.columns.labels[&column].as_slice());
         let times = match (requested.clock, labels) {
             (Some(column), _) => {
@@ -71,7 +71,7 @@ impl<'a> LoadedTable<'a> {
             let rows = (0..times.len() as u32).collect();
             members.push(self.track_of_rows(rows, &times, requested)?);
         }
-        Ok(Measurements { tracks: members, extent: [earliest, latest] })
+        Ok(TableData { tracks: members, extent: [earliest, latest] })
     }
 
     /// Refuses times of day that fall back so far that midnight may have passed.

@@ -8,14 +8,14 @@ use crate::curve::Eases;
 use crate::model::Model;
 use crate::motion::Clip;
 use crate::script::{DataLine, ModelLine, MotionLine, PlayLine, SetOption};
-use crate::table::Measurements;
+use crate::table::TableData;
 
 /// The files that a script names, each list in the script's order, and the options of the run.
 pub struct Inputs<'a> {
     pub recordings: Vec<Loaded<'a, MotionLine, Clip>>,
     pub models: Vec<Loaded<'a, ModelLine, Arc<Model>>>,
     pub plays: Vec<Loaded<'a, PlayLine, PlaySource>>,
-    pub tables: Vec<Loaded<'a, DataLine, Measurements>>,
+    pub tables: Vec<Loaded<'a, DataLine, TableData>>,
     /// Whether `sets` may name something that only the scene declares.
     pub has_scene: bool,
     pub eases: &'a Eases,

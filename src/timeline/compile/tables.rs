@@ -1,4 +1,4 @@
-//! DATA: makes tracks from the measurements in tables.
+//! DATA: makes tracks from the data in tables.
 //!
 //! This takes two passes, because a table may decide the animation's length before any track is
 //! added.
@@ -13,9 +13,9 @@ use crate::curve::{Series, Shape};
 use crate::diagnostic::Problems;
 use crate::frames::Timing;
 use crate::script::{DataLine, Name, Script};
-use crate::table::{Clock, Measurements};
+use crate::table::{Clock, TableData};
 
-/// The measurements of one DATA line, placed in time.
+/// The data of one DATA line, placed in time.
 pub struct DataSeries<'a> {
     line: &'a DataLine,
     /// Each track's name and curve. There is one track, or with `by=` a family of them.
@@ -29,9 +29,9 @@ impl DataSeries<'_> {
     }
 }
 
-/// Places each table's measurements in time.
+/// Places each table's data in time.
 pub fn time_tables<'a>(
-    tables: Vec<Loaded<'a, DataLine, Measurements>>,
+    tables: Vec<Loaded<'a, DataLine, TableData>>,
     script: &Script,
     timing: &Timing,
     names: &mut NameTable,
@@ -40,10 +40,10 @@ pub fn time_tables<'a>(
     let mut timed = Vec::new();
     for Loaded { line, file } in tables {
         let start = problems.note(start_time(line.start, script, timing));
-        if let Some(measurements) = file
+        if let Some(data) = file
             && let Some(start) = start
         {
-            timed.push(time_table(line, measurements, start, timing));
+            timed.push(time_table(line, data, start, timing));
         } else {
             names.mark_broken(&line.name.value);
         }
@@ -53,7 +53,7 @@ pub fn time_tables<'a>(
 
 fn time_table<'a>(
     line: &'a DataLine,
-    measurements: Measurements,
+    data: TableData,
     start: Option<f64>,
     timing: &Timing,
 ) -> DataSeries<'a> {
@@ -63,12 +63,12 @@ fn time_table<'a>(
     };
     // A column of frame numbers says for itself when the table starts.
     let default_start = match line.request.clock {
-        Some((Clock::Frames, _)) => measurements.extent[0],
+        Some((Clock::Frames, _)) => data.extent[0],
         _ => 1.0,
     };
 
     let mut members = Vec::new();
-    for (index, parts) in measurements.tracks.into_iter().enumerate() {
+    for (index, parts) in data.tracks.into_iter().enumerate() {
         let name = match line.request.by {
             Some(_) => line.name.span.holding(format!("{}[{index}]", line.name.value)),
             None => line.name.clone(),
@@ -76,7 +76,7 @@ fn time_table<'a>(
         let series = Series {
             parts,
             joining: line.joining,
-            measured: measurements.extent,
+            measured: data.extent,
             start: start.unwrap_or(default_start),
             units_per_frame: units_per_frame * line.speed,
         };
