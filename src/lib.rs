@@ -48,6 +48,7 @@ mod plot;
 mod pov;
 mod preview;
 mod process;
+mod programs;
 mod project;
 mod render;
 mod rig;

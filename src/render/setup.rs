@@ -7,7 +7,6 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::ingredients::Ingredients;
-use super::installed_povray::Povray;
 use super::key::{ProductKey, add_fields};
 use super::settings::RenderSettings;
 use crate::dependencies::SceneDependencies;
@@ -16,6 +15,7 @@ use crate::effects::SceneEffects;
 use crate::files::name_of;
 use crate::frames::{Frame, Moment};
 use crate::pov::Options;
+use crate::programs::Povray;
 use crate::project::Project;
 use crate::scene::{Filler, Scene};
 

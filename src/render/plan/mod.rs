@@ -16,7 +16,6 @@ use anyhow::Result;
 use index_vec::IndexVec;
 
 use super::deliverables::Deliverables;
-use super::installed_povray::Povray;
 use super::key::ProductKey;
 use super::product::{Location, Product, ProductId, Recipe};
 use super::settings::RenderSettings;
@@ -25,6 +24,7 @@ use crate::diagnostic::Report;
 use crate::effects::SceneEffects;
 use crate::frames::Frame;
 use crate::output::{Output, Production};
+use crate::programs::Povray;
 use crate::project::{Film, SIDE_FOLDER, ShotFrame, ShotSourceId};
 pub use advice::{light_advice, notes};
 pub use frames::SourcePlan;

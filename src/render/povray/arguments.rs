@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::files::{MIB, decode, read_limited, real_path};
+use crate::files::{MIB, decode, read_limited};
 use crate::picture::ImageFormat;
-use crate::pov::{Options, SourceIni, is_plain_path};
+use crate::pov::{Options, SourceIni};
+use crate::programs::gui_arguments;
 use crate::render::product::Purpose;
 use crate::render::runner::Job;
 use crate::render::setup::RenderSetup;
@@ -16,7 +17,6 @@ use crate::scene::{LOAD_PHOTONS, LOAD_RADIOSITY, PHOTON_FILE, SAVE_PHOTONS};
 
 /// The names of povray's files in a batch's folder.
 pub const IMAGE_STEM: &str = "image";
-pub const LOG_FILE: &str = "log.txt";
 pub const DEBUG_FILE: &str = "debug.txt";
 const RADIOSITY_FILE: &str = "light.rca";
 
@@ -250,26 +250,4 @@ fn loop_arguments(job: &Job, count: usize) -> Vec<String> {
         "+KFF0".into(),
         format!("Clock={}", initial_clock + clock_delta * (position - 1.0)),
     ]
-}
-
-/// What to give POV-Ray for Windows in place of `arguments`, which go in a file in `folder`.
-///
-/// Its command line is short, keeps the backslash of `\"`, and takes a word that starts with `/`
-/// for a command. All this follows its source: it has not been run.
-fn gui_arguments(
-    mut arguments: Vec<String>,
-    folder: &Path,
-    working_folder: &Path,
-) -> io::Result<Vec<String>> {
-    // It may move to the folder of the scene, so the working folder must be a library path too.
-    let library = real_path(working_folder).display().to_string();
-    if is_plain_path(&library) {
-        arguments.insert(0, format!("Library_Path=\"{library}\""));
-    }
-    // It has no standard error. It puts the log beside the image, and refuses a path for it.
-    arguments.push(format!("All_File={LOG_FILE}"));
-
-    let ini = folder.join("options.ini");
-    fs::write(&ini, arguments.join("\n") + "\n")?;
-    Ok(vec!["/NORESTORE".into(), "/EXIT".into(), ini.display().to_string()])
 }

@@ -13,15 +13,14 @@ use std::{fs, io};
 
 use anyhow::{Context, Result};
 
-use super::arguments::{
-    DEBUG_FILE, IMAGE_STEM, Invocation, LOG_FILE, image_format, saved_light_path,
-};
+use super::arguments::{DEBUG_FILE, IMAGE_STEM, Invocation, image_format, saved_light_path};
 use super::driver::{NumberedFiles, driver_scene};
 use crate::files::{MIB, Revision, entries, name_of, or_here, read_limited};
 use crate::picture::ImageFormat;
 use crate::platform::Usage;
 use crate::pov::FileKind;
 use crate::process::Process;
+use crate::programs::LOG_FILE;
 use crate::render::runner::{Job, Rendering};
 use crate::render::setup::RenderSetup;
 use crate::render::store::stamp::LARGEST_IMAGE;

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::ExitStatus;
 
-use super::log::{LogMessage, unwrapped_lines};
 use crate::diagnostic::{Diagnostic, Report, line_span};
 use crate::files::name_of;
 use crate::frames::{Frame, FrameSet};
+use crate::programs::{LogMessage, unwrapped_lines};
 use crate::render::product::ProductId;
 use crate::render::runner::Job;
 use crate::source::Sources;

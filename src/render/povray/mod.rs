@@ -3,7 +3,6 @@
 mod arguments;
 mod batch;
 mod driver;
-mod log;
 mod loop_files;
 mod messages;
 mod pool;

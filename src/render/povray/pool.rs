@@ -2,19 +2,19 @@
 
 use std::collections::HashMap;
 use std::fs::{File, TryLockError};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
-use std::{env, mem, thread};
+use std::{mem, thread};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::batch::{Batch, can_follow};
 use super::messages::{Failure, Messages};
 use super::sizing::{HEAD_START, RunningProcess, Sizing};
 use crate::diagnostic::Report;
 use crate::files::{Staging, real_path};
-use crate::pov::is_plain_path;
 use crate::process::TICK;
+use crate::programs::make_scratch;
 use crate::render::product::ProductId;
 use crate::render::runner::{Job, JobQueue, LONGEST_BATCH, Rendering, Runner};
 use crate::render::settings::RenderSettings;
@@ -257,19 +257,4 @@ impl Runner for Pool {
     fn messages(&self) -> Report {
         self.messages.report()
     }
-}
-
-fn make_scratch() -> Result<Staging> {
-    let mut parents = [env::temp_dir()].into_iter().chain(platform::spare_temporary_folders());
-    let parent = parents
-        .find(|folder| suits_povray(folder))
-        .context("POV-Ray needs a temporary folder with a short name in ASCII; set TMP to one")?;
-    Staging::new(&parent, "kf-povray-")
-        .with_context(|| format!("cannot write in {}", parent.display()))
-}
-
-fn suits_povray(folder: &Path) -> bool {
-    // POV-Ray for Windows would take an apostrophe for a quote.
-    folder.is_absolute()
-        && folder.to_str().is_some_and(|name| is_plain_path(name) && !name.contains('\''))
 }

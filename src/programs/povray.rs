@@ -10,7 +10,7 @@ use std::{env, fs, io, thread};
 use anyhow::Result;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::program::find_program;
+use super::find::find_program;
 use crate::files::{MIB, Revision, name_of, read_limited, state_folder, state_root, write_whole};
 use crate::platform;
 use crate::pov::Installation;
@@ -88,7 +88,7 @@ impl Povray {
         Self { program, version: LazyLock::new(wait_for_answer) }
     }
 
-    pub(super) fn with_version(program: PathBuf, version: String) -> Self {
+    pub fn with_version(program: PathBuf, version: String) -> Self {
         Self { program, version: LazyLock::new(Box::new(|| version)) }
     }
 

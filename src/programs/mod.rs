@@ -1,0 +1,11 @@
+//! The outside programs: finding them, and what every run of povray has in common.
+
+mod find;
+mod povray;
+mod povray_log;
+mod povray_start;
+
+pub use find::find_program;
+pub use povray::{Povray, find_povray};
+pub use povray_log::{LogMessage, unwrapped_lines};
+pub use povray_start::{LOG_FILE, gui_arguments, make_scratch};
