@@ -17,8 +17,11 @@ pub struct Preview {
 
 impl Preview {
     pub fn start(folder: &Folder, options: &str) -> Self {
-        let mut child =
-            folder.start(&format!("preview Script.kfs --port 0 --size 32x24 {options}"));
+        Self::start_on("Script.kfs", folder, options)
+    }
+
+    pub fn start_on(file: &str, folder: &Folder, options: &str) -> Self {
+        let mut child = folder.start(&format!("preview {file} --port 0 --size 32x24 {options}"));
         let greeting =
             BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let url = greeting.split(' ').nth(2).unwrap();

@@ -101,6 +101,17 @@ fn a_job_array_renders_an_ini_file_with_a_driven_include() {
 
 #[test]
 #[ignore = "needs Slurm, povray and root"]
+fn tasks_make_the_same_turntable_with_no_script() {
+    let cluster = Cluster::start();
+    let folder = Folder::new("", BALL.replace("Slide", "2"));
+    let render = "render scene.pov --size 32x24 --turntable=4";
+    let mut submit = cluster.command(&folder, &format!("'{KF}' {render} --slurm --tasks 2"));
+    Run::of(&mut submit).clean().says("4 rendered");
+    folder.kf(render).clean().says("0 rendered, 4 reused");
+}
+
+#[test]
+#[ignore = "needs Slurm, povray and root"]
 fn tasks_blur_and_share_one_light() {
     let scene =
         format!("{BALL}global_settings {{ radiosity {{ count 9 }} }} background {{ rgb 0.3 }}")

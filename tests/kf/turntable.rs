@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use crate::server::Preview;
 use crate::support::{Folder, in_repository};
 
 const SCENE: &str = "#version 3.7; global_settings { assumed_gamma 1 }
@@ -98,6 +99,36 @@ fn an_ini_file_gives_its_size_and_paths_and_its_animation_plays_once() {
         .says("plays once during the turn")
         .says("3 rendered");
     assert_eq!(folder.pixels("out/scene_0001.png").len(), 20 * 10 * 3);
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn blur_smears_a_turntable_over_a_transparent_background() {
+    let folder = with_scene();
+    let mut partly_covered = Vec::new();
+    for blur in [1, 3] {
+        let options = format!("--frames 2 --size 32x24 --alpha --blur {blur} -- -A");
+        folder.kf(&format!("render scene.pov --turntable=4 {options}")).clean();
+        let pixels = folder.pixels("out/scene_0002.png");
+        assert_eq!(pixels[3], 0);
+        partly_covered.push(pixels.chunks(4).filter(|pixel| (1..255).contains(&pixel[3])).count());
+    }
+    assert!(partly_covered[0] == 0 && partly_covered[1] > 20, "{partly_covered:?}");
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn the_preview_follows_the_scene_and_has_no_script_to_edit() {
+    let folder = with_scene();
+    let preview = Preview::start_on("scene.pov", &folder, "--turntable=2");
+    preview.wait_for(|state| state["images"] == "ff");
+    let state = preview.json("/state/0");
+    assert_eq!(state["writable"], false);
+    assert!(state["messages"].to_string().contains("has no script to edit"), "{state}");
+
+    folder.write("scene.pov", SCENE.replace("rgb x", "rgb z"));
+    preview.wait_for(|newer| newer["revision"] != state["revision"] && newer["images"] == "ff");
+    assert_eq!(folder.list("", ""), ["out", "scene.pov"]);
 }
 
 #[test]
