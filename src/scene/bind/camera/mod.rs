@@ -3,6 +3,7 @@
 //! Those macros follow what POV-Ray does with each camera's items. The scene then ends with a call
 //! that moves whichever camera is in use.
 
+mod calls;
 mod reader;
 
 use super::overrides::join_options;
@@ -14,13 +15,13 @@ use crate::scene::files::{MaskedSources, SceneFiles};
 use crate::scene::fill::{Fill, value_of};
 use crate::script::OverrideTarget;
 use crate::timeline::{Graph, Query, SceneOverride, Space};
-use reader::{CameraChanges, read_cameras};
+use reader::{CameraText, Part, Role, read_cameras};
 
 /// A script's CAMERA lines, and what the scene's cameras need in order to obey them.
 pub struct Cameras<'a> {
     /// There is at least one line.
     lines: Vec<&'a SceneOverride>,
-    changes: CameraChanges,
+    text: CameraText,
 }
 
 /// Reads the scene's cameras, if the script has a CAMERA line.
@@ -30,7 +31,7 @@ pub fn find<'a>(masked: &MaskedSources<'_>, lines: &'a [SceneOverride]) -> Optio
     if lines.is_empty() {
         return None;
     }
-    Some(Cameras { lines, changes: read_cameras(masked) })
+    Some(Cameras { lines, text: read_cameras(masked) })
 }
 
 /// Adds the library, the values of the options, and the calls in each camera.
@@ -52,10 +53,7 @@ pub fn bind(
             let declaration = Fill::Text(format!("#declare Kf_Wanted_{option} = "));
             edits.prepend([declaration, Fill::unguarded(value_of(track)), Fill::text(";")]);
         }
-        for insertion in cameras.changes.insertions {
-            let source = files.source(insertion.file);
-            edits.insert(&source, insertion.offset, [Fill::Text(insertion.code)]);
-        }
+        calls::insert(files, &cameras.text, edits);
         for bone in cameras.lines.iter().filter_map(|line| line.bone) {
             append_model_camera(graph, bone.value, edits);
         }
@@ -64,10 +62,17 @@ pub fn bind(
 }
 
 fn warn_of_unfollowed_cameras(files: &SceneFiles, cameras: &Cameras<'_>, problems: &mut Problems) {
-    for &span in &cameras.changes.unfollowed {
+    let mut unfollowed = cameras.text.unfollowed.clone();
+    for part in &cameras.text.parts {
+        if let Part::Opening { span, role: Role::Default } = *part {
+            unfollowed.push(span);
+        }
+    }
+    for span in unfollowed {
         problems.push(may_move_wrongly("kf cannot follow this part of a camera").at(span));
     }
-    if let Some(span) = cameras.changes.first_mesh_camera {
+    if let Some(item) = cameras.text.find_item("mesh_camera") {
+        let span = item.keyword_span;
         let message = "a `mesh_camera` takes its rays from its meshes, so CAMERA cannot move it";
         problems.push(Diagnostic::warning(message).at(span).help("use MOVE on the meshes"));
     }

@@ -1,4 +1,4 @@
-//! Reads a scene's cameras item by item, and notes where the macros of `camera.inc` must be called.
+//! Finds a scene's cameras, and splits each into its items.
 
 use std::collections::BTreeSet;
 
@@ -10,11 +10,11 @@ use crate::pov::{
 use crate::scene::files::MaskedSources;
 use crate::source::{FileId, Span};
 
-/// The items whose values the macros must see. Each has a macro named after it.
-const FOLLOWED_ITEMS: [&str; 8] =
-    ["location", "look_at", "sky", "direction", "up", "right", "focal_point", "blur_samples"];
-/// The other items that take values, except for the `cylinder` projection.
-const VALUED_ITEMS: [&str; 4] = ["angle", "aperture", "confidence", "variance"];
+/// The items that take a vector.
+pub const VECTOR_ITEMS: [&str; 7] =
+    ["location", "look_at", "sky", "direction", "up", "right", "focal_point"];
+/// The items that take numbers, except for the `cylinder` projection.
+const NUMBER_ITEMS: [&str; 5] = ["angle", "aperture", "blur_samples", "confidence", "variance"];
 const BLOCK_ITEMS: [&str; 3] = ["normal", "bokeh", "mesh_camera"];
 const TRANSFORMS: [&str; 5] = ["translate", "rotate", "scale", "matrix", "transform"];
 /// The projections that take no value.
@@ -28,22 +28,60 @@ const PROJECTIONS: [&str; 7] = [
     "spherical",
 ];
 
-/// What must be done to a scene's cameras.
+/// The text of a scene's cameras.
 #[derive(Default)]
-pub struct CameraChanges {
-    /// The code to insert, in the order that it applies.
-    pub insertions: Vec<Insertion>,
+pub struct CameraText {
+    /// The parts of every camera. Those of one file's camera are in the order written.
+    pub parts: Vec<Part>,
     /// The places that could not be followed.
     pub unfollowed: Vec<Span>,
-    /// The first `mesh_camera`, whose rays no transform of the camera moves.
-    pub first_mesh_camera: Option<Span>,
 }
 
-/// Some code, and the place in a file where it goes.
-pub struct Insertion {
-    pub file: FileId,
-    pub offset: usize,
-    pub code: String,
+/// A piece of a camera's text.
+pub enum Part {
+    /// From the word `camera` to its opening brace.
+    Opening { span: Span, role: Role },
+    /// The closing brace.
+    Closing { span: Span, role: Role, needs_semicolon: bool },
+    /// An item that starts with a keyword, and is no transform.
+    Item(Item),
+    /// A transform, or a call or a placeholder that gives one.
+    Transform(Span),
+    /// The name of a declared camera that is being copied.
+    Original(Span),
+}
+
+/// What a scene does with a camera.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// It becomes the scene's camera.
+    Used,
+    /// It becomes the scene's camera, and starts as a copy of a declared one.
+    UsedCopy,
+    /// It is kept for later, by a declaration or as a macro's argument.
+    Value,
+    /// It is in `#default`, so later cameras start from it.
+    Default,
+}
+
+/// A keyword of a camera, and what follows it.
+pub struct Item {
+    pub keyword: String,
+    pub keyword_span: Span,
+    /// Its first value, or its block.
+    pub value: Option<Span>,
+    /// The offset at which its last value ends.
+    pub end: usize,
+}
+
+impl CameraText {
+    /// The first item with this keyword, in any camera.
+    pub fn find_item(&self, keyword: &str) -> Option<&Item> {
+        self.parts.iter().find_map(|part| match part {
+            Part::Item(item) if item.keyword == keyword => Some(item),
+            _ => None,
+        })
+    }
 }
 
 /// Code that gives some of a camera's items from outside its braces.
@@ -54,11 +92,11 @@ enum ItemSource {
 }
 
 /// Reads every camera in a scene, and every macro and include that gives one of them items.
-pub fn read_cameras(masked: &MaskedSources<'_>) -> CameraChanges {
+pub fn read_cameras(masked: &MaskedSources<'_>) -> CameraText {
     let mut reader = CameraReader {
         masked,
         dependencies: masked.files.dependencies(),
-        changes: CameraChanges::default(),
+        text: CameraText::default(),
         pending_sources: Vec::new(),
     };
     for file in masked.files.mentioning("camera") {
@@ -74,56 +112,46 @@ pub fn read_cameras(masked: &MaskedSources<'_>) -> CameraChanges {
             reader.read_item_source(&source);
         }
     }
-    reader.changes
+    reader.text
 }
 
 struct CameraReader<'a> {
     masked: &'a MaskedSources<'a>,
     dependencies: &'a SceneDependencies,
-    changes: CameraChanges,
+    text: CameraText,
     pending_sources: Vec<ItemSource>,
 }
 
 impl CameraReader<'_> {
-    fn insert(&mut self, file: FileId, offset: usize, code: &str) {
-        self.changes.insertions.push(Insertion { file, offset, code: code.to_owned() });
-    }
-
-    /// Puts code around the text from the token `first` to the offset `end`.
-    fn wrap(&mut self, first: &Token<'_>, end: usize, before: &str, after: &str) {
-        self.insert(first.span.file, first.span.start, before);
-        self.insert(first.span.file, end, after);
-    }
-
-    fn wrap_transform(&mut self, first: &Token<'_>, end: usize) {
-        self.wrap(first, end, "Kf_Step(transform { ", " })");
-    }
-
     fn read_camera(&mut self, file: &ParsedFile, camera: SyntaxNode<'_>) {
-        let end = match camera.end() {
-            Some(end) if !is_default_camera(camera) => end,
-            _ => return self.changes.unfollowed.push(camera.keyword().span),
+        let keyword = camera.keyword().span;
+        let Some(end) = camera.end() else {
+            return self.text.unfollowed.push(keyword);
         };
-        let closing_brace = end - 1;
+        let closing_brace = keyword.moved(end - 1, end);
         let items = camera.contents();
-
-        // A camera that is a value is kept for later, and any other is used at once.
-        let is_value = camera.kind() != NodeKind::Block(BlockPosition::Statement)
-            || camera.enclosing_macro().is_some_and(|node| self.is_assigned(node.macro_name()));
-        let is_copy =
-            items.peek().is_some_and(|first| first.is_word() && !is_reserved(first.word()));
-        let call = if is_value { "Kf_Keep(" } else { "Kf_Use(" };
-        let start = if is_value || is_copy { " Kf_Start() " } else { " Kf_Start() Kf_Carry_On() " };
-
-        // A declared camera becomes a number, whose declaration needs a semicolon.
+        let role = self.role_of(camera);
         let needs_semicolon = camera.kind() == NodeKind::Block(BlockPosition::Declared)
             && !file.cursor_from(end).is_at(b';');
 
-        self.insert(file.id(), camera.start(), call);
-        self.insert(file.id(), items.end, start);
-        self.read_items(items, closing_brace);
-        self.insert(file.id(), closing_brace, " Kf_End() ");
-        self.insert(file.id(), end, if needs_semicolon { ");" } else { ")" });
+        self.text.parts.push(Part::Opening { span: keyword.moved(keyword.start, items.end), role });
+        self.read_items(items, closing_brace.start);
+        self.text.parts.push(Part::Closing { span: closing_brace, role, needs_semicolon });
+    }
+
+    fn role_of(&self, camera: SyntaxNode<'_>) -> Role {
+        let is_value = camera.kind() != NodeKind::Block(BlockPosition::Statement)
+            || camera.enclosing_macro().is_some_and(|node| self.is_assigned(node.macro_name()));
+        let first = camera.contents().peek();
+        if is_default_camera(camera) {
+            Role::Default
+        } else if is_value {
+            Role::Value
+        } else if first.is_some_and(|first| first.is_word() && !is_reserved(first.word())) {
+            Role::UsedCopy
+        } else {
+            Role::Used
+        }
     }
 
     /// Whether any declaration has a call to this macro as its value.
@@ -165,7 +193,7 @@ impl CameraReader<'_> {
     fn read_items(&mut self, mut cursor: Cursor<'_>, end: usize) {
         while let Some(first) = cursor.next_if(|token| token.span.start < end) {
             if self.read_item(&first, &mut cursor).is_none() || cursor.end > end {
-                self.changes.unfollowed.push(first.span);
+                self.text.unfollowed.push(first.span);
                 return;
             }
         }
@@ -176,39 +204,20 @@ impl CameraReader<'_> {
         let word = first.word();
         if first.is(b'#') {
             self.read_directive(cursor)?;
-        } else if first.is(b';') || PROJECTIONS.contains(&word) {
-            // Nothing follows either of these.
+        } else if first.is(b';') {
+            // Nothing follows a semicolon.
         } else if !first.is_word() {
             return None;
-        } else if FOLLOWED_ITEMS.contains(&word) {
-            self.read_followed_value(word, cursor)?;
         } else if TRANSFORMS.contains(&word) {
             cursor.skip_brackets(Bracket::Curly).or_else(|| cursor.skip_expression())?;
-            self.wrap_transform(first, cursor.end);
+            self.text.parts.push(Part::Transform(span_from(first, cursor)));
         } else if first.bytes.iter().all(|&byte| byte == ANY_TEXT) {
             // This is a placeholder for a bone's transform.
-            self.wrap_transform(first, cursor.end);
-        } else if VALUED_ITEMS.contains(&word) || word == "cylinder" {
-            while cursor.skip_expression().is_some() && cursor.eat(b",") {}
+            self.text.parts.push(Part::Transform(first.span));
         } else if is_reserved(word) {
-            if word == "mesh_camera" {
-                self.changes.first_mesh_camera.get_or_insert(first.span);
-            }
-            cursor.skip_brackets(Bracket::Curly)?;
+            self.text.parts.push(Part::Item(read_keyword_item(first, cursor)?));
         } else {
             self.read_identifier(first, cursor);
-        }
-        Some(())
-    }
-
-    fn read_followed_value(&mut self, item: &str, cursor: &mut Cursor<'_>) -> Option<()> {
-        let first = cursor.peek()?;
-        cursor.skip_expression()?;
-        self.wrap(&first, cursor.end, &format!(" Kf_{item}("), ")");
-
-        // `blur_samples` may have a second value.
-        if cursor.eat(b",") {
-            cursor.skip_expression();
         }
         Some(())
     }
@@ -217,11 +226,11 @@ impl CameraReader<'_> {
     fn read_identifier(&mut self, name: &Token<'_>, cursor: &mut Cursor<'_>) {
         if cursor.skip_brackets(Bracket::Round).is_none() {
             cursor.skip_indices();
-            self.wrap(name, cursor.end, "Kf_Copy(", ")");
+            self.text.parts.push(Part::Original(span_from(name, cursor)));
         } else if self.dependencies.code.macro_has(name.word(), is_camera_item) {
             self.pending_sources.push(ItemSource::Macro(name.word().to_owned()));
         } else {
-            self.wrap_transform(name, cursor.end);
+            self.text.parts.push(Part::Transform(span_from(name, cursor)));
         }
     }
 
@@ -256,6 +265,36 @@ impl CameraReader<'_> {
     }
 }
 
+/// The text from a token to the last one that the cursor has taken.
+fn span_from(first: &Token<'_>, cursor: &Cursor<'_>) -> Span {
+    first.span.moved(first.span.start, cursor.end)
+}
+
+/// Reads what follows one of a camera's keywords.
+fn read_keyword_item(keyword: &Token<'_>, cursor: &mut Cursor<'_>) -> Option<Item> {
+    let word = keyword.word();
+    let next = cursor.peek();
+    let takes_numbers = NUMBER_ITEMS.contains(&word) || word == "cylinder";
+    if VECTOR_ITEMS.contains(&word) {
+        cursor.skip_expression()?;
+    } else if takes_numbers {
+        // An orthographic camera may have `angle` with no number.
+        cursor.skip_expression();
+    } else if !PROJECTIONS.contains(&word) {
+        cursor.skip_brackets(Bracket::Curly)?;
+    }
+
+    let mut value = None;
+    if cursor.end > keyword.span.end {
+        value = Some(span_from(&next?, cursor));
+    }
+    // `blur_samples` and a spherical camera's `angle` may have a second number.
+    if cursor.eat(b",") {
+        cursor.skip_expression();
+    }
+    Some(Item { keyword: word.to_owned(), keyword_span: keyword.span, value, end: cursor.end })
+}
+
 /// Whether a camera is the one in `#default { camera { ... } }`.
 fn is_default_camera(camera: SyntaxNode<'_>) -> bool {
     camera.kind() == NodeKind::Block(BlockPosition::FirstItem)
@@ -264,8 +303,8 @@ fn is_default_camera(camera: SyntaxNode<'_>) -> bool {
 
 /// Whether a word is one of a camera's own items. `cylinder` is left out, as it is an object too.
 fn is_camera_item(word: &str) -> bool {
-    FOLLOWED_ITEMS.contains(&word)
-        || VALUED_ITEMS.contains(&word)
+    VECTOR_ITEMS.contains(&word)
+        || NUMBER_ITEMS.contains(&word)
         || BLOCK_ITEMS.contains(&word)
         || PROJECTIONS.contains(&word)
 }

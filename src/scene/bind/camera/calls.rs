@@ -1,0 +1,53 @@
+//! Passes each part of a camera through its macro in `camera.inc`.
+
+use super::reader::{CameraText, Item, Part, Role, VECTOR_ITEMS};
+use crate::scene::edits::Edits;
+use crate::scene::files::SceneFiles;
+use crate::scene::fill::Fill;
+use crate::source::Span;
+
+/// Inserts the calls. A camera in `#default` is left as it is.
+pub fn insert(files: &SceneFiles, text: &CameraText, edits: &mut Edits) {
+    let mut is_in_default = false;
+    for part in &text.parts {
+        match *part {
+            Part::Opening { role: Role::Default, .. } => is_in_default = true,
+            Part::Closing { role: Role::Default, .. } => is_in_default = false,
+            _ if is_in_default => {}
+            Part::Opening { span, role: Role::Used } => {
+                wrap(files, span, "Kf_Use(", " Kf_Start() Kf_Carry_On() ", edits);
+            }
+            Part::Opening { span, role: Role::UsedCopy } => {
+                wrap(files, span, "Kf_Use(", " Kf_Start() ", edits);
+            }
+            Part::Opening { span, role: Role::Value } => {
+                wrap(files, span, "Kf_Keep(", " Kf_Start() ", edits);
+            }
+            Part::Closing { span, needs_semicolon, .. } => {
+                // A declared camera becomes a number, whose declaration needs a semicolon.
+                let after = if needs_semicolon { ");" } else { ")" };
+                wrap(files, span, " Kf_End() ", after, edits);
+            }
+            Part::Item(ref item) => wrap_value(files, item, edits),
+            Part::Transform(span) => wrap(files, span, "Kf_Step(transform { ", " })", edits),
+            Part::Original(span) => wrap(files, span, "Kf_Copy(", ")", edits),
+        }
+    }
+}
+
+/// Passes an item's value through the macro that is named after the item, if there is one.
+fn wrap_value(files: &SceneFiles, item: &Item, edits: &mut Edits) {
+    let keyword = item.keyword.as_str();
+    if let Some(value) = item.value
+        && (VECTOR_ITEMS.contains(&keyword) || keyword == "blur_samples")
+    {
+        wrap(files, value, &format!(" Kf_{keyword}("), ")", edits);
+    }
+}
+
+/// Puts code before and after some text.
+pub fn wrap(files: &SceneFiles, span: Span, before: &str, after: &str, edits: &mut Edits) {
+    let source = files.source(span.file);
+    edits.insert(&source, span.start, [Fill::text(before)]);
+    edits.insert(&source, span.end, [Fill::text(after)]);
+}
