@@ -56,6 +56,8 @@ mod scene;
 mod script;
 mod skeleton;
 mod source;
+#[allow(dead_code)]
+mod space;
 mod table;
 mod timeline;
 

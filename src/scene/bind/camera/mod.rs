@@ -5,6 +5,7 @@
 
 mod calls;
 mod reader;
+mod report;
 
 use super::overrides::join_options;
 use crate::diagnostic::{Diagnostic, Problems};
@@ -16,6 +17,8 @@ use crate::scene::fill::{Fill, value_of};
 use crate::script::OverrideTarget;
 use crate::timeline::{Graph, Query, SceneOverride, Space};
 use reader::{CameraText, Part, Role, read_cameras};
+#[allow(unused_imports)]
+pub use report::{read_camera_report, report};
 
 /// A script's CAMERA lines, and what the scene's cameras need in order to obey them.
 pub struct Cameras<'a> {
