@@ -280,6 +280,9 @@ fn a_target_that_is_not_there_is_an_error() {
         ("MOVE:@2:translate=x", "no object or light starts on line 2"),
         ("MOVE:Ball:translate=1", "expected a vector"),
         ("CAMERA:orbet=1", "did you mean `orbit`"),
+        ("CAMERA:fit:margin=1", "expected a number from 0 to 0.99"),
+        ("CAMERA:up=<0,0,0>", "expected a direction"),
+        ("CAMERA:lights=on", "expected `follow`, `fill` or `fixed`"),
         ("CAMERA:orbit=1\nCAMERA:orbit=2", "twice"),
     ] {
         folder.script(&format!("FRAMES:1\n{line}")).kf("check Script.kfs").fails(message);

@@ -1,11 +1,16 @@
 //! CAMERA.
 
-use super::scene_override::{NUMBER, OverrideLine, OverrideTarget, VECTOR, take_values};
+use glam::DVec3;
+
+use super::movement::object_name;
+use super::scene_override::{
+    CameraSetting, Lights, NUMBER, OverrideLine, OverrideTarget, VECTOR, take_values,
+};
 use crate::diagnostic::Diagnostic;
 use crate::script::spec::{
-    FieldLayout, Line, OptionSpec, StatementInfo, StatementSpec, ValueKind, ValueSpec,
+    FieldLayout, Line, OptionSpec, StatementInfo, StatementSpec, ValueKind, ValueSpec, values,
 };
-use crate::script::syntax::{Name, evaluate_indices};
+use crate::script::syntax::{Field, Name, evaluate_indices, number_in, value};
 
 pub const CAMERA: StatementSpec<OverrideLine> = StatementSpec {
     info: StatementInfo {
@@ -25,6 +30,11 @@ pub const CAMERA: StatementSpec<OverrideLine> = StatementSpec {
             &OptionSpec::new("dolly", NUMBER, "The factor on its distance."),
             &OptionSpec::new("around", VECTOR, "The centre of `orbit`, `tilt` and `dolly`."),
             &MODEL,
+            &FIT,
+            &MARGIN,
+            &INSIDE,
+            &UP,
+            &LIGHTS,
         ],
         ..StatementInfo::DEFAULT
     },
@@ -38,11 +48,80 @@ const MODEL: OptionSpec<Name> = OptionSpec::new(
     "Looks through that model's own camera.",
 );
 
+const FIT: OptionSpec<CameraSetting> = OptionSpec::new(
+    "fit",
+    ValueSpec::new(ValueKind::SceneObject, "an object, or no value", "Chair", fit),
+    "Keeps all of the subject, or of that object, in view through the whole move.",
+);
+const MARGIN: OptionSpec<CameraSetting> = OptionSpec::new(
+    "margin",
+    ValueSpec::new(ValueKind::Expression, MARGINS, "0.2", margin),
+    "The share of the image's width and height that `fit` leaves empty.",
+);
+const INSIDE: OptionSpec<CameraSetting> = OptionSpec::new(
+    "inside",
+    ValueSpec::new(ValueKind::Choice(|| INSIDE_WORDS.to_vec()), "a choice", "stay", inside),
+    "What `fit` does in a room or a landscape. `stay` keeps the scene's own distance and lights.",
+);
+const UP: OptionSpec<CameraSetting> = OptionSpec::new(
+    "up",
+    ValueSpec::new(ValueKind::Expression, DIRECTION, "z", up),
+    "The axis of the orbit.",
+);
+const LIGHTS: OptionSpec<CameraSetting> = OptionSpec::new(
+    "lights",
+    ValueSpec::new(ValueKind::Choice(|| LIGHTS_WORDS.to_vec()), "a choice", "follow", lights),
+    "`follow` carries the lamps round with the camera, and `fill` adds soft ones for the dark sides.",
+);
+
+const MARGINS: &str = "a number from 0 to 0.99";
+const DIRECTION: &str = "a direction, such as `z` or `-y`";
+const INSIDE_WORDS: [&str; 2] = ["leave", "stay"];
+const LIGHTS_WORDS: [&str; 3] = ["fixed", "follow", "fill"];
+
 fn parse(line: &Line<'_>) -> Result<OverrideLine, Diagnostic> {
     let mut options = line.options(&line.fields()?)?;
+    let mut settings = Vec::new();
+    for given in options.take_all_of_type() {
+        settings.push((given.key_span.holding(given.info.name), given.value.value));
+    }
     Ok(OverrideLine {
         target: line.span().holding(OverrideTarget::Camera),
         values: take_values(&mut options),
         bone: options.take(&MODEL),
+        settings,
     })
+}
+
+fn fit(field: Field<'_>) -> Result<CameraSetting, Diagnostic> {
+    if field.is_empty() || field.text == "subject" {
+        return Ok(CameraSetting::Fit(None));
+    }
+    Ok(CameraSetting::Fit(Some(field.spanned(object_name)?)))
+}
+
+fn margin(field: Field<'_>) -> Result<CameraSetting, Diagnostic> {
+    Ok(CameraSetting::Margin(number_in(field, 0.0..=0.99, MARGINS)?))
+}
+
+fn inside(field: Field<'_>) -> Result<CameraSetting, Diagnostic> {
+    Ok(CameraSetting::StaysInside(values::is_second_choice(field, INSIDE_WORDS)?))
+}
+
+fn up(field: Field<'_>) -> Result<CameraSetting, Diagnostic> {
+    if let &[x, y, z] = value(field)?.parts()
+        && let Some(axis) = DVec3::new(x, y, z).try_normalize()
+    {
+        return Ok(CameraSetting::Up(axis));
+    }
+    Err(field.expected(DIRECTION))
+}
+
+fn lights(field: Field<'_>) -> Result<CameraSetting, Diagnostic> {
+    match field.text {
+        "fixed" => Ok(CameraSetting::Lights(Lights::Fixed)),
+        "follow" => Ok(CameraSetting::Lights(Lights::Follow)),
+        "fill" => Ok(CameraSetting::Lights(Lights::Fill)),
+        _ => Err(field.expected("`follow`, `fill` or `fixed`")),
+    }
 }

@@ -50,10 +50,11 @@ fn parse(line: &Line<'_>) -> Result<OverrideLine, Diagnostic> {
         target: fields[0].span().holding(OverrideTarget::Object(object)),
         values: take_values(&mut options),
         bone: options.take(&BONE),
+        settings: Vec::new(),
     })
 }
 
-fn object_name(field: Field<'_>) -> Result<ObjectName, Diagnostic> {
+pub fn object_name(field: Field<'_>) -> Result<ObjectName, Diagnostic> {
     let Some((file, line_number)) = field.text.rsplit_once('@') else {
         return Ok(ObjectName::Declared(identifier(field)?));
     };

@@ -54,5 +54,10 @@ fn parse(line: &Line<'_>) -> Result<OverrideLine, Diagnostic> {
         sizes: &[],
         expression: expression(*value)?,
     };
-    Ok(OverrideLine { target: text.span().holding(target), values: vec![value], bone: None })
+    Ok(OverrideLine {
+        target: text.span().holding(target),
+        values: vec![value],
+        bone: None,
+        settings: Vec::new(),
+    })
 }

@@ -1,5 +1,7 @@
 //! What CAMERA, MOVE and REPLACE have in common: each overrides a part of a scene, with no edit to it.
 
+use glam::DVec3;
+
 use crate::diagnostic::Diagnostic;
 use crate::formula::Expression;
 use crate::script::spec::{GivenOptions, ValueKind, ValueSpec};
@@ -14,6 +16,33 @@ pub struct OverrideLine {
     pub values: Vec<OverrideValue>,
     /// The bone that carries an object, or the model whose camera to look through.
     pub bone: Option<Name>,
+    /// The options of a CAMERA that hold for the whole script, each with its name.
+    #[allow(dead_code)]
+    pub settings: Vec<(Spanned<&'static str>, CameraSetting)>,
+}
+
+/// An option of CAMERA that does not change with time.
+#[derive(Clone, Debug)]
+#[allow(dead_code)]
+pub enum CameraSetting {
+    /// The object to keep in view, or `None` for the scene's subject.
+    Fit(Option<Spanned<ObjectName>>),
+    Margin(f64),
+    /// Whether `fit` leaves a camera in a room or a landscape at its own distance.
+    StaysInside(bool),
+    /// The axis of the orbit, with a length of 1.
+    Up(DVec3),
+    Lights(Lights),
+}
+
+/// What becomes of a scene's light as CAMERA moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lights {
+    Fixed,
+    /// The lamps go round with the camera.
+    Follow,
+    /// The lamps stay, and soft ones are added.
+    Fill,
 }
 
 /// The part of a scene that a line overrides.

@@ -5,6 +5,7 @@
 
 mod calls;
 mod reader;
+#[allow(dead_code)]
 mod report;
 
 use super::overrides::join_options;
