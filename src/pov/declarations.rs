@@ -7,6 +7,8 @@ use super::lexer::{Token, TokenKind};
 /// A directive of the form `#declare Name = value` or `#local Name = value`.
 #[derive(Clone, Debug)]
 pub struct Declaration<'a> {
+    /// The offset of the `#`.
+    pub start: usize,
     pub name: Token<'a>,
     /// A cursor just after the `=`.
     pub value: Cursor<'a>,

@@ -212,9 +212,18 @@ fn an_object_that_holds_a_light_turns_where_it_stands() {
     let turned = format!("union {{ {shade} {bulb} {turn} }}");
     let of_parts =
         format!("#declare Bulb = {bulb} #declare Lamp = merge {{ object {{ Bulb }} {shade} }}");
+    let grown = format!(
+        "#declare Lamp = {shade} #for (I, 1, 40) \
+         #declare Lamp = union {{ object {{ Lamp }} light_source {{ <2, 3, -1> rgb 0.01 }} }} #end"
+    );
     assert_same_pictures(
         scene_with_objects,
         &[
+            (
+                "MOVE:@3:rotate=z*90",
+                &format!("{grown}\nobject {{ Lamp }}"),
+                &format!("{grown} object {{ Lamp {turn} }}"),
+            ),
             ("MOVE:Lamp:rotate=z*90", &format!("{lamp} object {{ Lamp }}"), &turned),
             (
                 "MOVE:Lamp:rotate=z*90",

@@ -239,7 +239,8 @@ impl<'a> SyntaxNode<'a> {
         let mut value = self.contents();
         let name = value.take_declared_name()?;
         value.eat(b"=");
-        Some(Declaration { name, value, in_macro: self.enclosing_macro().is_some(), is_default })
+        let in_macro = self.enclosing_macro().is_some();
+        Some(Declaration { start: self.start(), name, value, in_macro, is_default })
     }
 }
 

@@ -3,7 +3,7 @@
 //! POV-Ray gives a light an endless bounding box, and so any union that holds one. It has no way to
 //! take a light out of an object, so the scene must build a second object that has none.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use crate::pov::{Bracket, Cursor, Token, is_object, is_reserved, is_wildcard};
 use crate::scene::files::MaskedSources;
@@ -57,7 +57,7 @@ pub fn solid_copy(
         return Ok(None);
     }
 
-    let mut copier = Copier { masked, moved, declarations: Vec::new(), copied_names: Vec::new() };
+    let mut copier = Copier { masked, moved, declarations: Vec::new(), has_copy: HashMap::new() };
     match copier.object(&mut cursor, 0).ok_or(NoMiddle::Uncopyable)? {
         Part::Lights => Ok(None),
         Part::Solid(code) => Ok(Some(SolidCopy { code, declarations: copier.declarations })),
@@ -136,7 +136,8 @@ struct Copier<'a> {
     masked: &'a MaskedSources<'a>,
     moved: &'a [Span],
     declarations: Vec<CopyDeclaration>,
-    copied_names: Vec<String>,
+    /// For each name that has been met and holds a light, whether it holds anything else.
+    has_copy: HashMap<String, bool>,
 }
 
 impl Copier<'_> {
@@ -177,9 +178,9 @@ impl Copier<'_> {
         }
 
         // POV-Ray warns of a union of one object.
-        if solids.len() == 1 && matches!(keyword, "union" | "merge") {
-            solids.push(solids[0].clone());
-        }
+        let is_lone = solids.len() == 1 && keyword != "light_group";
+        let keyword =
+            if is_lone && !modifiers.contains("split_union") { "object" } else { keyword };
         let code = format!("{keyword} {{ {}{modifiers}", solids.join(" "));
         if code.len() > LONGEST_COPY { None } else { Some(Part::Solid(code)) }
     }
@@ -188,33 +189,31 @@ impl Copier<'_> {
     /// that it uses are the same.
     fn named_object(&mut self, token: Token<'_>, depth: usize) -> Option<Part> {
         let name = token.word();
-        if !holds_light(self.masked, [token].into_iter()) {
-            return Some(Part::Solid(name.to_owned()));
+        let copy_name = format!("Kf_Solid_{name}");
+        if !self.has_copy.contains_key(name) {
+            if !holds_light(self.masked, [token].into_iter()) {
+                return Some(Part::Solid(name.to_owned()));
+            }
+            // A declaration may name its earlier self, and must not start on it again.
+            self.has_copy.insert(name.to_owned(), true);
+            let has_copy = self.copy_declarations(name, &copy_name, depth)?;
+            self.has_copy.insert(name.to_owned(), has_copy);
         }
 
-        let copy_name = format!("Kf_Solid_{name}");
-        if !self.copied_names.contains(&copy_name) {
-            self.copied_names.push(copy_name.clone());
-            let count_before = self.declarations.len();
-            self.copy_declarations(name, &copy_name, depth)?;
-            if self.declarations.len() == count_before {
-                self.copied_names.retain(|copied| *copied != copy_name);
-                return Some(Part::Lights);
-            }
+        if !self.has_copy[name] {
+            return Some(Part::Lights);
         }
         // The name may also be a macro's parameter, which has no copy.
         Some(Part::Solid(format!("#ifdef ({copy_name}) {copy_name} #else {name} #end")))
     }
 
-    fn copy_declarations(&mut self, name: &str, copy_name: &str, depth: usize) -> Option<()> {
+    /// Copies each declaration of a name, and tells whether any has more than lights in it.
+    fn copy_declarations(&mut self, name: &str, copy_name: &str, depth: usize) -> Option<bool> {
         let masked = self.masked;
+        let mut has_copy = false;
         for id in masked.files.declaring(name) {
             let file = masked.parsed(id);
-            for node in file.nodes() {
-                let Some(mut declaration) = node.declaration() else { continue };
-                if declaration.name.word() != name {
-                    continue;
-                }
+            for mut declaration in file.declarations_of(name) {
                 let start = declaration.value.peek()?.span.start;
                 let Part::Solid(code) = self.object(&mut declaration.value, depth + 1)? else {
                     continue;
@@ -222,13 +221,14 @@ impl Copier<'_> {
                 if self.moved.iter().any(|moved| moved.file == id && moved.start == start) {
                     return None;
                 }
+                has_copy = true;
                 self.declarations.push(CopyDeclaration {
-                    place: file.source().span(node.start(), node.start()),
+                    place: file.source().span(declaration.start, declaration.start),
                     code: format!("#declare {copy_name} = object {{ {code} }} "),
                 });
             }
         }
-        Some(())
+        Some(has_copy)
     }
 }
 
