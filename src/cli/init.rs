@@ -53,7 +53,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     console::print(&format!("Wrote {written}. Next: kf preview {}\n", shlex::try_quote(&script)?))
 }
 
-/// A turntable of `file` for `folder`, with comments that list what else can move in it.
+/// A turntable of `file` for `folder`, with comments that describe the file.
 fn turntable_script(file: &Path, folder: &Path) -> Result<String> {
     // A scene may have any name.
     let file_type = FileType::from_name(name_of(file)).unwrap_or(FileType::Scene);
@@ -66,7 +66,7 @@ fn turntable_script(file: &Path, folder: &Path) -> Result<String> {
     };
 
     let mut script = Turntable::default().script(&field, file_type, None);
-    script += "\n// What else can move. Copy a statement to a line of its own.\n";
+    script += "\n// What the file holds. To use a statement, copy it to a line of its own.\n";
     for line in description.lines() {
         script += format!("// {}", printable(line)).trim_end();
         script.push('\n');
