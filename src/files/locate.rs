@@ -12,6 +12,12 @@ pub struct Located {
     pub exact: bool,
 }
 
+/// Whether a name that a file gives is a path on this machine.
+pub fn is_local(name: &str) -> bool {
+    // On Windows, two slashes would name another machine.
+    !name.contains("://") && !name.replace('\\', "/").starts_with("//")
+}
+
 /// Finds the file that a script in `folder` calls `written`.
 pub fn locate(folder: &Path, written: &str) -> Option<Located> {
     let with_slashes = written.replace('\\', "/");

@@ -12,7 +12,7 @@ mod staging;
 mod temporary;
 mod text;
 
-pub use locate::{locate, with_any_case};
+pub use locate::{is_local, locate, with_any_case};
 pub use paths::{behind_links, comparable, entries, folder_of, name_of, or_here, real_path};
 pub use read::{MIB, hash_file, read_limited};
 pub use replace::{check_writable_beside, move_whole, write_whole};

@@ -10,7 +10,7 @@ use serde_json::Value as Json;
 
 use super::schema::Root;
 use crate::diagnostic::quoted;
-use crate::files::{locate, read_limited};
+use crate::files::{is_local, locate, read_limited};
 use crate::source::{LARGEST_SOURCE, Sources};
 
 /// Notes every file that a model refers to, whether or not kf has a use for it, so that nothing
@@ -64,11 +64,6 @@ fn decode_data(data: &str) -> Result<Vec<u8>> {
         GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent);
     let engine = GeneralPurpose::new(&base64::alphabet::STANDARD, any_padding);
     engine.decode(encoded).context("a data URI is damaged")
-}
-
-fn is_local(uri: &str) -> bool {
-    // On Windows, two slashes would name another machine.
-    !uri.contains("://") && !uri.replace('\\', "/").starts_with("//")
 }
 
 /// The file that a local URI names. Some exporters leave a `%` in a name unescaped.
