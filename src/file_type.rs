@@ -18,6 +18,10 @@ pub enum FileType {
     Gltf,
     /// A mesh of bare triangles, as CAD programs write for printing.
     Stl,
+    /// A Wavefront mesh, whose materials are in MTL files.
+    Obj,
+    /// A Stanford mesh, as scanners write.
+    Ply,
     /// A Biovision hierarchy.
     Bvh,
     /// A Kinect recording in the format of the NTU RGB+D data sets.
@@ -27,7 +31,7 @@ pub enum FileType {
 }
 
 /// The endings of file names, in lower case.
-const ENDINGS: [(&str, FileType); 13] = [
+const ENDINGS: [(&str, FileType); 15] = [
     (".kfs", FileType::Script),
     (".pov", FileType::Scene),
     (".inc", FileType::Scene),
@@ -35,6 +39,8 @@ const ENDINGS: [(&str, FileType); 13] = [
     (".gltf", FileType::Gltf),
     (".vrm", FileType::Gltf),
     (".stl", FileType::Stl),
+    (".obj", FileType::Obj),
+    (".ply", FileType::Ply),
     (".bvh", FileType::Bvh),
     (".skeleton", FileType::NtuSkeleton),
     (".csv", FileType::Table),
@@ -89,13 +95,13 @@ impl FileType {
         match self {
             Self::Gltf | Self::Bvh | Self::NtuSkeleton | Self::Table => true,
             Self::Script | Self::Scene | Self::Ini => false,
-            Self::Stl => false,
+            Self::Stl | Self::Obj | Self::Ply => false,
         }
     }
 
     /// Whether MODEL reads a file of this type.
     pub fn is_model(self) -> bool {
-        matches!(self, Self::Gltf | Self::Stl)
+        matches!(self, Self::Gltf | Self::Stl | Self::Obj | Self::Ply)
     }
 }
 

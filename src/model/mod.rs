@@ -45,7 +45,9 @@ pub fn read_model(
     sources.look_for(path);
     let file_type = FileType::from_name(path);
     let read = match file_type {
-        Some(FileType::Stl) => mesh_file::read(path, MeshFormat::Stl, axes),
+        Some(FileType::Stl) => mesh_file::read(sources, path, MeshFormat::Stl, axes),
+        Some(FileType::Obj) => mesh_file::read(sources, path, MeshFormat::Obj, axes),
+        Some(FileType::Ply) => mesh_file::read(sources, path, MeshFormat::Ply, axes),
         _ => gltf::read(sources, path, axes),
     };
     let mut loaded = read.map_err(|error| {

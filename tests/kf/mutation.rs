@@ -7,6 +7,9 @@ use std::path::Path;
 use std::sync::mpsc;
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
+use glam::DVec3;
+
+use crate::meshes;
 use crate::support::{Folder, KF, in_repository};
 
 /// Texts to insert, between bars. The first [`NUMBER_SCRAPS`] are numbers.
@@ -51,7 +54,12 @@ fn next_number(bytes: &[u8], from: usize) -> Range<usize> {
 }
 
 /// Gives `loads` at least `min_tries` mutations of the seeds.
-fn keep_trying(name: &str, seeds: &[String], min_tries: u32, loads: impl Fn(&[u8]) -> bool) {
+fn keep_trying(
+    name: &str,
+    seeds: &[impl AsRef<[u8]>],
+    min_tries: u32,
+    loads: impl Fn(&[u8]) -> bool,
+) {
     let seconds =
         std::env::var("KF_MUTATION_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
     let seed = if seconds == 0 { 8 } else { UNIX_EPOCH.elapsed().unwrap().as_secs() };
@@ -61,7 +69,7 @@ fn keep_trying(name: &str, seeds: &[String], min_tries: u32, loads: impl Fn(&[u8
     let mut tried = 0;
     let mut loaded = 0;
     while tried < min_tries || Instant::now() < deadline {
-        let mut bytes = seeds[random.usize(..seeds.len())].clone().into_bytes();
+        let mut bytes = seeds[random.usize(..seeds.len())].as_ref().to_vec();
         for _ in 0..random.usize(1..4) {
             mutate(&mut bytes, &mut random);
         }
@@ -73,7 +81,7 @@ fn keep_trying(name: &str, seeds: &[String], min_tries: u32, loads: impl Fn(&[u8
 }
 
 /// Loads a project again and again, with mutations of the seeds as its file `name`.
-fn survive(folder: &Folder, name: &str, seeds: &[String]) {
+fn survive(folder: &Folder, name: &str, seeds: &[impl AsRef<[u8]>]) {
     keep_trying(name, seeds, 300, |bytes| {
         // The last FRAMES wins. A million frames of IK would be slow, but no hang.
         let ending: &[u8] = if name == "Script.kfs" { b"\nFRAMES:30" } else { b"" };
@@ -131,7 +139,7 @@ EXPR:A:(V.x > 2 & !0 ? vrotate(V(frame - 1), <1,2,3>) : vcross(V.direction, y)) 
 EXPR:B:select(mod(frame, 2) - 1, A.y, max(1, 2, 3), vlength(A(2))) + (1 <= 2)
 BONE:C:length=1:limit.x=-9..9\nBONE:D:parent=C:length=2:hinge=y:limit.y=0..90:rotate=<5,0,0>\nBONE:E:parent=D:length=1:scale=2
 IK:E:chain=3:target=A + 1:pole=V * 2:weight=B / 3";
-    survive(&Folder::new("", "A B E.world C.figure"), "Script.kfs", &[script.into()]);
+    survive(&Folder::new("", "A B E.world C.figure"), "Script.kfs", &[script]);
 }
 
 #[test]
@@ -143,7 +151,7 @@ fn mutated_templates() {
     let scene = "#version 3.7;\n#include \"A.inc\" /* A /* $é$ */ */ #macro M(A) #local V = A; #end
 #declare A = rgb <1,\n2, 3> * 2; #debug \"A\\n\" object { B.figure scale <A, 1 - V.x, $é$> B.world.matrix } // V.direction
 image_map { png \"A.png\" } #fopen F \"$é$\" read #for (I, 0, V.y) B.tail.x #end";
-    survive(&folder, "scene.pov", &[scene.into()]);
+    survive(&folder, "scene.pov", &[scene]);
 }
 
 #[test]
@@ -151,7 +159,7 @@ fn mutated_scenes_under_handles() {
     let script = "FRAMES:3\nCAMERA:orbit=frame\nMOVE:Ball:translate=x\nMOVE:@3:visible=0\nREPLACE:\"0.5\":time";
     let scene = "#macro Aim() look_at <0, 1, 2> * 2 #end #declare View = camera { #if (1) Aim() #end sky z }
 #declare Ball = sphere { 0, 0.5 } camera { View transform { rotate x } }\nunion { object { Ball } }";
-    survive(&Folder::new(script, ""), "scene.pov", &[scene.into()]);
+    survive(&Folder::new(script, ""), "scene.pov", &[scene]);
 }
 
 #[test]
@@ -163,7 +171,7 @@ BONE:C:head=<1,2,0>\nATTACH:C:to=L[3]:from=grab:until=20:snap\nIK:L[3]:target=C.
     survive(
         folder.write("more.kfs", "CONST:M:N * 2").write("t.csv", "0,a,1\n0,b,2\n1,b,3"),
         "Script.kfs",
-        &[script.into()],
+        &[script],
     );
 }
 
@@ -172,7 +180,7 @@ fn mutated_titles_sound_and_blur() {
     let script = "SOURCE:scene.pov\nMARK:hit:0.5s\nKEYS:A:1=0:steps(3):9=1:9=2\nBLUR:shutter=0.5:samples=4\nTEXT:T:1=\"a\":5=\"{A:.1}\"
 TITLE:\"é {frame}\\n2\":from=2:until=hit:fade=3:at=top-left:size=0.1:color=<1,0,0>:opacity=A / 2\nTITLE:T
 AUDIO:a.wav:at=hit:from=1s:to=2s:volume=0.8:fade=2:fade-out=1s";
-    survive(Folder::new("", "A").write("a.wav", ""), "Script.kfs", &[script.into()]);
+    survive(Folder::new("", "A").write("a.wav", ""), "Script.kfs", &[script]);
 }
 
 /// The library loads no films, so this one goes through the command line.
@@ -180,7 +188,7 @@ AUDIO:a.wav:at=hit:from=1s:to=2s:volume=0.8:fade=2:fade-out=1s";
 fn mutated_films() {
     let film = "FPS:24\nSHOT:Script.kfs:to=hit:fade=2\nSHOT:Script.kfs:from=3:to=9:speed=0.5:fade=0.1s:fade-out=3:set=A=2\nTITLE:\"a\":from=2";
     let folder = Folder::new("FRAMES:12\nMARK:hit:6\nCONST:A:1", "A");
-    keep_trying("film.kfs", &[film.into()], 40, |bytes| {
+    keep_trying("film.kfs", &[film], 40, |bytes| {
         let status = folder
             .write("film.kfs", bytes)
             .command(KF, "inspect film.kfs")
@@ -205,7 +213,7 @@ fn mutated_tables() {
     survive(
         &Folder::new("FRAMES:9\nDATA:D:t.csv:time=t:value=x:by=id:smooth\nLOOP:D:offset", "D[0]"),
         "t.csv",
-        &seeds.map(String::from),
+        &seeds,
     );
 }
 
@@ -218,11 +226,32 @@ fn mutated_models() {
     survive(&folder, "m.gltf", &[example_file("scout/scout.gltf".into())]);
 }
 
+#[test]
+fn mutated_stl() {
+    let text = meshes::tetrahedron(DVec3::ZERO, 1.0).into_bytes();
+    survive(&meshes::showing("m.stl"), "m.stl", &[text, meshes::binary_stl()]);
+}
+
+#[test]
+fn mutated_obj() {
+    survive(&meshes::showing("m.obj"), "m.obj", &[meshes::OBJ]);
+}
+
+#[test]
+fn mutated_mtl() {
+    survive(meshes::showing("m.obj").write("m.obj", meshes::OBJ), "m.mtl", &[meshes::MTL]);
+}
+
+#[test]
+fn mutated_ply() {
+    survive(&meshes::showing("m.ply"), "m.ply", &[meshes::PLY.into(), meshes::binary_ply()]);
+}
+
 const PLAYER: &str = "FRAMES:9\nMOTION:M:clip:height=2:smooth\nLOOP:M:offset";
 
 #[test]
 fn mutated_bvh() {
-    survive(&Folder::new(PLAYER, "M.figure"), "clip", &[crate::bvh::SWING.into()]);
+    survive(&Folder::new(PLAYER, "M.figure"), "clip", &[crate::bvh::SWING]);
 }
 
 #[test]

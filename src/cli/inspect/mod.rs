@@ -50,8 +50,10 @@ fn describe(path: &Path, listing: Listing) -> Result<String> {
     }
     match FileType::from_name(name_of(path)) {
         Some(FileType::Script) => film::describe_film(path),
-        Some(FileType::Gltf | FileType::Stl) => model::describe_model(path),
         Some(FileType::Scene | FileType::Ini) => describe_scene(path, listing),
+        Some(FileType::Gltf | FileType::Stl | FileType::Obj | FileType::Ply) => {
+            model::describe_model(path)
+        }
         Some(FileType::Bvh | FileType::NtuSkeleton | FileType::Table) | None => {
             describe_recording_or_table(path)
         }

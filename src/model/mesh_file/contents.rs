@@ -1,9 +1,9 @@
 //! What the reader of any mesh format gives.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use glam::{DVec2, DVec3, DVec4};
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, plural};
 use crate::model::image::TextureImage;
 use crate::model::material::{AlphaMode, Material};
 use crate::picture::Transfer;
@@ -72,6 +72,15 @@ impl MeshPiece {
 pub fn check_triangle_count(count: usize) -> Result<()> {
     ensure!(count <= MAX_TRIANGLES, "it has more than the limit of {MAX_TRIANGLES} triangles");
     Ok(())
+}
+
+/// Refuses a file that has nothing to show. `point_count` is how many vertices it lists.
+pub fn check_has_faces(pieces: &[MeshPiece], point_count: usize) -> Result<()> {
+    if pieces.iter().any(|piece| !piece.triangles.is_empty()) {
+        return Ok(());
+    }
+    ensure!(point_count > 0, "it has no faces");
+    bail!("it has {} but no faces, and kf cannot show a point cloud", plural(point_count, "point"))
 }
 
 /// The linear colour of sRGB levels and an alpha, all from 0 to 1.

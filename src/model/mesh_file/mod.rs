@@ -3,14 +3,18 @@
 //! Each format's reader gives a `MeshFile`, in the file's own axes. This file makes a model of that.
 
 mod contents;
+mod named_files;
 mod normals;
+mod obj;
+mod ply;
+mod polygons;
 mod stl;
 
 use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use contents::{MeshFile, MeshPiece, check_triangle_count};
+use contents::{MeshFile, MeshPiece};
 use glam::DVec3;
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -18,9 +22,9 @@ use super::axes::ModelAxes;
 use super::mesh::{Primitive, SkinWeights};
 use super::node::{MAX_NODES, Node};
 use super::{LoadedModel, Model};
-use crate::files::read_limited;
+use crate::files::{decode, read_limited};
 use crate::skeleton::{Joint, JointPose, Skeleton, tidy_names};
-use crate::source::LARGEST_SOURCE;
+use crate::source::{LARGEST_SOURCE, Sources};
 
 /// The largest coordinate, so that squares and areas stay finite.
 const MAX_COORDINATE: f64 = 1e30;
@@ -29,15 +33,24 @@ const MAX_COORDINATE: f64 = 1e30;
 #[derive(Clone, Copy)]
 pub enum MeshFormat {
     Stl,
+    Obj,
+    Ply,
 }
 
-/// Reads a mesh file.
-pub fn read(path: &Path, format: MeshFormat, axes: ModelAxes) -> Result<LoadedModel> {
+/// Reads a mesh file. Every file that it names is noted in `sources`.
+pub fn read(
+    sources: &Sources,
+    path: &Path,
+    format: MeshFormat,
+    axes: ModelAxes,
+) -> Result<LoadedModel> {
     let bytes = read_limited(path, LARGEST_SOURCE)?;
     ensure!(!bytes.is_empty(), "it is empty");
     let fingerprint = xxh3_128(&bytes) ^ u128::from(axes == ModelAxes::Raw);
     let file = match format {
         MeshFormat::Stl => stl::read(bytes)?,
+        MeshFormat::Obj => obj::read(&decode(bytes), path, sources)?,
+        MeshFormat::Ply => ply::read(bytes, path, sources)?,
     };
     to_model(file, axes, fingerprint)
 }
@@ -45,15 +58,12 @@ pub fn read(path: &Path, format: MeshFormat, axes: ModelAxes) -> Result<LoadedMo
 /// Makes a model that has a node for each of the file's objects.
 fn to_model(file: MeshFile, axes: ModelAxes, fingerprint: u128) -> Result<LoadedModel> {
     let MeshFile { pieces, images, remarks } = file;
-    let triangle_count = pieces.iter().map(|piece| piece.triangles.len()).sum();
-    ensure!(triangle_count > 0, "it has no faces");
-    check_triangle_count(triangle_count)?;
 
     let mut skeleton = Skeleton::default();
     let mut nodes = Vec::new();
     let mut meshes: Vec<Vec<Primitive>> = Vec::new();
     let mut meshes_by_object = HashMap::new();
-    for piece in pieces {
+    for piece in pieces.into_iter().filter(|piece| !piece.triangles.is_empty()) {
         let mesh = *meshes_by_object.entry(piece.object.clone()).or_insert(meshes.len());
         if mesh == meshes.len() {
             ensure!(mesh < MAX_NODES, "it has more than the limit of {MAX_NODES} objects");

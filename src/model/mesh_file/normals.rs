@@ -7,6 +7,7 @@ use glam::DVec3;
 use rustc_hash::FxHashMap;
 
 use super::contents::MeshPiece;
+use super::polygons::area_vector;
 
 /// Faces that meet at more degrees than this keep a sharp edge. A cylinder of 12 sides is round.
 const CREASE_DEGREES: f64 = 32.0;
@@ -16,7 +17,7 @@ const MAX_BEND_DEGREES: f64 = 45.0;
 /// The piece with new normals. A vertex on a crease becomes one for each side.
 pub fn with_creased_normals(piece: MeshPiece) -> MeshPiece {
     let face_normals: Vec<DVec3> =
-        piece.triangles.iter().map(|&face| area_vector(&piece, face).normalize_or_zero()).collect();
+        piece.triangles.iter().map(|&face| face_area(&piece, face).normalize_or_zero()).collect();
     let mut groups = group_corners(&piece, &face_normals);
     let sums = sum_normals(&piece, &mut groups);
 
@@ -49,10 +50,8 @@ fn copy_vertex(from: &MeshPiece, vertex: usize, normal: DVec3, to: &mut MeshPiec
     to.positions.len() as u32 - 1
 }
 
-/// A face's normal, at the length of twice its area.
-fn area_vector(piece: &MeshPiece, triangle: [u32; 3]) -> DVec3 {
-    let [a, b, c] = triangle.map(|vertex| piece.positions[vertex as usize]);
-    (b - a).cross(c - a)
+fn face_area(piece: &MeshPiece, triangle: [u32; 3]) -> DVec3 {
+    area_vector(&piece.positions, triangle.map(|vertex| vertex as usize))
 }
 
 /// For each vertex, the first that has the same position. A seam of colour or texture splits
@@ -108,7 +107,7 @@ fn next_corner(corner: usize) -> usize {
 fn sum_normals(piece: &MeshPiece, groups: &mut CornerGroups) -> Vec<DVec3> {
     let mut sums = vec![DVec3::ZERO; 3 * piece.triangles.len()];
     for (face, &triangle) in piece.triangles.iter().enumerate() {
-        let area = area_vector(piece, triangle);
+        let area = face_area(piece, triangle);
         let points = triangle.map(|vertex| piece.positions[vertex as usize]);
         for side in 0..3 {
             let to_next = points[(side + 1) % 3] - points[side];

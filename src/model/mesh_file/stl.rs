@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use stl_io::{Triangle, create_stl_reader};
 
 use super::contents::{
-    MeshFile, MeshPiece, PLAIN_MATERIAL, UNNAMED_OBJECT, WHITE_MATERIAL, check_triangle_count,
-    linear_colour,
+    MeshFile, MeshPiece, PLAIN_MATERIAL, UNNAMED_OBJECT, WHITE_MATERIAL, check_has_faces,
+    check_triangle_count, linear_colour,
 };
 use crate::diagnostic::{Diagnostic, lines, plural, quoted};
 use crate::files::{decode, is_utf16};
@@ -22,7 +22,9 @@ const RECORD_BYTES: usize = 50;
 const OPENING_BYTES: usize = 1024;
 
 pub fn read(bytes: Vec<u8>) -> Result<MeshFile> {
-    if is_text(&bytes) { read_text(&decode(bytes)) } else { read_binary(bytes) }
+    let file = if is_text(&bytes) { read_text(&decode(bytes))? } else { read_binary(bytes)? };
+    check_has_faces(&file.pieces, 0)?;
+    Ok(file)
 }
 
 /// A binary file's title may start with "solid" too, so only its length or its zeros tell it apart.
