@@ -9,6 +9,7 @@ mod film;
 mod frames;
 mod lsp;
 mod measure;
+mod mesh;
 mod model;
 mod motion;
 mod preview;
@@ -16,12 +17,13 @@ mod render;
 mod rig;
 
 /// Each group's name, and the function that runs it.
-const GROUPS: [(&str, fn()); 12] = [
+const GROUPS: [(&str, fn()); 13] = [
     ("frames", frames::run),
     ("rig", rig::run),
     ("motion", motion::run),
     ("data", data::run),
     ("model", model::run),
+    ("mesh", mesh::run),
     ("render", render::run),
     ("film", film::run),
     ("blur", blur::run),
