@@ -21,7 +21,7 @@ const CAMERA_MARGIN: f64 = 1.05;
 /// How far the lamps are from the subject's middle, in its radii.
 const LAMP_DISTANCE: f64 = 12.0;
 /// How far the floor reaches before it has faded into the background, in the subject's radii.
-const FLOOR_REACH: f64 = 12.0;
+const FLOOR_REACH: f64 = 6.0;
 /// The gap under the subject, in its radii, which keeps a flat underside from flickering.
 const FLOOR_GAP: f64 = 1e-3;
 
@@ -37,8 +37,8 @@ struct Lamp {
 /// A key lamp, and fills that leave no side dark. Each further lamp with a shadow would cost as
 /// much again, and a wider one would leave streaks.
 const LAMPS: [Lamp; 4] = [
-    Lamp { azimuth: -64.0, elevation: 52.0, brightness: 0.82, width: Some(14.0) },
-    Lamp { azimuth: 32.0, elevation: 14.0, brightness: 0.4, width: None },
+    Lamp { azimuth: -60.0, elevation: 55.0, brightness: 0.85, width: Some(11.0) },
+    Lamp { azimuth: 32.0, elevation: 14.0, brightness: 0.44, width: None },
     Lamp { azimuth: 135.0, elevation: 18.0, brightness: 0.4, width: None },
     Lamp { azimuth: -125.0, elevation: 18.0, brightness: 0.24, width: None },
 ];
@@ -138,7 +138,7 @@ impl Stage {
             Some(width) => {
                 let side = 2.0 * distance * libm::tan((width / 2.0).to_radians());
                 format!(
-                    "area_light x * {side:.9e}, z * {side:.9e}, 9, 9 adaptive 1 circular orient"
+                    "area_light x * {side:.9e}, z * {side:.9e}, 9, 9 adaptive 2 circular orient"
                 )
             }
             None => "shadowless".to_owned(),
@@ -158,7 +158,7 @@ impl Stage {
         format!(
             "plane {{\n  y, 0 hollow no_shadow\n  \
              texture {{\n    \
-             pigment {{ spherical color_map {{ [0 rgbt 1] [0.7 rgb 1] }} scale {reach:.9e} }}\n    \
+             pigment {{ spherical color_map {{ [0 rgbt 1] [0.55 rgb 1] }} scale {reach:.9e} }}\n    \
              finish {{ ambient 0 diffuse {diffuse:.6} brilliance 0 }}\n  }}\n  \
              interior_texture {{ pigment {{ rgbt 1 }} }}\n  \
              translate {middle}\n}}\n"

@@ -117,3 +117,16 @@ fn alpha_leaves_out_the_floor_and_the_background_but_not_the_light() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs povray"]
+fn a_film_blurs_and_reuses_a_shot_on_the_stage() {
+    let folder = staged("FRAMES:2\nCAMERA:orbit=30 * frame\nBLUR:samples=2", DVec3::ZERO, 1.0);
+    folder.write("film.kfs", "SHOT:Script.kfs");
+    folder.kf("render film.kfs --size 32x24").clean().says("2 rendered");
+    assert!(folder.pixels("out/Script/part_0002.png").chunks(3).any(is_model));
+
+    folder.kf("render film.kfs --size 32x24").clean().says("0 rendered");
+    folder.write("part.stl", tetrahedron(DVec3::X, 2.0));
+    folder.kf("render film.kfs --size 32x24").clean().says("2 rendered");
+}
