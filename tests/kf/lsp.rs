@@ -229,6 +229,18 @@ fn a_change_on_disk_renews_the_diagnostics() {
 }
 
 #[test]
+fn a_mesh_needs_no_source_and_its_objects_are_offered() {
+    let folder = crate::meshes::showing("m.obj");
+    folder.write("m.obj", crate::meshes::OBJ).write("m.mtl", "newmtl poster\nnewmtl paint");
+    let mut server = Server::start(folder);
+    server.edit("Script.kfs", "FRAMES:2\nMODEL:M:m.obj:up=x");
+    server.diagnostics("Script.kfs", 1);
+    server.edit("Script.kfs", "FRAMES:2\nMODEL:M:m.obj:up=z\nEXPR:M.roof.translate:y");
+    server.diagnostics("Script.kfs", 0);
+    assert!(server.completions([2, 7]).iter().any(|label| label.contains("M.wall")));
+}
+
+#[test]
 fn an_address_may_name_localhost() {
     let mut server = Server::start(Folder::new("", "Height"));
     let uri = server.uri("Script.kfs").replace("file://", "file://localhost");

@@ -112,6 +112,18 @@ fn tasks_make_the_same_turntable_with_no_script() {
 
 #[test]
 #[ignore = "needs Slurm, povray and root"]
+fn tasks_build_the_same_stage_from_their_own_frames() {
+    let cluster = Cluster::start();
+    let folder = crate::meshes::showing("m.ply\nFRAMES:4\nEXPR:M.translate:x * frame");
+    folder.write("m.ply", crate::meshes::PLY);
+    let render = "render Script.kfs --size 16x12 --alpha";
+    let mut submit = cluster.command(&folder, &format!("'{KF}' {render} --slurm --tasks 2"));
+    Run::of(&mut submit).ok().says("4 rendered");
+    folder.kf(render).ok().says("0 rendered, 4 reused");
+}
+
+#[test]
+#[ignore = "needs Slurm, povray and root"]
 fn tasks_blur_and_share_one_light() {
     let scene =
         format!("{BALL}global_settings {{ radiosity {{ count 9 }} }} background {{ rgb 0.3 }}")

@@ -2,7 +2,8 @@
 
 use glam::DVec3;
 
-use crate::meshes::tetrahedron;
+use crate::meshes::{MTL, OBJ, showing, tetrahedron};
+use crate::server::Preview;
 use crate::support::Folder;
 
 /// A folder with `part.stl`, and a script that shows it with no SOURCE.
@@ -129,4 +130,17 @@ fn a_film_blurs_and_reuses_a_shot_on_the_stage() {
     folder.kf("render film.kfs --size 32x24").clean().says("0 rendered");
     folder.write("part.stl", tetrahedron(DVec3::X, 2.0));
     folder.kf("render film.kfs --size 32x24").clean().says("2 rendered");
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn the_preview_shows_the_stage_and_follows_a_meshs_materials() {
+    let folder = showing("m.obj");
+    folder.write("m.obj", OBJ);
+    let preview = Preview::start(&folder, "");
+    preview.wait_for(|state| state["images"] == "f");
+    let state = preview.json("/state/0");
+
+    folder.write("m.mtl", MTL.replace("Kd 1 0.5 0", "Kd 0 1 0"));
+    preview.wait_for(|newer| newer["revision"] != state["revision"] && newer["images"] == "f");
 }
