@@ -126,6 +126,26 @@ fn each_camera_option_does_what_an_edit_would() {
 
 #[test]
 #[ignore = "needs povray"]
+fn an_item_may_have_two_numbers_with_no_comma() {
+    assert_same_pictures(
+        scene_with_camera,
+        &[
+            (
+                "CAMERA:location=<0,2,-3>",
+                "camera { spherical angle 200 90 location <1, 1, -4> look_at 0 }",
+                "camera { spherical angle 200 90 location <0, 2, -3> look_at 0 }",
+            ),
+            (
+                "CAMERA:orbit=90",
+                "#declare Most = 3; camera { blur_samples 2 Most location <0, 2, -6> look_at y }",
+                "camera { location <-6, 2, 0> look_at y }",
+            ),
+        ],
+    );
+}
+
+#[test]
+#[ignore = "needs povray"]
 fn the_camera_is_found_wherever_it_is() {
     let orbit = "CAMERA:orbit=90";
     let turned = "camera { location <-6, 2, 0> look_at 0 }";

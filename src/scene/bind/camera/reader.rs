@@ -289,10 +289,18 @@ fn read_keyword_item(keyword: &Token<'_>, cursor: &mut Cursor<'_>) -> Option<Ite
         value = Some(span_from(&next?, cursor));
     }
     // `blur_samples` and a spherical camera's `angle` may have a second number.
-    if cursor.eat(b",") {
+    if cursor.eat(b",") || (takes_numbers && is_at_second_number(cursor.clone())) {
         cursor.skip_expression();
     }
     Some(Item { keyword: word.to_owned(), keyword_span: keyword.span, value, end: cursor.end })
+}
+
+/// Whether what follows an item's number can only be another number. A directive, a call or a
+/// placeholder for a transform may give the next item.
+fn is_at_second_number(mut cursor: Cursor<'_>) -> bool {
+    let Some(next) = cursor.next() else { return false };
+    let is_call = next.is_word() && !is_reserved(next.word()) && cursor.is_at(b'(');
+    !(is_call || next.is(b'#') || next.bytes.contains(&ANY_TEXT))
 }
 
 /// Whether a camera is the one in `#default { camera { ... } }`.
