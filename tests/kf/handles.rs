@@ -146,6 +146,31 @@ fn an_item_may_have_two_numbers_with_no_comma() {
 
 #[test]
 #[ignore = "needs povray"]
+fn dolly_scales_an_orthographic_view() {
+    assert_same_pictures(
+        scene_with_camera,
+        &[
+            (
+                "CAMERA:dolly=0.5",
+                "camera { orthographic location <0, 8, -12> look_at 0 }",
+                "camera { orthographic location <0, 4, -6> look_at 0 }",
+            ),
+            (
+                "CAMERA:dolly=2",
+                "#declare Plan = camera { orthographic location -z * 4 right x * 4 up y * 3 } camera { Plan }",
+                "camera { orthographic location -z * 8 right x * 8 up y * 6 }",
+            ),
+            (
+                "CAMERA:dolly=0.5:aperture=0",
+                "#declare Plan = camera { orthographic } camera { location <0, 4, -12> look_at 0 }",
+                "camera { location <0, 2, -6> look_at 0 }",
+            ),
+        ],
+    );
+}
+
+#[test]
+#[ignore = "needs povray"]
 fn the_camera_is_found_wherever_it_is() {
     let orbit = "CAMERA:orbit=90";
     let turned = "camera { location <-6, 2, 0> look_at 0 }";

@@ -1,13 +1,15 @@
 //! Passes each part of a camera through its macro in `camera.inc`.
 
+use super::library::Feature;
 use super::reader::{CameraText, Item, Part, Role, VECTOR_ITEMS};
 use crate::scene::edits::Edits;
 use crate::scene::files::SceneFiles;
 use crate::scene::fill::Fill;
 use crate::source::Span;
+use crate::space::Projection;
 
 /// Inserts the calls. A camera in `#default` is left as it is.
-pub fn insert(files: &SceneFiles, text: &CameraText, edits: &mut Edits) {
+pub fn insert(files: &SceneFiles, text: &CameraText, features: &[Feature], edits: &mut Edits) {
     let mut is_in_default = false;
     for part in &text.parts {
         match *part {
@@ -28,7 +30,12 @@ pub fn insert(files: &SceneFiles, text: &CameraText, edits: &mut Edits) {
                 let after = if needs_semicolon { ");" } else { ")" };
                 wrap(files, span, " Kf_End() ", after, edits);
             }
-            Part::Item(ref item) => wrap_value(files, item, edits),
+            Part::Item(ref item) => {
+                wrap_value(files, item, edits);
+                if features.contains(&Feature::OrthographicDolly) {
+                    note_projection(files, item, edits);
+                }
+            }
             Part::Transform(span) => wrap(files, span, "Kf_Step(transform { ", " })", edits),
             Part::Original(span) => wrap(files, span, "Kf_Copy(", ")", edits),
         }
@@ -43,6 +50,14 @@ fn wrap_value(files: &SceneFiles, item: &Item, edits: &mut Edits) {
     {
         wrap(files, value, &format!(" Kf_{keyword}("), ")", edits);
     }
+}
+
+/// If an item chooses a projection, tells the library whether that is orthographic.
+fn note_projection(files: &SceneFiles, item: &Item, edits: &mut Edits) {
+    let Some(projection) = Projection::named(&item.keyword) else { return };
+    let call = format!(" Kf_Projection({}) ", projection == Projection::Orthographic);
+    let span = item.keyword_span;
+    edits.insert(&files.source(span.file), span.start, [Fill::Text(call)]);
 }
 
 /// Puts code before and after some text.

@@ -7,6 +7,7 @@
 #declare Kf_Most = 1000;
 #declare Kf_Cameras = array[Kf_Most];
 #declare Kf_States = array[Kf_Most][8];
+#declare Kf_Orthographic_Flags = array[Kf_Most]; //+ orthographic
 #declare Kf_Count = 0;
 #declare Kf_Has_Camera = 0;
 
@@ -15,6 +16,7 @@
   #declare Kf_Sky = y; #declare Kf_Target = <0, 0, 0>; #declare Kf_Sharp = <0, 0, 0>;
   #declare Kf_Aims = 0; #declare Kf_Is_Placed = 0; #declare Kf_Focuses = 0;
   #declare Kf_Samples = 0; #declare Kf_Is_Copy = 0; #declare Kf_Turns = 0;
+  #declare Kf_Is_Orthographic = 0; //+ orthographic
   #declare Kf_Pending = transform {}
 #end
 
@@ -25,6 +27,7 @@
   #declare Kf_Sharp = Kf_States[Kf_I][6];
   #local Kf_Flags = Kf_States[Kf_I][7];
   #declare Kf_Aims = Kf_Flags.x; #declare Kf_Is_Placed = Kf_Flags.y; #declare Kf_Focuses = Kf_Flags.z;
+  #declare Kf_Is_Orthographic = Kf_Orthographic_Flags[Kf_I]; //+ orthographic
 #end
 
 #macro Kf_Save(Kf_I)
@@ -33,6 +36,7 @@
   #declare Kf_States[Kf_I][4] = Kf_Sky; #declare Kf_States[Kf_I][5] = Kf_Target;
   #declare Kf_States[Kf_I][6] = Kf_Sharp;
   #declare Kf_States[Kf_I][7] = <Kf_Aims, Kf_Is_Placed, Kf_Focuses>;
+  #declare Kf_Orthographic_Flags[Kf_I] = Kf_Is_Orthographic; //+ orthographic
 #end
 
 #macro Kf_Copy(Kf_I)
@@ -72,6 +76,7 @@
   #declare Kf_Turns = 0;
 #end
 
+#macro Kf_Projection(Kf_V) #declare Kf_Is_Orthographic = Kf_V; #end //+ orthographic
 #macro Kf_location(Kf_V) #declare Kf_At = Kf_V * <1, 1, 1>; (Kf_V) #end
 #macro Kf_direction(Kf_V) #declare Kf_Ahead = Kf_V * <1, 1, 1>; (Kf_V) #end
 #macro Kf_up(Kf_V) #declare Kf_Top = Kf_V * <1, 1, 1>; (Kf_V) #end
@@ -152,6 +157,14 @@
     #declare Kf_Move = transform {
       transform Kf_Move translate (Kf_Eye - Kf_Around) * (Kf_Wanted_dolly - 1)
     }
+    // Distance does not show in an orthographic view, so its window shrinks too. //+ orthographic
+    #if (Kf_Is_Orthographic) //+ orthographic
+      #local Kf_Near = Kf_Eye + (Kf_Eye - Kf_Around) * (Kf_Wanted_dolly - 1); //+ orthographic
+      #declare Kf_Move = transform { //+ orthographic
+        transform Kf_Move translate -Kf_Near //+ orthographic
+        scale max(Kf_Wanted_dolly, 1e-6) translate Kf_Near //+ orthographic
+      } //+ orthographic
+    #end //+ orthographic
   #end
   #ifdef (Kf_Wanted_tilt)
     #local Kf_Level = vcross(Kf_Sky, Kf_Around - Kf_Eye);

@@ -4,11 +4,12 @@
 //! that moves whichever camera is in use.
 
 mod calls;
+mod library;
 mod reader;
 #[allow(dead_code)]
 mod report;
 
-use super::overrides::join_options;
+use super::overrides::{OptionTracks, join_options};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::model::Lens;
 use crate::rig::BoneId;
@@ -17,6 +18,7 @@ use crate::scene::files::{MaskedSources, SceneFiles};
 use crate::scene::fill::{Fill, value_of};
 use crate::script::OverrideTarget;
 use crate::timeline::{Graph, Query, SceneOverride, Space};
+use library::Feature;
 use reader::{CameraText, Part, Role, read_cameras};
 #[allow(unused_imports)]
 pub use report::{read_camera_report, report};
@@ -49,7 +51,10 @@ pub fn bind(
     let options = join_options(&cameras.lines, problems);
     warn_of_unfollowed_cameras(files, &cameras, problems);
 
-    let library_text = include_bytes!("camera.inc").into();
+    let model = cameras.lines.iter().find_map(|line| line.bone);
+    let lens_items = model.and_then(|bone| model_projection(graph, bone.value));
+    let features = needed_features(&cameras.text, &options, lens_items.as_deref());
+    let library_text = library::text(&features).into_bytes();
     let library = files.finder.sources().add_bytes("kf_camera.inc".as_ref(), library_text);
     edits.edit_camera(|edits| {
         edits.include_library(&library);
@@ -57,12 +62,31 @@ pub fn bind(
             let declaration = Fill::Text(format!("#declare Kf_Wanted_{option} = "));
             edits.prepend([declaration, Fill::unguarded(value_of(track)), Fill::text(";")]);
         }
-        calls::insert(files, &cameras.text, edits);
+        calls::insert(files, &cameras.text, &features, edits);
         for bone in cameras.lines.iter().filter_map(|line| line.bone) {
-            append_model_camera(graph, bone.value, edits);
+            append_model_camera(graph, bone.value, &features, edits);
         }
         edits.append([Fill::text("\nKf_Finish()\n")]);
     });
+}
+
+/// `lens_items` are the items of a model's camera, if the script looks through one.
+fn needed_features(
+    text: &CameraText,
+    options: &OptionTracks,
+    lens_items: Option<&str>,
+) -> Vec<Feature> {
+    let mut features = Vec::new();
+    let may_be_orthographic =
+        text.find_item("orthographic").is_some() || lens_items.is_some_and(is_orthographic);
+    if may_be_orthographic && options.contains_key("dolly") {
+        features.push(Feature::OrthographicDolly);
+    }
+    features
+}
+
+fn is_orthographic(lens_items: &str) -> bool {
+    lens_items.starts_with("orthographic")
 }
 
 fn warn_of_unfollowed_cameras(files: &SceneFiles, cameras: &Cameras<'_>, problems: &mut Problems) {
@@ -93,8 +117,11 @@ fn may_move_wrongly(reason: &str) -> Diagnostic {
 }
 
 /// Ends the scene with the camera of the model's node that `bone` stands for.
-fn append_model_camera(graph: &Graph, bone: BoneId, edits: &mut Edits) {
-    let Some(projection) = model_projection(graph, bone) else { return };
+fn append_model_camera(graph: &Graph, bone: BoneId, features: &[Feature], edits: &mut Edits) {
+    let Some(mut projection) = model_projection(graph, bone) else { return };
+    if features.contains(&Feature::OrthographicDolly) && is_orthographic(&projection) {
+        projection += " Kf_Projection(true)";
+    }
     edits.append([
         Fill::Text(format!("\nKf_Use(camera {{ Kf_Start() {projection} Kf_Step(transform {{ ")),
         Fill::unguarded(Query::Transform(bone, Space::World)),
