@@ -171,6 +171,26 @@ fn dolly_scales_an_orthographic_view() {
 
 #[test]
 #[ignore = "needs povray"]
+fn a_transformed_camera_keeps_its_own_point_in_focus() {
+    assert_same_pictures(
+        scene_with_camera,
+        &[
+            (
+                "CAMERA:aperture=0.8",
+                "camera { location <0, 2, -12> look_at <0, 0, -9> translate z * 6 }",
+                "camera { location <0, 2, -6> look_at -z * 3 aperture 0.8 focal_point -z * 3 blur_samples 24 }",
+            ),
+            (
+                "CAMERA:dolly=0.5",
+                "camera { translate -z * 8 aperture 0.8 focal_point z * 8 blur_samples 9 }",
+                "camera { location -z * 4 aperture 0.8 focal_point 0 blur_samples 9 }",
+            ),
+        ],
+    );
+}
+
+#[test]
+#[ignore = "needs povray"]
 fn the_camera_is_found_wherever_it_is() {
     let orbit = "CAMERA:orbit=90";
     let turned = "camera { location <-6, 2, 0> look_at 0 }";

@@ -188,8 +188,14 @@
     #local Kf_Refocuses = (defined(Kf_Wanted_location) | defined(Kf_Wanted_dolly));
     #local Kf_Refocuses = (Kf_Refocuses & Kf_Focuses & !Kf_Is_Placed);
     #local Kf_Focus = Kf_Sharp;
+    // The transforms have carried the focal point, and the look_at point, with the camera. //+ focus
+    #if (Kf_Focuses & Kf_Is_Placed & version >= 3.5) //+ focus
+      #local Kf_Focus = Kf_At + vnormalize(Kf_Ahead) * vlength(Kf_Sharp - Kf_Written_At); //+ focus
+      #local Kf_Refocuses = (defined(Kf_Wanted_location) | defined(Kf_Wanted_dolly)); //+ focus
+    #end //+ focus
     #if (defined(Kf_Wanted_aperture) & !Kf_Focuses)
       #local Kf_Focus = Kf_Aim; #local Kf_Refocuses = 1;
+      #if (Kf_Aims & !Kf_Has_Aim) #local Kf_Focus = Kf_At + Kf_Ahead; #end //+ focus
     #end
     #ifdef (Kf_Wanted_focus) #local Kf_Focus = Kf_Wanted_focus; #local Kf_Refocuses = 1; #end
     #local Kf_Distance = vlength(Kf_Focus - Kf_Apply(Kf_Move, Kf_At));

@@ -11,6 +11,8 @@ const OPTIONAL: &str = " //+ ";
 pub enum Feature {
     /// `dolly` scales the window of an orthographic camera.
     OrthographicDolly,
+    /// A camera that transforms have moved keeps the right point in focus.
+    TransformedFocus,
 }
 
 impl Feature {
@@ -18,6 +20,7 @@ impl Feature {
     fn name(self) -> &'static str {
         match self {
             Self::OrthographicDolly => "orthographic",
+            Self::TransformedFocus => "focus",
         }
     }
 }

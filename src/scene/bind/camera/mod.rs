@@ -82,7 +82,22 @@ fn needed_features(
     if may_be_orthographic && options.contains_key("dolly") {
         features.push(Feature::OrthographicDolly);
     }
+    if may_refocus_transformed_camera(text, options) {
+        features.push(Feature::TransformedFocus);
+    }
     features
+}
+
+/// Whether the script may set the focus of a camera with transforms, from a point that it names.
+fn may_refocus_transformed_camera(text: &CameraText, options: &OptionTracks) -> bool {
+    let has_transform = text.parts.iter().any(|part| matches!(part, Part::Transform(_)));
+    if !has_transform || options.contains_key("focus") {
+        return false;
+    }
+    let changes_distance = options.contains_key("location") || options.contains_key("dolly");
+    let focuses_on_aim = options.contains_key("aperture") && !options.contains_key("look_at");
+    (changes_distance && text.find_item("focal_point").is_some())
+        || (focuses_on_aim && text.find_item("look_at").is_some())
 }
 
 fn is_orthographic(lens_items: &str) -> bool {
