@@ -46,6 +46,14 @@ fn scene_with_camera(camera: &str) -> String {
     format!("{START}{camera}\n{WORLD}")
 }
 
+/// A scene in any version of the language. Before 1.5, `<0 1 -1>` has three parts.
+fn scene_with_version(code: &str) -> String {
+    format!(
+        "{code}\nlight_source {{ <5, 9, -9> color rgb <1, 1, 1> }}
+        box {{ <0 1 -1>, <2, -1, 1> texture {{ pigment {{ color rgb <1, 1, 0> }} }} }}"
+    )
+}
+
 fn scene_with_objects(objects: &str) -> String {
     format!("{START}{objects}\n#include \"view.inc\"\n{WORLD}")
 }
@@ -184,6 +192,31 @@ fn a_transformed_camera_keeps_its_own_point_in_focus() {
                 "CAMERA:dolly=0.5",
                 "camera { translate -z * 8 aperture 0.8 focal_point z * 8 blur_samples 9 }",
                 "camera { location -z * 4 aperture 0.8 focal_point 0 blur_samples 9 }",
+            ),
+        ],
+    );
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn a_scene_from_before_macros_has_its_camera_moved() {
+    assert_same_pictures(
+        scene_with_version,
+        &[
+            (
+                "CAMERA:orbit=90",
+                "#version 3.0; camera { location <0, 2, -6> look_at y }",
+                "#version 3.0; camera { location <-6, 2, 0> look_at y }",
+            ),
+            (
+                "CAMERA:orbit=90",
+                "#version 2.0 #declare View = camera { location <0, 2, -6> look_at y }; camera { View }",
+                "#version 2.0 camera { location <-6, 2, 0> look_at y }",
+            ),
+            (
+                "CAMERA:orbit=90",
+                "#version 1.0; camera { location <0 2 -6> look_at <0 0 0> translate <0 0 -1> }",
+                "#version 1.0; camera { location <-7, 2, 0> look_at <-1, 0, 0> }",
             ),
         ],
     );

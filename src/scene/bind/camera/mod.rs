@@ -4,6 +4,7 @@
 //! that moves whichever camera is in use.
 
 mod calls;
+mod early_version;
 mod library;
 mod reader;
 #[allow(dead_code)]
@@ -28,6 +29,8 @@ pub struct Cameras<'a> {
     /// There is at least one line.
     lines: Vec<&'a SceneOverride>,
     text: CameraText,
+    /// Whether the language's version may be one that has no macros.
+    has_early_version: bool,
 }
 
 /// Reads the scene's cameras, if the script has a CAMERA line.
@@ -37,7 +40,11 @@ pub fn find<'a>(masked: &MaskedSources<'_>, lines: &'a [SceneOverride]) -> Optio
     if lines.is_empty() {
         return None;
     }
-    Some(Cameras { lines, text: read_cameras(masked) })
+    Some(Cameras {
+        lines,
+        text: read_cameras(masked),
+        has_early_version: early_version::may_apply(masked),
+    })
 }
 
 /// Adds the library, the values of the options, and the calls in each camera.
@@ -57,16 +64,28 @@ pub fn bind(
     let library_text = library::text(&features).into_bytes();
     let library = files.finder.sources().add_bytes("kf_camera.inc".as_ref(), library_text);
     edits.edit_camera(|edits| {
+        if cameras.has_early_version {
+            edits.prepend([Fill::text(early_version::RAISE)]);
+        }
         edits.include_library(&library);
         for (option, track) in options {
             let declaration = Fill::Text(format!("#declare Kf_Wanted_{option} = "));
             edits.prepend([declaration, Fill::unguarded(value_of(track)), Fill::text(";")]);
         }
-        calls::insert(files, &cameras.text, &features, edits);
+        if cameras.has_early_version {
+            edits.prepend([Fill::text(early_version::RESTORE)]);
+        }
+        calls::insert(files, &cameras.text, &features, cameras.has_early_version, edits);
+        if cameras.has_early_version {
+            edits.append([Fill::text("\n"), Fill::text(early_version::RAISE)]);
+        }
         for bone in cameras.lines.iter().filter_map(|line| line.bone) {
             append_model_camera(graph, bone.value, &features, edits);
         }
         edits.append([Fill::text("\nKf_Finish()\n")]);
+        if cameras.has_early_version {
+            edits.append([Fill::text(early_version::RESTORE)]);
+        }
     });
 }
 

@@ -42,7 +42,13 @@ pub enum Part {
     /// From the word `camera` to its opening brace.
     Opening { span: Span, role: Role },
     /// The closing brace.
-    Closing { span: Span, role: Role, needs_semicolon: bool },
+    Closing {
+        span: Span,
+        role: Role,
+        needs_semicolon: bool,
+        /// The offset at which another statement may follow. An argument has none.
+        statement_end: Option<usize>,
+    },
     /// An item that starts with a keyword, and is no transform.
     Item(Item),
     /// A transform, or a call or a placeholder that gives one.
@@ -131,12 +137,23 @@ impl CameraReader<'_> {
         let closing_brace = keyword.moved(end - 1, end);
         let items = camera.contents();
         let role = self.role_of(camera);
-        let needs_semicolon = camera.kind() == NodeKind::Block(BlockPosition::Declared)
-            && !file.cursor_from(end).is_at(b';');
+        let is_declared = camera.kind() == NodeKind::Block(BlockPosition::Declared);
+        let mut after = file.cursor_from(end);
+        let has_semicolon = is_declared && after.eat(b";");
+        let needs_semicolon = is_declared && !has_semicolon;
+        let mut statement_end = None;
+        if is_declared || role != Role::Value {
+            statement_end = Some(if has_semicolon { after.end } else { end });
+        }
 
         self.text.parts.push(Part::Opening { span: keyword.moved(keyword.start, items.end), role });
         self.read_items(items, closing_brace.start);
-        self.text.parts.push(Part::Closing { span: closing_brace, role, needs_semicolon });
+        self.text.parts.push(Part::Closing {
+            span: closing_brace,
+            role,
+            needs_semicolon,
+            statement_end,
+        });
     }
 
     fn role_of(&self, camera: SyntaxNode<'_>) -> Role {

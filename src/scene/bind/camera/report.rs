@@ -25,7 +25,7 @@ pub fn report(masked: &MaskedSources<'_>, files: &SceneFiles, edits: &mut Edits)
     for part in read_cameras(masked).parts {
         match part {
             Part::Opening { span, role } => replace(files, span, opening(role), edits),
-            Part::Closing { span, role, needs_semicolon } => {
+            Part::Closing { span, role, needs_semicolon, .. } => {
                 replace(files, span, closing(role, needs_semicolon), edits);
             }
             Part::Item(item) => report_item(files, &item, edits),
