@@ -24,6 +24,8 @@ pub struct EditedFile {
     pub camera_slots: Range<usize>,
     /// Whether kf generated the file from a model. Such a file names none of the user's.
     pub is_generated: bool,
+    /// If the file is kf's own code, the statement of the script that it carries out.
+    pub statement: Option<Span>,
 }
 
 /// Every slot in a scene's files, and every distinct fill.
@@ -58,6 +60,7 @@ impl Edits {
             slots: Vec::new(),
             camera_slots: 0..0,
             is_generated: false,
+            statement: None,
         })
     }
 

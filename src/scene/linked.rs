@@ -14,7 +14,7 @@ use super::split::extract_unchanged_text;
 use super::template::{MAIN_TEMPLATE, Template, TemplateId, hash_side_files};
 use crate::dependencies::SceneDependencies;
 use crate::math::Precision;
-use crate::source::{FileId, Source};
+use crate::source::{FileId, Source, Span};
 use crate::timeline::Query;
 
 /// The templates of a main file and its side files, and the fills of their slots.
@@ -117,6 +117,11 @@ impl Scene {
 
     pub fn main(&self) -> &Arc<Source> {
         &self.edits.main
+    }
+
+    /// If a file is kf's own code, the statement of the script that it carries out.
+    pub fn statement_behind(&self, file: FileId) -> Option<Span> {
+        self.edits.files.get(&file)?.statement
     }
 
     pub fn has_side_files(&self) -> bool {

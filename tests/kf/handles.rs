@@ -422,3 +422,12 @@ fn every_line_that_inspect_suggests_works() {
     assert!(lines[1..].iter().all(|line| folder.read("shot/Script.kfs").contains(line)));
     folder.kf("shot/Script.kfs").clean().says("144 written");
 }
+
+#[test]
+#[ignore = "needs povray"]
+fn a_message_about_the_camera_names_the_scripts_line() {
+    let script = "FRAMES:1\nCAMERA:location=<0,1,0>";
+    let folder = Folder::new(script, scene_with_camera("camera { location -z * 6 look_at y }"));
+    let run = folder.kf("render Script.kfs --size 8x6").fails("the same point");
+    assert!(!run.says("Script.kfs:3").err.contains("kf_camera"));
+}

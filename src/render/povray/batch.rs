@@ -15,6 +15,8 @@ use anyhow::{Context, Result};
 
 use super::arguments::{DEBUG_FILE, IMAGE_STEM, Invocation, image_format, saved_light_path};
 use super::driver::{NumberedFiles, driver_scene};
+use super::messages::SceneLine;
+use crate::diagnostic::line_of;
 use crate::files::{MIB, Revision, entries, name_of, or_here, read_limited};
 use crate::picture::ImageFormat;
 use crate::platform::Usage;
@@ -187,18 +189,25 @@ impl Batch {
         String::from_utf8_lossy(&bytes).into_owned()
     }
 
-    /// The user's file behind a name in povray's messages. A driver has none.
-    pub fn original_of(&self, name: &str) -> Option<PathBuf> {
+    /// The user's line behind a place in povray's messages. A driver has none.
+    pub fn original_of(&self, name: &str, number: usize) -> Option<SceneLine> {
         let project = &self.first.setup.project;
         let Ok(in_scratch) = Path::new(name).strip_prefix(&self.folder.0) else {
-            return Some(project.finder().locate(FileKind::INCLUDE, name).unwrap_or(name.into()));
+            let path = project.finder().locate(FileKind::INCLUDE, name).unwrap_or(name.into());
+            return Some(SceneLine { path, number, is_in_script: false });
         };
         let file = match self.originals.get(name_of(in_scratch)) {
             Some(&original) => original,
             None if name.ends_with(".pov") => project.scene().main().id,
             None => return None,
         };
-        Some(project.sources().path(file))
+        let Some(statement) = project.scene().statement_behind(file) else {
+            let path = project.sources().path(file);
+            return Some(SceneLine { path, number, is_in_script: false });
+        };
+        let script = project.sources().get(statement.file);
+        let number = line_of(script.bytes(), statement.start);
+        Some(SceneLine { path: script.path.clone(), number, is_in_script: true })
     }
 }
 

@@ -14,6 +14,9 @@ use crate::source::Sources;
 
 /// POV-Ray gives this news as a warning.
 const PHOTON_NEWS: &str = "Starting the load of photon file";
+/// Rounding alone draws this warning from a large camera that CAMERA has turned. A camera that is
+/// really skewed draws it on its own line too.
+const SKEWED_CAMERA: &str = "Camera vectors are not perpendicular";
 const MOST_WARNINGS: usize = 50;
 
 /// Each distinct message, with the jobs that it stopped. A warning has stopped none.
@@ -34,9 +37,11 @@ struct PovrayMessage {
 
 /// A line in one of the user's files.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct SceneLine {
-    path: PathBuf,
-    number: usize,
+pub struct SceneLine {
+    pub path: PathBuf,
+    pub number: usize,
+    /// Whether it is a line of the script that stands for the code that kf wrote for it.
+    pub is_in_script: bool,
 }
 
 #[derive(Debug)]
@@ -46,19 +51,23 @@ struct StoppedJob {
 }
 
 impl Messages {
-    /// Takes in one process's log. `original_of` gives the user's file behind a name in it.
+    /// Takes in one process's log. `original_of` gives the user's line behind a file's name and a
+    /// line's number in it.
     pub fn read(
         &mut self,
         log: &str,
-        original_of: impl Fn(&str) -> Option<PathBuf>,
+        original_of: impl Fn(&str, usize) -> Option<SceneLine>,
         failure: Option<Failure<'_>>,
     ) {
         let lines = unwrapped_lines(log);
         let mut first_error = None;
         for logged in lines.iter().filter_map(|line| LogMessage::parse(line)) {
-            let place = logged
-                .place
-                .and_then(|(name, number)| Some(SceneLine { path: original_of(name)?, number }));
+            let place = logged.place.and_then(|(name, number)| original_of(name, number));
+            if place.as_ref().is_some_and(|line| line.is_in_script)
+                && logged.text.starts_with(SKEWED_CAMERA)
+            {
+                continue;
+            }
             let message = PovrayMessage { place, text: logged.text.to_owned() };
             if logged.is_fatal {
                 first_error.get_or_insert(message);

@@ -149,7 +149,11 @@ impl Pool {
         let failure = failure.map(|(job, exit_status)| Failure { job, exit_status });
         // The frames repeat the scene's own warnings, and those of saving light are of no use.
         if failure.is_some() || !batch.first.purpose.gathers_light() {
-            self.messages.read(&batch.log(), |name| batch.original_of(name), failure);
+            self.messages.read(
+                &batch.log(),
+                |name, number| batch.original_of(name, number),
+                failure,
+            );
         }
         let failed = batch.end_next_job(None);
         // An error ends the whole process, though its later frames may be sound.

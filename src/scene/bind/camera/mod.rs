@@ -68,6 +68,7 @@ pub fn bind(
             edits.prepend([Fill::text(early_version::RAISE)]);
         }
         edits.include_library(&library);
+        edits.file_mut(&library).statement = Some(cameras.lines[0].target.span);
         for (option, track) in options {
             let declaration = Fill::Text(format!("#declare Kf_Wanted_{option} = "));
             edits.prepend([declaration, Fill::unguarded(value_of(track)), Fill::text(";")]);
