@@ -11,10 +11,9 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::dependencies::{FileFinder, NamedFile};
+use crate::dependencies::{FileFinder, NamedFile, ReportedFile};
 use crate::files::{MIB, read_limited};
 use crate::picture::ImageFormat;
-use crate::pov::FileKind;
 use crate::render::ingredients::Ingredients;
 use crate::render::key::ProductKey;
 
@@ -44,16 +43,6 @@ pub struct Record {
     pub ingredients: Ingredients,
 }
 
-/// A file that the scene reported reading, as it was then. It is stored as a list of its fields.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(from = "[String; 3]", into = "[String; 3]")]
-pub struct ReportedFile {
-    /// The keyword that named it, such as `include`.
-    kind: String,
-    pub name: String,
-    fingerprint: String,
-}
-
 /// The one run that may use a product. It is stored as a list of its fields.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "(u64, String)", into = "(u64, String)")]
@@ -77,11 +66,7 @@ impl Record {
         reads: impl IntoIterator<Item = &'a NamedFile>,
         finder: &FileFinder,
     ) -> Self {
-        let reads = reads.into_iter().map(|read| ReportedFile {
-            kind: read.kind.keyword.to_owned(),
-            name: read.name.clone(),
-            fingerprint: format!("{:x}", finder.fingerprint(read.kind, &read.name)),
-        });
+        let reads = reads.into_iter().map(|read| ReportedFile::of(read, finder));
         Self { reads: reads.collect(), ..Self::default() }
     }
 
@@ -94,25 +79,6 @@ impl Record {
         if self.only_for.is_none() {
             self.only_for = input.only_for;
         }
-    }
-}
-
-impl ReportedFile {
-    pub fn has_changed(&self, finder: &FileFinder) -> bool {
-        let Some(kind) = FileKind::named(&self.kind) else { return true };
-        format!("{:x}", finder.fingerprint(kind, &self.name)) != self.fingerprint
-    }
-}
-
-impl From<[String; 3]> for ReportedFile {
-    fn from([kind, name, fingerprint]: [String; 3]) -> Self {
-        Self { kind, name, fingerprint }
-    }
-}
-
-impl From<ReportedFile> for [String; 3] {
-    fn from(file: ReportedFile) -> Self {
-        [file.kind, file.name, file.fingerprint]
     }
 }
 
