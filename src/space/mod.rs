@@ -1,7 +1,11 @@
-//! Where things are in a scene: its camera, and what that camera sees.
+//! Where things are in a scene: its camera, the shapes of its objects, and the ground.
 
+mod bounds;
 mod camera;
 mod camera_statement;
+mod hull;
 
+pub use bounds::Bounds;
 pub use camera::{Camera, Projection};
 pub use camera_statement::{CameraItem, CameraRules};
+pub use hull::{HalfSpace, Hull};
