@@ -6,6 +6,8 @@ mod camera_statement;
 mod ground;
 mod height_grid;
 mod hull;
+mod measurements;
+mod target;
 
 pub use bounds::Bounds;
 pub use camera::{Camera, Projection};
@@ -13,3 +15,5 @@ pub use camera_statement::{CameraItem, CameraRules};
 pub use ground::{COARSE_CELLS, Ground};
 pub use height_grid::{GridArea, HeightGrid, SurfaceSample};
 pub use hull::{HalfSpace, Hull};
+pub use measurements::{Answers, Measurements, Question, Subject};
+pub use target::{Measurable, ObjectName};

@@ -2,7 +2,6 @@
 
 use glam::DVec3;
 
-use super::movement::object_name;
 use super::scene_override::{
     CameraSetting, Lights, NUMBER, OverrideLine, OverrideTarget, VECTOR, take_values,
 };
@@ -10,7 +9,7 @@ use crate::diagnostic::Diagnostic;
 use crate::script::spec::{
     FieldLayout, Line, OptionSpec, StatementInfo, StatementSpec, ValueKind, ValueSpec, values,
 };
-use crate::script::syntax::{Field, Name, evaluate_indices, number_in, value};
+use crate::script::syntax::{Field, Name, evaluate_indices, number_in, object_name, value};
 
 pub const CAMERA: StatementSpec<OverrideLine> = StatementSpec {
     info: StatementInfo {

@@ -1,14 +1,14 @@
 //! MOVE.
 
 use super::scene_override::{
-    NUMBER, NUMBER_OR_VECTOR, ObjectName, OverrideLine, OverrideTarget, VECTOR, take_values,
+    NUMBER, NUMBER_OR_VECTOR, OverrideLine, OverrideTarget, VECTOR, take_values,
 };
 use crate::diagnostic::Diagnostic;
 use crate::script::spec::{
     FieldInfo, FieldLayout, Line, OptionSpec, StatementInfo, StatementSpec, ValueKind, ValueSpec,
     values,
 };
-use crate::script::syntax::{Field, Name, count, evaluate_indices, identifier};
+use crate::script::syntax::{Field, Name, evaluate_indices, object_name};
 
 pub const MOVE: StatementSpec<OverrideLine> = StatementSpec {
     info: StatementInfo {
@@ -52,15 +52,6 @@ fn parse(line: &Line<'_>) -> Result<OverrideLine, Diagnostic> {
         bone: options.take(&BONE),
         settings: Vec::new(),
     })
-}
-
-pub fn object_name(field: Field<'_>) -> Result<ObjectName, Diagnostic> {
-    let Some((file, line_number)) = field.text.rsplit_once('@') else {
-        return Ok(ObjectName::Declared(identifier(field)?));
-    };
-    let file = field.slice(file).trim();
-    let include = if file.is_empty() { None } else { Some(file.unquoted().to_owned()) };
-    Ok(ObjectName::OnLine(include, count(field.slice(line_number).trim())?))
 }
 
 fn bone(field: Field<'_>) -> Result<Name, Diagnostic> {

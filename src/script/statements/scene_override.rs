@@ -7,6 +7,7 @@ use crate::formula::Expression;
 use crate::script::spec::{GivenOptions, ValueKind, ValueSpec};
 use crate::script::syntax::{Field, Name, expression};
 use crate::source::Spanned;
+pub use crate::space::ObjectName;
 
 /// A CAMERA, a MOVE or a REPLACE.
 #[derive(Debug)]
@@ -56,15 +57,6 @@ pub enum OverrideTarget {
         file: Option<Spanned<String>>,
         nth: Option<Spanned<u32>>,
     },
-}
-
-/// How a script names an object of the scene.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum ObjectName {
-    /// The name that the scene declares it by.
-    Declared(String),
-    /// The include that it is in, or `None` for the template, and the number of its line.
-    OnLine(Option<String>, u32),
 }
 
 /// One option that an expression animates.
