@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::functions::{FUNCTIONS, Function};
+use super::measuring::MeasuringFunction;
 use crate::math::Value;
 
 pub const CONSTANT_NAMES: [&str; 4] = ["pi", "x", "y", "z"];
@@ -26,9 +27,10 @@ pub fn is_built_in_constant(name: &str) -> bool {
 }
 
 pub fn is_function(name: &str) -> bool {
-    function_named(name).is_some()
+    function_named(name).is_some() || MeasuringFunction::named(name).is_some()
 }
 
 pub fn function_names() -> impl Iterator<Item = &'static str> + Clone {
-    FUNCTIONS.iter().map(|function| function.name)
+    let ordinary = FUNCTIONS.iter().map(|function| function.name);
+    ordinary.chain(MeasuringFunction::ALL.map(MeasuringFunction::name))
 }

@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use super::expression::Expression;
 use super::operation::{self, Operation};
-use super::resolve::{Scope, resolve};
+use super::resolve::{Scope, resolve, visible_terms};
 use super::sizes::result_size;
 use crate::diagnostic::Diagnostic;
 use crate::math::Value;
@@ -28,7 +28,7 @@ impl<R: Copy> Formula<R> {
     ) -> Result<Self, Vec<Diagnostic>> {
         let mut operations = Vec::new();
         let mut errors = Vec::new();
-        for term in &expression.terms {
+        for term in visible_terms(&expression.terms, scope) {
             match resolve(&term.value, &operations, scope) {
                 Ok(operation) => operations.push(term.span.holding(operation)),
                 Err(_) if errors.len() == MOST_ERRORS => break,
@@ -57,6 +57,11 @@ impl<R: Copy> Formula<R> {
     /// How many operations one run takes.
     pub fn cost(&self) -> usize {
         self.operations.len()
+    }
+
+    /// Whether the formula calls `ground`.
+    pub fn reads_ground(&self) -> bool {
+        self.operations.iter().any(|operation| matches!(operation.value, Operation::Ground(_)))
     }
 
     /// Everything that the formula reads, at the present time or at another.

@@ -1,5 +1,6 @@
 //! An expression as it was written, in postfix order.
 
+use super::measuring::MeasuringCall;
 use crate::math::Value;
 use crate::source::{Span, Spanned};
 
@@ -29,6 +30,13 @@ pub enum Term {
     Call {
         name: String,
         arguments: usize,
+    },
+    /// A call such as `center(Chair)`.
+    Measure {
+        call: MeasuringCall,
+        /// The terms that stand in its place if the script has a name like the function's. The
+        /// call then reads that name at another time.
+        if_hidden: Vec<Spanned<Term>>,
     },
     /// A vector that is built from this many numbers.
     Vector {

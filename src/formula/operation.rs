@@ -2,12 +2,14 @@
 
 use std::hash::{Hash, Hasher};
 use std::mem::discriminant;
+use std::sync::Arc;
 
 use super::expression::Operator;
 use super::functions::Function;
 use super::operators;
 use crate::math::Value;
 use crate::source::Spanned;
+use crate::space::Ground;
 
 /// One step, which replaces its operands on the stack with its result. `R` is a reference to a
 /// value that the caller supplies.
@@ -22,6 +24,8 @@ pub enum Operation<R> {
         function: &'static Function,
         arguments: usize,
     },
+    /// Moves a point up or down onto an object.
+    Ground(Arc<Ground>),
     Vector {
         parts: usize,
     },
@@ -37,7 +41,7 @@ impl<R: Copy> Operation<R> {
     pub fn operand_count(&self) -> usize {
         match self {
             Self::Constant(_) | Self::Read(_) => 0,
-            Self::ReadAt(_) | Self::Part(_) | Self::Negate | Self::Not => 1,
+            Self::ReadAt(_) | Self::Ground(_) | Self::Part(_) | Self::Negate | Self::Not => 1,
             Self::Binary(_) => 2,
             Self::Choose => 3,
             Self::Call { arguments, .. } => *arguments,
@@ -64,6 +68,7 @@ impl<R: Copy> Operation<R> {
                 }
             }
             Self::Call { function, .. } => function.name.hash(state),
+            Self::Ground(ground) => ground.hash(state),
             Self::Part(index) => index.hash(state),
             Self::Binary(operator) => operator.hash(state),
             Self::Read(_) | Self::ReadAt(_) | Self::Vector { .. } => {}
@@ -88,6 +93,7 @@ pub fn run<R: Copy>(
             Operation::Read(reference) => read(reference, None),
             Operation::ReadAt(reference) => read(reference, Some(operands[0].part(0))),
             Operation::Call { function, .. } => function.apply(operands),
+            Operation::Ground(ref ground) => Value::from_vec3(ground.under(operands[0].to_vec3())),
             Operation::Vector { parts } => Value::from_fn(parts, |part| operands[part].part(0)),
             Operation::Part(part) => Value::number(operands[0].part(part)),
             Operation::Negate => operands[0] * -1.0,

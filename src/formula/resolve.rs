@@ -6,11 +6,13 @@ use super::built_in::{
     CONSTANT_NAMES, constant_named, function_named, function_names, is_function,
 };
 use super::expression::Term;
+use super::measuring::MeasuringFunction;
 use super::operation::{Operation, run};
 use super::sizes::unknown_part;
 use crate::diagnostic::{Diagnostic, did_you_mean, quoted};
 use crate::math::{Value, part_index};
 use crate::source::Spanned;
+use crate::space::Measurements;
 
 /// Gives an expression's names their meaning. `R` is whatever the caller wants handed back to it
 /// when the value is needed.
@@ -24,8 +26,36 @@ pub trait Scope<R> {
         None
     }
 
+    /// Whether `name` is one of the caller's own, and so hides a function.
+    fn defines(&self, _name: &str) -> bool {
+        false
+    }
+
+    /// What is known of the scene's space, if the expression belongs to a script.
+    fn measurements(&self) -> Option<&Measurements> {
+        None
+    }
+
     /// The names to suggest in place of an unknown one.
     fn known_names(&self) -> Vec<&str>;
+}
+
+/// The terms of an expression, with each measuring call that the caller's own name hides in its
+/// other form.
+pub fn visible_terms<'a, R>(
+    terms: &'a [Spanned<Term>],
+    scope: &impl Scope<R>,
+) -> Vec<&'a Spanned<Term>> {
+    let mut visible = Vec::new();
+    for term in terms {
+        match &term.value {
+            Term::Measure { call, if_hidden } if scope.defines(call.function.name()) => {
+                visible.extend(if_hidden);
+            }
+            _ => visible.push(term),
+        }
+    }
+    visible
 }
 
 /// Resolves one term. `earlier` holds the operations of the terms before it.
@@ -38,6 +68,10 @@ pub fn resolve<R: Copy>(
         Term::Constant(value) => Ok(Operation::Constant(value)),
         Term::Name(ref name) => resolve_name(name, scope),
         Term::Call { ref name, arguments } => resolve_call(name, arguments, earlier, scope),
+        Term::Measure { ref call, .. } => match scope.measurements() {
+            Some(measurements) => call.operation(measurements),
+            None => Err(Diagnostic::error("only a script can measure its scene")),
+        },
         Term::Vector { parts: parts @ 2..=5 } => Ok(Operation::Vector { parts }),
         Term::Vector { .. } => Err(Diagnostic::error("a vector has 2 to 5 parts")),
         Term::Part(ref name) => match part_index(name) {
@@ -78,6 +112,10 @@ fn resolve_call<R: Copy>(
         return Ok(Operation::ReadAt(reference?));
     }
 
+    // The parser makes another kind of term for any call whose first argument is an object.
+    if let Some(function) = MeasuringFunction::named(name) {
+        return Err(function.usage_error());
+    }
     let Some(function) = function_named(name) else {
         return Err(unknown("function", name, scope.known_names()));
     };

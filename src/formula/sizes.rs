@@ -50,6 +50,11 @@ pub fn result_size<R: Copy>(
             check_numbers(operands, "each part of a vector")?;
             Ok(parts)
         }
+        Operation::Ground(_) if operands[0] == 3 => Ok(3),
+        Operation::Ground(_) => {
+            let message = format!("`ground` takes a point, not {}", describe_size(operands[0]));
+            Err(Diagnostic::error(message).help("write it as `<3, 0, 4>`; its y does not matter"))
+        }
         Operation::Part(part) => {
             check_part(part, operands[0])?;
             Ok(1)

@@ -46,7 +46,12 @@ pub fn script_for(
 
 /// Whether a text is a script, whatever its file is called.
 fn has_source_line(source: &Source) -> bool {
-    let inputs = ParseInputs { includes: &Includes::default(), sets: &[], frames: None };
+    let inputs = ParseInputs {
+        includes: &Includes::default(),
+        sets: &[],
+        frames: None,
+        measurements: &Arc::default(),
+    };
     Script::parse(source.text(), &inputs, &mut Problems::default()).source.is_some()
 }
 

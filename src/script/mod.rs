@@ -21,10 +21,12 @@ mod tokens;
 mod unroll;
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::math::Value;
 use crate::source::{Span, Spanned, Text};
+use crate::space::Measurements;
 pub use line_parts::{FieldPart, FieldRole, LineParts, StatementParts};
 pub use set_option::{SetOption, SetValue, parse_set};
 pub use spec::{DefinedName, NameKind, OptionInfo, ValueKind};
@@ -44,6 +46,7 @@ pub struct ParseInputs<'a> {
     pub sets: &'a [(String, Value)],
     /// Its length, if it has no FRAMES and the length has been found from its files.
     pub frames: Option<u32>,
+    pub measurements: &'a Arc<Measurements>,
 }
 
 /// A parsed script, with every FOR and INCLUDE unrolled.

@@ -28,12 +28,12 @@ const AFFECT_CONSTANTS: [Keyword; 3] = [Keyword::Ease, Keyword::Fps, Keyword::Fr
 
 pub fn settle_constants(script: Text<'_>, inputs: &ParseInputs<'_>) -> Constants {
     let sets = inputs.sets.iter().map(|(name, value)| (name.as_str(), *value)).collect();
-    let mut known = Constants::default();
+    let mut known = Constants::new(inputs.measurements);
     let mut assumed_end = None;
     for _ in 0..MOST_PASSES {
         let mut pass = ConstantPass {
             sets: &sets,
-            found: Constants::default(),
+            found: Constants::new(inputs.measurements),
             settings: ScriptSettings::default(),
         };
         unroll(script, inputs.includes, &known, &mut pass);

@@ -51,6 +51,8 @@ pub use track::{Track, TrackOrigin};
 
 /// More marks than this would crowd a plot or the preview's ruler.
 const MOST_MARKS_SHOWN: usize = 100;
+/// Blur and slow motion sample between the frames, so the ground must be known there too.
+const GROUND_VISITS_IN_A_FRAME: u32 = 4;
 
 /// A script that compiled without an error: every name resolves, and nothing depends on itself.
 #[derive(Debug)]
@@ -82,6 +84,22 @@ impl Timeline {
             wanted.extend(dependencies::needs_of_query(&self.graph, query));
         }
         self.schedule.order.step_list(wanted, &self.graph)
+    }
+
+    /// Asks each ground for every height that the script uses, so that it can tell which of its
+    /// parts need a finer measurement. The times are the same whatever `--fps` or `--frames` say.
+    pub fn visit_grounds(&self) {
+        let mut queries = Vec::new();
+        for (id, track) in self.graph.tracks.iter_enumerated() {
+            if track.reads_ground() {
+                queries.push(Query::Value(Quantity::Track(track.shown_by.unwrap_or(id)).into()));
+            }
+        }
+        let steps = self.steps_for(queries);
+        let mut sample = Sample::new(self);
+        for visit in 0..self.timing.script_frames * GROUND_VISITS_IN_A_FRAME {
+            sample.go_to(1.0 + f64::from(visit) / f64::from(GROUND_VISITS_IN_A_FRAME), &steps);
+        }
     }
 
     /// The titles that can be seen at a time, in the script's order.

@@ -1,5 +1,7 @@
 //! Compiles scripts that name no files, for unit tests.
 
+use std::sync::Arc;
+
 use super::{Inputs, Query, Sample, Timeline, compile};
 use crate::bake::BakeCache;
 use crate::curve::Eases;
@@ -15,7 +17,12 @@ pub fn timeline_of(text: &str) -> Timeline {
 
 pub fn timeline_with_cache(text: &str, cache: &BakeCache) -> Timeline {
     let mut problems = Problems::default();
-    let parse_inputs = ParseInputs { includes: &Includes::default(), sets: &[], frames: None };
+    let parse_inputs = ParseInputs {
+        includes: &Includes::default(),
+        sets: &[],
+        frames: None,
+        measurements: &Arc::default(),
+    };
     let script = Script::parse(Text::new(FileId::new(0), text), &parse_inputs, &mut problems);
     let inputs = Inputs {
         recordings: Vec::new(),

@@ -102,6 +102,10 @@ impl Track {
         }
     }
 
+    pub(super) fn reads_ground(&self) -> bool {
+        self.formula().is_some_and(Formula::reads_ground)
+    }
+
     /// Its value, if that is the same at all times.
     pub(super) fn constant(&self) -> Option<Value> {
         match self.curve()?.shape {

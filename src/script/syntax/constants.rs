@@ -1,12 +1,14 @@
 //! The values that are known while a script is read: its constants, its marks and its counters.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::diagnostic::{Diagnostic, did_you_mean, quoted};
 use crate::formula::{Expression, Formula, Scope, is_built_in_constant};
 use crate::frames::MOST_FRAMES;
 use crate::math::{Value, snap_to_whole};
+use crate::space::Measurements;
 
 /// The rate of a script that has no FPS line.
 pub const DEFAULT_FPS: f64 = 24.0;
@@ -26,10 +28,17 @@ pub struct Constants {
     pub fps: Option<f64>,
     /// The last frame, which is the value of `end` and `frames`.
     pub end: Option<f64>,
+    /// What is known of the scene's space.
+    pub measurements: Arc<Measurements>,
     is_end_used: AtomicBool,
 }
 
 impl Constants {
+    /// The constants before any line has been read.
+    pub fn new(measurements: &Arc<Measurements>) -> Self {
+        Self { measurements: Arc::clone(measurements), ..Self::default() }
+    }
+
     /// The value of a CONST or a MARK, after any `--set`.
     pub fn value(&self, name: &str) -> Option<Value> {
         self.values.get(name).copied()
@@ -150,6 +159,10 @@ impl Scope<Value> for ConstantScope<'_> {
             _ => None,
         };
         Some(number.map(Value::number).ok_or_else(|| self.not_constant(name)))
+    }
+
+    fn measurements(&self) -> Option<&Measurements> {
+        Some(&self.constants?.measurements)
     }
 
     fn known_names(&self) -> Vec<&str> {

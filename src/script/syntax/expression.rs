@@ -6,8 +6,9 @@
 use super::field::Field;
 use super::lexer::{leading_number, leading_suffix, leading_word};
 use super::number::plain_number;
+use super::object::{leading_object, object_name};
 use crate::diagnostic::Diagnostic;
-use crate::formula::{Expression, Operator, Term};
+use crate::formula::{Expression, MeasuringCall, MeasuringFunction, Operator, Term};
 use crate::math::{Value, snap_to_whole};
 use crate::source::{Span, Spanned};
 
@@ -210,6 +211,11 @@ impl<'a> ExpressionParser<'a> {
     fn name_or_call(&mut self, first_word: Field<'a>) -> Result<(), Diagnostic> {
         let Spanned { value: name, span } = self.whole_name(first_word)?;
         if self.take_symbol("(").is_some() {
+            if let Some(function) = MeasuringFunction::named(&name)
+                && let Some(target) = leading_object(self.rest)
+            {
+                return self.measuring_call(span.holding(function), target);
+            }
             let arguments = self.comma_separated(Self::conditional)?;
             self.expect(")")?;
             self.emit(span, Term::Call { name, arguments });
@@ -229,6 +235,34 @@ impl<'a> ExpressionParser<'a> {
             }
             None => self.emit(span, Term::Name(name)),
         }
+        Ok(())
+    }
+
+    /// Reads the arguments of a call such as `ground(Hill, Route)`, which start with `target`.
+    fn measuring_call(
+        &mut self,
+        function: Spanned<MeasuringFunction>,
+        target: Field<'a>,
+    ) -> Result<(), Diagnostic> {
+        let object = object_name(target)?;
+        self.advance(target.text.len());
+        let mut more_arguments = 0;
+        if self.take_symbol(",").is_some() {
+            more_arguments = self.comma_separated(Self::conditional)?;
+        }
+        self.expect(")")?;
+
+        let time = match self.whole.scope.value_of(target.text) {
+            Some(constant) => Term::Constant(constant),
+            None => Term::Name(target.text.to_owned()),
+        };
+        let name = function.value.name().to_owned();
+        let reading = Term::Call { name, arguments: 1 + more_arguments };
+        let if_hidden = vec![target.span().holding(time), function.span.holding(reading)];
+
+        let target = target.span().holding(object.into());
+        let call = MeasuringCall { function: function.value, target, more_arguments };
+        self.emit(function.span, Term::Measure { call, if_hidden });
         Ok(())
     }
 

@@ -68,7 +68,11 @@ impl Fault {
         match self {
             Self::TrackNotFinite(track) => {
                 let track = &graph.tracks[track];
-                not_finite(&format!("`{}`", track.name), frames, track.span)
+                let error = not_finite(&format!("`{}`", track.name), frames, track.span);
+                if track.reads_ground() {
+                    return error.help("`ground` has no value where the object is neither above nor below the point");
+                }
+                error
             }
             Self::BoneNotFinite(bone) => {
                 let rigged = &graph.bones[bone];

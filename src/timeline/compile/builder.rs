@@ -1,6 +1,8 @@
 //! The graph while it is being built. Passes add tracks and bones through it, so that every name
 //! is claimed once and every channel has one track.
 
+use std::sync::Arc;
+
 use super::channels::{BoneChannel, channel_named};
 use super::curves::{BuiltCurve, blend_for};
 use super::name_table::NameTable;
@@ -51,8 +53,9 @@ pub enum DottedNames {
 
 impl GraphBuilder {
     pub fn new(script: &Script) -> Self {
+        let measurements = Arc::clone(&script.constants.measurements);
         Self {
-            graph: Graph::default(),
+            graph: Graph { measurements, ..Graph::default() },
             names: NameTable::new(script.broken_names.clone()),
             required_sizes: Vec::new(),
         }

@@ -10,6 +10,7 @@ use crate::formula::{Formula, Scope};
 use crate::math::{Precision, Value};
 use crate::script::{EaseCall, FormulaLine, Script};
 use crate::source::Spanned;
+use crate::space::Measurements;
 
 /// An ease may miss 0 at its start, or 1 at its end, by this much without a warning.
 const END_TOLERANCE: f64 = 0.01;
@@ -34,7 +35,7 @@ impl EaseTable {
             if let Some(earlier) = defined_at.insert(&line.name.value, line.name.span) {
                 problems.push(defined_twice(&line.name, earlier));
             }
-            match FormulaEase::compile(line) {
+            match FormulaEase::compile(line, script) {
                 Ok(ease) => {
                     problems.note(ease.check_ends(line));
                     eases.register_defined(&line.name.value, &ease.definition(), ease);
@@ -71,7 +72,7 @@ impl EaseTable {
 struct FormulaEase(Formula<()>);
 
 impl FormulaEase {
-    fn compile(line: &FormulaLine) -> Result<Self, Vec<Diagnostic>> {
+    fn compile(line: &FormulaLine, script: &Script) -> Result<Self, Vec<Diagnostic>> {
         if matches!(line.name.value.as_str(), "end" | "closed") {
             let error = Diagnostic::error("this word has another meaning where an ease can stand")
                 .at(line.name.span)
@@ -79,7 +80,8 @@ impl FormulaEase {
             return Err(vec![error]);
         }
 
-        let formula = Formula::compile(&line.expression, &mut EaseScope)?;
+        let formula =
+            Formula::compile(&line.expression, &mut EaseScope(&script.constants.measurements))?;
         let size = formula.size(|()| Ok(1)).map_err(|error| vec![error])?;
         if size != 1 {
             let error = Diagnostic::error("an ease must give a number, not a vector");
@@ -117,12 +119,16 @@ impl Interpolator for FormulaEase {
     }
 }
 
-/// The scope of an EASE line's expression, which knows only `t`.
-struct EaseScope;
+/// The scope of an EASE line's expression, whose only name is `t`.
+struct EaseScope<'a>(&'a Measurements);
 
-impl Scope<()> for EaseScope {
+impl Scope<()> for EaseScope<'_> {
     fn name(&mut self, name: &str) -> Option<Result<(), Diagnostic>> {
         if name == "t" { Some(Ok(())) } else { None }
+    }
+
+    fn measurements(&self) -> Option<&Measurements> {
+        Some(self.0)
     }
 
     fn known_names(&self) -> Vec<&str> {

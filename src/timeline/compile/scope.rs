@@ -4,6 +4,7 @@ use super::name_table::NameTable;
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::formula::{Expression, Formula, Scope, Term};
 use crate::source::Spanned;
+use crate::space::Measurements;
 use crate::timeline::reference::{FixedTimeValue, Reference, Variable};
 use crate::timeline::{Graph, Probe, Quantity};
 
@@ -67,6 +68,14 @@ impl Scope<Reference> for ScriptScope<'_> {
     ) -> Option<Result<Reference, Diagnostic>> {
         let found = self.graph.find_value(name)?;
         Some(found.map(|probe| add_reference_at(self.graph, probe, time)))
+    }
+
+    fn defines(&self, name: &str) -> bool {
+        self.graph.find_value(name).is_some()
+    }
+
+    fn measurements(&self) -> Option<&Measurements> {
+        Some(&self.graph.measurements)
     }
 
     fn known_names(&self) -> Vec<&str> {

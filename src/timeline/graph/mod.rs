@@ -3,6 +3,7 @@
 mod suffix_errors;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
 
 use index_vec::IndexVec;
 
@@ -22,6 +23,7 @@ use crate::formula::check_part;
 use crate::math::part_index;
 use crate::rig::{BoneId, Channel};
 use crate::source::Span;
+use crate::space::Measurements;
 
 /// Only an ANIMATIONPOINT's name can hold more dots than this, and it is matched whole.
 const MOST_DOTS: usize = 4;
@@ -39,6 +41,8 @@ pub struct Graph {
     pub marks: Vec<(String, f64)>,
     pub titles: Vec<Title>,
     pub models: IndexVec<ModelId, ModelInstance>,
+    /// What is known of the scene's space.
+    pub measurements: Arc<Measurements>,
     /// What poses each figure.
     pub(super) clips: IndexVec<ClipId, PoseSource>,
     /// The names of the paths that figures walk along.
