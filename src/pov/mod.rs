@@ -28,7 +28,7 @@ pub use format::{RotationCache, ValueFormatter};
 pub use keywords::{
     is_closed_by_end, is_colour_word, is_object, is_reserved, is_reserved_in_3_8, starts_value,
 };
-pub use lexer::{Lexer, Token, TokenKind, is_word_byte};
+pub use lexer::{Lexer, Token, TokenKind, is_word_byte, text_start};
 pub use library::{Library, is_plain_path};
 pub use opening::Opening;
 pub use options::{Installation, Options, Setting, SourceIni, parse_argument, split_section};

@@ -22,7 +22,10 @@ mod split;
 mod stage;
 mod template;
 
-pub use bind::{BindOptions, bind};
+pub use bind::measuring::{
+    CopyPurpose, END_FILE, PART_FILE, REPORT_FILE, START_FILE, bind_for_measuring, kept_object,
+};
+pub use bind::{BindOptions, bind, read_camera_report};
 pub use binding::Binding;
 pub use catalogue::{CatalogueEntry, CatalogueGroup, catalogue};
 pub use files::SceneFiles;
