@@ -4,6 +4,7 @@
 //! slots to the [`Edits`]. The passes that replace text come first. Those after them only insert,
 //! and read the scene with the replaced text masked out.
 
+pub mod measuring;
 mod top_level;
 mod camera;
 mod colours;
