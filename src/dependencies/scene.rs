@@ -169,7 +169,8 @@ impl SceneDependencies {
         self.references.iter().any(|reference| self.may_read_written_file(reference))
     }
 
-    fn may_read_written_file(&self, reference: &FileReference) -> bool {
+    /// Whether a reference may open a file that the scene itself leaves behind.
+    pub fn may_read_written_file(&self, reference: &FileReference) -> bool {
         if reference.writes() || reference.is_private() {
             return false;
         }

@@ -5,6 +5,8 @@
 //! [`PART_FILE`] for each part that the scene would have placed, and [`END_FILE`]. Those may write
 //! to the open file `Kf_Report`, which also gets the lines about the camera.
 
+mod writes;
+mod lights;
 mod wraps;
 mod parts;
 mod names;
