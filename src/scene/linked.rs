@@ -128,6 +128,12 @@ impl Scene {
         self.templates.len() > 1
     }
 
+    /// Whether any of the script's values is in the scene.
+    pub fn has_values(&self) -> bool {
+        let mut slots = self.templates.iter().flat_map(|template| &template.slots);
+        slots.any(|slot| self.fills[slot.fill].query().is_some())
+    }
+
     /// Whether the code that kf adds to the scene has this text in it.
     pub fn adds(&self, wanted: &str) -> bool {
         self.fills.iter().any(|fill| matches!(fill, Fill::Text(text) if text.contains(wanted)))

@@ -51,16 +51,16 @@ pub fn add_reports(edits: &mut Edits, dependencies: &SceneDependencies) {
 fn report_prelude() -> Vec<Fill> {
     let mut fills = vec![Fill::text("#macro Kf_Reported(Kf_Place, Kf_Name) ")];
     fills.extend(start_writing("append"));
-    fills.push(Fill::text("Kf_Place, \" \", Kf_Name, \"\\n\") #fclose Kf_Report Kf_Name #end "));
+    fills.push(Fill::text("Kf_Place, \" \", Kf_Name, \"\\n\") #fclose Kf_Reads Kf_Name #end "));
     fills.extend(start_writing("write"));
-    fills.push(Fill::Text(format!("\"{HEADING}\\n\") #fclose Kf_Report ")));
+    fills.push(Fill::Text(format!("\"{HEADING}\\n\") #fclose Kf_Reads ")));
     fills
 }
 
 /// The code that opens the report, and starts a `#write` to it.
 fn start_writing(mode: &str) -> [Fill; 3] {
-    let rest = format!("\", str(frame_number, 0, 0), \".reads\") {mode} #write (Kf_Report, ");
-    [Fill::text("#fopen Kf_Report concat(\""), Fill::Folder, Fill::Text(rest)]
+    let rest = format!("\", str(frame_number, 0, 0), \".reads\") {mode} #write (Kf_Reads, ");
+    [Fill::text("#fopen Kf_Reads concat(\""), Fill::Folder, Fill::Text(rest)]
 }
 
 /// The name of a process's own copy of a scratch file. It keeps the extension, because POV-Ray may

@@ -4,14 +4,13 @@
 //! slots to the [`Edits`]. The passes that replace text come first. Those after them only insert,
 //! and read the scene with the replaced text masked out.
 
-pub mod measuring;
-mod top_level;
 mod camera;
 mod colours;
 mod declarations;
 mod declared_value;
 mod families;
 mod includes;
+pub mod measuring;
 mod models;
 mod moves;
 mod overrides;
@@ -20,21 +19,25 @@ mod replace;
 mod scales;
 mod solid_copy;
 mod text_search;
+mod top_level;
 mod unused;
 mod warnings;
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use super::binding::Binding;
+use super::binding::{Binding, ScaleCheck};
 use super::edits::Edits;
 use super::files::{MaskedSources, SceneFiles};
+use super::fill::Fill;
 use super::linked::Scene;
 use crate::dependencies::{FileFinder, SceneDependencies};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::math::Precision;
 use crate::script::Script;
-use crate::source::Source;
-use crate::timeline::{PartialTimeline, Query};
+use crate::source::{FileId, Source, Span};
+use crate::timeline::{PartialTimeline, Query, TrackId};
+pub use camera::read_camera_report;
 use placeholders::{Matching, Placeholders};
 
 /// The command line's choices about how a scene is bound.
@@ -54,21 +57,10 @@ pub fn bind(
     options: BindOptions,
     problems: &mut Problems,
 ) -> Binding {
-    let files = SceneFiles::new(Arc::clone(&main), Arc::clone(&finder));
+    let files = SceneFiles::new(main, Arc::clone(&finder));
     let graph = &timeline.graph;
-    let matching = if options.substring { Matching::Substrings } else { Matching::WholeWords };
-    let mut edits = Edits::new(main);
-
-    let templates = includes::find_templates(&files, script, problems);
-    let Placeholders { mut declared, scale_checks } =
-        placeholders::bind(&files, &templates, timeline, matching, &mut edits, problems);
-    families::bind(&files, &templates, graph, &mut edits, problems);
-    let template_queries: Vec<Query> = edits.queries().collect();
-
-    declared
-        .extend(includes::drive_declarations(&files, &templates, timeline, &mut edits, problems));
-    includes::check_sets(&files, graph, &declared, problems);
-    replace::bind(&files, &timeline.overrides, &mut edits, problems);
+    let BoundValues { mut edits, templates, template_queries, declared, scale_checks } =
+        bind_values(&files, script, timeline, options, problems);
 
     let masked = MaskedSources::new(&files, &edits);
     let moved_objects = moves::find(&masked, &timeline.overrides, problems);
@@ -77,7 +69,11 @@ pub fn bind(
     if let Some(cameras) = cameras {
         camera::bind(&files, cameras, graph, &mut edits, problems);
     }
-    models::bind(finder.sources(), graph, &template_queries, &mut edits, problems);
+    models::declare(finder.sources(), graph, &template_queries, &mut edits, problems);
+    for model in models::unplaced(graph, &template_queries) {
+        let model = Fill::unguarded(Query::Model(model));
+        edits.append([Fill::text("\nobject { "), model, Fill::text(" }\n")]);
+    }
 
     check_overlaps(&edits, problems);
     // After an error, a track may seem unused only because what uses it has failed.
@@ -89,6 +85,42 @@ pub fn bind(
     let scene = Scene::link(edits, dependencies.as_ref(), options.precision);
     let dependencies = dependencies.map(OnceLock::from).unwrap_or_default();
     Binding { scene, finder, dependencies, scale_checks }
+}
+
+/// A scene with the script's values in it, before anything is moved.
+struct BoundValues {
+    edits: Edits,
+    templates: Vec<FileId>,
+    /// What the templates' own placeholders ask for.
+    template_queries: Vec<Query>,
+    /// The declarations that each track drives.
+    declared: BTreeMap<TrackId, Vec<Span>>,
+    scale_checks: Vec<ScaleCheck>,
+}
+
+/// Runs the passes that replace text.
+fn bind_values(
+    files: &SceneFiles,
+    script: &Script,
+    timeline: &PartialTimeline,
+    options: BindOptions,
+    problems: &mut Problems,
+) -> BoundValues {
+    let graph = &timeline.graph;
+    let matching = if options.substring { Matching::Substrings } else { Matching::WholeWords };
+    let mut edits = Edits::new(Arc::clone(&files.main));
+
+    let templates = includes::find_templates(files, script, problems);
+    let Placeholders { mut declared, scale_checks } =
+        placeholders::bind(files, &templates, timeline, matching, &mut edits, problems);
+    families::bind(files, &templates, graph, &mut edits, problems);
+    let template_queries: Vec<Query> = edits.queries().collect();
+
+    declared
+        .extend(includes::drive_declarations(files, &templates, timeline, &mut edits, problems));
+    includes::check_sets(files, graph, &declared, problems);
+    replace::bind(files, &timeline.overrides, &mut edits, problems);
+    BoundValues { edits, templates, template_queries, declared, scale_checks }
 }
 
 fn check_overlaps(edits: &Edits, problems: &mut Problems) {

@@ -12,9 +12,20 @@ use crate::scene::models::{ModelTextures, deforms, faces, identifier, rigid_mesh
 use crate::source::Sources;
 use crate::timeline::{Graph, ModelId, ModelInstance, Query};
 
-/// Declares each model that the templates show. One that they never mention is shown at the end
-/// of the scene.
-pub fn bind(
+/// The models that the templates never mention, which are shown at the end of the scene.
+pub fn unplaced(graph: &Graph, template_queries: &[Query]) -> Vec<ModelId> {
+    let mut models = Vec::new();
+    for (id, instance) in graph.models.iter_enumerated() {
+        let name = &graph.bones[instance.carrier].bone.name;
+        if queries_about_figure(graph, template_queries, name).is_empty() {
+            models.push(id);
+        }
+    }
+    models
+}
+
+/// Declares each model that the templates show, and each that is [`unplaced`].
+pub fn declare(
     sources: &Sources,
     graph: &Graph,
     template_queries: &[Query],
@@ -25,10 +36,7 @@ pub fn bind(
         let name = &graph.bones[instance.carrier].bone.name;
         let own_queries = queries_about_figure(graph, template_queries, name);
 
-        if own_queries.is_empty() {
-            let model = Fill::unguarded(Query::Model(id));
-            edits.append([Fill::text("\nobject { "), model, Fill::text(" }\n")]);
-        } else if !template_queries.contains(&Query::Model(id)) {
+        if !own_queries.is_empty() && !template_queries.contains(&Query::Model(id)) {
             if !own_queries.iter().any(|query| matches!(query, Query::Figure(_))) {
                 let message =
                     format!("the template uses the bones of `{name}`, but never shows it");

@@ -14,7 +14,7 @@ use crate::script::{ObjectName, OverrideTarget};
 use crate::source::{Span, Spanned};
 use crate::timeline::{Query, SceneOverride};
 
-const INSPECT_HINT: &str = "`kf inspect` on the scene lists what can be moved";
+const INSPECT_HINT: &str = "`kf inspect` on the scene lists its objects";
 
 /// The code that puts the pivot in the middle of the object's bounding box. POV-Ray gives an object
 /// with no bounds a box of 2e10, and that one pivots about the origin.
@@ -72,18 +72,37 @@ pub fn find<'a>(
     let mut moved = Vec::new();
     for (object, lines) in lines_by_object {
         let span = lines[0].target.span;
-        let texts = match object {
-            ObjectName::Declared(name) => find_declared(masked, name, span, problems),
-            ObjectName::OnLine(file, number) => {
-                find_on_line(masked, file.as_deref(), *number, span).map(|text| vec![text])
-            }
-        };
+        let texts = find_texts(masked, object, span, problems);
         if let Some(texts) = problems.note(texts) {
             moved.push(MovedObject { lines, texts });
         }
     }
     copy_without_lights(masked, &mut moved, problems);
     moved
+}
+
+/// The places where an object is made.
+pub fn find_object(
+    masked: &MaskedSources<'_>,
+    object: &Spanned<ObjectName>,
+    problems: &Problems,
+) -> Result<Vec<Span>, Diagnostic> {
+    let texts = find_texts(masked, &object.value, object.span, problems)?;
+    Ok(texts.into_iter().map(|text| text.span).collect())
+}
+
+fn find_texts(
+    masked: &MaskedSources<'_>,
+    object: &ObjectName,
+    span: Span,
+    problems: &Problems,
+) -> Result<Vec<ObjectText>, Diagnostic> {
+    match object {
+        ObjectName::Declared(name) => find_declared(masked, name, span, problems),
+        ObjectName::OnLine(file, number) => {
+            find_on_line(masked, file.as_deref(), *number, span).map(|text| vec![text])
+        }
+    }
 }
 
 /// Makes the copies that give a middle to the objects with lights in them, and warns of each object

@@ -5,8 +5,116 @@
 //! [`PART_FILE`] for each part that the scene would have placed, and [`END_FILE`]. Those may write
 //! to the open file `Kf_Report`, which also gets the lines about the camera.
 
-mod writes;
 mod lights;
-mod wraps;
-mod parts;
 mod names;
+mod objects;
+mod parts;
+mod wraps;
+mod writes;
+
+use std::sync::{Arc, OnceLock};
+
+use super::top_level::TopLevel;
+use super::{BindOptions, BoundValues, bind_values, camera, models};
+use crate::dependencies::FileFinder;
+use crate::diagnostic::Problems;
+use crate::scene::binding::Binding;
+use crate::scene::edits::{Edits, quoted_path};
+use crate::scene::files::{MaskedSources, SceneFiles};
+use crate::scene::fill::Fill;
+use crate::scene::linked::Scene;
+use crate::script::Script;
+use crate::source::Spanned;
+use crate::space::ObjectName;
+use crate::timeline::PartialTimeline;
+use names::include_code;
+pub use names::{END_FILE, PART_FILE, REPORT_FILE, START_FILE, kept_object};
+use objects::WantedObjects;
+use wraps::Wraps;
+
+/// What a copy of a scene is made for.
+#[derive(Clone, Copy)]
+pub enum CopyPurpose<'a> {
+    /// Its camera and its subject are wanted.
+    World,
+    /// Some objects are wanted, so it may end once it has made those.
+    Objects(&'a [Spanned<ObjectName>]),
+}
+
+/// Binds the copy. Its warnings are those of the scene itself, so only its errors are worth showing.
+pub fn bind_for_measuring(
+    files: &SceneFiles,
+    script: &Script,
+    timeline: &PartialTimeline,
+    options: BindOptions,
+    purpose: CopyPurpose<'_>,
+    problems: &mut Problems,
+) -> Binding {
+    let BoundValues { edits: values, template_queries, .. } =
+        bind_values(files, script, timeline, options, problems);
+    let masked = MaskedSources::new(files, &values);
+    let graph = &timeline.graph;
+    let top_level = TopLevel::find(&masked);
+    let wanted = match purpose {
+        CopyPurpose::World => WantedObjects::default(),
+        CopyPurpose::Objects(names) => WantedObjects::find(names, &masked, graph, problems),
+    };
+    let early_end = wanted.early_end(&top_level.possible_ends, &masked);
+    let mut placements = top_level.placements.clone();
+    if let Some(end) = early_end {
+        placements.retain(|placed| placed.span.file != files.main.id || placed.span.start < end);
+    }
+
+    let mut wraps = Wraps::default();
+    parts::wrap_parts(&placements, &mut wraps);
+    wanted.keep(&mut wraps);
+    match purpose {
+        CopyPurpose::World => parts::skip_planes_in_unions(&placements, &masked, &mut wraps),
+        CopyPurpose::Objects(_) => objects::reveal_objects(&masked, &mut wraps),
+    }
+    lights::remove_lighting(&masked, &mut wraps);
+
+    let mut edits = values.clone();
+    let dependencies =
+        values.dependencies(&files.finder, |source| masked.parsed(source.id).outline());
+    wraps.apply(files, &mut edits, |edits| {
+        edits.prepend(opening_code());
+        writes::redirect_writes(&dependencies, edits, problems);
+        if early_end.is_none() || !template_queries.is_empty() {
+            models::declare(files.finder.sources(), graph, &template_queries, edits, problems);
+        }
+        top_level.keep_flag(files, edits);
+        camera::report(&masked, files, edits);
+    });
+
+    if let Some(end) = early_end {
+        objects::end_early(end, &mut edits);
+    }
+    edits.append([Fill::text("\n")]);
+    if let CopyPurpose::World = purpose {
+        for model in models::unplaced(graph, &template_queries) {
+            edits.append(parts::model_part(model));
+        }
+    }
+    edits.append(wanted.model_declarations());
+    edits.append(include_code(END_FILE));
+    link(edits, &files.finder, options)
+}
+
+fn opening_code() -> Vec<Fill> {
+    let mut fills = vec![Fill::text("#fopen Kf_Report ")];
+    fills.extend(quoted_path(Fill::text(REPORT_FILE)));
+    fills.push(Fill::text(" write "));
+    fills.extend(include_code(START_FILE));
+    fills
+}
+
+fn link(edits: Edits, finder: &Arc<FileFinder>, options: BindOptions) -> Binding {
+    let dependencies = edits.dependencies(finder, |source| edits.masked_source(source).outline());
+    Binding {
+        scene: Scene::link(edits, Some(&dependencies), options.precision),
+        finder: Arc::clone(finder),
+        dependencies: OnceLock::from(dependencies),
+        scale_checks: Vec::new(),
+    }
+}
