@@ -37,6 +37,7 @@ mod frames;
 mod interrupt;
 mod lsp;
 mod math;
+mod measure;
 mod model;
 mod motion;
 mod order;

@@ -1,0 +1,11 @@
+//! Asks POV-Ray where things are in a scene.
+//!
+//! POV-Ray's own boxes are loose around anything that is rotated or cut, and its `trace` is slow on
+//! a large union. So kf takes the loose box only as a first guess. It then has POV-Ray render the
+//! object's silhouette from several sides, and reads the tight bounds from those. The ground is
+//! found with `trace`.
+//!
+//! Each run of povray is cached by all that goes into it.
+
+mod views;
+
