@@ -7,5 +7,7 @@
 //!
 //! Each run of povray is cached by all that goes into it.
 
+mod report;
+mod shape;
 mod views;
 
