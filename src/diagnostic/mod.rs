@@ -66,6 +66,11 @@ impl Diagnostic {
         self.label(span, "")
     }
 
+    /// Adds a place to underline, unless there is one already.
+    pub fn or_at(self, span: Span) -> Self {
+        if self.labels.is_empty() { self.at(span) } else { self }
+    }
+
     /// Adds a place to underline, with a note beside it.
     pub fn label(mut self, span: Span, note: impl Into<String>) -> Self {
         self.labels.push(Label { span, note: note.into() });

@@ -41,6 +41,11 @@ impl Problems {
         }
     }
 
+    /// Takes over the errors and the notes of some work whose warnings are given elsewhere.
+    pub fn add_all_but_warnings(&mut self, other: Self) {
+        self.extend(other.kept.into_iter().filter(|kept| kept.severity != Severity::Warning));
+    }
+
     /// Records a failure, so that the caller can go on to find the next one.
     pub fn note<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
         match result {

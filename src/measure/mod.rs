@@ -7,7 +7,12 @@
 //!
 //! Each run of povray is cached by all that goes into it.
 
+mod cache;
+mod povray;
+mod questions;
 mod report;
+mod scene_copy;
 mod shape;
 mod views;
 
+pub use scene_copy::{MeasureError, MeasureOptions, SceneCopy};

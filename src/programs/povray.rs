@@ -56,7 +56,8 @@ fn find_gui() -> Option<PathBuf> {
     places.into_iter().find(|path| path.is_file())
 }
 
-fn is_gui(program: &Path) -> bool {
+/// Whether a program is POV-Ray for Windows.
+pub fn is_gui(program: &Path) -> bool {
     name_of(program).to_ascii_lowercase().starts_with("pvengine")
 }
 

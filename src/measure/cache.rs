@@ -1,0 +1,107 @@
+//! Keeps povray's answers in `OUT/.kf/measurements/`, each in a JSON file that is named by its key.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::questions::Answer;
+use crate::dependencies::ReportedFile;
+use crate::files::{MIB, entries, read_limited, state_folder, state_root, write_whole};
+
+const FOLDER: &str = "measurements";
+/// The version of the format, with which each file's name starts.
+const VERSION: u32 = 1;
+/// When the files take more room than this, the oldest are removed.
+const MOST_BYTES: u64 = 128 * MIB;
+
+#[derive(Serialize, Deserialize)]
+pub struct CachedAnswer {
+    pub answer: Answer,
+    /// The files that the scene read by computed names, which the key cannot hold.
+    pub files: Vec<ReportedFile>,
+}
+
+/// The cache of one output folder. With no folder, it holds nothing.
+pub struct AnswerCache<'a> {
+    out: Option<&'a Path>,
+}
+
+impl<'a> AnswerCache<'a> {
+    pub fn new(out: Option<&'a Path>) -> Self {
+        Self { out }
+    }
+
+    /// A damaged file counts as missing.
+    pub fn read(&self, key: u128) -> Option<CachedAnswer> {
+        let path = state_root(self.out?).join(FOLDER).join(file_name(key));
+        serde_json::from_slice(&read_limited(&path, MOST_BYTES).ok()?).ok()
+    }
+
+    /// The cache only saves time, so a failure to write it is ignored.
+    pub fn write(&self, key: u128, cached: &CachedAnswer) {
+        if let Some(out) = self.out
+            && let Ok(folder) = state_folder(out, FOLDER)
+            && let Ok(bytes) = serde_json::to_vec(cached)
+        {
+            remove_oldest(&folder, MOST_BYTES.saturating_sub(bytes.len() as u64));
+            let _ = write_whole(&folder.join(file_name(key)), &bytes);
+        }
+    }
+}
+
+fn file_name(key: u128) -> String {
+    format!("{VERSION}-{key:032x}.json")
+}
+
+/// Removes the oldest files of a folder until the rest fit in `room` bytes.
+fn remove_oldest(folder: &Path, room: u64) {
+    let mut files: Vec<(PathBuf, fs::Metadata)> = Vec::new();
+    for path in entries(folder) {
+        if let Ok(metadata) = path.metadata() {
+            files.push((path, metadata));
+        }
+    }
+    files.sort_by_key(|(_, metadata)| metadata.modified().ok());
+
+    let mut used = 0;
+    for (path, metadata) in files.into_iter().rev() {
+        used += metadata.len();
+        if used > room {
+            let _ = fs::remove_file(path);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::{Duration, SystemTime};
+
+    use super::*;
+
+    #[test]
+    fn an_answer_is_read_back_unless_it_is_damaged() {
+        let out = tempfile::tempdir().unwrap();
+        let cache = AnswerCache::new(Some(out.path()));
+        let answer = Answer { report: "box 0".into(), silhouettes: Vec::new() };
+        cache.write(7, &CachedAnswer { answer, files: Vec::new() });
+        assert_eq!(cache.read(7).unwrap().answer.report, "box 0");
+        assert!(cache.read(8).is_none());
+
+        fs::write(out.path().join(".kf/measurements").join(file_name(7)), "{\"answer").unwrap();
+        assert!(cache.read(7).is_none());
+    }
+
+    #[test]
+    fn the_oldest_files_make_room() {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, age) in [("old", 9), ("new", 1), ("middle", 5)] {
+            let file = fs::File::create(folder.path().join(name)).unwrap();
+            file.set_len(10).unwrap();
+            file.set_modified(SystemTime::now() - Duration::from_secs(age)).unwrap();
+        }
+        remove_oldest(folder.path(), 25);
+        assert!(!folder.path().join("old").exists());
+        assert_eq!(entries(folder.path()).count(), 2);
+    }
+}
