@@ -8,6 +8,8 @@
 //! Each run of povray is cached by all that goes into it.
 
 mod cache;
+mod heights;
+mod objects;
 mod povray;
 mod questions;
 mod report;
@@ -15,4 +17,6 @@ mod scene_copy;
 mod shape;
 mod views;
 
+pub use heights::measure_grids;
+pub use objects::{ObjectRequest, measure_objects};
 pub use scene_copy::{MeasureError, MeasureOptions, SceneCopy};
