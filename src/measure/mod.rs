@@ -14,9 +14,12 @@ mod povray;
 mod questions;
 mod report;
 mod scene_copy;
+mod scenery;
 mod shape;
+mod subject;
 mod views;
 
 pub use heights::measure_grids;
 pub use objects::{ObjectRequest, measure_objects};
 pub use scene_copy::{MeasureError, MeasureOptions, SceneCopy};
+pub use subject::{measure_camera, measure_subject};
