@@ -14,6 +14,7 @@ use super::frame_choice::{FrameChoice, select_frames};
 use crate::diagnostic::Diagnostic;
 use crate::frames::{Frame, FrameSet, Shard};
 use crate::math::Precision;
+use crate::measure::MeasureOptions;
 use crate::output::{NamePattern, Output, Production};
 use crate::project::{
     BlurChoice, CompiledScript, Film, LoadOptions, Loader, PovrayContext, SIDE_FOLDER, Turntable,
@@ -141,7 +142,8 @@ impl FrameArguments {
         self.check_out_is_no_length()?;
         self.start_thread_pool()?;
 
-        let options = LoadOptions { povray, blur, ..self.loading.options() };
+        let measuring = MeasureOptions { out: Some(self.folder()), ..MeasureOptions::default() };
+        let options = LoadOptions { povray, blur, measuring, ..self.loading.options() };
         let mut loader = Loader::default();
         let Some(film) = loader.film(self.script(), &options) else {
             return self.reporting.accept(None, &loader.report);
@@ -225,6 +227,7 @@ pub struct PovrayArguments {
 impl PovrayArguments {
     pub fn context(&self, povray: Option<&Povray>) -> PovrayContext {
         PovrayContext {
+            program: self.povray.clone(),
             installation: povray.map(Povray::installation),
             arguments: self.options.clone(),
             has_alpha: false,

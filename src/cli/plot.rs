@@ -55,7 +55,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 /// is loaded for this only if a file is to be replaced.
 fn inputs_in(script: &Path, folder: &Path) -> FolderInputs {
     let mut loader = Loader::default();
-    let mut inputs = match loader.film(script, &LoadOptions::default()) {
+    let mut inputs = match loader.film(script, &LoadOptions::without_povray()) {
         Some(film) => film.reads_in(folder),
         None => FolderInputs::none_in(folder),
     };

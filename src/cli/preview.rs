@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 
 use super::arguments::{LoadArguments, PovrayArguments};
 use super::console::{self, Reporting};
+use crate::measure::MeasureOptions;
 use crate::preview::{self, PreviewOptions};
 use crate::project::{LoadOptions, Loader, default_out};
 use crate::render::RenderSettings;
@@ -40,7 +41,10 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<()> {
     // A script with errors can be mended while the page is open, but a wrong path cannot.
     let rendering = &arguments.rendering;
-    let loading = LoadOptions { povray: rendering.context(None), ..arguments.loading.options() };
+    let out = default_out(&arguments.script);
+    let measuring = MeasureOptions { out: Some(out.clone()), ..MeasureOptions::default() };
+    let loading =
+        LoadOptions { povray: rendering.context(None), measuring, ..arguments.loading.options() };
     let mut loader = Loader::default();
     let found = loader.read_script(&arguments.script, &loading);
     Reporting::default().accept(found, &loader.report)?;
@@ -56,7 +60,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let options = PreviewOptions {
         script: arguments.script.clone(),
         loading,
-        out: default_out(&arguments.script),
+        out,
         povray: rendering.povray.clone(),
         secret,
         settings: RenderSettings {

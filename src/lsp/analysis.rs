@@ -33,7 +33,7 @@ impl FullCheck {
     pub fn run(path: &Path, unsaved: &Unsaved, cache: &Arc<LoadCache>) -> Self {
         let started = Instant::now();
         let mut film_loader = Loader::with(unsaved.clone(), Arc::clone(cache));
-        let options = LoadOptions { blur: BlurChoice::AsWritten, ..LoadOptions::default() };
+        let options = LoadOptions { blur: BlurChoice::AsWritten, ..LoadOptions::without_povray() };
         let film = film_loader.whole_film(path, &options);
 
         // The scene's files are wanted even if the script has errors, so they have a load of their own.

@@ -30,6 +30,7 @@ pub struct Compilation {
     pub shots: Option<Vec<LoadedShot>>,
     pub timeline: PartialTimeline,
     pub problems: Problems,
+    pub is_bindable: bool,
 }
 
 /// What a project takes from its scene and its INI file.
@@ -49,9 +50,20 @@ enum Media {
 }
 
 impl Compilation {
+    /// Takes the reasons why the scene could not be measured. Binding the scene would give some of
+    /// the same errors again, so after any error it is left unbound.
+    pub fn stop_measuring(&mut self, reasons: Problems) {
+        self.is_bindable = !reasons.has_errors();
+        self.problems.add_all_but_warnings(reasons);
+    }
+
     /// Binds the script to its scene and finishes it. The scene is checked even after an error in
     /// the script.
     pub fn bind(mut self, options: &LoadOptions, context: &mut LoadContext<'_>) -> Option<Project> {
+        if !self.is_bindable {
+            self.finish(context);
+            return None;
+        }
         if self.script.source.is_none() && self.shots.is_none() {
             let Self { script, source, timeline, problems, .. } = &mut self;
             self.setup = stage_setup(script, &source.path, timeline, options, problems);

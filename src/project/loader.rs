@@ -11,9 +11,10 @@ use super::film::Film;
 use super::implied_script::script_for;
 use super::pipeline::{LoadPurpose, compile_script};
 use super::scene_setup::SceneSetup;
-use super::{CompiledScript, LoadOptions, PovrayContext};
+use super::{CompiledScript, LoadOptions, PovrayContext, default_out};
 use crate::dependencies::FileFinder;
 use crate::diagnostic::{Diagnostic, Report};
+use crate::files::state_root;
 use crate::frames::Frame;
 use crate::pov::split_section;
 use crate::scene::SceneFiles;
@@ -62,13 +63,15 @@ impl Loader {
 
     /// Compiles a script as far as its errors allow, without opening its scene.
     pub fn partial_script(&mut self, path: &Path) -> Option<PartialScript> {
-        let compilation = self.compile(path, &LoadOptions::default(), LoadPurpose::Values)?;
+        let compilation =
+            self.compile(path, &LoadOptions::without_povray(), LoadPurpose::Values)?;
         Some(self.report_and_keep(compilation))
     }
 
     /// Compiles a script as far as its errors allow, and reads the files of its scene.
     pub fn partial_script_with_scene(&mut self, path: &Path) -> Option<PartialScript> {
-        let mut compilation = self.compile(path, &LoadOptions::default(), LoadPurpose::Scene)?;
+        let mut compilation =
+            self.compile(path, &LoadOptions::without_povray(), LoadPurpose::Scene)?;
         let setup = compilation.setup.take();
         let mut partial = self.report_and_keep(compilation);
         if let Some(setup) = setup
@@ -146,7 +149,13 @@ impl Loader {
         options: &LoadOptions,
         purpose: LoadPurpose,
     ) -> Option<Compilation> {
-        compile_script(path, options, purpose, &mut self.context())
+        // A command with no output folder shares the usual one's measurements, but never makes it.
+        let mut options = options.clone();
+        let usual_out = default_out(path);
+        if options.measuring.out.is_none() && state_root(&usual_out).is_dir() {
+            options.measuring.out = Some(usual_out);
+        }
+        compile_script(path, &options, purpose, &mut self.context())
     }
 
     /// Reports a compilation's problems, and keeps what an editor can use of it.

@@ -14,6 +14,7 @@ mod fonts;
 mod implied_script;
 mod includes;
 mod loader;
+mod measuring;
 mod numbering;
 mod pipeline;
 mod placement;
@@ -34,6 +35,7 @@ use crate::dependencies::{FileFinder, FolderInputs, ReadCertainty, SceneDependen
 use crate::diagnostic::{Problems, Report};
 use crate::files::{folder_of, real_path};
 use crate::frames::{Frame, Moment, Retiming};
+use crate::measure::MeasureOptions;
 use crate::picture::Font;
 use crate::pov::{Installation, is_plain_path};
 use crate::scene::{BindOptions, Binding, Filler, Scene};
@@ -65,13 +67,24 @@ pub struct LoadOptions {
     pub binding: BindOptions,
     pub povray: PovrayContext,
     pub blur: BlurChoice,
+    pub measuring: MeasureOptions,
     /// With this, the path is that of a scene or a model, and stands for a turntable of it.
     pub turntable: Option<Turntable>,
+}
+
+impl LoadOptions {
+    /// The options of a load that must start no program.
+    pub fn without_povray() -> Self {
+        let measuring = MeasureOptions { uses_only_cache: true, ..MeasureOptions::default() };
+        Self { measuring, ..Self::default() }
+    }
 }
 
 /// How the scene will be rendered, which decides where its files are sought.
 #[derive(Clone, Debug, Default)]
 pub struct PovrayContext {
+    /// The program that `--povray` names.
+    pub program: Option<PathBuf>,
     pub installation: Option<Installation>,
     /// The user's own options for povray.
     pub arguments: Vec<String>,

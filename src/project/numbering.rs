@@ -32,6 +32,11 @@ impl Numbering {
         if self.has_no_loop { 0 } else { self.first + frame.0 - 1 }
     }
 
+    /// The [`Self::range`], unless there is no loop.
+    pub fn loop_range(&self, frames: u32) -> Option<[u32; 2]> {
+        if self.has_no_loop { None } else { Some(self.range(frames)) }
+    }
+
     /// The first and the last number to tell POV-Ray of. They always differ, because a loop of one
     /// frame would make `clock` NaN.
     pub fn range(&self, frames: u32) -> [u32; 2] {

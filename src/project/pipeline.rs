@@ -10,6 +10,7 @@ use super::figures::{FigureFiles, read_figure_files};
 use super::files::ProjectFiles;
 use super::implied_script::script_for;
 use super::includes::read_includes;
+use super::measuring::{Outcome, Progress};
 use super::shots::{LoadedShot, first_shot, load_shots};
 use super::source_line::{follow_source, has_ini_source};
 use super::tables::read_tables;
@@ -20,6 +21,7 @@ use crate::math::Value;
 use crate::motion::{self, Clip};
 use crate::script::{Keyword, MotionLine, ParseInputs, Script, SetOption, SetValue};
 use crate::source::{Source, Sources};
+use crate::space::Measurements;
 use crate::timeline::{Inputs, Loaded, compile};
 
 /// What a script is compiled for.
@@ -38,12 +40,12 @@ struct ScriptRequest<'a> {
     source: Arc<Source>,
     options: &'a LoadOptions,
     purpose: LoadPurpose,
+    measurements: Arc<Measurements>,
 }
 
 /// Reads and compiles a script. The result is `None` only if the script cannot be read.
 ///
-/// With no FRAMES line, the length comes from other files. A script that does arithmetic with `end`
-/// is then compiled twice: once to find the length, and once to use it.
+/// A script that asks about its scene's space is compiled again after each round of measuring.
 pub fn compile_script(
     path: &Path,
     options: &LoadOptions,
@@ -51,24 +53,48 @@ pub fn compile_script(
     context: &mut LoadContext<'_>,
 ) -> Option<Compilation> {
     let source = script_for(path, options, &context.files, context.report)?;
-    let request = ScriptRequest { source, options, purpose };
+    let mut request = ScriptRequest { source, options, purpose, measurements: Arc::default() };
     let report_before = context.report.clone();
-    let mut compilation = compile_once(&request, None, context);
+    let mut progress = Progress::default();
+    let mut outcome = Outcome::Unsettled;
+    loop {
+        let mut compilation = compile_with_length(&request, context);
+        let questions = request.measurements.questions();
+        outcome = match outcome {
+            Outcome::Unsettled if compilation.timeline.is_sound() && !questions.is_empty() => {
+                progress.advance(compilation, &questions, options, context)
+            }
+            Outcome::Stopped(problems) => {
+                compilation.stop_measuring(problems);
+                return Some(compilation);
+            }
+            Outcome::Unsettled | Outcome::Settled => return Some(compilation),
+        };
+        *context.report = report_before.clone();
+        request.measurements = Arc::new(Measurements::new(progress.answers.clone()));
+    }
+}
+
+/// With no FRAMES line, the length comes from other files. A script that does arithmetic with `end`
+/// is then compiled twice: once to find the length, and once to use it.
+fn compile_with_length(request: &ScriptRequest<'_>, context: &mut LoadContext<'_>) -> Compilation {
+    let report_before = context.report.clone();
+    let mut compilation = compile_once(request, None, context);
 
     let length = compilation.timeline.timing.script_frames;
     if compilation.script.frames.is_some() || length >= MOST_FRAMES {
-        return Some(compilation);
+        return compilation;
     }
     if compilation.script.constants.is_end_used() {
         *context.report = report_before;
-        compilation = compile_once(&request, Some(length), context);
+        compilation = compile_once(request, Some(length), context);
         if compilation.timeline.timing.script_frames != length {
             // The length depends on `end` itself.
             compilation.script.report_missing(Keyword::Frames, &mut compilation.problems);
         }
     }
     compilation.script.constants.set_end(length);
-    Some(compilation)
+    compilation
 }
 
 /// `known_length` is the value of `end` for a script with no FRAMES line, once it has been found.
@@ -113,7 +139,15 @@ fn compile_once(
         sets: &options.set_options,
     };
     let timeline = compile(&script, inputs, &mut problems);
-    Compilation { source: Arc::clone(&request.source), script, setup, shots, timeline, problems }
+    Compilation {
+        source: Arc::clone(&request.source),
+        script,
+        setup,
+        shots,
+        timeline,
+        problems,
+        is_bindable: true,
+    }
 }
 
 fn parse(
@@ -124,7 +158,12 @@ fn parse(
     let mut problems = Problems::default();
     let includes = read_includes(&request.source, files, &mut problems);
     let sets = numeric_sets(&request.options.set_options);
-    let parse_inputs = ParseInputs { includes: &includes, sets: &sets, frames: known_length };
+    let parse_inputs = ParseInputs {
+        includes: &includes,
+        sets: &sets,
+        frames: known_length,
+        measurements: &request.measurements,
+    };
     let script = Script::parse(request.source.text(), &parse_inputs, &mut problems);
     (script, problems)
 }
