@@ -9,7 +9,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser};
 
 use super::console;
 use super::examples::{EXAMPLES, ExampleFile};
-use super::inspect::{Listing, describe_model_in_script, describe_scene};
+use super::inspect::{Listing, describe_model_in_script, describe_space, list_scene};
 use crate::diagnostic::{Diagnostic, printable, quoted};
 use crate::file_type::FileType;
 use crate::files::{name_of, real_path, with_any_case};
@@ -62,7 +62,8 @@ fn turntable_script(file: &Path, folder: &Path) -> Result<String> {
     let description = if file_type.is_model() {
         describe_model_in_script(file, Turntable::MODEL_NAME)?
     } else {
-        describe_scene(file, Listing::Summary)?
+        let list = list_scene(file, Listing::Summary)?;
+        list.text + &describe_space(file, &list.declared_objects)?
     };
 
     let mut script = Turntable::default().script(&field, file_type, None);

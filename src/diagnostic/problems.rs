@@ -62,6 +62,10 @@ impl Problems {
         self.errors + self.warnings
     }
 
+    pub fn into_first_error(self) -> Option<Diagnostic> {
+        self.kept.into_iter().find(|kept| kept.severity == Severity::Error)
+    }
+
     pub fn has_errors(&self) -> bool {
         self.errors > 0
     }

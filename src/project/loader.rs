@@ -6,17 +6,17 @@ use std::sync::Arc;
 use super::cache::LoadCache;
 use super::compilation::Compilation;
 use super::context::LoadContext;
-use super::files::{ProjectFiles, is_ini};
+use super::files::ProjectFiles;
 use super::film::Film;
 use super::implied_script::script_for;
 use super::pipeline::{LoadPurpose, compile_script};
 use super::scene_setup::SceneSetup;
-use super::{CompiledScript, LoadOptions, PovrayContext, default_out};
+use super::scene_space::{SceneSpace, measure_scene};
+use super::{CompiledScript, LoadOptions, default_out};
 use crate::dependencies::FileFinder;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::files::state_root;
 use crate::frames::Frame;
-use crate::pov::split_section;
 use crate::scene::SceneFiles;
 use crate::script::Script;
 use crate::source::{Source, Sources, Unsaved};
@@ -128,15 +128,12 @@ impl Loader {
 
     /// Opens a scene, or the one that an INI file names, with no script.
     pub fn scene(&mut self, path: &Path) -> Result<(Arc<Source>, Arc<FileFinder>), Diagnostic> {
-        let written = path.to_string_lossy();
-        let context = PovrayContext::default();
-        if is_ini(&written) {
-            let (file, section) = split_section(&written);
-            if let Some(setup) = SceneSetup::of_ini(file.as_ref(), section, &context)? {
-                return setup.open(&self.files());
-            }
-        }
-        SceneSetup::of_scene(path.to_owned(), &context).open(&self.files())
+        SceneSetup::of_file(path)?.open(&self.files())
+    }
+
+    /// Has POV-Ray measure such a scene, with the objects that it declares by these `names`.
+    pub fn scene_space(&mut self, path: &Path, names: &[String]) -> Result<SceneSpace, Diagnostic> {
+        measure_scene(SceneSetup::of_file(path)?, names, &self.context())
     }
 
     fn context(&mut self) -> LoadContext<'_> {

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::PovrayContext;
-use super::files::ProjectFiles;
+use super::files::{ProjectFiles, is_ini};
 use super::numbering::{self, Numbering};
 use crate::dependencies::FileFinder;
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::files::{folder_of, locate};
-use crate::pov::{FileKind, Installation, Options, SourceIni};
+use crate::pov::{FileKind, Installation, Options, SourceIni, split_section};
 use crate::source::Source;
 
 /// A scene's file, and the options that povray will be run on it with.
@@ -23,6 +23,19 @@ pub struct SceneSetup {
 impl SceneSetup {
     pub fn of_scene(scene: PathBuf, context: &PovrayContext) -> Self {
         Self { options: read_options(folder_of(&scene), None, context), scene, supplied_text: None }
+    }
+
+    /// The setup of a scene, or of the one that an INI file names, with no options from the user.
+    pub fn of_file(path: &Path) -> Result<Self, Diagnostic> {
+        let written = path.to_string_lossy();
+        let context = PovrayContext::default();
+        if is_ini(&written) {
+            let (file, section) = split_section(&written);
+            if let Some(setup) = Self::of_ini(file.as_ref(), section, &context)? {
+                return Ok(setup);
+            }
+        }
+        Ok(Self::of_scene(path.to_owned(), &context))
     }
 
     /// The setup that an INI file gives, or `None` if it names no scene.

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::support::Folder;
+use crate::support::{Folder, KF, Run};
 
 /// An export with 100 each of declared colours, spheres and macro calls, and one cylinder at its end.
 fn large_export() -> String {
@@ -45,4 +45,60 @@ union { Ball() Ball() scale Two() }
         listing.split("MOVE:").skip(1).filter_map(|rest| rest.split(':').next()).collect();
     assert_eq!(targets, ["Named", "@3", "@4"]);
     folder.kf("Script.kfs").clean();
+}
+
+const STANDING_ON_Z: &str = "#version 3.7; global_settings { assumed_gamma 1 }
+camera { sky z right -x * 4 / 3 location <0, -20, 5> look_at <0, 0, 1> angle 40 }
+#declare Ground = plane { z, 0 }
+#declare Log = cylinder { -x * 2, x * 2, 0.75 rotate z * 90 }
+object { Ground }
+object { Log translate <3, 0, 0.75> }
+";
+
+/// The numbers on the line of a listing that starts with `label`.
+fn numbers_of(label: &str, listing: &str) -> Vec<f64> {
+    let line = listing.lines().find_map(|line| line.trim().strip_prefix(label)).unwrap();
+    line.split([' ', ',', '<', '>']).filter_map(|word| word.parse().ok()).collect()
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn a_scene_is_measured_and_its_folder_is_left_alone() {
+    let folder = Folder::new("", STANDING_ON_Z);
+    let run = folder
+        .kf("inspect scene.pov")
+        .clean()
+        .says("perspective, at <0,-20,5>, looking at <0,0,1>, angle 40")
+        .says("up       z\n")
+        .says("Ground   it goes on for ever");
+    for (label, expected) in
+        [("subject", [1.5, 4.0, 1.5, 3.0, 0.0, 0.75]), ("Log", [1.5, 4.0, 1.5, 0.0, 0.0, 0.0])]
+    {
+        let found = numbers_of(label, &run.out);
+        assert_eq!(found.len(), 6, "{}", run.out);
+        assert!(found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 0.04), "{}", run.out);
+    }
+    assert_eq!(folder.list("", ""), ["Script.kfs", "scene.pov"]);
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn a_scene_that_fails_or_has_no_subject_is_still_listed() {
+    let folder = Folder::new("", format!("{STANDING_ON_Z}sphere {{ Missing, 1 }}"));
+    folder
+        .kf("inspect scene.pov")
+        .clean()
+        .says("MOVE:Log:")
+        .says("nothing: POV-Ray failed")
+        .says("(scene.pov:7)");
+
+    folder.write("scene.pov", "camera { location y } plane { y, 0 }");
+    folder.kf("inspect scene.pov").clean().says("at <0,1,0>").says("has no subject");
+}
+
+#[test]
+fn without_povray_a_scene_is_still_listed() {
+    let folder = Folder::new("", STANDING_ON_Z);
+    let run = Run::of(folder.command(KF, "inspect scene.pov").env("PATH", ""));
+    run.clean().says("MOVE:Log:").says("nothing: kf needs POV-Ray");
 }

@@ -4,6 +4,7 @@ mod film;
 mod model;
 mod recording;
 mod scene;
+mod space;
 mod summary;
 mod table;
 
@@ -11,7 +12,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 pub use model::describe_model_in_script;
-pub use scene::{Listing, describe_scene};
+pub use scene::{Listing, list_scene};
+pub use space::describe_space;
 
 use super::console::{self, Reporting};
 use crate::diagnostic::{Problems, Report, printable};
@@ -43,6 +45,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     console::print(&printable(&description))
 }
 
+/// The text to print. The first part of a scene's has been printed already.
 fn describe(path: &Path, listing: Listing) -> Result<String> {
     // A folder stands for the script in it.
     if path.is_dir() {
@@ -50,7 +53,12 @@ fn describe(path: &Path, listing: Listing) -> Result<String> {
     }
     match FileType::from_name(name_of(path)) {
         Some(FileType::Script) => film::describe_film(path),
-        Some(FileType::Scene | FileType::Ini) => describe_scene(path, listing),
+        Some(FileType::Scene | FileType::Ini) => {
+            // Measuring takes as long as the scene does to parse, so the list does not wait for it.
+            let list = list_scene(path, listing)?;
+            console::print(&printable(&list.text))?;
+            Ok(describe_space(path, &list.declared_objects)?)
+        }
         Some(FileType::Gltf | FileType::Stl | FileType::Obj | FileType::Ply) => {
             model::describe_model(path)
         }

@@ -29,8 +29,15 @@ pub enum Listing {
     All,
 }
 
-/// A table of what a script can animate in a scene, with a line to paste for each.
-pub fn describe_scene(path: &Path, listing: Listing) -> Result<String> {
+/// What a script can animate in a scene.
+pub struct SceneList {
+    /// A table, with a line to paste for each thing.
+    pub text: String,
+    /// The names of the declared objects in the table.
+    pub declared_objects: Vec<String>,
+}
+
+pub fn list_scene(path: &Path, listing: Listing) -> Result<SceneList> {
     let (scene, finder) = Loader::default().scene(path)?;
     let entries = catalogue(scene, finder);
     let is_whole = listing == Listing::All || entries.len() <= MOST_ENTRIES_IN_FULL;
@@ -51,7 +58,14 @@ pub fn describe_scene(path: &Path, listing: Listing) -> Result<String> {
     if !is_whole {
         writeln!(text, "\nThis is a summary. `kf inspect --all` lists all {}.", entries.len())?;
     }
-    Ok(text)
+
+    let mut declared_objects = Vec::new();
+    for entry in groups.iter().flat_map(|group| &group.shown) {
+        if entry.is_declared && entry.group == CatalogueGroup::Object {
+            declared_objects.push(entry.label.clone());
+        }
+    }
+    Ok(SceneList { text, declared_objects })
 }
 
 /// `groups` are in the order of [`GROUP_HEADINGS`].
