@@ -2,6 +2,7 @@
 
 mod bounds;
 mod camera;
+mod camera_move;
 mod camera_statement;
 mod ground;
 mod height_grid;
@@ -11,6 +12,7 @@ mod target;
 
 pub use bounds::Bounds;
 pub use camera::{Camera, Projection};
+pub use camera_move::CameraMove;
 pub use camera_statement::{CameraItem, CameraRules};
 pub use ground::{COARSE_CELLS, Ground};
 pub use height_grid::{GridArea, HeightGrid, SurfaceSample};
