@@ -2,6 +2,7 @@
 
 mod bounds;
 mod camera;
+mod camera_fit;
 mod camera_move;
 mod camera_statement;
 mod ground;
@@ -12,6 +13,7 @@ mod target;
 
 pub use bounds::Bounds;
 pub use camera::{Camera, Projection};
+pub use camera_fit::{FitRequest, FittedCamera, is_inside};
 pub use camera_move::CameraMove;
 pub use camera_statement::{CameraItem, CameraRules};
 pub use ground::{COARSE_CELLS, Ground};
