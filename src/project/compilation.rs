@@ -68,6 +68,7 @@ impl Compilation {
             let Self { script, source, timeline, problems, .. } = &mut self;
             self.setup = stage_setup(script, &source.path, timeline, options, problems);
         }
+        self.timeline.plan_camera(&context.cache.bakes, &mut self.problems);
         let bound = self.bind_scene(options, &context.files);
         let script = self.finish(context)?;
         let BoundScene { binding, numbering, first_file_number, included_files } = bound?;

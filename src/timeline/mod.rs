@@ -8,6 +8,7 @@ mod baked_tables;
 mod bakes;
 mod bone;
 mod bone_sources;
+mod camera_plan;
 mod captions;
 mod compile;
 mod dependencies;
@@ -35,8 +36,11 @@ use crate::frames::{Frame, FrameSet, Timing};
 use crate::source::Span;
 pub use audit::MomentsOf;
 use baked_tables::BakedTables;
+pub use camera_plan::CameraPlan;
 pub use captions::Caption;
-pub use compile::{Inputs, Loaded, PartialTimeline, PlaySource, SceneOverride, compile};
+pub use compile::{
+    Inputs, Loaded, PartialTimeline, PlaySource, SceneOverride, compile, option_given_twice,
+};
 pub use graph::{Family, Graph};
 pub use ids::{ModelId, TrackId};
 pub use jumps::JumpFinder;

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::diagnostic::{Diagnostic, Problems};
+use crate::diagnostic::Problems;
 use crate::scene::edits::Edits;
 use crate::scene::fill::{Fill, value_of};
-use crate::timeline::{Query, SceneOverride, TrackId};
+use crate::timeline::{Query, SceneOverride, TrackId, option_given_twice};
 
 /// The track of each option of a CAMERA or a MOVE, by the option's name.
 pub type OptionTracks = BTreeMap<&'static str, TrackId>;
@@ -17,9 +17,7 @@ pub fn join_options(lines: &[&SceneOverride], problems: &mut Problems) -> Option
     for &(option, track) in lines.iter().flat_map(|line| &line.values) {
         tracks.insert(option.value, track);
         if let Some(first) = spans.insert(option.value, option.span) {
-            let error = Diagnostic::error(format!("`{}` is given twice", option.value));
-            problems
-                .push(error.at(option.span).label(first, "first here").help("remove one of them"));
+            problems.push(option_given_twice(option, first));
         }
     }
     tracks

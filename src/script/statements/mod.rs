@@ -55,7 +55,7 @@ pub use ranges::{RangesLine, WrittenRange};
 pub use recording::{ClipPoint, RecordingOptions};
 pub(super) use repeat::{DEEPEST_NESTING, Repeat, repeated_statement};
 pub use retarget::RetargetLine;
-pub use scene_override::{ObjectName, OverrideLine, OverrideTarget};
+pub use scene_override::{CameraSetting, Lights, ObjectName, OverrideLine, OverrideTarget};
 pub use setting::{Length, parse_fps, parse_length};
 pub(super) use setting::{ScriptSettings, SettingLine};
 pub use shot::{ShotLine, ShotTime};

@@ -18,13 +18,11 @@ pub struct OverrideLine {
     /// The bone that carries an object, or the model whose camera to look through.
     pub bone: Option<Name>,
     /// The options of a CAMERA that hold for the whole script, each with its name.
-    #[allow(dead_code)]
     pub settings: Vec<(Spanned<&'static str>, CameraSetting)>,
 }
 
 /// An option of CAMERA that does not change with time.
 #[derive(Clone, Debug)]
-#[allow(dead_code)]
 pub enum CameraSetting {
     /// The object to keep in view, or `None` for the scene's subject.
     Fit(Option<Spanned<ObjectName>>),
@@ -37,8 +35,9 @@ pub enum CameraSetting {
 }
 
 /// What becomes of a scene's light as CAMERA moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Lights {
+    #[default]
     Fixed,
     /// The lamps go round with the camera.
     Follow,

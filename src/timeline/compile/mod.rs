@@ -7,12 +7,14 @@ mod attachments;
 mod bone_tree;
 mod bones;
 mod builder;
+mod camera_settings;
 mod channels;
 mod constants;
 mod curves;
 mod eases;
 mod families;
 mod figures;
+mod framing;
 mod grouping;
 mod inputs;
 mod loaded;
@@ -36,6 +38,8 @@ mod tracks;
 use crate::diagnostic::Problems;
 use crate::script::Script;
 use builder::GraphBuilder;
+use camera_settings::CameraSettings;
+pub use camera_settings::option_given_twice;
 use curves::CurveContext;
 use eases::EaseTable;
 pub use figures::PlaySource;
@@ -88,6 +92,11 @@ pub fn compile<'a>(
     solvers::add_solvers(script, &bone_tree, &mut builder, problems);
     figures::add_retargets(script, &bone_tree, &mut builder, problems);
     let overrides = overrides::add_overrides(script, &mut builder, problems);
+    let camera_settings = CameraSettings::join(script, problems);
+    builder.graph.camera = framing::unmeasured_plan(&camera_settings, &overrides);
+    if inputs.has_scene {
+        camera_settings.ask_for_measurements(&builder.graph.measurements);
+    }
     titles::add_titles(script, &context, &mut builder, problems);
 
     // `--set` comes last, so that whatever fed a replaced track is still checked.
@@ -103,5 +112,5 @@ pub fn compile<'a>(
     if problems.has_errors() || !broken.is_empty() {
         schedule = None;
     }
-    PartialTimeline { graph: builder.graph, timing, broken, overrides, schedule }
+    PartialTimeline { graph: builder.graph, timing, broken, overrides, camera_settings, schedule }
 }

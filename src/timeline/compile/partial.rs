@@ -4,12 +4,15 @@ use std::mem;
 
 use glam::DVec3;
 
+use super::camera_settings::CameraSettings;
+use super::framing::measured_plan;
 use super::name_table::BrokenNames;
 use super::overrides::SceneOverride;
 use crate::bake::BakeCache;
 use crate::diagnostic::Problems;
 use crate::frames::Timing;
 use crate::math::bounds;
+use crate::script::Lights;
 use crate::timeline::baked_tables::BakedTables;
 use crate::timeline::model_bounds::model_bounds;
 use crate::timeline::period_index::PeriodIndex;
@@ -27,6 +30,7 @@ pub struct PartialTimeline {
     pub broken: BrokenNames,
     /// What each CAMERA, MOVE and REPLACE line changes in the scene.
     pub overrides: Vec<SceneOverride>,
+    pub(super) camera_settings: CameraSettings,
     /// There is no schedule after any error.
     pub(super) schedule: Option<Schedule>,
 }
@@ -53,6 +57,21 @@ impl PartialTimeline {
         self.graph = timeline.graph;
         self.schedule = Some(timeline.schedule);
         found
+    }
+
+    /// Completes the plan for the camera, which a scene must be bound with. The options may read what
+    /// is baked, so the bakes run here first, and [`Self::finish`] reports their errors.
+    pub fn plan_camera(&mut self, cache: &BakeCache, problems: &mut Problems) {
+        if self.camera_settings.fit.is_none() && self.camera_settings.lights == Lights::Fixed {
+            return;
+        }
+        let Some(schedule) = self.schedule.take() else { return };
+        let mut timeline = unbaked_timeline(self.timing, mem::take(&mut self.graph), schedule);
+        if bakes::bake_all(&mut timeline, cache).is_ok() {
+            timeline.graph.camera = measured_plan(&self.camera_settings, &timeline, problems);
+        }
+        self.graph = timeline.graph;
+        self.schedule = Some(timeline.schedule);
     }
 
     /// Runs the bakes that are not in the cache. The result is `None` if one fails, or if the

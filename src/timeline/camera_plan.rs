@@ -1,0 +1,60 @@
+//! What a script's CAMERA lines come to, once they are joined and the scene has been measured.
+
+use glam::DVec3;
+
+use super::ids::TrackId;
+use super::query::{Quantity, Query};
+use super::sample::Sample;
+use crate::script::Lights;
+use crate::space::{Camera, CameraMove, FittedCamera};
+
+/// All that decides where the camera is. At any moment, it is where [`Self::move_at`] takes the
+/// [starting camera](Self::start).
+#[derive(Clone, Debug, Default)]
+pub struct CameraPlan {
+    /// Each option that may change with time, by its name.
+    pub tracks: Vec<(&'static str, TrackId)>,
+    /// The scene's own camera, if the options needed it and it has been measured.
+    pub scene_camera: Option<Camera>,
+    /// The camera that `fit` puts in place of the scene's.
+    pub fitted: Option<FittedCamera>,
+    /// The axis of the orbit, if it is not the camera's `sky`.
+    pub up: Option<DVec3>,
+    /// The centre of the orbit, if kf chose it.
+    pub around: Option<DVec3>,
+    pub lights: Lights,
+}
+
+impl CameraPlan {
+    /// The camera that the move starts from, in an image of this width over its height.
+    pub fn start(&self, aspect: f64) -> Option<Camera> {
+        match &self.fitted {
+            Some(fitted) => Some(fitted.camera(aspect)),
+            None => self.scene_camera,
+        }
+    }
+
+    /// What [`Self::move_at`] needs a sample to hold.
+    pub fn queries(&self) -> impl Iterator<Item = Query> {
+        self.tracks.iter().map(|&(_, track)| Query::Value(Quantity::Track(track).into()))
+    }
+
+    pub fn move_at(&self, sample: &Sample<'_>) -> CameraMove {
+        let mut options = CameraMove { up: self.up, around: self.around, ..CameraMove::NONE };
+        for &(option, track) in &self.tracks {
+            let value = sample.track_value(track);
+            match option {
+                "location" => options.location = Some(value.to_vec3()),
+                "look_at" => options.look_at = Some(value.to_vec3()),
+                "around" => options.around = Some(value.to_vec3()),
+                "angle" => options.angle = Some(value.part(0)),
+                "roll" => options.roll = value.part(0),
+                "dolly" => options.dolly = value.part(0),
+                "tilt" => options.tilt = value.part(0),
+                "orbit" => options.orbit = value.part(0),
+                _ => {}
+            }
+        }
+        options
+    }
+}
