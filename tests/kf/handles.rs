@@ -92,6 +92,7 @@ fn each_camera_option_does_what_an_edit_would() {
                 plain,
                 "camera { location <-5, 2, -1> look_at <1, 1, -1> }",
             ),
+            ("CAMERA:orbit=90:up=z", plain, "camera { location <-1, 1, -6> sky -x look_at y }"),
             ("CAMERA:dolly=0.5", plain, "camera { location <0, 1.5, -3> look_at y }"),
             (
                 "CAMERA:tilt=30",

@@ -125,6 +125,7 @@
 // Sets Kf_Move to what the script asks of the settled camera, and Kf_Aim to the point that it
 // looks at, if it has one.
 #macro Kf_Plan()
+  #local Kf_Sky = Kf_Wanted_up; //+ up
   #declare Kf_Move = transform {}
   #declare Kf_Has_Aim = (Kf_Aims & !Kf_Is_Placed);
   #declare Kf_Aim = Kf_Has_Aim * Kf_Target;

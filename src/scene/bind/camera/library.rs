@@ -4,6 +4,7 @@
 //! therefore left out of scenes that have no use for it, and their images stay fresh.
 
 const CAMERA: &str = include_str!("camera.inc");
+const FRAMING: &str = include_str!("framing.inc");
 const OPTIONAL: &str = " //+ ";
 
 /// Something that the library does only for some scenes.
@@ -13,6 +14,9 @@ pub enum Feature {
     OrthographicDolly,
     /// A camera that transforms have moved keeps the right point in focus.
     TransformedFocus,
+    /// The orbit has an axis of its own.
+    UpAxis,
+    Fit,
 }
 
 impl Feature {
@@ -21,6 +25,8 @@ impl Feature {
         match self {
             Self::OrthographicDolly => "orthographic",
             Self::TransformedFocus => "focus",
+            Self::UpAxis => "up",
+            Self::Fit => "fit",
         }
     }
 }
@@ -35,6 +41,9 @@ pub fn text(features: &[Feature]) -> String {
         };
         text += code;
         text.push('\n');
+    }
+    if features.contains(&Feature::Fit) {
+        text += FRAMING;
     }
     text
 }

@@ -5,6 +5,7 @@
 
 mod calls;
 mod early_version;
+mod framing;
 mod library;
 mod reader;
 #[allow(dead_code)]
@@ -18,7 +19,7 @@ use crate::scene::edits::Edits;
 use crate::scene::files::{MaskedSources, SceneFiles};
 use crate::scene::fill::{Fill, value_of};
 use crate::script::OverrideTarget;
-use crate::timeline::{Graph, Query, SceneOverride, Space};
+use crate::timeline::{CameraPlan, Graph, Query, SceneOverride, Space};
 use library::Feature;
 use reader::{CameraText, Part, Role, read_cameras};
 #[allow(unused_imports)]
@@ -60,7 +61,8 @@ pub fn bind(
 
     let model = cameras.lines.iter().find_map(|line| line.bone);
     let lens_items = model.and_then(|bone| model_projection(graph, bone.value));
-    let features = needed_features(&cameras.text, &options, lens_items.as_deref());
+    let plan = &graph.camera;
+    let features = needed_features(&cameras.text, &options, plan, lens_items.as_deref());
     let library_text = library::text(&features).into_bytes();
     let library = files.finder.sources().add_bytes("kf_camera.inc".as_ref(), library_text);
     edits.edit_camera(|edits| {
@@ -73,6 +75,9 @@ pub fn bind(
             let declaration = Fill::Text(format!("#declare Kf_Wanted_{option} = "));
             edits.prepend([declaration, Fill::unguarded(value_of(track)), Fill::text(";")]);
         }
+        for declaration in framing::constant_options(plan) {
+            edits.prepend([Fill::Text(declaration)]);
+        }
         if cameras.has_early_version {
             edits.prepend([Fill::text(early_version::RESTORE)]);
         }
@@ -83,6 +88,7 @@ pub fn bind(
         for bone in cameras.lines.iter().filter_map(|line| line.bone) {
             append_model_camera(graph, bone.value, &features, edits);
         }
+        edits.append(framing::fitted_camera(plan).map(Fill::Text));
         edits.append([Fill::text("\nKf_Finish()\n")]);
         if cameras.has_early_version {
             edits.append([Fill::text(early_version::RESTORE)]);
@@ -94,6 +100,7 @@ pub fn bind(
 fn needed_features(
     text: &CameraText,
     options: &OptionTracks,
+    plan: &CameraPlan,
     lens_items: Option<&str>,
 ) -> Vec<Feature> {
     let mut features = Vec::new();
@@ -104,6 +111,12 @@ fn needed_features(
     }
     if may_refocus_transformed_camera(text, options) {
         features.push(Feature::TransformedFocus);
+    }
+    if plan.up.is_some() {
+        features.push(Feature::UpAxis);
+    }
+    if plan.fitted.is_some() {
+        features.push(Feature::Fit);
     }
     features
 }
