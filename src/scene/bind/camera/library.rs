@@ -5,6 +5,7 @@
 
 const CAMERA: &str = include_str!("camera.inc");
 const FRAMING: &str = include_str!("framing.inc");
+const LAMPS: &str = include_str!("lamps.inc");
 const OPTIONAL: &str = " //+ ";
 
 /// Something that the library does only for some scenes.
@@ -17,6 +18,7 @@ pub enum Feature {
     /// The orbit has an axis of its own.
     UpAxis,
     Fit,
+    FollowingLamps,
 }
 
 impl Feature {
@@ -27,6 +29,7 @@ impl Feature {
             Self::TransformedFocus => "focus",
             Self::UpAxis => "up",
             Self::Fit => "fit",
+            Self::FollowingLamps => "lamps",
         }
     }
 }
@@ -44,6 +47,9 @@ pub fn text(features: &[Feature]) -> String {
     }
     if features.contains(&Feature::Fit) {
         text += FRAMING;
+    }
+    if features.contains(&Feature::FollowingLamps) {
+        text += LAMPS;
     }
     text
 }

@@ -6,9 +6,9 @@
 mod calls;
 mod early_version;
 mod framing;
+mod lamps;
 mod library;
 mod reader;
-#[allow(dead_code)]
 mod report;
 
 use super::overrides::{OptionTracks, join_options};
@@ -18,11 +18,11 @@ use crate::rig::BoneId;
 use crate::scene::edits::Edits;
 use crate::scene::files::{MaskedSources, SceneFiles};
 use crate::scene::fill::{Fill, value_of};
-use crate::script::OverrideTarget;
-use crate::timeline::{CameraPlan, Graph, Query, SceneOverride, Space};
+use crate::script::{Lights, OverrideTarget};
+use crate::timeline::{CameraPlan, Graph, Query, SceneOverride, Space, TrackId};
+use lamps::Lamps;
 use library::Feature;
 use reader::{CameraText, Part, Role, read_cameras};
-#[allow(unused_imports)]
 pub use report::{read_camera_report, report};
 
 /// A script's CAMERA lines, and what the scene's cameras need in order to obey them.
@@ -32,16 +32,27 @@ pub struct Cameras<'a> {
     text: CameraText,
     /// Whether the language's version may be one that has no macros.
     has_early_version: bool,
+    /// The lamps that follow the camera, if the script asks for that.
+    lamps: Option<Lamps>,
 }
 
 /// Reads the scene's cameras, if the script has a CAMERA line.
-pub fn find<'a>(masked: &MaskedSources<'_>, lines: &'a [SceneOverride]) -> Option<Cameras<'a>> {
+pub fn find<'a>(
+    masked: &MaskedSources<'_>,
+    lines: &'a [SceneOverride],
+    plan: &CameraPlan,
+) -> Option<Cameras<'a>> {
     let lines: Vec<&SceneOverride> =
         lines.iter().filter(|line| line.target.value == OverrideTarget::Camera).collect();
     if lines.is_empty() {
         return None;
     }
+    let mut lamps = None;
+    if plan.lights == Lights::Follow && plan.scene_camera.is_some() {
+        lamps = Some(Lamps::find(masked));
+    }
     Some(Cameras {
+        lamps,
         lines,
         text: read_cameras(masked),
         has_early_version: early_version::may_apply(masked),
@@ -71,9 +82,8 @@ pub fn bind(
         }
         edits.include_library(&library);
         edits.file_mut(&library).statement = Some(cameras.lines[0].target.span);
-        for (option, track) in options {
-            let declaration = Fill::Text(format!("#declare Kf_Wanted_{option} = "));
-            edits.prepend([declaration, Fill::unguarded(value_of(track)), Fill::text(";")]);
+        for (option, &track) in &options {
+            declare_option(option, track, edits);
         }
         for declaration in framing::constant_options(plan) {
             edits.prepend([Fill::Text(declaration)]);
@@ -94,6 +104,49 @@ pub fn bind(
             edits.append([Fill::text(early_version::RESTORE)]);
         }
     });
+    bind_lights(files, &cameras, &options, plan, edits, problems);
+}
+
+fn declare_option(option: &str, track: TrackId, edits: &mut Edits) {
+    let declaration = Fill::Text(format!("#declare Kf_Wanted_{option} = "));
+    edits.prepend([declaration, Fill::unguarded(value_of(track)), Fill::text(";")]);
+}
+
+fn bind_lights(
+    files: &SceneFiles,
+    cameras: &Cameras<'_>,
+    options: &OptionTracks,
+    plan: &CameraPlan,
+    edits: &mut Edits,
+    problems: &mut Problems,
+) {
+    // The image's aspect changes only the camera's distance, which the lamps do not follow.
+    let Some(start) = plan.start(1.0) else { return };
+    if plan.lights == Lights::Fill {
+        lamps::append_fill_lamps(plan, &start, edits);
+    }
+    let Some(lamps) = &cameras.lamps else { return };
+    if lamps.is_empty() {
+        if files.mentioning("light_source").any(|file| !files.is_standard(file)) {
+            let warning =
+                Diagnostic::warning("every lamp is part of an object, so none follows the camera");
+            problems.push(
+                warning
+                    .at(cameras.lines[0].target.span)
+                    .help("`lights=fill` lights the dark sides"),
+            );
+        }
+        return;
+    }
+
+    // Declared again outside the camera's own edits, these values are known to change the light.
+    for option in lamps::TURNING_OPTIONS {
+        if let Some(&track) = options.get(option) {
+            declare_option(option, track, edits);
+        }
+    }
+    lamps::prepend_lamp_move(&start, cameras.has_early_version, edits);
+    lamps.carry(files, edits);
 }
 
 /// `lens_items` are the items of a model's camera, if the script looks through one.
@@ -117,6 +170,9 @@ fn needed_features(
     }
     if plan.fitted.is_some() {
         features.push(Feature::Fit);
+    }
+    if plan.lights == Lights::Follow {
+        features.push(Feature::FollowingLamps);
     }
     features
 }
