@@ -40,6 +40,7 @@ mod corpus;
 mod film;
 #[cfg(unix)]
 mod formats;
+mod framing;
 #[cfg(unix)]
 mod guards;
 #[cfg(unix)]
