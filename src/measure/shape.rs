@@ -162,6 +162,11 @@ pub fn read_search(boxes: &[ViewedBox], cells: &[Vec<Silhouette>]) -> Found {
     let mut found = Vec::new();
     let mut reaches_edge = false;
     for (viewed, silhouettes) in boxes.iter().zip(cells) {
+        // In a large box, an object that has been found is a speck, which some views miss.
+        let is_speck = silhouettes.iter().any(|view| view.reaches().next().is_none());
+        if is_speck && !found.is_empty() {
+            continue;
+        }
         let Some(seen) = viewed.seen_bounds(silhouettes) else { continue };
         found.push(Bounds { min: seen.min - viewed.slack(), max: seen.max + viewed.slack() });
         let mut reaches = silhouettes.iter().flat_map(Silhouette::reaches);
