@@ -23,8 +23,9 @@ pub fn choose_subject(parts: &[Bounds], camera: &Camera) -> Vec<bool> {
     let mut is_subject = vec![true; parts.len()];
     leave_out_huge(parts, camera, &mut is_subject);
     leave_out_distant(parts, camera, &mut is_subject);
+    // A floor may have seemed small only beside a distant thing, or beside one that is apart.
+    leave_out_huge(parts, camera, &mut is_subject);
     leave_out_apart(parts, camera, &mut is_subject);
-    // A floor may have seemed small only beside a distant thing.
     leave_out_huge(parts, camera, &mut is_subject);
     is_subject
 }
