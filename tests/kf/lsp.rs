@@ -241,6 +241,16 @@ fn a_mesh_needs_no_source_and_its_objects_are_offered() {
 }
 
 #[test]
+fn the_server_never_measures_a_scene_and_says_so() {
+    // With povray on PATH, measuring this scene would give an error.
+    let folder = Folder::new("FRAMES:1", "#error \"run\" #declare Chair = box { 0, Top }");
+    let mut server = Server::start(folder);
+    server.edit("Script.kfs", "SOURCE:scene.pov\nFRAMES:1\nEXPR:Top:1 / center(Chair).y");
+    let found = server.diagnostics("Script.kfs", 1);
+    assert!(found[0]["message"].as_str().unwrap().contains("has not been measured"), "{found:?}");
+}
+
+#[test]
 fn an_address_may_name_localhost() {
     let mut server = Server::start(Folder::new("", "Height"));
     let uri = server.uri("Script.kfs").replace("file://", "file://localhost");

@@ -18,6 +18,7 @@ mod kinect_layouts;
 mod language;
 mod layers;
 mod lsp;
+mod measuring;
 mod meshes;
 mod messages;
 mod models;
