@@ -7,7 +7,7 @@ use std::thread;
 
 use anyhow::{Result, bail};
 use clap::Args;
-use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 
 use super::console::Reporting;
 use super::frame_choice::{FrameChoice, select_frames};
@@ -22,7 +22,7 @@ use crate::project::{
 };
 use crate::render::{Povray, RenderSettings, Size, VideoPath, check_option, parse_memory};
 use crate::scene::BindOptions;
-use crate::script::{Length, SetOption, parse_fps, parse_length, parse_set};
+use crate::script::{Length, Lights, SetOption, parse_fps, parse_length, parse_set};
 
 /// However high `--jobs` is, kf starts no more threads of its own than this for each core.
 const MOST_THREADS_PER_CORE: usize = 4;
@@ -78,6 +78,10 @@ pub struct LoadArguments {
     #[arg(long, value_name = "LENGTH", require_equals = true, value_parser = parse_turn_length)]
     #[allow(clippy::option_option, reason = "this is how clap takes an optional value")]
     turntable: Option<Option<Length>>,
+    /// With --turntable: carry the lamps round with the camera, add soft fixed ones, or leave the
+    /// light as it is [default: follow]
+    #[arg(long, requires = "turntable", value_parser = lights_parser())]
+    lights: Option<Lights>,
 }
 
 impl LoadArguments {
@@ -90,9 +94,15 @@ impl LoadArguments {
     }
 
     fn turntable(&self) -> Option<Turntable> {
-        let length = self.turntable?.unwrap_or(Turntable::default().length);
-        Some(Turntable { length })
+        let default = Turntable::default();
+        let length = self.turntable?.unwrap_or(default.length);
+        Some(Turntable { length, lights: self.lights.unwrap_or(default.lights) })
     }
+}
+
+fn lights_parser() -> impl TypedValueParser<Value = Lights> {
+    PossibleValuesParser::new(Lights::ALL.map(Lights::word))
+        .try_map(|word| Lights::from_word(&word).ok_or("there is no such choice"))
 }
 
 /// Which frames to make, and where.

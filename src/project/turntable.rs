@@ -1,17 +1,18 @@
 //! The script of a turntable, which `--turntable` loads from memory and `kf init --from` saves.
 
 use crate::file_type::FileType;
-use crate::script::Length;
+use crate::script::{Length, Lights};
 
 /// The choices that a turntable leaves to the user.
 #[derive(Clone, Copy, Debug)]
 pub struct Turntable {
     pub length: Length,
+    pub lights: Lights,
 }
 
 impl Default for Turntable {
     fn default() -> Self {
-        Self { length: Length::Seconds(6.0) }
+        Self { length: Length::Seconds(6.0), lights: Lights::Follow }
     }
 }
 
@@ -36,6 +37,8 @@ impl Turntable {
             Length::Frames(frames) => format!("FRAMES:{frames}\n"),
             Length::Seconds(seconds) => format!("FRAMES:{seconds}s\n"),
         };
-        script + "CAMERA:orbit=360 * (frame - 1) / frames\n"
+        let lights = self.lights.word();
+        script
+            + &format!("CAMERA:fit:orbit=360 * (frame - 1) / frames:lights={lights}:inside=stay\n")
     }
 }

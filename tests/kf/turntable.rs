@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::server::Preview;
-use crate::support::{Folder, in_repository};
+use crate::support::{Folder, in_repository, shared};
 
 const SCENE: &str = "#version 3.7; global_settings { assumed_gamma 1 }
 camera { location <0, 2, -8> look_at 0 }
@@ -152,4 +152,61 @@ fn init_takes_a_model_and_refuses_what_it_cannot_turn() {
     folder.kf("init other --from Script.kfs").fails("is a script already");
     folder.write("a\nb.pov", SCENE).kf("init other --from 'a\nb.pov'").fails("cannot name");
     assert!(!folder.path("other").exists());
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn the_far_side_is_lit_unless_the_lights_are_fixed() {
+    // The ball is far from where the camera looks, and its one lamp is on the near side.
+    let folder = Folder::empty();
+    folder.write(
+        "scene.pov",
+        "camera { direction -z } light_source { 0, 1 }
+        sphere { <3, 0, -40>, 1 pigment { rgb 1 } finish { ambient 0 diffuse 1 } }",
+    );
+    for (lights, is_lit) in [("", true), ("--lights fill", true), ("--lights fixed", false)] {
+        folder.kf(&format!("render scene.pov --turntable=2 --frames 2 --size 9x9 {lights}")).ok();
+        let middle = folder.pixels("out/scene_0002.png")[40 * 3];
+        assert_eq!(middle > 40, is_lit, "{lights}: {middle}");
+    }
+}
+
+/// The least and the greatest column and row of the pixels that are not clear.
+fn covered_box(pixels: &[u8], width: usize) -> [[usize; 2]; 2] {
+    let mut low = [usize::MAX; 2];
+    let mut high = [0; 2];
+    for (index, _) in pixels.chunks(4).enumerate().filter(|(_, pixel)| pixel[3] > 0) {
+        for (axis, place) in [index % width, index / width].into_iter().enumerate() {
+            low[axis] = low[axis].min(place);
+            high[axis] = high[axis].max(place);
+        }
+    }
+    [low, high]
+}
+
+#[test]
+#[ignore = "needs povray and ../shared"]
+fn real_exports_stay_in_view_and_fill_the_picture() {
+    for name in [
+        "ase/md_0.ini",
+        "pymol/peptide.pov",
+        "vtk/isosurface.pov",
+        "jmol/dipeptide.pov",
+        "meshes/bracket_binary.stl",
+        "meshes/pebble_ascii.ply",
+    ] {
+        let folder = Folder::empty();
+        let path = shared("exports").join(name);
+        let path = shlex::try_quote(path.to_str().unwrap()).unwrap();
+        folder.kf(&format!("render {path} out --turntable=6 --size 80x60 --alpha")).ok();
+
+        let mut widest: f64 = 0.0;
+        for image in folder.list("out", ".png") {
+            let [low, high] = covered_box(&folder.pixels(&format!("out/{image}")), 80);
+            assert!(low[0] > 0 && low[1] > 0 && high[0] < 79 && high[1] < 59, "{name}: {image}");
+            widest = widest.max((high[0] - low[0]) as f64 / 80.0);
+            widest = widest.max((high[1] - low[1]) as f64 / 60.0);
+        }
+        assert!(widest > 0.5, "{name}: {widest}");
+    }
 }

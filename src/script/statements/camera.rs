@@ -69,14 +69,13 @@ const UP: OptionSpec<CameraSetting> = OptionSpec::new(
 );
 const LIGHTS: OptionSpec<CameraSetting> = OptionSpec::new(
     "lights",
-    ValueSpec::new(ValueKind::Choice(|| LIGHTS_WORDS.to_vec()), "a choice", "follow", lights),
+    ValueSpec::new(ValueKind::Choice(lights_words), "a choice", "follow", lights),
     "`follow` carries the lamps round with the camera, and `fill` adds soft ones for the dark sides.",
 );
 
 const MARGINS: &str = "a number from 0 to 0.99";
 const DIRECTION: &str = "a direction, such as `z` or `-y`";
 const INSIDE_WORDS: [&str; 2] = ["leave", "stay"];
-const LIGHTS_WORDS: [&str; 3] = ["fixed", "follow", "fill"];
 
 fn parse(line: &Line<'_>) -> Result<OverrideLine, Diagnostic> {
     let mut options = line.options(&line.fields()?)?;
@@ -117,10 +116,12 @@ fn up(field: Field<'_>) -> Result<CameraSetting, Diagnostic> {
 }
 
 fn lights(field: Field<'_>) -> Result<CameraSetting, Diagnostic> {
-    match field.text {
-        "fixed" => Ok(CameraSetting::Lights(Lights::Fixed)),
-        "follow" => Ok(CameraSetting::Lights(Lights::Follow)),
-        "fill" => Ok(CameraSetting::Lights(Lights::Fill)),
-        _ => Err(field.expected("`follow`, `fill` or `fixed`")),
+    match Lights::from_word(field.text) {
+        Some(lights) => Ok(CameraSetting::Lights(lights)),
+        None => Err(field.expected("`follow`, `fill` or `fixed`")),
     }
+}
+
+fn lights_words() -> Vec<&'static str> {
+    Lights::ALL.map(Lights::word).to_vec()
 }

@@ -45,6 +45,23 @@ pub enum Lights {
     Fill,
 }
 
+impl Lights {
+    pub const ALL: [Self; 3] = [Self::Fixed, Self::Follow, Self::Fill];
+
+    /// The word for this choice, in a script and on the command line.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Fixed => "fixed",
+            Self::Follow => "follow",
+            Self::Fill => "fill",
+        }
+    }
+
+    pub fn from_word(word: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|lights| lights.word() == word)
+    }
+}
+
 /// The part of a scene that a line overrides.
 #[derive(Clone, Debug, PartialEq)]
 pub enum OverrideTarget {
