@@ -2,16 +2,12 @@
 //! camera moves with saved light.
 
 use std::fs;
-use std::io::Cursor;
-use std::path::Path;
 
+use crate::corpus::EXAMPLES;
+use crate::images::{ImageSamples, peak_signal_to_noise, read_images};
 use crate::measure::{Bench, KF, cores, ratio};
 
-const EXAMPLES: &str = "/usr/share/doc/povray/examples";
 const CAMERA_MOVE_FRAMES: usize = 48;
-
-/// The samples of one image, each from 0 to 255.
-type ImageSamples = Vec<f64>;
 
 pub fn animations() {
     for name in ["camera2", "vect2", "l_o"] {
@@ -62,33 +58,6 @@ fn report_quality(reused: &[ImageSamples], fresh: &[ImageSamples]) {
         flicker(reused),
         flicker(fresh)
     );
-}
-
-/// The PNG files of a folder, in the order of their names.
-fn read_images(folder: &Path) -> Vec<ImageSamples> {
-    let mut paths = Vec::new();
-    for entry in fs::read_dir(folder).unwrap() {
-        let path = entry.unwrap().path();
-        if path.extension().is_some_and(|extension| extension == "png") {
-            paths.push(path);
-        }
-    }
-    paths.sort();
-    paths.iter().map(|path| read_image(path)).collect()
-}
-
-fn read_image(path: &Path) -> ImageSamples {
-    let file = Cursor::new(fs::read(path).unwrap());
-    let mut reader = png::Decoder::new(file).read_info().unwrap();
-    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
-    reader.next_frame(&mut bytes).unwrap();
-    bytes.into_iter().map(f64::from).collect()
-}
-
-/// How alike two images are, in decibels.
-fn peak_signal_to_noise(one: &[f64], other: &[f64]) -> f64 {
-    let squared_error: f64 = one.iter().zip(other).map(|(one, other)| (one - other).powi(2)).sum();
-    10.0 * (255.0 * 255.0 * one.len() as f64 / squared_error).log10()
 }
 
 /// The mean size of each sample's second difference over time.

@@ -3,27 +3,33 @@
 //! `cargo bench` runs everything; `cargo bench -- frames` runs one group.
 
 mod blur;
+mod corpus;
 mod data;
 mod debian;
 mod film;
 mod frames;
+mod images;
 mod lsp;
 mod measure;
+mod measuring;
 mod mesh;
 mod model;
 mod motion;
 mod preview;
 mod render;
 mod rig;
+mod turntables;
 
 /// Each group's name, and the function that runs it.
-const GROUPS: [(&str, fn()); 13] = [
+const GROUPS: &[(&str, fn())] = &[
     ("frames", frames::run),
     ("rig", rig::run),
     ("motion", motion::run),
     ("data", data::run),
     ("model", model::run),
     ("mesh", mesh::run),
+    ("measuring", measuring::run),
+    ("turntables", turntables::run),
     ("render", render::run),
     ("film", film::run),
     ("blur", blur::run),
@@ -38,7 +44,7 @@ fn main() {
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
 
-    for (name, run) in GROUPS {
+    for &(name, run) in GROUPS {
         if wanted.is_empty() || wanted.iter().any(|group| group == name) {
             println!("\n{name}");
             run();
