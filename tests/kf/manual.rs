@@ -48,9 +48,31 @@ fn run_script(folder: &Folder, text: &str) {
 /// other name is saved under it, for the scripts after it on its page.
 #[test]
 fn every_script_in_the_docs_runs_and_gives_what_they_claim() {
+    let [scripts, claims] = try_pages(false);
+    assert!(scripts >= 15 && claims >= 6);
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn so_does_every_script_that_measures_its_scene() {
+    let [scripts, claims] = try_pages(true);
+    assert!(scripts >= 2 && claims >= 1);
+}
+
+fn measures_a_scene(page: &str) -> bool {
+    let mut scripts = code_blocks(page).into_iter().filter(|block| block.language == "kfs");
+    let words = ["_extent(", "center(", "ground(", ":fit", ":lights=", ":follow="];
+    scripts.any(|script| words.iter().any(|word| script.text.contains(word)))
+}
+
+/// Runs the pages that need povray, or the others. Returns how many scripts and claims they have.
+fn try_pages(with_povray: bool) -> [usize; 2] {
     let mut scripts = 0;
     let mut claims = 0;
     for (name, page) in pages() {
+        if measures_a_scene(&page) != with_povray {
+            continue;
+        }
         let folder = Folder::empty();
         folder
             .write("jacks.bvh", std::fs::read(in_repository("examples/mocap/jacks.bvh")).unwrap());
@@ -78,7 +100,7 @@ fn every_script_in_the_docs_runs_and_gives_what_they_claim() {
             }
         }
     }
-    assert!(scripts >= 15 && claims >= 6);
+    [scripts, claims]
 }
 
 fn long_options<'a>(texts: impl Iterator<Item = &'a str>) -> BTreeSet<String> {
