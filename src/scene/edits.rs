@@ -91,6 +91,14 @@ impl Edits {
         }
     }
 
+    /// Inserts a fill ahead of all that has been inserted at that offset.
+    pub fn insert_ahead(&mut self, source: &Arc<Source>, offset: usize, fill: Fill) {
+        self.insert(source, offset, [fill]);
+        let file = self.file_mut(source);
+        file.slots.rotate_right(1);
+        file.camera_slots = file.camera_slots.start + 1..file.camera_slots.end + 1;
+    }
+
     /// Puts `fills` in place of the span's first line, and blanks its other lines.
     pub fn replace(&mut self, source: &Arc<Source>, span: Span, mut fills: Vec<Fill>) {
         let mut last_fill = fills.pop();

@@ -46,7 +46,8 @@ pub fn redirect_includes(
 /// argument. The `concat` around it makes POV-Ray leave the macro before it opens the file.
 pub fn wrap_file_name(edits: &mut Edits, source: &Arc<Source>, operand: Span, call_start: &str) {
     edits.insert(source, operand.start, [Fill::Text(format!("concat(\"\",{call_start}"))]);
-    edits.insert(source, operand.end, [Fill::text("))")]);
+    // Other code may close something that ends with the name, and so holds this call.
+    edits.insert_ahead(source, operand.end, Fill::text("))"));
 }
 
 fn has_slot_in(edits: &Edits, span: Span) -> bool {
