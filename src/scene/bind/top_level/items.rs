@@ -100,6 +100,11 @@ fn read_word<'a>(first: &Token<'a>, cursor: &mut Cursor<'a>) -> Option<Form<'a>>
 /// Reads a directive whose `#` has been taken.
 fn read_directive<'a>(cursor: &mut Cursor<'a>, loop_depth: usize) -> Option<Form<'a>> {
     let keyword = cursor.next()?;
+    if keyword.word() == "if"
+        && let Some(block) = skip_block_with_two_openings(cursor)
+    {
+        return Some(Form::Block(block));
+    }
     match keyword.word() {
         "macro" => cursor.skip_to_end_directive()?,
         "while" | "for" if loop_depth < DEEPEST_LOOP => {
@@ -128,6 +133,21 @@ fn read_directive<'a>(cursor: &mut Cursor<'a>, loop_depth: usize) -> Option<Form
         _ => {}
     }
     Some(Form::Directive)
+}
+
+/// Skips the rest of `#if (A) merge { #else union { #end ... }`, and returns its last keyword. If
+/// anything else is next, the cursor stays put.
+fn skip_block_with_two_openings<'a>(cursor: &mut Cursor<'a>) -> Option<&'a str> {
+    let mut ahead = cursor.clone();
+    ahead.skip_brackets(Bracket::Round)?;
+    ahead.next_if(|token| is_reserved(token.word()))?;
+    ahead.next_if(|token| token.is(b'{'))?;
+    ahead.next_if(|token| token.is(b'#'))?;
+    ahead.next_if(|token| token.word() == "else")?;
+    let keyword = ahead.next()?;
+    ahead.skip_brackets(Bracket::Curly)?;
+    *cursor = ahead;
+    Some(keyword.word())
 }
 
 #[cfg(test)]

@@ -46,7 +46,10 @@ fn kind_of_contents(block: Span, masked: &MaskedSources<'_>, depth: usize) -> Ob
     }
     let file = masked.parsed(block.file);
     let mut cursor = file.cursor_from(block.start);
-    cursor.nth(1);
+    if cursor.next().is_some_and(|first| first.is(b'#')) {
+        return ObjectKind::Solid;
+    }
+    cursor.next();
     let mut kinds = Vec::new();
     let mut pending = read_items(cursor);
     while let Some(item) = pending.pop() {

@@ -106,14 +106,19 @@ impl Search<'_> {
                     if outermost.is_none() && self.contents_of_item(item) < Contents::Mixed {
                         outermost = Some(item.span);
                     }
-                    self.run += 1;
+                    self.end_run();
                     self.add_items(inside, outermost);
-                    self.run += 1;
+                    self.end_run();
                 }
-                Form::Branch(_) => self.run += 1,
+                Form::Branch(_) => self.end_run(),
                 _ => self.add_item(item, plain_loop),
             }
         }
+    }
+
+    /// Keeps the next placement from being joined with those before it.
+    fn end_run(&mut self) {
+        self.run += 1;
     }
 
     fn add_item(&mut self, item: &Item<'_>, plain_loop: Option<Span>) {
@@ -127,7 +132,7 @@ impl Search<'_> {
             None => kind_of(item, self.masked),
         };
         let Some(kind) = kind else {
-            self.run += 1;
+            self.end_run();
             return;
         };
         let word = match item.form {
@@ -144,11 +149,11 @@ impl Search<'_> {
             if self.entered.insert(entry) {
                 self.found.entries.push(entry);
                 let file = self.masked.parsed(entry.file);
-                self.run += 1;
+                self.end_run();
                 self.add_items(&read_items(file.cursor_from(entry.start)), None);
             }
         }
-        self.run += 1;
+        self.end_run();
     }
 
     fn contents_of_items(&mut self, items: &[Item<'_>]) -> Contents {
