@@ -218,6 +218,8 @@ fn failure(run: &Run<'_>, folder: &Path, originals: &HashMap<String, FileId>) ->
     let mut messages = lines.iter().filter_map(|line| LogMessage::parse(line));
     let Some(message) = messages.find(|message| message.is_fatal) else {
         let last = lines.iter().rfind(|line| !line.trim().is_empty()).map_or("", String::as_str);
+        // A carriage return parts the reports of progress on one line.
+        let last = last.trim_end().rsplit('\r').next().unwrap_or_default();
         return Diagnostic::error(format!("POV-Ray stopped while kf measured the scene: {last}"));
     };
 

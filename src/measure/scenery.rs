@@ -6,7 +6,7 @@ use crate::space::{Bounds, Camera, Projection};
 
 /// A part is flat if its thinnest side is less than this share of its longest.
 const FLAT_SHARE: f64 = 0.15;
-/// A part overflows the view if it reaches this many views beyond an edge of the image.
+/// A part overflows the view if it reaches beyond an edge by this share of the image.
 const OVERFLOW: f64 = 0.25;
 /// A flat part that overflows the view, or a part around the camera, is scenery if it is this many
 /// times the size of the subject.
@@ -15,7 +15,8 @@ const FLOOR_RATIO: f64 = 2.0;
 const MASS_RATIO: f64 = 8.0;
 /// A part is distant if it is this many times as far as the back of the part that looks largest.
 const DISTANT_RATIO: f64 = 10.0;
-/// A part that is out of view is apart if it is this many sizes away from all that is in view.
+/// A part that is out of view is apart if its distance from what is in view is this many times
+/// the size of that.
 const APART_RATIO: f64 = 2.0;
 
 /// For each part, whether it belongs to the subject. At least one does, if there are any.
@@ -36,6 +37,11 @@ fn chosen(parts: &[Bounds], is_subject: &[bool]) -> Vec<Bounds> {
 }
 
 fn leave_out_huge(parts: &[Bounds], camera: &Camera, is_subject: &mut [bool]) {
+    leave_out_masses(parts, camera, is_subject);
+    leave_out_floors_and_domes(parts, camera, is_subject);
+}
+
+fn leave_out_masses(parts: &[Bounds], camera: &Camera, is_subject: &mut [bool]) {
     let candidates = chosen(parts, is_subject);
     let framed = candidates.iter().copied().filter(|&part| !overflows_view(part, camera));
     if let Some(framed) = Bounds::of_boxes(framed) {
@@ -47,7 +53,9 @@ fn leave_out_huge(parts: &[Bounds], camera: &Camera, is_subject: &mut [bool]) {
             }
         }
     }
+}
 
+fn leave_out_floors_and_domes(parts: &[Bounds], camera: &Camera, is_subject: &mut [bool]) {
     let candidates = chosen(parts, is_subject);
     let others = candidates.iter().copied().filter(|&part| !may_be_floor_or_dome(part, camera));
     let Some(others) = Bounds::of_boxes(others) else { return };

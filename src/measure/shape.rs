@@ -15,6 +15,12 @@ const SLACK_PIXELS: f64 = 2.0;
 const LOOSEST_VIEW: f64 = 1.7;
 /// POV-Ray keeps its boxes in single precision, so further digits are noise.
 const SIGNIFICANT_DIGITS: i32 = 7;
+/// A small thing far from the origin keeps this many digits of its size all the same.
+const LEAST_DIGITS_OF_SIZE: i32 = 4;
+/// A direction with more than this share along an axis counts as that axis.
+const ALONG_AXIS: f64 = 0.999;
+/// A silhouette that reaches this far from the middle has met the sphere that clips a search.
+const EDGE_OF_SEARCH: f64 = 0.45 * CUBE_SIDE;
 
 /// A search looks at this many boxes, each this many times the size of the last.
 const SEARCH_STEPS: i32 = 10;
@@ -88,7 +94,7 @@ impl ViewedBox {
         for (view, silhouette) in self.detail.views().iter().zip(silhouettes) {
             for (direction, reach) in view.directions().into_iter().zip(silhouette.reaches()) {
                 let axis = direction.abs().max_position();
-                if !view.is_along_axis || direction[axis].abs() < 0.999 {
+                if !view.is_along_axis || direction[axis].abs() < ALONG_AXIS {
                     continue;
                 }
                 let end = reach * direction[axis].signum();
@@ -128,7 +134,10 @@ impl ViewedBox {
 
 fn rounded(bounds: Bounds) -> Bounds {
     let magnitude = bounds.min.abs().max(bounds.max.abs()).max_element();
-    let decimals = SIGNIFICANT_DIGITS - 1 - libm::log10(magnitude).floor() as i32;
+    let size = bounds.longest_side().max(1e-12 * magnitude);
+    let by_magnitude = SIGNIFICANT_DIGITS - 1 - libm::log10(magnitude).floor() as i32;
+    let by_size = LEAST_DIGITS_OF_SIZE - 1 - libm::log10(size).floor() as i32;
+    let decimals = by_magnitude.max(by_size);
     let factor = libm::exp10(f64::from(decimals));
     // Adding 0 turns a negative zero into a plain one.
     Bounds {
@@ -137,8 +146,8 @@ fn rounded(bounds: Bounds) -> Bounds {
     }
 }
 
-/// The boxes in which to seek an object that POV-Ray has no box for, from the smallest. The third
-/// is four times the size of `near`.
+/// The boxes in which to seek an object that POV-Ray has no box for, from the smallest. All
+/// have the middle of `near`, and sizes that are multiples of its size.
 pub fn search_boxes(near: Bounds) -> Vec<ViewedBox> {
     let mut boxes = Vec::new();
     for step in 0..SEARCH_STEPS {
@@ -170,7 +179,7 @@ pub fn read_search(boxes: &[ViewedBox], cells: &[Vec<Silhouette>]) -> Found {
         let Some(seen) = viewed.seen_bounds(silhouettes) else { continue };
         found.push(Bounds { min: seen.min - viewed.slack(), max: seen.max + viewed.slack() });
         let mut reaches = silhouettes.iter().flat_map(Silhouette::reaches);
-        reaches_edge = reaches.any(|reach| reach > 0.45 * CUBE_SIDE);
+        reaches_edge = reaches.any(|reach| reach > EDGE_OF_SEARCH);
         // A larger box would add nothing but slack, unless it shows some other piece.
         if let [.., smaller, larger] = found[..]
             && is_within_slack(larger, smaller, viewed.slack())

@@ -23,6 +23,9 @@ const IMAGE_WIDTH: usize = 2048;
 const LEAN: f64 = 0.003;
 /// The rows of pixels are turned by this many radians, so that no wire runs between two of them.
 const ROW_ANGLE: f64 = 0.3217;
+/// The sides of the two kinds of view. Each holds the cube's outline, though its rows are turned.
+const SIDE_ALONG_AXIS: f64 = 1.32 * CUBE_SIDE;
+const SIDE_ALONG_DIAGONAL: f64 = 1.76 * CUBE_SIDE;
 /// How many directions in a view's plane the silhouette is measured along.
 const DIRECTIONS: usize = 24;
 /// A reach is stored as a whole number of these.
@@ -80,7 +83,7 @@ impl Detail {
             let next_axis = DVec3::AXES[(index + 1) % 3];
             let forward = (axis + LEAN * (DVec3::ONE - axis)).normalize();
             let across = next_axis.reject_from_normalized(forward).normalize();
-            let side = 1.32 * CUBE_SIDE;
+            let side = SIDE_ALONG_AXIS;
             views.push(View { forward, across, side, pixels, is_along_axis: true });
         }
         if self == Self::Hull {
@@ -88,7 +91,7 @@ impl Detail {
                 for sign in [1.0, -1.0] {
                     let forward = (axis + sign * DVec3::AXES[(index + 1) % 3]).normalize();
                     let across = DVec3::AXES[(index + 2) % 3];
-                    let side = 1.76 * CUBE_SIDE;
+                    let side = SIDE_ALONG_DIAGONAL;
                     views.push(View { forward, across, side, pixels: 160, is_along_axis: false });
                 }
             }
