@@ -32,14 +32,14 @@ const MOST_CAMERA_ROUNDS: usize = 3;
 #[derive(Default)]
 pub struct Progress {
     pub answers: Answers,
-    objects: Stage,
+    objects: CopyHistory,
     ground_rounds: usize,
-    world: Stage,
+    world: CopyHistory,
 }
 
 /// What has been measured with one kind of copy of the scene.
 #[derive(Default)]
-struct Stage {
+struct CopyHistory {
     /// The hash of the copy that was measured last.
     hash: Option<u128>,
     rounds: usize,
@@ -47,7 +47,7 @@ struct Stage {
     is_final: bool,
 }
 
-impl Stage {
+impl CopyHistory {
     /// Returns whether the copy differs from the last, and if so counts a round.
     fn begin_round(&mut self, copy: &SceneCopy<'_>) -> bool {
         self.is_final = !copy.has_script_values();
@@ -58,7 +58,7 @@ impl Stage {
 }
 
 /// How a round has ended.
-pub enum Outcome {
+pub enum RoundEnd {
     /// The answers may not be the last.
     Unsettled,
     Settled,
@@ -68,7 +68,7 @@ pub enum Outcome {
 
 /// A script's questions, sorted by the copy of the scene that answers them.
 #[derive(Default)]
-struct Wanted {
+struct SortedQuestions {
     objects: Vec<Spanned<ObjectName>>,
     /// What is wanted of each of the objects.
     requests: Vec<ObjectRequest>,
@@ -76,7 +76,7 @@ struct Wanted {
     camera: Option<Span>,
 }
 
-impl Wanted {
+impl SortedQuestions {
     fn of(questions: &BTreeMap<Question, Span>) -> Self {
         let mut wanted = Self::default();
         for (question, &span) in questions {
@@ -115,14 +115,14 @@ impl Progress {
         questions: &BTreeMap<Question, Span>,
         options: &LoadOptions,
         context: &LoadContext<'_>,
-    ) -> Outcome {
-        let wanted = Wanted::of(questions);
+    ) -> RoundEnd {
+        let wanted = SortedQuestions::of(questions);
         let first_span = *questions.values().min().expect("the script has asked something");
         let mut problems = Problems::default();
         match self.try_round(compilation, &wanted, options, context, &mut problems) {
             Ok(Some(outcome)) => outcome,
-            Ok(None) => Outcome::Stopped(problems),
-            Err(error) => Outcome::Stopped(describe(error, first_span).into()),
+            Ok(None) => RoundEnd::Stopped(problems),
+            Err(error) => RoundEnd::Stopped(describe(error, first_span).into()),
         }
     }
 
@@ -130,11 +130,11 @@ impl Progress {
     fn try_round(
         &mut self,
         mut compilation: Compilation,
-        wanted: &Wanted,
+        wanted: &SortedQuestions,
         options: &LoadOptions,
         context: &LoadContext<'_>,
         problems: &mut Problems,
-    ) -> Result<Option<Outcome>, MeasureError> {
+    ) -> Result<Option<RoundEnd>, MeasureError> {
         let Some(setup) = scene_of(&mut compilation, options, context, problems)? else {
             return Ok(None);
         };
@@ -168,8 +168,12 @@ impl Progress {
                 problems,
             ));
         }
-        let timeline = timeline.finish(&context.cache.bakes, problems);
-        let (Some(timeline), false) = (timeline, problems.has_errors()) else { return Ok(None) };
+        let Some(timeline) = timeline.finish(&context.cache.bakes, problems) else {
+            return Ok(None);
+        };
+        if problems.has_errors() {
+            return Ok(None);
+        }
 
         let program = options.povray.program.as_deref();
         if let Some(binding) = &of_objects {
@@ -178,12 +182,12 @@ impl Progress {
                 self.measure_objects(&copy, wanted)?;
                 let is_settled =
                     self.objects.is_final && !wanted.wants_ground() && of_world.is_none();
-                return Ok(Some(if is_settled { Outcome::Settled } else { Outcome::Unsettled }));
+                return Ok(Some(if is_settled { RoundEnd::Settled } else { RoundEnd::Unsettled }));
             }
             if wanted.wants_ground() && self.ground_rounds < MOST_GROUND_ROUNDS {
                 timeline.visit_grounds();
                 if self.refine_grounds(&copy, wanted)? {
-                    return Ok(Some(Outcome::Unsettled));
+                    return Ok(Some(RoundEnd::Unsettled));
                 }
             }
         }
@@ -192,17 +196,17 @@ impl Progress {
             if self.world.rounds < MOST_CAMERA_ROUNDS && self.world.begin_round(&copy) {
                 self.measure_world(&copy, wanted)?;
                 if !self.world.is_final || wanted.wants_ground() {
-                    return Ok(Some(Outcome::Unsettled));
+                    return Ok(Some(RoundEnd::Unsettled));
                 }
             }
         }
-        Ok(Some(Outcome::Settled))
+        Ok(Some(RoundEnd::Settled))
     }
 
     fn measure_objects(
         &mut self,
         copy: &SceneCopy<'_>,
-        wanted: &Wanted,
+        wanted: &SortedQuestions,
     ) -> Result<(), MeasureError> {
         if self.objects.rounds > MOST_OBJECT_ROUNDS {
             let error =
@@ -230,7 +234,7 @@ impl Progress {
     fn refine_grounds(
         &mut self,
         copy: &SceneCopy<'_>,
-        wanted: &Wanted,
+        wanted: &SortedQuestions,
     ) -> Result<bool, MeasureError> {
         let mut areas = Vec::new();
         for name in &wanted.objects {
@@ -252,7 +256,11 @@ impl Progress {
 
     /// The subject is measured only once. It would never settle if the script put something on top
     /// of it.
-    fn measure_world(&mut self, copy: &SceneCopy<'_>, wanted: &Wanted) -> Result<(), MeasureError> {
+    fn measure_world(
+        &mut self,
+        copy: &SceneCopy<'_>,
+        wanted: &SortedQuestions,
+    ) -> Result<(), MeasureError> {
         if wanted.subject.is_some() && self.answers.subject.is_none() {
             let (camera, subject) = measure_subject(copy)?;
             self.answers.camera = Some(camera);

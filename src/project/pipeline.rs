@@ -10,7 +10,7 @@ use super::figures::{FigureFiles, read_figure_files};
 use super::files::ProjectFiles;
 use super::implied_script::script_for;
 use super::includes::read_includes;
-use super::measuring::{Outcome, Progress};
+use super::measuring::{Progress, RoundEnd};
 use super::shots::{LoadedShot, first_shot, load_shots};
 use super::source_line::{follow_source, has_ini_source};
 use super::tables::read_tables;
@@ -56,19 +56,19 @@ pub fn compile_script(
     let mut request = ScriptRequest { source, options, purpose, measurements: Arc::default() };
     let report_before = context.report.clone();
     let mut progress = Progress::default();
-    let mut outcome = Outcome::Unsettled;
+    let mut outcome = RoundEnd::Unsettled;
     loop {
         let mut compilation = compile_with_length(&request, context);
         let questions = request.measurements.questions();
         outcome = match outcome {
-            Outcome::Unsettled if compilation.timeline.is_sound() && !questions.is_empty() => {
+            RoundEnd::Unsettled if compilation.timeline.is_sound() && !questions.is_empty() => {
                 progress.advance(compilation, &questions, options, context)
             }
-            Outcome::Stopped(problems) => {
+            RoundEnd::Stopped(problems) => {
                 compilation.stop_measuring(problems);
                 return Some(compilation);
             }
-            Outcome::Unsettled | Outcome::Settled => return Some(compilation),
+            RoundEnd::Unsettled | RoundEnd::Settled => return Some(compilation),
         };
         *context.report = report_before.clone();
         request.measurements = Arc::new(Measurements::new(progress.answers.clone()));
