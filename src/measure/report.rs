@@ -1,8 +1,10 @@
 //! The lines that a scene writes about its boxes, and the code that writes them.
 
+use std::collections::BTreeMap;
+
 use glam::DVec3;
 
-use crate::space::Bounds;
+use crate::space::{Bounds, HalfSpace};
 
 /// POV-Ray gives a box of 2e10 to what it cannot bound, and no ray goes farther than this.
 const LONGEST_SIDE: f64 = 1e7;
@@ -41,6 +43,8 @@ pub fn box_code(object: &str, number: &str) -> String {
     #declare Kf_Hit = trace({object}, vaxis_rotate(<-1e6, 1.1e5, 1.3e5>, 1, 120 * Kf_Turn),
       vaxis_rotate(x, 1, 120 * Kf_Turn), Kf_Normal);
     #declare Kf_Crossings = Kf_Crossings + (vlength(Kf_Normal) > 0);
+    #write (Kf_Report, \"crossing \", str({number}, 0, 0), \" \", vstr(3, Kf_Normal, \" \", 0, 20),
+      \" \", str(vdot(Kf_Hit, Kf_Normal), 0, 20), \"\\n\")
   #end
 #end
 #write (Kf_Report, \"box \", str({number}, 0, 0), \" \", vstr(3, Kf_Min, \" \", 0, 20), \" \",
@@ -69,6 +73,24 @@ pub fn read_boxes(report: &str, count: usize) -> Vec<Option<LooseBox>> {
         }
     }
     boxes
+}
+
+/// The plane that each endless object is, by the object's number. One that the long lines of
+/// [`box_code`] meet in different planes is left out.
+pub fn read_planes(report: &str) -> BTreeMap<usize, HalfSpace> {
+    let mut planes: BTreeMap<usize, Option<HalfSpace>> = BTreeMap::new();
+    for numbers in numbers_after("crossing", report) {
+        let [number, x, y, z, limit] = numbers[..] else { continue };
+        let crossed = HalfSpace { normal: DVec3::new(x, y, z), limit };
+        if crossed.normal == DVec3::ZERO {
+            continue;
+        }
+        let plane = planes.entry(number as usize).or_insert(Some(crossed));
+        if plane.is_some_and(|first| !first.normal.abs_diff_eq(crossed.normal, 1e-6)) {
+            *plane = None;
+        }
+    }
+    planes.into_iter().filter_map(|(number, plane)| Some((number, plane?))).collect()
 }
 
 fn classify(bounds: Bounds, has_far_surface: bool) -> LooseBox {

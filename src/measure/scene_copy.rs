@@ -12,7 +12,7 @@ use super::views::ViewLayout;
 use crate::dependencies::{NamedFile, ReferenceId, ReportedFile};
 use crate::diagnostic::Diagnostic;
 use crate::frames::Frame;
-use crate::scene::{Binding, Filler};
+use crate::scene::{Binding, DEFAULT_IMAGE_SIZE, Filler};
 use crate::timeline::Timeline;
 
 /// The words by which a scene can tell where it is in POV-Ray's own loop, besides `clock`.
@@ -28,7 +28,6 @@ const SCENE_OPTIONS: [&str; 7] = [
     "final_clock",
     "cyclic_animation",
 ];
-const DEFAULT_IMAGE_SIZE: [f64; 2] = [640.0, 480.0];
 
 /// How one load of a script may measure its scene.
 #[derive(Clone, Debug, Default)]

@@ -7,14 +7,14 @@ use glam::DVec3;
 
 use super::objects::MOST_CLOSER_LOOKS;
 use super::questions::{Answer, Questions};
-use super::report::{LooseBox, box_code, numbers_after, read_boxes};
+use super::report::{LooseBox, box_code, numbers_after, read_boxes, read_planes};
 use super::scene_copy::{MeasureError, SceneCopy};
 use super::scenery::choose_subject;
 use super::shape::{Found, ViewedBox, read_search, search_boxes};
 use super::views::Detail;
 use crate::diagnostic::Diagnostic;
 use crate::scene::read_camera_report;
-use crate::space::{Bounds, Camera, Hull, Subject};
+use crate::space::{Bounds, Camera, Hull, Scenery, SceneryShape, Subject};
 
 /// Some of the scene's parts that are judged together.
 struct PartGroup {
@@ -35,6 +35,8 @@ pub fn measure_subject(copy: &SceneCopy<'_>) -> Result<(Camera, Subject), Measur
     let groups = bounded_groups(copy, &boxes)?;
 
     let loose_boxes: Vec<Bounds> = groups.iter().map(|group| group.loose).collect();
+    let places: Vec<usize> =
+        numbers_after("place", &listing.report).flatten().map(|place| place as usize).collect();
     let mut parts = Vec::new();
     let mut subject_boxes = Vec::new();
     let mut scenery = Vec::new();
@@ -43,19 +45,27 @@ pub fn measure_subject(copy: &SceneCopy<'_>) -> Result<(Camera, Subject), Measur
             parts.extend(&group.parts);
             subject_boxes.push(group.loose);
         } else {
-            scenery.push(group.loose);
+            scenery.push(Scenery {
+                place: places[group.parts[0]],
+                shape: SceneryShape::Box(group.loose),
+            });
         }
+    }
+    for (part, plane) in read_planes(&listing.report) {
+        scenery.push(Scenery { place: places[part], shape: SceneryShape::Plane(plane) });
     }
 
     let Some(loose) = Bounds::of_boxes(subject_boxes) else {
         return Err(no_subject(&boxes).into());
     };
     let hull = hull_of(copy, &parts, count, loose)?;
-    Ok((camera, Subject { hull, scenery }))
+    let places = parts.iter().map(|&part| places[part]).collect();
+    Ok((camera, Subject { hull, places, scenery }))
 }
 
 fn list_parts(copy: &SceneCopy<'_>) -> Result<Answer, MeasureError> {
-    let for_each_part = box_code("Kf_Part", "Kf_Part_Number");
+    let for_each_part = box_code("Kf_Part", "Kf_Part_Number")
+        + "#write (Kf_Report, \"place \", str(Kf_Place, 0, 0), \"\\n\")\n";
     copy.ask(&Questions { for_each_part, ..Questions::default() })
 }
 

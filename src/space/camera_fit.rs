@@ -7,6 +7,7 @@ use std::collections::HashSet;
 
 use glam::DVec3;
 
+use super::Scenery;
 use super::bounds::Bounds;
 use super::camera::{Camera, Projection};
 use super::camera_move::CameraMove;
@@ -152,14 +153,16 @@ impl FittedCamera {
     }
 
     /// Whether the move would take the camera behind more of the scenery than it does at the scene's
-    /// own distance, as it does when it backs through a wall.
-    pub fn leaves_enclosure(&self, request: FitRequest<'_>, scenery: &[Bounds]) -> bool {
+    /// own distance, as it does when it backs out of a room. Separate walls do not count, since
+    /// they can be left out.
+    pub fn leaves_enclosure(&self, request: FitRequest<'_>, scenery: &[Scenery]) -> bool {
         let own_distance = request.camera.location.distance(self.center);
         for view in self.views(16.0 / 9.0, request) {
             let at_own_distance = self.center - view.direction.normalize() * own_distance;
-            for &wall in scenery {
-                if separates(wall, self.center, view.location)
-                    && !separates(wall, self.center, at_own_distance)
+            for dome in scenery.iter().filter(|part| !part.is_wall(request.up_axis)) {
+                if dome.is_bounded()
+                    && dome.separates(self.center, view.location)
+                    && !dome.separates(self.center, at_own_distance)
                 {
                     return true;
                 }
@@ -204,19 +207,6 @@ fn needed_sizes(views: &[Camera], center: DVec3, request: FitRequest<'_>) -> Vec
         sizes.push(LinearInAspect { constant: needed[index] - slope * aspect, slope });
     }
     sizes
-}
-
-/// Whether the straight way between two points crosses the surface of a box.
-fn separates(wall: Bounds, start: DVec3, end: DVec3) -> bool {
-    if wall.contains(start) || wall.contains(end) {
-        return wall.contains(start) != wall.contains(end);
-    }
-    // Each pair of faces limits the share of the way that can be inside.
-    let at_min = (wall.min - start) / (end - start);
-    let at_max = (wall.max - start) / (end - start);
-    let entry = at_min.min(at_max).max_element().max(0.0);
-    let exit = at_min.max(at_max).min_element().min(1.0);
-    entry <= exit
 }
 
 /// Whether a camera stands among a subject's parts, as in a room, or low over it, as in a landscape.
@@ -300,7 +290,7 @@ mod tests {
     }
 
     #[test]
-    fn backing_through_a_wall_or_out_of_a_dome_is_noticed() {
+    fn backing_out_of_a_dome_is_noticed_but_a_lone_wall_is_no_enclosure() {
         let hull = Hull::of_box(PLANK);
         let camera = aimed(dvec3(100.0, 3.0, 44.0), PLANK.center());
         let moves = turn(30);
@@ -310,9 +300,9 @@ mod tests {
         let wall = Bounds { min: dvec3(0.0, 0.0, 57.0), max: dvec3(200.0, 50.0, 57.1) };
         let small_dome = Bounds::with_center(PLANK.center(), DVec3::splat(14.0));
         let large_dome = Bounds::with_center(PLANK.center(), DVec3::splat(140.0));
-        assert!(!fitted.leaves_enclosure(request, &[floor, large_dome]));
-        assert!(fitted.leaves_enclosure(request, &[floor, wall]));
-        assert!(fitted.leaves_enclosure(request, &[small_dome]));
+        assert!(!fitted.leaves_enclosure(request, &[floor, large_dome].map(scenery)));
+        assert!(!fitted.leaves_enclosure(request, &[floor, wall].map(scenery)));
+        assert!(fitted.leaves_enclosure(request, &[small_dome].map(scenery)));
     }
 
     #[test]
@@ -323,5 +313,9 @@ mod tests {
         assert!(is_inside(&aimed(middle, DVec3::ZERO), PLANK, DVec3::Y));
         assert!(!is_inside(&aimed(dvec3(99.0, 20.0, 50.0), middle), PLANK, DVec3::Y));
         assert!(!is_inside(&aimed(dvec3(100.0, 2.0, 47.0), middle), PLANK, DVec3::Y));
+    }
+
+    fn scenery(bounds: Bounds) -> Scenery {
+        Scenery { place: 0, shape: crate::space::SceneryShape::Box(bounds) }
     }
 }

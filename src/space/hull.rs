@@ -8,7 +8,7 @@ use super::bounds::Bounds;
 const SAME_CORNER: f64 = 1e-6;
 
 /// The points whose dot product with `normal` is at most `limit`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct HalfSpace {
     pub normal: DVec3,
     pub limit: f64,
@@ -16,7 +16,7 @@ pub struct HalfSpace {
 
 impl HalfSpace {
     /// How far a point is outside, in lengths of the normal. It is negative inside.
-    fn excess(self, point: DVec3) -> f64 {
+    pub(super) fn excess(self, point: DVec3) -> f64 {
         self.normal.dot(point) - self.limit
     }
 }

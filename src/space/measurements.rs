@@ -3,11 +3,12 @@
 //! A script is first compiled with nothing known. Each question that it asks is noted, and gets a
 //! stand-in for an answer. The loader then measures the scene, and compiles the script again.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use glam::DVec3;
 
+use super::Scenery;
 use super::bounds::Bounds;
 use super::camera::Camera;
 use super::ground::Ground;
@@ -35,8 +36,10 @@ pub enum Question {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Subject {
     pub hull: Hull,
-    /// The boxes of the floors, walls and domes that were left out. An endless one has none.
-    pub scenery: Vec<Bounds>,
+    /// The indices of the stretches of the scene's code that place it.
+    pub places: BTreeSet<usize>,
+    /// The floors, walls and domes that were left out.
+    pub scenery: Vec<Scenery>,
 }
 
 /// All that has been measured.

@@ -9,6 +9,7 @@ mod ground;
 mod height_grid;
 mod hull;
 mod measurements;
+mod scenery;
 mod target;
 
 pub use bounds::Bounds;
@@ -20,4 +21,5 @@ pub use ground::{COARSE_CELLS, Ground};
 pub use height_grid::{GridArea, HeightGrid, SurfaceSample};
 pub use hull::{HalfSpace, Hull};
 pub use measurements::{Answers, Measurements, Question, Subject};
+pub use scenery::{Scenery, SceneryShape};
 pub use target::{Measurable, ObjectName};

@@ -5,6 +5,7 @@
 //! [`PART_FILE`] for each part that the scene would have placed, and [`END_FILE`]. Those may write
 //! to the open file `Kf_Report`, which also gets the lines about the camera.
 
+mod image_size;
 mod lights;
 mod names;
 mod objects;
@@ -27,9 +28,11 @@ use crate::script::Script;
 use crate::source::Spanned;
 use crate::space::ObjectName;
 use crate::timeline::PartialTimeline;
+pub use image_size::DEFAULT_IMAGE_SIZE;
 use names::include_code;
 pub use names::{END_FILE, PART_FILE, REPORT_FILE, START_FILE, kept_object};
 use objects::WantedObjects;
+pub use parts::part_spans;
 use wraps::Wraps;
 
 /// What a copy of a scene is made for.
@@ -73,6 +76,7 @@ pub fn bind_for_measuring(
         CopyPurpose::Objects(_) => objects::reveal_objects(&masked, &mut wraps),
     }
     lights::remove_lighting(&masked, &mut wraps);
+    image_size::fix_image_size(&masked, &mut wraps);
 
     let mut edits = values.clone();
     let dependencies =

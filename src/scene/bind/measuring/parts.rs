@@ -17,6 +17,8 @@ use crate::timeline::{ModelId, Query};
 
 const PART_OPENING: &str = " #declare Kf_Part = union { ";
 
+/// The place of a part that has no code in the scene.
+const NO_PLACE: usize = u32::MAX as usize;
 /// A word that places more objects than this is taken to place the pieces of one thing.
 const MOST_SEPARATE: usize = 200;
 /// The first and the last few objects always stand alone, since floors are written there.
@@ -30,9 +32,9 @@ struct Part {
     has_solid: bool,
 }
 
-/// The code that ends a part, and hands it over.
-fn part_closing() -> Vec<Fill> {
-    let mut fills = vec![Fill::text(" } ")];
+/// The code that ends a part, and hands it over. `place` is its index in [`part_spans`].
+fn part_closing(place: usize) -> Vec<Fill> {
+    let mut fills = vec![Fill::Text(format!(" }} #declare Kf_Place = {place}; "))];
     fills.extend(include_code(PART_FILE));
     fills
 }
@@ -40,23 +42,28 @@ fn part_closing() -> Vec<Fill> {
 /// The code for a model that the scene does not place by itself.
 pub fn model_part(model: ModelId) -> Vec<Fill> {
     let mut fills = vec![Fill::text(PART_OPENING), Fill::unguarded(Query::Model(model))];
-    fills.extend(part_closing());
+    fills.extend(part_closing(NO_PLACE));
     fills
 }
 
 pub fn wrap_parts(placements: &[Placement], wraps: &mut Wraps) {
     let condition = format!(" #if ({IS_TOP_LEVEL})");
     let opening = format!("{condition}{PART_OPENING}#end ");
-    for part in gather(placements) {
+    for (place, part) in gather(placements).into_iter().enumerate() {
         let mut closing = vec![Fill::text(&condition)];
         if part.has_solid {
-            closing.extend(part_closing());
+            closing.extend(part_closing(place));
         } else {
             closing.push(Fill::text(" } "));
         }
         closing.push(Fill::text("#end "));
         wraps.add(part.span, &opening, closing);
     }
+}
+
+/// The code of each part. A part in a loop or a macro is placed many times by the same code.
+pub fn part_spans(placements: &[Placement]) -> Vec<Span> {
+    gather(placements).into_iter().map(|part| part.span).collect()
 }
 
 fn gather(placements: &[Placement]) -> Vec<Part> {
