@@ -68,6 +68,10 @@ impl MeasuringCall {
             (MeasuringFunction::Ground, 1, Measurable::Object(object)) => {
                 return Ok(Operation::Ground(measurements.ground(object, span)));
             }
+            (MeasuringFunction::Ground, 1, Measurable::Subject) => {
+                return Err(Diagnostic::error("`subject` has no ground")
+                    .help("name the object to stand on, as in `ground(Hill, Route)`"));
+            }
             _ => return Err(self.function.usage_error()),
         };
         Ok(Operation::Constant(Value::from_vec3(point)))

@@ -33,7 +33,11 @@ pub fn stage_setup(
             2.0 * stage.radius()
         );
         let warning = Diagnostic::warning(message).at(first_model.span);
-        problems.push(warning.help("resize them with `scale` or `height`"));
+        problems.push(
+            warning.help(
+                "give MODEL a `scale` or a `height`; `kf init DIR --from FILE` writes a script",
+            ),
+        );
     }
 
     // Frames are named after their scene. No file has this path, and none is ever read from it.

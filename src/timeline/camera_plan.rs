@@ -1,11 +1,14 @@
 //! What a script's CAMERA lines come to, once they are joined and the scene has been measured.
 
+use std::collections::BTreeSet;
+
 use glam::DVec3;
 
 use super::ids::TrackId;
 use super::query::{Quantity, Query};
 use super::sample::Sample;
 use crate::script::Lights;
+use crate::source::Spanned;
 use crate::space::{Camera, CameraMove, FittedCamera};
 
 /// All that decides where the camera is. At any moment, it is where [`Self::move_at`] takes the
@@ -23,6 +26,10 @@ pub struct CameraPlan {
     /// The centre of the orbit, if kf chose it.
     pub around: Option<DVec3>,
     pub lights: Lights,
+    /// The stretches of the scene's code that are left out, since they would hide the subject.
+    pub hiding_walls: BTreeSet<usize>,
+    /// The declared object that `fit` frames, if it frames one.
+    pub fitted_object: Option<Spanned<String>>,
 }
 
 impl CameraPlan {

@@ -199,3 +199,12 @@ fn options_that_contradict_each_other_are_errors() {
         folder.script(&format!("FRAMES:1\n{lines}")).kf("check Script.kfs").fails(message);
     }
 }
+
+#[test]
+#[ignore = "needs povray"]
+fn fit_warns_of_an_object_that_is_shown_somewhere_else() {
+    let scene = format!("{BALL_CAMERA}#declare Ball = {BALL}object {{ Ball translate x * 4 }}");
+    let folder = Folder::new("FRAMES:1\nCAMERA:fit=Ball", scene);
+    folder.kf("check Script.kfs").ok().says("write `fit=@3`");
+    folder.script("FRAMES:1\nCAMERA:fit=@3").kf("check Script.kfs").clean();
+}

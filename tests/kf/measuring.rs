@@ -261,11 +261,31 @@ fn a_call_of_the_wrong_shape_is_shown_the_right_one() {
         ("center(1 + 2)", "`center` takes `subject`, or one object"),
         ("min_extent(Hill, x)", "`min_extent` takes `subject`, or one object"),
         ("ground(Hill)", "`ground` takes an object of the scene, and a point"),
-        ("ground(subject, x)", "`ground` takes an object of the scene, and a point"),
+        ("ground(subject, x)", "`subject` has no ground"),
         ("ground(Hill, 1)", "`ground` takes a point, not a number"),
         ("center(@0)", "Script.kfs:3:16"),
     ] {
         folder.script(&format!("FRAMES:1\nEXPR:A:{expression}"));
         kf_without_povray(&folder, "values Script.kfs").fails(message);
     }
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn an_object_may_open_in_two_ways_lie_far_out_or_depend_on_the_images_shape() {
+    let either = "#if (0) merge { #else union { #end box { 0, 1 } box { 1, 2 } }";
+    assert_box(&corners_of("subject", either), [0.0; 3], [2.0; 3]);
+
+    let far = "box { 0, <2.5, 2.5, 0.25> translate 1e6 * x }";
+    assert_box(&corners_of("@1", far), [1e6, 0.0, 0.0], [1e6 + 2.5, 2.5, 0.25]);
+
+    let by_aspect = "box { 0, 3 * image_width / image_height }";
+    assert_box(&corners_of("subject", by_aspect), [0.0; 3], [4.0; 3]);
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn a_missing_include_is_named() {
+    let folder = Folder::new("FRAMES:1\nCAMERA:fit", "#include \"stage.inc\"\nbox { 0, 1 }");
+    folder.kf("check Script.kfs").fails("Cannot open include file stage.inc");
 }

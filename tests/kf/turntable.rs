@@ -210,3 +210,28 @@ fn real_exports_stay_in_view_and_fill_the_picture() {
         assert!(widest > 0.5, "{name}: {widest}");
     }
 }
+
+#[test]
+#[ignore = "needs povray"]
+fn a_wall_that_would_hide_the_subject_is_left_out_but_the_floor_stays() {
+    for wall in ["box { <-15, 0, 3>, <15, 12, 3.1>", "plane { -z, -3"] {
+        let folder = Folder::empty();
+        let floor = "plane { y, 0 pigment { rgb y } }";
+        folder.write("scene.pov", format!("{SCENE}{floor}\n{wall} pigment {{ rgb z }} }}"));
+        folder
+            .kf("render scene.pov --turntable=2 --size 9x9")
+            .ok()
+            .says("scene.pov:6")
+            .says("leaves it out");
+        let behind = folder.pixels("out/scene_0002.png");
+        assert!(behind[40 * 3] > 100 && behind[76 * 3 + 1] > 100, "{wall}: {behind:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn a_scene_with_no_camera_is_seen_from_outside() {
+    let folder = Folder::empty();
+    folder.write("scene.pov", "#version 3.7; sphere { 0, 1 }");
+    folder.kf("check scene.pov --turntable").clean();
+}

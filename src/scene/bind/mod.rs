@@ -64,7 +64,7 @@ pub fn bind(
 
     let masked = MaskedSources::new(&files, &edits);
     let moved_objects = moves::find(&masked, &timeline.overrides, problems);
-    let cameras = camera::find(&masked, &timeline.overrides, &graph.camera);
+    let cameras = camera::find(&masked, &timeline.overrides, &graph.camera, problems);
     moves::bind(&files, moved_objects, &mut edits, problems);
     if let Some(cameras) = cameras {
         camera::bind(&files, cameras, graph, &mut edits, problems);

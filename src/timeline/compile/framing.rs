@@ -1,5 +1,7 @@
 //! Makes the plan for the camera, from the CAMERA lines and what has been measured of the scene.
 
+use std::collections::BTreeSet;
+
 use glam::DVec3;
 
 use super::camera_settings::CameraSettings;
@@ -7,12 +9,17 @@ use super::overrides::SceneOverride;
 use crate::diagnostic::{Diagnostic, Problems, Severity};
 use crate::script::{Lights, OverrideTarget};
 use crate::source::Span;
-use crate::space::{Camera, CameraMove, FitRequest, FittedCamera, Projection, is_inside};
+use crate::space::{
+    Camera, CameraMove, FitRequest, FittedCamera, Measurable, ObjectName, Projection, Subject,
+    is_inside,
+};
 use crate::timeline::{CameraPlan, Sample, Timeline};
 
 /// A short move is sampled between its frames too, where motion blur and `--fps` may show it.
 const FEWEST_SAMPLES: u32 = 720;
 const MOST_SAMPLES: u32 = 100_000;
+/// The aspect for which walls are judged. A narrower image brings the camera nearer.
+const WIDESCREEN: f64 = 16.0 / 9.0;
 
 /// The plan as far as it needs no measurement.
 pub fn unmeasured_plan(settings: &CameraSettings, overrides: &[SceneOverride]) -> CameraPlan {
@@ -39,6 +46,11 @@ pub fn measured_plan(
     let up_axis = settings.up.unwrap_or(camera.up_axis());
     plan.up = Some(up_axis);
 
+    if let Measurable::Object(ObjectName::Declared(name)) = &fit.value {
+        plan.fitted_object = Some(fit.span.holding(name.clone()));
+    }
+
+    let moves = sample_moves(&plan, timeline);
     let mut reason_to_stay = None;
     if let Projection::Other(keyword) = camera.projection {
         let reason = format!("`fit` cannot frame the view of a `{keyword}` camera");
@@ -50,10 +62,11 @@ pub fn measured_plan(
         reason_to_stay = Some(reason);
     } else {
         check_angle(settings, camera, problems);
-        let moves = sample_moves(&plan, timeline);
         let request = FitRequest { camera, hull, up_axis, margin: settings.margin, moves: &moves };
         let fitted = FittedCamera::new(request);
+        // A scene with no camera has no view of its own to keep.
         if settings.stays_inside
+            && *camera != Camera::DEFAULT
             && let Some(subject) = &measurements.answers.subject
         {
             if is_inside(camera, hull.bounds, up_axis) {
@@ -72,7 +85,35 @@ pub fn measured_plan(
         stay(&mut plan, camera, hull.bounds.center());
         problems.push(note_of_staying(&reason, plan.lights, fit.span));
     }
+    if let Some(subject) = &measurements.answers.subject
+        && fit.value == Measurable::Subject
+    {
+        plan.hiding_walls = hiding_walls(&plan, &moves, subject, camera);
+    }
     plan
+}
+
+/// The walls that come between the camera and the subject during the move. One that is there in
+/// the scene's own view must be clear, and so stays.
+fn hiding_walls(
+    plan: &CameraPlan,
+    moves: &[CameraMove],
+    subject: &Subject,
+    own_camera: &Camera,
+) -> BTreeSet<usize> {
+    let mut places = BTreeSet::new();
+    let (Some(start), Some(up_axis)) = (plan.start(WIDESCREEN), plan.up) else { return places };
+    let center = subject.hull.bounds.center();
+    let eyes: Vec<DVec3> = moves.iter().map(|options| options.apply(&start).location).collect();
+    for wall in subject.scenery.iter().filter(|part| part.is_wall(up_axis)) {
+        if !subject.places.contains(&wall.place)
+            && !wall.separates(center, own_camera.location)
+            && eyes.iter().any(|&eye| wall.separates(center, eye))
+        {
+            places.insert(wall.place);
+        }
+    }
+    places
 }
 
 fn check_angle(settings: &CameraSettings, camera: &Camera, problems: &mut Problems) {

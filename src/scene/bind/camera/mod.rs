@@ -10,6 +10,7 @@ mod lamps;
 mod library;
 mod reader;
 mod report;
+mod subject;
 
 use super::overrides::{OptionTracks, join_options};
 use crate::diagnostic::{Diagnostic, Problems};
@@ -19,6 +20,7 @@ use crate::scene::edits::Edits;
 use crate::scene::files::{MaskedSources, SceneFiles};
 use crate::scene::fill::{Fill, value_of};
 use crate::script::{Lights, OverrideTarget};
+use crate::source::Span;
 use crate::timeline::{CameraPlan, Graph, Query, SceneOverride, Space, TrackId};
 use lamps::Lamps;
 use library::Feature;
@@ -34,6 +36,8 @@ pub struct Cameras<'a> {
     has_early_version: bool,
     /// The lamps that follow the camera, if the script asks for that.
     lamps: Option<Lamps>,
+    /// The walls that `fit` leaves out.
+    walls: Vec<Span>,
 }
 
 /// Reads the scene's cameras, if the script has a CAMERA line.
@@ -41,6 +45,7 @@ pub fn find<'a>(
     masked: &MaskedSources<'_>,
     lines: &'a [SceneOverride],
     plan: &CameraPlan,
+    problems: &mut Problems,
 ) -> Option<Cameras<'a>> {
     let lines: Vec<&SceneOverride> =
         lines.iter().filter(|line| line.target.value == OverrideTarget::Camera).collect();
@@ -51,8 +56,12 @@ pub fn find<'a>(
     if plan.lights == Lights::Follow && plan.scene_camera.is_some() {
         lamps = Some(Lamps::find(masked));
     }
+    if let Some(name) = &plan.fitted_object {
+        problems.extend(subject::check_placing(masked, name));
+    }
     Some(Cameras {
         lamps,
+        walls: subject::find_hiding_walls(masked, plan),
         lines,
         text: read_cameras(masked),
         has_early_version: early_version::may_apply(masked),
@@ -104,6 +113,7 @@ pub fn bind(
             edits.append([Fill::text(early_version::RESTORE)]);
         }
     });
+    subject::leave_out(files, &cameras.walls, edits, problems);
     bind_lights(files, &cameras, &options, plan, edits, problems);
 }
 
@@ -130,11 +140,9 @@ fn bind_lights(
         if files.mentioning("light_source").any(|file| !files.is_standard(file)) {
             let warning =
                 Diagnostic::warning("every lamp is part of an object, so none follows the camera");
-            problems.push(
-                warning
-                    .at(cameras.lines[0].target.span)
-                    .help("`lights=fill` lights the dark sides"),
-            );
+            problems.push(warning.at(cameras.lines[0].target.span).help(
+                "`lights=fill`, or `--lights fill` with `--turntable`, lights the dark sides",
+            ));
         }
         return;
     }
