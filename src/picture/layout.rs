@@ -1,5 +1,7 @@
 //! How a picture's bytes stand for its pixels.
 
+use glam::{Vec2, vec2};
+
 use super::transfer::Transfer;
 
 /// The type of each sample.
@@ -56,5 +58,10 @@ impl PixelLayout {
     /// Where the bytes of a pixel start.
     pub(super) fn offset(&self, column: usize, row: usize) -> usize {
         (row * self.width + column) * self.pixel_bytes()
+    }
+
+    /// The width and the height, for geometry.
+    pub fn size(self) -> Vec2 {
+        vec2(self.width as f32, self.height as f32)
     }
 }

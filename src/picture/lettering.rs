@@ -7,7 +7,7 @@ use super::font::{Font, LineOutline};
 use super::{Colour, LinearRgba, Picture, PixelLayout};
 
 /// The distance from one line to the next, as a share of the letters' size.
-const LINE_HEIGHT: f32 = 1.2;
+pub(super) const LINE_HEIGHT: f32 = 1.2;
 /// How far the rim reaches out from the letters, as a share of their size.
 const RIM_WIDTH: f32 = 0.06;
 /// The share of the picture's shorter side that stays clear at each edge.
@@ -22,14 +22,17 @@ pub struct Anchor {
 
 impl Anchor {
     pub const CENTER: Self = Self::new(0.5, 0.5);
+    pub const TOP: Self = Self::new(0.5, 0.0);
+    pub const LEFT: Self = Self::new(0.0, 0.5);
+    pub const RIGHT: Self = Self::new(1.0, 0.5);
     pub const BOTTOM_RIGHT: Self = Self::new(1.0, 1.0);
     /// Every anchor, by the name that a script gives it.
     pub const NAMED: [(&str, Self); 9] = [
         ("center", Self::CENTER),
-        ("top", Self::new(0.5, 0.0)),
+        ("top", Self::TOP),
         ("bottom", Self::new(0.5, 1.0)),
-        ("left", Self::new(0.0, 0.5)),
-        ("right", Self::new(1.0, 0.5)),
+        ("left", Self::LEFT),
+        ("right", Self::RIGHT),
         ("top-left", Self::new(0.0, 0.0)),
         ("top-right", Self::new(1.0, 0.0)),
         ("bottom-left", Self::new(0.0, 1.0)),
@@ -38,6 +41,16 @@ impl Anchor {
 
     const fn new(across: f32, down: f32) -> Self {
         Self { across, down }
+    }
+
+    pub(super) fn shares(self) -> Vec2 {
+        vec2(self.across, self.down)
+    }
+
+    /// The top left corner of a box of `size` pixels that stands here, within a picture's margins.
+    pub fn place(self, size: Vec2, layout: PixelLayout) -> Vec2 {
+        let room = room_in(layout);
+        (layout.size() - room) / 2.0 + self.shares() * (room - size)
     }
 }
 
@@ -96,6 +109,11 @@ impl Lettering {
     }
 }
 
+/// The width and the height that lie within a picture's margins.
+pub fn room_in(layout: PixelLayout) -> Vec2 {
+    layout.size() - 2.0 * MARGIN * layout.size().min_element()
+}
+
 /// The width in pixels of the line that [`draw_text`] draws at this size.
 pub fn text_width(text: &str, size: f32) -> usize {
     (Font::built_in().outline(text).width * size).ceil() as usize
@@ -134,7 +152,7 @@ pub fn draw_text(
     }
 }
 
-fn paint_over(paint: LinearRgba, background: LinearRgba) -> LinearRgba {
+pub(super) fn paint_over(paint: LinearRgba, background: LinearRgba) -> LinearRgba {
     paint + background * (1.0 - paint.w)
 }
 

@@ -3,7 +3,9 @@
 //! A picture keeps its samples as its file had them, so one that nothing touches passes through
 //! unchanged. All arithmetic is on [`LinearRgba`].
 
+mod canvas;
 mod colour;
+mod colour_scale;
 mod exr;
 mod font;
 mod format;
@@ -17,11 +19,13 @@ mod transfer;
 
 use anyhow::Result;
 
+pub use canvas::Canvas;
 pub use colour::Colour;
+pub use colour_scale::ColourScale;
 pub use font::Font;
 pub use format::ImageFormat;
 pub use layout::{Depth, PixelLayout};
-pub use lettering::{Anchor, Lettering, draw_text, text_width};
+pub use lettering::{Anchor, Lettering, draw_text, room_in, text_width};
 pub use mix::Exposure;
 pub use samples::LinearRgba;
 pub use transfer::Transfer;
