@@ -1,17 +1,19 @@
 //! Makes one of a film's frames from its images: fades, a background, titles and the frame's stamp.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
+use super::insets::Insets;
+use super::memo::Memo;
 use crate::frames::Frame;
 use crate::picture::{Anchor, Colour, Font, Lettering, LinearRgba, Picture, PixelLayout};
 use crate::project::{CompiledScript, Film, ShotFrame, ShotSourceId};
 
 /// The size of `--stamp`'s text, as a share of the picture's height.
 const STAMP_SIZE: f64 = 0.04;
-/// How many letterings are kept. A title that changes on every frame must not fill the memory.
+/// How many letterings are kept, besides those of the frame in hand. A title that changes on every
+/// frame must not fill the memory.
 const MOST_KEPT: usize = 16;
 
 /// What the user asks to have behind and on every frame.
@@ -25,7 +27,9 @@ pub struct Overlays {
 pub struct Composer {
     pub film: Arc<Film>,
     pub overlays: Overlays,
-    letterings: Mutex<HashMap<LetteringKey, Arc<Lettering>>>,
+    /// Letters are slow to shape, so they are kept.
+    letterings: Memo<LetteringKey, Lettering>,
+    insets: Insets,
 }
 
 /// All that decides the shapes of a title's letters.
@@ -43,7 +47,7 @@ struct LetteringKey {
 
 impl Composer {
     pub fn new(film: Arc<Film>, overlays: Overlays) -> Self {
-        Self { film, overlays, letterings: Mutex::default() }
+        Self { film, overlays, letterings: Memo::default(), insets: Insets::default() }
     }
 
     /// `picture_of` reads an image. `layout_for` gives the result's layout from the first image's.
@@ -60,7 +64,7 @@ impl Composer {
             if self.film.as_plain().is_none() {
                 let project = &self.film.sources[layer.image.source].project;
                 let time = project.moment(layer.image.frame).time;
-                self.draw_titles(Some(layer.image.source), time, &mut picture);
+                self.annotate(Some(layer.image.source), time, &mut picture);
             }
             layers.push((picture, layer.weight as f32));
         }
@@ -79,7 +83,7 @@ impl Composer {
         let mut picture = Picture::mix(layers, backdrop, layout);
 
         let time = self.film.timing().time_of(frame);
-        self.draw_titles(None, time, &mut picture);
+        self.annotate(None, time, &mut picture);
         if self.overlays.has_stamp {
             let text = format!("frame {frame} · {:.2} s", self.film.timing().seconds_at(time));
             let stamp =
@@ -96,6 +100,7 @@ impl Composer {
         let time = self.film.timing().time_of(frame);
         layer.weight == 1.0
             && shot_timeline.graph.titles.is_empty()
+            && shot_timeline.graph.colour_bars.is_empty()
             && self.film.script.timeline.captions(time).is_empty()
             && self.overlays.background.is_none()
             && !self.overlays.has_stamp
@@ -109,45 +114,32 @@ impl Composer {
         }
     }
 
+    /// Draws all that a script lays over its picture at a time. Titles come out on top.
+    fn annotate(&self, source: Option<ShotSourceId>, time: f64, picture: &mut Picture) {
+        let timeline = &self.script_of(source).timeline;
+        self.insets.draw_colour_bars(source, timeline, picture);
+        self.draw_titles(source, time, picture);
+    }
+
     fn draw_titles(&self, source: Option<ShotSourceId>, time: f64, picture: &mut Picture) {
-        for caption in self.script_of(source).timeline.captions(time) {
+        let layout = picture.layout;
+        let script = self.script_of(source);
+        let captions = script.timeline.captions(time);
+        for caption in &captions {
             let key = LetteringKey {
                 source,
                 title: caption.title,
-                text: caption.text,
+                text: caption.text.clone(),
                 size_bits: caption.size.to_bits(),
-                picture_width: picture.layout.width,
-                picture_height: picture.layout.height,
+                picture_width: layout.width,
+                picture_height: layout.height,
             };
-            self.lettering(key, picture.layout).draw(
-                picture,
-                caption.colour,
-                caption.opacity as f32,
-            );
+            let font = &script.fonts[caption.title];
+            let anchor = script.timeline.graph.titles[caption.title].anchor;
+            let lettering = self.letterings.get(key, MOST_KEPT + captions.len(), || {
+                Lettering::new(font, &caption.text, caption.size, anchor, layout)
+            });
+            lettering.draw(picture, caption.colour, caption.opacity as f32);
         }
-    }
-
-    /// Letters are slow to shape, so they are kept, and other threads go on meanwhile.
-    fn lettering(&self, key: LetteringKey, layout: PixelLayout) -> Arc<Lettering> {
-        if let Some(known) = self.kept_letterings().get(&key) {
-            return Arc::clone(known);
-        }
-
-        let script = self.script_of(key.source);
-        let font = &script.fonts[key.title];
-        let anchor = script.timeline.graph.titles[key.title].anchor;
-        let size = f64::from_bits(key.size_bits);
-        let lettering = Arc::new(Lettering::new(font, &key.text, size, anchor, layout));
-
-        let mut kept = self.kept_letterings();
-        if kept.len() == MOST_KEPT {
-            kept.clear();
-        }
-        kept.insert(key, Arc::clone(&lettering));
-        lettering
-    }
-
-    fn kept_letterings(&self) -> MutexGuard<'_, HashMap<LetteringKey, Arc<Lettering>>> {
-        self.letterings.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -10,6 +10,7 @@ use index_vec::IndexVec;
 use super::bone::{Attachment, RiggedBone, Solver};
 use super::bone_sources::Retarget;
 use super::camera_plan::CameraPlan;
+use super::colour_bar::ColourBar;
 use super::ids::{
     AttachmentId, ClipId, FixedValueId, ModelId, RetargetId, ShiftId, SolverId, TrackId,
 };
@@ -41,6 +42,7 @@ pub struct Graph {
     /// Each MARK's name and time.
     pub marks: Vec<(String, f64)>,
     pub titles: Vec<Title>,
+    pub colour_bars: Vec<ColourBar>,
     pub camera: CameraPlan,
     pub models: IndexVec<ModelId, ModelInstance>,
     /// What is known of the scene's space.
