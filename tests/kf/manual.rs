@@ -55,7 +55,7 @@ fn every_script_in_the_docs_runs_and_gives_what_they_claim() {
 #[test]
 #[ignore = "needs povray"]
 fn so_does_every_script_that_measures_its_scene() {
-    let [scripts, claims] = try_pages(true);
+    let [scripts, _] = try_pages(true);
     assert!(scripts >= 2);
 }
 
