@@ -4,6 +4,7 @@
 //! file half-written, and a temporary file that a killed kf leaves is removed by a later one.
 
 mod locate;
+mod numbered;
 mod paths;
 mod read;
 mod replace;
@@ -13,9 +14,11 @@ mod temporary;
 mod text;
 
 pub use locate::{is_local, locate, with_any_case};
+pub use numbered::{NumberedPattern, pattern_of_list};
 pub use paths::{behind_links, comparable, entries, folder_of, name_of, or_here, real_path};
 pub use read::{MIB, hash_file, read_limited};
 pub use replace::{check_writable_beside, move_whole, write_whole};
+pub use revision::listing_of;
 pub use revision::{Revision, Revisions};
 pub use staging::{Staging, state_folder, state_root};
 pub use text::{decode, is_utf16, with_replaced};

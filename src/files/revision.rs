@@ -6,7 +6,16 @@ use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use super::paths::{folder_of, or_here};
 use crate::platform;
+
+/// The name that stands for the list of a folder's entries.
+const LISTING: &str = "*";
+
+/// A path whose revision changes when an entry of the folder is added, removed or renamed.
+pub fn listing_of(folder: &Path) -> PathBuf {
+    folder.join(LISTING)
+}
 
 /// The state of a path at one moment, which differs after any save. It holds `None` for no file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,6 +44,10 @@ impl FileState {
 
 impl Revision {
     pub fn of(path: &Path) -> Self {
+        if path.ends_with(LISTING) {
+            let modified = or_here(folder_of(path)).metadata().and_then(|folder| folder.modified());
+            return Self(Some(FileState { modified: modified.ok(), ..FileState::default() }));
+        }
         Self(path.metadata().ok().as_ref().map(FileState::new))
     }
 }
@@ -61,6 +74,12 @@ impl Revisions {
         if !self.0.contains_key(path) {
             self.0.insert(path.to_owned(), Revision::of(path));
         }
+    }
+
+    /// Does as [`Self::note`], but takes the revision from `shared`, where it is noted first.
+    pub fn note_through(&mut self, path: &Path, shared: &mut Self) {
+        shared.note(path);
+        self.0.insert(path.to_owned(), shared.0[path]);
     }
 
     /// Adds the files of `other` that are not here yet.
