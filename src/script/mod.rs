@@ -24,6 +24,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Problems};
+use crate::formula::Expression;
 use crate::math::Value;
 use crate::source::{Span, Spanned, Text};
 use crate::space::Measurements;
@@ -56,6 +57,8 @@ pub struct ParseInputs<'a> {
 pub struct Script {
     pub constants: Constants,
     pub source: Option<Spanned<String>>,
+    /// SOURCE's `step`, which chooses among numbered files.
+    pub step: Option<Expression>,
     pub file_number: Option<Spanned<u64>>,
     pub frames: Option<Spanned<Length>>,
     pub fps: Option<Spanned<f64>>,

@@ -25,8 +25,8 @@ pub fn read_script(
     };
     unroll(text, includes, &constants, &mut reader);
 
-    let ScriptSettings { source, file_number, frames, fps } = reader.settings;
-    Script { constants, source, file_number, frames, fps, ..reader.script }
+    let ScriptSettings { source, step, file_number, frames, fps } = reader.settings;
+    Script { constants, source, step, file_number, frames, fps, ..reader.script }
 }
 
 struct ScriptReader<'a> {

@@ -1,8 +1,10 @@
 //! SOURCE, FILENUMBER, FRAMES and FPS, of which a script has one each.
 
 use crate::diagnostic::{Diagnostic, Problems};
+use crate::formula::Expression;
 use crate::script::spec::{
-    Doubt, FieldInfo, FieldLayout, Line, NoteRule, StatementInfo, StatementSpec, ValueKind, notes,
+    Doubt, FieldInfo, FieldLayout, Line, NoteRule, OptionSpec, StatementInfo, StatementSpec,
+    ValueKind, notes, values,
 };
 use crate::script::syntax::{Field, number_in, plain_number, positive, seconds, whole_number_in};
 use crate::source::Spanned;
@@ -16,15 +18,26 @@ const SETTING: StatementInfo = StatementInfo {
 pub const SOURCE: StatementSpec<SettingLine> = StatementSpec {
     info: StatementInfo {
         keyword: "SOURCE",
-        summary: "The scene, or the INI file, that the script animates.",
+        summary: "The scene, the INI file or the numbered steps that the script animates.",
         example: "SOURCE:scene.pov",
-        fields: &[FieldInfo::new("file", ValueKind::File, "Its path from the script's folder.")],
+        fields: &[FieldInfo::new(
+            "file",
+            ValueKind::File,
+            "Its path from the script's folder. A `*` stands for the number of a step.",
+        )],
+        options: &[&STEP],
         notes: NoteRule { doubt: Doubt::IfProse, ..NoteRule::ORIGINAL },
         ..SETTING
     },
     parse: parse_source,
     defines: None,
 };
+
+const STEP: OptionSpec<Expression> = OptionSpec::new(
+    "step",
+    values::EXPRESSION,
+    "Which of the numbered steps is shown: the last whose number is at or below this.",
+);
 
 pub const FILE_NUMBER: StatementSpec<SettingLine> = StatementSpec {
     info: StatementInfo {
@@ -69,7 +82,11 @@ pub const FPS: StatementSpec<SettingLine> = StatementSpec {
 
 #[derive(Debug)]
 pub enum SettingLine {
-    Source(Spanned<String>),
+    Source {
+        file: Spanned<String>,
+        /// The expression that chooses among numbered steps.
+        step: Option<Expression>,
+    },
     FileNumber(Spanned<u64>),
     Frames(Spanned<Length>),
     Fps(Spanned<f64>),
@@ -95,6 +112,7 @@ impl Length {
 #[derive(Default)]
 pub struct ScriptSettings {
     pub source: Option<Spanned<String>>,
+    pub step: Option<Expression>,
     pub file_number: Option<Spanned<u64>>,
     pub frames: Option<Spanned<Length>>,
     pub fps: Option<Spanned<f64>>,
@@ -103,7 +121,8 @@ pub struct ScriptSettings {
 impl ScriptSettings {
     /// Refuses a second SOURCE that reads as prose, such as `SOURCE: taken from old.pov`.
     pub fn check(&self, setting: &SettingLine, line: &Line<'_>) -> Result<(), Diagnostic> {
-        let is_second_source = matches!(setting, SettingLine::Source(_)) && self.source.is_some();
+        let is_second_source =
+            matches!(setting, SettingLine::Source { .. }) && self.source.is_some();
         if is_second_source && line.is_exact() && notes::may_be_note(line) {
             return Err(no_file_name(line));
         }
@@ -112,7 +131,13 @@ impl ScriptSettings {
 
     pub fn set(&mut self, setting: SettingLine, line: &Line<'_>, problems: &mut Problems) {
         match setting {
-            SettingLine::Source(new) => replace(&mut self.source, new, line, problems),
+            SettingLine::Source { file, step } => {
+                let span = file.span;
+                replace(&mut self.source, file, line, problems);
+                if self.source.as_ref().is_some_and(|used| used.span == span) {
+                    self.step = step;
+                }
+            }
             SettingLine::FileNumber(new) => replace(&mut self.file_number, new, line, problems),
             SettingLine::Frames(new) => replace(&mut self.frames, new, line, problems),
             SettingLine::Fps(new) => replace(&mut self.fps, new, line, problems),
@@ -145,12 +170,32 @@ fn replace<T: PartialEq>(
 }
 
 fn parse_source(line: &Line<'_>) -> Result<SettingLine, Diagnostic> {
-    let path = line.value()?;
+    let value = line.value()?;
+    let (path, options) = split_off_options(value);
     // A path may hold blanks, so only its extension tells `my scene.pov` from a sentence.
     if notes::may_be_note(line) && !has_extension(path.text) {
         return Err(no_file_name(line));
     }
-    Ok(SettingLine::Source(path.to_unquoted()))
+
+    let step = line.options(&options)?.take(&STEP);
+    if step.is_some() && !path.text.contains('*') {
+        return Err(path
+            .error("`step` chooses among numbered files, but this is one file")
+            .help("put `*` where the number goes, as in `md_*.pov`"));
+    }
+    Ok(SettingLine::Source { file: path.to_unquoted(), step })
+}
+
+/// Splits SOURCE's value into its path and its options. A lone file's name may hold any colon.
+fn split_off_options(value: Field<'_>) -> (Field<'_>, Vec<Field<'_>>) {
+    let mut fields = value.fields();
+    let is_pattern = value.text.contains('*');
+    let first_option = fields.iter().skip(1).position(|field| {
+        field.split_once("=").is_some_and(|(key, _)| is_pattern || key.text == STEP.info.name)
+    });
+    let Some(last_of_path) = first_option else { return (value, Vec::new()) };
+    let options = fields.split_off(last_of_path + 1);
+    (value.slice_between(fields[0], fields[last_of_path]), options)
 }
 
 fn no_file_name(line: &Line<'_>) -> Diagnostic {
