@@ -1,6 +1,7 @@
 //! A formula: an expression that is ready to run.
 
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 use super::expression::Expression;
 use super::operation::{self, Operation};
@@ -52,6 +53,12 @@ impl<R: Copy> Formula<R> {
             stack.push(size);
         }
         Ok(stack[0])
+    }
+
+    /// The formula that rounds this one's result down to one of some rising `numbers`.
+    pub fn rounded_down_to(mut self, numbers: Arc<[f64]>) -> Self {
+        self.operations.push(self.span.holding(Operation::AtOrBelow(numbers)));
+        self
     }
 
     /// How many operations one run takes.

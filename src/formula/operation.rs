@@ -26,6 +26,8 @@ pub enum Operation<R> {
     },
     /// Moves a point up or down onto an object.
     Ground(Arc<Ground>),
+    /// Takes the last of these rising numbers that is at or below its operand, or else the first.
+    AtOrBelow(Arc<[f64]>),
     Vector {
         parts: usize,
     },
@@ -41,6 +43,7 @@ impl<R: Copy> Operation<R> {
     pub fn operand_count(&self) -> usize {
         match self {
             Self::Constant(_) | Self::Read(_) => 0,
+            Self::AtOrBelow(_) => 1,
             Self::ReadAt(_) | Self::Ground(_) | Self::Part(_) | Self::Negate | Self::Not => 1,
             Self::Binary(_) => 2,
             Self::Choose => 3,
@@ -69,6 +72,11 @@ impl<R: Copy> Operation<R> {
             }
             Self::Call { function, .. } => function.name.hash(state),
             Self::Ground(ground) => ground.hash(state),
+            Self::AtOrBelow(numbers) => {
+                for number in numbers.iter() {
+                    number.to_bits().hash(state);
+                }
+            }
             Self::Part(index) => index.hash(state),
             Self::Binary(operator) => operator.hash(state),
             Self::Read(_) | Self::ReadAt(_) | Self::Vector { .. } => {}
@@ -94,6 +102,9 @@ pub fn run<R: Copy>(
             Operation::ReadAt(reference) => read(reference, Some(operands[0].part(0))),
             Operation::Call { function, .. } => function.apply(operands),
             Operation::Ground(ref ground) => Value::from_vec3(ground.under(operands[0].to_vec3())),
+            Operation::AtOrBelow(ref numbers) => {
+                Value::number(at_or_below(numbers, operands[0].part(0)))
+            }
             Operation::Vector { parts } => Value::from_fn(parts, |part| operands[part].part(0)),
             Operation::Part(part) => Value::number(operands[0].part(part)),
             Operation::Negate => operands[0] * -1.0,
@@ -105,4 +116,15 @@ pub fn run<R: Copy>(
         stack.push(result);
     }
     stack[0]
+}
+
+fn at_or_below(numbers: &[f64], wanted: f64) -> f64 {
+    /// A sum that should be 7 may come to 6.999999999, so it is raised by this share.
+    const ROUNDING: f64 = 1e-11;
+
+    if !wanted.is_finite() {
+        return wanted;
+    }
+    let limit = wanted + ROUNDING * wanted.abs().max(1.0);
+    numbers[numbers.partition_point(|&number| number <= limit).saturating_sub(1)]
 }

@@ -50,6 +50,10 @@ pub fn result_size<R: Copy>(
             check_numbers(operands, "each part of a vector")?;
             Ok(parts)
         }
+        Operation::AtOrBelow(_) => {
+            check_numbers(operands, "a step")?;
+            Ok(1)
+        }
         Operation::Ground(_) if operands[0] == 3 => Ok(3),
         Operation::Ground(_) => {
             let message = format!("`ground` takes a point, not {}", describe_size(operands[0]));

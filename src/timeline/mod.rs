@@ -108,6 +108,19 @@ impl Timeline {
         }
     }
 
+    /// What gives the number of the step that is shown, if SOURCE names numbered steps.
+    pub fn shown_step_query(&self) -> Option<Query> {
+        Some(Quantity::Track(self.graph.shown_step?).into())
+    }
+
+    /// The number of the step that is shown at a time, if SOURCE names numbered steps.
+    pub fn shown_step_at(&self, time: f64) -> Option<f64> {
+        let track = self.graph.shown_step?;
+        let mut sample = Sample::new(self);
+        sample.go_to(time, &self.steps_for(self.shown_step_query()));
+        Some(sample.track_value(track).part(0))
+    }
+
     /// The titles that can be seen at a time, in the script's order.
     pub fn captions(&self, time: f64) -> Vec<Caption> {
         captions::captions_at(self, time)

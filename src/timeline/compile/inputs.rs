@@ -21,6 +21,8 @@ pub struct Inputs<'a> {
     pub eases: &'a Eases,
     /// The length that an INI file or the shots give, for a script that gives none.
     pub frames: Option<u32>,
+    /// The numbers of SOURCE's files in order, if it names numbered steps. There is at least one.
+    pub step_numbers: Option<Arc<[f64]>>,
     /// The frame rate to resample to.
     pub fps: Option<f64>,
     /// The values and the texts that replace those of tracks.

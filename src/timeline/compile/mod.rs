@@ -27,6 +27,7 @@ mod poses;
 mod scope;
 mod sets;
 mod shifts;
+mod shown_step;
 mod sizes;
 mod solvers;
 mod tables;
@@ -86,6 +87,10 @@ pub fn compile<'a>(
     let set_channels = sets::set_channels(inputs.sets, &builder.graph);
     constants::add_undriven_channels(&bone_tree, &set_channels, &mut builder, problems);
 
+    if let Some(numbers) = &inputs.step_numbers {
+        shown_step::declare_shown_step(script, numbers, &mut builder);
+        shown_step::choose_shown_step(script, numbers, &mut builder, problems);
+    }
     tracks::compile_formulas(formulas, &mut builder, problems);
     loops.report_unclaimed(script, &mut builder, problems);
     builder.graph.families = families::gather_families(script, &builder.names, problems);

@@ -54,7 +54,7 @@ struct ScriptScope<'a> {
 
 impl Scope<Reference> for ScriptScope<'_> {
     fn name(&mut self, name: &str) -> Option<Result<Reference, Diagnostic>> {
-        if let Some(found) = self.graph.find_value(name) {
+        if let Some(found) = self.graph.find_value_or_step(name) {
             return Some(found.map(Reference::Now));
         }
         let &(_, variable) = VARIABLES.iter().find(|(known, _)| *known == name)?;

@@ -29,6 +29,8 @@ use crate::space::Measurements;
 
 /// Only an ANIMATIONPOINT's name can hold more dots than this, and it is matched whole.
 const MOST_DOTS: usize = 4;
+/// What expressions call [`Graph::shown_step`], unless the script has a name like it.
+pub(super) const STEP_NAME: &str = "step";
 
 /// All that a script defines.
 ///
@@ -44,6 +46,8 @@ pub struct Graph {
     pub titles: Vec<Title>,
     pub colour_bars: Vec<ColourBar>,
     pub camera: CameraPlan,
+    /// If SOURCE names numbered steps, the track that gives the number of the one that is shown.
+    pub shown_step: Option<TrackId>,
     pub models: IndexVec<ModelId, ModelInstance>,
     /// What is known of the scene's space.
     pub measurements: Arc<Measurements>,
@@ -194,9 +198,18 @@ impl Graph {
         Some(Err(Diagnostic::error(message).help(hint)))
     }
 
+    /// As [`Self::find_value`], but `step` is known too.
+    pub(super) fn find_value_or_step(&self, dotted: &str) -> Option<Result<Probe, Diagnostic>> {
+        let found = self.find_value(dotted);
+        if found.is_none() && dotted == STEP_NAME {
+            return Some(Ok(Quantity::Track(self.shown_step?).into()));
+        }
+        found
+    }
+
     /// The value that a user names on the command line or through the library.
     pub fn probe(&self, dotted: &str) -> Result<Probe, Diagnostic> {
-        let Some(found) = self.find_value(dotted) else {
+        let Some(found) = self.find_value_or_step(dotted) else {
             let error = Diagnostic::error(format!("the script has no {}", quoted(dotted)));
             return Err(error.prefer_help(did_you_mean(dotted, self.names_and_channels())));
         };
