@@ -21,16 +21,25 @@ pub struct FileFinder {
     pub options: Options,
     sources: Arc<Sources>,
     cache: Mutex<Cache>,
+    contents: Arc<FileContents>,
 }
 
 #[derive(Debug, Default)]
 struct Cache {
     locations: HashMap<(&'static FileKind, String), Option<PathBuf>>,
-    /// These are keyed by real path, so that a file has one id however it is named.
-    outlines: HashMap<PathBuf, Option<Arc<Outline>>>,
-    hashes: HashMap<PathBuf, Option<u128>>,
     /// Every path that has been tried, whether or not a file was there.
     revisions: Revisions,
+}
+
+/// What is known of the files themselves. The finders of scenes with the same [`Sources`] may share
+/// it, so that a common include is read only once.
+#[derive(Debug, Default)]
+pub struct FileContents {
+    /// These are keyed by real path, so that a file has one id however it is named.
+    outlines: Mutex<HashMap<PathBuf, Option<Arc<Outline>>>>,
+    hashes: Mutex<HashMap<PathBuf, Option<u128>>>,
+    /// Each path as it was before any of the finders read it.
+    revisions: Mutex<Revisions>,
 }
 
 /// A file that fits a pattern.
@@ -42,13 +51,13 @@ pub struct MatchingFile {
 }
 
 impl FileFinder {
-    pub fn new(options: Options, sources: Arc<Sources>) -> Self {
+    pub fn new(options: Options, sources: Arc<Sources>, contents: Arc<FileContents>) -> Self {
         let cache = Cache { revisions: options.revisions.clone(), ..Cache::default() };
-        Self { options, sources, cache: Mutex::new(cache) }
+        Self { options, sources, cache: Mutex::new(cache), contents }
     }
 
     fn cache(&self) -> MutexGuard<'_, Cache> {
-        self.cache.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.cache)
     }
 
     pub fn sources(&self) -> &Sources {
@@ -57,7 +66,7 @@ impl FileFinder {
 
     /// The file that POV-Ray would open for `name`.
     pub fn locate(&self, kind: &'static FileKind, name: &str) -> Option<PathBuf> {
-        let Cache { locations, revisions, .. } = &mut *self.cache();
+        let Cache { locations, revisions } = &mut *self.cache();
         let entry = locations.entry((kind, name.to_owned()));
         entry.or_insert_with(|| self.search_library(kind, name, revisions)).clone()
     }
@@ -69,7 +78,7 @@ impl FileFinder {
         tried: &mut Revisions,
     ) -> Option<PathBuf> {
         for path in self.options.library.places(kind, name) {
-            tried.note(or_here(&path));
+            tried.note_through(or_here(&path), &mut lock(&self.contents.revisions));
             if or_here(&path).exists() {
                 return Some(path);
             }
@@ -87,8 +96,8 @@ impl FileFinder {
     /// The outline of the file that `#include name` opens.
     pub fn include(&self, name: &str) -> Option<Arc<Outline>> {
         let path = self.locate(FileKind::INCLUDE, name)?;
-        let mut cache = self.cache();
-        cache.outlines.entry(real_path(&path)).or_insert_with(|| self.read_outline(&path)).clone()
+        let mut outlines = lock(&self.contents.outlines);
+        outlines.entry(real_path(&path)).or_insert_with(|| self.read_outline(&path)).clone()
     }
 
     fn read_outline(&self, path: &Path) -> Option<Arc<Outline>> {
@@ -103,12 +112,12 @@ impl FileFinder {
 
     /// The hash of a file's contents, or `None` if it cannot be read.
     pub fn hash(&self, path: &Path) -> Option<u128> {
-        if let Some(&known) = self.cache().hashes.get(path) {
+        if let Some(&known) = lock(&self.contents.hashes).get(path) {
             return known;
         }
         // The lock is not held here, so that threads can hash different files at once.
         let hash = hash_file(path, Xxh3Default::new()).ok();
-        self.cache().hashes.insert(path.to_owned(), hash);
+        lock(&self.contents.hashes).insert(path.to_owned(), hash);
         hash
     }
 
@@ -179,4 +188,8 @@ fn matching_entries(
         }
     }
     found
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -19,6 +19,7 @@ mod string_values;
 #[cfg(test)]
 mod tests;
 
+pub use finder::FileContents;
 pub use finder::FileFinder;
 pub use folder::{FolderInputs, InputFiles, ReadCertainty};
 pub use frame::FrameDependencies;

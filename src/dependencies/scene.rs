@@ -1,11 +1,10 @@
 //! What a whole scene depends on, and the questions that the rest of kf asks about that.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::path::Path;
 use std::sync::Arc;
 
 use super::finder::FileFinder;
-use super::folder::{FolderInputs, InputFiles, ReadCertainty};
+use super::folder::{InputFiles, ReadCertainty};
 use super::frame::{FrameDependencies, NameFollower};
 use super::reachable::ReachableCode;
 use super::reference::{
@@ -113,11 +112,6 @@ impl SceneDependencies {
     /// What a frame read and wrote, given the name that it reported at each reference.
     pub fn reads_of(&self, reports: &BTreeSet<(ReferenceId, String)>) -> FrameDependencies {
         self.name_follower().frame(reports, &self.fixed_files)
-    }
-
-    /// The files in `folder` that the scene or its options may read.
-    pub fn reads_in(&self, folder: &Path) -> FolderInputs {
-        self.input_files().in_folder(folder)
     }
 
     /// All the files that the scene or its options may read.

@@ -20,7 +20,7 @@ fn analyse(scene: &str, files: &[(&str, &str)]) -> (SceneDependencies, TempDir) 
     }
 
     let options = Options::read(&Installation::default(), folder.path(), None, &[]);
-    let finder = Arc::new(FileFinder::new(options, Arc::default()));
+    let finder = Arc::new(FileFinder::new(options, Arc::default(), Arc::default()));
     let main = finder.include("main.pov").unwrap();
     (SceneDependencies::new(finder, main, HashMap::new()), folder)
 }

@@ -11,6 +11,7 @@ mod report;
 mod wording;
 
 use std::fmt;
+use std::path::Path;
 
 pub use excerpt::Excerpt;
 pub use lines::{line_of, line_span, line_starts, lines};
@@ -105,6 +106,12 @@ impl Diagnostic {
     pub fn into_warning(self, consequence: &str) -> Self {
         let message = format!("{consequence}, because {}", self.message);
         Self { severity: Severity::Warning, message, ..self }
+    }
+
+    /// Says which of many like files the problem is in.
+    pub fn in_file(mut self, path: &Path) -> Self {
+        self.message = format!("in {}, {}", path.display(), self.message);
+        self
     }
 
     /// The message and its hint on one line, for input that came from no file.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::PovrayContext;
 use super::files::{ProjectFiles, is_ini};
 use super::numbering::{self, Numbering};
-use crate::dependencies::FileFinder;
+use crate::dependencies::{FileContents, FileFinder};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::files::{folder_of, locate};
 use crate::pov::{FileKind, Installation, Options, SourceIni, split_section};
@@ -18,11 +18,18 @@ pub struct SceneSetup {
     pub options: Options,
     /// The scene's text, if kf supplies it and no file holds it.
     pub supplied_text: Option<String>,
+    /// What is known of the files that it may read, which numbered steps share.
+    pub contents: Arc<FileContents>,
 }
 
 impl SceneSetup {
     pub fn of_scene(scene: PathBuf, context: &PovrayContext) -> Self {
-        Self { options: read_options(folder_of(&scene), None, context), scene, supplied_text: None }
+        Self {
+            options: read_options(folder_of(&scene), None, context),
+            scene,
+            supplied_text: None,
+            contents: Arc::default(),
+        }
     }
 
     /// The setup of a scene, or of the one that an INI file names, with no options from the user.
@@ -53,7 +60,7 @@ impl SceneSetup {
                 format!("cannot find {}, the scene that {} names", quoted(name), path.display());
             return Err(Diagnostic::error(message));
         };
-        Ok(Some(Self { scene, options, supplied_text: None }))
+        Ok(Some(Self { scene, options, supplied_text: None, contents: Arc::default() }))
     }
 
     /// Reads the scene, and makes the finder of the files that it names.
@@ -62,7 +69,10 @@ impl SceneSetup {
             Some(text) => files.sources().add_bytes(&self.scene, text.into_bytes()),
             None => files.read_scene(&self.scene)?,
         };
-        Ok((scene, Arc::new(FileFinder::new(self.options, Arc::clone(files.sources())))))
+        Ok((
+            scene,
+            Arc::new(FileFinder::new(self.options, Arc::clone(files.sources()), self.contents)),
+        ))
     }
 
     /// How many frames the INI file has. This is `None` for a scene that SOURCE names itself.
@@ -85,14 +95,14 @@ impl SceneSetup {
     }
 }
 
-fn read_options(folder: &Path, source: Option<SourceIni>, context: &PovrayContext) -> Options {
+pub fn read_options(folder: &Path, source: Option<SourceIni>, context: &PovrayContext) -> Options {
     let installation =
         context.installation.clone().unwrap_or_else(|| Installation::of(None, || ""));
     Options::read(&installation, folder, source, &context.arguments)
 }
 
 /// Looks for a scene as POV-Ray does: on the library path, and then again with `.pov` added.
-fn find_scene(name: &str, options: &Options) -> Option<PathBuf> {
+pub fn find_scene(name: &str, options: &Options) -> Option<PathBuf> {
     for candidate in [name.to_owned(), format!("{name}.pov")] {
         for folder in options.library.folders(FileKind::INCLUDE) {
             if let Some(found) = locate(&folder, &candidate)

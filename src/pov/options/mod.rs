@@ -28,7 +28,8 @@ pub struct SourceIni {
 #[derive(Clone, Debug)]
 pub struct Options {
     pub library: Library,
-    /// The standard library paths, if a nearer INI file hides them and so kf must pass them on.
+    /// The library paths that kf must pass on: the standard ones if a nearer INI file hides them, and
+    /// those that kf adds.
     pub restored_paths: Vec<PathBuf>,
     /// The INI files that povray reads, in order.
     pub ini_files: Vec<PathBuf>,
@@ -158,6 +159,12 @@ impl Options {
             _ => {}
         }
         self.settings.push(setting);
+    }
+
+    /// Has povray search one more folder, which is given from the working folder.
+    pub fn add_library_path(&mut self, path: &Path) {
+        self.restored_paths.push(path.to_owned());
+        self.library.paths.push(path.to_owned());
     }
 
     /// Whether a file is one of those that come with POV-Ray.
