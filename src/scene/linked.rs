@@ -10,7 +10,7 @@ use super::fill::{Fill, FillId};
 use super::redirect::redirect_includes;
 use super::reports::add_reports;
 use super::saved_light::allow_saved_light;
-use super::split::extract_unchanged_text;
+use super::split::{SHORTEST_EXTRACT, SHORTEST_EXTRACT_OF_STEP, extract_unchanged_text};
 use super::template::{MAIN_TEMPLATE, Template, TemplateId, hash_side_files};
 use crate::dependencies::SceneDependencies;
 use crate::math::Precision;
@@ -28,6 +28,8 @@ pub struct Scene {
     /// What the script asked for, before the files were linked to each other.
     pub(super) edits: Arc<Edits>,
     pub(super) precision: Precision,
+    /// Whether it is one of many numbered steps, whose text is always shared among its frames.
+    pub is_step: bool,
     /// The result of [`Self::for_output`], if that differs from this scene.
     split: OnceLock<Option<Box<Scene>>>,
 }
@@ -61,7 +63,15 @@ impl Scene {
         hash_side_files(&mut templates, &template_ids, &linked.fills);
 
         let fills = linked.fills;
-        Self { templates, template_ids, fills, edits, precision, split: OnceLock::new() }
+        Self {
+            templates,
+            template_ids,
+            fills,
+            edits,
+            precision,
+            is_step: false,
+            split: OnceLock::new(),
+        }
     }
 
     /// The copy of the scene that povray is given. It reports each file name that kf could not
@@ -86,9 +96,10 @@ impl Scene {
     }
 
     fn split_off_unchanged_text(&self) -> Option<Self> {
-        if !self.has_side_files() {
+        if !self.has_side_files() && !self.is_step {
             return None;
         }
+        let shortest = if self.is_step { SHORTEST_EXTRACT_OF_STEP } else { SHORTEST_EXTRACT };
 
         let mut templates = self.templates.clone();
         let mut fills = self.fills.clone();
@@ -96,7 +107,12 @@ impl Scene {
         for (id, template) in templates.iter_mut_enumerated() {
             // Any other side file is written only once as it is.
             if id == MAIN_TEMPLATE || !template.varying_fills.is_empty() {
-                extracts.extend(extract_unchanged_text(template, &self.edits, &mut fills));
+                extracts.extend(extract_unchanged_text(
+                    template,
+                    &self.edits,
+                    shortest,
+                    &mut fills,
+                ));
             }
         }
         if extracts.is_empty() {
@@ -111,6 +127,7 @@ impl Scene {
             fills,
             edits: Arc::clone(&self.edits),
             precision: self.precision,
+            is_step: self.is_step,
             split: OnceLock::from(None),
         })
     }

@@ -15,24 +15,27 @@ use super::template::Template;
 use crate::pov::{Cursor, Token, TokenKind, is_closed_by_end, is_object, is_reserved};
 
 /// A stretch with fewer bytes than this is not worth a file of its own.
-const SHORTEST_EXTRACT: usize = 64 * 1024;
+pub const SHORTEST_EXTRACT: usize = 64 * 1024;
+/// The same for a numbered step. There are many of those, and each may be held for many frames.
+pub const SHORTEST_EXTRACT_OF_STEP: usize = 1024;
 
 /// Replaces each long stretch that can move with an `#include`, and returns the files to include.
 pub fn extract_unchanged_text(
     template: &mut Template,
     edits: &Edits,
+    shortest: usize,
     fills: &mut IndexVec<FillId, Fill>,
 ) -> Vec<Template> {
     let source = Arc::clone(&template.source);
     let is_generated = edits.files.get(&source.id).is_some_and(|file| file.is_generated);
-    if is_generated || source.bytes().len() < SHORTEST_EXTRACT {
+    if is_generated || source.bytes().len() < shortest {
         return Vec::new();
     }
 
     let masked = edits.masked_source(&source);
     let slot_offsets: Vec<usize> = template.slots.iter().map(|slot| slot.span.start).collect();
     let mut extracts = Vec::new();
-    for range in movable_ranges(masked.cursor(), &slot_offsets, SHORTEST_EXTRACT) {
+    for range in movable_ranges(masked.cursor(), &slot_offsets, shortest) {
         let start = source.span(range.start, range.start);
         let whole = source.span(range.start, range.end);
         let extract = Template::extract(Arc::clone(&source), range);
