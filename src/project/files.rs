@@ -7,6 +7,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::steps::is_step_pattern;
 use crate::diagnostic::{Diagnostic, Problems, Report, did_you_mean, quoted};
 use crate::file_type::FileType;
 use crate::files::{MIB, entries, folder_of, is_utf16, locate, read_limited, with_any_case};
@@ -66,6 +67,15 @@ impl ProjectFiles {
             problems.push(warning);
         }
         Some(found.path)
+    }
+
+    /// The path that a script means by a name, whether or not there is such a file.
+    pub fn path_meant_by(&self, written: &Spanned<String>) -> PathBuf {
+        let script = self.sources.get(written.span.file);
+        match &script.implied_by {
+            Some(path) if is_step_pattern(path) => path.clone(),
+            _ => folder_of(&script.path).join(written.value.replace('\\', "/")),
+        }
     }
 
     /// Reads a text that messages may quote.

@@ -1,0 +1,148 @@
+//! Lists the files of the steps, in the order of their numbers.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::setup::StepSetups;
+use super::unfinished::is_unfinished;
+use crate::diagnostic::{Diagnostic, Problems, plural, quoted};
+use crate::file_type::FileType;
+use crate::files::{NumberedPattern, folder_of, listing_of};
+use crate::project::LoadOptions;
+use crate::project::files::ProjectFiles;
+use crate::project::scene_setup::SceneSetup;
+use crate::source::Spanned;
+
+const MOST_STEPS: usize = 1_000_000;
+/// Gaps that differ by less than this share count as even, since names round their decimals.
+const SAME_GAP: f64 = 0.02;
+
+/// The steps that a SOURCE line names. There is at least one.
+pub struct StepFiles {
+    pub pattern: NumberedPattern,
+    pub steps: Vec<StepFile>,
+    setups: StepSetups,
+}
+
+pub struct StepFile {
+    pub number: f64,
+    /// Its scene, or its INI file.
+    pub path: PathBuf,
+}
+
+impl StepFiles {
+    pub fn numbers(&self) -> Arc<[f64]> {
+        self.steps.iter().map(|step| step.number).collect()
+    }
+
+    pub fn setup_of(&self, step: &StepFile) -> Result<SceneSetup, Diagnostic> {
+        self.setups.of(&step.path)
+    }
+}
+
+/// Whether a path stands for numbered steps. A file may really have a `*` in its name.
+pub fn is_step_pattern(path: &Path) -> bool {
+    path.to_string_lossy().contains('*') && !path.exists()
+}
+
+/// Finds the steps of the pattern that is `written` on a SOURCE line.
+pub fn find_steps(
+    written: &Spanned<String>,
+    options: &LoadOptions,
+    files: &ProjectFiles,
+    problems: &mut Problems,
+) -> Result<StepFiles, Diagnostic> {
+    let script_folder = folder_of(&files.sources().path(written.span.file)).to_owned();
+    let Some(pattern) = NumberedPattern::new(&files.path_meant_by(written)) else {
+        return Err(Diagnostic::error("a pattern of steps has one `*`, where the number goes"));
+    };
+
+    let mut warnings = Vec::new();
+    let mut steps = list(&pattern, options.listed_steps.as_deref(), files, &mut warnings);
+    if steps.len() > MOST_STEPS {
+        return Err(Diagnostic::error(format!(
+            "this is more than the limit of {MOST_STEPS} steps"
+        )));
+    }
+    check_numbers_differ(&steps)?;
+
+    let setups = StepSetups::new(script_folder, options.povray.clone());
+    if let [.., before, last] = &steps[..]
+        && is_unfinished(&setups, &last.path, files)
+        && !is_unfinished(&setups, &before.path, files)
+    {
+        let message = format!("{} is left out, because it is not yet whole", last.path.display());
+        warnings.push(Diagnostic::warning(message).help("run kf again once it has been written"));
+        steps.pop();
+    }
+    warnings.extend(uneven_gap(&steps));
+    problems.extend(warnings.into_iter().map(|warning| warning.at(written.span)));
+
+    if steps.is_empty() {
+        let message = format!("no numbered file fits {}", quoted(&written.value));
+        return Err(Diagnostic::error(message).help("the `*` stands for each file's number"));
+    }
+    Ok(StepFiles { pattern, steps, setups })
+}
+
+/// The numbered files that fit, in order. With `listed`, only those count.
+fn list(
+    pattern: &NumberedPattern,
+    listed: Option<&HashSet<PathBuf>>,
+    files: &ProjectFiles,
+    warnings: &mut Vec<Diagnostic>,
+) -> Vec<StepFile> {
+    files.sources().look_for(&listing_of(&pattern.folder));
+    let mut steps = Vec::new();
+    let mut unnumbered = Vec::new();
+    for found in pattern.matches() {
+        if listed.is_some_and(|listed| !listed.contains(&found.path)) {
+            continue;
+        }
+        files.sources().look_for(&found.path);
+        match found.number {
+            _ if !found.path.is_file() => {}
+            Some(number) => steps.push(StepFile { number, path: found.path }),
+            None => unnumbered.push(found.path),
+        }
+    }
+
+    if let Some(first) = unnumbered.iter().min() {
+        let count = plural(unnumbered.len(), "file");
+        let message = format!("kf leaves out {count} with no number, such as {}", first.display());
+        warnings.push(Diagnostic::warning(message));
+    }
+    steps.sort_by(|a, b| a.number.total_cmp(&b.number).then_with(|| a.path.cmp(&b.path)));
+    steps
+}
+
+fn check_numbers_differ(steps: &[StepFile]) -> Result<(), Diagnostic> {
+    let Some([first, second]) = steps.array_windows().find(|[a, b]| a.number == b.number) else {
+        return Ok(());
+    };
+    let message = format!(
+        "{} and {} are both step {}",
+        first.path.display(),
+        second.path.display(),
+        first.number
+    );
+    let differ_in_type = FileType::from_name(&first.path) != FileType::from_name(&second.path);
+    let help = if differ_in_type {
+        "end the pattern in `.pov` or `.ini`"
+    } else {
+        "make the pattern narrower, or remove one of them"
+    };
+    Err(Diagnostic::error(message).help(help))
+}
+
+/// The warning for the first gap between numbers that is not the least one.
+fn uneven_gap(steps: &[StepFile]) -> Option<Diagnostic> {
+    let least = steps.array_windows().map(|[a, b]| b.number - a.number).reduce(f64::min)?;
+    let [before, after] =
+        steps.array_windows().find(|[a, b]| b.number - a.number > least * (1.0 + SAME_GAP))?;
+    let message =
+        format!("the steps are unevenly numbered: {} follows {}", after.number, before.number);
+    let help = "they play one to a frame; `:step=EXPR` can play them by their numbers";
+    Some(Diagnostic::warning(message).help(help))
+}
