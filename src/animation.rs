@@ -102,7 +102,8 @@ impl Animation {
             return Err(Error::input(Diagnostic::error(message)));
         }
 
-        let mut filler = self.project.filler(&self.side_folder);
+        let project = self.project.of_step(self.project.step_of(Frame(frame)));
+        let mut filler = project.filler(&self.side_folder);
         filler.go_to(self.project.moment(Frame(frame)));
         filler
             .stream(None, |piece| out.write_all(piece))

@@ -12,7 +12,8 @@ use super::guard::{FolderGuard, Guard};
 use super::ledger::{self, Ledger};
 use super::writer::Writer;
 use super::{Output, surplus};
-use crate::files::{Staging, entries, name_of};
+use crate::diagnostic::Diagnostic;
+use crate::files::{Staging, entries, name_of, real_path};
 use crate::frames::Frame;
 use crate::interrupt;
 
@@ -57,6 +58,7 @@ pub(super) fn generate(
     guard: &Guard<'_>,
     progress: &(dyn Fn(usize) + Sync),
 ) -> Result<Tally> {
+    check_frames_are_no_steps(output)?;
     let mut existing = ExistingFiles::of(output);
     if !existing.strays.is_empty() || existing.has_file.contains(&true) {
         let folder_guard = guard.for_folder(output, &output.folder);
@@ -84,6 +86,19 @@ pub(super) fn generate(
     let unneeded = ledger.finish(output).with_context(|| cannot_write(output))?;
     surplus::remove_side_files(output, guard, &unneeded);
     Ok(Tally { written, unchanged: output.frames.len() - written, removed })
+}
+
+/// Frames that fit the pattern of the steps would be taken for more steps by the next run.
+fn check_frames_are_no_steps(output: &Output) -> Result<(), Diagnostic> {
+    if let Some(pattern) = output.project.step_pattern()
+        && real_path(&pattern.folder) == real_path(&output.folder)
+        && pattern.fits(&output.naming.name(Frame(1)))
+    {
+        let error =
+            Diagnostic::error("the frames would lie among the steps, and be taken for more");
+        return Err(error.help("Choose another folder, or another name."));
+    }
+    Ok(())
 }
 
 fn cannot_write(output: &Output) -> String {

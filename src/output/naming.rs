@@ -21,6 +21,13 @@ pub struct NamePattern {
 impl NamePattern {
     /// The template's name, and `_####.pov`.
     fn default_for(project: &Project) -> Self {
+        if let Some(pattern) = project.step_pattern() {
+            let stem = pattern
+                .prefix
+                .trim_end_matches(|last: char| last.is_ascii_digit() || "_-. ".contains(last));
+            let prefix = if stem.is_empty() { "step_".to_owned() } else { format!("{stem}_") };
+            return Self { prefix, digits: 4, suffix: ".pov".into() };
+        }
         let stem = project.scene().main().path.file_stem().unwrap_or_default().to_string_lossy();
         Self { prefix: format!("{stem}_"), digits: 4, suffix: ".pov".into() }
     }

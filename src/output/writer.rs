@@ -21,6 +21,8 @@ const COMPARED_AT_ONCE: usize = 64 * 1024;
 pub struct Writer<'a> {
     output: &'a Output,
     filler: Filler<'a>,
+    /// The index of the numbered step whose scene the filler has.
+    step: usize,
     out: OpenFolder,
     /// Each thread stages in a folder of its own, so that creating a file takes no shared lock.
     staging: OpenFolder,
@@ -46,14 +48,11 @@ struct WrittenSideFile {
 impl<'a> Writer<'a> {
     pub fn new(output: &'a Output, staging: &Path) -> io::Result<Self> {
         fs::create_dir(staging)?;
-        let project = &output.project;
-        let scene = project.scene().for_output();
-        if scene.has_side_files() {
-            fs::create_dir_all(output.folder.join(SIDE_FOLDER))?;
-        }
+        let step = output.frames.first().map_or(0, |&frame| output.project.step_of(frame));
         Ok(Self {
             output,
-            filler: Filler::new(scene, project.timeline(), &project.side_folder(&output.folder)),
+            filler: filler_for(output, step)?,
+            step,
             out: OpenFolder::open(&output.folder)?,
             staging: OpenFolder::open(staging)?,
             name: String::new(),
@@ -67,6 +66,11 @@ impl<'a> Writer<'a> {
     /// Writes a batch of frames. `has_file` says which of the project's frames exist already.
     pub fn write_all(&mut self, frames: &[Frame], has_file: &[bool]) -> Result<()> {
         for &frame in frames {
+            let step = self.output.project.step_of(frame);
+            if step != self.step {
+                self.filler = filler_for(self.output, step)?;
+                self.step = step;
+            }
             self.filler.go_to(self.output.project.moment(frame));
             // The side files come first, so that no frame is ever without them.
             self.write_side_files()?;
@@ -151,4 +155,15 @@ impl<'a> Writer<'a> {
         self.staging.rename(UNFINISHED, &self.out, &self.name)?;
         Ok(hasher.digest128())
     }
+}
+
+/// The filler of one step's scene, for which the side files' folder is made if it needs one.
+fn filler_for(output: &Output, step: usize) -> io::Result<Filler<'_>> {
+    let project = &output.project;
+    let scene = project.bindings()[step].scene.for_output();
+    if scene.has_side_files() {
+        fs::create_dir_all(output.folder.join(SIDE_FOLDER))?;
+    }
+    let side_folder = project.of_step(step).side_folder(&output.folder);
+    Ok(Filler::new(scene, project.timeline(), &side_folder))
 }

@@ -13,8 +13,10 @@ use super::scene_setup::SceneSetup;
 use super::shots::LoadedShot;
 use super::sounds::find_sounds;
 use super::stage::stage_setup;
+use super::steps::{StepFiles, StepScenes, bind_steps};
 use super::{CompiledScript, LoadOptions, Project};
 use crate::diagnostic::{Diagnostic, Problems};
+use crate::frames::Timing;
 use crate::scene::{self, Binding};
 use crate::script::Script;
 use crate::source::Source;
@@ -26,6 +28,8 @@ pub struct Compilation {
     pub script: Script,
     /// The scene, if it was wanted and could be found.
     pub setup: Option<SceneSetup>,
+    /// The numbered steps, if SOURCE names those. The setup is then the first one's.
+    pub steps: Option<StepFiles>,
     /// The shots, if the script is a film.
     pub shots: Option<Vec<LoadedShot>>,
     pub timeline: PartialTimeline,
@@ -35,7 +39,8 @@ pub struct Compilation {
 
 /// What a project takes from its scene and its INI file.
 struct BoundScene {
-    binding: Binding,
+    binding: Arc<Binding>,
+    steps: Option<StepScenes>,
     numbering: Numbering,
     first_file_number: u64,
     /// The files that were first read by following the scene's own names.
@@ -71,7 +76,7 @@ impl Compilation {
         self.timeline.plan_camera(&context.cache.bakes, &mut self.problems);
         let bound = self.bind_scene(options, &context.files);
         let script = self.finish(context)?;
-        let BoundScene { binding, numbering, first_file_number, included_files } = bound?;
+        let BoundScene { binding, steps, numbering, first_file_number, included_files } = bound?;
 
         // The list is made last, when every stage has noted its files. The scene's dependencies answer
         // for its includes, as it knows which of them only a computed name could mean.
@@ -84,7 +89,8 @@ impl Compilation {
                 .file_number
                 .map_or(first_file_number, |number| number.value),
             script: Arc::new(script),
-            binding: Arc::new(binding),
+            binding,
+            steps: steps.map(Arc::new),
             retiming: None,
             shutter: None,
             numbering,
@@ -106,7 +112,7 @@ impl Compilation {
         }
 
         let known_before = noted_paths(files);
-        let binding = scene::bind(
+        let mut binding = scene::bind(
             scene,
             finder,
             &self.script,
@@ -115,7 +121,27 @@ impl Compilation {
             &mut self.problems,
         );
         let included_files = &noted_paths(files) - &known_before;
-        Some(BoundScene { binding, numbering, first_file_number, included_files })
+        if let Some(warning) = frame_number_warning(&binding, &self.timeline.timing) {
+            self.problems.push(warning.at(span));
+        }
+
+        binding.scene.is_step = self.steps.is_some();
+        let binding = Arc::new(binding);
+        let mut steps = None;
+        if let Some(step_files) = &self.steps
+            && !self.problems.has_errors()
+        {
+            let bound = bind_steps(
+                step_files,
+                Arc::clone(&binding),
+                &self.script,
+                &self.timeline,
+                options,
+                files,
+            );
+            steps = self.problems.note(bound.map_err(|error| error.or_at(span)));
+        }
+        Some(BoundScene { binding, steps, numbering, first_file_number, included_files })
     }
 
     /// Runs the bakes, finds the sounds and the fonts, and reports the problems. The result is
@@ -163,4 +189,21 @@ impl Compilation {
 
 fn noted_paths(files: &ProjectFiles) -> HashSet<PathBuf> {
     files.sources().revisions().paths().map(Path::to_owned).collect()
+}
+
+/// `frame_number` counts the frames that are made, so files that it picks ignore `--fps`.
+fn frame_number_warning(binding: &Binding, timing: &Timing) -> Option<Diagnostic> {
+    if timing.fps == timing.script_fps {
+        return None;
+    }
+    let dependencies = binding.dependencies();
+    let computes_names = dependencies
+        .references
+        .iter()
+        .any(|reference| !reference.is_fixed() && !reference.writes());
+    if !computes_names || !dependencies.uses_any(&["frame_number"]) {
+        return None;
+    }
+    let message = "this scene may pick files by `frame_number`, which does not follow `--fps`";
+    Some(Diagnostic::warning(message).help("numbered steps do, as in `SOURCE:step_*.pov`"))
 }

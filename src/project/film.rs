@@ -251,10 +251,7 @@ impl Film {
     fn find_input_files(&self) -> InputFiles {
         let mut files = InputFiles::default();
         for source in &self.sources {
-            files.merge(source.project.dependencies().input_files());
-            for path in &source.project.inputs {
-                files.add(path, ReadCertainty::Named);
-            }
+            files.merge(source.project.input_files());
         }
         if !self.shots.is_empty() {
             for path in self.script.sources.revisions().paths() {

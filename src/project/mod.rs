@@ -25,16 +25,20 @@ mod shutter;
 mod sounds;
 mod source_line;
 mod stage;
+mod steps;
 mod tables;
 mod turntable;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use steps::StepScenes;
+
 use crate::curve::Eases;
-use crate::dependencies::{FileFinder, FolderInputs, ReadCertainty, SceneDependencies};
+use crate::dependencies::{FileFinder, FolderInputs, InputFiles, ReadCertainty, SceneDependencies};
 use crate::diagnostic::{Problems, Report};
-use crate::files::{folder_of, real_path};
+use crate::files::{NumberedPattern, folder_of, real_path};
 use crate::frames::{Frame, Moment, Retiming};
 use crate::measure::MeasureOptions;
 use crate::picture::Font;
@@ -52,6 +56,7 @@ pub use numbering::Numbering;
 pub use scene_space::SceneSpace;
 pub use shutter::BlurChoice;
 pub use sounds::Sound;
+pub use steps::is_step_pattern;
 pub use turntable::Turntable;
 
 /// The folder in OUT for the side files.
@@ -72,13 +77,17 @@ pub struct LoadOptions {
     pub measuring: MeasureOptions,
     /// With this, the path is that of a scene or a model, and stands for a turntable of it.
     pub turntable: Option<Turntable>,
+    /// With this, the path is a pattern of steps, and only these of its files are wanted.
+    pub listed_steps: Option<Arc<HashSet<PathBuf>>>,
+    /// Whether the first of any numbered steps stands for all, as it does in an editor.
+    pub binds_one_step: bool,
 }
 
 impl LoadOptions {
     /// The options of a load that must start no program.
     pub fn without_povray() -> Self {
         let measuring = MeasureOptions { uses_only_cache: true, ..MeasureOptions::default() };
-        Self { measuring, ..Self::default() }
+        Self { measuring, binds_one_step: true, ..Self::default() }
     }
 }
 
@@ -122,7 +131,9 @@ impl CompiledScript {
 #[derive(Clone, Debug)]
 pub struct Project {
     pub script: Arc<CompiledScript>,
+    /// Its scene. Of numbered steps this is the first, unless the project is [`Self::of_step`].
     binding: Arc<Binding>,
+    steps: Option<Arc<StepScenes>>,
     /// The times of its frames, where a film plays it at another pace.
     retiming: Option<Retiming>,
     /// The moments of each frame, if the frames are blurred.
@@ -132,7 +143,7 @@ pub struct Project {
     pub first_file_number: u64,
     /// Every file that loading read or looked for, whether or not it is seen or heard in the end.
     /// The files that the scene itself names are in its dependencies instead.
-    inputs: Vec<PathBuf>,
+    inputs: Arc<[PathBuf]>,
 }
 
 impl Project {
@@ -146,6 +157,31 @@ impl Project {
 
     pub fn scene(&self) -> &Scene {
         &self.binding.scene
+    }
+
+    /// The pattern of its numbered steps, if it has any.
+    pub fn step_pattern(&self) -> Option<&NumberedPattern> {
+        Some(&self.steps.as_ref()?.pattern)
+    }
+
+    /// The index of the step that a frame shows, which is 0 where there are no steps.
+    pub fn step_of(&self, frame: Frame) -> usize {
+        let Some(steps) = &self.steps else { return 0 };
+        let number = self.timeline().shown_step_at(self.moment(frame).time);
+        number.map_or(0, |number| steps.index_of(number))
+    }
+
+    /// The scene of each step, or else the one scene.
+    pub fn bindings(&self) -> &[Arc<Binding>] {
+        match &self.steps {
+            Some(steps) => &steps.bindings,
+            None => std::slice::from_ref(&self.binding),
+        }
+    }
+
+    /// The project as the frames that show one step see it.
+    pub fn of_step(&self, step: usize) -> Self {
+        Self { binding: Arc::clone(&self.bindings()[step]), ..self.clone() }
     }
 
     /// How many frames the project has files for.
@@ -186,7 +222,7 @@ impl Project {
     /// The name works from the template's folder, and from anywhere that has that folder as a
     /// library path. If POV-Ray could not follow such a path, it works only from `out` itself.
     pub fn side_folder(&self, out: &Path) -> String {
-        if self.scene().has_side_files()
+        if self.scene().for_output().has_side_files()
             && let Some(path) = self.path_to(&out.join(SIDE_FOLDER))
         {
             return format!("{path}/");
@@ -200,11 +236,19 @@ impl Project {
 
     /// Which files in `folder` the script or any frame reads.
     pub fn reads_in(&self, folder: &Path) -> FolderInputs {
-        let mut reads = self.dependencies().reads_in(folder);
-        for path in &self.inputs {
-            reads.add(path, ReadCertainty::Named);
+        self.input_files().in_folder(folder)
+    }
+
+    /// All the files that the script or any frame may read.
+    fn input_files(&self) -> InputFiles {
+        let mut files = InputFiles::default();
+        for binding in self.bindings() {
+            files.merge(binding.dependencies().input_files());
         }
-        reads
+        for path in self.inputs.iter() {
+            files.add(path, ReadCertainty::Named);
+        }
+        files
     }
 
     /// Adds to `report` whatever goes wrong on `frames`, which must be in order.
@@ -217,5 +261,10 @@ impl Project {
 
 /// The output folder to use when none is given.
 pub fn default_out(script: &Path) -> PathBuf {
+    if is_step_pattern(script)
+        && let Some(pattern) = NumberedPattern::new(script)
+    {
+        return pattern.folder.join("out");
+    }
     if script.is_dir() { script.to_owned() } else { folder_of(script).join("out") }
 }

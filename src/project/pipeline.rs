@@ -13,6 +13,7 @@ use super::includes::read_includes;
 use super::measuring::{Progress, RoundEnd};
 use super::shots::{LoadedShot, first_shot, load_shots};
 use super::source_line::{follow_source, has_ini_source};
+use super::steps::{StepFiles, find_steps, is_step_pattern};
 use super::tables::read_tables;
 use super::{LoadOptions, Project};
 use crate::diagnostic::{Diagnostic, Problems, Report};
@@ -107,12 +108,25 @@ fn compile_once(
     let has_scene = request.purpose != LoadPurpose::Values;
     let (script, mut problems) = parse(request, known_length, &context.files);
 
+    let pattern =
+        script.source.as_ref().filter(|name| is_step_pattern(&context.files.path_meant_by(name)));
+    let mut steps = None;
     let mut setup = None;
-    if has_scene || (has_ini_source(&script) && script.frames.is_none()) {
+    if let Some(pattern) = pattern {
+        let found = find_steps(pattern, options, &context.files, &mut problems);
+        steps = problems.note(found.map_err(|error| error.at(pattern.span)));
+        if let Some(steps) = &steps {
+            setup = problems
+                .note(steps.setup_of(&steps.steps[0]).map_err(|error| error.at(pattern.span)));
+        }
+    } else if has_scene || (has_ini_source(&script) && script.frames.is_none()) {
         setup = follow_source(&script, &options.povray, &context.files, &mut problems);
     }
     let shots = shots_of_film(request, &script, context, &mut problems);
+    // Steps that were not found have had their error, and an unknown `step` would add another.
+    let step_numbers = pattern.map(|_| steps.as_ref().map_or([0.0].into(), StepFiles::numbers));
     let outer_length = match (&setup, &shots) {
+        _ if let Some(numbers) = &step_numbers => Some(numbers.len() as u32),
         (Some(setup), _) => setup.frames(),
         (None, Some(shots)) => Some(film_length(shots)),
         // An INI file that failed has had its error, and a missing length would add another.
@@ -135,6 +149,7 @@ fn compile_once(
         has_scene: has_scene && shots.is_none(),
         eases: &options.eases,
         frames: outer_length,
+        step_numbers,
         fps: options.fps,
         sets: &options.set_options,
     };
@@ -143,6 +158,7 @@ fn compile_once(
         source: Arc::clone(&request.source),
         script,
         setup,
+        steps,
         shots,
         timeline,
         problems,

@@ -43,7 +43,8 @@ impl BlurChoice {
 impl Project {
     pub(super) fn with_blur(self, blur: Option<Blur>) -> Self {
         let Some(blur) = blur else { return Self { shutter: None, ..self } };
-        let queries: Vec<Query> = self.scene().queries().collect();
+        let queries: Vec<Query> =
+            self.scene().queries().chain(self.timeline().shown_step_query()).collect();
         let steps = self.timeline().steps_for(queries.iter().copied());
         Self { shutter: Some(Arc::new(Shutter { blur, queries, steps })), ..self }
     }
