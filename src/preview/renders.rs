@@ -127,8 +127,8 @@ impl PreviewRenders {
     /// Every file that a frame has been seen to read or to look for, less those that frames write.
     pub fn files(&self) -> Revisions {
         let mut files = Revisions::default();
-        for project in self.projects() {
-            files.merge(project.finder().revisions());
+        for binding in self.projects().flat_map(Project::bindings) {
+            files.merge(binding.finder.revisions());
         }
         files.retain(|path| {
             !self.scheduler.has_written(path)

@@ -79,7 +79,8 @@ impl Composer {
                 layout.height
             );
         }
-        let backdrop = self.overlays.background.map_or(LinearRgba::ZERO, Colour::to_linear);
+        let background = self.overlays.background.or(self.usual_background(frame, layout));
+        let backdrop = background.map_or(LinearRgba::ZERO, Colour::to_linear);
         let mut picture = Picture::mix(layers, backdrop, layout);
 
         let time = self.film.timing().time_of(frame);
@@ -91,6 +92,15 @@ impl Composer {
             stamp.draw(&mut picture, Colour::WHITE, 1.0);
         }
         Ok(picture)
+    }
+
+    /// Where a step's INI file asks for a clear background, its exporter drew it for white paper, with
+    /// lines that would vanish on black.
+    fn usual_background(&self, frame: Frame, layout: PixelLayout) -> Option<Colour> {
+        let project = &self.film.sources[self.film.layers(frame).first()?.image.source].project;
+        let is_for_paper =
+            project.step_pattern().is_some() && project.finder().options.is_on("output_alpha");
+        if is_for_paper && !layout.has_alpha { Some(Colour::WHITE) } else { None }
     }
 
     /// Whether a frame is just its one image, with nothing added.

@@ -112,7 +112,7 @@ pub fn product_of_rendering(
 /// The weighted mean of a blurred frame's samples, in linear light.
 fn average_samples(store: &Store, product: &Product, counts: &[u32]) -> Result<Content> {
     let image = product.images().next().context("a blurred frame has no image")?;
-    let setup = store.plan.setup(image.source);
+    let setup = store.plan.setup_of(image);
     let depth = setup.settings.final_depth(setup.options());
     let total: u32 = counts.iter().sum();
 

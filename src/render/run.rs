@@ -268,7 +268,7 @@ fn ranks_that_cover_the_film(plan: &Plan, stale: &[StaleProduct]) -> HashMap<Sho
     let mut ranks = HashMap::new();
     for (index, product) in stale.iter().enumerate() {
         let Some(image) = plan.products[product.id].images().next() else { continue };
-        let setup = plan.setup(image.source);
+        let setup = plan.setup_of(image);
         let stays_in_runs = ProcessPolicy::for_images(setup).shares_processes
             && setup.reads_loop_numbers()
             && !setup.project.is_blurred();

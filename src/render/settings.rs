@@ -107,13 +107,13 @@ impl RenderSettings {
         if self.is_deep || bits > Some(8.0) { Depth::Sixteen } else { Depth::Eight }
     }
 
-    /// All of a film's shots get the size that its first would have alone.
+    /// All of a film's shots, and all numbered steps, get the size that the first would have alone.
     pub(super) fn for_film(&self, film: &Film) -> Self {
         let mut settings = self.clone();
-        if settings.size.is_none()
-            && let Some((_, first)) = film.shots().next()
-        {
-            let options = &first.project.finder().options;
+        let first = &film.sources[0].project;
+        let has_several_scenes = film.as_plain().is_none() || first.step_pattern().is_some();
+        if settings.size.is_none() && has_several_scenes {
+            let options = &first.finder().options;
             settings.size = self.usual_size(options).or(Size::of_ini(options)).or(Some(FULL_SIZE));
         }
         settings

@@ -71,6 +71,21 @@ impl RenderSetup {
         }
     }
 
+    /// The setup of another of the project's numbered steps.
+    pub fn of_step(&self, step: usize) -> Self {
+        let project = self.project.of_step(step);
+        let mut effects = SceneEffects::of(project.scene(), project.dependencies());
+        effects.reads_earlier_frames |= self.effects.reads_earlier_frames;
+        let povray = Arc::clone(&self.povray);
+        Self::new(
+            Arc::new(project),
+            effects,
+            povray,
+            self.settings.clone(),
+            self.side_folder.clone(),
+        )
+    }
+
     pub fn dependencies(&self) -> &SceneDependencies {
         self.project.dependencies()
     }
@@ -193,7 +208,9 @@ impl<'a> SharedInputs<'a> {
         if let Some(section) = self.ini_section {
             ingredients.add("the INI file's section", section.as_bytes());
         }
-        ingredients.add("the template", project.scene().main().bytes());
+        let name =
+            if project.step_pattern().is_some() { "the step's scene" } else { "the template" };
+        ingredients.add(name, project.scene().main().bytes());
         ingredients
     }
 }

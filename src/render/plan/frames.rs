@@ -16,6 +16,7 @@ use crate::scene::Filler;
 
 /// The frames that are wanted of one shot's source.
 pub struct SourcePlan {
+    /// Of numbered steps, this is the first. Each frame has the setup of its own.
     pub setup: Arc<RenderSetup>,
     /// There is one only if light is to be reused.
     pub lights: Option<LightPlan>,
@@ -24,6 +25,7 @@ pub struct SourcePlan {
 
 /// What goes into one frame's image.
 pub struct FramePlan {
+    pub setup: Arc<RenderSetup>,
     /// Frames with the same hash have the same pixels.
     pub hash: u128,
     /// The different scenes that it shows. A sharp frame counts as a blur of one sample.
@@ -42,15 +44,21 @@ pub struct BlurSample {
 
 impl SourcePlan {
     pub fn new(setup: RenderSetup, frames: &[Frame]) -> Self {
+        let setup = Arc::new(setup);
         let lights = if setup.settings.reuses_light { Some(LightPlan::new(&setup)) } else { None };
-        let frames = frames
-            .par_iter()
-            .map_init(
-                || setup.filler(),
-                |filler, &frame| (frame, FramePlan::new(&setup, lights.as_ref(), frame, filler)),
-            )
+        let mut frames_by_step: BTreeMap<usize, Vec<Frame>> = BTreeMap::new();
+        for &frame in frames {
+            frames_by_step.entry(setup.project.step_of(frame)).or_default().push(frame);
+        }
+        let frames = frames_by_step
+            .into_par_iter()
+            .flat_map(|(step, frames)| {
+                let own =
+                    if step == 0 { Arc::clone(&setup) } else { Arc::new(setup.of_step(step)) };
+                plan_frames(&own, lights.as_ref(), &frames)
+            })
             .collect();
-        Self { setup: Arc::new(setup), lights, frames }
+        Self { setup, lights, frames }
     }
 
     pub fn key(&self, frame: Frame) -> ProductKey {
@@ -59,8 +67,8 @@ impl SourcePlan {
 
     /// What goes into a frame's image, for telling the user later what has changed.
     pub fn ingredients(&self, frame: Frame) -> Ingredients {
-        let setup = &self.setup;
         let planned = &self.frames[&frame];
+        let setup = &planned.setup;
 
         let mut ingredients = setup.shared_ingredients.clone();
         ingredients.add("POV-Ray's version", setup.povray.version().as_bytes());
@@ -86,9 +94,21 @@ impl SourcePlan {
     }
 }
 
+fn plan_frames(
+    setup: &Arc<RenderSetup>,
+    lights: Option<&LightPlan>,
+    frames: &[Frame],
+) -> Vec<(Frame, FramePlan)> {
+    let planned = frames.par_iter().map_init(
+        || setup.filler(),
+        |filler, &frame| (frame, FramePlan::new(setup, lights, frame, filler)),
+    );
+    planned.collect()
+}
+
 impl FramePlan {
     fn new(
-        setup: &RenderSetup,
+        setup: &Arc<RenderSetup>,
         lights: Option<&LightPlan>,
         frame: Frame,
         filler: &mut Filler<'_>,
@@ -120,7 +140,7 @@ impl FramePlan {
             let numbers = samples.iter().flat_map(|sample| [sample.hash, sample.count.into()]);
             hash_of_numbers(b"blur", numbers)
         };
-        Self { hash, samples, light }
+        Self { setup: Arc::clone(setup), hash, samples, light }
     }
 
     pub fn is_blurred(&self) -> bool {

@@ -10,7 +10,6 @@ use super::light::SharedLight;
 use crate::project::{ShotFrame, ShotSourceId};
 use crate::render::key::hash_of_numbers;
 use crate::render::product::{Location, Product, ProductId, Purpose, Recipe};
-use crate::render::setup::RenderSetup;
 
 /// Collects products. Each is added after its inputs.
 #[derive(Default)]
@@ -33,12 +32,8 @@ enum Identity<'a> {
 
 impl<'a> ProductGraph<'a> {
     /// Adds a frame's image, with whatever it is made from.
-    pub fn add_image(
-        &mut self,
-        setup: &'a RenderSetup,
-        image: ShotFrame,
-        planned: &FramePlan,
-    ) -> ProductId {
+    pub fn add_image(&mut self, image: ShotFrame, planned: &'a FramePlan) -> ProductId {
+        let setup = &planned.setup;
         let identity = if setup.effects.passes_state() {
             Identity::OwnImage(planned.hash, image.source)
         } else {

@@ -140,6 +140,8 @@ fn lighting_of(setup: &RenderSetup) -> Result<Lighting, &'static str> {
         Err("the scene has no photons and no radiosity")
     } else if quality.is_some_and(|quality| quality < 9.0) {
         Err("this quality leaves out photons and radiosity")
+    } else if setup.project.step_pattern().is_some() {
+        Err("each numbered step has light of its own")
     } else if effects.manages_own_light {
         Err("the scene saves or loads its light by itself")
     } else if effects.passes_state() || effects.writes_files {

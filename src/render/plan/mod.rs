@@ -72,7 +72,7 @@ impl Plan {
         for (source, planned) in sources.iter_enumerated() {
             for (&frame, frame_plan) in &planned.frames {
                 let image = ShotFrame { source, frame };
-                product_by_image.insert(image, graph.add_image(&planned.setup, image, frame_plan));
+                product_by_image.insert(image, graph.add_image(image, frame_plan));
             }
         }
         let mut images: Vec<ProductId> = product_by_image.values().copied().collect();
@@ -116,6 +116,20 @@ impl Plan {
 
     pub fn setup(&self, source: ShotSourceId) -> &Arc<RenderSetup> {
         &self.sources[source].setup
+    }
+
+    /// The setup that a planned frame is rendered with.
+    pub fn setup_of(&self, image: ShotFrame) -> &Arc<RenderSetup> {
+        &self.sources[image.source].frames[&image.frame].setup
+    }
+
+    /// The setup of the scene that povray renders a product from.
+    pub fn setup_for(&self, product: ProductId) -> &Arc<RenderSetup> {
+        match self.products[product].outputs[0] {
+            Location::Image(image) | Location::BlurSample(image) => self.setup_of(image),
+            Location::SavedLight(source) | Location::PartialLight(source) => self.setup(source),
+            Location::Soundtrack | Location::Named(_) => unreachable!("these come from no scene"),
+        }
     }
 
     /// The product that is a frame's image, if the frame is planned.

@@ -147,8 +147,8 @@ impl Scheduler {
             return;
         }
         let product = &self.store.plan.products[id];
-        if let Recipe::Render { source, moment, purpose } = product.recipe {
-            let setup = Arc::clone(self.store.plan.setup(source));
+        if let Recipe::Render { moment, purpose, .. } = product.recipe {
+            let setup = Arc::clone(self.store.plan.setup_for(id));
             let light = recipes::light_to_load(&self.store, product);
             self.queue.jobs.push_back(Job { product: id, setup, moment, purpose, light });
             self.is_queue_sorted = false;

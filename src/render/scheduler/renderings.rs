@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -28,7 +29,7 @@ pub fn check_files(
     let mut all_reads = Vec::new();
     for rendering in renderings {
         let source = Rendered::of(store, rendering).source;
-        let reads = files.reads_of(store.plan.setup(source), rendering, |path| {
+        let reads = files.reads_of(store.plan.setup_for(rendering.product), rendering, |path| {
             will_be_replaced(store, states, source, path)
         });
         all_reads.push(reads?);
@@ -36,11 +37,11 @@ pub fn check_files(
 
     let mut checked = HashSet::new();
     for (rendering, reads) in renderings.iter().zip(&all_reads) {
-        let source = Rendered::of(store, rendering).source;
-        if checked.insert(source) {
-            files.check_unchanged(store.plan.setup(source))?;
+        let setup = store.plan.setup_for(rendering.product);
+        if checked.insert(Arc::as_ptr(setup)) {
+            files.check_unchanged(setup)?;
         }
-        check_reported_files(store.plan.setup(source), reads, rendering.started)?;
+        check_reported_files(setup, reads, rendering.started)?;
     }
     Ok(all_reads)
 }
@@ -68,8 +69,8 @@ pub fn store_rendering(
 ) -> Result<()> {
     let id = rendering.product;
     let product = &store.plan.products[id];
-    let Rendered { source, purpose, .. } = Rendered::of(store, &rendering);
-    let setup = store.plan.setup(source);
+    let purpose = Rendered::of(store, &rendering).purpose;
+    let setup = store.plan.setup_for(id);
 
     let mut record = match reads.incomplete_reason {
         None => Record::of_reads(&reads.files, setup.project.finder()),

@@ -34,6 +34,7 @@ impl LegacyKeys {
         let frame_plan = planned.frames.get(&frame)?;
         let needs_later_features = frame_plan.light.is_some()
             || frame_plan.is_blurred()
+            || project.step_pattern().is_some()
             || project.numbering.number_of(Frame(1)) != 1
             || project.scene().has_side_files();
         if needs_later_features {

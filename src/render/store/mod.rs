@@ -23,6 +23,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::key::ProductKey;
 use super::plan::Plan;
 use super::product::{Location, Product};
+use super::setup::RenderSetup;
 use super::sound::SOUNDTRACK;
 use crate::files::{folder_of, read_limited};
 use crate::interrupt;
@@ -162,7 +163,10 @@ impl Store {
             Location::Image(image) => self.examine_image_at(&path, image),
             Location::BlurSample(image) => {
                 let StampedImage { stamp, image: bytes } = read_stamp_at(&path)?;
-                Ok(Content { bytes, record: self.check_stamp(stamp, image.source, product.hash)? })
+                Ok(Content {
+                    bytes,
+                    record: self.check_stamp(stamp, self.plan.setup_of(image), product.hash)?,
+                })
             }
             Location::SavedLight(source) | Location::PartialLight(source) => {
                 let proof = read_stamp_at(&path.with_extension("png"))?.stamp;
@@ -170,7 +174,10 @@ impl Store {
                 if proof.owner != hash_of_light(&bytes) {
                     return Err(Staleness::Damaged);
                 }
-                Ok(Content { bytes, record: self.check_stamp(proof, source, product.hash)? })
+                Ok(Content {
+                    bytes,
+                    record: self.check_stamp(proof, self.plan.setup(source), product.hash)?,
+                })
             }
             Location::Soundtrack | Location::Named(_) => Err(Staleness::Missing),
         }
@@ -183,7 +190,7 @@ impl Store {
         let record = if stamp.record.is_none() && self.legacy_key(image) == Some(stamp.key) {
             legacy_record(planned.setup.dependencies(), self.plan.run_id)
         } else {
-            self.check_stamp(stamp, image.source, planned.frames[&image.frame].hash)?
+            self.check_stamp(stamp, self.plan.setup_of(image), planned.frames[&image.frame].hash)?
         };
         Ok(Content { bytes, record })
     }
@@ -192,10 +199,9 @@ impl Store {
     fn check_stamp(
         &self,
         stamp: Stamp,
-        source: ShotSourceId,
+        setup: &RenderSetup,
         hash: u128,
     ) -> Result<Record, Staleness> {
-        let setup = self.plan.setup(source);
         let Some(record) = &stamp.record else { return Err(Staleness::OtherKey(stamp.into())) };
         if let Some(run) = &record.only_for
             && run.run_id != self.plan.run_id
