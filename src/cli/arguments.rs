@@ -11,6 +11,7 @@ use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 
 use super::console::Reporting;
 use super::frame_choice::{FrameChoice, select_frames};
+use super::given_paths::GivenPaths;
 use crate::diagnostic::Diagnostic;
 use crate::frames::{Frame, FrameSet, Shard};
 use crate::math::Precision;
@@ -108,12 +109,13 @@ fn lights_parser() -> impl TypedValueParser<Value = Lights> {
 /// Which frames to make, and where.
 #[derive(Args)]
 pub struct FrameArguments {
-    /// The script, a folder that holds Script.kfs, an INI file, or what --turntable is to show
+    /// The script, a folder that holds Script.kfs, an INI file, numbered steps such as
+    /// 'md_*.pov', or what --turntable is to show
     #[arg(required = true)]
     script: Option<PathBuf>,
     /// The output folder [default: `out` beside the script, or the folder given]
-    #[arg(value_parser = PathBufValueParser::new().try_map(folder_path))]
-    out: Option<PathBuf>,
+    #[arg(value_name = "OUT", value_parser = PathBufValueParser::new().try_map(folder_path))]
+    later_paths: Vec<PathBuf>,
     /// Only these frames, counted from 1, or times as in 3s..7s or grab..drop
     #[arg(long, value_name = "1-20,40")]
     frames: Option<FrameChoice>,
@@ -133,12 +135,13 @@ pub struct FrameArguments {
 }
 
 impl FrameArguments {
-    fn script(&self) -> &Path {
-        self.script.as_deref().unwrap_or(Path::new("."))
+    fn paths(&self) -> Result<GivenPaths, Diagnostic> {
+        GivenPaths::new(self.script.as_deref().unwrap_or(Path::new(".")), &self.later_paths)
     }
 
-    pub fn folder(&self) -> PathBuf {
-        self.out.clone().unwrap_or_else(|| default_out(self.script()))
+    pub fn folder(&self) -> Result<PathBuf, Diagnostic> {
+        let paths = self.paths()?;
+        Ok(paths.last.unwrap_or_else(|| default_out(&paths.script)))
     }
 
     /// Loads the film, and checks the chosen frames. `only` takes the place of `--frames` and
@@ -152,16 +155,19 @@ impl FrameArguments {
         self.check_out_is_no_length()?;
         self.start_thread_pool()?;
 
-        let measuring = MeasureOptions { out: Some(self.folder()), ..MeasureOptions::default() };
-        let options = LoadOptions { povray, blur, measuring, ..self.loading.options() };
+        let GivenPaths { script, listed_steps, .. } = self.paths()?;
+        let folder = self.folder()?;
+        let measuring = MeasureOptions { out: Some(folder.clone()), ..MeasureOptions::default() };
+        let options =
+            LoadOptions { povray, blur, measuring, listed_steps, ..self.loading.options() };
         let mut loader = Loader::default();
-        let Some(film) = loader.film(self.script(), &options) else {
+        let Some(film) = loader.film(&script, &options) else {
             return self.reporting.accept(None, &loader.report);
         };
         let frames = self.chosen_frames(&film, only)?;
         film.audit(&frames, &mut loader.report);
 
-        let production = Production::new(Arc::new(film), frames, self.folder(), self.name.as_ref());
+        let production = Production::new(Arc::new(film), frames, folder, self.name.as_ref());
         if production.outputs.iter().any(has_unreachable_side_files) {
             loader.report.push(unreachable_side_files_warning());
         }
@@ -171,7 +177,7 @@ impl FrameArguments {
     /// In `--turntable 4s`, the length would be taken for OUT.
     fn check_out_is_no_length(&self) -> Result<()> {
         if self.loading.turntable == Some(None)
-            && let Some(out) = self.out.as_deref().and_then(Path::to_str)
+            && let Some(out) = self.later_paths.last().and_then(|path| path.to_str())
             && out.trim_end_matches('s').parse::<f64>().is_ok()
         {
             let help = format!("write `--turntable={out}` for a length, or `./{out}` for a folder");

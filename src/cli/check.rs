@@ -7,6 +7,7 @@ use serde_json::{Value as Json, json};
 
 use super::arguments::LoadArguments;
 use super::console::{self, Reporting};
+use super::given_paths::GivenPaths;
 use crate::diagnostic::{Excerpt, Message, Report, Severity, plural};
 use crate::project::{BlurChoice, LoadOptions, Loader};
 
@@ -14,8 +15,12 @@ use crate::project::{BlurChoice, LoadOptions, Loader};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  kf check Script.kfs --deny-warnings")]
 pub struct Arguments {
-    /// The script, a folder that holds Script.kfs, an INI file, or what --turntable is to show
+    /// The script, a folder that holds Script.kfs, an INI file, numbered steps such as
+    /// 'md_*.pov', or what --turntable is to show
     script: PathBuf,
+    /// The other steps of a list that a shell has expanded.
+    #[arg(hide = true)]
+    later_steps: Vec<PathBuf>,
     /// With `json`, the problems go to standard output as one object
     #[arg(long, value_name = "KIND", value_enum, default_value_t = ReportFormat::Text)]
     format: ReportFormat,
@@ -32,9 +37,13 @@ enum ReportFormat {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let options = LoadOptions { blur: BlurChoice::AsWritten, ..arguments.loading.options() };
+    let GivenPaths { script, listed_steps, .. } =
+        GivenPaths::without_out(&arguments.script, &arguments.later_steps)?;
+
+    let options =
+        LoadOptions { blur: BlurChoice::AsWritten, listed_steps, ..arguments.loading.options() };
     let mut loader = Loader::default();
-    let film = loader.whole_film(&arguments.script, &options);
+    let film = loader.whole_film(&script, &options);
     let report = &loader.report;
 
     if arguments.format == ReportFormat::Json {

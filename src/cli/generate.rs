@@ -25,6 +25,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             production.film.as_plain().is_some(),
             "POV-Ray's own loop cannot make a film; give `--ini` one of its shots"
         );
+        ensure!(
+            production.outputs[0].project.step_pattern().is_none(),
+            "POV-Ray's own loop cannot give each step its options; use `kf render`"
+        );
         loop_files = Some(LoopFiles::new(&production.outputs[0])?);
     }
 

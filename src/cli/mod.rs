@@ -7,6 +7,7 @@ mod eases;
 mod examples;
 mod frame_choice;
 mod generate;
+mod given_paths;
 mod init;
 mod inspect;
 mod lsp;

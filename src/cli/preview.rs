@@ -9,9 +9,10 @@ use anyhow::{Context, Result};
 
 use super::arguments::{LoadArguments, PovrayArguments};
 use super::console::{self, Reporting};
+use super::given_paths::GivenPaths;
 use crate::measure::MeasureOptions;
 use crate::preview::{self, PreviewOptions};
-use crate::project::{LoadOptions, Loader, default_out};
+use crate::project::{LoadOptions, Loader, default_out, is_step_pattern};
 use crate::render::RenderSettings;
 
 const USUAL_PORT: u16 = 8024;
@@ -21,8 +22,12 @@ const USUAL_PORT: u16 = 8024;
 #[command(after_help = "Example:\n  kf preview Script.kfs --size 480x270")]
 #[command(mut_arg("size", |size| size.help("The images' size in pixels [default: at most 480x360]")))]
 pub struct Arguments {
-    /// The script, a folder that holds Script.kfs, an INI file, or what --turntable is to show
+    /// The script, a folder that holds Script.kfs, an INI file, numbered steps such as
+    /// 'md_*.pov', or what --turntable is to show
     script: PathBuf,
+    /// The other steps of a list that a shell has expanded.
+    #[arg(hide = true)]
+    later_steps: Vec<PathBuf>,
     /// The port on 127.0.0.1, or 0 for any free one [default: 8024 if that is free]
     #[arg(long)]
     port: Option<u16>,
@@ -39,18 +44,26 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
+    let GivenPaths { script, listed_steps, .. } =
+        GivenPaths::without_out(&arguments.script, &arguments.later_steps)?;
+
     // A script with errors can be mended while the page is open, but a wrong path cannot.
     let rendering = &arguments.rendering;
-    let out = default_out(&arguments.script);
+    let out = default_out(&script);
     let measuring = MeasureOptions { out: Some(out.clone()), ..MeasureOptions::default() };
-    let loading =
-        LoadOptions { povray: rendering.context(None), measuring, ..arguments.loading.options() };
+    let loading = LoadOptions {
+        povray: rendering.context(None),
+        measuring,
+        listed_steps,
+        ..arguments.loading.options()
+    };
     let mut loader = Loader::default();
-    let found = loader.read_script(&arguments.script, &loading);
+    let found = loader.read_script(&script, &loading);
     Reporting::default().accept(found, &loader.report)?;
 
     let listener = listen(arguments.port)?;
-    let is_read_only = arguments.read_only || loading.turntable.is_some();
+    let is_read_only =
+        arguments.read_only || loading.turntable.is_some() || is_step_pattern(&script);
     let secret = if is_read_only { None } else { Some(preview::new_secret()?) };
     // A browser sends no fragment, so the secret is in no log and no Referer.
     let fragment = secret.as_ref().map(|secret| format!("#{secret}")).unwrap_or_default();
@@ -58,7 +71,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     console::print(&format!("Previewing at http://{address}/{fragment} (Ctrl-C stops)\n"))?;
 
     let options = PreviewOptions {
-        script: arguments.script.clone(),
+        script,
         loading,
         out,
         povray: rendering.povray.clone(),

@@ -194,7 +194,7 @@ impl Arguments {
             },
         };
         let slurm = self.slurm()?;
-        let povray = Arc::new(Povray::identify(program, &self.job.folder()));
+        let povray = Arc::new(Povray::identify(program, &self.job.folder()?));
         Ok(RenderRequest {
             options: PlanOptions { povray, settings: self.settings(), deliverables },
             slurm,

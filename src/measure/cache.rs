@@ -14,6 +14,10 @@ const FOLDER: &str = "measurements";
 const VERSION: u32 = 1;
 /// When the files take more room than this, the oldest are removed.
 const MOST_BYTES: u64 = 128 * MIB;
+/// Tidying reads the whole folder, and numbered steps fill it with thousands of small answers. So
+/// only one in this many small ones leads to that.
+const SMALL_ANSWERS_A_TIDYING: u128 = 256;
+const LARGE_ANSWER: usize = 64 * 1024;
 
 #[derive(Serialize, Deserialize)]
 pub struct CachedAnswer {
@@ -44,7 +48,9 @@ impl<'a> AnswerCache<'a> {
             && let Ok(folder) = state_folder(out, FOLDER)
             && let Ok(bytes) = serde_json::to_vec(cached)
         {
-            remove_oldest(&folder, MOST_BYTES.saturating_sub(bytes.len() as u64));
+            if bytes.len() > LARGE_ANSWER || key.is_multiple_of(SMALL_ANSWERS_A_TIDYING) {
+                remove_oldest(&folder, MOST_BYTES.saturating_sub(bytes.len() as u64));
+            }
             let _ = write_whole(&folder.join(file_name(key)), &bytes);
         }
     }

@@ -22,4 +22,4 @@ mod views;
 pub use heights::measure_grids;
 pub use objects::{ObjectRequest, measure_objects};
 pub use scene_copy::{MeasureError, MeasureOptions, SceneCopy};
-pub use subject::{measure_camera, measure_subject};
+pub use subject::{MeasuredWorld, measure_camera, measure_world};

@@ -26,8 +26,13 @@ pub fn measure_camera(copy: &SceneCopy<'_>) -> Result<Camera, MeasureError> {
     camera_of(&list_parts(copy)?)
 }
 
-/// Gives the camera too, which costs nothing more.
-pub fn measure_subject(copy: &SceneCopy<'_>) -> Result<(Camera, Subject), MeasureError> {
+/// A scene's camera, and its subject or the reason why it has none.
+pub struct MeasuredWorld {
+    pub camera: Camera,
+    pub subject: Result<Subject, Diagnostic>,
+}
+
+pub fn measure_world(copy: &SceneCopy<'_>) -> Result<MeasuredWorld, MeasureError> {
     let listing = list_parts(copy)?;
     let camera = camera_of(&listing)?;
     let count = numbers_after("box", &listing.report).count();
@@ -56,11 +61,12 @@ pub fn measure_subject(copy: &SceneCopy<'_>) -> Result<(Camera, Subject), Measur
     }
 
     let Some(loose) = Bounds::of_boxes(subject_boxes) else {
-        return Err(no_subject(&boxes).into());
+        return Ok(MeasuredWorld { camera, subject: Err(no_subject(&boxes)) });
     };
-    let hull = hull_of(copy, &parts, count, loose)?;
+    let unseen = Diagnostic::error("the scene has no subject: none of its objects can be seen");
+    let hull = hull_of(copy, &parts, count, loose)?.ok_or(unseen);
     let places = parts.iter().map(|&part| places[part]).collect();
-    Ok((camera, Subject { hull, places, scenery }))
+    Ok(MeasuredWorld { camera, subject: hull.map(|hull| Subject { hull, places, scenery }) })
 }
 
 fn list_parts(copy: &SceneCopy<'_>) -> Result<Answer, MeasureError> {
@@ -107,18 +113,15 @@ fn hull_of(
     parts: &[usize],
     part_count: usize,
     mut loose: Bounds,
-) -> Result<Hull, MeasureError> {
+) -> Result<Option<Hull>, MeasureError> {
     let mut looks = 0;
     loop {
         let viewed = ViewedBox { loose, detail: Detail::Hull };
         let answer = copy.ask(&view_parts(parts, part_count, &[viewed]))?;
-        let Some(sighting) = viewed.sighting(&answer.silhouettes[0]) else {
-            let message = "the scene has no subject: none of its objects can be seen";
-            return Err(Diagnostic::error(message).into());
-        };
+        let Some(sighting) = viewed.sighting(&answer.silhouettes[0]) else { return Ok(None) };
         match sighting.closer {
             Some(closer) if looks < MOST_CLOSER_LOOKS => loose = closer,
-            _ => return Ok(sighting.hull),
+            _ => return Ok(Some(sighting.hull)),
         }
         looks += 1;
     }

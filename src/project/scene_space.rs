@@ -6,8 +6,7 @@ use crate::curve::Eases;
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::frames::MOST_FRAMES;
 use crate::measure::{
-    MeasureError, MeasureOptions, ObjectRequest, SceneCopy, measure_camera, measure_objects,
-    measure_subject,
+    MeasureError, MeasureOptions, ObjectRequest, SceneCopy, measure_objects, measure_world,
 };
 use crate::scene::{BindOptions, Binding, CopyPurpose, SceneFiles, bind_for_measuring};
 use crate::script::Script;
@@ -48,7 +47,7 @@ pub fn measure_scene(
     // povray spends much of a short run asleep, so the two copies are measured at the same time.
     let options = MeasureOptions::default();
     let (mut space, objects) = rayon::join(
-        || measure_world(&SceneCopy::new(&of_world, &timeline, loop_range, &options, None)),
+        || space_of_world(&SceneCopy::new(&of_world, &timeline, loop_range, &options, None)),
         || {
             let binding = of_objects?;
             boxes_of(&SceneCopy::new(&binding, &timeline, loop_range, &options, None), &objects)
@@ -67,6 +66,7 @@ fn empty_timeline(script: &Script, frames: u32) -> PartialTimeline {
         has_scene: true,
         eases: &Eases::default(),
         frames: Some(frames.min(MOST_FRAMES)),
+        step_numbers: None,
         fps: None,
         sets: &[],
     };
@@ -88,17 +88,14 @@ fn bind_copy(
     }
 }
 
-fn measure_world(copy: &SceneCopy<'_>) -> SceneSpace {
+fn space_of_world(copy: &SceneCopy<'_>) -> SceneSpace {
     let objects = Vec::new();
-    match measure_subject(copy) {
-        Ok((camera, subject)) => {
-            SceneSpace { camera: Ok(camera), subject: Ok(subject.hull.bounds), objects }
+    match measure_world(copy).map_err(reason) {
+        Ok(world) => {
+            let subject = world.subject.map(|subject| subject.hull.bounds);
+            SceneSpace { camera: Ok(world.camera), subject, objects }
         }
-        // A scene with no subject still has a camera.
-        Err(error) => {
-            let camera = measure_camera(copy).map_err(reason);
-            SceneSpace { camera, subject: Err(reason(error)), objects }
-        }
+        Err(error) => SceneSpace { camera: Err(error.clone()), subject: Err(error), objects },
     }
 }
 

@@ -54,10 +54,39 @@ impl Hull {
         if points.is_empty() { Self::of_box(bounds) } else { Self { bounds, points } }
     }
 
+    /// A hull around several. It has a fixed set of faces, so that it stays small however many there
+    /// are, and stays the same when one that lies within the others is added.
+    pub fn around(hulls: &[Self]) -> Option<Self> {
+        let bounds = Bounds::of_boxes(hulls.iter().map(|hull| hull.bounds))?;
+        let points: Vec<DVec3> = hulls.iter().flat_map(|hull| &hull.points).copied().collect();
+        let mut cuts = Vec::new();
+        for normal in face_normals() {
+            let limit = points.iter().map(|point| point.dot(normal)).fold(f64::MIN, f64::max);
+            cuts.push(HalfSpace { normal, limit });
+        }
+        Some(Self { bounds, ..Self::cut_from(Bounds::of_points(points)?, &cuts) })
+    }
+
     /// Points whose convex hull holds the object.
     pub fn points(&self) -> &[DVec3] {
         &self.points
     }
+}
+
+/// Directions all round: to each point on the outside of a cube of 5 by 5 by 5 points.
+fn face_normals() -> Vec<DVec3> {
+    let mut normals = Vec::new();
+    for x in -2..=2 {
+        for y in -2..=2 {
+            for z in -2..=2 {
+                let normal = DVec3::new(x.into(), y.into(), z.into());
+                if normal.abs().max_element() == 2.0 {
+                    normals.push(normal);
+                }
+            }
+        }
+    }
+    normals
 }
 
 /// The corners of the face that lies on the boundary of one of the half-spaces. There are none if

@@ -4,23 +4,26 @@
 //! rounds, and the script is compiled afresh for each. The objects come first, until they stay the
 //! same. Then come the finer parts of the ground, and last the subject and the camera.
 
+mod copies;
+mod measurer;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use self::copies::{Copies, CopyBinder, scene_of};
+use self::measurer::Measurer;
 
 use super::LoadOptions;
 use super::compilation::Compilation;
 use super::context::LoadContext;
-use super::scene_setup::SceneSetup;
-use super::source_line::follow_source;
-use super::stage::stage_setup;
 use crate::diagnostic::{Diagnostic, Problems, Severity, quoted};
 use crate::measure::{
-    MeasureError, ObjectRequest, SceneCopy, measure_camera, measure_grids, measure_objects,
-    measure_subject,
+    MeasureError, MeasuredWorld, ObjectRequest, SceneCopy, measure_camera, measure_grids,
+    measure_objects, measure_world,
 };
-use crate::scene::{CopyPurpose, SceneFiles, bind_for_measuring};
+use crate::scene::{CopyPurpose, SceneFiles};
 use crate::source::{Span, Spanned};
-use crate::space::{Answers, ObjectName, Question};
+use crate::space::{Answers, Hull, ObjectName, Question, Subject};
 
 /// Objects that change this many times are taken to depend on their own measurements.
 const MOST_OBJECT_ROUNDS: usize = 5;
@@ -101,6 +104,10 @@ impl SortedQuestions {
         &mut self.requests[index]
     }
 
+    fn wants_any_box(&self) -> bool {
+        self.requests.iter().any(|request| request.wants_bounds || request.wants_hull)
+    }
+
     fn wants_ground(&self) -> bool {
         self.requests.iter().any(|request| request.wants_ground)
     }
@@ -135,72 +142,89 @@ impl Progress {
         context: &LoadContext<'_>,
         problems: &mut Problems,
     ) -> Result<Option<RoundEnd>, MeasureError> {
-        let Some(setup) = scene_of(&mut compilation, options, context, problems)? else {
+        let files = &context.files;
+        let Some(setup) = scene_of(&mut compilation, options, files, problems)? else {
             return Ok(None);
         };
-        let Compilation { script, timeline, .. } = compilation;
-        let numbering = setup.numbering(timeline.timing.frames);
-        let loop_range = numbering.loop_range(timeline.timing.frames);
-        let (scene, finder) = setup.open(&context.files)?;
-        let files = SceneFiles::new(scene, finder);
+        let frames = compilation.timeline.timing.frames;
+        let loop_range = setup.numbering(frames).loop_range(frames);
+        let (scene, finder) = setup.open(files)?;
+        let scene = SceneFiles::new(scene, finder);
 
+        let binder = CopyBinder { compilation: &compilation, options, files };
         let mut of_objects = None;
         if wanted.wants_ground() || !(wanted.objects.is_empty() || self.objects.is_final) {
             let purpose = CopyPurpose::Objects(&wanted.objects);
-            of_objects = Some(bind_for_measuring(
-                &files,
-                &script,
-                &timeline,
-                options.binding,
-                purpose,
-                problems,
-            ));
+            of_objects = Some(binder.bind(&scene, purpose, wanted.wants_any_box(), problems)?);
         }
         let mut of_world = None;
         if (wanted.subject.is_some() || wanted.camera.is_some()) && !self.world.is_final {
-            let purpose = CopyPurpose::World;
-            of_world = Some(bind_for_measuring(
-                &files,
-                &script,
-                &timeline,
-                options.binding,
-                purpose,
-                problems,
-            ));
+            let wants_subject = wanted.subject.is_some() && self.answers.subject.is_none();
+            of_world = Some(binder.bind(&scene, CopyPurpose::World, wants_subject, problems)?);
         }
-        let Some(timeline) = timeline.finish(&context.cache.bakes, problems) else {
-            return Ok(None);
-        };
+
+        let timeline = compilation.timeline.finish(&context.cache.bakes, problems);
+        let Some(timeline) = timeline else { return Ok(None) };
         if problems.has_errors() {
             return Ok(None);
         }
-
-        let program = options.povray.program.as_deref();
-        if let Some(binding) = &of_objects {
-            let copy = SceneCopy::new(binding, &timeline, loop_range, &options.measuring, program);
-            if self.objects.begin_round(&copy) {
-                self.measure_objects(&copy, wanted)?;
-                let is_settled =
-                    self.objects.is_final && !wanted.wants_ground() && of_world.is_none();
-                return Ok(Some(if is_settled { RoundEnd::Settled } else { RoundEnd::Unsettled }));
-            }
-            if wanted.wants_ground() && self.ground_rounds < MOST_GROUND_ROUNDS {
-                timeline.visit_grounds();
-                if self.refine_grounds(&copy, wanted)? {
-                    return Ok(Some(RoundEnd::Unsettled));
-                }
-            }
+        let measurer = Measurer { timeline: &timeline, loop_range, options };
+        if let Some(copies) = &of_objects
+            && self.advance_objects(&measurer, copies, wanted)?
+        {
+            let is_settled = self.objects.is_final && !wanted.wants_ground() && of_world.is_none();
+            return Ok(Some(if is_settled { RoundEnd::Settled } else { RoundEnd::Unsettled }));
         }
-        if let Some(binding) = &of_world {
-            let copy = SceneCopy::new(binding, &timeline, loop_range, &options.measuring, program);
-            if self.world.rounds < MOST_CAMERA_ROUNDS && self.world.begin_round(&copy) {
-                self.measure_world(&copy, wanted)?;
-                if !self.world.is_final || wanted.wants_ground() {
-                    return Ok(Some(RoundEnd::Unsettled));
-                }
-            }
+        if let Some(copies) = &of_world
+            && self.advance_world(&measurer, copies, wanted)?
+            && (!self.world.is_final || wanted.wants_ground())
+        {
+            return Ok(Some(RoundEnd::Unsettled));
         }
         Ok(Some(RoundEnd::Settled))
+    }
+
+    /// Measures the objects if they have changed, or else refines their grounds. Returns whether there
+    /// are new answers.
+    fn advance_objects(
+        &mut self,
+        measurer: &Measurer<'_>,
+        copies: &Copies,
+        wanted: &SortedQuestions,
+    ) -> Result<bool, MeasureError> {
+        let copy = measurer.copy_of(&copies.first);
+        if self.objects.begin_round(&copy) {
+            self.measure_objects(&copy, wanted)?;
+            self.widen_objects(measurer, copies, wanted)?;
+            return Ok(true);
+        }
+        if !wanted.wants_ground() || self.ground_rounds >= MOST_GROUND_ROUNDS {
+            return Ok(false);
+        }
+        measurer.timeline.visit_grounds();
+        self.refine_grounds(&copy, wanted)
+    }
+
+    /// Makes each object's hull hold it in every numbered step that has it.
+    fn widen_objects(
+        &mut self,
+        measurer: &Measurer<'_>,
+        copies: &Copies,
+        wanted: &SortedQuestions,
+    ) -> Result<(), MeasureError> {
+        let requests: Vec<ObjectRequest> = wanted
+            .requests
+            .iter()
+            .map(|&request| ObjectRequest { wants_ground: false, ..request })
+            .collect();
+        let steps =
+            measurer.measure_later_steps(copies, |copy| measure_objects(copy, &requests))?;
+        for (index, name) in wanted.objects.iter().enumerate() {
+            if let Some(hull) = self.answers.hulls.get_mut(&name.value) {
+                widen(hull, steps.iter().filter_map(|objects| objects[index].hull.clone()?.ok()));
+            }
+        }
+        Ok(())
     }
 
     fn measure_objects(
@@ -254,44 +278,54 @@ impl Progress {
         Ok(true)
     }
 
-    /// The subject is measured only once. It would never settle if the script put something on top
-    /// of it.
-    fn measure_world(
+    /// Measures the camera if the scene has changed, and returns whether it had. The subject is
+    /// measured only once, since it would never settle if the script put something on top of it.
+    fn advance_world(
         &mut self,
-        copy: &SceneCopy<'_>,
+        measurer: &Measurer<'_>,
+        copies: &Copies,
         wanted: &SortedQuestions,
-    ) -> Result<(), MeasureError> {
+    ) -> Result<bool, MeasureError> {
+        let copy = measurer.copy_of(&copies.first);
+        if self.world.rounds >= MOST_CAMERA_ROUNDS || !self.world.begin_round(&copy) {
+            return Ok(false);
+        }
         if wanted.subject.is_some() && self.answers.subject.is_none() {
-            let (camera, subject) = measure_subject(copy)?;
-            self.answers.camera = Some(camera);
-            self.answers.subject = Some(subject);
+            let first = measure_world(&copy)?;
+            let later = measurer.measure_later_steps(copies, measure_world)?;
+            self.answers.camera = Some(first.camera);
+            self.answers.subject = Some(subject_of_all(first.subject, later)?);
         } else if wanted.camera.is_some() {
-            self.answers.camera = Some(measure_camera(copy)?);
+            self.answers.camera = Some(measure_camera(&copy)?);
         }
         self.world.is_final |= wanted.camera.is_none();
-        Ok(())
+        Ok(true)
     }
 }
 
-/// The script's scene, which a load for its values alone has not yet looked for.
-fn scene_of(
-    compilation: &mut Compilation,
-    options: &LoadOptions,
-    context: &LoadContext<'_>,
-    problems: &mut Problems,
-) -> Result<Option<SceneSetup>, Diagnostic> {
-    let Compilation { script, source, timeline, setup, shots, .. } = compilation;
-    if shots.is_some() {
-        return Err(Diagnostic::error("a film has no scene of its own to measure")
-            .help("measure in the script of a shot"));
+/// The subject of a scene, or that of all its numbered steps together. Some steps may have none.
+fn subject_of_all(
+    first: Result<Subject, Diagnostic>,
+    later: Vec<MeasuredWorld>,
+) -> Result<Subject, Diagnostic> {
+    if later.is_empty() {
+        return first;
     }
-    if setup.is_some() {
-        return Ok(setup.take());
+    let mut others = later.into_iter().filter_map(|world| world.subject.ok());
+    let mut subject = first.or_else(|error| others.next().ok_or(error))?;
+    widen(&mut subject.hull, others.map(|other| other.hull));
+    // The scenery is known by its place in one step's code, which says nothing of another's.
+    subject.scenery.clear();
+    Ok(subject)
+}
+
+fn widen(hull: &mut Hull, others: impl Iterator<Item = Hull>) {
+    let hulls: Vec<Hull> = others.chain([hull.clone()]).collect();
+    if hulls.len() > 1
+        && let Some(around) = Hull::around(&hulls)
+    {
+        *hull = around;
     }
-    if script.source.is_some() {
-        return Ok(follow_source(script, &options.povray, &context.files, problems));
-    }
-    Ok(stage_setup(script, &source.path, timeline, options, problems))
 }
 
 fn unmeasurable(name: &Spanned<ObjectName>, reason: &str) -> Diagnostic {
