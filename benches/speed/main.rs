@@ -18,6 +18,7 @@ mod motion;
 mod preview;
 mod render;
 mod rig;
+mod steps;
 mod turntables;
 
 /// Each group's name, and the function that runs it.
@@ -29,6 +30,7 @@ const GROUPS: &[(&str, fn())] = &[
     ("model", model::run),
     ("mesh", mesh::run),
     ("measuring", measuring::run),
+    ("steps", steps::run),
     ("turntables", turntables::run),
     ("render", render::run),
     ("film", film::run),
