@@ -112,6 +112,19 @@ fn tasks_make_the_same_turntable_with_no_script() {
 
 #[test]
 #[ignore = "needs Slurm, povray and root"]
+fn tasks_render_a_list_of_steps() {
+    let cluster = Cluster::start();
+    let folder = Folder::empty();
+    for step in ["1", "2", "3"] {
+        folder.write(&format!("s{step}.pov"), BALL.replace("Slide", step));
+    }
+    let command = format!("'{KF}' render s1.pov s2.pov s3.pov --size 32x24 --slurm --tasks 2");
+    Run::of(&mut cluster.command(&folder, &command)).clean().says("3 rendered");
+    folder.kf("render 's*.pov' --size 32x24").clean().says("0 rendered, 3 reused");
+}
+
+#[test]
+#[ignore = "needs Slurm, povray and root"]
 fn tasks_build_the_same_stage_from_their_own_frames() {
     let cluster = Cluster::start();
     let folder = crate::meshes::showing("m.ply\nFRAMES:4\nEXPR:M.translate:x * frame");
