@@ -1,13 +1,13 @@
 //! What the text of one cell means: a number, a time, or a missing value.
 
-use super::times::{date, time_of_day};
+use super::times::{date, duration, month, time_of_day};
 use crate::math::LARGEST;
 
 const TYPESET_MINUS: char = '\u{2212}';
 const THOUSANDS_MARKS: [char; 5] = [',', '.', '\'', '\u{a0}', '\u{202f}'];
 
-/// What spreadsheets, R and databases write in place of a value, in any letter case.
-const MISSING_WORDS: [&str; 5] = ["", "na", "n/a", "#n/a", "null"];
+/// What spreadsheets, R, pandas and databases write in place of a value, in any letter case.
+const MISSING_WORDS: [&str; 7] = ["", "na", "n/a", "#n/a", "null", "<na>", "nat"];
 
 /// How a number was written, which the others in its table must agree with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,8 +19,16 @@ pub enum Notation {
     AmbiguousComma,
     /// A time of day, whose value is in seconds since midnight.
     TimeOfDay,
+    /// A length of time that counts days, whose value is in seconds.
+    Duration,
     /// A date, whose value is in seconds since 1970.
     Date,
+}
+
+impl Notation {
+    pub fn is_time(self) -> bool {
+        matches!(self, Self::TimeOfDay | Self::Duration | Self::Date)
+    }
 }
 
 /// A cell's value, and how it was written.
@@ -128,8 +136,11 @@ fn grouped_number(cell: &str) -> Option<CellValue> {
 }
 
 fn time(cell: &str) -> Option<CellValue> {
-    if let Some(value) = date(cell) {
+    if let Some(value) = date(cell).or_else(|| month(cell)) {
         return Some(CellValue { value, notation: Notation::Date });
+    }
+    if let Some(value) = duration(cell) {
+        return Some(CellValue { value, notation: Notation::Duration });
     }
     Some(CellValue { value: time_of_day(cell)?, notation: Notation::TimeOfDay })
 }

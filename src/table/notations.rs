@@ -28,7 +28,9 @@ impl Notations {
     /// A column holds numbers, times of day or dates, but only one of these.
     fn check_one_kind(&self) -> Result<(), Diagnostic> {
         let number = NUMBER_NOTATIONS.into_iter().filter_map(|notation| self.first(notation)).min();
-        let firsts = [number, self.first(Notation::TimeOfDay), self.first(Notation::Date)];
+        // Python writes a timedelta of less than a day as a time of day.
+        let clock = self.first(Notation::TimeOfDay).or(self.first(Notation::Duration));
+        let firsts = [number, clock, self.first(Notation::Date)];
         let mut firsts: Vec<Span> = firsts.into_iter().flatten().collect();
         firsts.sort();
 

@@ -1,6 +1,6 @@
 //! What a table holds, and a guess at how to play it.
 
-use super::cells::{self, Notation, is_missing};
+use super::cells::{self, is_missing};
 use super::layout::TableLayout;
 use super::request::Clock;
 use super::separator::Separator;
@@ -113,7 +113,7 @@ impl<'a> ColumnSummary<'a> {
     fn add(&mut self, cell: &'a str) {
         match cells::read(cell) {
             Some(found) => {
-                self.has_times |= matches!(found.notation, Notation::TimeOfDay | Notation::Date);
+                self.has_times |= found.notation.is_time();
                 self.widen_range(WrittenValue { value: found.value, text: cell });
             }
             None if is_missing(cell) => self.missing_count += 1,

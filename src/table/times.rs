@@ -2,6 +2,7 @@
 
 /// The days from the 1st of March in the year 0 to the start of 1970.
 const DAYS_BEFORE_1970: f64 = 719_468.0;
+const SECONDS_PER_DAY: f64 = 86_400.0;
 
 /// Seconds since midnight, from `14:05`, `2:05:30.5 PM`, `14:05:30:500` or a stopwatch's `05:30.5`.
 pub fn time_of_day(cell: &str) -> Option<f64> {
@@ -55,7 +56,26 @@ pub fn date(cell: &str) -> Option<f64> {
 
     let time = time.trim_end_matches('Z').trim_end_matches("UTC");
     let (time, zone) = time.split_at(time.find(['+', '-']).unwrap_or(time.len()));
-    Some(days * 86_400.0 - zone_offset(zone)? + time_of_day(time.trim())?)
+    Some(days * SECONDS_PER_DAY - zone_offset(zone)? + time_of_day(time.trim())?)
+}
+
+/// Seconds since 1970 at the start of a month such as `2024-03`.
+pub fn month(cell: &str) -> Option<f64> {
+    let (_, month) = cell.split_once('-')?;
+    if month.len() != 2 {
+        return None;
+    }
+    Some(days_since_1970(&format!("{cell}-01"))? * SECONDS_PER_DAY)
+}
+
+/// The seconds in a timedelta, which pandas writes as `2 days` or `-1 days +23:59:59.5`, and Python
+/// as `1 day, 0:00:05`. The sign belongs to the days alone.
+pub fn duration(cell: &str) -> Option<f64> {
+    let (days, rest) = cell.split_once(" day")?;
+    let days: i32 = days.parse().ok()?;
+    let clock = rest.strip_prefix('s').unwrap_or(rest).trim_start_matches([',', ' ', '+']);
+    let seconds = if clock.is_empty() { 0.0 } else { time_of_day(clock)? };
+    Some(f64::from(days) * SECONDS_PER_DAY + seconds)
 }
 
 /// Reads `2024-03-01` or `2024/03/01`, and refuses a day that its month does not have.
@@ -129,5 +149,22 @@ mod tests {
         assert_eq!(date("2000-02-29"), Some(951_782_400.0));
         assert_eq!(date("1900-02-29"), None);
         assert_eq!(date("01/02/2024"), None);
+    }
+
+    #[test]
+    fn a_month_stands_for_its_first_day() {
+        assert_eq!(month("1970-02"), Some(31.0 * 86_400.0));
+        for cell in ["2024-13", "2024-1", "24-01", "2024-01-01"] {
+            assert_eq!(month(cell), None, "{cell}");
+        }
+    }
+
+    #[test]
+    fn a_timedelta_counts_days_and_then_a_clock() {
+        assert_eq!(duration("0 days 00:00:01.500000"), Some(1.5));
+        assert_eq!(duration("-1 days +23:59:59"), Some(-1.0));
+        assert_eq!(duration("1 day, 0:00:05"), Some(86_405.0));
+        assert_eq!(duration("2 days"), Some(172_800.0));
+        assert_eq!(duration("2 days later"), None);
     }
 }
