@@ -1,5 +1,6 @@
 //! What the text of one cell means: a number, a time, or a missing value.
 
+use super::options::DecimalMark;
 use super::times::{date, duration, month, time_of_day};
 use crate::math::LARGEST;
 
@@ -15,6 +16,8 @@ pub enum Notation {
     Whole,
     DecimalPoint,
     DecimalComma,
+    /// A number such as `1.234`, whose point is read as decimal but could mark thousands.
+    AmbiguousPoint,
     /// A number such as `1,234`, whose comma is read as decimal but could mark thousands.
     AmbiguousComma,
     /// A time of day, whose value is in seconds since midnight.
@@ -79,24 +82,36 @@ pub fn read(cell: &str) -> Option<CellValue> {
     if found.value.abs() <= LARGEST { Some(found) } else { None }
 }
 
+/// As [`read`], in a table whose decimal mark is known. The other mark can only part thousands.
+pub fn read_with_mark(cell: &str, mark: DecimalMark) -> Option<CellValue> {
+    let found = read(cell)?;
+    match (mark, found.notation) {
+        (DecimalMark::Point, Notation::AmbiguousComma)
+        | (DecimalMark::Comma, Notation::AmbiguousPoint) => read(&cell.replace([',', '.'], "")),
+        (DecimalMark::Point, Notation::DecimalComma)
+        | (DecimalMark::Comma, Notation::DecimalPoint) => None,
+        _ => Some(found),
+    }
+}
+
 /// Whether [`read`] finds a value in a cell.
 pub fn has_value(cell: &str) -> bool {
     read(cell).is_some()
 }
 
 fn notation_of_plain_number(cell: &str) -> Notation {
-    if cell.contains('.') {
-        return Notation::DecimalPoint;
-    }
-    let Some((whole, fraction)) = cell.split_once(',') else {
+    let Some(mark) = cell.bytes().position(|byte| matches!(byte, b'.' | b',')) else {
         return Notation::Whole;
     };
-    if may_be_first_group(whole.trim_start_matches(['-', '+', TYPESET_MINUS]))
-        && fraction.len() == 3
-    {
-        Notation::AmbiguousComma
-    } else {
-        Notation::DecimalComma
+    let fraction = &cell[mark + 1..];
+    let may_mark_thousands = fraction.len() == 3
+        && fraction.bytes().all(|byte| byte.is_ascii_digit())
+        && may_be_first_group(cell[..mark].trim_start_matches(['-', '+', TYPESET_MINUS]));
+    match (cell.as_bytes()[mark], may_mark_thousands) {
+        (b'.', true) => Notation::AmbiguousPoint,
+        (b'.', false) => Notation::DecimalPoint,
+        (_, true) => Notation::AmbiguousComma,
+        (_, false) => Notation::DecimalComma,
     }
 }
 

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use super::cells::{self, is_missing};
 use super::layout::{TableLayout, is_spare_cell};
 use super::notations::{self, Notations};
+use super::number_column::NumberColumn;
 use super::separator::Separator;
-use crate::diagnostic::{Diagnostic, plural, quoted};
+use crate::diagnostic::{Diagnostic, Problems, plural};
 use crate::source::Text;
 
 /// How many tracks `by` may give a family.
@@ -28,8 +28,10 @@ impl Columns {
         layout: &TableLayout<'_>,
         number_columns: &BTreeSet<usize>,
         label_columns: &BTreeSet<usize>,
+        problems: &mut Problems,
     ) -> Result<Self, Diagnostic> {
-        let mut numbers: Vec<_> = number_columns.iter().copied().map(NumberColumn::new).collect();
+        let mut numbers: Vec<_> =
+            number_columns.iter().map(|&index| NumberColumn::new(index, layout.options)).collect();
         let mut labels: Vec<_> = label_columns.iter().copied().map(LabelColumn::new).collect();
 
         let mut rows = layout.rows.clone();
@@ -47,7 +49,12 @@ impl Columns {
         }
 
         let notations: Vec<&Notations> = numbers.iter().map(|column| &column.notations).collect();
-        notations::check(&notations, layout.separator())?;
+        for column in &notations {
+            column.check_one_kind()?;
+        }
+        if layout.options.decimal.is_none() {
+            problems.extend(notations::check_marks(&notations, layout)?);
+        }
 
         let numbers = numbers.into_iter().map(|column| (column.index, Arc::new(column.values)));
         let labels = labels.into_iter().map(|column| (column.index, column.labels));
@@ -74,43 +81,6 @@ fn check_width(text: Text<'_>, layout: &TableLayout<'_>, row: &[&str]) -> Result
             .help("write `NaN` in its place"));
     }
     Ok(())
-}
-
-/// A column of numbers, as far as it has been read.
-struct NumberColumn {
-    index: usize,
-    values: Vec<f64>,
-    notations: Notations,
-}
-
-impl NumberColumn {
-    fn new(index: usize) -> Self {
-        Self { index, values: Vec::new(), notations: Notations::default() }
-    }
-
-    fn push(&mut self, text: Text<'_>, cell: &str) -> Result<(), Diagnostic> {
-        match cells::read(cell) {
-            Some(found) => {
-                self.notations.note(found.notation, || text.span_of(cell));
-                self.values.push(found.value);
-            }
-            None if is_missing(cell) => self.values.push(f64::NAN),
-            None => return Err(not_a_number(text, cell)),
-        }
-        Ok(())
-    }
-}
-
-fn not_a_number(text: Text<'_>, cell: &str) -> Diagnostic {
-    let looks_like_date = cell.matches(['/', '.']).count() >= 2;
-    let help = if looks_like_date {
-        "days and months could be either way round; write a date as 2024-03-01"
-    } else {
-        "a cell holds a finite number, an ISO date or a clock time, or is empty"
-    };
-    Diagnostic::error(format!("expected a number, found {}", quoted(cell)))
-        .at(text.span_of(cell))
-        .help(help)
 }
 
 /// A column of labels, as far as it has been read.

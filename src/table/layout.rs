@@ -2,6 +2,7 @@
 
 use super::cells::{has_value, is_missing};
 use super::headers::{self, HeaderLine, count_filled};
+use super::options::TableOptions;
 use super::rows::Rows;
 use super::separator::Separator;
 use super::sniff::{first_rows, separator_of_measurements};
@@ -16,10 +17,11 @@ pub struct TableLayout<'a> {
     pub headers: Vec<HeaderLine<'a>>,
     /// The number of columns.
     pub width: usize,
+    pub options: TableOptions,
 }
 
 impl<'a> TableLayout<'a> {
-    pub fn detect(text: Text<'a>) -> Result<Self, Diagnostic> {
+    pub fn detect(text: Text<'a>, options: TableOptions) -> Result<Self, Diagnostic> {
         let separator = separator_of_measurements(text.whole);
         let sample = first_rows(text.whole, separator);
         let shape = DataShape::of(&sample);
@@ -53,7 +55,7 @@ impl<'a> TableLayout<'a> {
         {
             width = header.cells.len();
         }
-        Ok(Self { rows: Rows::new(data, separator), headers, width })
+        Ok(Self { rows: Rows::new(data, separator), headers, width, options })
     }
 
     pub fn separator(&self) -> Separator {
@@ -137,7 +139,7 @@ mod tests {
     use super::*;
 
     fn detect(text: &str) -> TableLayout<'_> {
-        TableLayout::detect(Text::new(Default::default(), text)).unwrap()
+        TableLayout::detect(Text::new(Default::default(), text), TableOptions::default()).unwrap()
     }
 
     #[test]

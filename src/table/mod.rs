@@ -10,6 +10,8 @@ mod headers;
 mod layout;
 mod lookup;
 mod notations;
+mod number_column;
+mod options;
 mod request;
 mod rows;
 mod separator;
@@ -20,6 +22,7 @@ mod tracks;
 
 use std::collections::BTreeSet;
 
+pub use options::{DecimalMark, TableOptions};
 pub use request::{Clock, ColumnRef, DataRequest};
 pub use rows::Rows;
 pub use separator::Separator;
@@ -34,13 +37,34 @@ use layout::TableLayout;
 use lookup::RequestedColumns;
 use tracks::LoadedTable;
 
-/// Answers each request, in one pass over the text. Every `None` comes with an error.
+/// Answers each request. Those that read the table in the same way share one pass over the text.
+/// Every `None` comes with an error.
 pub fn read(
     text: Text<'_>,
     requests: &[&DataRequest],
     problems: &mut Problems,
 ) -> Vec<Option<TableData>> {
-    let Some(layout) = problems.note(TableLayout::detect(text)) else {
+    let mut answers = vec![None; requests.len()];
+    let mut unanswered: Vec<usize> = (0..requests.len()).collect();
+    while let Some(&first) = unanswered.first() {
+        let indices: Vec<usize> = unanswered
+            .extract_if(.., |index| requests[*index].is_read_like(requests[first]))
+            .collect();
+        let alike: Vec<&DataRequest> = indices.iter().map(|&index| requests[index]).collect();
+        for (index, answer) in indices.into_iter().zip(read_in_one_pass(text, &alike, problems)) {
+            answers[index] = answer;
+        }
+    }
+    answers
+}
+
+/// Answers one or more requests that read the table in the same way.
+fn read_in_one_pass(
+    text: Text<'_>,
+    requests: &[&DataRequest],
+    problems: &mut Problems,
+) -> Vec<Option<TableData>> {
+    let Some(layout) = problems.note(TableLayout::detect(text, requests[0].options)) else {
         return vec![None; requests.len()];
     };
 
@@ -56,7 +80,7 @@ pub fn read(
         label_columns.extend(columns.label);
     }
 
-    let columns = Columns::read(text, &layout, &number_columns, &label_columns);
+    let columns = Columns::read(text, &layout, &number_columns, &label_columns, problems);
     let Some(columns) = problems.note(columns) else {
         return vec![None; requests.len()];
     };

@@ -1,5 +1,6 @@
 //! What a DATA line asks of a table.
 
+use super::options::TableOptions;
 use crate::source::Spanned;
 
 /// A column as a script names it.
@@ -27,4 +28,12 @@ pub struct DataRequest {
     pub values: Vec<Spanned<ColumnRef>>,
     /// The column of labels that splits the rows into a family of tracks.
     pub by: Option<Spanned<ColumnRef>>,
+    pub options: TableOptions,
+}
+
+impl DataRequest {
+    /// Whether both requests find the same rows in a table, and the same values in its cells.
+    pub(super) fn is_read_like(&self, other: &Self) -> bool {
+        self.options == other.options
+    }
 }

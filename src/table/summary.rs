@@ -2,6 +2,7 @@
 
 use super::cells::{self, is_missing};
 use super::layout::TableLayout;
+use super::options::TableOptions;
 use super::request::Clock;
 use super::separator::Separator;
 use crate::diagnostic::Diagnostic;
@@ -49,7 +50,7 @@ pub struct WrittenValue<'a> {
 
 impl<'a> TableSummary<'a> {
     pub fn of(text: Text<'a>) -> Result<Self, Diagnostic> {
-        let layout = TableLayout::detect(text)?;
+        let layout = TableLayout::detect(text, TableOptions::default())?;
         let mut columns = Vec::new();
         for index in 0..layout.width {
             let heading = layout.header().get(index).copied().unwrap_or_default();

@@ -162,3 +162,31 @@ fn a_table_is_opened_once_however_many_lines_name_it() {
         .says("2,4,4,5,6");
     assert_eq!(folder.read("trace").matches("table.csv").count(), 1);
 }
+
+#[test]
+fn a_mark_that_may_part_thousands_is_settled_by_an_option() {
+    let german = "t;v\n1;950\n2;1.050\n3;1.200\n";
+    with_table("value=v", german).kf("values Script.kfs").fails("csv:3:3").says("`decimal=comma`");
+    assert_eq!(values("value=v:decimal=comma", german), [950.0, 1050.0, 1200.0]);
+    assert_eq!(values("value=v:decimal=point", german), [950.0, 1.05, 1.2]);
+    assert_eq!(values("value=v:decimal=comma", "t;v\n1;1.234\n2;2,5"), [1234.0, 2.5]);
+
+    let american = "v\n950\n\"1,050\"\n";
+    with_table("value=v", american).kf("values Script.kfs").fails("`decimal=point`");
+    assert_eq!(values("value=v:decimal=point", american), [950.0, 1050.0]);
+    with_table("value=v:decimal=comma", "v\n1.5").kf("values Script.kfs").fails("`decimal=`");
+
+    for doubtful in ["t;v\n1;1.125\n2;2.250", "t\tv\n1\t950\n2\t1.050"] {
+        assert!(with_table("value=v", doubtful).load().warns("could mark thousands"), "{doubtful}");
+    }
+    for plain in ["t;v\n1;0.125\n2;2.250", "t v\n1 1.125\n2 2.250", "t,v\n1,0\n2,1.050"] {
+        with_table("value=v", plain).kf("values Script.kfs").clean();
+    }
+}
+
+#[test]
+fn lines_that_name_one_table_may_read_it_differently() {
+    let options = "value=v:decimal=comma\nDATA:E:table.csv:value=v:decimal=point";
+    let animation = with_table(options, "t;v\n1;1.050").load();
+    assert_eq!([animation.number("D", 1), animation.number("E", 1)], [1050.0, 1.05]);
+}

@@ -1,5 +1,6 @@
 //! DATA.
 
+use super::data_format::{DECIMAL, take_table_options};
 use crate::curve::Joining;
 use crate::diagnostic::Diagnostic;
 use crate::script::spec::{
@@ -20,7 +21,7 @@ pub const DATA: StatementSpec<DataLine> = StatementSpec {
             FieldInfo::new("name", ValueKind::Track, "The track's name."),
             FieldInfo::new("file", ValueKind::File, "The table."),
         ],
-        options: &[&TIME, &FRAME, &VALUE, &BY, &SMOOTH, &HOLD, &START, &SPEED],
+        options: &[&TIME, &FRAME, &VALUE, &BY, &SMOOTH, &HOLD, &START, &SPEED, &DECIMAL],
         gives_length: true,
         ..StatementInfo::DEFAULT
     },
@@ -83,7 +84,12 @@ fn parse(line: &Line<'_>) -> Result<DataLine, Diagnostic> {
     Ok(DataLine {
         name,
         file,
-        request: DataRequest { clock: take_clock(&mut options), values, by: options.take(&BY) },
+        request: DataRequest {
+            clock: take_clock(&mut options),
+            values,
+            by: options.take(&BY),
+            options: take_table_options(&mut options),
+        },
         joining: take_joining(&mut options),
         start: options.take_spanned(&START),
         speed: options.take(&SPEED).unwrap_or(1.0),

@@ -10,6 +10,7 @@ mod bone;
 mod camera;
 mod constant;
 mod data;
+mod data_format;
 mod file;
 mod formula;
 mod keys;
