@@ -13,6 +13,15 @@ use crate::source::Text;
 /// How many tracks `by` may give a family.
 const MAX_LABELS: usize = 100_000;
 
+/// The indices of the columns to read.
+#[derive(Default)]
+pub struct WantedColumns {
+    pub numbers: BTreeSet<usize>,
+    /// Those of the columns of numbers that count seconds.
+    pub times: BTreeSet<usize>,
+    pub labels: BTreeSet<usize>,
+}
+
 /// The columns that were read, by their indices. Each has an entry for every row.
 pub struct Columns {
     pub row_count: usize,
@@ -26,13 +35,14 @@ impl Columns {
     pub fn read(
         text: Text<'_>,
         layout: &TableLayout<'_>,
-        number_columns: &BTreeSet<usize>,
-        label_columns: &BTreeSet<usize>,
+        wanted: &WantedColumns,
         problems: &mut Problems,
     ) -> Result<Self, Diagnostic> {
-        let mut numbers: Vec<_> =
-            number_columns.iter().map(|&index| NumberColumn::new(index, layout.options)).collect();
-        let mut labels: Vec<_> = label_columns.iter().copied().map(LabelColumn::new).collect();
+        let mut numbers = Vec::new();
+        for &index in &wanted.numbers {
+            numbers.push(NumberColumn::new(index, wanted.times.contains(&index), layout.options));
+        }
+        let mut labels: Vec<_> = wanted.labels.iter().copied().map(LabelColumn::new).collect();
 
         let mut rows = layout.rows.clone();
         let mut row = Vec::new();
@@ -49,8 +59,9 @@ impl Columns {
         }
 
         let notations: Vec<&Notations> = numbers.iter().map(|column| &column.notations).collect();
-        for column in &notations {
-            column.check_one_kind()?;
+        for column in &numbers {
+            column.notations.check_one_kind()?;
+            problems.extend(column.check_dates()?);
         }
         if layout.options.decimal.is_none() {
             problems.extend(notations::check_marks(&notations, layout)?);

@@ -8,6 +8,7 @@ pub mod cells;
 mod columns;
 mod headers;
 mod layout;
+mod local_dates;
 mod lookup;
 mod notations;
 mod number_column;
@@ -20,9 +21,7 @@ mod summary;
 pub mod times;
 mod tracks;
 
-use std::collections::BTreeSet;
-
-pub use options::{DecimalMark, TableOptions};
+pub use options::{Dates, DecimalMark, TableOptions};
 pub use request::{Clock, ColumnRef, DataRequest};
 pub use rows::Rows;
 pub use separator::Separator;
@@ -32,7 +31,7 @@ pub use tracks::TableData;
 
 use crate::diagnostic::Problems;
 use crate::source::Text;
-use columns::Columns;
+use columns::{Columns, WantedColumns};
 use layout::TableLayout;
 use lookup::RequestedColumns;
 use tracks::LoadedTable;
@@ -72,15 +71,18 @@ fn read_in_one_pass(
         .iter()
         .map(|request| problems.note(RequestedColumns::find(&layout, request)))
         .collect();
-    let mut number_columns = BTreeSet::new();
-    let mut label_columns = BTreeSet::new();
-    for columns in requested.iter().flatten() {
-        number_columns.extend(&columns.values);
-        number_columns.extend(columns.clock);
-        label_columns.extend(columns.label);
+    let mut wanted = WantedColumns::default();
+    for (request, columns) in requests.iter().zip(&requested) {
+        let Some(columns) = columns else { continue };
+        wanted.numbers.extend(&columns.values);
+        wanted.numbers.extend(columns.clock);
+        wanted.labels.extend(columns.label);
+        if matches!(request.clock, Some((Clock::Seconds, _))) {
+            wanted.times.extend(columns.clock);
+        }
     }
 
-    let columns = Columns::read(text, &layout, &number_columns, &label_columns, problems);
+    let columns = Columns::read(text, &layout, &wanted, problems);
     let Some(columns) = problems.note(columns) else {
         return vec![None; requests.len()];
     };

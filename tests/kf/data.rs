@@ -190,3 +190,18 @@ fn lines_that_name_one_table_may_read_it_differently() {
     let animation = with_table(options, "t;v\n1;1.050").load();
     assert_eq!([animation.number("D", 1), animation.number("E", 1)], [1050.0, 1.05]);
 }
+
+#[test]
+fn dates_that_could_be_misread_are_settled_by_an_option() {
+    let daily = "time=t:value=v:speed=2 * 86400";
+    let compact = "t,v\n20240130,0\n20240131,10\n20240202,30\n";
+    with_table(daily, compact).kf("values Script.kfs").fails("csv:2:1").says("`dates=ymd`");
+    assert_eq!(values(&format!("{daily}:dates=ymd"), compact), [0.0, 10.0, 20.0, 30.0]);
+    assert_eq!(values("time=t:value=v:speed=2:dates=none", compact).len(), 73);
+    assert!(with_table(daily, "t,v\n20240130,0\n20240131,1").load().warns("look like dates"));
+
+    let local = "t,v\n01/02/2024,0\n02/02/2024,10\n";
+    with_table(daily, local).kf("values Script.kfs").fails("`dates=dmy`");
+    assert_eq!(values(&format!("{daily}:dates=dmy"), local).len(), 2);
+    assert_eq!(values(&format!("{daily}:dates=mdy"), local).len(), 32);
+}

@@ -3,7 +3,7 @@
 use crate::diagnostic::Diagnostic;
 use crate::script::spec::{GivenOptions, OptionSpec, ValueKind, ValueSpec};
 use crate::script::syntax::Field;
-use crate::table::{DecimalMark, TableOptions};
+use crate::table::{Dates, DecimalMark, TableOptions};
 
 const DECIMAL_MARKS: [(&str, DecimalMark); 2] =
     [("point", DecimalMark::Point), ("comma", DecimalMark::Comma)];
@@ -18,8 +18,25 @@ pub const DECIMAL: OptionSpec<DecimalMark> = OptionSpec::new(
     "The decimal mark. The other one may then stand between thousands.",
 );
 
+const DATE_ORDERS: [(&str, Dates); 4] = [
+    ("ymd", Dates::YearMonthDay),
+    ("dmy", Dates::DayMonthYear),
+    ("mdy", Dates::MonthDayYear),
+    ("none", Dates::None),
+];
+pub const DATES: OptionSpec<Dates> = OptionSpec::new(
+    "dates",
+    ValueSpec::new(
+        ValueKind::Choice(|| words(&DATE_ORDERS)),
+        "`ymd`, `dmy`, `mdy` or `none`",
+        "dmy",
+        |field| choose(field, &DATE_ORDERS),
+    ),
+    "The order of year, month and day in the column of times.",
+);
+
 pub fn take_table_options(options: &mut GivenOptions) -> TableOptions {
-    TableOptions { decimal: options.take(&DECIMAL) }
+    TableOptions { decimal: options.take(&DECIMAL), dates: options.take(&DATES) }
 }
 
 fn words<T>(choices: &[(&'static str, T)]) -> Vec<&'static str> {
