@@ -10,6 +10,12 @@ const THOUSANDS_MARKS: [char; 5] = [',', '.', '\'', '\u{a0}', '\u{202f}'];
 /// What spreadsheets, R, pandas and databases write in place of a value, in any letter case.
 const MISSING_WORDS: [&str; 7] = ["", "na", "n/a", "#n/a", "null", "<na>", "nat"];
 
+/// What a spreadsheet saves for a formula that has failed.
+const SPREADSHEET_ERRORS: [&str; 10] = [
+    "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!",
+    "#ERROR!",
+];
+
 /// How a number was written, which the others in its table must agree with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Notation {
@@ -44,6 +50,21 @@ pub struct CellValue {
 /// Whether a cell is empty, or says that it has no value.
 pub fn is_missing(cell: &str) -> bool {
     MISSING_WORDS.iter().any(|word| cell.eq_ignore_ascii_case(word)) || is_nan(cell)
+}
+
+pub fn starts_with_spreadsheet_error(text: &str) -> bool {
+    SPREADSHEET_ERRORS
+        .iter()
+        .any(|error| text.get(..error.len()).is_some_and(|start| start.eq_ignore_ascii_case(error)))
+}
+
+/// Whether a cell has no value, but stands where one would. No heading is like that.
+pub fn is_placeholder(cell: &str) -> bool {
+    let is_too_large = plain_number(cell).is_some_and(|number| number.abs() > LARGEST);
+    is_missing(cell)
+        || is_too_large
+        || starts_with_spreadsheet_error(cell)
+        || matches!(cell, "-" | "?" | "None")
 }
 
 /// Whether a cell is "not a number" as some C library prints it, such as `-nan(ind)`. Older Windows

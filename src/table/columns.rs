@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
+use super::data_rows::DataRows;
 use super::layout::{TableLayout, is_spare_cell};
 use super::notations::{self, Notations};
 use super::number_column::NumberColumn;
+use super::rows::LineKind;
 use super::separator::Separator;
 use crate::diagnostic::{Diagnostic, Problems, plural};
 use crate::source::Text;
@@ -20,11 +22,17 @@ pub struct WantedColumns {
     /// Those of the columns of numbers that count seconds.
     pub times: BTreeSet<usize>,
     pub labels: BTreeSet<usize>,
+    /// Whether each row is the next frame.
+    pub counts_rows: bool,
 }
 
 /// The columns that were read, by their indices. Each has an entry for every row.
 pub struct Columns {
     pub row_count: usize,
+    /// Whether each row is the next frame.
+    pub counts_rows: bool,
+    /// Whether an empty row has become a gap, without the script having asked for that.
+    pub has_assumed_gaps: bool,
     /// The columns of numbers, in which NaN stands for a missing cell.
     pub numbers: BTreeMap<usize, Arc<Vec<f64>>>,
     /// The columns of labels, which are numbered from 0 in order of first appearance.
@@ -44,19 +52,20 @@ impl Columns {
         }
         let mut labels: Vec<_> = wanted.labels.iter().copied().map(LabelColumn::new).collect();
 
-        let mut rows = layout.rows.clone();
+        let mut rows = DataRows::new(layout, wanted.counts_rows);
         let mut row = Vec::new();
-        let mut row_count = 0;
-        while rows.read_row(&mut row) {
-            check_width(text, layout, &row)?;
+        while let Some(kind) = rows.read_row(&mut row) {
+            if kind == LineKind::Filled {
+                check_width(text, layout, &row)?;
+            }
             for column in &mut numbers {
                 column.push(text, cell_in(&row, column.index))?;
             }
             for column in &mut labels {
                 column.push(text, cell_in(&row, column.index))?;
             }
-            row_count += 1;
         }
+        rows.report(text, problems)?;
 
         let notations: Vec<&Notations> = numbers.iter().map(|column| &column.notations).collect();
         for column in &numbers {
@@ -69,7 +78,13 @@ impl Columns {
 
         let numbers = numbers.into_iter().map(|column| (column.index, Arc::new(column.values)));
         let labels = labels.into_iter().map(|column| (column.index, column.labels));
-        Ok(Self { row_count, numbers: numbers.collect(), labels: labels.collect() })
+        Ok(Self {
+            row_count: rows.row_count,
+            counts_rows: wanted.counts_rows,
+            has_assumed_gaps: rows.has_assumed_gaps(),
+            numbers: numbers.collect(),
+            labels: labels.collect(),
+        })
     }
 }
 

@@ -43,3 +43,10 @@ pub fn ranked<'a>(mut lines: Rows<'a>, width: usize) -> Vec<HeaderLine<'a>> {
 pub fn count_filled(cells: &[&str]) -> usize {
     cells.iter().filter(|cell| !cell.is_empty()).count()
 }
+
+/// The first of the cells, if they are whole numbers that count up by one.
+pub fn count_from(cells: &[&str]) -> Option<u64> {
+    let first = u64::from(cells.first()?.parse::<u32>().ok()?);
+    let counts_up = cells.iter().zip(first..).all(|(cell, number)| *cell == number.to_string());
+    if counts_up { Some(first) } else { None }
+}

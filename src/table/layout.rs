@@ -1,44 +1,54 @@
 //! Finds where a table's data starts, how wide it is and what heads it, from its first rows.
 
-use super::cells::{has_value, is_missing};
-use super::headers::{self, HeaderLine, count_filled};
-use super::options::TableOptions;
-use super::rows::Rows;
+use nom::Offset;
+
+use super::headers::{self, HeaderLine};
+use super::options::{Comments, HeaderPlace, TableOptions};
+use super::rows::{LineKind, Rows};
 use super::separator::Separator;
+use super::shape::{CommentKind, DataShape};
 use super::sniff::{first_rows, separator_of_measurements};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, line_starts};
 use crate::source::Text;
 
 /// The shape of a table of measurements.
 pub struct TableLayout<'a> {
+    /// The text above the data.
+    pub preamble: &'a str,
     /// The rows, from the first row of data on.
     pub rows: Rows<'a>,
     /// The lines above the data that may be its header, the likeliest first.
     pub headers: Vec<HeaderLine<'a>>,
     /// The number of columns.
     pub width: usize,
+    pub shape: DataShape,
     pub options: TableOptions,
 }
 
 impl<'a> TableLayout<'a> {
     pub fn detect(text: Text<'a>, options: TableOptions) -> Result<Self, Diagnostic> {
-        let separator = separator_of_measurements(text.whole);
-        let sample = first_rows(text.whole, separator);
-        let shape = DataShape::of(&sample);
-        let Some(first_row) = shape.first_data_row(&sample) else {
-            return Err(Diagnostic::error("this file has no rows of numbers")
-                .at(text.span_of(&text.whole[..0]))
-                .help("a table is text, such as CSV, with a row for each time"));
+        let stated = options.header.map(|place| StatedHeader::find(text.whole, place));
+        let table = &text.whole[stated.map_or(0, |header| header.start)..];
+        let separator = match options.separator.or(Separator::stated_in(text.whole)) {
+            Some(separator) => separator,
+            None => separator_of_measurements(|separator| rows_of(table, separator, options)),
         };
 
-        let first_cell = sample[first_row][0];
-        let before_cell = &text.whole[..text.span_of(first_cell).start];
-        let line_start = before_cell.rfind(['\n', '\r']).map_or(0, |line_end| line_end + 1);
-        let (above, data) = text.whole.split_at(line_start);
+        let below_header = &text.whole[stated.map_or(0, |header| header.end)..];
+        let rows = rows_of(below_header, separator, options);
+        let sample = first_rows(rows.clone());
+        let shape = DataShape::of(&sample, separator);
+        if !sample.iter().any(|cells| shape.is_sound_data(cells)) {
+            return Err(no_rows_error(text, options));
+        }
 
-        let mut headers = headers::ranked(Rows::new(above, separator), shape.width);
-        // R numbers its rows in quotes, under no heading.
-        if data.starts_with('"') && first_cell.parse::<u64>().is_ok() {
+        let data = if stated.is_some() { below_header } else { find_data(rows.clone(), &shape) };
+        let preamble = &table[..table.offset(data)];
+        let mut headers = headers::ranked(Rows::new(preamble, separator), shape.width);
+        if stated.is_some() {
+            headers.sort_by_key(|header| preamble.offset(header.cells[0]));
+        }
+        if has_quoted_row_number(rows.of_text(data)) {
             for header in &mut headers {
                 if header.cells.len() + 1 == shape.width {
                     header.cells.insert(0, &header.cells[0][..0]);
@@ -55,7 +65,7 @@ impl<'a> TableLayout<'a> {
         {
             width = header.cells.len();
         }
-        Ok(Self { rows: Rows::new(data, separator), headers, width, options })
+        Ok(Self { preamble, rows: rows.of_text(data), headers, width, shape, options })
     }
 
     pub fn separator(&self) -> Separator {
@@ -73,65 +83,109 @@ pub fn is_spare_cell(cell: &str) -> bool {
     cell.is_empty() || cell.starts_with('#')
 }
 
-/// What the rows of data look like, as against titles and headers.
-struct DataShape {
-    /// The commonest width among the rows that have a value.
-    width: usize,
-    /// The columns in which most filled cells are values.
-    value_columns: Vec<usize>,
+/// The offsets at which the lines that `header=` names start and end.
+#[derive(Clone, Copy)]
+struct StatedHeader {
+    start: usize,
+    end: usize,
 }
 
-impl DataShape {
-    fn of(sample: &[Vec<&str>]) -> Self {
-        let mut rows: Vec<&Vec<&str>> =
-            sample.iter().filter(|cells| cells.iter().any(|cell| has_value(cell))).collect();
-        let width = rows
-            .iter()
-            .map(|cells| cells.len())
-            .max_by_key(|&width| rows.iter().filter(|cells| cells.len() == width).count())
-            .unwrap_or(0);
-
-        rows.retain(|cells| cells.len() == width);
-        let value_columns = (0..width).filter(|&column| is_mostly_values(&rows, column)).collect();
-        Self { width, value_columns }
-    }
-
-    /// The index in `sample` of the row at which the data starts.
-    fn first_data_row(&self, sample: &[Vec<&str>]) -> Option<usize> {
-        let first_sound = sample.iter().position(|cells| self.is_sound_data(cells))?;
-
-        // Below a header, a row with any value in it is data, however faulty its other cells are.
-        let last_text = sample[..first_sound].iter().rposition(|cells| self.is_text(cells));
-        match last_text {
-            Some(header) if self.width > 1 && count_filled(&sample[header]) >= self.width => {
-                Some(header + 1)
+impl StatedHeader {
+    fn find(text: &str, place: HeaderPlace) -> Self {
+        match place {
+            HeaderPlace::Lines { first, last } => {
+                Self { start: end_of_lines(text, first - 1), end: end_of_lines(text, last) }
             }
-            _ => Some(first_sound),
+            HeaderPlace::None => {
+                let start = end_of_lines(text, usize::from(Separator::stated_in(text).is_some()));
+                Self { start, end: start }
+            }
         }
     }
+}
 
-    /// Whether a row is surely data: it is wide enough or all values, and it starts with a value
-    /// where the others have theirs.
-    fn is_sound_data(&self, cells: &[&str]) -> bool {
-        let is_all_values = cells.len() > 1 && cells.iter().all(|cell| has_value(cell));
-        let first_filled = self.in_value_columns(cells).find(|cell| !is_missing(cell));
-        (cells.len() >= self.width || is_all_values) && first_filled.is_some_and(has_value)
-    }
+/// The offset just past the first `count` lines.
+fn end_of_lines(text: &str, count: usize) -> usize {
+    line_starts(text.as_bytes()).nth(count).unwrap_or(text.len())
+}
 
-    /// Whether a row says something, but has no value where the others have theirs.
-    fn is_text(&self, cells: &[&str]) -> bool {
-        !self.in_value_columns(cells).any(has_value) && !cells.iter().all(|cell| is_missing(cell))
-    }
+fn rows_of(text: &str, separator: Separator, options: TableOptions) -> Rows<'_> {
+    let rows = Rows::new(text, separator);
+    if options.comments == Some(Comments::None) { rows.without_comments() } else { rows }
+}
 
-    fn in_value_columns<'a>(&self, cells: &[&'a str]) -> impl Iterator<Item = &'a str> {
-        self.value_columns.iter().filter_map(|&column| cells.get(column).copied())
+fn no_rows_error(text: Text<'_>, options: TableOptions) -> Diagnostic {
+    let help = if matches!(options.header, Some(HeaderPlace::Lines { .. })) {
+        "the rows start below the line that `header=` gives"
+    } else if options.separator.is_some() {
+        "it was cut into cells as `separator=` says"
+    } else if options.comments.is_none() && text.contains("\n#") {
+        "if its rows start with `#`, add `comments=none`"
+    } else {
+        "a table is text, such as CSV, with a row for each time"
+    };
+    Diagnostic::error("this file has no rows of numbers")
+        .at(text.span_of(&text.whole[..0]))
+        .help(help)
+}
+
+/// The text from the first row of data on. That is the first sound row, or the first of the gaps
+/// and the faulty rows that lead up to it.
+fn find_data<'a>(mut rows: Rows<'a>, shape: &DataShape) -> &'a str {
+    let mut data = None;
+    let mut is_below_header = false;
+    let mut is_first_row = true;
+    let mut cells = Vec::new();
+    loop {
+        let from_here = rows.unread();
+        let Some(line) = rows.next_line(&mut cells) else { return data.unwrap_or(from_here) };
+        let is_data = match line.kind {
+            LineKind::Empty => true,
+            LineKind::Blank => is_below_header && shape.width == 1,
+            LineKind::Comment => match shape.kind_of_comment(line.text) {
+                CommentKind::Remark => false,
+                CommentKind::DisabledRow => is_below_header,
+                CommentKind::PossibleRow => true,
+            },
+            LineKind::Filled => {
+                let is_header = shape.is_text(&cells)
+                    || (is_first_row && is_header_of_data_frame(&cells, rows.clone()));
+                is_first_row = false;
+                if is_header {
+                    is_below_header = shape.is_full(&cells) || !shape.is_text(&cells);
+                    data = None;
+                    continue;
+                }
+                if shape.is_sound_data(&cells) {
+                    return data.unwrap_or(from_here);
+                }
+                // Below a header a row is data, however faulty its cells are.
+                if !is_below_header && !shape.is_marked_as_gap(&cells) {
+                    data = None;
+                    continue;
+                }
+                true
+            }
+        };
+        if is_data {
+            data.get_or_insert(from_here);
+        }
     }
 }
 
-fn is_mostly_values(rows: &[&Vec<&str>], column: usize) -> bool {
-    let filled = rows.iter().filter(|cells| !is_missing(cells[column])).count();
-    let values = rows.iter().filter(|cells| has_value(cells[column])).count();
-    2 * values > filled
+/// pandas numbers the columns of an array from 0, after an empty heading, and its rows from 0 too.
+fn is_header_of_data_frame(cells: &[&str], mut later_rows: Rows<'_>) -> bool {
+    let ["", names @ ..] = cells else { return false };
+    let mut next_row = Vec::new();
+    headers::count_from(names) == Some(0)
+        && later_rows.read_row(&mut next_row)
+        && next_row[0] == "0"
+}
+
+/// R numbers its rows in quotes, under no heading.
+fn has_quoted_row_number(mut rows: Rows<'_>) -> bool {
+    let mut cells = Vec::new();
+    rows.unread().starts_with('"') && rows.read_row(&mut cells) && cells[0].parse::<u64>().is_ok()
 }
 
 #[cfg(test)]
@@ -157,5 +211,28 @@ mod tests {
     #[test]
     fn a_faulty_first_row_is_still_data() {
         assert_eq!(detect("t,v\nsoon,1\n1,2\n2,3").rows.unread(), "soon,1\n1,2\n2,3");
+    }
+
+    #[test]
+    fn rows_without_values_lead_up_to_the_first_sound_one() {
+        for (preamble, data) in [
+            ("", "NaN,NaN\n,\n1,2\n"),
+            ("# x y\n", "nan nan\n1.5 2\n"),
+            ("x\n", "#DIV/0!\ninf\n\"\"\n1\n"),
+            (",x\n", "a,\nb,NA\nc,1\nd,2\n"),
+            ("Rate,100\n", "0,1\n1,2\n"),
+            (",0,1\n", "0,5.5,1\n1,6.5,2\n"),
+            ("name,2024-01\n", "a,1\nb,2\n"),
+        ] {
+            let text = format!("{preamble}{data}");
+            assert_eq!(detect(&text).rows.unread(), data);
+        }
+    }
+
+    #[test]
+    fn a_long_run_of_gaps_does_not_hide_the_table() {
+        let text = format!("{}1,2\n", "NaN,NaN\n".repeat(500));
+        let layout = detect(&text);
+        assert_eq!((layout.width, layout.preamble), (2, ""));
     }
 }

@@ -6,6 +6,7 @@
 
 pub mod cells;
 mod columns;
+mod data_rows;
 mod headers;
 mod layout;
 mod local_dates;
@@ -13,15 +14,17 @@ mod lookup;
 mod notations;
 mod number_column;
 mod options;
+mod preamble;
 mod request;
 mod rows;
 mod separator;
+mod shape;
 mod sniff;
 mod summary;
 pub mod times;
 mod tracks;
 
-pub use options::{Dates, DecimalMark, TableOptions};
+pub use options::{Comments, Dates, DecimalMark, EmptyRows, HeaderPlace, TableOptions};
 pub use request::{Clock, ColumnRef, DataRequest};
 pub use rows::Rows;
 pub use separator::Separator;
@@ -71,7 +74,8 @@ fn read_in_one_pass(
         .iter()
         .map(|request| problems.note(RequestedColumns::find(&layout, request)))
         .collect();
-    let mut wanted = WantedColumns::default();
+    let mut wanted =
+        WantedColumns { counts_rows: requests[0].counts_rows(), ..WantedColumns::default() };
     for (request, columns) in requests.iter().zip(&requested) {
         let Some(columns) = columns else { continue };
         wanted.numbers.extend(&columns.values);

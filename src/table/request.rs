@@ -34,6 +34,20 @@ pub struct DataRequest {
 impl DataRequest {
     /// Whether both requests find the same rows in a table, and the same values in its cells.
     pub(super) fn is_read_like(&self, other: &Self) -> bool {
-        self.options == other.options
+        self.options == other.options && self.counts_rows() == other.counts_rows()
+    }
+
+    /// Whether each row is the next frame, so that even an empty one decides when later rows play.
+    pub(super) fn counts_rows(&self) -> bool {
+        self.clock.is_none() && self.by.is_none()
+    }
+
+    /// The headings by which it asks for columns.
+    pub(super) fn headings(&self) -> impl Iterator<Item = &str> {
+        let clock = self.clock.as_ref().map(|(_, column)| column);
+        self.values.iter().chain(clock).chain(&self.by).filter_map(|column| match &column.value {
+            ColumnRef::Named(name) => Some(name.as_str()),
+            ColumnRef::Numbered(_) => None,
+        })
     }
 }

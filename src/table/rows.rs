@@ -1,6 +1,10 @@
 //! Cuts a table's text into rows of cells, each a slice of that text.
 
+use super::cells::starts_with_spreadsheet_error;
 use super::separator::Separator;
+
+/// The characters with which a comment may start.
+pub const COMMENT_MARKS: [char; 3] = ['#', '%', '/'];
 
 /// A reader of rows, which is cheap to copy and to read again. It fills a list of cells that the
 /// caller keeps, so that a row costs no allocation.
@@ -8,11 +12,41 @@ use super::separator::Separator;
 pub struct Rows<'a> {
     unread: &'a str,
     separator: Separator,
+    has_comments: bool,
+}
+
+/// What one line of a table holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LineKind {
+    /// The line has nothing but padding.
+    Blank,
+    /// The line has separators or quotes, but nothing in any cell.
+    Empty,
+    Comment,
+    Filled,
+}
+
+/// One line of a table, or several that a cell in quotes holds together.
+#[derive(Clone, Copy)]
+pub struct Line<'a> {
+    pub kind: LineKind,
+    /// The whole line, without its end.
+    pub text: &'a str,
 }
 
 impl<'a> Rows<'a> {
     pub fn new(text: &'a str, separator: Separator) -> Self {
-        Self { unread: text, separator }
+        Self { unread: text, separator, has_comments: true }
+    }
+
+    /// Makes a reader to which no line is a comment.
+    pub fn without_comments(self) -> Self {
+        Self { has_comments: false, ..self }
+    }
+
+    /// A reader of another text, which is cut in the same way.
+    pub fn of_text(&self, text: &'a str) -> Self {
+        Self { unread: text, ..*self }
     }
 
     pub fn separator(&self) -> Separator {
@@ -26,17 +60,37 @@ impl<'a> Rows<'a> {
 
     /// Reads the next row that is neither empty nor a comment, and returns whether there was one.
     pub fn read_row(&mut self, cells: &mut Vec<&'a str>) -> bool {
-        loop {
-            if self.is_at_comment() {
-                self.take_until(is_line_end);
-            }
-            if !self.read_line(cells) {
-                return false;
-            }
-            if cells.iter().any(|cell| !cell.is_empty()) {
+        while let Some(line) = self.next_line(cells) {
+            if line.kind == LineKind::Filled {
                 return true;
             }
         }
+        false
+    }
+
+    /// Reads the next line, and says what kind it is. A comment is not cut, so its cell is empty.
+    pub fn next_line(&mut self, cells: &mut Vec<&'a str>) -> Option<Line<'a>> {
+        let start = self.unread;
+        if start.is_empty() {
+            return None;
+        }
+        let is_comment = self.is_at_comment();
+        if is_comment {
+            self.take_until(is_line_end);
+        }
+        self.read_line(cells);
+
+        let text = start[..start.len() - self.unread.len()].trim_end_matches(['\n', '\r']);
+        let kind = if is_comment {
+            LineKind::Comment
+        } else if cells.iter().any(|cell| !cell.is_empty()) {
+            LineKind::Filled
+        } else if cells.len() > 1 || text.contains('"') {
+            LineKind::Empty
+        } else {
+            LineKind::Blank
+        };
+        Some(Line { kind, text })
     }
 
     /// Reads the next line, whatever it holds, and returns whether there was one.
@@ -66,15 +120,15 @@ impl<'a> Rows<'a> {
 
     /// Whether the next line is a comment.
     pub fn is_at_comment(&self) -> bool {
-        starts_comment(self.unread.trim_start_matches([' ', '\t']))
+        self.has_comments && starts_comment(self.unread.trim_start_matches([' ', '\t']))
     }
 
     /// Skips the marks of a comment that starts at the margin, so that a header in it can be read.
     /// Returns whether there were any.
     pub fn skip_comment_marks(&mut self) -> bool {
-        let is_comment = starts_comment(self.unread);
+        let is_comment = self.has_comments && starts_comment(self.unread);
         if is_comment {
-            self.unread = self.unread.trim_start_matches(['#', '%', '/']);
+            self.unread = self.unread.trim_start_matches(COMMENT_MARKS);
         }
         is_comment
     }
@@ -138,7 +192,7 @@ impl<'a> Rows<'a> {
 }
 
 fn starts_comment(line: &str) -> bool {
-    (line.starts_with(['#', '%']) && !line.starts_with("#N/A")) || line.starts_with("//")
+    (line.starts_with(['#', '%']) && !starts_with_spreadsheet_error(line)) || line.starts_with("//")
 }
 
 fn is_line_end(byte: u8) -> bool {

@@ -63,40 +63,40 @@ fn share_of_values(cells: &[&str], kind_of: fn(&str) -> CellKind) -> f64 {
 }
 
 /// The cells of the rows that a table is judged from.
-pub fn first_rows(text: &str, separator: Separator) -> Vec<Vec<&str>> {
-    let mut rows = Rows::new(text, separator);
+pub fn first_rows(mut rows: Rows<'_>) -> Vec<Vec<&str>> {
     let mut sample = Vec::new();
     let mut cells = Vec::new();
     while sample.len() < SAMPLED_ROWS && rows.read_row(&mut cells) {
-        sample.push(cells.clone());
+        // A moving average starts with many rows of NaN, which must not crowd out the numbers.
+        if sample.len() < SAMPLED_ROWS / 2 || !cells.iter().all(|cell| is_missing(cell)) {
+            sample.push(cells.clone());
+        }
     }
     sample
 }
 
 /// The separator of a table that has one number or time in each cell. A table of one column is
 /// given semicolons, which leave its decimal commas whole.
-pub fn separator_of_measurements(text: &str) -> Separator {
-    if let Some(stated) = Separator::stated_in(text) {
-        return stated;
-    }
+pub fn separator_of_measurements<'a>(rows_with: impl Fn(Separator) -> Rows<'a>) -> Separator {
     let guess = guess_separator(
         &Separator::USUAL,
-        |separator| split_rows(text, separator),
+        |separator| split_rows(rows_with(separator)),
         kind_of_measurement,
     );
+    let whole_lines = rows_with(Separator::SEMICOLON);
     match guess {
-        Some(guess) if guess.score > 0.0 && !splits_only_column(text, guess.separator) => {
+        Some(guess) if guess.score > 0.0 && !splits_only_column(whole_lines, guess.separator) => {
             guess.separator
         }
         _ => Separator::SEMICOLON,
     }
 }
 
-/// Those of the first rows that a separator cuts into several cells.
-fn split_rows(text: &str, separator: Separator) -> Vec<Vec<&str>> {
-    let mut rows = first_rows(text, separator);
-    rows.retain(|cells| cells.len() > 1);
-    rows
+/// Those of the first rows that are cut into several cells.
+fn split_rows(rows: Rows<'_>) -> Vec<Vec<&str>> {
+    let mut sample = first_rows(rows);
+    sample.retain(|cells| cells.len() > 1);
+    sample
 }
 
 fn kind_of_measurement(cell: &str) -> CellKind {
@@ -111,11 +111,11 @@ fn kind_of_measurement(cell: &str) -> CellKind {
 
 /// Whether the table has one column, whose values `separator` would cut in two. Under a header of
 /// one cell, `1,5` is one number.
-fn splits_only_column(text: &str, separator: Separator) -> bool {
+fn splits_only_column(whole_lines: Rows<'_>, separator: Separator) -> bool {
     if !matches!(separator, Separator::COMMA | Separator::BLANKS) {
         return false;
     }
-    let rows = first_rows(text, Separator::SEMICOLON);
+    let rows = first_rows(whole_lines);
     let column: Vec<&str> = rows.iter().map(|cells| cells[0]).collect();
     let Some(first_value) = column.iter().position(|cell| has_value(cell)) else {
         return false;
@@ -139,9 +139,12 @@ mod tests {
             ("t v\n0,5 1,5\n", Separator::BLANKS),
             ("t\tv\n0\t1\n", Separator::TAB),
             ("height\n1,5\n2,5\n", Separator::SEMICOLON),
-            ("sep=|\n1,5|2\n", Separator::BAR),
         ] {
-            assert_eq!(separator_of_measurements(text), expected, "{text}");
+            assert_eq!(
+                separator_of_measurements(|separator| Rows::new(text, separator)),
+                expected,
+                "{text}"
+            );
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What a table holds, and a guess at how to play it.
 
 use super::cells::{self, is_missing};
+use super::data_rows::DataRows;
 use super::layout::TableLayout;
 use super::options::TableOptions;
 use super::request::Clock;
@@ -57,16 +58,23 @@ impl<'a> TableSummary<'a> {
             columns.push(ColumnSummary { heading, ..ColumnSummary::default() });
         }
 
-        let mut rows = layout.rows;
+        let mut rows = DataRows::new(&layout, false);
         let mut cells = Vec::new();
-        let mut row_count = 0;
-        while rows.read_row(&mut cells) {
-            row_count += 1;
+        while rows.read_row(&mut cells).is_some() {
             for (column, cell) in columns.iter_mut().zip(&cells) {
                 column.add(cell);
             }
         }
-        Ok(Self { separator: rows.separator(), row_count, columns })
+
+        let mut table = Self { separator: layout.separator(), row_count: rows.row_count, columns };
+        // With no column of times, an empty row plays as a frame.
+        if table.clock_column().is_none() {
+            table.row_count += rows.empty_rows.count;
+            for column in &mut table.columns {
+                column.missing_count += rows.empty_rows.count;
+            }
+        }
+        Ok(table)
     }
 
     /// The unit and the index of the column that seems to say when each row plays.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::cells::{self, Notation};
 use super::columns::Columns;
+use super::data_rows::DataRows;
 use super::layout::TableLayout;
 use super::lookup::RequestedColumns;
 use crate::curve::Signal;
@@ -33,9 +34,13 @@ impl<'a> LoadedTable<'a> {
     pub fn warning_about_gaps(&self) -> Option<Diagnostic> {
         let (row, column) = self.missing_cells().min()?;
         let lacking = plural(self.missing_cells().count(), "value");
+        let mut help = String::from("each gap is bridged from the rows on either side");
+        if self.columns.has_assumed_gaps {
+            help += "; an empty row keeps its frame, unless you add `empty=skip`";
+        }
         let warning = Diagnostic::warning(format!("the table lacks {lacking}"))
             .label(self.span_of_cell(row, column), "the first")
-            .help("each gap is bridged from the rows on either side");
+            .help(help);
         Some(warning)
     }
 
@@ -175,7 +180,7 @@ impl<'a> LoadedTable<'a> {
     /// A cell's text, or else that of its row's first. To save memory no cell is kept, so this reads
     /// the rows again.
     fn cell(&self, row: usize, column: usize) -> &'a str {
-        let mut rows = self.layout.rows.clone();
+        let mut rows = DataRows::new(&self.layout, self.columns.counts_rows);
         let mut cells = Vec::new();
         for _ in 0..=row {
             rows.read_row(&mut cells);

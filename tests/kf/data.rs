@@ -205,3 +205,68 @@ fn dates_that_could_be_misread_are_settled_by_an_option() {
     assert_eq!(values(&format!("{daily}:dates=dmy"), local).len(), 2);
     assert_eq!(values(&format!("{daily}:dates=mdy"), local).len(), 32);
 }
+
+#[test]
+fn rows_without_values_keep_their_frames_however_they_are_written() {
+    for table in [
+        "x,y\n,\n10,1\n,\n30,3\n,\n",
+        "x\n\"\"\n10\n\"\"\n30\n\"\"\n",
+        "x\ty\n\t\n10\t1\n\t\n30\t3\n\t\n",
+        "# x y\nnan nan\n10 1\nnan nan\n30 3\nnan nan\n",
+        "id,x\na,NaN\nb,10\nc,\nd,30\ne,<NA>\n",
+    ] {
+        let animation = with_table("value=x", table).load();
+        assert_eq!(animation.series("D"), [10.0, 10.0, 20.0, 30.0, 30.0], "{table}");
+        assert!(animation.warns("lacks 3 values"), "{table}");
+        with_table("value=x", table).kf("inspect table.csv").says("5 rows");
+    }
+    let spaced = "x,y\n1,1\n,\n2,2\n";
+    assert!(with_table("value=x", spaced).load().warns("`empty=skip`"));
+    assert_eq!(values("value=x:empty=skip", spaced), [1.0, 2.0]);
+}
+
+#[test]
+fn a_blank_line_in_one_column_could_be_a_cell() {
+    let table = "x\n0\n\n20\n30\n\n";
+    with_table("value=x", table).kf("values Script.kfs").fails("csv:3:1").says("`empty=gap`");
+    assert_eq!(values("value=x:empty=gap", table), [0.0, 10.0, 20.0, 30.0]);
+    assert_eq!(values("value=x:empty=skip", table), [0.0, 20.0, 30.0]);
+    for (name, saved) in as_saved("x\n0\n20\n30\n") {
+        let printed = with_table("value=x", saved).kf("values Script.kfs").clean().out;
+        assert_eq!(printed, "frame,D\n1,0\n2,20\n3,30\n", "{name}");
+    }
+}
+
+#[test]
+fn a_row_that_starts_like_a_comment_is_not_lost() {
+    assert_eq!(values("value=v", "r,v\n#REF!,1\n0.5,2\n#DIV/0!,3\n1,4"), [1.0, 2.0, 3.0, 4.0]);
+
+    let labelled = "run,v\n#7,1\nlast,2\n";
+    with_table("value=v", labelled)
+        .kf("values Script.kfs")
+        .fails("csv:2:1")
+        .says("`comments=none`");
+    assert_eq!(values("value=v:comments=none", labelled), [1.0, 2.0]);
+    assert_eq!(values("value=v:comments=skip", labelled), [2.0]);
+    assert_eq!(values("value=v:comments=none", "tint,v\n#f00,1\n#0f0,2"), [1.0, 2.0]);
+
+    let disabled = "t,v\n0,1\n# 1,9\n2,3\n";
+    assert!(with_table("value=v", disabled).load().warns("1 row commented out"));
+    with_table("value=v:comments=skip", disabled).kf("values Script.kfs").clean();
+}
+
+#[test]
+fn ditto_marks_that_swallow_a_row_draw_a_warning() {
+    assert!(with_table("value=v", "id,v\na,1\n\",2\n\",3\nb,4").load().warns("a quote joins"));
+}
+
+#[test]
+fn the_header_and_the_separator_may_be_stated() {
+    assert_eq!(values("value=v:header=3..4", "7,7\n\nt,v\n0,0\n1,5\n2,6"), [5.0, 6.0]);
+    assert_eq!(values("value=\"2020\":header=1", "2020,2021\n1,2\n3,4"), [1.0, 3.0]);
+    assert_eq!(values("value=2:header=none", "sep=|\n1,5|2\n3|4"), [2.0, 4.0]);
+    assert_eq!(values("value=1:separator=semicolon", "1,5\n2,5"), [1.5, 2.5]);
+    with_table("value=1:header=none", "x\n1").kf("values Script.kfs").fails("expected a number");
+    with_table("value=1:header=9", "x\n1").kf("values Script.kfs").fails("`header=`");
+    with_table("value=1:header=0", "x\n1").kf("values Script.kfs").fails("from 1");
+}

@@ -1,6 +1,6 @@
 //! DATA.
 
-use super::data_format::{DATES, DECIMAL, take_table_options};
+use super::data_format::{COMMENTS, DATES, DECIMAL, EMPTY, HEADER, SEPARATOR, take_table_options};
 use crate::curve::Joining;
 use crate::diagnostic::Diagnostic;
 use crate::script::spec::{
@@ -21,7 +21,10 @@ pub const DATA: StatementSpec<DataLine> = StatementSpec {
             FieldInfo::new("name", ValueKind::Track, "The track's name."),
             FieldInfo::new("file", ValueKind::File, "The table."),
         ],
-        options: &[&TIME, &FRAME, &VALUE, &BY, &SMOOTH, &HOLD, &START, &SPEED, &DECIMAL, &DATES],
+        options: &[
+            &TIME, &FRAME, &VALUE, &BY, &SMOOTH, &HOLD, &START, &SPEED, &HEADER, &SEPARATOR,
+            &EMPTY, &COMMENTS, &DECIMAL, &DATES,
+        ],
         gives_length: true,
         ..StatementInfo::DEFAULT
     },
