@@ -1,5 +1,6 @@
 //! Finds the columns that a script names. Here a column is its index, counted from 0.
 
+use super::headers::HeaderLine;
 use super::layout::{TableLayout, is_spare_cell};
 use super::request::{ColumnRef, DataRequest};
 use super::separator::Separator;
@@ -83,7 +84,7 @@ fn find_named(layout: &TableLayout<'_>, name: &str) -> Result<usize, Diagnostic>
 fn no_such_column(header: &[&str], name: &str) -> Diagnostic {
     if header.is_empty() {
         return Diagnostic::error("the table has no header")
-            .help("give the column's number, from 1");
+            .help("give the column's number, from 1, or the header's line, as in `header=1`");
     }
     let listed: Vec<String> =
         header.iter().take(MAX_LISTED_HEADINGS).map(|heading| quoted(heading)).collect();
@@ -94,17 +95,23 @@ fn no_such_column(header: &[&str], name: &str) -> Diagnostic {
 
 /// The columns called `name` in the likeliest header that has any. An exact match outranks others.
 fn columns_called(layout: &TableLayout<'_>, name: &str) -> Vec<usize> {
-    for header in &layout.headers {
-        let exact = columns_where(&header.cells, |heading| heading == name);
-        if !exact.is_empty() {
-            return exact;
-        }
-        let alike = columns_where(&header.cells, |heading| is_alike(heading, name));
-        if !alike.is_empty() {
-            return alike;
-        }
+    let Some(header) = header_with(layout, name) else { return Vec::new() };
+    let exact = columns_where(&header.cells, |heading| heading == name);
+    if exact.is_empty() {
+        columns_where(&header.cells, |heading| is_alike(heading, name))
+    } else {
+        exact
     }
-    Vec::new()
+}
+
+/// The likeliest header that has a column called `name`.
+pub fn header_with<'layout, 'a>(
+    layout: &'layout TableLayout<'a>,
+    name: &str,
+) -> Option<&'layout HeaderLine<'a>> {
+    layout.headers.iter().find(|header| {
+        header.cells.iter().any(|heading| *heading == name || is_alike(heading, name))
+    })
 }
 
 fn columns_where(header: &[&str], matches: impl Fn(&str) -> bool) -> Vec<usize> {

@@ -70,6 +70,15 @@ fn read_in_one_pass(
         return vec![None; requests.len()];
     };
 
+    // A request that names a heading shows which line is the header.
+    let by_heading = requests.iter().find(|request| request.headings().next().is_some());
+    let Some(doubt) =
+        problems.note(preamble::check(text, &layout, by_heading.unwrap_or(&requests[0])))
+    else {
+        return vec![None; requests.len()];
+    };
+    problems.extend(doubt);
+
     let requested: Vec<Option<RequestedColumns>> = requests
         .iter()
         .map(|request| problems.note(RequestedColumns::find(&layout, request)))

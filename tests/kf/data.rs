@@ -270,3 +270,34 @@ fn the_header_and_the_separator_may_be_stated() {
     with_table("value=1:header=9", "x\n1").kf("values Script.kfs").fails("`header=`");
     with_table("value=1:header=0", "x\n1").kf("values Script.kfs").fails("from 1");
 }
+
+#[test]
+fn a_header_of_numbers_is_not_played_in_silence() {
+    let indexed = with_table("value=2", ",0,1\n0,5.5,1.25\n1,6.5,2.25\n");
+    assert_eq!(indexed.kf("values Script.kfs").clean().out, "frame,D\n1,5.5\n2,6.5\n");
+
+    let array = "0,1,2\n5.5,1.0,2.0\n6.5,2.5,3.0\n";
+    with_table("value=1", array).kf("values Script.kfs").fails("csv:1:1").says("`header=1`");
+    assert_eq!(values("value=1:header=1", array), [5.5, 6.5]);
+    assert_eq!(values("value=1:header=none", array), [0.0, 5.5, 6.5]);
+
+    for doubtful in ["0\n5.5\n6.5", "0,1,2\n7,7,7\n9,9,9", "2020,2021\n5,9\n6,8"] {
+        assert!(with_table("value=1", doubtful).load().warns("could be a header"), "{doubtful}");
+    }
+    for plain in ["0\n0.5\n1", "0,1\n1,5\n2,9", "0,1,2\n1,2,3\n2,3,4"] {
+        with_table("value=1", plain).kf("values Script.kfs").clean();
+    }
+}
+
+#[test]
+fn only_units_pass_in_silence_between_the_header_and_the_data() {
+    with_table("value=v", "t,v\n[d],[furlong]\n0,1").kf("values Script.kfs").clean();
+    for table in ["t,v\nwarming,up\n0,1", "v\nerror\n1", "# t v\noops 5\n0 1\n1 1"] {
+        with_table("value=v", table)
+            .kf("values Script.kfs")
+            .ok()
+            .says("csv:2:1")
+            .says("`header=1..2`");
+    }
+    assert!(with_table("value=2", "oops,5\n0,1\n1,1").load().warns("could be a row"));
+}
