@@ -9,6 +9,7 @@ mod classic;
 mod curves;
 mod cuts;
 mod data;
+mod data_rows;
 mod editing;
 mod expressions;
 mod handles;
