@@ -12,7 +12,7 @@ use super::lookup::header_with;
 use super::request::DataRequest;
 use super::rows::LineKind;
 use super::sniff::first_rows;
-use crate::diagnostic::{Diagnostic, line_starts};
+use crate::diagnostic::{Diagnostic, line_of};
 use crate::source::Text;
 
 /// Common units, in lower case. One of them is enough to show that a line holds the units.
@@ -143,6 +143,5 @@ fn is_whole(cell: &str) -> bool {
 
 /// The number of the line on which a part of the text starts, counted from 1.
 fn line_number(text: Text<'_>, part: &str) -> usize {
-    let offset = text.span_of(part).start;
-    line_starts(text.as_bytes()).take_while(|&start| start <= offset).count()
+    line_of(text.as_bytes(), text.span_of(part).start)
 }
