@@ -20,5 +20,5 @@ pub use read::{MIB, hash_file, read_limited};
 pub use replace::{check_writable_beside, move_whole, write_whole};
 pub use revision::listing_of;
 pub use revision::{Revision, Revisions};
-pub use staging::{Staging, state_folder, state_root};
+pub use staging::{Access, Staging, state_folder, state_root};
 pub use text::{decode, is_utf16, with_replaced};

@@ -6,6 +6,15 @@ use std::path::{Path, PathBuf};
 
 use super::temporary::{TemporaryPath, machine_prefix};
 
+/// What a run may do in its output folder.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Access {
+    #[default]
+    ReadWrite,
+    /// A dry run uses what earlier runs have left, and changes nothing.
+    ReadOnly,
+}
+
 /// Where kf keeps its own files: `OUT/.kf`, unless the user has a file of that name.
 pub fn state_root(out: &Path) -> PathBuf {
     let usual = out.join(".kf");

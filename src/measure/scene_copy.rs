@@ -11,6 +11,7 @@ use super::questions::{Answer, Questions};
 use super::views::ViewLayout;
 use crate::dependencies::{NamedFile, ReferenceId, ReportedFile};
 use crate::diagnostic::Diagnostic;
+use crate::files::Access;
 use crate::frames::Frame;
 use crate::scene::{Binding, DEFAULT_IMAGE_SIZE, Filler};
 use crate::timeline::Timeline;
@@ -34,6 +35,8 @@ const SCENE_OPTIONS: [&str; 7] = [
 pub struct MeasureOptions {
     /// The output folder, where the answers are kept for later runs.
     pub out: Option<PathBuf>,
+    /// Whether new answers may be kept there.
+    pub access: Access,
     /// With this, povray is never started, and only kept answers are used.
     pub uses_only_cache: bool,
 }
@@ -148,7 +151,9 @@ impl<'a> SceneCopy<'a> {
         }
 
         let outcome = run_povray(&run, self.program)?;
-        if let Some(files) = self.reported_files(outcome.names.as_ref()) {
+        if self.options.access == Access::ReadWrite
+            && let Some(files) = self.reported_files(outcome.names.as_ref())
+        {
             cache.write(key, &CachedAnswer { answer: outcome.answer.clone(), files });
         }
         Ok(outcome.answer)

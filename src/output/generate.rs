@@ -101,6 +101,13 @@ fn check_frames_are_no_steps(output: &Output) -> Result<(), Diagnostic> {
     Ok(())
 }
 
+/// Fails as [`generate`] would if a frame were to replace an input, but writes nothing.
+pub(super) fn check(output: &Output, guard: &Guard<'_>) -> Result<()> {
+    check_frames_are_no_steps(output)?;
+    let folder_guard = guard.for_folder(output, &output.folder);
+    check_replacing_frames(output, &ExistingFiles::of(output), &folder_guard)
+}
+
 fn cannot_write(output: &Output) -> String {
     format!("cannot write in the folder {}", output.folder.display())
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use super::Output;
 use crate::dependencies::{FolderInputs, ReadCertainty};
 use crate::diagnostic::Diagnostic;
-use crate::files::{behind_links, check_writable_beside, folder_of, name_of};
+use crate::files::{Access, behind_links, check_writable_beside, folder_of, name_of};
 use crate::project::Film;
 
 /// Knows what all of a film's scripts and scenes read, since one shot may read in another's folder.
@@ -37,14 +37,22 @@ impl<'a> Guard<'a> {
         }
     }
 
-    /// As [`prepare_product`], for the film's inputs.
+    /// As [`prepare_product`], for the film's inputs. Without write access it only checks the name.
     pub fn prepare_named_file(
         &self,
         path: &Path,
         what: &str,
+        access: Access,
         is_kfs: impl FnOnce(&Path) -> bool,
     ) -> Result<()> {
-        prepare_product(path, what, |folder| self.film.reads_in(folder), is_kfs)
+        match access {
+            Access::ReadWrite => {
+                prepare_product(path, what, |folder| self.film.reads_in(folder), is_kfs)
+            }
+            Access::ReadOnly => {
+                check_product(path, what, |folder| self.film.reads_in(folder), is_kfs)
+            }
+        }
     }
 }
 
@@ -103,6 +111,22 @@ pub fn prepare_product(
     reads_in: impl FnOnce(&Path) -> FolderInputs,
     is_kfs: impl FnOnce(&Path) -> bool,
 ) -> Result<()> {
+    check_product(named, what, reads_in, is_kfs)?;
+    let path = behind_links(named);
+    // A device or a pipe is written to where it is.
+    if path.exists() && !path.is_file() {
+        return Ok(());
+    }
+    try_writing_beside(&path).with_context(|| format!("cannot write {}", named.display()))
+}
+
+/// Refuses a name that belongs to a folder, or to one of the animation's inputs.
+fn check_product(
+    named: &Path,
+    what: &str,
+    reads_in: impl FnOnce(&Path) -> FolderInputs,
+    is_kfs: impl FnOnce(&Path) -> bool,
+) -> Result<()> {
     let path = behind_links(named);
     ensure!(!path.is_dir(), "{} is a folder; name a file", named.display());
     if path.is_file() {
@@ -110,11 +134,8 @@ pub fn prepare_product(
         let is_free =
             reading == ReadCertainty::Never || (reading != ReadCertainty::Named && is_kfs(&path));
         ensure!(is_free, refusal(&path, what, reading));
-    } else if path.exists() {
-        // A device or a pipe is written to where it is.
-        return Ok(());
     }
-    try_writing_beside(&path).with_context(|| format!("cannot write {}", named.display()))
+    Ok(())
 }
 
 fn try_writing_beside(path: &Path) -> io::Result<()> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use index_vec::IndexVec;
 
-use super::generate::generate;
+use super::generate::{self, generate};
 use super::{Guard, NamePattern, Naming, Output, Tally};
 use crate::frames::Frame;
 use crate::project::{Film, ShotFrame, ShotSourceId};
@@ -65,12 +65,21 @@ impl Production {
     pub fn generate(&self, progress: &(dyn Fn(usize) + Sync)) -> Result<Tally> {
         let guard = Guard::new(&self.film);
         let mut tally = Tally::default();
-        for output in &self.outputs {
-            // A shot with nothing to show needs no folder.
-            if !output.frames.is_empty() || self.film.as_plain().is_some() {
-                tally += generate(output, &guard, progress)?;
-            }
+        for output in self.outputs_to_write() {
+            tally += generate(output, &guard, progress)?;
         }
         Ok(tally)
+    }
+
+    /// Fails if [`Self::generate`] would refuse to replace a file.
+    pub fn check_frames(&self) -> Result<()> {
+        let guard = Guard::new(&self.film);
+        self.outputs_to_write().try_for_each(|output| generate::check(output, &guard))
+    }
+
+    /// A shot with nothing to show needs no folder.
+    fn outputs_to_write(&self) -> impl Iterator<Item = &Output> {
+        let is_plain = self.film.as_plain().is_some();
+        self.outputs.iter().filter(move |output| is_plain || !output.frames.is_empty())
     }
 }

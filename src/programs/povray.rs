@@ -11,7 +11,9 @@ use anyhow::Result;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::find::find_program;
-use crate::files::{MIB, Revision, name_of, read_limited, state_folder, state_root, write_whole};
+use crate::files::{
+    Access, MIB, Revision, name_of, read_limited, state_folder, state_root, write_whole,
+};
 use crate::platform;
 use crate::pov::Installation;
 use crate::process::Process;
@@ -65,6 +67,11 @@ impl Povray {
     /// Asking the version takes a quarter of a second, so it is asked in the background, and the
     /// answer is remembered in `out`.
     pub fn identify(program: PathBuf, out: &Path) -> Self {
+        Self::identify_with(program, out, Access::ReadWrite)
+    }
+
+    /// As [`Self::identify`], but a new answer is remembered only if `access` allows that.
+    pub fn identify_with(program: PathBuf, out: &Path, access: Access) -> Self {
         // If povray will not give a version, then any change to the program counts as a new one.
         let identity =
             format!("{} {} {}", program.display(), Revision::of(&program), platform::host_name());
@@ -81,7 +88,9 @@ impl Povray {
         let inquiry = thread::spawn(move || ask_version(&asked));
         let wait_for_answer: VersionSource = Box::new(move || {
             let Ok(Some(version)) = inquiry.join() else { return identity };
-            if let Some(memory) = memory {
+            if let Some(memory) = memory
+                && access == Access::ReadWrite
+            {
                 memory.write(&version);
             }
             version

@@ -89,6 +89,10 @@ impl Product {
         matches!(self.recipe, Recipe::Render { purpose, .. } if purpose.gathers_light())
     }
 
+    pub fn is_blur_sample(&self) -> bool {
+        matches!(self.recipe, Recipe::Render { purpose: Purpose::BlurSample, .. })
+    }
+
     pub fn is_photons(&self) -> bool {
         matches!(self.recipe, Recipe::Render { purpose: Purpose::Photons, .. })
     }

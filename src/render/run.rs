@@ -17,6 +17,7 @@ use super::slurm::{JobFolder, JobPart, Slurm, Submission};
 use super::staleness::{Reuse, StaleProduct};
 use super::store::{Store, cleanup};
 use crate::diagnostic::{Diagnostic, plural};
+use crate::files::Access;
 use crate::order::spread_rank;
 use crate::output::Production;
 use crate::project::ShotFrame;
@@ -145,7 +146,7 @@ pub fn open(
     run_id: u64,
     runner: Box<dyn Runner>,
 ) -> Result<Scheduler> {
-    let store = Store::open(Plan::new(production, options, run_id)?)?;
+    let store = Store::open(Plan::new(production, options, run_id)?, Access::ReadWrite)?;
     Ok(Scheduler::new(Arc::new(store), runner))
 }
 

@@ -12,7 +12,7 @@ use super::light_file;
 use super::product::{Location, Product, ProductId, Recipe};
 use super::store::stamp::read_stamped;
 use super::store::{Content, Staleness, Store, cleanup};
-use crate::files::{entries, state_root};
+use crate::files::{Access, entries, state_root};
 use crate::interrupt;
 use crate::project::ShotSourceId;
 
@@ -38,7 +38,8 @@ struct Finding {
 }
 
 /// Returns those of `products` that must be made, in order. A product that is fresh anywhere is
-/// copied to its other locations instead. Only the locations that `is_wanted` are looked at.
+/// copied to its other locations instead. Only the locations that `is_wanted` are looked at. A
+/// store that is only read gives the same answer, and copies nothing.
 pub fn copy_or_find_stale(
     store: &Store,
     products: &[ProductId],
@@ -65,11 +66,13 @@ pub fn copy_or_find_stale(
         let product = &store.plan.products[finding.id];
         if let Some(content) = find_copy(store, &finding, &other_images) {
             let locations: Vec<Location> = finding.stale.into_iter().map(|(at, _)| at).collect();
-            store.put(product, &locations, &content)?;
+            if store.access == Access::ReadWrite {
+                store.put(product, &locations, &content)?;
+            }
             continue;
         }
         // A Slurm task is not told to force, so it must find no samples to reuse.
-        if reuse == Reuse::Nothing {
+        if reuse == Reuse::Nothing && store.access == Access::ReadWrite {
             for image in product.images() {
                 cleanup::remove_blur_samples(store, image);
             }
@@ -127,10 +130,12 @@ fn find_faulty_light(store: &Store, products: &[ProductId]) -> Result<HashSet<Pr
     for id in lights {
         let light = &store.plan.products[id];
         let mark = store.path(light, &light.outputs[0]).with_extension("faulty");
-        if store.examine(light, &light.outputs[0]).is_ok_and(|saved| !is_usable(light, &saved)) {
+        let is_faulty =
+            store.examine(light, &light.outputs[0]).is_ok_and(|saved| !is_usable(light, &saved));
+        if is_faulty && store.access == Access::ReadWrite {
             fs::write(&mark, "").with_context(|| format!("cannot write {}", mark.display()))?;
         }
-        if mark.exists() {
+        if is_faulty || mark.exists() {
             faulty.insert(id);
         }
     }
@@ -222,5 +227,6 @@ fn other_images(store: &Store) -> HashMap<ProductKey, PathBuf> {
             }));
         }
     }
+    paths.retain(|path| !store.is_surplus(path));
     paths.into_par_iter().filter_map(|path| Some((read_stamped(&path)?.stamp.key, path))).collect()
 }

@@ -104,18 +104,23 @@ impl Scheduler {
                 own.push(product.id);
             }
         }
-        self.schedule(&own)?;
+        self.schedule(&own, reuse)?;
         Ok(stale)
     }
 
     /// Wants the inputs of some pending products, and has each wait for those that it lacks. This and
-    /// [`Self::want`] call each other, once for each level of the graph.
-    fn schedule(&mut self, products: &[ProductId]) -> Result<()> {
+    /// [`Self::want`] call each other, once for each level of the graph. `reuse` holds for blur
+    /// samples, since they are parts of their images, but saved light is always reused.
+    fn schedule(&mut self, products: &[ProductId], reuse: Reuse) -> Result<()> {
         let store = Arc::clone(&self.store);
         let inputs = products.iter().flat_map(|&id| &store.plan.products[id].inputs);
-        let inputs: Vec<ProductId> = inputs.copied().collect();
-        if !inputs.is_empty() {
-            self.want(&inputs, Reuse::WhatIsFresh)?;
+        let (samples, others): (Vec<ProductId>, Vec<ProductId>) =
+            inputs.partition(|&&id| store.plan.products[id].is_blur_sample());
+        if !samples.is_empty() {
+            self.want(&samples, reuse)?;
+        }
+        if !others.is_empty() {
+            self.want(&others, Reuse::WhatIsFresh)?;
         }
         for &id in products {
             let inputs = &store.plan.products[id].inputs;
@@ -256,7 +261,7 @@ impl Scheduler {
                 self.finish(id);
             } else {
                 self.claims.insert(id, claim);
-                self.schedule(&[id])?;
+                self.schedule(&[id], Reuse::WhatIsFresh)?;
             }
         }
         Ok(())

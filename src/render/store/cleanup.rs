@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 
 use super::Store;
 use super::folder::ImageFolder;
-use super::stamp::read_stamped;
+use super::surplus::{SurplusImage, surplus_images_in};
 use crate::files::{entries, name_of};
 use crate::output::{Guard, Output};
 use crate::project::ShotFrame;
@@ -33,31 +33,19 @@ pub fn remove_surplus_images(store: &Store) -> Result<()> {
 }
 
 fn remove_surplus_in(folder: &ImageFolder, output: &Output, guard: &Guard<'_>) -> Result<()> {
-    let Some(naming) = &folder.naming else { return Ok(()) };
     let folder_guard = guard.for_folder(output, &folder.path);
-    for path in entries(&folder.path) {
-        let name = name_of(&path);
-        let Some(digits) = naming.digits_in(name) else { continue };
-        if naming.frame_of(name).is_some() {
-            continue;
-        }
-        if read_stamped(&path).is_none_or(|image| image.stamp.owner != folder.owner) {
-            continue;
-        }
-
-        if let Some(frame) = naming.frame_numbered(digits) {
-            let new_path = folder.path.join(naming.name(frame));
-            if !new_path.exists()
-                && let Ok(image) = fs::read(&path)
-            {
-                folder.write(&new_path, &image)?;
-            }
+    for SurplusImage { path, digits, new_path } in surplus_images_in(folder) {
+        if let Some(new_path) = new_path
+            && !new_path.exists()
+            && let Ok(image) = fs::read(&path)
+        {
+            folder.write(&new_path, &image)?;
         }
 
         // The frame's own file stays for as long as another script has it, and so does its image.
         let frame_name = format!("{}{digits}{}", output.naming.prefix, output.naming.suffix);
         if !folder.path.join(frame_name).exists()
-            && folder_guard.allows_removing(name)
+            && folder_guard.allows_removing(name_of(&path))
             && let Err(error) = fs::remove_file(&path)
             && path.exists()
         {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::legacy::LegacyKeys;
-use crate::files::{Staging, folder_of, name_of, real_path, state_folder, state_root};
+use crate::files::{Access, Staging, folder_of, name_of, real_path, state_folder, state_root};
 use crate::frames::Frame;
 use crate::output::{Naming, Output};
 use crate::platform;
@@ -22,7 +22,8 @@ pub struct ImageFolder {
     pub legacy_keys: LegacyKeys,
     /// The run's shared lock on the saved light, which keeps other runs from removing any of it.
     pub light_in_use: Option<File>,
-    staging: Staging,
+    /// A folder that is only read has none.
+    staging: Option<Staging>,
 }
 
 /// The names of the images that are rendered from an output's frames.
@@ -37,21 +38,30 @@ pub fn image_naming(output: &Output, settings: &RenderSettings) -> Result<Naming
 
 impl ImageFolder {
     /// The final images, which lie beside their frames.
-    pub fn beside_frames(output: &Output, settings: &RenderSettings) -> Result<Self> {
+    pub fn beside_frames(
+        output: &Output,
+        settings: &RenderSettings,
+        access: Access,
+    ) -> Result<Self> {
+        let naming = image_naming(output, settings)?;
+        let staging = match access {
+            Access::ReadWrite => Some(staging_in(&output.folder)?),
+            Access::ReadOnly => None,
+        };
         Ok(Self {
             path: output.folder.clone(),
-            naming: Some(image_naming(output, settings)?),
+            naming: Some(naming),
             owner: output.owner(),
             legacy_keys: LegacyKeys::default(),
             light_in_use: None,
-            staging: staging_in(&output.folder)?,
+            staging,
         })
     }
 
     /// The preview's images, in `OUT/.kf/preview/`. They never meet a final render, and undoing an
     /// edit brings the old ones straight back.
     pub fn of_drafts(out: &Path) -> Result<Self> {
-        let staging = staging_in(out)?;
+        let staging = Some(staging_in(out)?);
         Ok(Self {
             path: state_folder(out, "preview")?,
             naming: None,
@@ -64,7 +74,7 @@ impl ImageFolder {
 
     /// A private folder on the same disk as the images, which lasts as long as the run.
     pub fn scratch(&self) -> &Path {
-        self.staging.path()
+        self.staging.as_ref().expect("a dry run makes no product").path()
     }
 
     pub fn light_folder(&self) -> PathBuf {

@@ -6,13 +6,13 @@ use anyhow::{Result, ensure};
 
 use super::folder::image_naming;
 use super::stamp::{is_sheet, read_stamped};
-use crate::files::{entries, name_of};
+use crate::files::{Access, entries, name_of};
 use crate::output::{Guard, Output};
 use crate::render::plan::Plan;
 use crate::render::product::{Location, Recipe};
 
 /// Also finds out whether the video and the sheet can be written, before hours go into rendering.
-pub fn check_outputs(plan: &Plan) -> Result<()> {
+pub fn check_outputs(plan: &Plan, access: Access) -> Result<()> {
     let guard = Guard::new(plan.film());
     for product in &plan.products {
         if let [Location::Named(path)] = &product.outputs[..] {
@@ -21,6 +21,7 @@ pub fn check_outputs(plan: &Plan) -> Result<()> {
             guard.prepare_named_file(
                 path,
                 if is_the_sheet { "the sheet" } else { "the video" },
+                access,
                 is_sheet,
             )?;
         }

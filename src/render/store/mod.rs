@@ -12,6 +12,7 @@ mod folder;
 mod guard;
 mod legacy;
 pub mod stamp;
+mod surplus;
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -25,17 +26,21 @@ use super::plan::Plan;
 use super::product::{Location, Product};
 use super::setup::RenderSetup;
 use super::sound::SOUNDTRACK;
-use crate::files::{folder_of, read_limited};
+use crate::files::{Access, folder_of, read_limited};
 use crate::interrupt;
 use crate::picture::{Picture, PixelLayout};
 use crate::project::{ShotFrame, ShotSourceId};
 use folder::ImageFolder;
 use legacy::legacy_record;
 use stamp::{LARGEST_IMAGE, Record, Stamp, StampedImage, read_stamped, stamped};
+use surplus::SurplusImages;
 
 pub struct Store {
     pub plan: Plan,
+    pub access: Access,
     folders: IndexVec<ShotSourceId, ImageFolder>,
+    /// In a dry run, the images that a render would first remove, or give another name.
+    surplus: SurplusImages,
     /// This is last, so that an interrupt waits until the folders have been tidied.
     _tidy_first: interrupt::Deferral,
 }
@@ -67,10 +72,10 @@ pub enum Staleness {
 
 impl Store {
     /// Opens the folders of a plan's products. It refuses if one of those would replace an input.
-    pub fn open(plan: Plan) -> Result<Self> {
+    pub fn open(plan: Plan, access: Access) -> Result<Self> {
         let settings = &plan.options.settings;
         if !settings.is_preview {
-            guard::check_outputs(&plan)?;
+            guard::check_outputs(&plan, access)?;
         }
 
         let tidy_first = interrupt::defer();
@@ -79,14 +84,18 @@ impl Store {
             folders.push(if settings.is_preview {
                 ImageFolder::of_drafts(&plan.production.folder)?
             } else {
-                ImageFolder::beside_frames(output, settings)?
+                ImageFolder::beside_frames(output, settings, access)?
             });
         }
+        let mut surplus = SurplusImages::default();
         for (folder, planned) in folders.iter_mut().zip(&plan.sources) {
-            cleanup::start_using_light(folder, planned)?;
+            match access {
+                Access::ReadWrite => cleanup::start_using_light(folder, planned)?,
+                Access::ReadOnly => surplus.add_those_in(folder),
+            }
         }
 
-        let store = Self { plan, folders, _tidy_first: tidy_first };
+        let store = Self { plan, access, folders, surplus, _tidy_first: tidy_first };
         if store.plan.options.settings.is_preview {
             store.rename_legacy_drafts();
         }
@@ -133,6 +142,11 @@ impl Store {
         self.folders[image.source].samples_folder(&self.image_path(image))
     }
 
+    /// Whether a dry run must overlook this image, because a render would have removed it by now.
+    pub fn is_surplus(&self, path: &Path) -> bool {
+        self.surplus.contains(path)
+    }
+
     /// The frame of a source whose image has this path.
     pub fn image_at(&self, source: ShotSourceId, path: &Path) -> Option<ShotFrame> {
         Some(ShotFrame { source, frame: self.folders[source].frame_at(path)? })
@@ -160,7 +174,9 @@ impl Store {
     pub fn examine(&self, product: &Product, location: &Location) -> Result<Content, Staleness> {
         let path = self.path(product, location);
         match *location {
-            Location::Image(image) => self.examine_image_at(&path, image),
+            Location::Image(image) => {
+                self.examine_image_at(self.surplus.present_path(&path), image)
+            }
             Location::BlurSample(image) => {
                 let StampedImage { stamp, image: bytes } = read_stamp_at(&path)?;
                 Ok(Content {
