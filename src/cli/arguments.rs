@@ -13,6 +13,7 @@ use super::console::Reporting;
 use super::frame_choice::{FrameChoice, select_frames};
 use super::given_paths::GivenPaths;
 use crate::diagnostic::Diagnostic;
+use crate::files::Access;
 use crate::frames::{Frame, FrameSet, Shard};
 use crate::math::Precision;
 use crate::measure::MeasureOptions;
@@ -151,13 +152,15 @@ impl FrameArguments {
         only: Option<&FrameSet>,
         povray: PovrayContext,
         blur: BlurChoice,
+        access: Access,
     ) -> Result<Production> {
         self.check_out_is_no_length()?;
         self.start_thread_pool()?;
 
         let GivenPaths { script, listed_steps, .. } = self.paths()?;
         let folder = self.folder()?;
-        let measuring = MeasureOptions { out: Some(folder.clone()), ..MeasureOptions::default() };
+        let measuring =
+            MeasureOptions { out: Some(folder.clone()), access, ..MeasureOptions::default() };
         let options =
             LoadOptions { povray, blur, measuring, listed_steps, ..self.loading.options() };
         let mut loader = Loader::default();

@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::arguments::FrameArguments;
 use crate::diagnostic::plural;
+use crate::files::Access;
 use crate::project::{BlurChoice, PovrayContext};
 use crate::render::{LoopFiles, Observer};
 
@@ -17,7 +18,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let production = arguments.job.load(None, PovrayContext::default(), BlurChoice::Sharp)?;
+    let production =
+        arguments.job.load(None, PovrayContext::default(), BlurChoice::Sharp, Access::ReadWrite)?;
     let reporting = arguments.job.reporting;
     let mut loop_files = None;
     if arguments.ini {

@@ -1,15 +1,16 @@
 //! `kf render`.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use clap::ValueEnum;
 
 use super::arguments::{FrameArguments, PovrayArguments};
 use crate::diagnostic::plural;
+use crate::files::Access;
 use crate::frames::FrameSet;
 use crate::output::Production;
 use crate::picture::{Colour, ImageFormat};
@@ -17,7 +18,8 @@ use crate::project::BlurChoice;
 use crate::render::slurm::{JobFolder, JobPart, Slurm};
 use crate::render::{
     Deliverables, Overlays, PlanOptions, Pool, Povray, RenderRequest, RenderSettings, Reuse,
-    Summary, Video, VideoPath, find_povray, find_program, render, rough_cut, work_on_slurm_job,
+    Summary, Video, VideoPath, dry_run, find_povray, find_program, render, rough_cut,
+    work_on_slurm_job,
 };
 use crate::script::{Blur, parse_value};
 
@@ -57,6 +59,9 @@ pub struct Arguments {
     /// Say why each frame that is rendered has to be
     #[arg(long)]
     explain: bool,
+    /// Say what would be rendered and why, and change nothing
+    #[arg(long, conflicts_with_all = ["partial", "slurm_job"])]
+    dry_run: bool,
     /// Show what the scene prints with #debug, for each frame that is rendered
     #[arg(long)]
     verbose: bool,
@@ -147,27 +152,63 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
 
     let production = arguments.load(&request, None)?;
-    let out = production.folder.display().to_string();
-    let summary = if arguments.partial {
+    let out = production.folder.clone();
+    let summary = if arguments.dry_run {
+        dry_run(production, &request, pool, &reporting)?
+    } else if arguments.partial {
         rough_cut(production, &request, pool, &reporting)?
     } else {
         render(production, &request, pool, &reporting)?
     };
-    let mut line = match summary {
+    let deliverables = &request.options.deliverables;
+    match describe_summary(&summary, &out, deliverables, started.elapsed()) {
+        Some(line) => reporting.summary(&line),
+        None => Ok(()),
+    }
+}
+
+/// The last line of a run. There is none if the work has been left to Slurm.
+fn describe_summary(
+    summary: &Summary,
+    out: &Path,
+    deliverables: &Deliverables,
+    elapsed: Duration,
+) -> Option<String> {
+    let out = out.display();
+    let time = format!("({:.1} s)", elapsed.as_secs_f64());
+    let mut verb = "wrote";
+    let mut line = match *summary {
         Summary::Done { images, renders } => {
             let reused = images - renders;
-            format!("{} in {out}: {renders} rendered, {reused} reused", plural(images, "image"))
+            format!(
+                "{} in {out}: {renders} rendered, {reused} reused {time}",
+                plural(images, "image")
+            )
         }
         Summary::RoughCut { images, fresh } => {
-            format!("{} in {out}: {fresh} fresh so far", plural(images, "image"))
+            format!("{} in {out}: {fresh} fresh so far {time}", plural(images, "image"))
         }
-        Summary::Detached => return Ok(()),
+        Summary::DryRun { images, renders, blur_samples, saved_lights } => {
+            verb = "would write";
+            let reused = images - renders;
+            let mut line = format!(
+                "{} in {out}: {renders} to render, {reused} to reuse",
+                plural(images, "image")
+            );
+            if blur_samples > 0 {
+                line += &format!("; would render {}", plural(blur_samples, "blur sample"));
+            }
+            if saved_lights > 0 {
+                line += &format!("; would gather {} of light", plural(saved_lights, "file"));
+            }
+            line
+        }
+        Summary::Detached => return None,
     };
-    line += &format!(" ({:.1} s)", started.elapsed().as_secs_f64());
-    for path in request.options.deliverables.paths() {
-        line += &format!("; wrote {}", path.display());
+    for path in deliverables.paths() {
+        line += &format!("; {verb} {}", path.display());
     }
-    reporting.summary(&line)
+    Some(line)
 }
 
 impl Arguments {
@@ -180,7 +221,11 @@ impl Arguments {
         };
         let mut context = self.rendering.context(Some(&request.options.povray));
         context.has_alpha = self.formats.alpha;
-        self.job.load(only, context, blur)
+        self.job.load(only, context, blur, self.access())
+    }
+
+    fn access(&self) -> Access {
+        if self.dry_run { Access::ReadOnly } else { Access::ReadWrite }
     }
 
     fn request(&self) -> Result<RenderRequest> {
@@ -194,7 +239,7 @@ impl Arguments {
             },
         };
         let slurm = self.slurm()?;
-        let povray = Arc::new(Povray::identify(program, &self.job.folder()?));
+        let povray = Arc::new(Povray::identify_with(program, &self.job.folder()?, self.access()));
         Ok(RenderRequest {
             options: PlanOptions { povray, settings: self.settings(), deliverables },
             slurm,

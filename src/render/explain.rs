@@ -13,8 +13,14 @@ use crate::project::ShotFrame;
 /// How many changes one line names.
 const MOST_NAMED: usize = 6;
 
-/// A line for each reason, with the frames that it holds for.
-pub fn explain(plan: &Plan, stale: &[StaleProduct]) -> Vec<String> {
+/// One reason for rendering, with the images that it holds for.
+pub struct Reason {
+    pub text: String,
+    pub images: Vec<ShotFrame>,
+}
+
+/// The reasons why the images are stale, in the order of their first frames.
+pub fn explain(plan: &Plan, stale: &[StaleProduct]) -> Vec<Reason> {
     let mut by_reason: HashMap<String, Vec<ShotFrame>> = HashMap::new();
     for (location, staleness) in stale.iter().flat_map(|product| &product.outputs) {
         if let Location::Image(image) = *location {
@@ -22,13 +28,13 @@ pub fn explain(plan: &Plan, stale: &[StaleProduct]) -> Vec<String> {
         }
     }
 
-    let mut reasons: Vec<(String, Vec<ShotFrame>)> = by_reason.into_iter().collect();
-    reasons.sort_by_key(|(_, images)| images.iter().min().copied());
-    let mut lines = Vec::new();
-    for (reason, images) in reasons {
-        lines.push(format!("{}: {reason}", plan.film().describe(images)));
+    let mut reasons = Vec::new();
+    for (text, mut images) in by_reason {
+        images.sort();
+        reasons.push(Reason { text, images });
     }
-    lines
+    reasons.sort_by_key(|reason| reason.images[0]);
+    reasons
 }
 
 fn describe(staleness: &Staleness, plan: &Plan, image: ShotFrame) -> String {

@@ -39,6 +39,7 @@ mod store;
 #[cfg(test)]
 mod tests;
 mod video;
+mod workload;
 
 pub use crate::programs::{Povray, find_povray, find_program};
 pub use composer::{Composer, Overlays};
@@ -46,10 +47,11 @@ pub use deliverables::Deliverables;
 pub use observer::{Observer, Silent};
 pub use plan::{PlanOptions, fresh_run_id, notes};
 pub use povray::{LoopFiles, Pool};
-pub use run::{RenderRequest, Summary, open, render, rough_cut, work_on_slurm_job};
+pub use run::{RenderRequest, Summary, dry_run, open, render, rough_cut, work_on_slurm_job};
 pub use scheduler::{FileChanged, Finished, Scheduler};
 pub use settings::{RenderSettings, Size, check_option, parse_memory};
 pub use staleness::Reuse;
 pub use store::Store;
 pub use store::cleanup::remove_old_drafts;
 pub use video::{Video, VideoPath};
+pub use workload::Workload;

@@ -1,5 +1,6 @@
 //! How a render tells whoever is watching what it is doing.
 
+use super::workload::Workload;
 use crate::diagnostic::Report;
 
 /// Takes each further count of frames that is done. The stage ends when this is dropped.
@@ -13,6 +14,13 @@ pub trait Observer {
     fn detail(&self, text: &str);
     /// Starts a stage of the work, such as "Rendering".
     fn stage(&self, verb: &'static str, frames: usize) -> Progress;
+
+    /// What is about to be rendered, and why. This is told only if the request `explains`.
+    fn workload(&self, workload: &Workload<'_>) {
+        for line in workload.explanation() {
+            self.detail(&line);
+        }
+    }
 }
 
 /// An observer for a render that shows its state in some other way.

@@ -7,7 +7,6 @@ use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 
 use super::deliverables::Deliverables;
-use super::explain::explain;
 use super::observer::Observer;
 use super::plan::{Plan, PlanOptions, fresh_run_id, light_advice, notes};
 use super::product::{Product, ProductId};
@@ -16,6 +15,7 @@ use super::scheduler::{Finished, Scheduler};
 use super::slurm::{JobFolder, JobPart, Slurm, Submission};
 use super::staleness::{Reuse, StaleProduct};
 use super::store::{Store, cleanup};
+use super::workload::Workload;
 use crate::diagnostic::{Diagnostic, plural};
 use crate::files::Access;
 use crate::order::spread_rank;
@@ -40,6 +40,8 @@ pub enum Summary {
     Done { images: usize, renders: usize },
     /// Of the `images`, only the `fresh` ones went into a rough cut.
     RoughCut { images: usize, fresh: usize },
+    /// Nothing was done. A render would take this many `renders`, with these samples and light.
+    DryRun { images: usize, renders: usize, blur_samples: usize, saved_lights: usize },
     /// Slurm has the work.
     Detached,
 }
@@ -56,10 +58,7 @@ pub fn render(
     let store = Arc::clone(scheduler.store());
     let plan = &store.plan;
     let images = plan.production.shot_frame_count();
-    observer.report(&notes(plan));
-    if images > asked_for {
-        observer.status("The earlier frames are rendered too, since the scene passes state");
-    }
+    announce_plan(plan, asked_for, observer);
 
     // The sound is first, so that a file which cannot be decoded costs no rendering.
     make(&mut scheduler, plan.soundtrack.as_slice(), observer)?;
@@ -68,6 +67,9 @@ pub fn render(
     cleanup::remove_old_light(&store);
 
     let stale = scheduler.want(&plan.images, request.reuse)?;
+    if request.explains {
+        observer.workload(&Workload::of(&scheduler, &stale));
+    }
     let done = Summary::Done { images, renders: stale.len() };
     if !stale.is_empty() {
         prepare_to_render(&store, &stale, request, observer)?;
@@ -82,6 +84,41 @@ pub fn render(
     }
     make(&mut scheduler, &plan.deliverables, observer)?;
     Ok(done)
+}
+
+/// Says what [`render`] would do, and changes nothing. It asks the same scheduler, but starts no job.
+pub fn dry_run(
+    production: Production,
+    request: &RenderRequest,
+    runner: Box<dyn Runner>,
+    observer: &dyn Observer,
+) -> Result<Summary> {
+    let asked_for = production.shot_frame_count();
+    let plan = Plan::new(production, request.options.clone(), fresh_run_id())?;
+    let store = Arc::new(Store::open(plan, Access::ReadOnly)?);
+    let plan = &store.plan;
+    announce_plan(plan, asked_for, observer);
+    plan.production.check_frames()?;
+
+    let mut scheduler = Scheduler::new(Arc::clone(&store), runner);
+    let stale = scheduler.want(&plan.images, request.reuse)?;
+    let workload = Workload::of(&scheduler, &stale);
+    observer.workload(&workload);
+    for line in light_advice(plan, images_of(plan, &stale)) {
+        observer.status(&line);
+    }
+
+    let Workload { renders, blur_samples, saved_lights, .. } = workload;
+    let images = plan.production.shot_frame_count();
+    Ok(Summary::DryRun { images, renders, blur_samples, saved_lights })
+}
+
+/// Says where a plan differs from the `asked_for` images, and from the options.
+fn announce_plan(plan: &Plan, asked_for: usize, observer: &dyn Observer) {
+    observer.report(&notes(plan));
+    if plan.production.shot_frame_count() > asked_for {
+        observer.status("The earlier frames are rendered too, since the scene passes state");
+    }
 }
 
 /// Makes the sheet and the video from whatever images are fresh.
@@ -168,11 +205,6 @@ fn prepare_to_render(
     request: &RenderRequest,
     observer: &dyn Observer,
 ) -> Result<()> {
-    if request.explains {
-        for line in explain(&store.plan, stale) {
-            observer.detail(&line);
-        }
-    }
     for line in light_advice(&store.plan, images_of(&store.plan, stale)) {
         observer.status(&line);
     }
