@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -13,6 +13,7 @@ use tempfile::TempDir;
 use super::fake_runner::FakeRunner;
 use super::scenes::SceneKind;
 use crate::diagnostic::Report;
+use crate::files::entries;
 use crate::frames::Frame;
 use crate::output::Production;
 use crate::picture::{Picture, PixelLayout};
@@ -20,7 +21,7 @@ use crate::project::{BlurChoice, Film, LoadOptions, Loader};
 use crate::render::observer::{Observer, Progress};
 use crate::render::{
     Composer, Deliverables, Overlays, PlanOptions, Povray, RenderRequest, RenderSettings, Reuse,
-    render,
+    Summary, dry_run, render,
 };
 
 /// How the scene's script is shown.
@@ -110,32 +111,76 @@ impl Fixture {
         shortcuts: Shortcuts,
         interrupt_at: Option<usize>,
     ) -> Result<BTreeMap<Frame, [u8; 3]>> {
+        let production = self.production(shortcuts);
+        let runner = FakeRunner::new(Rc::clone(&self.jobs), interrupt_at);
+        render(production.clone(), &request_for(shortcuts), Box::new(runner), &self.said)?;
+        Ok(production.frames.iter().map(|&frame| (frame, pixel_of(&production, frame))).collect())
+    }
+
+    /// Makes a dry run and then a render, and checks that the first foretold the second.
+    #[track_caller]
+    pub fn assert_dry_run_agrees(&self, shortcuts: Shortcuts, reuse: Reuse, case: &str) {
+        let request = RenderRequest { reuse, explains: true, ..request_for(shortcuts) };
+        let before = contents(self.folder.path());
+        let foretold = Transcript::default();
+        let runner = Box::new(FakeRunner::new(Rc::clone(&self.jobs), None));
+        let dry = dry_run(self.production(shortcuts), &request, runner, &foretold).expect(case);
+        assert!(contents(self.folder.path()) == before, "{case}: the dry run changed a file");
+
+        let jobs_before = self.jobs();
+        let told = Transcript::default();
+        let runner = Box::new(FakeRunner::new(Rc::clone(&self.jobs), None));
+        let real = render(self.production(shortcuts), &request, runner, &told).expect(case);
+        assert!(told.contains(&foretold.0.borrow()), "{case}: {:?}, {:?}", foretold.0, told.0);
+
+        let Summary::DryRun { renders, blur_samples, saved_lights, .. } = dry else { panic!() };
+        assert!(matches!(real, Summary::Done { renders: done, .. } if done == renders), "{case}");
+        let jobs = self.jobs() - jobs_before;
+        assert_eq!(told.contains("Gathering"), saved_lights > 0, "{case}");
+        if saved_lights == 0 {
+            // Any of the stale images may be sharp, and take a job of its own.
+            let most = blur_samples + renders;
+            assert!((blur_samples..=most).contains(&jobs), "{case}: {jobs} jobs");
+            assert!(!matches!(self.loading.blur, BlurChoice::Sharp) || jobs == renders, "{case}");
+        }
+    }
+
+    fn production(&self, shortcuts: Shortcuts) -> Production {
         let film = self.load();
         let mut frames: Vec<Frame> = film.timing().all_frames().collect();
         if shortcuts.last_frame_only {
             frames.drain(..frames.len() - 1);
         }
-        let production = Production::new(film, frames, self.path("out"), None);
-
-        let options = PlanOptions {
-            povray: Arc::new(Povray::with_version("povray".into(), "fake".into())),
-            settings: RenderSettings {
-                reuses_light: shortcuts.reuses_light,
-                ..RenderSettings::default()
-            },
-            deliverables: Deliverables::default(),
-        };
-        let request = RenderRequest {
-            options,
-            slurm: None,
-            reuse: Reuse::WhatIsFresh,
-            keeps_going: false,
-            explains: false,
-        };
-        let runner = FakeRunner::new(Rc::clone(&self.jobs), interrupt_at);
-        render(production.clone(), &request, Box::new(runner), &self.said)?;
-        Ok(production.frames.iter().map(|&frame| (frame, pixel_of(&production, frame))).collect())
+        Production::new(film, frames, self.path("out"), None)
     }
+}
+
+fn request_for(shortcuts: Shortcuts) -> RenderRequest {
+    let options = PlanOptions {
+        povray: Arc::new(Povray::with_version("povray".into(), "fake".into())),
+        settings: RenderSettings {
+            reuses_light: shortcuts.reuses_light,
+            ..RenderSettings::default()
+        },
+        deliverables: Deliverables::default(),
+    };
+    RenderRequest {
+        options,
+        slurm: None,
+        reuse: Reuse::WhatIsFresh,
+        keeps_going: false,
+        explains: false,
+    }
+}
+
+/// Every file and folder at any depth, with each file's bytes.
+fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let mut all = BTreeMap::new();
+    for path in entries(folder) {
+        all.extend(contents(&path));
+        all.insert(path.clone(), fs::read(path).unwrap_or_default());
+    }
+    all
 }
 
 /// A frame of the film, composed from the images that are on disk.
