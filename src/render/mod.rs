@@ -44,7 +44,7 @@ mod workload;
 pub use crate::programs::{Povray, find_povray, find_program};
 pub use composer::{Composer, Overlays};
 pub use deliverables::Deliverables;
-pub use observer::{Observer, Silent};
+pub use observer::{EndedImage, Observer, Progress, Silent};
 pub use plan::{PlanOptions, fresh_run_id, notes};
 pub use povray::{LoopFiles, Pool};
 pub use run::{RenderRequest, Summary, dry_run, open, render, rough_cut, work_on_slurm_job};

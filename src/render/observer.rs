@@ -1,10 +1,22 @@
 //! How a render tells whoever is watching what it is doing.
 
+use std::path::{Path, PathBuf};
+
 use super::workload::Workload;
 use crate::diagnostic::Report;
+use crate::frames::Frame;
 
 /// Takes each further count of frames that is done. The stage ends when this is dropped.
 pub type Progress = Box<dyn Fn(usize) + Sync>;
+
+/// An image that was stale, and has now been made or has failed.
+pub struct EndedImage<'a> {
+    /// The script whose frame it is, which in a film is a shot's.
+    pub script: &'a Path,
+    pub frame: Frame,
+    pub path: PathBuf,
+    pub has_failed: bool,
+}
 
 pub trait Observer {
     fn report(&self, report: &Report);
@@ -21,6 +33,12 @@ pub trait Observer {
             self.detail(&line);
         }
     }
+
+    /// Slurm has taken some jobs. A `status` says so too, in words.
+    fn submitted(&self, _jobs: &[u64], _log_folder: &Path) {}
+
+    /// The rendering of a frame's image has ended, well or badly.
+    fn image_ended(&self, _image: &EndedImage<'_>) {}
 }
 
 /// An observer for a render that shows its state in some other way.

@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 
 use super::deliverables::Deliverables;
-use super::observer::Observer;
+use super::observer::{EndedImage, Observer};
 use super::plan::{Plan, PlanOptions, fresh_run_id, light_advice, notes};
 use super::product::{Product, ProductId};
 use super::runner::{LONGEST_BATCH, ProcessPolicy, Runner};
@@ -230,11 +230,19 @@ fn render_on_cluster(
         submission.describe_jobs(),
         submission.job.folder.display()
     ));
+    observer.submitted(&submission.job_numbers(), &submission.job.folder);
     if slurm.detaches {
         submission.detach();
         return Ok(());
     }
-    submission.wait(store, &observer.stage("Rendering", count))
+
+    let progress = observer.stage("Rendering", count);
+    submission.wait(store, &|images, has_failed| {
+        announce_images(store, images, has_failed, observer);
+        if !has_failed {
+            progress(images.len());
+        }
+    })
 }
 
 /// Runs the scheduler until the stale images are made. It fails if any of them is not.
@@ -262,6 +270,7 @@ fn render_images(
         }
         scheduler.wait();
         for Finished { images, failure } in scheduler.collect(observer)? {
+            announce_images(&store, &images, failure.is_some(), observer);
             let Some(product) = failure else {
                 progress(images.len());
                 continue;
@@ -277,6 +286,17 @@ fn render_images(
 
     observer.report(&scheduler.report());
     fail_for(&store.plan, failures, request.keeps_going)
+}
+
+fn announce_images(store: &Store, images: &[ShotFrame], has_failed: bool, observer: &dyn Observer) {
+    for &image in images {
+        observer.image_ended(&EndedImage {
+            script: &store.plan.setup(image.source).project.script.source.path,
+            frame: image.frame,
+            path: store.image_path(image),
+            has_failed,
+        });
+    }
 }
 
 fn announce_light(scheduler: &Scheduler, observer: &dyn Observer) {

@@ -39,7 +39,7 @@ pub struct Slurm {
 
 #[derive(Clone)]
 pub struct SubmittedJob {
-    number: u64,
+    pub number: u64,
     /// A number means nothing without its cluster, which sbatch names if it is not the local one.
     cluster: Option<String>,
 }

@@ -26,6 +26,9 @@ const FILE_DELAY: Duration = Duration::from_secs(90);
 /// The controller may be too busy to answer for a while, without the jobs being in any trouble.
 const MOST_FAILED_QUERIES: usize = 30;
 
+/// Takes the images that have just ended, and whether they have failed.
+type ImageNews<'a> = &'a dyn Fn(&[ShotFrame], bool);
+
 /// Jobs that have been submitted. Dropping it cancels them, unless they are done or detached.
 pub struct Submission {
     pub job: JobFolder,
@@ -87,30 +90,34 @@ impl Submission {
         numbers.join(" and ")
     }
 
+    pub fn job_numbers(&self) -> Vec<u64> {
+        self.active.iter().map(|job| job.number).collect()
+    }
+
     /// Leaves the jobs to run.
     pub fn detach(mut self) {
         self.active.clear();
     }
 
-    /// Waits for the jobs to end, telling `progress` how many more images have appeared.
-    pub fn wait(mut self, store: &Store, progress: &dyn Fn(usize)) -> Result<()> {
+    /// Waits for the jobs to end, telling `news` of each image that appears, or never does.
+    pub fn wait(mut self, store: &Store, news: ImageNews<'_>) -> Result<()> {
         let images = self.job.tasks.iter().flatten();
         let mut awaited: Vec<AwaitedImage> =
             images.map(|&image| AwaitedImage { image, seen: None }).collect();
 
-        let state = self.wait_while_active(store, &mut awaited, progress)?;
+        let state = self.wait_while_active(store, &mut awaited, news)?;
         self.active.clear();
         let ended = Instant::now();
         loop {
-            let before = awaited.len();
-            awaited.retain(|awaited| !store.has_fresh_image(awaited.image));
-            progress(before - awaited.len());
+            let fresh = awaited.extract_if(.., |awaited| store.has_fresh_image(awaited.image));
+            news(&fresh.map(|awaited| awaited.image).collect::<Vec<_>>(), false);
             let has_all = awaited.is_empty() && !self.lacks_video();
             if has_all || state == JobState::Failed || ended.elapsed() > FILE_DELAY {
                 break;
             }
             sleep(Duration::from_secs(1))?;
         }
+        news(&awaited.iter().map(|awaited| awaited.image).collect::<Vec<_>>(), true);
         self.judge(&awaited, store)
     }
 
@@ -119,7 +126,7 @@ impl Submission {
         &self,
         store: &Store,
         awaited: &mut Vec<AwaitedImage>,
-        progress: &dyn Fn(usize),
+        news: ImageNews<'_>,
     ) -> Result<JobState> {
         let started = Instant::now();
         let mut failed_queries = 0;
@@ -130,9 +137,8 @@ impl Submission {
                 Err(error) if failed_queries == MOST_FAILED_QUERIES => return Err(error),
                 Err(_) => failed_queries += 1,
             }
-            let before = awaited.len();
-            awaited.retain_mut(|awaited| !awaited.has_just_appeared(store));
-            progress(before - awaited.len());
+            let fresh = awaited.extract_if(.., |awaited| awaited.has_just_appeared(store));
+            news(&fresh.map(|awaited| awaited.image).collect::<Vec<_>>(), false);
             sleep(pause_after(started.elapsed()))?;
         }
     }
