@@ -22,7 +22,9 @@ use crate::project::{
     BlurChoice, CompiledScript, Film, LoadOptions, Loader, PovrayContext, SIDE_FOLDER, Turntable,
     default_out,
 };
-use crate::render::{Povray, RenderSettings, Size, VideoPath, check_option, parse_memory};
+use crate::render::{
+    Observer, Povray, RenderSettings, Size, VideoPath, check_option, parse_memory,
+};
 use crate::scene::BindOptions;
 use crate::script::{Length, Lights, SetOption, parse_fps, parse_length, parse_set};
 
@@ -153,6 +155,7 @@ impl FrameArguments {
         povray: PovrayContext,
         blur: BlurChoice,
         access: Access,
+        observer: &dyn Observer,
     ) -> Result<Production> {
         self.check_out_is_no_length()?;
         self.start_thread_pool()?;
@@ -165,7 +168,8 @@ impl FrameArguments {
             LoadOptions { povray, blur, measuring, listed_steps, ..self.loading.options() };
         let mut loader = Loader::default();
         let Some(film) = loader.film(&script, &options) else {
-            return self.reporting.accept(None, &loader.report);
+            observer.report(&loader.report);
+            return self.reporting.accept_silently(None, &loader.report);
         };
         let frames = self.chosen_frames(&film, only)?;
         film.audit(&frames, &mut loader.report);
@@ -174,7 +178,8 @@ impl FrameArguments {
         if production.outputs.iter().any(has_unreachable_side_files) {
             loader.report.push(unreachable_side_files_warning());
         }
-        self.reporting.accept(Some(production), &loader.report)
+        observer.report(&loader.report);
+        self.reporting.accept_silently(Some(production), &loader.report)
     }
 
     /// In `--turntable 4s`, the length would be taken for OUT.

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use serde_json::{Value as Json, json};
 
 use super::arguments::LoadArguments;
 use super::console::{self, Reporting};
 use super::given_paths::GivenPaths;
-use crate::diagnostic::{Excerpt, Message, Report, Severity, plural};
+use super::json::{ReportFormat, report_json};
+use crate::diagnostic::plural;
 use crate::project::{BlurChoice, LoadOptions, Loader};
 
 /// Report every problem in a script and its files, and write nothing
@@ -28,12 +28,6 @@ pub struct Arguments {
     loading: LoadArguments,
     #[command(flatten)]
     reporting: Reporting,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum ReportFormat {
-    Text,
-    Json,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
@@ -57,38 +51,4 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let frames = plural(film.timing().frames as usize, "frame");
     let warnings = plural(report.warnings, "warning");
     arguments.reporting.summary(&format!("{path}: {frames}, no errors, {warnings}"))
-}
-
-fn report_json(report: &Report) -> Json {
-    json!({
-        "errors": report.errors,
-        "warnings": report.warnings,
-        "diagnostics": report.messages().iter().map(message_json).collect::<Vec<_>>(),
-    })
-}
-
-fn message_json(message: &Message) -> Json {
-    let severity = match message.severity {
-        Severity::Error => "error",
-        Severity::Warning => "warning",
-        Severity::Note => "note",
-    };
-    json!({
-        "severity": severity,
-        "message": message.title,
-        "help": message.help,
-        "file": message.excerpts.first().map(|main| &main.file).or(message.file.as_ref()),
-        "places": message.excerpts.iter().map(excerpt_json).collect::<Vec<_>>(),
-    })
-}
-
-fn excerpt_json(excerpt: &Excerpt) -> Json {
-    let label = if excerpt.note.is_empty() { None } else { Some(&excerpt.note) };
-    json!({
-        "file": excerpt.file,
-        "line": excerpt.line,
-        "column": excerpt.column,
-        "end_column": excerpt.column + excerpt.spanned.chars().count(),
-        "label": label,
-    })
 }

@@ -18,9 +18,14 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let production =
-        arguments.job.load(None, PovrayContext::default(), BlurChoice::Sharp, Access::ReadWrite)?;
     let reporting = arguments.job.reporting;
+    let production = arguments.job.load(
+        None,
+        PovrayContext::default(),
+        BlurChoice::Sharp,
+        Access::ReadWrite,
+        &reporting,
+    )?;
     let mut loop_files = None;
     if arguments.ini {
         ensure!(

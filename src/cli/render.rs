@@ -9,6 +9,8 @@ use anyhow::Result;
 use clap::ValueEnum;
 
 use super::arguments::{FrameArguments, PovrayArguments};
+use super::events::{Events, emit_result};
+use super::json::ReportFormat;
 use crate::diagnostic::plural;
 use crate::files::Access;
 use crate::frames::FrameSet;
@@ -17,8 +19,8 @@ use crate::picture::{Colour, ImageFormat};
 use crate::project::BlurChoice;
 use crate::render::slurm::{JobFolder, JobPart, Slurm};
 use crate::render::{
-    Deliverables, Overlays, PlanOptions, Pool, Povray, RenderRequest, RenderSettings, Reuse,
-    Summary, Video, VideoPath, dry_run, find_povray, find_program, render, rough_cut,
+    Deliverables, Observer, Overlays, PlanOptions, Pool, Povray, RenderRequest, RenderSettings,
+    Reuse, Summary, Video, VideoPath, dry_run, find_povray, find_program, render, rough_cut,
     work_on_slurm_job,
 };
 use crate::script::{Blur, parse_value};
@@ -62,6 +64,9 @@ pub struct Arguments {
     /// Say what would be rendered and why, and change nothing
     #[arg(long, conflicts_with_all = ["partial", "slurm_job"])]
     dry_run: bool,
+    /// With `json`, each event goes to standard output as one object on a line
+    #[arg(long, value_name = "KIND", value_enum, default_value_t = ReportFormat::Text)]
+    format: ReportFormat,
     /// Show what the scene prints with #debug, for each frame that is rendered
     #[arg(long)]
     verbose: bool,
@@ -141,30 +146,52 @@ fn png_path(text: &str) -> Result<PathBuf, String> {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let started = Instant::now();
     let reporting = arguments.job.reporting;
-    let request = arguments.request()?;
-    let pool = Box::new(Pool::new(&request.options.settings));
-
+    // A job's log is for people to read, whatever the kf that submitted it prints.
     if let Some(folder) = &arguments.slurm_job {
+        let request = arguments.request()?;
+        let pool = Box::new(Pool::new(&request.options.settings));
         let job = JobFolder::open(folder)?;
         let part = JobPart::of_this_process();
-        let production = arguments.load(&request, Some(&job.frames_for(part)))?;
+        let production = arguments.load(&request, Some(&job.frames_for(part)), &reporting)?;
         return work_on_slurm_job(&job, part, production, &request, pool, &reporting);
     }
 
-    let production = arguments.load(&request, None)?;
-    let out = production.folder.clone();
-    let summary = if arguments.dry_run {
-        dry_run(production, &request, pool, &reporting)?
-    } else if arguments.partial {
-        rough_cut(production, &request, pool, &reporting)?
-    } else {
-        render(production, &request, pool, &reporting)?
-    };
-    let deliverables = &request.options.deliverables;
-    match describe_summary(&summary, &out, deliverables, started.elapsed()) {
+    if arguments.format == ReportFormat::Json {
+        let events = Events { is_quiet: reporting.quiet };
+        let outcome = carry_out(arguments, &events);
+        let outcome = outcome.inspect_err(|error| events.emit_failure(error, started.elapsed()))?;
+        emit_result(&outcome.summary, &outcome.out, &outcome.deliverables, started.elapsed());
+        return Ok(());
+    }
+
+    let outcome = carry_out(arguments, &reporting)?;
+    match describe_summary(&outcome.summary, &outcome.out, &outcome.deliverables, started.elapsed())
+    {
         Some(line) => reporting.summary(&line),
         None => Ok(()),
     }
+}
+
+/// How a run ended, and what it was to deliver.
+struct Outcome {
+    summary: Summary,
+    out: PathBuf,
+    deliverables: Deliverables,
+}
+
+fn carry_out(arguments: &Arguments, observer: &dyn Observer) -> Result<Outcome> {
+    let request = arguments.request()?;
+    let pool = Box::new(Pool::new(&request.options.settings));
+    let production = arguments.load(&request, None, observer)?;
+    let out = production.folder.clone();
+    let summary = if arguments.dry_run {
+        dry_run(production, &request, pool, observer)?
+    } else if arguments.partial {
+        rough_cut(production, &request, pool, observer)?
+    } else {
+        render(production, &request, pool, observer)?
+    };
+    Ok(Outcome { summary, out, deliverables: request.options.deliverables })
 }
 
 /// The last line of a run. There is none if the work has been left to Slurm.
@@ -213,7 +240,12 @@ fn describe_summary(
 
 impl Arguments {
     /// Loads the script. `only` takes the place of `--frames` and `--shard`.
-    fn load(&self, request: &RenderRequest, only: Option<&FrameSet>) -> Result<Production> {
+    fn load(
+        &self,
+        request: &RenderRequest,
+        only: Option<&FrameSet>,
+        observer: &dyn Observer,
+    ) -> Result<Production> {
         let blur = match self.blur {
             _ if self.draft => BlurChoice::Sharp,
             Some(samples) => BlurChoice::Samples(samples),
@@ -221,7 +253,7 @@ impl Arguments {
         };
         let mut context = self.rendering.context(Some(&request.options.povray));
         context.has_alpha = self.formats.alpha;
-        self.job.load(only, context, blur, self.access())
+        self.job.load(only, context, blur, self.access(), observer)
     }
 
     fn access(&self) -> Access {
@@ -245,7 +277,7 @@ impl Arguments {
             slurm,
             reuse: if self.force { Reuse::Nothing } else { Reuse::WhatIsFresh },
             keeps_going: self.keep_going,
-            explains: self.explain,
+            explains: self.explain || self.format == ReportFormat::Json,
         })
     }
 
