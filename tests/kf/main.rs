@@ -36,6 +36,8 @@ mod tables;
 mod template;
 
 #[cfg(unix)]
+mod batch;
+#[cfg(unix)]
 mod blur;
 #[cfg(target_os = "linux")]
 mod corpus;
