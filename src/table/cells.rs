@@ -61,10 +61,7 @@ pub fn starts_with_spreadsheet_error(text: &str) -> bool {
 /// Whether a cell has no value, but stands where one would. No heading is like that.
 pub fn is_placeholder(cell: &str) -> bool {
     let is_too_large = plain_number(cell).is_some_and(|number| number.abs() > LARGEST);
-    is_missing(cell)
-        || is_too_large
-        || starts_with_spreadsheet_error(cell)
-        || matches!(cell, "-" | "?" | "None")
+    is_missing(cell) || is_too_large || starts_with_spreadsheet_error(cell) || cell == "None"
 }
 
 /// Whether a cell is "not a number" as some C library prints it, such as `-nan(ind)`. Older Windows

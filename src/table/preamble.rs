@@ -38,6 +38,11 @@ pub fn check(
         return Ok(doubt_lines_below(text, layout, header));
     }
     match layout.headers.first() {
+        // Over one column, a title and a header cannot be told from a header and a faulty row.
+        Some(_) if layout.width == 1 => {
+            let highest = layout.headers.iter().rfind(|header| !header.is_comment);
+            Ok(highest.and_then(|header| doubt_lines_below(text, layout, header)))
+        }
         Some(header) if header.is_comment => Ok(doubt_lines_below(text, layout, header)),
         Some(header) if layout.shape.is_text(&header.cells) => {
             Ok(doubt_lines_below(text, layout, header))

@@ -292,12 +292,14 @@ fn a_header_of_numbers_is_not_played_in_silence() {
 #[test]
 fn only_units_pass_in_silence_between_the_header_and_the_data() {
     with_table("value=v", "t,v\n[d],[furlong]\n0,1").kf("values Script.kfs").clean();
-    for table in ["t,v\nwarming,up\n0,1", "v\nerror\n1", "# t v\noops 5\n0 1\n1 1"] {
+    for table in ["t,v\nwarming,up\n0,1", "t,v\n-,-\n0,1", "v\nerror\n1", "# t v\noops 5\n0 1\n1 1"]
+    {
         with_table("value=v", table)
             .kf("values Script.kfs")
             .ok()
             .says("csv:2:1")
             .says("`header=1..2`");
     }
+    assert!(with_table("value=1", "v\nerror\n1").load().warns("below the header"));
     assert!(with_table("value=2", "oops,5\n0,1\n1,1").load().warns("could be a row"));
 }
