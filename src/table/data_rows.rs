@@ -17,8 +17,12 @@ pub struct DataRows<'a, 'layout> {
     /// Whether an empty row keeps its frame.
     keeps_empty_rows: bool,
     pub row_count: usize,
-    /// The rows with nothing in them, whether or not they play.
+    /// The rows with nothing in them, whether or not they play, less those at the end.
     pub empty_rows: Tally<'a>,
+    /// The empty rows at the end, with which a spreadsheet pads a table.
+    last_empty_rows: Tally<'a>,
+    /// Whether any filled row is still to come, if that has been looked into since the last one.
+    has_later_row: Option<bool>,
     /// The blank lines that may be empty cells, each run of them counted once.
     blank_runs: Tally<'a>,
     disabled_rows: Tally<'a>,
@@ -55,6 +59,8 @@ impl<'a, 'layout> DataRows<'a, 'layout> {
             keeps_empty_rows: counts_rows && layout.options.empty != Some(EmptyRows::Skip),
             row_count: 0,
             empty_rows: Tally::default(),
+            last_empty_rows: Tally::default(),
+            has_later_row: None,
             blank_runs: Tally::default(),
             disabled_rows: Tally::default(),
             possible_rows: Tally::default(),
@@ -70,7 +76,14 @@ impl<'a, 'layout> DataRows<'a, 'layout> {
         loop {
             let line = self.lines.next_line(cells)?;
             match line.kind {
-                LineKind::Filled => self.note_if_joined(line),
+                LineKind::Filled => {
+                    self.has_later_row = None;
+                    self.note_if_joined(line);
+                }
+                LineKind::Empty if self.layout.options.empty.is_none() && self.is_past_data() => {
+                    self.last_empty_rows.add(line.text);
+                    continue;
+                }
                 LineKind::Empty => {
                     self.empty_rows.add(line.text);
                     if !self.keeps_empty_rows {
@@ -98,6 +111,10 @@ impl<'a, 'layout> DataRows<'a, 'layout> {
     /// Whether any empty row has played as a gap, without the script having asked for that.
     pub fn has_assumed_gaps(&self) -> bool {
         self.keeps_empty_rows && self.layout.options.empty.is_none() && self.empty_rows.count > 0
+    }
+
+    fn is_past_data(&mut self) -> bool {
+        !*self.has_later_row.get_or_insert_with(|| self.lines.clone().read_row(&mut Vec::new()))
     }
 
     fn note_comment(&mut self, line: Line<'a>) {
@@ -137,6 +154,15 @@ impl<'a, 'layout> DataRows<'a, 'layout> {
                 .help("add `empty=gap` to give it a frame, or `empty=skip` to leave it out"));
         }
 
+        if let Some(line) = self.last_empty_rows.first
+            && self.keeps_empty_rows
+        {
+            let rows = plural(self.last_empty_rows.count, "empty row");
+            let warning = Diagnostic::warning(format!("the data stops before the last {rows}"))
+                .label(text.span_of(line), "the first")
+                .help("add `empty=gap` to give each a frame, or `empty=skip` to leave out all empty rows");
+            problems.push(warning);
+        }
         if let Some(line) = self.disabled_rows.first {
             let rows = plural(self.disabled_rows.count, "row");
             let warning = Diagnostic::warning(format!("the table has {rows} commented out"))

@@ -209,9 +209,9 @@ fn dates_that_could_be_misread_are_settled_by_an_option() {
 #[test]
 fn rows_without_values_keep_their_frames_however_they_are_written() {
     for table in [
-        "x,y\n,\n10,1\n,\n30,3\n,\n",
-        "x\n\"\"\n10\n\"\"\n30\n\"\"\n",
-        "x\ty\n\t\n10\t1\n\t\n30\t3\n\t\n",
+        "x,y\n,\n10,1\n,\n30,3\nNA,\n",
+        "x\n\"\"\n10\n\"\"\n30\nNA\n",
+        "x\ty\n\t\n10\t1\n\t\n30\t3\nNA\t\n",
         "# x y\nnan nan\n10 1\nnan nan\n30 3\nnan nan\n",
         "id,x\na,NaN\nb,10\nc,\nd,30\ne,<NA>\n",
     ] {
@@ -302,4 +302,14 @@ fn only_units_pass_in_silence_between_the_header_and_the_data() {
     }
     assert!(with_table("value=1", "v\nerror\n1").load().warns("below the header"));
     assert!(with_table("value=2", "oops,5\n0,1\n1,1").load().warns("could be a row"));
+}
+
+#[test]
+fn empty_rows_at_the_end_lengthen_the_data_only_if_asked() {
+    let padded = "x,y\n1,1\n2,2\n,\n,\n";
+    let animation = with_table("value=x", padded).load();
+    assert_eq!(animation.series("D"), [1.0, 2.0]);
+    assert!(animation.warns("the last 2 empty rows"));
+    assert_eq!(values("value=x:empty=gap", padded), [1.0, 2.0, 2.0, 2.0]);
+    with_table("value=x:empty=skip", padded).kf("values Script.kfs").clean();
 }

@@ -99,7 +99,8 @@ fn every_row_is_played_on_its_frame_or_reported() {
             // The warning about gaps does not count, since it says nothing of a lost row.
             Ok(animation) => {
                 let said = animation.warnings().concat();
-                assert!(said.contains("`header=") || said.contains("`comments="), "{case}\n{said}");
+                let signs = ["`header=", "`comments=", "the data stops before"];
+                assert!(signs.iter().any(|sign| said.contains(sign)), "{case}\n{said}");
             }
             Err(error) => assert!(error.to_string().contains("t.csv:"), "{case}\n{error}"),
         }
@@ -109,14 +110,14 @@ fn every_row_is_played_on_its_frame_or_reported() {
 }
 
 #[test]
-fn with_its_header_and_comments_stated_every_sound_table_plays() {
+fn with_the_options_stated_every_sound_table_plays() {
     let folder = Folder::new("", "D");
     for seed in 0..TABLES {
         let table = random_table(seed);
         folder.write("t.csv", &table.text);
         let header =
             if table.header_line == 0 { "none".into() } else { table.header_line.to_string() };
-        match load(&folder, &table, &format!(":comments=none:header={header}")) {
+        match load(&folder, &table, &format!(":empty=gap:comments=none:header={header}")) {
             Ok(animation) => assert!(plays_every_row(&animation, &table), "{}", table.text),
             Err(error) => assert!(table.has_faults, "{}\n{error}", table.text),
         }
