@@ -38,7 +38,7 @@ fn events(run: &Run, kind: &str) -> Vec<Json> {
     all
 }
 
-fn frames_with(run: &Run, status: &str) -> Vec<u64> {
+pub fn frames_with(run: &Run, status: &str) -> Vec<u64> {
     let mut ended = events(run, "frame");
     ended.retain(|event| event["status"] == status);
     let mut frames: Vec<u64> = ended.iter().map(|event| event["frame"].as_u64().unwrap()).collect();

@@ -332,3 +332,15 @@ fn images_that_show_up_after_the_jobs_have_ended_are_waited_for() {
     Run::finish(running).clean();
     assert_eq!(folder.read("calls").matches("squeue").count(), 1);
 }
+
+#[test]
+#[ignore = "needs Slurm, povray and root"]
+fn each_frame_of_a_job_is_an_event() {
+    let cluster = Cluster::start();
+    let scene = format!("{BALL}#if (frame_number = 2) #error \"no\" #end");
+    let folder = Folder::new(&sliding(3), scene);
+    let run = Run::finish(cluster.submit(&folder, "--keep-going --format json"));
+    let run = run.fails(r#"{"event":"submitted","jobs":["#);
+    assert_eq!(crate::batch::frames_with(&run, "done"), [1, 3]);
+    assert_eq!(crate::batch::frames_with(&run, "failed"), [2]);
+}
