@@ -48,14 +48,9 @@ impl<'a> Tally<'a> {
 impl<'a, 'layout> DataRows<'a, 'layout> {
     /// `counts_rows` says whether each row is the next frame. If not, an empty row means nothing.
     pub fn new(layout: &'layout TableLayout<'a>, counts_rows: bool) -> Self {
-        // The blank lines at the end of a file are never cells.
-        let mut data = layout.rows.unread();
-        if layout.width == 1 {
-            data = data.trim_ascii_end();
-        }
         Self {
             layout,
-            lines: layout.rows.of_text(data),
+            lines: layout.rows.clone(),
             keeps_empty_rows: counts_rows && layout.options.empty != Some(EmptyRows::Skip),
             row_count: 0,
             empty_rows: Tally::default(),
@@ -90,6 +85,7 @@ impl<'a, 'layout> DataRows<'a, 'layout> {
                         continue;
                     }
                 }
+                LineKind::Blank if may_be_cell && self.is_past_data() => continue,
                 LineKind::Blank if may_be_cell && self.layout.options.empty.is_some() => {}
                 LineKind::Blank => {
                     if may_be_cell && !has_passed_blank {

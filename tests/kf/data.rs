@@ -227,7 +227,7 @@ fn rows_without_values_keep_their_frames_however_they_are_written() {
 
 #[test]
 fn a_blank_line_in_one_column_could_be_a_cell() {
-    let table = "x\n0\n\n20\n30\n\n";
+    let table = "x\n0\n\n20\n30\n\n# the end\n";
     with_table("value=x", table).kf("values Script.kfs").fails("csv:3:1").says("`empty=gap`");
     assert_eq!(values("value=x:empty=gap", table), [0.0, 10.0, 20.0, 30.0]);
     assert_eq!(values("value=x:empty=skip", table), [0.0, 20.0, 30.0]);
