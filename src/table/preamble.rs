@@ -11,6 +11,7 @@ use super::layout::TableLayout;
 use super::lookup::header_with;
 use super::request::DataRequest;
 use super::rows::LineKind;
+use super::separator::Separator;
 use super::sniff::first_rows;
 use crate::diagnostic::{Diagnostic, line_of};
 use crate::source::Text;
@@ -128,7 +129,9 @@ fn doubt_first_row(
     let place = text.span_of(names[0]);
     let line = line_number(text, first_row[0]);
     let help = format!("add `header={line}` if it is the header, or `header=none` if it is a row");
-    if is_only_whole_row && (is_long || has_empty_corner) {
+    // C's `%g` may well start a table with `0 1`, and go on in decimals.
+    let is_csv_pair = names.len() > 1 && layout.separator() != Separator::BLANKS;
+    if is_only_whole_row && (is_long || has_empty_corner || is_csv_pair) {
         return Err(Diagnostic::error("this line could be a header or a row").at(place).help(help));
     }
     if is_only_whole_row || (is_only_count && (is_long || has_empty_corner || counts_years)) {

@@ -278,10 +278,13 @@ fn a_header_of_numbers_is_not_played_in_silence() {
 
     let array = "0,1,2\n5.5,1.0,2.0\n6.5,2.5,3.0\n";
     with_table("value=1", array).kf("values Script.kfs").fails("csv:1:1").says("`header=1`");
+    with_table("value=1", "0,1\n5.5,1.25\n6.5,2.25").kf("values Script.kfs").fails("`header=1`");
     assert_eq!(values("value=1:header=1", array), [5.5, 6.5]);
     assert_eq!(values("value=1:header=none", array), [0.0, 5.5, 6.5]);
 
-    for doubtful in ["0\n5.5\n6.5", "0,1,2\n7,7,7\n9,9,9", "2020,2021\n5,9\n6,8"] {
+    for doubtful in
+        ["0\n5.5\n6.5", "0 1\n0.1 0.99\n0.2 0.98", "0,1,2\n7,7,7\n9,9,9", "2020,2021\n5,9\n6,8"]
+    {
         assert!(with_table("value=1", doubtful).load().warns("could be a header"), "{doubtful}");
     }
     for plain in ["0\n0.5\n1", "0,1\n1,5\n2,9", "0,1,2\n1,2,3\n2,3,4"] {
