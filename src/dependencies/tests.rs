@@ -111,10 +111,10 @@ fn a_folders_inputs_include_computed_names_that_do_not_exist_yet() {
         image_map { jpeg concat("maps/", Unknown) }"#;
     let (scene, folder) = analyse(text, &[("maps/wood.png", "")]);
 
-    let maps = scene.reads_in(&folder.path().join("maps"));
+    let maps = scene.input_files().in_folder(&folder.path().join("maps"));
     assert_eq!(maps.of("wood.png"), ReadCertainty::Named);
     assert_eq!(maps.of("f12.png"), ReadCertainty::Computed);
     assert_eq!(maps.of("other.jpg"), ReadCertainty::Conceivable);
     assert_eq!(maps.of("other.png"), ReadCertainty::Never);
-    assert_eq!(scene.reads_in(folder.path()).of("f12.png"), ReadCertainty::Never);
+    assert_eq!(scene.input_files().in_folder(folder.path()).of("f12.png"), ReadCertainty::Never);
 }

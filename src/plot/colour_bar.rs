@@ -114,7 +114,7 @@ mod tests {
 
         let column = picture.bytes.chunks(3).skip(5).step_by(200);
         let strip: Vec<&[u8]> = column.filter(|pixel| pixel[1] != pixel[2]).collect();
-        assert!(matches!(strip[0], [240.., 220.., ..50]), "yellow: {:?}", strip[0]);
-        assert!(matches!(strip[strip.len() - 1], [60..80, ..20, 80..100]), "violet");
+        assert!(matches!(strip[0], [240..=255, 220..=255, 0..50]), "yellow: {:?}", strip[0]);
+        assert!(matches!(strip[strip.len() - 1], [60..80, 0..20, 80..100]), "violet");
     }
 }

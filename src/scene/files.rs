@@ -205,7 +205,7 @@ mod tests {
         let sources = Arc::new(Sources::default());
         let main = sources.add_bytes("scene.pov".as_ref(), scene.into());
         let options = Options::read(&Installation::default(), "nowhere".as_ref(), None, &[]);
-        SceneFiles::new(main, Arc::new(FileFinder::new(options, sources)))
+        SceneFiles::new(main, Arc::new(FileFinder::new(options, sources, Arc::default())))
     }
 
     #[test]

@@ -225,7 +225,10 @@ mod tests {
         let sources = Arc::new(Sources::default());
         let main = sources.add_bytes("scene.pov".as_ref(), scene.into());
         let options = Options::read(&Installation::default(), "nowhere".as_ref(), None, &[]);
-        let files = SceneFiles::new(Arc::clone(&main), Arc::new(FileFinder::new(options, sources)));
+        let files = SceneFiles::new(
+            Arc::clone(&main),
+            Arc::new(FileFinder::new(options, sources, Arc::default())),
+        );
         let unedited = Edits::new(Arc::clone(&main));
         let mut edits = unedited.clone();
         edits.prepend([Fill::text("#fopen Kf_Report \"report.txt\" write ")]);
