@@ -16,6 +16,7 @@ mod lsp;
 mod plot;
 mod preview;
 mod render;
+mod render_summary;
 mod shell;
 mod values;
 

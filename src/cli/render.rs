@@ -1,9 +1,9 @@
 //! `kf render`.
 
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::Result;
 use clap::ValueEnum;
@@ -11,7 +11,7 @@ use clap::ValueEnum;
 use super::arguments::{FrameArguments, PovrayArguments};
 use super::events::{Events, emit_result};
 use super::json::ReportFormat;
-use crate::diagnostic::plural;
+use super::render_summary::describe_summary;
 use crate::files::Access;
 use crate::frames::FrameSet;
 use crate::output::Production;
@@ -110,7 +110,7 @@ struct Formats {
     /// Render a transparent background, which .mov, .webm and .apng keep
     #[arg(long, help_heading = "Formats")]
     alpha: bool,
-    /// What transparent images are laid on, in the video and the sheet [default: black, where one is needed]
+    /// What transparent images are laid on, in the video and the sheet [default: black, or white for steps whose INI files ask for alpha]
     #[arg(long, value_name = "COLOR", value_parser = parse_colour, help_heading = "Formats")]
     background: Option<Colour>,
     /// The encoder's quality, from 1 to 100 [default: high]
@@ -192,50 +192,6 @@ fn carry_out(arguments: &Arguments, observer: &dyn Observer) -> Result<Outcome> 
         render(production, &request, pool, observer)?
     };
     Ok(Outcome { summary, out, deliverables: request.options.deliverables })
-}
-
-/// The last line of a run. There is none if the work has been left to Slurm.
-fn describe_summary(
-    summary: &Summary,
-    out: &Path,
-    deliverables: &Deliverables,
-    elapsed: Duration,
-) -> Option<String> {
-    let out = out.display();
-    let time = format!("({:.1} s)", elapsed.as_secs_f64());
-    let mut verb = "wrote";
-    let mut line = match *summary {
-        Summary::Done { images, renders } => {
-            let reused = images - renders;
-            format!(
-                "{} in {out}: {renders} rendered, {reused} reused {time}",
-                plural(images, "image")
-            )
-        }
-        Summary::RoughCut { images, fresh } => {
-            format!("{} in {out}: {fresh} fresh so far {time}", plural(images, "image"))
-        }
-        Summary::DryRun { images, renders, blur_samples, saved_lights } => {
-            verb = "would write";
-            let reused = images - renders;
-            let mut line = format!(
-                "{} in {out}: {renders} to render, {reused} to reuse",
-                plural(images, "image")
-            );
-            if blur_samples > 0 {
-                line += &format!("; would render {}", plural(blur_samples, "blur sample"));
-            }
-            if saved_lights > 0 {
-                line += &format!("; would gather {} of light", plural(saved_lights, "file"));
-            }
-            line
-        }
-        Summary::Detached => return None,
-    };
-    for path in deliverables.paths() {
-        line += &format!("; {verb} {}", path.display());
-    }
-    Some(line)
 }
 
 impl Arguments {

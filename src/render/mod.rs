@@ -16,6 +16,7 @@ mod deliverables;
 mod explain;
 mod ffmpeg;
 mod footage;
+mod images;
 mod ingredients;
 mod insets;
 mod key;
