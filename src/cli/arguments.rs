@@ -162,8 +162,12 @@ impl FrameArguments {
 
         let GivenPaths { script, listed_steps, .. } = self.paths()?;
         let folder = self.folder()?;
-        let measuring =
-            MeasureOptions { out: Some(folder.clone()), access, ..MeasureOptions::default() };
+        let measuring = MeasureOptions {
+            out: Some(folder.clone()),
+            access,
+            uses_only_cache: false,
+            watcher: Some(Arc::new(self.reporting)),
+        };
         let options =
             LoadOptions { povray, blur, measuring, listed_steps, ..self.loading.options() };
         let mut loader = Loader::default();

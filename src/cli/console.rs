@@ -10,6 +10,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 use crate::dependencies::FolderInputs;
 use crate::diagnostic::{Diagnostic, Report, plural, printable};
 use crate::files::write_whole;
+use crate::measure::MeasureWatcher;
 use crate::output::prepare_product;
 use crate::render::Observer;
 
@@ -41,7 +42,7 @@ pub fn show_error(error: &anyhow::Error) {
 }
 
 /// How much to say, and how strict to be.
-#[derive(clap::Args, Clone, Copy, Default)]
+#[derive(clap::Args, Clone, Copy, Debug, Default)]
 pub struct Reporting {
     /// Fail, and write nothing, if the script or the template draws a warning
     #[arg(long)]
@@ -98,6 +99,12 @@ impl Observer for Reporting {
             .with_prefix(verb)
             .with_finish(ProgressFinish::AndClear);
         Box::new(move |count| bar.inc(count as u64))
+    }
+}
+
+impl MeasureWatcher for Reporting {
+    fn start(&self, steps: usize) -> Box<dyn Fn(usize) + Sync> {
+        self.stage("Measuring", steps)
     }
 }
 

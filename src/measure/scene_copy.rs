@@ -1,7 +1,9 @@
 //! A copy of a scene on its first frame, and the way to put questions to it.
 
 use std::collections::BTreeSet;
+use std::fmt::Debug;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use xxhash_rust::xxh3::Xxh3Default;
 
@@ -39,6 +41,13 @@ pub struct MeasureOptions {
     pub access: Access,
     /// With this, povray is never started, and only kept answers are used.
     pub uses_only_cache: bool,
+    /// What shows how far the measuring of many steps has come.
+    pub watcher: Option<Arc<dyn MeasureWatcher>>,
+}
+
+pub trait MeasureWatcher: Debug + Send + Sync {
+    /// Starts on some steps. The result takes each further count of them that is done.
+    fn start(&self, steps: usize) -> Box<dyn Fn(usize) + Sync>;
 }
 
 #[derive(Debug)]

@@ -38,7 +38,15 @@ impl Measurer<'_> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let pool =
             pool.map_err(|cause| Diagnostic::error(format!("cannot start threads: {cause}")))?;
-        let steps = copies.later_steps.par_iter().with_max_len(1);
-        pool.install(|| steps.map(|binding| measure(&self.copy_of(binding))).collect())
+        let watcher = self.options.measuring.watcher.as_ref();
+        let progress = watcher.map(|watcher| watcher.start(copies.later_steps.len()));
+        let results = copies.later_steps.par_iter().with_max_len(1).map(|binding| {
+            let result = measure(&self.copy_of(binding));
+            if let Some(progress) = &progress {
+                progress(1);
+            }
+            result
+        });
+        pool.install(|| results.collect())
     }
 }
