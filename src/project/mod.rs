@@ -18,6 +18,7 @@ mod measuring;
 mod numbering;
 mod pipeline;
 mod placement;
+mod povray_loop;
 mod scene_setup;
 mod scene_space;
 mod shots;

@@ -132,15 +132,7 @@ impl RenderSetup {
     /// Where a moment falls in POV-Ray's loop, counting frames from 1. It is `None` if the moment
     /// is on a whole frame, or if the scene has no `clock` that could show otherwise.
     pub fn position_between_frames(&self, moment: Moment) -> Option<f64> {
-        if !self.effects.reads_clock || self.project.numbering.has_no_loop {
-            return None;
-        }
-        let timing = &self.project.timeline().timing;
-        let is_cyclic = self.options().is_on("cyclic_animation");
-        let last = f64::from(timing.frames) + f64::from(is_cyclic);
-        let position = timing.frame_at(moment.time).min(last);
-        let is_between = (position - f64::from(moment.frame.0)).abs() > 1e-7;
-        if is_between { Some(position) } else { None }
+        self.project.position_between_frames(moment, self.effects.reads_clock)
     }
 
     /// Whether the scene would notice if POV-Ray's loop gave a frame another number.

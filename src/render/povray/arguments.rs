@@ -70,7 +70,11 @@ impl Invocation<'_> {
         let image = self.folder.join(IMAGE_STEM).with_extension(format.extension());
         arguments.push(format!("+I\"{}\"", self.input.display()));
         arguments.push(format!("+O\"{}\"", image.display()));
-        arguments.extend(loop_arguments(self.job, self.job_count));
+        arguments.extend(setup.project.loop_arguments(
+            self.job.moment,
+            self.job_count,
+            setup.effects.reads_clock,
+        ));
 
         if setup.povray.is_gui() {
             return Ok(gui_arguments(arguments, self.folder, &options.library.working_folder)?);
@@ -212,42 +216,4 @@ fn radiosity_view_arguments(setup: &RenderSetup) -> Vec<String> {
     }
     arguments.extend(["Radiosity_To_File=on", "-A"].map(String::from));
     arguments
-}
-
-/// Makes `clock` and its kin read as they would in POV-Ray's own loop, for `count` jobs that start
-/// with `job`. The others get the numbers that follow its own.
-fn loop_arguments(job: &Job, count: usize) -> Vec<String> {
-    let project = &job.setup.project;
-    if project.numbering.has_no_loop {
-        return Vec::new();
-    }
-    let [first, last] = project.numbering.range(project.timeline().timing.frames);
-    let start = job.frame_number();
-    let Some(position) = job.setup.position_between_frames(job.moment) else {
-        let end = start + count as u32 - 1;
-        return vec![
-            format!("+KFI{first}"),
-            format!("+KFF{}", last.max(end)),
-            format!("+SF{start}"),
-            format!("+EF{end}"),
-        ];
-    };
-
-    // The loop has only whole frames, so it is turned off, and all that it would declare is given.
-    let options = job.setup.options();
-    let last = last + u32::from(options.is_on("cyclic_animation"));
-    let initial_clock = options.number("initial_clock").unwrap_or(0.0);
-    let final_clock = options.number("final_clock").unwrap_or(1.0);
-    let clock_delta = (final_clock - initial_clock) / f64::from(last - first);
-    vec![
-        format!("Declare=frame_number={start}"),
-        format!("Declare=initial_frame={first}"),
-        format!("Declare=final_frame={last}"),
-        format!("Declare=initial_clock={initial_clock}"),
-        format!("Declare=final_clock={final_clock}"),
-        format!("Declare=clock_delta={clock_delta}"),
-        "+KFI0".into(),
-        "+KFF0".into(),
-        format!("Clock={}", initial_clock + clock_delta * (position - 1.0)),
-    ]
 }
