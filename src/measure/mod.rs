@@ -21,5 +21,5 @@ mod views;
 
 pub use heights::measure_grids;
 pub use objects::{ObjectRequest, measure_objects};
-pub use scene_copy::{MeasureError, MeasureOptions, MeasureWatcher, SceneCopy};
+pub use scene_copy::{MeasureError, MeasureOptions, MeasureWatcher, SceneCopy, SceneState};
 pub use subject::{MeasuredWorld, measure_camera, measure_world};

@@ -17,7 +17,7 @@ use super::views::ViewLayout;
 use crate::dependencies::ReferenceId;
 use crate::diagnostic::{Diagnostic, line_span};
 use crate::files::{MIB, entries, name_of, or_here, read_limited};
-use crate::frames::Frame;
+use crate::frames::Moment;
 use crate::picture::{Depth, ImageFormat, Picture};
 use crate::pov::FileKind;
 use crate::process::{Process, TICK};
@@ -60,6 +60,7 @@ pub struct Run<'a> {
     pub questions: &'a Questions,
     pub layout: Option<&'a ViewLayout>,
     pub arguments: Vec<String>,
+    pub moment: Moment,
     pub frame_number: u32,
 }
 
@@ -146,7 +147,7 @@ fn write_files(run: &Run<'_>, folder: &Path) -> io::Result<HashMap<String, FileI
 
     let scene = run.binding.scene.with_reports(run.binding.dependencies(), false);
     let mut filler = Filler::new(&scene, run.timeline, &prefix);
-    filler.go_to(run.timeline.timing.moment(Frame(1)));
+    filler.go_to(run.moment);
     let mut main = File::create(folder.join(SCENE_FILE))?;
     filler.stream(None, |piece| main.write_all(piece))?;
 

@@ -1,4 +1,4 @@
-//! A copy of a scene on its first frame, and the way to put questions to it.
+//! A copy of a scene at one moment, and the way to put questions to it.
 
 use std::collections::BTreeSet;
 use std::fmt::Debug;
@@ -14,7 +14,7 @@ use super::views::ViewLayout;
 use crate::dependencies::{NamedFile, ReferenceId, ReportedFile};
 use crate::diagnostic::Diagnostic;
 use crate::files::Access;
-use crate::frames::Frame;
+use crate::frames::{Frame, Moment};
 use crate::scene::{Binding, DEFAULT_IMAGE_SIZE, Filler};
 use crate::timeline::Timeline;
 
@@ -57,10 +57,30 @@ pub enum MeasureError {
     Failed(Diagnostic),
 }
 
+impl MeasureError {
+    pub fn into_diagnostic(self) -> Diagnostic {
+        match self {
+            Self::Failed(error) => error,
+            Self::NotCached => Diagnostic::error("the scene has not been measured"),
+        }
+    }
+}
+
 impl From<Diagnostic> for MeasureError {
     fn from(error: Diagnostic) -> Self {
         Self::Failed(error)
     }
+}
+
+/// The moment and the image for which povray is to build a scene.
+pub struct SceneState {
+    pub moment: Moment,
+    /// The options that put POV-Ray's own loop at that moment.
+    pub loop_arguments: Vec<String>,
+    /// The `frame_number` that those give the scene.
+    pub frame_number: u32,
+    /// The width and the height, unless they are those of the scene's options.
+    pub image_size: Option<[usize; 2]>,
 }
 
 /// A scene that has been [bound for measuring](crate::scene::bind_for_measuring).
@@ -70,16 +90,16 @@ pub struct SceneCopy<'a> {
     options: &'a MeasureOptions,
     /// The povray program, if it is not the one on PATH.
     program: Option<&'a Path>,
-    /// The options that make povray build the scene as it does for the first frame.
+    state: SceneState,
+    /// The options that make povray build the scene in that state.
     arguments: Vec<String>,
-    /// The `frame_number` that those give it.
-    frame_number: u32,
     /// The hash of the scene, its files and the arguments.
     pub hash: u128,
 }
 
 impl<'a> SceneCopy<'a> {
-    /// `loop_range` has the first and the last `frame_number`, if there is a loop.
+    /// The copy on its first frame. `loop_range` has the first and the last `frame_number`, if
+    /// there is a loop.
     pub fn new(
         binding: &'a Binding,
         timeline: &'a Timeline,
@@ -87,28 +107,42 @@ impl<'a> SceneCopy<'a> {
         options: &'a MeasureOptions,
         program: Option<&'a Path>,
     ) -> Self {
-        let dependencies = binding.dependencies();
-        let povray_options = &binding.finder.options;
+        let mut state = SceneState {
+            moment: timeline.timing.moment(Frame(1)),
+            loop_arguments: Vec::new(),
+            frame_number: 0,
+            image_size: None,
+        };
+        let has_own_clock = binding.finder.options.value("initial_clock").is_some();
+        if let Some([first, last]) = loop_range
+            && (has_own_clock || binding.dependencies().uses_any(&LOOP_WORDS))
+        {
+            state.frame_number = first;
+            state.loop_arguments = vec![
+                format!("+KFI{first}"),
+                format!("+KFF{last}"),
+                format!("+SF{first}"),
+                format!("+EF{first}"),
+            ];
+        }
+        Self::in_state(binding, timeline, state, options, program)
+    }
+
+    pub fn in_state(
+        binding: &'a Binding,
+        timeline: &'a Timeline,
+        state: SceneState,
+        options: &'a MeasureOptions,
+        program: Option<&'a Path>,
+    ) -> Self {
         let mut arguments = Vec::new();
         for key in SCENE_OPTIONS {
-            let settings = povray_options.all(key);
+            let settings = binding.finder.options.all(key);
             arguments.extend(settings.map(|setting| format!("{key}=\"{}\"", setting.value)));
         }
+        arguments.extend_from_slice(&state.loop_arguments);
 
-        let mut frame_number = 0;
-        let has_own_clock = povray_options.value("initial_clock").is_some();
-        if let Some([first, last]) = loop_range
-            && (has_own_clock || dependencies.uses_any(&LOOP_WORDS))
-        {
-            frame_number = first;
-            arguments.push(format!("+KFI{first}"));
-            arguments.push(format!("+KFF{last}"));
-            arguments.push(format!("+SF{first}"));
-            arguments.push(format!("+EF{first}"));
-        }
-
-        let mut copy =
-            Self { binding, timeline, options, program, arguments, frame_number, hash: 0 };
+        let mut copy = Self { binding, timeline, options, program, state, arguments, hash: 0 };
         copy.hash = copy.hash_inputs();
         copy
     }
@@ -116,7 +150,7 @@ impl<'a> SceneCopy<'a> {
     fn hash_inputs(&self) -> u128 {
         let mut hasher = Xxh3Default::new();
         let mut filler = Filler::new(&self.binding.scene, self.timeline, "");
-        filler.go_to(self.timeline.timing.moment(Frame(1)));
+        filler.go_to(self.state.moment);
         filler.copy_to_memory(&mut hasher);
 
         hasher.update(self.arguments.join("\n").as_bytes());
@@ -143,7 +177,8 @@ impl<'a> SceneCopy<'a> {
             questions,
             layout: layout.as_ref(),
             arguments: self.arguments_for(layout.as_ref()),
-            frame_number: self.frame_number,
+            moment: self.state.moment,
+            frame_number: self.state.frame_number,
         };
 
         let cache = AnswerCache::new(self.options.out.as_deref());
@@ -177,6 +212,9 @@ impl<'a> SceneCopy<'a> {
         } else if self.binding.dependencies().uses_any(&["image_width", "image_height"]) {
             width = options.number("width").unwrap_or(width);
             height = options.number("height").unwrap_or(height);
+            if let Some(size) = self.state.image_size {
+                [width, height] = size.map(|pixels| pixels as f64);
+            }
         }
         let mut arguments = self.arguments.clone();
         arguments.push(format!("+W{width}"));

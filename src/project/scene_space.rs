@@ -90,7 +90,7 @@ fn bind_copy(
 
 fn space_of_world(copy: &SceneCopy<'_>) -> SceneSpace {
     let objects = Vec::new();
-    match measure_world(copy).map_err(reason) {
+    match measure_world(copy).map_err(MeasureError::into_diagnostic) {
         Ok(world) => {
             let subject = world.subject.map(|subject| subject.hull.bounds);
             SceneSpace { camera: Ok(world.camera), subject, objects }
@@ -108,18 +108,13 @@ fn boxes_of(
     }
     let request = ObjectRequest { wants_bounds: true, ..ObjectRequest::default() };
     let mut boxes = Vec::new();
-    for measured in measure_objects(copy, &vec![request; objects.len()]).map_err(reason)? {
+    for measured in measure_objects(copy, &vec![request; objects.len()])
+        .map_err(MeasureError::into_diagnostic)?
+    {
         boxes.push(match measured.hull.expect("the bounds were wanted") {
             Ok(hull) => Ok(hull.bounds),
             Err(cause) => Err(Diagnostic::error(format!("it {cause}"))),
         });
     }
     Ok(boxes)
-}
-
-fn reason(error: MeasureError) -> Diagnostic {
-    match error {
-        MeasureError::Failed(error) => error,
-        MeasureError::NotCached => Diagnostic::error("the scene has not been measured"),
-    }
 }
