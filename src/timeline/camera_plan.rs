@@ -2,14 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 
+use super::Timeline;
 use super::ids::TrackId;
-use super::query::{Quantity, Query};
+use super::query::{Quantity, Query, Space};
 use super::sample::Sample;
+use crate::model::Lens;
+use crate::rig::BoneId;
 use crate::script::Lights;
 use crate::source::Spanned;
-use crate::space::{Camera, CameraMove, FittedCamera};
+use crate::space::{Camera, CameraMove, FittedCamera, Projection};
 
 /// All that decides where the camera is. At any moment, it is where [`Self::move_at`] takes the
 /// [starting camera](Self::start).
@@ -21,6 +24,8 @@ pub struct CameraPlan {
     pub scene_camera: Option<Camera>,
     /// The camera that `fit` puts in place of the scene's.
     pub fitted: Option<FittedCamera>,
+    /// The node of a model whose camera takes the place of the scene's.
+    pub model: Option<BoneId>,
     /// The axis of the orbit, if it is not the camera's `sky`.
     pub up: Option<DVec3>,
     /// The centre of the orbit, if kf chose it.
@@ -39,6 +44,11 @@ impl CameraPlan {
             Some(fitted) => Some(fitted.camera(aspect)),
             None => self.scene_camera,
         }
+    }
+
+    /// Whether the move starts from the scene's own camera, and not from one that kf supplies.
+    pub fn starts_from_scene(&self) -> bool {
+        self.fitted.is_none() && self.model.is_none()
     }
 
     /// What [`Self::move_at`] needs a sample to hold.
@@ -64,4 +74,41 @@ impl CameraPlan {
         }
         options
     }
+}
+
+impl Timeline {
+    /// The camera that a time is seen through, in an image of this width over its height. `own` is
+    /// the scene's camera for that time and image, which counts only if the move starts from it.
+    pub fn camera_at(&self, time: f64, aspect: f64, own: Camera) -> Camera {
+        let plan = &self.graph.camera;
+        let carrier = plan.model.map(|bone| Query::Transform(bone, Space::World));
+        let mut sample = Sample::new(self);
+        sample.go_to(time, &self.steps_for(plan.queries().chain(carrier)));
+
+        let mut start = own;
+        if let Some(fitted) = &plan.fitted {
+            start = fitted.camera(aspect);
+        } else if let Some(bone) = plan.model
+            && let Some(lens) = self.graph.lens_of(bone)
+        {
+            let [x, y, z, origin] = sample.transform(bone, Space::World).rows();
+            let placement = DAffine3::from_cols(x, y, z, origin);
+            start = camera_of_lens(lens, aspect).transformed(&placement);
+        }
+        plan.move_at(&sample).apply(&start)
+    }
+}
+
+/// A camera at the origin that looks along z.
+fn camera_of_lens(lens: Lens, aspect: f64) -> Camera {
+    let mut camera = Camera { look_at: Some(DVec3::Z), ..Camera::DEFAULT };
+    match lens {
+        Lens::Perspective(angle) => camera.direction *= 0.5 / libm::tan(angle / 2.0),
+        Lens::Orthographic(height) => {
+            camera.projection = Projection::Orthographic;
+            camera.up *= height;
+        }
+    }
+    camera.right = DVec3::X * camera.up.y * aspect;
+    camera
 }

@@ -24,10 +24,12 @@ const WIDESCREEN: f64 = 16.0 / 9.0;
 /// The plan as far as it needs no measurement.
 pub fn unmeasured_plan(settings: &CameraSettings, overrides: &[SceneOverride]) -> CameraPlan {
     let mut tracks = Vec::new();
+    let mut model = None;
     for line in overrides.iter().filter(|line| line.target.value == OverrideTarget::Camera) {
         tracks.extend(line.values.iter().map(|&(option, track)| (option.value, track)));
+        model = line.bone.map(|bone| bone.value).or(model);
     }
-    CameraPlan { tracks, up: settings.up, lights: settings.lights, ..CameraPlan::default() }
+    CameraPlan { tracks, model, up: settings.up, lights: settings.lights, ..CameraPlan::default() }
 }
 
 /// The timeline's plan, with `fit` carried out. What has not been measured is left out of it.

@@ -23,6 +23,7 @@ use super::track::{Track, TrackOrigin};
 use crate::diagnostic::{Diagnostic, did_you_mean, quoted};
 use crate::formula::check_part;
 use crate::math::part_index;
+use crate::model::Lens;
 use crate::rig::{BoneId, Channel};
 use crate::source::Span;
 use crate::space::Measurements;
@@ -115,6 +116,18 @@ impl Graph {
     /// The name of the last bone that a solver turns, by which messages know the solver.
     pub(super) fn tip_name(&self, solver: SolverId) -> &str {
         self.solvers[solver].chain.last().map_or("", |&tip| &self.bones[tip].bone.name)
+    }
+
+    /// The lens on the model's node that a bone stands for, in the scene's units.
+    pub fn lens_of(&self, bone: BoneId) -> Option<Lens> {
+        for instance in &self.models {
+            let Some(node) = instance.bones().position(|own| own == bone) else { continue };
+            return Some(match instance.model.nodes.get(node)?.lens? {
+                Lens::Orthographic(height) => Lens::Orthographic(height * instance.unit),
+                perspective => perspective,
+            });
+        }
+        None
     }
 
     /// The morph targets that a name such as `Hero.morph.Smile` means. Meshes may share a name.
