@@ -23,8 +23,8 @@ mod stage;
 mod template;
 
 pub use bind::measuring::{
-    CopyPurpose, DEFAULT_IMAGE_SIZE, END_FILE, PART_FILE, REPORT_FILE, START_FILE,
-    bind_for_measuring, kept_object,
+    CameraCopy, CopyPurpose, DEFAULT_IMAGE_SIZE, END_FILE, PART_FILE, REPORT_FILE, START_FILE,
+    bind_for_camera, bind_for_measuring, kept_object,
 };
 pub use bind::{BindOptions, bind, read_camera_report};
 pub use binding::Binding;

@@ -10,7 +10,9 @@ mod lamps;
 mod library;
 mod reader;
 mod report;
+mod stillness;
 mod subject;
+mod views;
 
 use super::overrides::{OptionTracks, join_options};
 use crate::diagnostic::{Diagnostic, Problems};
@@ -26,6 +28,8 @@ use lamps::Lamps;
 use library::Feature;
 use reader::{CameraText, Part, Role, read_cameras};
 pub use report::{read_camera_report, report};
+pub use stillness::is_still;
+pub use views::warn_of_unknown_views;
 
 /// A script's CAMERA lines, and what the scene's cameras need in order to obey them.
 pub struct Cameras<'a> {
@@ -243,20 +247,13 @@ fn append_model_camera(graph: &Graph, bone: BoneId, features: &[Feature], edits:
 
 /// The camera items that give the same view as the lens on a model's node.
 fn model_projection(graph: &Graph, bone: BoneId) -> Option<String> {
-    for instance in &graph.models {
-        let Some(node) = instance.bones().position(|own| own == bone) else { continue };
-        return match instance.model.nodes.get(node)?.lens? {
-            Lens::Perspective(angle) => {
-                let distance = 0.5 / libm::tan(angle / 2.0);
-                Some(format!("direction z * {distance} right x * image_width / image_height"))
-            }
-            Lens::Orthographic(height) => {
-                let height = height * instance.unit;
-                Some(format!(
-                    "orthographic up y * {height} right x * {height} * image_width / image_height"
-                ))
-            }
-        };
-    }
-    None
+    Some(match graph.lens_of(bone)? {
+        Lens::Perspective(angle) => {
+            let distance = 0.5 / libm::tan(angle / 2.0);
+            format!("direction z * {distance} right x * image_width / image_height")
+        }
+        Lens::Orthographic(height) => {
+            format!("orthographic up y * {height} right x * {height} * image_width / image_height")
+        }
+    })
 }

@@ -105,6 +105,47 @@ pub fn bind_for_measuring(
     link(edits, &files.finder, options)
 }
 
+/// A copy of a scene that reports its camera and nothing else, at any moment and image size.
+#[derive(Debug)]
+pub struct CameraCopy {
+    pub binding: Binding,
+    /// Whether the text shows that the camera is the same at every moment.
+    pub is_still: bool,
+}
+
+/// Binds the copy, and warns of each camera whose view kf cannot work out.
+pub fn bind_for_camera(
+    files: &SceneFiles,
+    script: &Script,
+    timeline: &PartialTimeline,
+    options: BindOptions,
+    problems: &mut Problems,
+) -> CameraCopy {
+    // The scene's own binding has reported whatever is wrong with the values.
+    let mut repeated = Problems::default();
+    let BoundValues { edits: values, template_queries, .. } =
+        bind_values(files, script, timeline, options, &mut repeated);
+    let masked = MaskedSources::new(files, &values);
+    let graph = &timeline.graph;
+    let dependencies =
+        values.dependencies(&files.finder, |source| masked.parsed(source.id).outline());
+
+    let mut edits = values.clone();
+    edits.prepend(opening_code());
+    writes::redirect_writes(&dependencies, &mut edits, problems);
+    if !template_queries.is_empty() {
+        let sources = files.finder.sources();
+        models::declare(sources, graph, &template_queries, &mut edits, &mut repeated);
+    }
+    camera::report(&masked, files, &mut edits);
+    edits.append([Fill::text("\n")]);
+    edits.append(include_code(END_FILE));
+
+    let is_still = camera::is_still(&masked, &values, &dependencies);
+    camera::warn_of_unknown_views(&masked, &dependencies, &graph.camera, is_still, problems);
+    CameraCopy { binding: link(edits, &files.finder, options), is_still }
+}
+
 fn opening_code() -> Vec<Fill> {
     let mut fills = vec![Fill::text("#fopen Kf_Report ")];
     fills.extend(quoted_path(Fill::text(REPORT_FILE)));
