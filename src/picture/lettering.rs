@@ -23,6 +23,7 @@ pub struct Anchor {
 impl Anchor {
     pub const CENTER: Self = Self::new(0.5, 0.5);
     pub const TOP: Self = Self::new(0.5, 0.0);
+    pub const TOP_RIGHT: Self = Self::new(1.0, 0.0);
     pub const LEFT: Self = Self::new(0.0, 0.5);
     pub const RIGHT: Self = Self::new(1.0, 0.5);
     pub const BOTTOM_RIGHT: Self = Self::new(1.0, 1.0);
@@ -34,13 +35,18 @@ impl Anchor {
         ("left", Self::LEFT),
         ("right", Self::RIGHT),
         ("top-left", Self::new(0.0, 0.0)),
-        ("top-right", Self::new(1.0, 0.0)),
+        ("top-right", Self::TOP_RIGHT),
         ("bottom-left", Self::new(0.0, 1.0)),
         ("bottom-right", Self::BOTTOM_RIGHT),
     ];
 
     const fn new(across: f32, down: f32) -> Self {
         Self { across, down }
+    }
+
+    /// The anchor on the other side of the centre.
+    pub fn opposite(self) -> Self {
+        Self::new(1.0 - self.across, 1.0 - self.down)
     }
 
     pub(super) fn shares(self) -> Vec2 {
@@ -56,6 +62,12 @@ impl Anchor {
 
 /// A text that is rasterised for pictures of one size, and can be drawn on any number of them.
 pub struct Lettering {
+    /// The top left corner of the lines, in pixels.
+    pub(super) corner: Vec2,
+    /// The width and the height of the lines.
+    pub(super) extent: Vec2,
+    /// The letters' size in pixels.
+    pub(super) size: f32,
     area: PixelArea,
     /// How much of each pixel in the area the letters cover, from 0 to 255.
     letter_coverage: Vec<u8>,
@@ -77,6 +89,9 @@ impl Lettering {
         stroke.join(Join::Round).cap(Cap::Round);
 
         Self {
+            corner: block.corner,
+            extent: block.extent * block.size,
+            size: block.size,
             area,
             letter_coverage: area.coverage(&path, Style::default()),
             rim_coverage: area.coverage(&path, stroke.into()),
@@ -85,26 +100,48 @@ impl Lettering {
 
     /// Paints the letters in `colour`, with a rim of black or white.
     pub fn draw(&self, picture: &mut Picture, colour: Colour, opacity: f32) {
-        let PixelArea { left, top, width, .. } = self.area;
+        self.draw_shifted(picture, Vec2::ZERO, colour, opacity);
+    }
+
+    /// As [`Self::draw`], but moved by `shift`, which is in whole pixels.
+    pub(super) fn draw_shifted(
+        &self,
+        picture: &mut Picture,
+        shift: Vec2,
+        colour: Colour,
+        opacity: f32,
+    ) {
+        let corner = vec2(self.area.left as f32, self.area.top as f32) + shift;
+        let area_size = vec2(self.area.width as f32, self.area.height as f32);
+        let start = corner.max(Vec2::ZERO);
+        let end = (corner + area_size).min(picture.layout.size());
+        if start.cmpge(end).any() {
+            return;
+        }
+        let left = start.x as usize;
+        let width = (end.x - start.x) as usize;
+        let skipped_columns = (start.x - corner.x) as usize;
         let letter_colour = colour.to_linear();
         let rim_colour = colour.contrasting().to_linear();
 
         let mut pixels = vec![LinearRgba::ZERO; width];
-        let rows = self.letter_coverage.chunks(width).zip(self.rim_coverage.chunks(width));
-        for (row, (letter_row, rim_row)) in rows.enumerate() {
+        for row in start.y as usize..end.y as usize {
+            let first = (row as f32 - corner.y) as usize * self.area.width + skipped_columns;
+            let letter_row = &self.letter_coverage[first..first + width];
+            let rim_row = &self.rim_coverage[first..first + width];
             // The rim surrounds the letters, so a row without any is empty.
             if rim_row.iter().all(|&coverage| coverage == 0) {
                 continue;
             }
 
-            picture.read(left, top + row, &mut pixels);
+            picture.read(left, row, &mut pixels);
             for ((pixel, &letter), &rim) in pixels.iter_mut().zip(letter_row).zip(rim_row) {
                 let letter = f32::from(letter) / 255.0;
                 let rim = f32::from(rim) / 255.0;
                 let paint = letter_colour * letter + rim_colour * rim * (1.0 - letter);
                 *pixel = paint_over(paint * opacity, *pixel);
             }
-            picture.write(left, top + row, &pixels);
+            picture.write(left, row, &pixels);
         }
     }
 }

@@ -3,6 +3,7 @@
 //! A picture keeps its samples as its file had them, so one that nothing touches passes through
 //! unchanged. All arithmetic is on [`LinearRgba`].
 
+mod callout;
 mod canvas;
 mod colour;
 mod colour_scale;
@@ -19,6 +20,7 @@ mod transfer;
 
 use anyhow::Result;
 
+pub use callout::Callout;
 pub use canvas::Canvas;
 pub use colour::Colour;
 pub use colour_scale::ColourScale;
