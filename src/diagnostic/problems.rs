@@ -41,6 +41,10 @@ impl Problems {
         }
     }
 
+    pub fn append(&mut self, other: Self) {
+        self.extend(other.kept);
+    }
+
     /// Takes over the errors and the notes of some work whose warnings are given elsewhere.
     pub fn add_all_but_warnings(&mut self, other: Self) {
         self.extend(other.kept.into_iter().filter(|kept| kept.severity != Severity::Warning));

@@ -83,31 +83,10 @@ pub struct SceneState {
     pub image_size: Option<[usize; 2]>,
 }
 
-/// A scene that has been [bound for measuring](crate::scene::bind_for_measuring).
-pub struct SceneCopy<'a> {
-    binding: &'a Binding,
-    timeline: &'a Timeline,
-    options: &'a MeasureOptions,
-    /// The povray program, if it is not the one on PATH.
-    program: Option<&'a Path>,
-    state: SceneState,
-    /// The options that make povray build the scene in that state.
-    arguments: Vec<String>,
-    /// The hash of the scene, its files and the arguments.
-    pub hash: u128,
-}
-
-impl<'a> SceneCopy<'a> {
-    /// The copy on its first frame. `loop_range` has the first and the last `frame_number`, if
-    /// there is a loop.
-    pub fn new(
-        binding: &'a Binding,
-        timeline: &'a Timeline,
-        loop_range: Option<[u32; 2]>,
-        options: &'a MeasureOptions,
-        program: Option<&'a Path>,
-    ) -> Self {
-        let mut state = SceneState {
+impl SceneState {
+    /// The first frame. `loop_range` has the first and the last `frame_number`, if there is a loop.
+    pub fn first(binding: &Binding, timeline: &Timeline, loop_range: Option<[u32; 2]>) -> Self {
+        let mut state = Self {
             moment: timeline.timing.moment(Frame(1)),
             loop_arguments: Vec::new(),
             frame_number: 0,
@@ -125,6 +104,34 @@ impl<'a> SceneCopy<'a> {
                 format!("+EF{first}"),
             ];
         }
+        state
+    }
+}
+
+/// A scene that has been [bound for measuring](crate::scene::bind_for_measuring).
+pub struct SceneCopy<'a> {
+    binding: &'a Binding,
+    timeline: &'a Timeline,
+    options: &'a MeasureOptions,
+    /// The povray program, if it is not the one on PATH.
+    program: Option<&'a Path>,
+    state: SceneState,
+    /// The options that make povray build the scene in that state.
+    arguments: Vec<String>,
+    /// The hash of the scene, its files and the arguments.
+    pub hash: u128,
+}
+
+impl<'a> SceneCopy<'a> {
+    /// The copy in its [first state](SceneState::first).
+    pub fn new(
+        binding: &'a Binding,
+        timeline: &'a Timeline,
+        loop_range: Option<[u32; 2]>,
+        options: &'a MeasureOptions,
+        program: Option<&'a Path>,
+    ) -> Self {
+        let state = SceneState::first(binding, timeline, loop_range);
         Self::in_state(binding, timeline, state, options, program)
     }
 

@@ -3,8 +3,10 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::slice;
 use std::sync::Arc;
 
+use super::cameras::{SceneCamera, bind_cameras};
 use super::context::LoadContext;
 use super::files::ProjectFiles;
 use super::fonts::read_fonts;
@@ -41,6 +43,7 @@ pub struct Compilation {
 struct BoundScene {
     binding: Arc<Binding>,
     steps: Option<StepScenes>,
+    cameras: Vec<SceneCamera>,
     numbering: Numbering,
     first_file_number: u64,
     /// The files that were first read by following the scene's own names.
@@ -76,7 +79,8 @@ impl Compilation {
         self.timeline.plan_camera(&context.cache.bakes, &mut self.problems);
         let bound = self.bind_scene(options, &context.files);
         let script = self.finish(context)?;
-        let BoundScene { binding, steps, numbering, first_file_number, included_files } = bound?;
+        let BoundScene { binding, steps, cameras, numbering, first_file_number, included_files } =
+            bound?;
 
         // The list is made last, when every stage has noted its files. The scene's dependencies answer
         // for its includes, as it knows which of them only a computed name could mean.
@@ -91,6 +95,7 @@ impl Compilation {
             script: Arc::new(script),
             binding,
             steps: steps.map(Arc::new),
+            cameras: cameras.into(),
             retiming: None,
             shutter: None,
             numbering,
@@ -141,7 +146,10 @@ impl Compilation {
             );
             steps = self.problems.note(bound.map_err(|error| error.or_at(span)));
         }
-        Some(BoundScene { binding, steps, numbering, first_file_number, included_files })
+        let bindings = steps.as_ref().map_or(slice::from_ref(&binding), |steps| &steps.bindings);
+        let cameras =
+            bind_cameras(bindings, &self.script, &self.timeline, options, &mut self.problems);
+        Some(BoundScene { binding, steps, cameras, numbering, first_file_number, included_files })
     }
 
     /// Runs the bakes, finds the sounds and the fonts, and reports the problems. The result is

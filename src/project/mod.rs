@@ -4,6 +4,7 @@
 //! binds and finishes the result in `compilation`. What it gives never changes.
 
 mod cache;
+mod cameras;
 mod compilation;
 mod context;
 mod cut;
@@ -135,6 +136,8 @@ pub struct Project {
     /// Its scene. Of numbered steps this is the first, unless the project is [`Self::of_step`].
     binding: Arc<Binding>,
     steps: Option<Arc<StepScenes>>,
+    /// The own camera of each of the [`Self::bindings`], if a title follows a point through those.
+    cameras: Arc<[cameras::SceneCamera]>,
     /// The times of its frames, where a film plays it at another pace.
     retiming: Option<Retiming>,
     /// The moments of each frame, if the frames are blurred.

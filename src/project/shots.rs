@@ -83,6 +83,11 @@ pub fn load_shots(
         problems.push(error);
     }
 
+    for point in film.titles().filter_map(|title| title.follow.as_ref()) {
+        let error = Diagnostic::error("a film has no scene of its own, with points to follow");
+        problems.push(error.at(point.span).help("put this title in the script of a shot"));
+    }
+
     let mut projects = HashMap::new();
     let mut shots: Vec<LoadedShot> = Vec::new();
     for line in film.shots() {

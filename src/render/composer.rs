@@ -2,19 +2,23 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use glam::{DVec3, Vec2};
 
 use super::insets::Insets;
 use super::memo::Memo;
 use crate::frames::Frame;
-use crate::picture::{Anchor, Colour, Font, Lettering, LinearRgba, Picture, PixelLayout};
+use crate::picture::{Anchor, Callout, Colour, Font, Lettering, LinearRgba, Picture, PixelLayout};
 use crate::project::{CompiledScript, Film, ShotFrame, ShotSourceId};
+use crate::space::Camera;
+use crate::timeline::Caption;
 
 /// The size of `--stamp`'s text, as a share of the picture's height.
 const STAMP_SIZE: f64 = 0.04;
-/// How many letterings are kept, besides those of the frame in hand. A title that changes on every
-/// frame must not fill the memory.
+/// How many letterings are kept. A title that changes on every frame must not fill the memory.
 const MOST_KEPT: usize = 16;
+/// One more is kept for each title, up to this many, since a frame may have many labels.
+const MOST_STEADY_TITLES: usize = 200;
 
 /// What the user asks to have behind and on every frame.
 #[derive(Clone, Copy, Debug, Default)]
@@ -62,9 +66,7 @@ impl Composer {
             let mut picture = picture_of(layer.image)?;
             // A shot's own titles are drawn before the mix, so that they fade with it.
             if self.film.as_plain().is_none() {
-                let project = &self.film.sources[layer.image.source].project;
-                let time = project.moment(layer.image.frame).time;
-                self.annotate(Some(layer.image.source), time, &mut picture);
+                self.annotate(Some(layer.image.source), layer.image.frame, &mut picture)?;
             }
             layers.push((picture, layer.weight as f32));
         }
@@ -83,9 +85,9 @@ impl Composer {
         let backdrop = background.map_or(LinearRgba::ZERO, Colour::to_linear);
         let mut picture = Picture::mix(layers, backdrop, layout);
 
-        let time = self.film.timing().time_of(frame);
-        self.annotate(None, time, &mut picture);
+        self.annotate(None, frame, &mut picture)?;
         if self.overlays.has_stamp {
+            let time = self.film.timing().time_of(frame);
             let text = format!("frame {frame} · {:.2} s", self.film.timing().seconds_at(time));
             let stamp =
                 Lettering::new(&Font::built_in(), &text, STAMP_SIZE, Anchor::BOTTOM_RIGHT, layout);
@@ -124,32 +126,85 @@ impl Composer {
         }
     }
 
-    /// Draws all that a script lays over its picture at a time. Titles come out on top.
-    fn annotate(&self, source: Option<ShotSourceId>, time: f64, picture: &mut Picture) {
+    /// Draws all that a script lays over its picture on one of its frames. Titles come out on top.
+    fn annotate(
+        &self,
+        source: Option<ShotSourceId>,
+        frame: Frame,
+        picture: &mut Picture,
+    ) -> Result<()> {
+        let time = match source {
+            Some(source) => self.film.sources[source].project.moment(frame).time,
+            None => self.film.timing().time_of(frame),
+        };
         let timeline = &self.script_of(source).timeline;
         self.insets.draw_colour_bars(source, timeline, picture);
-        self.draw_titles(source, time, picture);
+
+        let captions = timeline.captions(time);
+        let mut camera = None;
+        if captions.iter().any(|caption| caption.point.is_some()) {
+            camera = Some(self.camera_of(source, frame, picture.layout)?);
+        }
+        for caption in &captions {
+            let anchor = timeline.graph.titles[caption.title].anchor;
+            let opacity = caption.opacity as f32;
+            let Some(point) = caption.point else {
+                let lettering = self.lettering(source, caption, anchor, picture.layout);
+                lettering.draw(picture, caption.colour, opacity);
+                continue;
+            };
+            if let Some(point) = camera.and_then(|camera| pixel_of(point, &camera, picture.layout))
+            {
+                // A label's lines are aligned on the side that faces its point.
+                let lettering = self.lettering(source, caption, anchor.opposite(), picture.layout);
+                let callout = Callout { lettering: &lettering, point, side: anchor };
+                callout.draw(picture, caption.colour, opacity);
+            }
+        }
+        Ok(())
     }
 
-    fn draw_titles(&self, source: Option<ShotSourceId>, time: f64, picture: &mut Picture) {
-        let layout = picture.layout;
-        let script = self.script_of(source);
-        let captions = script.timeline.captions(time);
-        for caption in &captions {
-            let key = LetteringKey {
-                source,
-                title: caption.title,
-                text: caption.text.clone(),
-                size_bits: caption.size.to_bits(),
-                picture_width: layout.width,
-                picture_height: layout.height,
-            };
-            let font = &script.fonts[caption.title];
-            let anchor = script.timeline.graph.titles[caption.title].anchor;
-            let lettering = self.letterings.get(key, MOST_KEPT + captions.len(), || {
-                Lettering::new(font, &caption.text, caption.size, anchor, layout)
-            });
-            lettering.draw(picture, caption.colour, caption.opacity as f32);
-        }
+    fn camera_of(
+        &self,
+        source: Option<ShotSourceId>,
+        frame: Frame,
+        layout: PixelLayout,
+    ) -> Result<Camera> {
+        // An ordinary script is its film's only source, and a film of shots follows no points itself.
+        let project = &self.film.sources[source.unwrap_or(ShotSourceId::new(0))].project;
+        let camera = project.camera_at(frame, [layout.width, layout.height]);
+        camera.with_context(|| {
+            format!("cannot place the labels of frame {}", project.moment(frame).frame)
+        })
     }
+
+    fn lettering(
+        &self,
+        source: Option<ShotSourceId>,
+        caption: &Caption,
+        anchor: Anchor,
+        layout: PixelLayout,
+    ) -> Arc<Lettering> {
+        let script = self.script_of(source);
+        let key = LetteringKey {
+            source,
+            title: caption.title,
+            text: caption.text.clone(),
+            size_bits: caption.size.to_bits(),
+            picture_width: layout.width,
+            picture_height: layout.height,
+        };
+        let most_kept = MOST_KEPT + script.fonts.len().min(MOST_STEADY_TITLES);
+        self.letterings.get(key, most_kept, || {
+            let font = &script.fonts[caption.title];
+            Lettering::new(font, &caption.text, caption.size, anchor, layout)
+        })
+    }
+}
+
+/// Where a point of the scene is in a picture, if it is in view.
+fn pixel_of(point: DVec3, camera: &Camera, layout: PixelLayout) -> Option<Vec2> {
+    let shares = camera.project(point)?.as_vec2();
+    let is_in_view = shares.cmpge(Vec2::ZERO).all() && shares.cmple(Vec2::ONE).all();
+    if is_in_view { Some(shares * layout.size()) } else { None }
 }

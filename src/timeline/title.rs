@@ -16,18 +16,25 @@ pub struct Title {
     pub until: f64,
     /// How many frames it takes to fade in, and to fade out.
     pub(super) fade: f64,
+    /// Its place in the picture, or else its side of the point that it follows.
     pub anchor: Anchor,
     pub(super) size: Option<TrackId>,
     pub(super) colour: Option<TrackId>,
     pub(super) opacity: Option<TrackId>,
+    /// The point in the scene that it labels.
+    pub(super) follow: Option<TrackId>,
     /// The font's file, as the line writes it.
     pub font: Option<Spanned<String>>,
 }
 
 impl Title {
+    pub fn follows_point(&self) -> bool {
+        self.follow.is_some()
+    }
+
     /// All that must be sampled to draw the title.
     pub(super) fn queries(&self) -> impl Iterator<Item = Query> + use<> {
-        let options = [self.size, self.colour, self.opacity].into_iter().flatten();
+        let options = [self.size, self.colour, self.opacity, self.follow].into_iter().flatten();
         options.map(|track| Quantity::Track(track).into()).chain([Query::Text(self.text)])
     }
 }

@@ -23,7 +23,7 @@ pub const TITLE: StatementSpec<TitleLine> = StatementSpec {
             ValueKind::Text,
             "A text in quotes, or the name of a TEXT.",
         )],
-        options: &[&FROM, &UNTIL, &FADE, &AT, &SIZE, &COLOR, &OPACITY, &FONT],
+        options: &[&FROM, &UNTIL, &FADE, &AT, &SIZE, &COLOR, &OPACITY, &FONT, &FOLLOW],
         refused_options: &[RefusedOption {
             name: "to",
             message: "unknown option `to`",
@@ -40,11 +40,16 @@ pub const TITLE: StatementSpec<TitleLine> = StatementSpec {
     defines: None,
 };
 
-const FROM: OptionSpec<Time> = OptionSpec::new("from", values::TIME, "When it appears.");
-const UNTIL: OptionSpec<Time> = OptionSpec::new("until", values::TIME, "When it has gone.");
-const FADE: OptionSpec<f64> =
+pub(super) const FROM: OptionSpec<Time> = OptionSpec::new("from", values::TIME, "When it appears.");
+pub(super) const UNTIL: OptionSpec<Time> =
+    OptionSpec::new("until", values::TIME, "When it has gone.");
+pub(super) const FADE: OptionSpec<f64> =
     OptionSpec::new("fade", values::DURATION, "How long it takes to fade in, and out.");
-const AT: OptionSpec<Anchor> = OptionSpec::new("at", PLACE, "Where it stands in the picture.");
+const AT: OptionSpec<Anchor> = OptionSpec::new(
+    "at",
+    PLACE,
+    "Where it stands in the picture, or on which side of the point that it follows.",
+);
 const SIZE: OptionSpec<Expression> = OptionSpec::new(
     "size",
     values::EXPRESSION,
@@ -56,8 +61,10 @@ const OPACITY: OptionSpec<Expression> =
     OptionSpec::new("opacity", values::EXPRESSION, "How solid it is, from 0 to 1.");
 const FONT: OptionSpec<Spanned<String>> =
     OptionSpec::new("font", values::FILE, "The font to draw it in.");
+const FOLLOW: OptionSpec<Expression> =
+    OptionSpec::new("follow", values::VECTOR_EXPRESSION, "The point in the scene that it labels.");
 
-const PLACE: ValueSpec<Anchor> =
+pub(super) const PLACE: ValueSpec<Anchor> =
     ValueSpec::new(ValueKind::Choice(anchor_names), "a side, a corner or `center`", "top", anchor);
 const COLOUR: ValueSpec<Expression> =
     ValueSpec::new(ValueKind::Expression, "a colour, or an expression", "#ffcc00", colour);
@@ -76,6 +83,8 @@ pub struct TitleLine {
     pub colour: Option<Expression>,
     pub opacity: Option<Expression>,
     pub font: Option<Spanned<String>>,
+    /// The point in the scene that the title labels.
+    pub follow: Option<Expression>,
     /// Whether the line has no options, so that it is taken for a note if it names no TEXT.
     pub may_be_note: bool,
 }
@@ -93,17 +102,20 @@ fn parse(line: &Line<'_>) -> Result<TitleLine, Diagnostic> {
     let fields = line.fields()?;
     let text = title_text(fields[0])?;
     let mut options = line.options(&fields[1..])?;
+    let follow = options.take(&FOLLOW);
+    let usual_place = if follow.is_some() { Anchor::TOP_RIGHT } else { Anchor::CENTER };
     Ok(TitleLine {
         span: line.span(),
         text,
         from: options.take(&FROM),
         until: options.take(&UNTIL),
         fade: options.take(&FADE).unwrap_or(0.0),
-        anchor: options.take(&AT).unwrap_or(Anchor::CENTER),
+        anchor: options.take(&AT).unwrap_or(usual_place),
         size: options.take(&SIZE),
         colour: options.take(&COLOR),
         opacity: options.take(&OPACITY),
         font: options.take(&FONT),
+        follow,
         may_be_note: notes::may_be_note(line),
     })
 }

@@ -1,5 +1,7 @@
 //! TITLE: adds a track for each title's text, and one for each of its expressions.
 
+use std::ops::Range;
+
 use super::builder::{DeclaredTrack, GraphBuilder};
 use super::curves::CurveContext;
 use super::texts::add_texts;
@@ -34,19 +36,17 @@ fn compile_title(
     builder: &mut GraphBuilder,
     problems: &mut Problems,
 ) -> Title {
-    let from = line.from.map_or(1.0, |from| from.frame(timing));
-    let until = match line.until {
-        // `end` is the last frame, and a title that lasts until then is meant to be on it.
-        None | Some(Time::End) => f64::from(timing.script_frames) + 1.0,
-        Some(until) => until.frame(timing),
-    };
+    let Range { start: from, end: until } = shown_times(line.from, line.until, timing);
     if from >= until {
-        let message =
-            format!("this title never shows: it is from frame {from} until frame {until}");
-        problems.push(Diagnostic::warning(message).at(line.span));
+        problems.push(never_shows("title", from, until).at(line.span));
     }
     if let Some(size) = &line.size {
         problems.note(check_size(size));
+    }
+
+    let mut follow = None;
+    if let Some(point) = &line.follow {
+        follow = builder.add_track_with_gaps("TITLE:follow", point, &[3], problems);
     }
 
     Title {
@@ -60,7 +60,25 @@ fn compile_title(
         colour: add_option("color", line.colour.as_ref(), &[1, 3], builder, problems),
         opacity: add_option("opacity", line.opacity.as_ref(), &[1], builder, problems),
         font: line.font.clone(),
+        follow,
     }
+}
+
+/// The times that the options `from` and `until` give.
+pub fn shown_times(from: Option<Time>, until: Option<Time>, timing: &Timing) -> Range<f64> {
+    let start = from.map_or(1.0, |from| from.frame(timing));
+    let end = match until {
+        // `end` is the last frame, and whatever lasts until then is meant to be on it.
+        None | Some(Time::End) => f64::from(timing.script_frames) + 1.0,
+        Some(until) => until.frame(timing),
+    };
+    start..end
+}
+
+pub fn never_shows(kind: &str, from: f64, until: f64) -> Diagnostic {
+    Diagnostic::warning(format!(
+        "this {kind} never shows: it is from frame {from} until frame {until}"
+    ))
 }
 
 fn add_option(

@@ -1,0 +1,134 @@
+//! Finds the camera that any of a project's images is seen through.
+//!
+//! Only POV-Ray can work out a scene's own camera, which may depend on the moment and on the
+//! image's size. So it is measured when an image first needs it, and costs one parse of the scene.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use rayon::prelude::*;
+
+use super::{LoadOptions, Project};
+use crate::diagnostic::{Diagnostic, Problems};
+use crate::effects::SceneEffects;
+use crate::frames::{Frame, Moment};
+use crate::measure::{MeasureError, MeasureOptions, SceneCopy, SceneState, measure_camera};
+use crate::scene::{Binding, CameraCopy, SceneFiles, bind_for_camera};
+use crate::script::Script;
+use crate::space::Camera;
+use crate::timeline::{PartialTimeline, Title};
+
+/// A scene's own camera, before any CAMERA line.
+#[derive(Debug)]
+pub(super) struct SceneCamera {
+    copy: CameraCopy,
+    options: MeasureOptions,
+    /// The povray program, if it is not the one on PATH.
+    program: Option<PathBuf>,
+    measured: Mutex<HashMap<View, Camera>>,
+}
+
+/// All that a scene's own camera can depend on.
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct View {
+    time_bits: u64,
+    image_size: [usize; 2],
+}
+
+impl Project {
+    /// The camera of a frame's image, at this width and height. It is known only for a script with
+    /// a title that follows a point.
+    pub fn camera_at(&self, frame: Frame, image_size: [usize; 2]) -> Result<Camera, Diagnostic> {
+        let moment = self.moment(frame);
+        let step = self.step_of(frame);
+        let own = match self.cameras.get(step) {
+            Some(camera) => camera.at(&self.of_step(step), moment, image_size)?,
+            None => Camera::DEFAULT,
+        };
+        let [width, height] = image_size;
+        Ok(self.timeline().camera_at(moment.time, width as f64 / height as f64, own))
+    }
+}
+
+/// Prepares to measure the own camera of each scene, if a title will need that. Steps tend to have
+/// the same problems, so only those of the first to have any are reported.
+pub(super) fn bind_cameras(
+    bindings: &[Arc<Binding>],
+    script: &Script,
+    timeline: &PartialTimeline,
+    options: &LoadOptions,
+    problems: &mut Problems,
+) -> Vec<SceneCamera> {
+    let has_labels = timeline.graph.titles.iter().any(Title::follows_point);
+    if !has_labels || !timeline.graph.camera.starts_from_scene() || problems.has_errors() {
+        return Vec::new();
+    }
+    let bound = bindings.par_iter().map(|binding| {
+        let files = SceneFiles::new(Arc::clone(binding.scene.main()), Arc::clone(&binding.finder));
+        let mut found = Problems::default();
+        let copy = bind_for_camera(&files, script, timeline, options.binding, &mut found);
+        (SceneCamera::new(copy, options), found)
+    });
+    let (cameras, found): (Vec<SceneCamera>, Vec<Problems>) = bound.unzip();
+    if let Some(first) = found.into_iter().find(|found| found.count() > 0) {
+        problems.append(first);
+    }
+    cameras
+}
+
+impl SceneCamera {
+    fn new(copy: CameraCopy, options: &LoadOptions) -> Self {
+        Self {
+            copy,
+            options: options.measuring.clone(),
+            program: options.povray.program.clone(),
+            measured: Mutex::default(),
+        }
+    }
+
+    fn at(
+        &self,
+        project: &Project,
+        moment: Moment,
+        image_size: [usize; 2],
+    ) -> Result<Camera, Diagnostic> {
+        let state = SceneState { image_size: Some(image_size), ..self.state_at(project, moment) };
+        let view = View { time_bits: state.moment.time.to_bits(), image_size };
+        if let Some(&known) = self.measured().get(&view) {
+            return Ok(known);
+        }
+
+        let program = self.program.as_deref();
+        let copy = SceneCopy::in_state(
+            &self.copy.binding,
+            project.timeline(),
+            state,
+            &self.options,
+            program,
+        );
+        let camera = measure_camera(&copy).map_err(MeasureError::into_diagnostic)?;
+        self.measured().insert(view, camera);
+        Ok(camera)
+    }
+
+    /// The first frame stands for all if the camera is still, so that it is measured only once.
+    fn state_at(&self, project: &Project, moment: Moment) -> SceneState {
+        let timeline = project.timeline();
+        if self.copy.is_still {
+            let loop_range = project.numbering.loop_range(timeline.timing.frames);
+            return SceneState::first(&self.copy.binding, timeline, loop_range);
+        }
+        let effects = SceneEffects::of(project.scene(), project.dependencies());
+        SceneState {
+            moment,
+            loop_arguments: project.loop_arguments(moment, 1, effects.reads_clock),
+            frame_number: project.numbering.number_of(moment.frame),
+            image_size: None,
+        }
+    }
+
+    fn measured(&self) -> MutexGuard<'_, HashMap<View, Camera>> {
+        self.measured.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
