@@ -3,12 +3,12 @@
 use glam::vec2;
 
 use super::inset::{AXIS_COLOUR, TEXT_COLOUR, plate, shortened, thin_line, width_of};
-use super::ticks::{ticks, value_label};
+use super::ticks::{label_to_unit, ticks, value_label};
 use crate::picture::{Anchor, Canvas, ColourScale, PixelLayout};
 use crate::timeline::ColourBar;
 
 /// The plate's height and the letters' size, as shares of the picture's shorter side.
-const HEIGHT: f32 = 0.34;
+const HEIGHT: f32 = 0.3;
 const TEXT_SIZE: f32 = 0.026;
 
 /// These lengths are in units of the letters' size.
@@ -21,6 +21,8 @@ const WIDEST_LABEL: f32 = 9.0;
 
 /// The least distance between two numbers, as a share of the strip's height.
 const LEAST_GAP: f64 = 0.14;
+/// The numbers are exact to this share of the range.
+const FINEST_SHARE: f64 = 0.01;
 
 /// A number beside the strip.
 struct Mark {
@@ -70,23 +72,18 @@ fn marks_of(bar: &ColourBar) -> Vec<Mark> {
         return vec![Mark { share: 0.5, text: value_label(low) }];
     }
 
+    let unit = range.abs() * FINEST_SHARE;
     let mut marks = vec![
-        Mark { share: 0.0, text: end_label(low, range) },
-        Mark { share: 1.0, text: end_label(high, range) },
+        Mark { share: 0.0, text: label_to_unit(low, unit) },
+        Mark { share: 1.0, text: label_to_unit(high, unit) },
     ];
     for value in ticks(low.min(high), low.max(high), LEAST_GAP * range.abs()) {
         let share = (value - low) / range;
         if (LEAST_GAP..=1.0 - LEAST_GAP).contains(&share) {
-            marks.push(Mark { share: share as f32, text: value_label(value) });
+            marks.push(Mark { share: share as f32, text: label_to_unit(value, unit) });
         }
     }
     marks
-}
-
-/// An end of the range, to the third digit of the range's length.
-fn end_label(value: f64, range: f64) -> String {
-    let unit = libm::exp10(libm::log10(range.abs()).floor() - 2.0);
-    value_label((value / unit).round() * unit)
 }
 
 #[cfg(test)]
