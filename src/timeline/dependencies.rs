@@ -5,6 +5,7 @@
 
 use std::collections::HashSet;
 
+use super::chart::Chart;
 use super::graph::Graph;
 use super::ids::TrackId;
 use super::query::{Probe, Quantity, Query, Space};
@@ -244,12 +245,14 @@ pub fn with_all_needs(wanted: Vec<Step>, needs: impl Fn(Step) -> Vec<Step>) -> V
 }
 
 /// The tracks that the script writes but that nothing needs, neither one of `queries` nor the
-/// script's own titles, attachments and walks.
+/// script's own titles, graphs, attachments and walks.
 pub fn unused_tracks(graph: &Graph, queries: impl IntoIterator<Item = Query>) -> Vec<TrackId> {
     let fixed_values = graph.fixed_values.iter().map(|fixed| Query::Value(fixed.probe));
     let titles = graph.titles.iter().flat_map(Title::queries);
+    let charts = graph.charts.iter().flat_map(Chart::queries);
     let shown_step = graph.shown_step.map(|track| Quantity::Track(track).into());
-    let queries = queries.into_iter().chain(fixed_values).chain(titles).chain(shown_step);
+    let queries =
+        queries.into_iter().chain(fixed_values).chain(titles).chain(charts).chain(shown_step);
     let wanted = queries.flat_map(|query| needs_of_query(graph, query)).collect();
     let used = with_all_needs(wanted, |step| needs_at_any_time(graph, step));
     let used: HashSet<Step> = used.into_iter().collect();

@@ -10,6 +10,7 @@ mod bone;
 mod bone_sources;
 mod camera_plan;
 mod captions;
+mod chart;
 mod colour_bar;
 mod compile;
 mod dependencies;
@@ -39,6 +40,7 @@ pub use audit::MomentsOf;
 use baked_tables::BakedTables;
 pub use camera_plan::CameraPlan;
 pub use captions::Caption;
+pub use chart::Chart;
 pub use colour_bar::ColourBar;
 pub use compile::{
     Inputs, Loaded, PartialTimeline, PlaySource, SceneOverride, compile, option_given_twice,

@@ -178,7 +178,8 @@ BONE:C:head=<1,2,0>\nATTACH:C:to=L[3]:from=grab:until=20:snap\nIK:L[3]:target=C.
 #[test]
 fn mutated_titles_sound_and_blur() {
     let script = "SOURCE:scene.pov\nMARK:hit:0.5s\nKEYS:A:1=0:steps(3):9=1:9=2\nBLUR:shutter=0.5:samples=4\nTEXT:T:1=\"a\":5=\"{A:.1}\"
-TITLE:\"é {frame}\\n2\":from=2:until=hit:fade=3:at=top-left:size=0.1:color=<1,0,0>:opacity=A / 2\nTITLE:T
+TITLE:\"é {frame}\\n2\":from=2:until=hit:fade=3:at=top-left:size=0.1:color=<1,0,0>:opacity=A / 2\nTITLE:T:follow=<A,1,2>
+GRAPH:A, max(A, 1):from=2:size=0.4:min=0:max=3:x=frame:label=\"é\"
 AUDIO:a.wav:at=hit:from=1s:to=2s:volume=0.8:fade=2:fade-out=1s";
     survive(Folder::new("", "A").write("a.wav", ""), "Script.kfs", &[script]);
 }

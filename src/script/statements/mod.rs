@@ -13,6 +13,7 @@ mod data;
 mod data_format;
 mod file;
 mod formula;
+mod graph;
 mod keys;
 mod looping;
 mod model;
@@ -45,6 +46,7 @@ pub use data::DataLine;
 pub use file::FileLine;
 pub(super) use file::file_line;
 pub use formula::FormulaLine;
+pub use graph::{GraphLine, GraphStyle, GraphValue};
 pub use keys::{KeysLine, WrittenKey};
 pub use looping::LoopLine;
 pub use model::ModelLine;
@@ -100,6 +102,7 @@ table::statement_table! {
     Play(PlayLine) as plays { Play => play::PLAY }
     Shot(ShotLine) as shots { Shot => shot::SHOT }
     Title(TitleLine) as titles { Title => title::TITLE }
+    Graph(GraphLine) as graphs { Graph => graph::GRAPH }
     Audio(AudioLine) as sounds { Audio => audio::AUDIO }
     Blur(Blur) as blurs { Blur => blur::BLUR }
 }

@@ -9,6 +9,7 @@ mod bones;
 mod builder;
 mod camera_settings;
 mod channels;
+mod charts;
 mod constants;
 mod curves;
 mod eases;
@@ -103,6 +104,7 @@ pub fn compile<'a>(
         camera_settings.ask_for_measurements(&builder.graph.measurements);
     }
     titles::add_titles(script, &context, &mut builder, problems);
+    charts::add_charts(script, &timing, &mut builder, problems);
 
     // `--set` comes last, so that whatever fed a replaced track is still checked.
     let mut schedule = ordering::schedule(&mut builder, problems);

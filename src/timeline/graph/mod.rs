@@ -10,6 +10,7 @@ use index_vec::IndexVec;
 use super::bone::{Attachment, RiggedBone, Solver};
 use super::bone_sources::Retarget;
 use super::camera_plan::CameraPlan;
+use super::chart::Chart;
 use super::colour_bar::ColourBar;
 use super::ids::{
     AttachmentId, ClipId, FixedValueId, ModelId, RetargetId, ShiftId, SolverId, TrackId,
@@ -45,6 +46,7 @@ pub struct Graph {
     /// Each MARK's name and time.
     pub marks: Vec<(String, f64)>,
     pub titles: Vec<Title>,
+    pub charts: Vec<Chart>,
     pub colour_bars: Vec<ColourBar>,
     pub camera: CameraPlan,
     /// If SOURCE names numbered steps, the track that gives the number of the one that is shown.
