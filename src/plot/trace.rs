@@ -12,6 +12,9 @@ use crate::math::Value;
 use crate::timeline::{Probe, Query, Sample, StepList, Timeline};
 
 const MOST_SLICES: usize = 400;
+/// Two neighbours on a line are never further apart than this share of all its frames, unless the
+/// value is missing between them. A slice is at most twice its even share, and they span two.
+pub const WIDEST_STEP: f64 = 4.0 / MOST_SLICES as f64;
 /// With more keys than this, their dots could not be told apart.
 const MOST_KEYS: usize = 100;
 
@@ -33,13 +36,18 @@ impl Trace {
         let values = self.lines.iter().flatten().map(|&[_, value]| value);
         let low = values.clone().reduce(f64::min).unwrap_or(0.0);
         let high = values.reduce(f64::max).unwrap_or(0.0);
-        if high - low > (1e-9 * high.abs()).max(1e-100) {
-            return [low, high];
-        }
-
-        let margin = (low.abs() / 10.0).max(1.0);
-        [low - margin, high + margin]
+        widened(low, high)
     }
+}
+
+/// The ends of a range, moved apart if they are all but equal.
+pub fn widened(low: f64, high: f64) -> [f64; 2] {
+    if high - low > (1e-9 * high.abs()).max(1e-100) {
+        return [low, high];
+    }
+
+    let margin = (low.abs() / 10.0).max(1.0);
+    [low - margin, high + margin]
 }
 
 /// Traces each named value between two output frames.
