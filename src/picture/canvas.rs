@@ -8,6 +8,7 @@ use super::{Anchor, Colour, Font, LinearRgba, Picture};
 
 /// Positions are in pixels from the top left corner, so the first pixel's middle is at (0.5, 0.5).
 /// Whatever falls outside is left out.
+#[derive(Clone)]
 pub struct Canvas {
     /// The width and the height, which are whole numbers.
     size: Vec2,
@@ -58,6 +59,16 @@ impl Canvas {
         let path: Vec<Command> =
             outline.placed(size, corner.x, corner.y + extent.y / 2.0).collect();
         self.paint(&path, Style::default(), colour);
+    }
+
+    /// Lays another canvas over this one, which it must fit into. `corner` is in whole pixels.
+    pub fn overlay(&mut self, other: &Self, corner: Vec2) {
+        for (row, paints) in other.pixels.chunks(other.size.x as usize).enumerate() {
+            let first = self.index_of(corner + vec2(0.0, row as f32));
+            for (pixel, &paint) in self.pixels[first..].iter_mut().zip(paints) {
+                *pixel = paint_over(paint, *pixel);
+            }
+        }
     }
 
     /// Lays the canvas over a picture, with its top left corner at the pixel nearest to `corner`.

@@ -1,4 +1,4 @@
-//! Makes one of a film's frames from its images: fades, a background, titles and the frame's stamp.
+//! Makes one of a film's frames from its images: fades, a background, titles, graphs and the frame's stamp.
 
 use std::sync::Arc;
 
@@ -113,6 +113,8 @@ impl Composer {
         layer.weight == 1.0
             && shot_timeline.graph.titles.is_empty()
             && shot_timeline.graph.colour_bars.is_empty()
+            && shot_timeline.graph.charts.is_empty()
+            && self.film.script.timeline.graph.charts.is_empty()
             && self.film.script.timeline.captions(time).is_empty()
             && self.overlays.background.is_none()
             && !self.overlays.has_stamp
@@ -139,6 +141,7 @@ impl Composer {
         };
         let timeline = &self.script_of(source).timeline;
         self.insets.draw_colour_bars(source, timeline, picture);
+        self.insets.draw_charts(source, timeline, time, picture);
 
         let captions = timeline.captions(time);
         let mut camera = None;
