@@ -4,6 +4,7 @@ use glam::{DVec2, dvec2};
 
 use crate::support::Folder;
 
+const OPENING: &str = "#version 3.7; global_settings { assumed_gamma 1 }\n";
 /// A red ball at `Spot`, on black.
 const BALL: &str =
     "sphere { Spot, 0.25 pigment { rgb x } finish { emission 1 diffuse 0 ambient 0 } }";
@@ -12,7 +13,7 @@ const MOVING_SPOT: &str = "FRAMES:3\nKEYS:Spot:1=<1,0.5,0>:3=<-0.6,-0.3,0.8>\n";
 const UPWARD: &str = "TITLE:\" \":follow=Spot:at=top:color=#00ff00:size=0.1\n";
 
 fn folder_with(script: &str, camera: &str) -> Folder {
-    let scene = format!("#version 3.7; global_settings {{ assumed_gamma 1 }}\n{camera}\n{BALL}");
+    let scene = format!("{OPENING}{camera}\n{BALL}");
     Folder::new(&format!("{MOVING_SPOT}{script}"), scene)
 }
 
@@ -120,6 +121,18 @@ fn a_label_is_seen_through_the_camera_of_a_model() {
         );
         assert_on_ball(folder.write("rig.gltf", model), "Script.kfs", "out", [120, 80]);
     }
+}
+
+#[test]
+#[ignore = "needs povray and ffmpeg"]
+fn a_label_is_seen_through_the_camera_of_each_step() {
+    let folder = Folder::empty();
+    for (step, eye) in [(10, "<0, 0, -6>"), (20, "<4, 3, -5>")] {
+        let camera = format!("camera {{ location {eye} look_at 0 }}");
+        folder.write(&format!("md_{step}.pov"), format!("{OPENING}{camera}\n{BALL}"));
+    }
+    folder.write("Script.kfs", format!("SOURCE:md_*.pov\n{MOVING_SPOT}{UPWARD}CAMERA:roll=20"));
+    assert_on_ball(&folder, "Script.kfs", "out", [120, 80]);
 }
 
 #[test]
