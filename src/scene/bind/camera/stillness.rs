@@ -85,7 +85,10 @@ mod tests {
         let sources = Arc::new(Sources::default());
         let main = sources.add_bytes("scene.pov".as_ref(), scene.into());
         let options = Options::read(&Installation::default(), "nowhere".as_ref(), None, &[]);
-        let files = SceneFiles::new(Arc::clone(&main), Arc::new(FileFinder::new(options, sources)));
+        let files = SceneFiles::new(
+            Arc::clone(&main),
+            Arc::new(FileFinder::new(options, sources, Arc::default())),
+        );
         let values = Edits::new(main);
         is_still(&MaskedSources::new(&files, &values), &values, files.dependencies())
     }
