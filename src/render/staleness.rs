@@ -59,12 +59,16 @@ pub fn copy_or_find_stale(
     let has_stale_images = findings.iter().any(|finding| source_of(store, finding.id).is_some());
     let may_copy_others =
         has_stale_images && reuse == Reuse::WhatIsFresh && faulty_light.is_empty();
-    let other_images = if may_copy_others { other_images(store) } else { HashMap::new() };
+    let mut copyable = HashMap::new();
+    if may_copy_others {
+        copyable = other_images(store);
+        copyable.extend(displaced_images(store, &findings));
+    }
 
     let mut stale = Vec::new();
     for finding in findings {
         let product = &store.plan.products[finding.id];
-        if let Some(content) = find_copy(store, &finding, &other_images) {
+        if let Some(content) = find_copy(store, &finding, &copyable) {
             let locations: Vec<Location> = finding.stale.into_iter().map(|(at, _)| at).collect();
             if store.access == Access::ReadWrite {
                 store.put(product, &locations, &content)?;
@@ -229,4 +233,32 @@ fn other_images(store: &Store) -> HashMap<ProductKey, PathBuf> {
     }
     paths.retain(|path| !store.is_surplus(path));
     paths.into_par_iter().filter_map(|path| Some((read_stamped(&path)?.stamp.key, path))).collect()
+}
+
+/// The images of numbered steps that now belong to other frames, as they do once a step has been
+/// put in or taken out. Each is linked into the scratch folder, since its own place is to be filled.
+fn displaced_images(store: &Store, findings: &[Finding]) -> HashMap<ProductKey, PathBuf> {
+    let mut old_paths = HashMap::new();
+    let mut wanted = HashSet::new();
+    for (location, staleness) in findings.iter().flat_map(|finding| &finding.stale) {
+        let Location::Image(image) = *location else { continue };
+        if store.plan.setup(image.source).project.step_pattern().is_none() {
+            continue;
+        }
+        wanted.insert(store.plan.key_of(image));
+        if let Staleness::OtherKey(stamp) = staleness {
+            old_paths.insert(stamp.key, store.image_path(image));
+        }
+    }
+    old_paths.retain(|key, _| wanted.contains(key));
+
+    if store.access == Access::ReadWrite {
+        for (key, path) in &mut old_paths {
+            let link = store.scratch().join(key.to_string());
+            if fs::hard_link(&*path, &link).is_ok() {
+                *path = link;
+            }
+        }
+    }
+    old_paths
 }

@@ -48,7 +48,7 @@ impl SourcePlan {
         let lights = if setup.settings.reuses_light { Some(LightPlan::new(&setup)) } else { None };
         let mut frames_by_step: BTreeMap<usize, Vec<Frame>> = BTreeMap::new();
         for &frame in frames {
-            frames_by_step.entry(setup.project.step_of(frame)).or_default().push(frame);
+            frames_by_step.entry(setup.project.step_index_of(frame)).or_default().push(frame);
         }
         let frames = frames_by_step
             .into_par_iter()
