@@ -52,7 +52,10 @@ pub fn measured_plan(
         plan.fitted_object = Some(fit.span.holding(name.clone()));
     }
 
-    let moves = sample_moves(&plan, timeline);
+    let mut moves = sample_moves(&plan, timeline);
+    if timeline.graph.shown_step.is_some() {
+        moves = as_whole_turn(moves);
+    }
     let mut reason_to_stay = None;
     if let Projection::Other(keyword) = camera.projection {
         let reason = format!("`fit` cannot frame the view of a `{keyword}` camera");
@@ -139,6 +142,21 @@ fn sample_moves(plan: &CameraPlan, timeline: &Timeline) -> Vec<CameraMove> {
         moves.push(plan.move_at(&sample));
     }
     moves
+}
+
+/// Widens a move that does nothing but orbit to a whole turn. A new step makes the move longer, and
+/// must not change the distance that every earlier frame has.
+fn as_whole_turn(moves: Vec<CameraMove>) -> Vec<CameraMove> {
+    let first = moves[0];
+    let only_orbits = moves
+        .iter()
+        .all(|other| CameraMove { orbit: first.orbit, dolly: first.dolly, ..*other } == first);
+    if !only_orbits || moves.iter().all(|other| other.orbit == first.orbit) {
+        return moves;
+    }
+    let turn =
+        (0..FEWEST_SAMPLES).map(|index| 360.0 * f64::from(index) / f64::from(FEWEST_SAMPLES));
+    turn.map(|orbit| CameraMove { orbit, ..first }).collect()
 }
 
 /// Leaves the camera where the scene has it, to turn about what it looks at.
