@@ -102,7 +102,7 @@ impl Animation {
             return Err(Error::input(Diagnostic::error(message)));
         }
 
-        let project = self.project.of_step(self.project.step_of(Frame(frame)));
+        let project = self.project.of_step(self.project.step_index_of(Frame(frame)));
         let mut filler = project.filler(&self.side_folder);
         filler.go_to(self.project.moment(Frame(frame)));
         filler

@@ -93,6 +93,7 @@ impl LoadArguments {
         let binding = BindOptions {
             substring: self.substring,
             precision: self.precision.unwrap_or_default(),
+            is_step: false,
         };
         LoadOptions { binding, turntable: self.turntable(), ..self.variant.options() }
     }

@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::file_type::FileType;
 use crate::files::pattern_of_list;
 
-/// What the paths come to.
+/// The paths of a command line, sorted by their meaning.
 pub struct GivenPaths {
     /// The script or what stands for one, which for a list of steps is their pattern.
     pub script: PathBuf,

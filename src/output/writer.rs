@@ -48,7 +48,7 @@ struct WrittenSideFile {
 impl<'a> Writer<'a> {
     pub fn new(output: &'a Output, staging: &Path) -> io::Result<Self> {
         fs::create_dir(staging)?;
-        let step = output.frames.first().map_or(0, |&frame| output.project.step_of(frame));
+        let step = output.frames.first().map_or(0, |&frame| output.project.step_index_of(frame));
         Ok(Self {
             output,
             filler: filler_for(output, step)?,
@@ -66,7 +66,7 @@ impl<'a> Writer<'a> {
     /// Writes a batch of frames. `has_file` says which of the project's frames exist already.
     pub fn write_all(&mut self, frames: &[Frame], has_file: &[bool]) -> Result<()> {
         for &frame in frames {
-            let step = self.output.project.step_of(frame);
+            let step = self.output.project.step_index_of(frame);
             if step != self.step {
                 self.filler = filler_for(self.output, step)?;
                 self.step = step;

@@ -19,7 +19,7 @@ use super::steps::{StepFiles, StepScenes, bind_steps};
 use super::{CompiledScript, LoadOptions, Project};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::frames::Timing;
-use crate::scene::{self, Binding};
+use crate::scene::{self, BindOptions, Binding};
 use crate::script::Script;
 use crate::source::Source;
 use crate::timeline::PartialTimeline;
@@ -106,7 +106,10 @@ impl Compilation {
     fn bind_scene(&mut self, options: &LoadOptions, files: &ProjectFiles) -> Option<BoundScene> {
         let setup = self.setup.take()?;
         let span = self.script.scene_span()?;
-        let numbering = setup.numbering(self.timeline.timing.frames);
+        let mut numbering = setup.numbering(self.timeline.timing.frames);
+        if self.steps.is_some() {
+            numbering = numbering.for_step(&setup.options);
+        }
         let first_file_number = setup.first_file_number();
         let (scene, finder) =
             self.problems.note(setup.open(files).map_err(|error| error.at(span)))?;
@@ -117,12 +120,13 @@ impl Compilation {
         }
 
         let known_before = noted_paths(files);
-        let mut binding = scene::bind(
+        let bind_options = BindOptions { is_step: self.steps.is_some(), ..options.binding };
+        let binding = scene::bind(
             scene,
             finder,
             &self.script,
             &self.timeline,
-            options.binding,
+            bind_options,
             &mut self.problems,
         );
         let included_files = &noted_paths(files) - &known_before;
@@ -130,7 +134,6 @@ impl Compilation {
             self.problems.push(warning.at(span));
         }
 
-        binding.scene.is_step = self.steps.is_some();
         let binding = Arc::new(binding);
         let mut steps = None;
         if let Some(step_files) = &self.steps

@@ -129,6 +129,7 @@ impl ProjectFiles {
             return Err(Diagnostic::error(format!("{} is {kind}, not a script", path.display()))
                 .help(
                     "`kf render FILE --turntable` shows it from all sides, \
+                     `kf render 'NAME_*.pov'` plays numbered steps, \
                      and `kf init DIR --from FILE` writes a script to edit",
                 ));
         }

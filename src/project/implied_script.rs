@@ -9,11 +9,11 @@ use std::sync::Arc;
 use super::LoadOptions;
 use super::files::{ProjectFiles, is_ini, name_in_script, script_file, suggest_similar_file};
 use super::scene_setup::SceneSetup;
-use super::steps::is_step_pattern;
+use super::steps::{is_step_pattern, read_pattern};
 use super::turntable::Turntable;
 use crate::diagnostic::{Diagnostic, Problems, Report, Severity, quoted};
 use crate::file_type::FileType;
-use crate::files::{NumberedPattern, name_of};
+use crate::files::name_of;
 use crate::pov::split_section;
 use crate::script::{Includes, ParseInputs, Script, file_field};
 use crate::source::Source;
@@ -64,29 +64,19 @@ fn ini_script(given: &Path, file: &Path, files: &ProjectFiles) -> Result<Arc<Sou
     Ok(files.sources().add_implied_script(file, text, file))
 }
 
-/// A pattern of numbered steps stands for a script with that as its SOURCE. In a turntable, the steps
-/// are spread over the turn.
+/// A pattern of numbered steps stands for a script with that as its SOURCE.
 fn steps_script(
     given: &Path,
     options: &LoadOptions,
     files: &ProjectFiles,
 ) -> Result<Arc<Source>, Diagnostic> {
-    let Some(pattern) = NumberedPattern::new(given) else {
-        return Err(Diagnostic::error("a pattern of steps has one `*`, where the number goes"));
-    };
+    let pattern = read_pattern(given)?;
     let name = given.strip_prefix(&pattern.folder).unwrap_or(given).to_string_lossy();
-    let mut field = file_field(&name).unwrap_or_else(|| "*".to_owned());
-    let mut text = format!("SOURCE:{field}\n");
-    if let Some(turntable) = options.turntable {
-        let mut numbers: Vec<f64> =
-            pattern.matches().iter().filter_map(|found| found.number).collect();
-        numbers.sort_by(f64::total_cmp);
-        if let [first, .., last] = numbers[..] {
-            let span = (last - first) * numbers.len() as f64 / (numbers.len() - 1) as f64;
-            field += &format!(":step={first} + {span} * (frame - 1) / frames");
-        }
-        text = turntable.script(&field, FileType::Scene, options.fps);
-    }
+    let field = file_field(&name).unwrap_or_else(|| "*".to_owned());
+    let text = match options.turntable {
+        Some(turntable) => turntable.script(&field, FileType::Scene, options.fps),
+        None => format!("SOURCE:{field}\n"),
+    };
     let shown_as = pattern.folder.join(name.replace(['/', '\\'], "_"));
     Ok(files.sources().add_implied_script(&shown_as, text, given))
 }

@@ -169,7 +169,7 @@ impl Project {
     }
 
     /// The index of the step that a frame shows, which is 0 where there are no steps.
-    pub fn step_of(&self, frame: Frame) -> usize {
+    pub fn step_index_of(&self, frame: Frame) -> usize {
         let Some(steps) = &self.steps else { return 0 };
         let number = self.timeline().shown_step_at(self.moment(frame).time);
         number.map_or(0, |number| steps.index_of(number))
@@ -185,7 +185,11 @@ impl Project {
 
     /// The project as the frames that show one step see it.
     pub fn of_step(&self, step: usize) -> Self {
-        Self { binding: Arc::clone(&self.bindings()[step]), ..self.clone() }
+        let mut project = Self { binding: Arc::clone(&self.bindings()[step]), ..self.clone() };
+        if self.steps.is_some() {
+            project.numbering = self.numbering.for_step(&project.finder().options);
+        }
+        project
     }
 
     /// How many frames the project has files for.

@@ -28,6 +28,11 @@ impl Numbering {
         Self { first, has_no_loop: final_number(options) == 0, subset: subset(options, frames) }
     }
 
+    /// The numbering for one of a script's steps. One whose INI file gives its own `Clock` keeps that.
+    pub(super) fn for_step(&self, options: &Options) -> Self {
+        Self { has_no_loop: options.value("clock").is_some(), ..self.clone() }
+    }
+
     pub fn number_of(&self, frame: Frame) -> u32 {
         if self.has_no_loop { 0 } else { self.first + frame.0 - 1 }
     }

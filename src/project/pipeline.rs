@@ -23,7 +23,7 @@ use crate::motion::{self, Clip};
 use crate::script::{Keyword, MotionLine, ParseInputs, Script, SetOption, SetValue};
 use crate::source::{Source, Sources};
 use crate::space::Measurements;
-use crate::timeline::{Inputs, Loaded, compile};
+use crate::timeline::{Inputs, Loaded, StepSeries, compile};
 
 /// What a script is compiled for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -123,10 +123,14 @@ fn compile_once(
         setup = follow_source(&script, &options.povray, &context.files, &mut problems);
     }
     let shots = shots_of_film(request, &script, context, &mut problems);
-    // Steps that were not found have had their error, and an unknown `step` would add another.
-    let step_numbers = pattern.map(|_| steps.as_ref().map_or([0.0].into(), StepFiles::numbers));
+    let mut step_series = None;
+    if pattern.is_some() {
+        // Steps that were not found have had their error, and an unknown `step` would add another.
+        let numbers = steps.as_ref().map_or(Arc::from([0.0]), StepFiles::numbers);
+        step_series = Some(StepSeries { numbers, is_spread: options.turntable.is_some() });
+    }
+    let step_count = step_series.as_ref().map(|series| series.numbers.len() as u32);
     let outer_length = match (&setup, &shots) {
-        _ if let Some(numbers) = &step_numbers => Some(numbers.len() as u32),
         (Some(setup), _) => setup.frames(),
         (None, Some(shots)) => Some(film_length(shots)),
         // An INI file that failed has had its error, and a missing length would add another.
@@ -148,8 +152,8 @@ fn compile_once(
         tables: read_tables(&script, &context.files, &mut problems),
         has_scene: has_scene && shots.is_none(),
         eases: &options.eases,
-        frames: outer_length,
-        step_numbers,
+        frames: step_count.or(outer_length),
+        steps: step_series,
         fps: options.fps,
         sets: &options.set_options,
     };

@@ -66,7 +66,7 @@ fn empty_timeline(script: &Script, frames: u32) -> PartialTimeline {
         has_scene: true,
         eases: &Eases::default(),
         frames: Some(frames.min(MOST_FRAMES)),
-        step_numbers: None,
+        steps: None,
         fps: None,
         sets: &[],
     };

@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::cut::Shot;
 use super::files::{ProjectFiles, is_ini};
 use super::placement::place_shot;
+use super::steps::is_step_pattern;
 use super::{LoadOptions, Project};
 use crate::diagnostic::{Diagnostic, Problems, quoted};
 use crate::files::{folder_of, name_of, real_path};
@@ -115,6 +116,10 @@ pub fn load_shots(
 /// The path of a shot's script. That of an INI file keeps its `[section]`.
 fn find_script(line: &ShotLine, files: &ProjectFiles, problems: &mut Problems) -> Option<PathBuf> {
     let written = &line.file.value;
+    let meant = files.path_meant_by(&line.file);
+    if is_step_pattern(&meant) {
+        return Some(meant);
+    }
     if !is_ini(written) {
         return files.find(&line.file, problems);
     }

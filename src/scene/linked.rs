@@ -29,7 +29,7 @@ pub struct Scene {
     pub(super) edits: Arc<Edits>,
     pub(super) precision: Precision,
     /// Whether it is one of many numbered steps, whose text is always shared among its frames.
-    pub is_step: bool,
+    is_step: bool,
     /// The result of [`Self::for_output`], if that differs from this scene.
     split: OnceLock<Option<Box<Scene>>>,
 }
@@ -47,6 +47,10 @@ impl Scene {
             redirect_includes(&mut linked, dependencies, &copied);
         }
         Self::from_linked(Arc::new(edits), linked, precision)
+    }
+
+    pub(super) fn shared_as_step(self, is_step: bool) -> Self {
+        Self { is_step, ..self }
     }
 
     /// `linked` is `edits` with the includers of every side file redirected.

@@ -43,7 +43,8 @@ pub use captions::Caption;
 pub use chart::Chart;
 pub use colour_bar::ColourBar;
 pub use compile::{
-    Inputs, Loaded, PartialTimeline, PlaySource, SceneOverride, compile, option_given_twice,
+    Inputs, Loaded, PartialTimeline, PlaySource, SceneOverride, StepSeries, compile,
+    option_given_twice,
 };
 pub use graph::{Family, Graph};
 pub use ids::{ModelId, TrackId};

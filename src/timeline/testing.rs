@@ -32,7 +32,7 @@ pub fn timeline_with_cache(text: &str, cache: &BakeCache) -> Timeline {
         has_scene: false,
         eases: &Eases::new(),
         frames: None,
-        step_numbers: None,
+        steps: None,
         fps: None,
         sets: &[],
     };

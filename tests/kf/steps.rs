@@ -48,6 +48,7 @@ fn an_expression_pauses_and_rewinds_and_the_rate_follows_time() {
     folder.write("film.kfs", "SHOT:Script.kfs:speed=2").kf("film.kfs film").clean();
     let shot = folder.list("film", "").into_iter().find(|name| name.starts_with("Script")).unwrap();
     assert_eq!(shown(&folder, &format!("film/{shot}")), [0, 20]);
+    folder.write("film.kfs", "SHOT:steps/md_*.pov").kf("check film.kfs").clean().says("3 frames");
 }
 
 #[test]
@@ -107,6 +108,8 @@ fn a_last_step_that_is_still_being_written_is_left_out() {
         folder.write("steps/md_3.pov", partial);
         folder.kf("Script.kfs").ok().says("md_3.pov is left out").says("2 frames");
     }
+    folder.write("steps/md_4.pov", "").kf("Script.kfs").ok().says("and so are the steps after it");
+    fs::remove_file(folder.path("steps/md_4.pov")).unwrap();
     folder
         .write("steps/md_3.pov", "sphere { 3, 1 }")
         .kf("Script.kfs")
@@ -169,6 +172,12 @@ fn only_the_frames_of_a_changed_or_a_new_step_are_rendered() {
         .ok()
         .says("frame 2: the step's scene changed")
         .says("1 rendered");
+
+    folder.write("steps/s0.5.pov", wall("", "rgb y"));
+    folder.kf(&format!("{render} --dry-run")).ok().says("1 to render");
+    folder.kf(render).ok().says("1 rendered, 3 reused");
+    assert_eq!(colour_of(&folder, "out/s_0003.png"), BLUE);
+    assert_eq!(colour_of(&folder, "out/s_0004.png"), RED);
 }
 
 #[test]
@@ -198,10 +207,10 @@ fn fit_holds_one_view_of_all_the_steps_whatever_their_own_cameras() {
         )
     };
     folder.write("s1.pov", step(-4)).write("s2.pov", step(4));
-    let render = "render Script.kfs --size 40x9";
-    folder.write("Script.kfs", "SOURCE:s*.pov\nCAMERA:fit").kf(render).clean();
+    let render = "render Script.kfs --size 40x19";
+    folder.write("Script.kfs", "SOURCE:s*.pov\nCAMERA:fit:orbit=2 * frame").kf(render).clean();
     for (image, lit, dark) in [("out/s_0001.png", 10, 29), ("out/s_0002.png", 29, 10)] {
-        let row = folder.pixels(image)[4 * 40 * 3..][..40 * 3].to_vec();
+        let row = folder.pixels(image)[9 * 40 * 3..][..40 * 3].to_vec();
         let columns: Vec<usize> = (0..40).filter(|column| row[column * 3] > 0).collect();
         assert!(
             columns.iter().all(|column| column.abs_diff(lit) < column.abs_diff(dark)),
@@ -234,4 +243,32 @@ fn a_real_steps_pixels_are_povrays_own() {
     folder.kf("render 'md_*.ini' --frames 11").ok();
     folder.run("povray", "md_10.ini -P -J +WT1").ok();
     assert_eq!(folder.pixels("out/md_0011.png"), folder.pixels("md_10.png"));
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn a_turntable_shares_its_frames_among_the_listed_steps() {
+    let folder = with_steps("", &[]);
+    for number in [0, 1, 50, 99] {
+        folder.write(&format!("s{number}.pov"), format!("box {{ 0, 1 }} // step {number}"));
+    }
+    folder.kf("s0.pov s1.pov s50.pov --turntable=6").ok();
+    for (frame, number) in [0, 0, 1, 1, 50, 50].iter().enumerate() {
+        assert!(
+            folder
+                .read(&format!("out/s_000{}.pov", frame + 1))
+                .contains(&format!("// step {number}\n"))
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn a_steps_own_clock_is_kept() {
+    let folder = Folder::empty();
+    folder.write("scene.pov", wall("", "rgb <clock, 0, 1 - clock>"));
+    folder.write("f1.ini", "+Iscene.pov +W2 +H2 Clock=1").write("f2.ini", "+Iscene.pov Clock=0");
+    folder.kf("render 'f*.ini'").clean();
+    assert_eq!(colour_of(&folder, "out/f_0001.png"), RED);
+    assert_eq!(colour_of(&folder, "out/f_0002.png"), BLUE);
 }

@@ -52,13 +52,13 @@ impl CopyBinder<'_> {
         &self,
         scene: &SceneFiles,
         purpose: CopyPurpose<'_>,
-        has_later_steps: bool,
+        wants_later_steps: bool,
         problems: &mut Problems,
     ) -> Result<Copies, Diagnostic> {
         let first = self.bind_one(scene, purpose, problems);
         let mut later_steps = Vec::new();
         if let Some(steps) = &self.compilation.steps
-            && has_later_steps
+            && wants_later_steps
             && !self.options.binds_one_step
             && !problems.has_errors()
         {

@@ -12,7 +12,7 @@ use crate::timeline::Timeline;
 /// povray sleeps through most of a short run, so this many run for each core.
 const RUNS_PER_CORE: usize = 4;
 
-/// All that a bound copy is measured with.
+/// The timeline and the options with which copies of a scene are measured.
 pub struct Measurer<'a> {
     pub timeline: &'a Timeline,
     pub loop_range: Option<[u32; 2]>,

@@ -46,6 +46,11 @@ pub fn is_step_pattern(path: &Path) -> bool {
     path.to_string_lossy().contains('*') && !path.exists()
 }
 
+pub fn read_pattern(path: &Path) -> Result<NumberedPattern, Diagnostic> {
+    NumberedPattern::new(path)
+        .ok_or_else(|| Diagnostic::error("a pattern of steps has one `*`, where the number goes"))
+}
+
 /// Finds the steps of the pattern that is `written` on a SOURCE line.
 pub fn find_steps(
     written: &Spanned<String>,
@@ -54,9 +59,7 @@ pub fn find_steps(
     problems: &mut Problems,
 ) -> Result<StepFiles, Diagnostic> {
     let script_folder = folder_of(&files.sources().path(written.span.file)).to_owned();
-    let Some(pattern) = NumberedPattern::new(&files.path_meant_by(written)) else {
-        return Err(Diagnostic::error("a pattern of steps has one `*`, where the number goes"));
-    };
+    let pattern = read_pattern(&files.path_meant_by(written))?;
 
     let mut warnings = Vec::new();
     let mut steps = list(&pattern, options.listed_steps.as_deref(), files, &mut warnings);
@@ -68,14 +71,7 @@ pub fn find_steps(
     check_numbers_differ(&steps)?;
 
     let setups = StepSetups::new(script_folder, options.povray.clone());
-    if let [.., before, last] = &steps[..]
-        && is_unfinished(&setups, &last.path, files)
-        && !is_unfinished(&setups, &before.path, files)
-    {
-        let message = format!("{} is left out, because it is not yet whole", last.path.display());
-        warnings.push(Diagnostic::warning(message).help("run kf again once it has been written"));
-        steps.pop();
-    }
+    warnings.extend(drop_unfinished(&mut steps, &setups, files));
     warnings.extend(uneven_gap(&steps));
     problems.extend(warnings.into_iter().map(|warning| warning.at(written.span)));
 
@@ -101,8 +97,10 @@ fn list(
             continue;
         }
         files.sources().look_for(&found.path);
+        if !found.path.is_file() {
+            continue;
+        }
         match found.number {
-            _ if !found.path.is_file() => {}
             Some(number) => steps.push(StepFile { number, path: found.path }),
             None => unnumbered.push(found.path),
         }
@@ -115,6 +113,27 @@ fn list(
     }
     steps.sort_by(|a, b| a.number.total_cmp(&b.number).then_with(|| a.path.cmp(&b.path)));
     steps
+}
+
+/// Drops the last steps for as long as they are still being written, and gives the warning of that.
+/// If the first step looks unfinished too, that is only how the exporter ends its files.
+fn drop_unfinished(
+    steps: &mut Vec<StepFile>,
+    setups: &StepSetups,
+    files: &ProjectFiles,
+) -> Option<Diagnostic> {
+    let last_whole = steps.iter().rposition(|step| !is_unfinished(setups, &step.path, files))?;
+    let first_dropped = steps.get(last_whole + 1)?.path.display().to_string();
+    if is_unfinished(setups, &steps[0].path, files) {
+        return None;
+    }
+
+    let mut message = format!("{first_dropped} is left out, because it is not yet whole");
+    if steps.len() > last_whole + 2 {
+        message += ", and so are the steps after it";
+    }
+    steps.truncate(last_whole + 1);
+    Some(Diagnostic::warning(message).help("run kf again once it has been written"))
 }
 
 fn check_numbers_differ(steps: &[StepFile]) -> Result<(), Diagnostic> {
@@ -131,18 +150,22 @@ fn check_numbers_differ(steps: &[StepFile]) -> Result<(), Diagnostic> {
     let help = if differ_in_type {
         "end the pattern in `.pov` or `.ini`"
     } else {
-        "make the pattern narrower, or remove one of them"
+        "kf takes the last number in what `*` stands for, so put `*` only where the step's number is"
     };
     Err(Diagnostic::error(message).help(help))
 }
 
-/// The warning for the first gap between numbers that is not the least one.
+/// The warning for the first gap between numbers that is not the usual one.
 fn uneven_gap(steps: &[StepFile]) -> Option<Diagnostic> {
-    let least = steps.array_windows().map(|[a, b]| b.number - a.number).reduce(f64::min)?;
-    let [before, after] =
-        steps.array_windows().find(|[a, b]| b.number - a.number > least * (1.0 + SAME_GAP))?;
+    let mut gaps: Vec<f64> = steps.array_windows().map(|[a, b]| b.number - a.number).collect();
+    gaps.sort_by(f64::total_cmp);
+    let usual = *gaps.get(gaps.len().checked_sub(1)? / 2)?;
+    let [before, after] = steps
+        .array_windows()
+        .find(|[a, b]| (b.number - a.number - usual).abs() > usual * SAME_GAP)?;
     let message =
         format!("the steps are unevenly numbered: {} follows {}", after.number, before.number);
-    let help = "they play one to a frame; `:step=EXPR` can play them by their numbers";
+    let help =
+        "each is shown for as long as the others; `:step=EXPR` can play them by their numbers";
     Some(Diagnostic::warning(message).help(help))
 }

@@ -5,5 +5,5 @@ mod scenes;
 mod setup;
 mod unfinished;
 
-pub use list::{StepFiles, find_steps, is_step_pattern};
+pub use list::{StepFiles, find_steps, is_step_pattern, read_pattern};
 pub use scenes::{StepScenes, bind_steps};

@@ -10,7 +10,7 @@ use crate::files::{MIB, NumberedPattern};
 use crate::platform;
 use crate::project::LoadOptions;
 use crate::project::files::ProjectFiles;
-use crate::scene::{self, Binding};
+use crate::scene::{self, BindOptions, Binding};
 use crate::script::Script;
 use crate::timeline::PartialTimeline;
 
@@ -63,8 +63,8 @@ fn bind_step(
 ) -> Result<Binding, Diagnostic> {
     let (scene, finder) = steps.setup_of(step)?.open(files)?;
     let mut problems = Problems::default();
-    let mut binding = scene::bind(scene, finder, script, timeline, options.binding, &mut problems);
-    binding.scene.is_step = true;
+    let bind_options = BindOptions { is_step: true, ..options.binding };
+    let binding = scene::bind(scene, finder, script, timeline, bind_options, &mut problems);
     match problems.into_first_error() {
         Some(error) => Err(error.in_file(&step.path)),
         None => Ok(binding),

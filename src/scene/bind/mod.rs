@@ -40,12 +40,14 @@ use crate::timeline::{PartialTimeline, Query, TrackId};
 pub use camera::read_camera_report;
 use placeholders::{Matching, Placeholders};
 
-/// The command line's choices about how a scene is bound.
+/// The choices about how a scene is bound.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BindOptions {
     /// Whether names match as plain text, as they do in KF.jar, and not only as whole words.
     pub substring: bool,
     pub precision: Precision,
+    /// Whether the scene is one of many numbered steps.
+    pub is_step: bool,
 }
 
 /// Binds a scene to a script. The timeline may have errors, so that one run finds the scene's too.
@@ -82,7 +84,8 @@ pub fn bind(
     }
 
     let dependencies = dependencies_for_linking(&files, &edits);
-    let scene = Scene::link(edits, dependencies.as_ref(), options.precision);
+    let scene = Scene::link(edits, dependencies.as_ref(), options.precision)
+        .shared_as_step(options.is_step);
     let dependencies = dependencies.map(OnceLock::from).unwrap_or_default();
     Binding { scene, finder, dependencies, scale_checks }
 }

@@ -21,10 +21,18 @@ pub struct Inputs<'a> {
     pub eases: &'a Eases,
     /// The length that an INI file or the shots give, for a script that gives none.
     pub frames: Option<u32>,
-    /// The numbers of SOURCE's files in order, if it names numbered steps. There is at least one.
-    pub step_numbers: Option<Arc<[f64]>>,
+    /// The numbered steps, if SOURCE names those.
+    pub steps: Option<StepSeries>,
     /// The frame rate to resample to.
     pub fps: Option<f64>,
     /// The values and the texts that replace those of tracks.
     pub sets: &'a [SetOption],
+}
+
+/// The numbers of SOURCE's files, and how they are laid on the frames.
+pub struct StepSeries {
+    /// These rise, and there is at least one.
+    pub numbers: Arc<[f64]>,
+    /// Whether the steps share the whole length evenly, and do not take one frame each.
+    pub is_spread: bool,
 }

@@ -45,7 +45,7 @@ pub use camera_settings::option_given_twice;
 use curves::CurveContext;
 use eases::EaseTable;
 pub use figures::PlaySource;
-pub use inputs::Inputs;
+pub use inputs::{Inputs, StepSeries};
 pub use loaded::Loaded;
 use loops::Loops;
 pub use overrides::SceneOverride;
@@ -88,9 +88,9 @@ pub fn compile<'a>(
     let set_channels = sets::set_channels(inputs.sets, &builder.graph);
     constants::add_undriven_channels(&bone_tree, &set_channels, &mut builder, problems);
 
-    if let Some(numbers) = &inputs.step_numbers {
-        shown_step::declare_shown_step(script, numbers, &mut builder);
-        shown_step::choose_shown_step(script, numbers, &mut builder, problems);
+    if let Some(steps) = &inputs.steps {
+        shown_step::declare_shown_step(script, steps, &timing, &mut builder);
+        shown_step::choose_shown_step(script, &steps.numbers, &mut builder, problems);
     }
     tracks::compile_formulas(formulas, &mut builder, problems);
     loops.report_unclaimed(script, &mut builder, problems);
