@@ -41,7 +41,7 @@ impl Project {
     /// a title that follows a point.
     pub fn camera_at(&self, frame: Frame, image_size: [usize; 2]) -> Result<Camera, Diagnostic> {
         let moment = self.moment(frame);
-        let step = self.step_of(frame);
+        let step = self.step_index_of(frame);
         let own = match self.cameras.get(step) {
             Some(camera) => camera.at(&self.of_step(step), moment, image_size)?,
             None => Camera::DEFAULT,
