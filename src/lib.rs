@@ -61,6 +61,7 @@ mod source;
 mod space;
 mod table;
 mod timeline;
+mod trajectory;
 
 pub use animation::{Animation, Error};
 /// The `kf` binary's entry point. It is no part of the library's promises.

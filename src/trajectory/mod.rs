@@ -1,0 +1,8 @@
+//! Reads the trajectories that atomistic simulations write: XYZ, extended XYZ and LAMMPS text dumps.
+//!
+//! A [`Trajectory`] reads its file through once, to check it and to note where each step is. After
+//! that it holds only the steps that were used last. Everything here is in the file's own axes and
+//! units.
+
+mod cell;
+mod elements;
