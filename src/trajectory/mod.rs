@@ -5,4 +5,9 @@
 //! units.
 
 mod cell;
+mod columns;
 mod elements;
+mod lammps;
+mod lines;
+mod step;
+mod xyz;
