@@ -30,6 +30,12 @@ pub fn hash_file(path: &Path, mut hasher: Xxh3Default) -> io::Result<u128> {
     Ok(hasher.digest128())
 }
 
+/// Opens a file to be read in pieces.
+pub fn open_ordinary(path: &Path) -> io::Result<File> {
+    ordinary_length(path)?;
+    File::open(path)
+}
+
 /// The length of an ordinary file. Anything else is refused, as opening a pipe could wait for ever.
 fn ordinary_length(path: &Path) -> io::Result<u64> {
     let metadata = path.metadata()?;

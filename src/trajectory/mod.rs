@@ -10,4 +10,5 @@ mod elements;
 mod lammps;
 mod lines;
 mod step;
+mod store;
 mod xyz;
