@@ -114,6 +114,11 @@ impl Diagnostic {
         self
     }
 
+    /// Puts `context`, which says what was being done, before the message.
+    pub fn in_context(self, context: &str) -> Self {
+        Self { message: format!("{context}: {}", self.message), ..self }
+    }
+
     /// The message and its hint on one line, for input that came from no file.
     pub fn to_line(&self) -> String {
         match &self.help {

@@ -7,8 +7,12 @@
 mod cell;
 mod columns;
 mod elements;
+mod envelope;
+mod history;
+mod index;
 mod lammps;
 mod lines;
 mod step;
 mod store;
+mod summary;
 mod xyz;
