@@ -12,6 +12,7 @@ mod history;
 mod index;
 mod lammps;
 mod lines;
+mod playback;
 mod step;
 mod store;
 mod summary;
