@@ -95,14 +95,20 @@ impl Script {
 
     /// The place that stands for the scene: the SOURCE line's file, or else the first model's.
     pub fn scene_span(&self) -> Option<Span> {
-        let first_model = self.models().next().map(|line| &line.file);
-        Some(self.source.as_ref().or(first_model)?.span)
+        Some(self.source.as_ref().or(self.first_shown_file())?.span)
+    }
+
+    /// The file of the first MODEL, or else of the first TRAJECTORY.
+    pub fn first_shown_file(&self) -> Option<&Spanned<String>> {
+        let models = self.models().map(|line| &line.file);
+        models.chain(self.trajectories().map(|line| &line.file)).next()
     }
 
     /// Reports that a required line is absent, unless a faulty line may have been meant for it.
     pub fn report_missing(&self, keyword: Keyword, problems: &mut Problems) {
         let length_is_broken = self.broken_keywords.iter().any(|broken| broken.info().gives_length);
-        let model_is_broken = self.broken_keywords.contains(&Keyword::Model);
+        let model_is_broken = self.broken_keywords.contains(&Keyword::Model)
+            || self.broken_keywords.contains(&Keyword::Trajectory);
         if self.broken_keywords.contains(&keyword)
             || (keyword == Keyword::Source && model_is_broken)
             || (keyword == Keyword::Frames && length_is_broken)

@@ -34,6 +34,7 @@ mod solver;
 mod table;
 mod title;
 mod track;
+mod trajectory;
 
 use std::convert::Infallible;
 
@@ -65,6 +66,7 @@ pub use shot::{ShotLine, ShotTime};
 pub use solver::SolverLine;
 pub use title::{TitleLine, TitleText};
 pub use track::TrackLine;
+pub use trajectory::TrajectoryLine;
 
 table::statement_table! {
     Setting(SettingLine) {
@@ -99,6 +101,7 @@ table::statement_table! {
     Data(DataLine) as tables { Data => data::DATA }
     Attach(AttachLine) as attachments { Attach => attach::ATTACH }
     Model(ModelLine) as models { Model => model::MODEL }
+    Trajectory(TrajectoryLine) as trajectories { Trajectory => trajectory::TRAJECTORY }
     Play(PlayLine) as plays { Play => play::PLAY }
     Shot(ShotLine) as shots { Shot => shot::SHOT }
     Title(TitleLine) as titles { Title => title::TITLE }
