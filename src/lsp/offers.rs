@@ -18,7 +18,8 @@ use crate::timeline::{BONE_TOKENS, Graph};
 const BUILT_IN_VALUES: [&str; 7] = ["time", "frame", "frames", "clock", "fps", "end", "pi"];
 
 /// What may follow a name and a dot, besides a bone's tokens and channels.
-const OTHER_MEMBERS: [&str; 7] = ["model", "x", "y", "z", "direction", "length", "distance"];
+const OTHER_MEMBERS: [&str; 9] =
+    ["model", "step", "index", "x", "y", "z", "direction", "length", "distance"];
 
 /// The part of a statement that is being typed.
 pub struct TypingPlace<'a> {

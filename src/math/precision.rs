@@ -45,6 +45,9 @@ impl Precision {
     /// Enough digits for a picture on a screen.
     pub const DISPLAY: Self = Self(6);
 
+    /// Enough digits to place one small shape among millions.
+    pub const SHAPES: Self = Self(8);
+
     /// Whether [`Self::write`] gives the number a minus sign.
     pub fn is_written_negative(number: f64) -> bool {
         number <= -SMALLEST && number.is_finite()

@@ -1,18 +1,20 @@
 //! What one load of a script keeps for the next.
 
 use super::figures::ModelCache;
+use super::trajectories::TrajectoryCache;
 use crate::bake::BakeCache;
 
 /// The slow results of earlier loads, for a program that loads the same script again and again.
 #[derive(Debug, Default)]
 pub struct LoadCache {
     pub(super) models: ModelCache,
+    pub(super) trajectories: TrajectoryCache,
     pub(super) bakes: BakeCache,
 }
 
 impl LoadCache {
     /// A cache for one load. The shots of a film still share their models through it.
     pub(super) fn for_one_load() -> Self {
-        Self { models: ModelCache::default(), bakes: BakeCache::disabled() }
+        Self { bakes: BakeCache::disabled(), ..Self::default() }
     }
 }

@@ -29,6 +29,7 @@ mod source_line;
 mod stage;
 mod steps;
 mod tables;
+mod trajectories;
 mod turntable;
 
 use std::collections::HashSet;

@@ -15,6 +15,7 @@ use super::shots::{LoadedShot, first_shot, load_shots};
 use super::source_line::{follow_source, has_ini_source};
 use super::steps::{StepFiles, find_steps, is_step_pattern};
 use super::tables::read_tables;
+use super::trajectories::read_trajectories;
 use super::{LoadOptions, Project};
 use crate::diagnostic::{Diagnostic, Problems, Report};
 use crate::frames::MOST_FRAMES;
@@ -149,6 +150,12 @@ fn compile_once(
         models,
         plays,
         recordings: read_recordings(&script, context, &mut problems),
+        trajectories: read_trajectories(
+            &script,
+            &context.files,
+            &context.cache.trajectories,
+            &mut problems,
+        ),
         tables: read_tables(&script, &context.files, &mut problems),
         has_scene: has_scene && shots.is_none(),
         eases: &options.eases,

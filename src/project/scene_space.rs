@@ -61,6 +61,7 @@ fn empty_timeline(script: &Script, frames: u32) -> PartialTimeline {
     let inputs = Inputs {
         recordings: Vec::new(),
         models: Vec::new(),
+        trajectories: Vec::new(),
         plays: Vec::new(),
         tables: Vec::new(),
         has_scene: true,

@@ -1,4 +1,4 @@
-//! Gives a script that has models and no SOURCE a stage as its scene.
+//! Gives a script that has models or trajectories and no SOURCE a stage as its scene.
 
 use std::path::Path;
 
@@ -7,7 +7,7 @@ use super::scene_setup::SceneSetup;
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::files::folder_of;
 use crate::scene::{Backdrop, Stage};
-use crate::script::{Keyword, ModelLine, Script};
+use crate::script::{Keyword, Script};
 use crate::timeline::PartialTimeline;
 
 /// POV-Ray's tolerances are fixed lengths, so it loses shadows and surfaces beyond these radii.
@@ -22,7 +22,7 @@ pub fn stage_setup(
     options: &LoadOptions,
     problems: &mut Problems,
 ) -> Option<SceneSetup> {
-    let Some(ModelLine { file: first_model, .. }) = script.models().next() else {
+    let Some(first_model) = script.first_shown_file() else {
         script.report_missing(Keyword::Source, problems);
         return None;
     };
@@ -33,15 +33,18 @@ pub fn stage_setup(
             2.0 * stage.radius()
         );
         let warning = Diagnostic::warning(message).at(first_model.span);
-        problems.push(
-            warning.help(
-                "give MODEL a `scale` or a `height`; `kf init DIR --from FILE` writes a script",
-            ),
-        );
+        let hint = match script.models().next() {
+            Some(_) => {
+                "give MODEL a `scale` or a `height`; `kf init DIR --from FILE` writes a script"
+            }
+            None => "give TRAJECTORY a `scale`; `kf init DIR --from FILE` writes a script",
+        };
+        problems.push(warning.help(hint));
     }
 
     // Frames are named after their scene. No file has this path, and none is ever read from it.
     let file_name = first_model.value.rsplit(['/', '\\']).next().unwrap_or_default();
+    let file_name = file_name.strip_suffix(".gz").unwrap_or(file_name);
     let path = folder_of(script_path).join(Path::new(file_name).with_extension("stage"));
 
     let mut setup = SceneSetup::of_scene(path, &options.povray);

@@ -1,7 +1,7 @@
 //! Slots, which are the places where a scene's files change, and the fills that go into them.
 
 use crate::source::{FileId, Span};
-use crate::timeline::{ModelId, Probe, Quantity, Query, TrackId};
+use crate::timeline::{ModelId, Probe, Quantity, Query, TrackId, TrajectoryId};
 
 index_vec::define_index_type! {
     /// The index of a fill. Slots whose fills are equal share one.
@@ -38,6 +38,8 @@ pub enum Fill {
     Text(String),
     /// A model's posed vertices, which are worked out only if they are to be written.
     Pose(ModelId),
+    /// A trajectory's atoms, which likewise are read only if they are to be written.
+    Atoms(TrajectoryId),
     /// The folder that the side files are in, ending in a slash.
     Folder,
     /// The name of the side file that stands in for this file.
@@ -64,6 +66,7 @@ impl Fill {
         match *self {
             Self::Query { query, .. } => Some(query),
             Self::Pose(model) => Some(Query::Model(model)),
+            Self::Atoms(id) => Some(Query::Trajectory(id)),
             Self::TextInString(track) => Some(Query::Text(track)),
             Self::ValueInComment(probe) => Some(Query::Value(probe)),
             Self::Text(_) | Self::Folder | Self::SideName(_) => None,

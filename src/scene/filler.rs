@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use index_vec::IndexVec;
 
+use super::atoms::{atoms_name, atoms_text};
 use super::fill::{Fill, FillId};
 use super::linked::Scene;
 use super::models::{identifier, write_pose};
@@ -24,7 +25,7 @@ pub struct SideFile {
     pub name: String,
     /// The user's file that it stands in for, or that it holds a part of.
     pub original: FileId,
-    /// Whether it holds a model's pose, which is slow to make and the same in any folder.
+    /// Whether it holds a model's pose or atoms, which are slow to make and the same in any folder.
     pub is_pose: bool,
     template: TemplateId,
 }
@@ -115,6 +116,10 @@ impl<'a> Filler<'a> {
                     format_query(query, sample, &mut formatter, &mut self.rotations);
                 }
                 Fill::Pose(model) => write_pose_signature(model, sample, formatter.out),
+                Fill::Atoms(id) => {
+                    let trajectory = &self.timeline.graph.trajectories[id].trajectory;
+                    formatter.text(&trajectory.signature(sample.playhead(id)));
+                }
                 Fill::TextInString(track) => formatter.escaped(&sample.text(track)),
                 Fill::ValueInComment(probe) => formatter.value(sample.read(probe)),
                 Fill::Text(ref text) => formatter.text(text),
@@ -135,7 +140,7 @@ impl<'a> Filler<'a> {
             self.side_files.push(SideFile {
                 name: template.file_name(varying_texts),
                 original: template.source.id,
-                is_pose: fills.any(|fill| matches!(fill, Fill::Pose(_))),
+                is_pose: fills.any(|fill| matches!(fill, Fill::Pose(_) | Fill::Atoms(_))),
                 template: id,
             });
         }
@@ -177,11 +182,22 @@ impl<'a> Filler<'a> {
         let mut copied_until = template.range.start;
         for slot in &template.slots {
             output.write(&bytes[copied_until..slot.span.start])?;
-            let mut text = self.texts.get(slot.fill);
-            if let Fill::Pose(model) = self.scene.fills[slot.fill] {
-                text = self.last_pose.text_of(model, text, self.timeline, &self.sample);
+            let text = self.texts.get(slot.fill);
+            match self.scene.fills[slot.fill] {
+                Fill::Pose(model) => {
+                    output.write(self.last_pose.text_of(
+                        model,
+                        text,
+                        self.timeline,
+                        &self.sample,
+                    ))?;
+                }
+                Fill::Atoms(id) => {
+                    let instance = &self.timeline.graph.trajectories[id];
+                    output.write(&atoms_text(id, instance, self.sample.playhead(id))?)?;
+                }
+                _ => output.write(text)?,
             }
-            output.write(text)?;
             copied_until = slot.span.end;
         }
         output.write(&bytes[copied_until..template.range.end])?;
@@ -257,6 +273,7 @@ fn format_query(
     match query {
         Query::Value(probe) => formatter.value(sample.read(probe)),
         Query::Model(model) => formatter.text(&format!("{}()", identifier(model, "Model", 0))),
+        Query::Trajectory(id) => formatter.text(&format!("{}()", atoms_name(id, "Show"))),
         Query::Text(track) => formatter.string(&sample.text(track)),
         Query::Transform(bone, space) => {
             formatter.transform(&sample.transform(bone, space), rotations);

@@ -5,6 +5,7 @@
 //! for the main file and one for each include that must change. A [`Filler`] then gives their bytes
 //! for any moment, as a main file and the side files that it includes.
 
+mod atoms;
 mod bind;
 mod binding;
 mod catalogue;

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use super::chart::Chart;
 use super::graph::Graph;
-use super::ids::TrackId;
+use super::ids::{TrackId, TrajectoryId};
 use super::query::{Probe, Quantity, Query, Space};
 use super::reference::Reference;
 use super::step::Step;
@@ -158,7 +158,14 @@ pub fn needs_of_probe(graph: &Graph, probe: Probe) -> Vec<Step> {
         Quantity::Head(bone) => needs_of_head(graph, bone),
         Quantity::Tail(bone) => vec![Step::Place(bone)],
         Quantity::Quat(bone, space) => needs_of_transform(graph, bone, space),
+        Quantity::Atom(id, _) => needs_of_trajectory(graph, id),
+        Quantity::Presence(id, _) => vec![Step::Track(graph.trajectories[id].index)],
     }
+}
+
+fn needs_of_trajectory(graph: &Graph, id: TrajectoryId) -> Vec<Step> {
+    let instance = &graph.trajectories[id];
+    vec![Step::Track(instance.index), Step::Place(instance.carrier)]
 }
 
 fn needs_of_head(graph: &Graph, bone: BoneId) -> Vec<Step> {
@@ -220,6 +227,7 @@ pub fn needs_of_query(graph: &Graph, query: Query) -> Vec<Step> {
         }
         Query::Deform(bone) => vec![Step::Place(bone)],
         Query::Figure(bone) => graph.subtree(bone).into_iter().map(Step::Place).collect(),
+        Query::Trajectory(id) => needs_of_trajectory(graph, id),
         Query::Model(model) => {
             let instance = &graph.models[model];
             let morph_tracks = instance.morphs.iter().flatten().copied().map(Step::Track);

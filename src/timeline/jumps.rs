@@ -5,7 +5,8 @@
 //! value that jumps strays as far as ever.
 
 use super::Timeline;
-use super::query::Query;
+use super::graph::Graph;
+use super::query::{Query, Space};
 use super::sample::Sample;
 use super::step::StepList;
 use crate::math::Transform;
@@ -21,6 +22,7 @@ const SHARE_OF_SIZE: f64 = 1e-5;
 
 /// Searches the values of some queries for jumps.
 pub struct JumpFinder<'a> {
+    graph: &'a Graph,
     sample: Sample<'a>,
     queries: &'a [Query],
     steps: &'a StepList,
@@ -37,7 +39,13 @@ struct Snapshot {
 impl<'a> JumpFinder<'a> {
     /// `steps` must be those of `queries`.
     pub fn new(timeline: &'a Timeline, queries: &'a [Query], steps: &'a StepList) -> Self {
-        Self { sample: Sample::new(timeline), queries, steps, tolerances: Vec::new() }
+        Self {
+            graph: &timeline.graph,
+            sample: Sample::new(timeline),
+            queries,
+            steps,
+            tolerances: Vec::new(),
+        }
     }
 
     /// The furthest time from `time` toward `limit` that all the values reach without a jump.
@@ -58,7 +66,8 @@ impl<'a> JumpFinder<'a> {
 
     fn snapshot(&mut self, time: f64) -> Snapshot {
         self.sample.go_to(time, self.steps);
-        let numbers = self.queries.iter().map(|&query| numbers_of(query, &self.sample)).collect();
+        let numbers =
+            self.queries.iter().map(|&query| numbers_of(query, self.graph, &self.sample)).collect();
         Snapshot { time, numbers }
     }
 
@@ -99,7 +108,7 @@ fn distance(from: &[f64], to: &[f64]) -> f64 {
 }
 
 /// All the numbers that make up a query's answer.
-fn numbers_of(query: Query, sample: &Sample<'_>) -> Vec<f64> {
+fn numbers_of(query: Query, graph: &Graph, sample: &Sample<'_>) -> Vec<f64> {
     match query {
         Query::Value(probe) => sample.read(probe).parts().to_vec(),
         Query::Text(track) => sample.track_value(track).parts().to_vec(),
@@ -111,6 +120,12 @@ fn numbers_of(query: Query, sample: &Sample<'_>) -> Vec<f64> {
             let segments = sample.segments(bone);
             let points = segments.iter().flat_map(|segment| [segment.head, segment.tail]);
             points.flat_map(|point| point.to_array()).collect()
+        }
+        Query::Trajectory(id) => {
+            let instance = &graph.trajectories[id];
+            let mut numbers = matrix_numbers(sample.transform(instance.carrier, Space::World));
+            numbers.push(sample.track_value(instance.index).part(0));
+            numbers
         }
         Query::Model(model) => {
             let (worlds, morph_weights) = sample.model_pose(model);

@@ -31,6 +31,7 @@ mod step;
 mod testing;
 mod title;
 mod track;
+mod trajectory_instance;
 
 use crate::diagnostic::Problems;
 use crate::formula::Formula;
@@ -47,7 +48,7 @@ pub use compile::{
     option_given_twice,
 };
 pub use graph::{Family, Graph};
-pub use ids::{ModelId, TrackId};
+pub use ids::{ModelId, TrackId, TrajectoryId};
 pub use jumps::JumpFinder;
 pub use model_instance::ModelInstance;
 use period_index::PeriodIndex;
@@ -57,6 +58,7 @@ use schedule::Schedule;
 pub use step::StepList;
 pub use title::Title;
 pub use track::{Track, TrackOrigin};
+pub use trajectory_instance::TrajectoryInstance;
 
 /// More marks than this would crowd a plot or the preview's ruler.
 const MOST_MARKS_SHOWN: usize = 100;

@@ -1,7 +1,8 @@
-//! The space that a script's models take up, over the whole animation.
+//! The space that a script's models and trajectories take up, over the whole animation.
 
 use glam::DVec3;
 
+use super::query::Space;
 use super::{Query, Sample, Timeline};
 use crate::math::bounds;
 
@@ -12,7 +13,10 @@ const MAX_SAMPLES: u32 = 49;
 /// first frame to its last. Neither `--fps` nor `--frames` changes those times.
 pub fn model_bounds(timeline: &Timeline) -> [DVec3; 2] {
     let models = &timeline.graph.models;
-    let steps = timeline.steps_for(models.indices().map(Query::Model));
+    let trajectories = &timeline.graph.trajectories;
+    let queries = models.indices().map(Query::Model);
+    let steps = timeline.steps_for(queries.chain(trajectories.indices().map(Query::Trajectory)));
+    let envelopes: Vec<_> = trajectories.iter().map(|instance| instance.corners()).collect();
     let frames = timeline.timing.script_frames;
     let count = frames.min(MAX_SAMPLES);
 
@@ -23,6 +27,10 @@ pub fn model_bounds(timeline: &Timeline) -> [DVec3; 2] {
         let progress = f64::from(index) / f64::from((count - 1).max(1));
         sample.go_to((1.0 + progress * f64::from(frames - 1)).round(), &steps);
 
+        for (instance, envelope) in trajectories.iter().zip(&envelopes) {
+            let to_world = sample.transform(instance.carrier, Space::World);
+            corners.extend(envelope.iter().map(|&corner| to_world.point(corner)));
+        }
         for (id, instance) in models.iter_enumerated() {
             let pose = sample.model_pose(id);
             // A large mesh that stands still is measured only once.

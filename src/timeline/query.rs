@@ -1,6 +1,6 @@
 //! What a template, an expression or a user can ask of a timeline.
 
-use super::ids::{ModelId, TrackId};
+use super::ids::{ModelId, TrackId, TrajectoryId};
 use crate::math::part_index;
 use crate::rig::{BoneId, Channel};
 
@@ -45,6 +45,10 @@ pub enum Quantity {
     Tail(BoneId),
     /// A bone's rotation, as a quaternion.
     Quat(BoneId, Space),
+    /// The position in the world of the atom with this id.
+    Atom(TrajectoryId, u64),
+    /// How much the atom with this id is there, from 0 to 1.
+    Presence(TrajectoryId, u64),
 }
 
 /// A quantity or one part of it, such as `Cam` or `Hand.tail.y`. An expression can read any probe.
@@ -68,6 +72,8 @@ pub enum Query {
     Figure(BoneId),
     /// A model in its current pose.
     Model(ModelId),
+    /// A trajectory's atoms as they are now.
+    Trajectory(TrajectoryId),
     /// The transform from where a bone rests in the world to where it is.
     Deform(BoneId),
 }

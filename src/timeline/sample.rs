@@ -8,7 +8,7 @@ use index_vec::IndexVec;
 use super::Timeline;
 use super::baked_tables::BakedTables;
 use super::figures::{FigureState, SolverGoal};
-use super::ids::{ModelId, SolverId, TrackId};
+use super::ids::{ModelId, SolverId, TrackId, TrajectoryId};
 use super::query::{Probe, Quantity, Space};
 use super::reference::Reference;
 use super::step::{Step, StepList};
@@ -17,6 +17,7 @@ use crate::formula::Formula;
 use crate::frames::Frame;
 use crate::math::{Precision, Transform, Value};
 use crate::rig::{BoneId, PosedBone};
+use crate::trajectory::Playhead;
 
 /// The state of a timeline at one time.
 ///
@@ -206,6 +207,14 @@ impl<'a> Sample<'a> {
             Quantity::Channel(bone, channel) => self.figures.channel(bone, channel, &self.values),
             Quantity::Head(bone) => Value::from_vec3(self.figures.head(bone, &self.values)),
             Quantity::Tail(bone) => Value::from_vec3(self.figures.tail(bone)),
+            Quantity::Atom(id, atom) => {
+                let instance = &self.timeline.graph.trajectories[id];
+                let position = instance.position(atom, self.playhead(id));
+                Value::from_vec3(self.figures.world(instance.carrier).point(position))
+            }
+            Quantity::Presence(id, atom) => Value::number(
+                self.timeline.graph.trajectories[id].presence(atom, self.playhead(id)),
+            ),
             Quantity::Quat(bone, space) => {
                 Value::from_rotation(self.transform(bone, space).rotation, 4)
             }
@@ -262,6 +271,12 @@ impl<'a> Sample<'a> {
     /// The transform from each of a model's nodes to the world, and the weights of its morphs.
     pub fn model_pose(&self, model: ModelId) -> (Vec<DAffine3>, Vec<f64>) {
         self.figures.model_pose(model, &self.values)
+    }
+
+    /// The moment of a trajectory that is shown.
+    pub fn playhead(&self, id: TrajectoryId) -> Playhead {
+        let instance = &self.timeline.graph.trajectories[id];
+        instance.trajectory.playhead(self.values[instance.index].part(0))
     }
 
     pub(super) fn figures(&self) -> &FigureState<'a> {

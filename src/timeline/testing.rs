@@ -27,6 +27,7 @@ pub fn timeline_with_cache(text: &str, cache: &BakeCache) -> Timeline {
     let inputs = Inputs {
         recordings: Vec::new(),
         models: Vec::new(),
+        trajectories: Vec::new(),
         plays: Vec::new(),
         tables: Vec::new(),
         has_scene: false,

@@ -39,6 +39,8 @@ pub enum TrackOrigin {
     Heading(TrackId),
     /// It is the `.length` or the `.distance` of this PATH.
     Measure(TrackId),
+    /// It is a number that a TRAJECTORY has for each step, such as `Md.step`.
+    Simulated,
     /// It is a CONST.
     Constant,
     /// `--set` gives a name that only the scene has.

@@ -20,6 +20,7 @@ mod scales;
 mod solid_copy;
 mod text_search;
 mod top_level;
+mod trajectories;
 mod unused;
 mod warnings;
 
@@ -72,8 +73,9 @@ pub fn bind(
         camera::bind(&files, cameras, graph, &mut edits, problems);
     }
     models::declare(finder.sources(), graph, &template_queries, &mut edits, problems);
+    trajectories::declare(finder.sources(), graph, trajectories::Showing::Atoms, &mut edits);
     for model in models::unplaced(graph, &template_queries) {
-        let model = Fill::unguarded(Query::Model(model));
+        let model = Fill::unguarded(model);
         edits.append([Fill::text("\nobject { "), model, Fill::text(" }\n")]);
     }
 

@@ -5,6 +5,7 @@ use std::ptr;
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::trajectories;
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::scene::edits::{Edits, quoted_path};
 use crate::scene::fill::Fill;
@@ -12,13 +13,13 @@ use crate::scene::models::{ModelTextures, deforms, faces, identifier, rigid_mesh
 use crate::source::Sources;
 use crate::timeline::{Graph, ModelId, ModelInstance, Query};
 
-/// The models that the templates never mention, which are shown at the end of the scene.
-pub fn unplaced(graph: &Graph, template_queries: &[Query]) -> Vec<ModelId> {
-    let mut models = Vec::new();
+/// The models and trajectories that the templates leave out, which are shown at the scene's end.
+pub fn unplaced(graph: &Graph, template_queries: &[Query]) -> Vec<Query> {
+    let mut models = trajectories::unplaced(graph, template_queries);
     for (id, instance) in graph.models.iter_enumerated() {
         let name = &graph.bones[instance.carrier].bone.name;
         if queries_about_figure(graph, template_queries, name).is_empty() {
-            models.push(id);
+            models.push(Query::Model(id));
         }
     }
     models

@@ -10,7 +10,7 @@ use crate::rig::{Bone, BoneId, Channel};
 use crate::timeline::Timeline;
 use crate::timeline::dependencies::{formulas_of, sampled_needs, with_all_needs};
 use crate::timeline::graph::Graph;
-use crate::timeline::ids::SolverId;
+use crate::timeline::ids::{SolverId, TrajectoryId};
 use crate::timeline::query::{Probe, Quantity};
 use crate::timeline::reference::{Reference, Variable};
 use crate::timeline::step::Step;
@@ -153,12 +153,24 @@ impl<'a> InputHasher<'a> {
             Quantity::Channel(bone, channel) => self.bone_token(bone, channel.name()),
             Quantity::Head(bone) => self.bone_token(bone, "head"),
             Quantity::Tail(bone) => self.bone_token(bone, "tail"),
+            Quantity::Atom(id, atom) => self.atom(id, atom, "position"),
+            Quantity::Presence(id, atom) => self.atom(id, atom, "present"),
             Quantity::Quat(bone, space) => {
                 self.bone_token(bone, "quat");
                 self.hasher.debug(&space);
             }
         }
         self.hasher.debug(&probe.part);
+    }
+
+    fn atom(&mut self, id: TrajectoryId, atom: u64, token: &str) {
+        let instance = &self.graph.trajectories[id];
+        self.bone_token(instance.carrier, token);
+        self.hasher.debug(&atom);
+        self.hasher.text(&instance.signature());
+        for step in 0..instance.trajectory.step_count() {
+            self.hasher.bytes(&instance.trajectory.fingerprint(step).to_le_bytes());
+        }
     }
 
     fn bone_token(&mut self, bone: BoneId, token: &str) {

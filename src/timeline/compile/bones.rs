@@ -67,13 +67,14 @@ fn bone_of(line: &BoneLine) -> Bone {
     }
 }
 
-/// The top bone of each MOTION or MODEL that names a parent, with that name.
+/// The top bone of each MOTION, MODEL or TRAJECTORY that names a parent, with that name.
 fn figure_parents<'a>(script: &'a Script, graph: &Graph) -> Vec<(BoneId, &'a Name)> {
     let motions = script.motions().map(|line| (&line.name, &line.parent));
     let models = script.models().map(|line| (&line.name, &line.parent));
 
+    let trajectories = script.trajectories().map(|line| (&line.name, &line.parent));
     let mut parents = Vec::new();
-    for (name, parent) in motions.chain(models) {
+    for (name, parent) in motions.chain(models).chain(trajectories) {
         if let Some(&Entity::Bone(top)) = graph.names.get(&name.value)
             && let Some(parent) = parent
         {

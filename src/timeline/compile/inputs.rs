@@ -7,13 +7,15 @@ use super::loaded::Loaded;
 use crate::curve::Eases;
 use crate::model::Model;
 use crate::motion::Clip;
-use crate::script::{DataLine, ModelLine, MotionLine, PlayLine, SetOption};
+use crate::script::{DataLine, ModelLine, MotionLine, PlayLine, SetOption, TrajectoryLine};
 use crate::table::TableData;
+use crate::trajectory::Trajectory;
 
 /// The files that a script names, each list in the script's order, and the options of the run.
 pub struct Inputs<'a> {
     pub recordings: Vec<Loaded<'a, MotionLine, Clip>>,
     pub models: Vec<Loaded<'a, ModelLine, Arc<Model>>>,
+    pub trajectories: Vec<Loaded<'a, TrajectoryLine, Arc<Trajectory>>>,
     pub plays: Vec<Loaded<'a, PlayLine, PlaySource>>,
     pub tables: Vec<Loaded<'a, DataLine, TableData>>,
     /// Whether `sets` may name something that only the scene declares.

@@ -52,9 +52,11 @@ fn report_unclaimed_loop(name: &Name, builder: &mut GraphBuilder, problems: &mut
         builder.names.report_unknown("track", name, graph.names_and_channels(), problems);
         return;
     }
-    let error =
-        Diagnostic::error(format!("{} has no keys of its own to loop", quoted(&name.value)))
-            .at(name.span)
-            .help("LOOP takes an ANIMATIONPOINT, KEYS, PATH, POSEKEYS, DATA, TEXT or MOTION");
+    let error = Diagnostic::error(format!(
+        "{} has no keys of its own to loop",
+        quoted(&name.value)
+    ))
+    .at(name.span)
+    .help("LOOP takes an ANIMATIONPOINT, KEYS, PATH, POSEKEYS, DATA, TEXT, MOTION or TRAJECTORY");
     problems.push(error);
 }

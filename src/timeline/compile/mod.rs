@@ -36,6 +36,7 @@ mod texts;
 mod timing;
 mod titles;
 mod tracks;
+mod trajectories;
 
 use crate::diagnostic::Problems;
 use crate::script::Script;
@@ -69,10 +70,19 @@ pub fn compile<'a>(
     let series =
         tables::time_tables(inputs.tables, script, &stated_timing, &mut builder.names, problems);
     figures::add_models(inputs.models, &mut builder, problems);
+    let trajectory_ends = trajectories::add_trajectories(
+        inputs.trajectories,
+        script,
+        &stated_timing,
+        &mut loops,
+        &mut builder,
+        problems,
+    );
     let bone_tree = bones::add_bones(script, &mut builder, problems);
     figures::add_plays(inputs.plays, script, &context, &bone_tree, &mut builder, problems);
 
-    let series_ends = series.iter().flat_map(tables::DataSeries::last_frames);
+    let series_ends =
+        series.iter().flat_map(tables::DataSeries::last_frames).chain(trajectory_ends);
     let timing =
         timing::timing_from_files(script, inputs.frames, &builder.graph, series_ends, problems);
     let timing = timing::resample(timing.unwrap_or(stated_timing), inputs.fps, problems);

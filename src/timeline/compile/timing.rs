@@ -71,7 +71,7 @@ pub fn timing_from_files(
     None
 }
 
-/// The place of the first MOTION, or else of the first DATA, or else of the first PLAY.
+/// The place of the first MOTION, or else of the first DATA, TRAJECTORY or PLAY.
 fn first_line_with_length(script: &Script, graph: &Graph) -> Option<Span> {
     let motions = script.motions().map(|line| line.name.span);
     let tables = script.tables().map(|line| line.name.span);
@@ -79,7 +79,8 @@ fn first_line_with_length(script: &Script, graph: &Graph) -> Option<Span> {
         .plays()
         .filter(|line| !line.may_be_note || graph.names.contains_key(&line.figure.value))
         .map(|line| line.figure.span);
-    motions.chain(tables).chain(plays).next()
+    let trajectories = script.trajectories().map(|line| line.name.span);
+    motions.chain(tables).chain(trajectories).chain(plays).next()
 }
 
 /// Applies `--fps`. After an error the length may be unknown, so the timing is left as it is.

@@ -1,5 +1,6 @@
 //! What a script defines, and what dotted names such as `Cam.x` and `Fore.world.quat` mean.
 
+mod atoms;
 mod suffix_errors;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -14,6 +15,7 @@ use super::chart::Chart;
 use super::colour_bar::ColourBar;
 use super::ids::{
     AttachmentId, ClipId, FixedValueId, ModelId, RetargetId, ShiftId, SolverId, TrackId,
+    TrajectoryId,
 };
 use super::model_instance::ModelInstance;
 use super::pose_source::PoseSource;
@@ -21,6 +23,7 @@ use super::query::{Entity, Probe, Quantity, Query};
 use super::reference::FixedTimeValue;
 use super::title::Title;
 use super::track::{Track, TrackOrigin};
+use super::trajectory_instance::TrajectoryInstance;
 use crate::diagnostic::{Diagnostic, did_you_mean, quoted};
 use crate::formula::check_part;
 use crate::math::part_index;
@@ -52,6 +55,7 @@ pub struct Graph {
     /// If SOURCE names numbered steps, the track that gives the number of the one that is shown.
     pub shown_step: Option<TrackId>,
     pub models: IndexVec<ModelId, ModelInstance>,
+    pub trajectories: IndexVec<TrajectoryId, TrajectoryInstance>,
     /// What is known of the scene's space.
     pub measurements: Arc<Measurements>,
     /// What poses each figure.
@@ -177,12 +181,16 @@ impl Graph {
                 let part = if suffix.is_empty() { None } else { Some(part_index(suffix)?) };
                 Some(Query::Value(Probe { quantity: Quantity::Track(track), part }))
             }
-            Entity::Bone(bone) if suffix == "model" => {
-                self.models.position(|instance| instance.carrier == bone).map(Query::Model)
-            }
+            Entity::Bone(bone) if suffix == "model" => self.shown_by(bone),
             Entity::Bone(bone) => Query::of_bone(bone, suffix),
             Entity::PoseKeys => None,
         }
+    }
+
+    /// The query for the model or the trajectory that a bone carries.
+    fn shown_by(&self, carrier: BoneId) -> Option<Query> {
+        let model = self.models.position(|instance| instance.carrier == carrier);
+        model.map(Query::Model).or(self.trajectory_of(carrier).map(Query::Trajectory))
     }
 
     /// Says why [`Self::query`] gives nothing.
@@ -197,6 +205,9 @@ impl Graph {
 
     /// What `dotted` asks for, or `None` if it starts with nothing that the script names.
     pub fn token(&self, dotted: &str) -> Option<Result<Query, Diagnostic>> {
+        if let Some(atom) = self.atom_token(dotted) {
+            return Some(atom);
+        }
         let (entity, suffix) = self.split_name(dotted)?;
         Some(self.query(entity, suffix).ok_or_else(|| self.bad_query(entity, suffix)))
     }
@@ -248,7 +259,10 @@ impl Graph {
     fn default_names(&self) -> Vec<String> {
         let mut names = Vec::new();
         for track in &self.tracks {
-            if matches!(track.origin, TrackOrigin::Written | TrackOrigin::Posed) && !track.is_text()
+            if matches!(
+                track.origin,
+                TrackOrigin::Written | TrackOrigin::Posed | TrackOrigin::Simulated
+            ) && !track.is_text()
             {
                 names.push(track.name.clone());
             }
@@ -274,7 +288,8 @@ impl Graph {
                 Some(track) if channel == Channel::Orient => self.tracks[track].size.unwrap_or(0),
                 _ => channel.neutral().size(),
             },
-            Quantity::Head(_) | Quantity::Tail(_) => 3,
+            Quantity::Head(_) | Quantity::Tail(_) | Quantity::Atom(..) => 3,
+            Quantity::Presence(..) => 1,
             Quantity::Quat(..) => 4,
         };
         let Some(part) = probe.part else { return Ok(whole_size) };
@@ -292,8 +307,10 @@ impl Graph {
                 | Quantity::Head(bone)
                 | Quantity::Tail(bone)
                 | Quantity::Quat(bone, _) => bone,
+                Quantity::Atom(id, _) | Quantity::Presence(id, _) => self.trajectories[id].carrier,
             },
             Query::Model(model) => self.models[model].carrier,
+            Query::Trajectory(id) => self.trajectories[id].carrier,
             Query::Transform(bone, _)
             | Query::Matrix(bone, _)
             | Query::Figure(bone)

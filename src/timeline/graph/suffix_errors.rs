@@ -30,6 +30,10 @@ fn is_path(graph: &Graph, track: TrackId) -> bool {
 pub fn unknown_bone_suffix(graph: &Graph, bone: BoneId, suffix: &str) -> Diagnostic {
     let rigged = &graph.bones[bone];
     let name = &rigged.bone.name;
+    if suffix.is_empty() && graph.trajectory_of(bone).is_some() {
+        return Diagnostic::error(format!("`{name}` is a trajectory, not a value"))
+            .help(format!("say what of it, such as `{name}[1]` or `{name}.step`"));
+    }
     if suffix.is_empty() {
         return Diagnostic::error(format!("`{name}` is a bone, not a value"))
             .help(format!("say what of it, such as `{name}.tail` or `{name}.angle`"));
@@ -67,12 +71,12 @@ fn guess_bone_suffix<'a>(graph: &'a Graph, bone: BoneId, suffix: &str) -> Option
 
 /// What follows the bone's name in each name that starts with it and a dot.
 ///
-/// Only a figure's joints and morph targets, and the measures of a PATH on a channel, have such
-/// names. Other bones skip the search, which a FOR could repeat for each of many bones.
+/// Only a figure's joints and morph targets, a trajectory's tracks, and the measures of a PATH on a
+/// channel have such names. Other bones skip the search, which a FOR could repeat for many bones.
 fn dotted_names_under(graph: &Graph, bone: BoneId) -> Vec<&str> {
     let rigged = &graph.bones[bone];
     let has_path = rigged.channels.into_iter().flatten().any(|track| is_path(graph, track));
-    if !rigged.is_top_of_figure() && !has_path {
+    if !rigged.is_top_of_figure() && !has_path && graph.trajectory_of(bone).is_none() {
         return Vec::new();
     }
     let names = graph.names.keys();

@@ -16,6 +16,7 @@ mod writes;
 use std::sync::{Arc, OnceLock};
 
 use super::top_level::TopLevel;
+use super::trajectories::{self, Showing};
 use super::{BindOptions, BoundValues, bind_values, camera, models};
 use crate::dependencies::FileFinder;
 use crate::diagnostic::Problems;
@@ -86,6 +87,7 @@ pub fn bind_for_measuring(
         writes::redirect_writes(&dependencies, edits, problems);
         if early_end.is_none() || !template_queries.is_empty() {
             models::declare(files.finder.sources(), graph, &template_queries, edits, problems);
+            trajectories::declare(files.finder.sources(), graph, Showing::Envelope, edits);
         }
         top_level.keep_flag(files, edits);
         camera::report(&masked, files, edits);

@@ -12,13 +12,13 @@ use crate::scene::files::MaskedSources;
 use crate::scene::fill::Fill;
 use crate::source::{Span, Spanned};
 use crate::space::ObjectName;
-use crate::timeline::{Graph, ModelId, Query};
+use crate::timeline::{Graph, Query};
 
 /// Where the wanted objects come from. Each is paired with its index among them.
 #[derive(Default)]
 pub struct WantedObjects {
     texts: Vec<(usize, Span)>,
-    models: Vec<(usize, ModelId)>,
+    models: Vec<(usize, Query)>,
 }
 
 impl WantedObjects {
@@ -55,7 +55,7 @@ impl WantedObjects {
         let mut fills = Vec::new();
         for &(index, model) in &self.models {
             fills.push(Fill::Text(format!("#declare {} = object {{ ", kept_object(index))));
-            fills.push(Fill::unguarded(Query::Model(model)));
+            fills.push(Fill::unguarded(model));
             fills.push(Fill::text(" } "));
         }
         fills
@@ -85,9 +85,9 @@ impl WantedObjects {
     }
 }
 
-fn model_named(name: &ObjectName, graph: &Graph) -> Option<ModelId> {
+fn model_named(name: &ObjectName, graph: &Graph) -> Option<Query> {
     let ObjectName::Declared(name) = name else { return None };
-    graph.models.position(|instance| graph.bones[instance.carrier].bone.name == *name)
+    graph.query(*graph.names.get(name)?, "model")
 }
 
 fn texts_of(

@@ -13,7 +13,7 @@ use crate::scene::bind::top_level::{
 use crate::scene::files::MaskedSources;
 use crate::scene::fill::Fill;
 use crate::source::Span;
-use crate::timeline::{ModelId, Query};
+use crate::timeline::Query;
 
 const PART_OPENING: &str = " #declare Kf_Part = union { ";
 
@@ -40,8 +40,8 @@ fn part_closing(place: usize) -> Vec<Fill> {
 }
 
 /// The code for a model that the scene does not place by itself.
-pub fn model_part(model: ModelId) -> Vec<Fill> {
-    let mut fills = vec![Fill::text(PART_OPENING), Fill::unguarded(Query::Model(model))];
+pub fn model_part(model: Query) -> Vec<Fill> {
+    let mut fills = vec![Fill::text(PART_OPENING), Fill::unguarded(model)];
     fills.extend(part_closing(NO_PLACE));
     fills
 }

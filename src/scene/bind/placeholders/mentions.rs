@@ -171,6 +171,9 @@ impl<'a> MentionResolver<'a> {
                 Ok(self.text_meaning(mention, track))
             }
             Entity::Track(track) => self.track_meaning(mention, track, problems),
+            Entity::Bone(_) if self.bytes.get(mention.span.end) == Some(&b'[') => {
+                self.atom_meaning(mention)
+            }
             _ => self.bone_meaning(mention, problems),
         }
     }
@@ -212,6 +215,29 @@ impl<'a> MentionResolver<'a> {
             }
             _ => Ok(Meaning::Nothing),
         }
+    }
+
+    /// Reads a mention such as `Md[12].x`, of which only the trajectory's name has been matched.
+    fn atom_meaning(&self, mention: &Mention) -> Result<Meaning, Diagnostic> {
+        let inside = &self.bytes[mention.span.end + 1..];
+        let length =
+            inside.iter().take_while(|byte| byte.is_ascii_digit() || **byte == b' ').count();
+        if inside.get(length) != Some(&b']') {
+            let hint =
+                "for a loop, make a family with a line such as `FOR:i=1..9:EXPR:Atom[i]:Md[i]`";
+            let error = Diagnostic::error("in a template, an atom's id must be a plain number");
+            return Err(error.at(mention.span).help(hint));
+        }
+        let atom = Span { end: mention.span.end + length + "[]".len(), ..mention.span };
+        let span = self.suffix(atom, 1).span;
+        let Some(query) = self.graph.token(&String::from_utf8_lossy(span.of(self.bytes))) else {
+            return Ok(Meaning::Nothing);
+        };
+        let query = query.map_err(|error| error.at(span))?;
+        if let Query::Value(probe) = query {
+            self.graph.size_of(probe).map_err(|error| error.at(span))?;
+        }
+        Ok(Meaning::Placeholder(span.holding(query)))
     }
 
     fn bone_meaning(&self, mention: &Mention, problems: &Problems) -> Result<Meaning, Diagnostic> {

@@ -258,6 +258,9 @@ impl<'a> Scanner<'a> {
                 is_in_code && is_whole_word
             }
             Entity::Track(_) => is_whole_word || self.matching == Matching::Substrings,
+            Entity::Bone(bone) if self.graph.trajectory_of(bone).is_some() => {
+                is_in_code && is_whole_word && matches!(self.bytes.get(end), Some(b'.' | b'['))
+            }
             _ => is_in_code && is_whole_word && self.bytes.get(end) == Some(&b'.'),
         }
     }
