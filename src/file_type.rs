@@ -22,6 +22,8 @@ pub enum FileType {
     Obj,
     /// A Stanford mesh, as scanners write.
     Ply,
+    /// The steps of a simulation of atoms, as XYZ or a LAMMPS dump. It may be gzipped.
+    Trajectory,
     /// A Biovision hierarchy.
     Bvh,
     /// A Kinect recording in the format of the NTU RGB+D data sets.
@@ -49,6 +51,9 @@ const ENDINGS: [(&str, FileType); 15] = [
     (".txt", FileType::Table),
 ];
 
+/// The endings of a trajectory's name, before any `.gz`.
+const TRAJECTORY_ENDINGS: [&str; 5] = [".xyz", ".extxyz", ".lammpstrj", ".lammpsdump", ".dump"];
+
 /// How many lines of titles and comments are searched for the start of a BVH hierarchy.
 const MAX_BVH_TITLE_LINES: usize = 50;
 
@@ -64,8 +69,10 @@ impl FileType {
             return Some(Self::Ini);
         }
 
-        let (_, file_type) = ENDINGS.iter().find(|(ending, _)| name.ends_with(ending))?;
-        Some(*file_type)
+        if let Some((_, file_type)) = ENDINGS.iter().find(|(ending, _)| name.ends_with(ending)) {
+            return Some(*file_type);
+        }
+        if is_trajectory_name(&name) { Some(Self::Trajectory) } else { None }
     }
 
     /// The type of a text file. Text that starts as a recording does is one, whatever its name.
@@ -85,7 +92,7 @@ impl FileType {
         }
 
         match claimed {
-            Some(Self::Bvh | Self::NtuSkeleton) | None => Self::Table,
+            Some(Self::Bvh | Self::NtuSkeleton | Self::Trajectory) | None => Self::Table,
             Some(claimed) => claimed,
         }
     }
@@ -95,7 +102,7 @@ impl FileType {
         match self {
             Self::Gltf | Self::Bvh | Self::NtuSkeleton | Self::Table => true,
             Self::Script | Self::Scene | Self::Ini => false,
-            Self::Stl | Self::Obj | Self::Ply => false,
+            Self::Stl | Self::Obj | Self::Ply | Self::Trajectory => false,
         }
     }
 
@@ -103,6 +110,13 @@ impl FileType {
     pub fn is_model(self) -> bool {
         matches!(self, Self::Gltf | Self::Stl | Self::Obj | Self::Ply)
     }
+}
+
+/// LAMMPS's own examples put the kind first, as in `dump.melt`.
+fn is_trajectory_name(path: &str) -> bool {
+    let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
+    let name = name.strip_suffix(".gz").unwrap_or(name);
+    name.starts_with("dump.") || TRAJECTORY_ENDINGS.iter().any(|ending| name.ends_with(ending))
 }
 
 /// A BVH file's text from its hierarchy on. A title or comments may come before that.

@@ -9,7 +9,9 @@ use clap::builder::{PossibleValue, PossibleValuesParser};
 
 use super::console;
 use super::examples::{EXAMPLES, ExampleFile};
-use super::inspect::{Listing, describe_model_in_script, describe_space, list_scene};
+use super::inspect::{
+    Listing, describe_model_in_script, describe_space, describe_trajectory_in_script, list_scene,
+};
 use crate::diagnostic::{Diagnostic, printable, quoted};
 use crate::file_type::FileType;
 use crate::files::{name_of, real_path, with_any_case};
@@ -27,7 +29,7 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME", default_value = EXAMPLES[0].name)]
     #[arg(value_parser = example_names())]
     example: String,
-    /// Write a turntable of this scene, INI file or model instead, and list what else can move in it
+    /// Write a turntable of this scene, INI file, model or trajectory instead, and list what else can move in it
     #[arg(long, value_name = "scene.pov", conflicts_with = "example")]
     from: Option<PathBuf>,
 }
@@ -61,6 +63,8 @@ fn turntable_script(file: &Path, folder: &Path) -> Result<String> {
     let field = field_for(file, folder)?;
     let description = if file_type.is_model() {
         describe_model_in_script(file, Turntable::MODEL_NAME)?
+    } else if file_type == FileType::Trajectory {
+        describe_trajectory_in_script(file)?
     } else {
         let list = list_scene(file, Listing::Summary)?;
         list.text + &describe_space(file, &list.declared_objects)?

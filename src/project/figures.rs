@@ -174,7 +174,10 @@ impl FigureReader<'_> {
     /// such clip and the file exists, and then its content tells its type.
     fn names_file(&self, line: &PlayLine, figures: &DeclaredFigures<'_>) -> bool {
         let name = &line.source.value;
-        if let Some(file_type) = FileType::from_name(name) {
+        // A table of joints may well be called `take.xyz`.
+        if let Some(file_type) = FileType::from_name(name)
+            && file_type != FileType::Trajectory
+        {
             return file_type.may_hold_clips();
         }
         // With no such figure, the line may be a note that happens to mention a file.

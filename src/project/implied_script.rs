@@ -30,6 +30,8 @@ pub fn script_for(
         steps_script(given, options, files)
     } else if let Some(turntable) = options.turntable {
         turntable_script(given, turntable, options, files, report)
+    } else if FileType::from_name(given) == Some(FileType::Trajectory) && !given.is_dir() {
+        trajectory_script(given, files)
     } else {
         let source = files.read_script(given, report)?;
         if !is_ini(name_of(given)) || has_source_line(&source) {
@@ -81,6 +83,23 @@ fn steps_script(
     Ok(files.sources().add_implied_script(&shown_as, text, given))
 }
 
+/// A trajectory stands for a script that plays it on the stage.
+fn trajectory_script(file: &Path, files: &ProjectFiles) -> Result<Arc<Source>, Diagnostic> {
+    check_exists(file, files)?;
+    let text = format!("TRAJECTORY:{}:{}\n", Turntable::TRAJECTORY_NAME, field_for(file, file)?);
+    let shown_as = file.with_file_name(format!("the script for {}", name_in_script(file)));
+    Ok(files.sources().add_implied_script(&shown_as, text, file))
+}
+
+fn check_exists(file: &Path, files: &ProjectFiles) -> Result<(), Diagnostic> {
+    files.sources().look_for(file);
+    if let Err(cause) = file.metadata() {
+        let error = Diagnostic::error(format!("cannot read {}: {cause}", file.display()));
+        return Err(error.prefer_help(suggest_similar_file(file)));
+    }
+    Ok(())
+}
+
 fn turntable_script(
     given: &Path,
     turntable: Turntable,
@@ -90,11 +109,7 @@ fn turntable_script(
 ) -> Result<Arc<Source>, Diagnostic> {
     let file_type = type_to_turn(given)?;
     let file = script_file(given);
-    files.sources().look_for(&file);
-    if let Err(cause) = file.metadata() {
-        let error = Diagnostic::error(format!("cannot read {}: {cause}", file.display()));
-        return Err(error.prefer_help(suggest_similar_file(&file)));
-    }
+    check_exists(&file, files)?;
     if file_type == FileType::Ini {
         check_ini_to_turn(&file, section_of(given), options, report)?;
     }
@@ -108,14 +123,15 @@ fn type_to_turn(given: &Path) -> Result<FileType, Diagnostic> {
     let path = given.display();
     let file_type = if given.is_dir() { None } else { FileType::from_name(given) };
     match file_type {
-        Some(file_type @ (FileType::Scene | FileType::Ini)) => Ok(file_type),
+        Some(file_type @ (FileType::Scene | FileType::Ini | FileType::Trajectory)) => Ok(file_type),
         Some(file_type) if file_type.is_model() => Ok(file_type),
         Some(FileType::Script) => Err(Diagnostic::error(format!(
             "{path} is a script, and `--turntable` takes the place of one"
         ))
         .help("leave `--turntable` out, or give it the scene or the model itself")),
-        _ => Err(Diagnostic::error(format!("`--turntable` cannot show {path}"))
-            .help("give it a .pov scene, an .ini file, or a glTF, STL, OBJ or PLY model")),
+        _ => Err(Diagnostic::error(format!("`--turntable` cannot show {path}")).help(
+            "give it a .pov scene, an .ini file, a trajectory, or a glTF, STL, OBJ or PLY model",
+        )),
     }
 }
 

@@ -20,6 +20,9 @@ impl Turntable {
     /// What the script calls a model.
     pub const MODEL_NAME: &str = "Model";
 
+    /// What the script calls a trajectory.
+    pub const TRAJECTORY_NAME: &str = "Md";
+
     /// The script's lines. `file` is the field that names the scene, the INI file or the model.
     ///
     /// A rate is written as FPS. Resampling to it would round the number of frames, and leave a
@@ -27,6 +30,8 @@ impl Turntable {
     pub fn script(&self, file: &str, file_type: FileType, fps: Option<f64>) -> String {
         let mut script = if file_type.is_model() {
             format!("MODEL:{}:{file}\n", Self::MODEL_NAME)
+        } else if file_type == FileType::Trajectory {
+            format!("TRAJECTORY:{}:{file}:until=end\n", Self::TRAJECTORY_NAME)
         } else {
             format!("SOURCE:{file}\n")
         };

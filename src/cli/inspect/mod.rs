@@ -7,6 +7,7 @@ mod scene;
 mod space;
 mod summary;
 mod table;
+mod trajectory;
 
 use std::path::{Path, PathBuf};
 
@@ -14,6 +15,7 @@ use anyhow::Result;
 pub use model::describe_model_in_script;
 pub use scene::{Listing, list_scene};
 pub use space::describe_space;
+pub use trajectory::describe_trajectory_in_script;
 
 use super::console::{self, Reporting};
 use crate::diagnostic::{Problems, Report, printable};
@@ -22,11 +24,11 @@ use crate::files::name_of;
 use crate::motion::{self, ReadOptions};
 use crate::source::{LARGEST_SOURCE, Source, Sources};
 
-/// Describe a film, a scene, a table, a model or a recording, with script lines to paste
+/// Describe a film, a scene, a table, a model, a trajectory or a recording, with script lines to paste
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  kf inspect scene.pov")]
 pub struct Arguments {
-    /// A script, a scene, its INI file, a table such as CSV, a model, or a BVH or Kinect recording
+    /// A script, a scene, its INI file, a table such as CSV, a model, a trajectory, or a recording
     file: PathBuf,
     /// Show how the clips of FILE would be retargeted onto this model or recording
     #[arg(long, value_name = "FILE")]
@@ -59,6 +61,7 @@ fn describe(path: &Path, listing: Listing) -> Result<String> {
             console::print(&printable(&list.text))?;
             Ok(describe_space(path, &list.declared_objects)?)
         }
+        Some(FileType::Trajectory) => trajectory::describe_trajectory(path),
         Some(FileType::Gltf | FileType::Stl | FileType::Obj | FileType::Ply) => {
             model::describe_model(path)
         }
