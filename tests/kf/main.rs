@@ -36,6 +36,7 @@ mod server;
 mod stage;
 mod tables;
 mod template;
+mod trajectories;
 
 #[cfg(unix)]
 mod batch;

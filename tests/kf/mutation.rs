@@ -248,6 +248,15 @@ fn mutated_ply() {
     survive(&meshes::showing("m.ply"), "m.ply", &[meshes::PLY.into(), meshes::binary_ply()]);
 }
 
+#[test]
+fn mutated_trajectories() {
+    use crate::trajectories::{DUMP, EXTENDED_XYZ, gzipped};
+    let script = "FRAMES:4\nTRAJECTORY:Md:run.xyz:speed=0.4:bonds:cell:color=charge:unwrap
+TRAJECTORY:Other:run.xyz:speed=0.7:wrap\nEXPR:A:Md[2] + Other[2]";
+    let seeds = [EXTENDED_XYZ.into(), DUMP.into(), gzipped(DUMP)];
+    survive(&Folder::new(script, "A Md.model"), "run.xyz", &seeds);
+}
+
 const PLAYER: &str = "FRAMES:9\nMOTION:M:clip:height=2:smooth\nLOOP:M:offset";
 
 #[test]
