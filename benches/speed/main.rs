@@ -19,6 +19,7 @@ mod preview;
 mod render;
 mod rig;
 mod steps;
+mod trajectory;
 mod turntables;
 
 /// Each group's name, and the function that runs it.
@@ -29,6 +30,7 @@ const GROUPS: &[(&str, fn())] = &[
     ("data", data::run),
     ("model", model::run),
     ("mesh", mesh::run),
+    ("trajectory", trajectory::run),
     ("measuring", measuring::run),
     ("steps", steps::run),
     ("turntables", turntables::run),

@@ -35,6 +35,11 @@ impl Bench {
         Self(tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir()).unwrap())
     }
 
+    /// A folder for files that are too large to keep in memory.
+    pub fn on_disk() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
     /// A folder that holds `scene.pov`, and a `Script.kfs` with that as its SOURCE.
     pub fn new(script: &str, scene: &str) -> Self {
         let bench = Self::empty();
