@@ -202,7 +202,7 @@ fn a_film_blurs_and_reuses_a_trajectory_in_a_scene_of_its_own() {
     let scene = "#version 3.7; global_settings { assumed_gamma 1 } camera { location <3, 3, -4> }
         light_source { <5, 9, -9> rgb 1 } object { Md.model }";
     let folder = Folder::new("TRAJECTORY:Md:run.xyz:bonds=9:cell\nBLUR:samples=2", scene);
-    folder.write("run.xyz", EXTENDED_XYZ).write("film.kfs", "SHOT:Script.kfs:to=2");
+    folder.write("run.xyz", EXTENDED_XYZ).write("film.kfs", "SHOT:Script.kfs:to=3");
     folder.kf("render film.kfs --size 32x24").clean().says("2 rendered");
     let pixels = folder.pixels("out/Script/scene_0001.png");
     assert!(pixels.chunks(3).any(|pixel| pixel[0] > pixel[1].saturating_add(80)));
