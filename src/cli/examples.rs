@@ -81,6 +81,11 @@ pub const EXAMPLES: &[Example] = &[
         files: files!("examples/scout/", ["Script.kfs", "scout.pov", "scout.gltf"]),
     },
     Example {
+        name: "crystal",
+        summary: "an atom that hops through a lattice, with a label and a graph",
+        files: files!("examples/crystal/", ["Script.kfs", "hop.xyz"]),
+    },
+    Example {
         name: "film",
         summary: "a short in three shots, with a title and sound",
         files: files!(

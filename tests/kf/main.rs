@@ -6,6 +6,7 @@ mod support;
 mod bones;
 mod bvh;
 mod classic;
+mod crystal;
 mod curves;
 mod cuts;
 mod data;
