@@ -4,6 +4,7 @@
 //! that it holds only the steps that were used last. Everything here is in the file's own axes and
 //! units.
 
+mod atom_reader;
 mod bonds;
 mod cell;
 mod columns;

@@ -4,8 +4,8 @@ use std::io::BufRead;
 
 use glam::DVec3;
 
+use super::atom_reader::AtomReader;
 use super::cell::Cell;
-use super::columns::AtomReader;
 use super::elements::{AtomicNumber, Species};
 use super::lines::{Lines, ReadError};
 use super::{lammps, xyz};
