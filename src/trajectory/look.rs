@@ -43,7 +43,7 @@ pub struct Look {
     pub value_range: Option<[f64; 2]>,
     /// What stands for the covalent radius of a type that names no element.
     type_radius: f64,
-    /// The diagonal of the box around the first step.
+    /// The power of two that is nearest to the diagonal of the box around the first step.
     first_size: f64,
 }
 
@@ -83,13 +83,17 @@ impl Look {
             shows_cell: false,
             value_range: None,
             type_radius: spacing / 2.0,
-            first_size: low.distance(high) + spacing,
+            first_size: libm::exp2(libm::log2(low.distance(high) + spacing).round()),
         })
     }
 
     /// All that decides the shapes, besides the steps themselves.
     pub fn signature(&self, trajectory: &Trajectory) -> String {
-        format!("{self:?} {:?}", trajectory.options)
+        let mut drawn = Self { first_size: 0.0, ..*self };
+        if trajectory.species().all(|species| matches!(species, Species::Element(_))) {
+            drawn.type_radius = 0.0;
+        }
+        format!("{drawn:?} {:?}", trajectory.options)
     }
 
     /// A convex shape that holds all that is drawn at any step.

@@ -141,9 +141,9 @@ fn adding_or_changing_a_step_leaves_the_other_frames_alone() {
         [1, 2, 3].map(|frame| folder.read(&format!("out/run_{frame:04}.pov")))
     };
     let before = frames(&folder);
-    let edited = EXTENDED_XYZ.replace("O 3 2 3", "O 3 2 4");
+    let edited = EXTENDED_XYZ.replace("O 1 2 3", "O 1 2 4");
     let after = frames(folder.write("run.xyz", edited + EXTENDED_XYZ));
-    assert_eq!([0, 1, 2].map(|index| before[index] == after[index]), [true, false, true]);
+    assert_eq!([0, 1, 2].map(|index| before[index] == after[index]), [false, true, true]);
     assert_eq!(folder.list("out", ".pov").len(), 6);
 }
 
