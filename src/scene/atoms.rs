@@ -21,6 +21,9 @@ const SHORTEST_ROD: f64 = 1e-6;
 struct Group {
     text: Vec<u8>,
     count: usize,
+    /// The radius of the last shape, and the text that ended it. Most shapes have the same one.
+    last_radius: Option<f64>,
+    ending: Vec<u8>,
 }
 
 /// The identifier of one of a trajectory's things, such as `Atoms`.
@@ -77,7 +80,7 @@ impl Group {
             Shape::Ball { centre, radius } => {
                 text.extend_from_slice(b"sphere{");
                 write_point(instance.to_carrier(centre), text);
-                write_last_number(radius * instance.unit, text);
+                self.end_shape(radius * instance.unit);
             }
             Shape::Rod { ends, radius } => {
                 let [start, end] = ends.map(|end| instance.to_carrier(end));
@@ -88,9 +91,17 @@ impl Group {
                 write_point(start, text);
                 text.push(b',');
                 write_point(end, text);
-                write_last_number(radius * instance.unit, text);
+                self.end_shape(radius * instance.unit);
             }
         }
+    }
+
+    fn end_shape(&mut self, radius: f64) {
+        if self.last_radius.replace(radius) != Some(radius) {
+            self.ending.clear();
+            write_last_number(radius, &mut self.ending);
+        }
+        self.text.extend_from_slice(&self.ending);
         self.count += 1;
     }
 }

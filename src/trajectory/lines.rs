@@ -102,7 +102,8 @@ impl<Input: BufRead> Lines<Input> {
     /// Moves to the next line that is not blank, and returns whether there was one.
     pub fn skip_blank_lines(&mut self) -> Result<bool, ReadError> {
         while self.advance()? {
-            if !self.line().is_empty() {
+            // Nearly every line shows by its first byte that it is not blank, with no decoding.
+            if self.step_bytes[self.line_start].is_ascii_graphic() || !self.line().is_empty() {
                 return Ok(true);
             }
         }

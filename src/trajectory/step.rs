@@ -12,6 +12,9 @@ use super::{lammps, xyz};
 
 pub const MOST_ATOMS: usize = 5_000_000;
 
+/// Room is made for no more atoms than this before they are read, since the count may be wrong.
+const MOST_RESERVED: usize = 100_000;
+
 /// No length in a sound file is greater, and none this great can overflow.
 const LARGEST_LENGTH: f64 = 1e15;
 
@@ -87,7 +90,7 @@ impl Step {
         };
 
         let mut reader = AtomReader::new(&header, options, lines)?;
-        let mut atoms = Vec::new();
+        let mut atoms = Vec::with_capacity(header.atom_count.min(MOST_RESERVED));
         for place in 1..=header.atom_count as u64 {
             if place > 1 || !is_at_first_atom {
                 lines.require_line()?;
