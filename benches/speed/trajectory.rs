@@ -12,9 +12,6 @@ const GRID: [usize; 3] = [25, 20, 20];
 const ATOMS: usize = GRID[0] * GRID[1] * GRID[2];
 const SPACING: f64 = 2.5;
 
-/// How many times one run of POV-Ray parses the atoms, so that its start counts for little.
-const PARSES: usize = 20;
-
 /// Writes a dump of about 300 MB, in which every step differs.
 fn write_dump(bench: &Bench) {
     let mut random = fastrand::Rng::with_seed(1);
@@ -35,19 +32,13 @@ fn write_dump(bench: &Bench) {
     file.flush().unwrap();
 }
 
-/// The CPU seconds for POV-Ray to parse one frame's atoms. They are only declared, and a run with
-/// none is taken off, so neither its start nor its rendering counts.
+/// The CPU seconds that POV-Ray reports for parsing the first frame.
 fn parse_seconds(bench: &Bench) -> f64 {
-    let mut parts =
-        bench.path("out/kf-parts").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let atoms = parts.find(|path| path.to_string_lossy().contains("Md_atoms")).unwrap();
-    std::fs::copy(atoms, bench.path("atoms.inc")).unwrap();
-    let [idle, busy] = [0, PARSES].map(|count| {
-        let includes = "#include \"atoms.inc\"\n".repeat(count);
-        bench.write("parse.pov", &format!("#version 3.7;\n{includes}sphere {{ 0, 1 }}\n"));
-        median((0..3).map(|_| bench.times("povray", "+Iparse.pov -D -F +W1 +H1").cpu).collect())
-    });
-    (busy - idle) / PARSES as f64
+    bench.run("povray", "+Iout/run_0001.pov -D -F +W1 +H1 +GSstatistics.txt");
+    let statistics = std::fs::read_to_string(bench.path("statistics.txt")).unwrap();
+    let (_, after_heading) = statistics.split_once("Parse Time:").unwrap();
+    let (before_unit, _) = after_heading.split_once(" CPU-seconds").unwrap();
+    before_unit.rsplit(' ').next().unwrap().parse().unwrap()
 }
 
 pub fn run() {
@@ -55,14 +46,16 @@ pub fn run() {
     write_dump(&bench);
     bench.write("Script.kfs", "TRAJECTORY:Md:run.dump:elements=Cu,Ni\n");
 
-    // The run indexes the file and writes every frame, so a frame bears its share of the indexing.
     let [user, system, kibibytes] = bench.usage("%U %S %M", KF, "Script.kfs").try_into().unwrap();
-    println!(
-        "  peak memory for {STEPS} steps of {ATOMS} atoms: {:.0} MB",
-        kibibytes * 1024.0 / 1e6
-    );
-    let frame_seconds = (user + system) / STEPS as f64;
-    ratio("kf's work for a frame / POV-Ray's parse of it", frame_seconds, parse_seconds(&bench));
+    let megabytes = kibibytes * 1024.0 / 1e6;
+    println!("  peak memory for {STEPS} steps of {ATOMS} atoms: {megabytes:.0} MB");
+
+    // `kf check` indexes the file, and writes no frame.
+    let indexing = bench.times(KF, "check Script.kfs").cpu;
+    let whole_run = user + system;
+    let parsing = STEPS as f64 * median((0..5).map(|_| parse_seconds(&bench)).collect());
+    ratio("kf's work for the frames / POV-Ray's parse of them", whole_run - indexing, parsing);
+    ratio("the same, with the indexing of the file", whole_run, parsing);
 
     bench.run("gzip", "-1 run.dump");
     let peak = bench.peak_megabytes("run.dump.gz out --frames 1-20,981-1000");
