@@ -14,11 +14,7 @@ const FOLDER: &str = "measurements";
 const VERSION: u32 = 1;
 /// When the files take more room than this, the oldest are removed.
 const MOST_BYTES: u64 = 128 * MIB;
-/// Labels may ask for a small answer on every frame. Listing the folder each time would be slow, so
-/// only about one in [`SMALL_ANSWERS_PER_SWEEP`] of those makes room.
-const SMALL_ANSWER_BYTES: usize = 4096;
-const SMALL_ANSWERS_PER_SWEEP: u128 = 256;
-/// Tidying reads the whole folder, and numbered steps fill it with thousands of small answers. So
+/// Tidying reads the whole folder, and steps or labels fill it with thousands of small answers. So
 /// only one in this many small ones leads to that.
 const SMALL_ANSWERS_A_TIDYING: u128 = 256;
 const LARGE_ANSWER: usize = 64 * 1024;
@@ -53,9 +49,7 @@ impl<'a> AnswerCache<'a> {
             && let Ok(bytes) = serde_json::to_vec(cached)
         {
             if bytes.len() > LARGE_ANSWER || key.is_multiple_of(SMALL_ANSWERS_A_TIDYING) {
-                if bytes.len() > SMALL_ANSWER_BYTES || key.is_multiple_of(SMALL_ANSWERS_PER_SWEEP) {
-                    remove_oldest(&folder, MOST_BYTES.saturating_sub(bytes.len() as u64));
-                }
+                remove_oldest(&folder, MOST_BYTES.saturating_sub(bytes.len() as u64));
             }
             let _ = write_whole(&folder.join(file_name(key)), &bytes);
         }
