@@ -152,6 +152,20 @@ fn a_point_that_cannot_be_seen_has_no_label_and_a_new_label_renders_nothing() {
 }
 
 #[test]
+#[ignore = "needs povray and ffmpeg"]
+fn an_atom_has_a_label_only_while_it_is_there() {
+    let folder = Folder::empty();
+    let alone = "1\n\nC 0 0 0\n";
+    folder.write("run.xyz", format!("{alone}2\n\nC 0 0 0\nC 2 0 0\n{alone}"));
+    let plain = video_frames(folder.write("a.kfs", "TRAJECTORY:Md:run.xyz"), "a.kfs", [40, 30]);
+    folder.write("a.kfs", "TRAJECTORY:Md:run.xyz\nTITLE:\"C\":follow=Md[2] + <0, 0.1, 0>");
+    let labelled = video_frames(&folder, "a.kfs", [40, 30]);
+
+    let has_label: Vec<bool> = plain.iter().zip(&labelled).map(|(old, new)| old != new).collect();
+    assert_eq!(has_label, [false, true, false]);
+}
+
+#[test]
 fn what_a_label_cannot_follow_is_said() {
     let folder = folder_with(UPWARD, "camera { fisheye }");
     folder.kf("check Script.kfs").says("no title with `follow` is drawn through a `fisheye`");

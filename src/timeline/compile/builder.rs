@@ -238,17 +238,4 @@ impl GraphBuilder {
         self.required_sizes.push(RequiredSize { track, sizes });
         Some(track)
     }
-
-    /// As [`Self::add_option_track`], for a value that is simply not drawn while it is not finite.
-    pub fn add_track_with_gaps(
-        &mut self,
-        name: &str,
-        expression: &Expression,
-        sizes: &'static [usize],
-        problems: &mut Problems,
-    ) -> Option<TrackId> {
-        let track = self.add_option_track(name.to_owned(), expression, sizes, problems)?;
-        self.graph.tracks[track].is_fallible = false;
-        Some(track)
-    }
 }

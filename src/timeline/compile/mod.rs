@@ -16,6 +16,7 @@ mod eases;
 mod families;
 mod figures;
 mod framing;
+mod gaps;
 mod grouping;
 mod inputs;
 mod loaded;
