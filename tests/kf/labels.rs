@@ -157,12 +157,14 @@ fn an_atom_has_a_label_only_while_it_is_there() {
     let folder = Folder::empty();
     let alone = "1\n\nC 0 0 0\n";
     folder.write("run.xyz", format!("{alone}2\n\nC 0 0 0\nC 2 0 0\n{alone}"));
-    let plain = video_frames(folder.write("a.kfs", "TRAJECTORY:Md:run.xyz"), "a.kfs", [40, 30]);
-    folder.write("a.kfs", "TRAJECTORY:Md:run.xyz\nTITLE:\"C\":follow=Md[2] + <0, 0.1, 0>");
-    let labelled = video_frames(&folder, "a.kfs", [40, 30]);
+    let titles = ["", "EXPR:Held:Md[2]\nTITLE:\"C\":follow=Held", "TITLE:\"C\":follow=Md[2]"];
+    let [plain, always, labelled] = titles.map(|title| {
+        folder.write("a.kfs", format!("TRAJECTORY:Md:run.xyz:speed=0.5\n{title}"));
+        video_frames(&folder, "a.kfs", [40, 30])
+    });
 
-    let has_label: Vec<bool> = plain.iter().zip(&labelled).map(|(old, new)| old != new).collect();
-    assert_eq!(has_label, [false, true, false]);
+    assert!(always[0] != plain[0] && labelled[1..4] == always[1..4]);
+    assert!(labelled[0] == plain[0] && labelled[4] == plain[4]);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use super::builder::GraphBuilder;
 use crate::diagnostic::Problems;
 use crate::formula::{Expression, Operator, Term};
+use crate::math::Value;
 use crate::timeline::{Graph, Quantity, TrackId};
 
 impl GraphBuilder {
@@ -22,7 +23,8 @@ impl GraphBuilder {
     }
 }
 
-/// An absent atom keeps a position, but its `.present` is then 0 in place of 1.
+/// An absent atom keeps a position, so the expression is divided by `Md[12].present > 0`. That is 1
+/// even while the atom comes or goes, when `.present` itself is a fraction.
 fn divided_by_presence(expression: &Expression, graph: &Graph) -> Expression {
     let mut divided = expression.clone();
     for term in &expression.terms {
@@ -31,8 +33,13 @@ fn divided_by_presence(expression: &Expression, graph: &Graph) -> Expression {
             && let Quantity::Atom(..) = probe.quantity
             && let Some((atom, _)) = name.rsplit_once(']')
         {
-            divided.terms.push(term.span.holding(Term::Name(format!("{atom}].present"))));
-            divided.terms.push(expression.span.holding(Term::Binary(Operator::Divide)));
+            let division = [
+                Term::Name(format!("{atom}].present")),
+                Term::Constant(Value::number(0.0)),
+                Term::Binary(Operator::Greater),
+                Term::Binary(Operator::Divide),
+            ];
+            divided.terms.extend(division.map(|added| term.span.holding(added)));
         }
     }
     divided
