@@ -25,6 +25,10 @@ const BOND_TOLERANCE: f64 = 1.25;
 const EDGE_THICKNESS: f64 = 0.003;
 const EDGE_COLOUR: u32 = 0x404040;
 
+/// How far the envelope reaches beyond a cell, in radii of the largest ball. LAMMPS lets atoms drift a
+/// little past a wall before it wraps them.
+const ROOM_AT_WALLS: f64 = 1.5;
+
 /// The sides of the envelope are rounded outward to this share of the first step's size.
 const ENVELOPE_GRAIN: f64 = 0.025;
 
@@ -99,11 +103,15 @@ impl Look {
     /// A convex shape that holds all that is drawn at any step.
     pub fn envelope(&self, trajectory: &Trajectory) -> Envelope {
         let mut envelope = Envelope::default();
+        let mut largest_radius: f64 = 0.0;
         for (&species, centres) in &trajectory.envelopes {
+            largest_radius = largest_radius.max(self.ball_radius(species));
             envelope.join(&centres.widened(self.ball_radius(species)));
         }
         if self.shows_cell {
-            envelope.join(&trajectory.cell_envelope.widened(EDGE_THICKNESS * self.first_size));
+            // With room for any atom at a wall, later steps leave the view as it is.
+            let room = (ROOM_AT_WALLS * largest_radius).max(EDGE_THICKNESS * self.first_size);
+            envelope.join(&trajectory.cell_envelope.widened(room));
         }
         envelope.rounded_outward(ENVELOPE_GRAIN * self.first_size)
     }

@@ -233,3 +233,12 @@ fn assert_matches_table(loaded: &Loaded, table: &str) {
     }
     assert_eq!(f64::from(loaded.0.frame_count()), last_step);
 }
+
+#[test]
+fn a_new_step_at_the_wall_of_a_cell_leaves_the_view_alone() {
+    let folder = staged("TRAJECTORY:Md:run.xyz:cell");
+    folder.kf("Script.kfs").clean();
+    let at_wall = "2\nLattice=\"10 0 0 0 10 0 0 0 10\"\nO 9.99 0 9.99\nH 0 0 0\n";
+    folder.write("run.xyz", format!("{EXTENDED_XYZ}{at_wall}"));
+    folder.kf("Script.kfs").clean().says("1 written, 3 unchanged");
+}
