@@ -79,7 +79,9 @@ fn doubt_lines_below(
 
 /// Whether a cell is a unit, or a part of a line that is ruled under the header.
 fn is_unit(cell: &str) -> bool {
-    let is_bracketed = cell.starts_with(['[', '(']) && cell.ends_with([']', ')']);
+    // Accountants put a negative number in brackets.
+    let inside = cell.strip_prefix(['[', '(']).and_then(|rest| rest.strip_suffix([']', ')']));
+    let is_bracketed = inside.is_some_and(|unit| cells::read(unit).is_none());
     let is_rule = cell.len() > 2 && cell.chars().all(|mark| matches!(mark, '-' | '=' | ':' | '+'));
     is_bracketed || is_rule || UNITS.contains(&cell.to_lowercase().as_str())
 }

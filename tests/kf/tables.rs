@@ -65,3 +65,10 @@ fn a_plot_has_panels_keys_and_a_legend_and_stays_small() {
     assert!(svg.len() < 500_000, "{} bytes", svg.len());
     assert_eq!(svg.matches(">40</text>").count(), 30, "a one-frame spike should set each scale");
 }
+
+#[test]
+fn a_number_in_brackets_is_no_unit() {
+    let folder = Folder::new("DATA:V:t.csv:value=a", "V");
+    folder.write("t.csv", "day,a\nMon,(5)\nTue,2\nWed,4\n");
+    folder.kf("values Script.kfs").ok().says("this line below the header is left out");
+}
