@@ -51,7 +51,7 @@ impl GivenPaths {
 
 fn is_another_step(first: &Path, other: &Path) -> bool {
     let file_type = FileType::from_name(first);
-    let is_step = matches!(file_type, Some(FileType::Scene | FileType::Ini));
+    let is_step = matches!(file_type, Some(FileType::Scene | FileType::Ini | FileType::Trajectory));
     is_step && FileType::from_name(other) == file_type && other.is_file()
 }
 

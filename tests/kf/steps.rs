@@ -85,6 +85,8 @@ fn faulty_steps_are_named() {
     folder.kf("Script.kfs steps").fails("would lie among the steps");
     folder.kf("Script.kfs --ini").fails("cannot give each step its options");
     folder.kf("'steps/xy_*.pov'").fails("no numbered file fits `xy_*.pov`");
+    folder.write("a1.xyz", "").write("a2.xyz", "").kf("a1.xyz a2.xyz").fails("join them in order");
+    folder.write("graph.kfs", "SOURCE:steps/md_*.pov\nGRAPH:step").kf("check graph.kfs").clean();
     folder.kf("'*/md_*.pov'").fails("has one `*`");
     for (script, message) in [
         ("SOURCE:steps/md_1.pov:step=2", "this is one file"),

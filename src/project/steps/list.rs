@@ -69,6 +69,15 @@ pub fn find_steps(
         )));
     }
     check_numbers_differ(&steps)?;
+    if steps
+        .first()
+        .is_some_and(|first| FileType::from_name(&first.path) == Some(FileType::Trajectory))
+    {
+        return Err(Diagnostic::error(
+            "these are trajectories, and only scenes play as numbered steps",
+        )
+        .help("join them in order into one file, as `cat $(ls -v step_*.xyz) > run.xyz` does"));
+    }
 
     let setups = StepSetups::new(script_folder, options.povray.clone());
     warnings.extend(drop_unfinished(&mut steps, &setups, files));

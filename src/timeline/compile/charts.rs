@@ -63,7 +63,7 @@ fn mentions_a_track(value: &GraphValue, builder: &GraphBuilder) -> bool {
     value.expression.terms.iter().any(|term| {
         let (Term::Name(name) | Term::Call { name, .. }) = &term.value else { return false };
         let family = name.split('[').next().unwrap_or(name);
-        builder.graph.split_name(name).is_some()
+        builder.graph.find_value_or_step(name).is_some()
             || builder.graph.names.contains_key(family)
             || builder.names.broken().covers(name)
     })
