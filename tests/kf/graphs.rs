@@ -67,7 +67,7 @@ fn a_note_that_starts_with_graph_stays_a_note() {
     for note in ["GRAPH: see the sketch", "GRAPH: energy", "GRAPH: energy, then speed"] {
         Folder::new(&format!("FRAMES:2\n{note}"), "").kf("check Script.kfs").clean();
     }
-    let folder = Folder::new("FRAMES:2\nGRAPH:later", "");
+    let folder = Folder::new("FRAMES:2\nGRAPH:later\nGRAPH: height: max=3", "");
     folder.kf("Script.kfs").ok().says("this line is ignored");
 }
 

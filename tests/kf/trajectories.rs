@@ -109,7 +109,10 @@ fn mistakes_are_named() {
 
 #[test]
 fn a_note_that_starts_with_the_keyword_is_still_a_note() {
-    let folder = Folder::new("FRAMES:1\nTRAJECTORY: see the sketch\nTRAJECTORY: ball: high", "");
+    let folder = Folder::new(
+        "FRAMES:1\nTRAJECTORY: see the sketch\nTRAJECTORY: ball: high\nTRAJECTORY: ball: see Fig.2\nTRAJECTORY: top: 2.5",
+        "",
+    );
     folder.kf("Script.kfs").ok();
 }
 

@@ -57,4 +57,6 @@ pub enum Doubt {
     UnlessTightFileName,
     /// The line has a single field.
     UnlessOptions,
+    /// The line has a single field, or is not tight.
+    UnlessTightWithOptions,
 }

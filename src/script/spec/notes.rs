@@ -99,6 +99,9 @@ pub fn may_be_note(line: &Line<'_>) -> bool {
         Doubt::UnlessTightFileName => {
             !is_tight(line) || !line.rest.without_comment().text.contains('.')
         }
+        Doubt::UnlessTightWithOptions => {
+            !is_tight(line) || line.rest.without_comment().fields().len() == 1
+        }
         Doubt::UnlessOptions => line.rest.without_comment().fields().len() == 1,
     }
 }

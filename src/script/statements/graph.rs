@@ -36,7 +36,7 @@ pub const GRAPH: StatementSpec<GraphLine> = StatementSpec {
         }],
         notes: NoteRule {
             loose_line: LooseLine::NoteWithWarningIfQuoted,
-            doubt: Doubt::UnlessOptions,
+            doubt: Doubt::UnlessTightWithOptions,
             ..NoteRule::FILM_WORD
         },
         ..StatementInfo::DEFAULT
@@ -80,7 +80,7 @@ pub struct GraphLine {
     /// How long the graph takes to fade in and to fade out, in frames.
     pub fade: f64,
     pub style: GraphStyle,
-    /// Whether the line has no options, so that it is taken for a note if it names no track.
+    /// Whether the line reads like a note, so that it is taken for one if it names no track.
     pub may_be_note: bool,
 }
 

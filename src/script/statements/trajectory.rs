@@ -2,9 +2,10 @@
 
 use super::recording::{AXES, SCALE, UP};
 use crate::diagnostic::{Diagnostic, quoted};
+use crate::file_type::FileType;
 use crate::script::spec::{
-    Conflict, Defines, FieldInfo, GivenOptions, Line, NameKind, OptionSpec, StatementInfo,
-    StatementSpec, ValueKind, ValueSpec, values,
+    Conflict, Defines, Doubt, FieldInfo, GivenOptions, Line, NameKind, NoteRule, OptionSpec,
+    StatementInfo, StatementSpec, ValueKind, ValueSpec, notes, values,
 };
 use crate::script::syntax::{Field, Name, Time, number, positive, split_file_name};
 use crate::source::{Span, Spanned};
@@ -24,6 +25,7 @@ pub const TRAJECTORY: StatementSpec<TrajectoryLine> = StatementSpec {
             &UNWRAP, &SCALE, &UP, &AXES, &PARENT,
         ],
         gives_length: true,
+        notes: NoteRule { doubt: Doubt::UnlessTight, ..NoteRule::ADDED },
         ..StatementInfo::DEFAULT
     },
     parse,
@@ -100,9 +102,13 @@ fn parse(line: &Line<'_>) -> Result<TrajectoryLine, Diagnostic> {
     let Some((file, rest)) = split_file_name(&fields) else {
         return Err(line.shape_error("TRAJECTORY needs a file"));
     };
-    // An older script may have a note such as `TRAJECTORY: ball: high and slow`.
-    if !fields[0].is_quoted() && !has_extension(&file.value) {
-        return Err(line.shape_error("TRAJECTORY needs a file, in quotes if it has no extension"));
+    // An older script may have a note such as `TRAJECTORY: ball: see Fig.2`.
+    let mut is_file = has_extension(&file.value);
+    if notes::may_be_note(line) {
+        is_file = FileType::from_name(&file.value) == Some(FileType::Trajectory);
+    }
+    if !fields[0].is_quoted() && !is_file {
+        return Err(line.shape_error("TRAJECTORY needs a file, in quotes if its name is unusual"));
     }
 
     let mut options = line.options(rest)?;
