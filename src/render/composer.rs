@@ -140,8 +140,7 @@ impl Composer {
             None => self.film.timing().time_of(frame),
         };
         let timeline = &self.script_of(source).timeline;
-        self.insets.draw_colour_bars(source, timeline, picture);
-        self.insets.draw_charts(source, timeline, time, picture);
+        self.insets.draw(source, timeline, time, picture);
 
         let captions = timeline.captions(time);
         let mut camera = None;

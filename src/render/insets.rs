@@ -1,6 +1,6 @@
 //! Lays a script's graphs and colour bars over pictures, and draws what never moves only once.
 
-use glam::vec2;
+use glam::Vec2;
 
 use super::memo::Memo;
 use crate::picture::{Anchor, Canvas, Picture};
@@ -10,8 +10,8 @@ use crate::timeline::Timeline;
 
 /// How many drawings of each kind are kept. That is enough for a graph at every anchor in two shots.
 const MOST_KEPT: usize = 18;
-/// The room between two colour bars, as a share of their height.
-const BAR_GAP: f32 = 0.03;
+/// The room between two insets, as a share of the picture's height.
+const GAP: f32 = 0.01;
 
 #[derive(Default)]
 pub struct Insets {
@@ -29,12 +29,33 @@ struct InsetKey {
     picture_size: [usize; 2],
 }
 
+/// The part of a picture that an inset covers, in pixels.
+#[derive(Clone, Copy)]
+struct InsetArea {
+    corner: Vec2,
+    size: Vec2,
+}
+
 impl Insets {
-    pub fn draw_charts(
+    /// Draws the colour bars and then the graphs, each clear of those before it.
+    pub fn draw(
         &self,
         source: Option<ShotSourceId>,
         timeline: &Timeline,
         time: f64,
+        picture: &mut Picture,
+    ) {
+        let mut taken = Vec::new();
+        self.draw_colour_bars(source, timeline, &mut taken, picture);
+        self.draw_charts(source, timeline, time, &mut taken, picture);
+    }
+
+    fn draw_charts(
+        &self,
+        source: Option<ShotSourceId>,
+        timeline: &Timeline,
+        time: f64,
+        taken: &mut Vec<InsetArea>,
         picture: &mut Picture,
     ) {
         let layout = picture.layout;
@@ -47,26 +68,68 @@ impl Insets {
             let drawing =
                 self.charts.get(key, MOST_KEPT, || ChartDrawing::new(timeline, chart, layout));
             let canvas = drawing.with_cursor(timeline, chart, time);
-            canvas.draw(picture, chart.style.anchor.place(canvas.size(), layout), opacity);
+            canvas.draw(
+                picture,
+                take_place(chart.style.anchor, canvas.size(), layout, taken),
+                opacity,
+            );
         }
     }
 
     /// The bars stand side by side at the right edge, the first outermost.
-    pub fn draw_colour_bars(
+    fn draw_colour_bars(
         &self,
         source: Option<ShotSourceId>,
         timeline: &Timeline,
+        taken: &mut Vec<InsetArea>,
         picture: &mut Picture,
     ) {
         let layout = picture.layout;
         let bars = &timeline.graph.colour_bars;
-        let mut taken_width = 0.0;
+
         for (index, bar) in bars.iter().enumerate() {
             let key = InsetKey { source, index, picture_size: [layout.width, layout.height] };
             let canvas = self.colour_bars.get(key, MOST_KEPT, || draw_colour_bar(bar, layout));
-            let corner = Anchor::RIGHT.place(canvas.size(), layout) - vec2(taken_width, 0.0);
-            canvas.draw(picture, corner, 1.0);
-            taken_width += canvas.size().x + BAR_GAP * canvas.size().y;
+            canvas.draw(picture, take_place(Anchor::RIGHT, canvas.size(), layout, taken), 1.0);
         }
+    }
+}
+
+/// The top left corner for an inset. It moves sideways, away from its own edge, until it is clear of
+/// those that are `taken`. If that would leave the picture, it stays where it was meant to be.
+fn take_place(anchor: Anchor, size: Vec2, layout: PixelLayout, taken: &mut Vec<InsetArea>) -> Vec2 {
+    let wanted = anchor.place(size, layout);
+    let goes_left = 2.0 * wanted.x + size.x > layout.size().x;
+    let gap = (GAP * layout.size().y).ceil();
+
+    let mut corner = wanted;
+    while let Some(other) = taken.iter().find(|other| {
+        corner.cmplt(other.corner + other.size).all() && other.corner.cmplt(corner + size).all()
+    }) {
+        corner.x = if goes_left {
+            other.corner.x - size.x - gap
+        } else {
+            other.corner.x + other.size.x + gap
+        };
+    }
+    if corner.x < 0.0 || corner.x + size.x > layout.size().x {
+        corner = wanted;
+    }
+    taken.push(InsetArea { corner, size });
+    corner
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn insets_in_one_corner_stand_side_by_side_while_there_is_room() {
+        let layout = PixelLayout::plain(500, 100);
+        let mut taken = Vec::new();
+        let corners = [(); 3]
+            .map(|()| take_place(Anchor::BOTTOM_RIGHT, Vec2::new(200.0, 30.0), layout, &mut taken));
+        assert_eq!(corners.map(|corner| corner.x), [296.0, 95.0, 296.0]);
+        assert_eq!(corners[1].y, corners[0].y);
     }
 }
