@@ -245,3 +245,9 @@ fn a_new_step_at_the_wall_of_a_cell_leaves_the_view_alone() {
     folder.write("run.xyz", format!("{EXTENDED_XYZ}{at_wall}"));
     folder.kf("Script.kfs").clean().says("1 written, 3 unchanged");
 }
+
+#[test]
+fn a_repeat_shows_the_last_step_too() {
+    let looped = staged("FRAMES:7\nTRAJECTORY:Md:run.xyz\nLOOP:Md:repeat").load();
+    assert_eq!(looped.series("Md.index"), [1.0, 2.0, 3.0, 1.0, 2.0, 3.0, 1.0]);
+}

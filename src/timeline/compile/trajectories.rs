@@ -10,7 +10,7 @@ use super::loaded::Loaded;
 use super::loops::Loops;
 use super::timing::start_time;
 use crate::curve::{Cycle, Joining, Loop, Series, Shape, Signal};
-use crate::diagnostic::{Diagnostic, Problems};
+use crate::diagnostic::{Diagnostic, Problems, Severity};
 use crate::frames::Timing;
 use crate::math::snap_to_whole;
 use crate::rig::Bone;
@@ -172,6 +172,12 @@ fn add_tracks(
         if is_identifier(key) && !is_taken {
             let series = pace.series(&quantity.steps, &quantity.values, Joining::Straight);
             add_track(&name, series, pace, builder, problems);
+        } else if is_taken && !["index", "step"].contains(&key.as_str()) {
+            let message = format!(
+                "`{}` has a meaning of its own, so it does not give the file's `{key}`",
+                name.value
+            );
+            problems.push(Diagnostic::new(Severity::Note, message).at(name.span));
         }
     }
     Some(index)
@@ -198,10 +204,13 @@ impl Pace {
     /// The curve of a number that has these values at these steps.
     fn series(self, steps: &[usize], values: &[f64], joining: Joining) -> Series {
         let times = steps.iter().map(|&step| step as f64).collect();
+        // The last step is no copy of the first, so in a repeat it has its own turn.
+        let repeats = self.looping.is_some_and(|looping| looping.cycle == Cycle::Repeat);
+        let length = if repeats { self.last_step + 1.0 } else { self.last_step };
         Series {
             parts: vec![Signal { times: Arc::new(times), values: Arc::new(values.to_vec()) }],
             joining,
-            measured: [0.0, self.last_step],
+            measured: [0.0, length],
             start: self.start,
             units_per_frame: self.steps_per_frame,
         }
