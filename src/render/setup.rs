@@ -200,8 +200,13 @@ impl<'a> SharedInputs<'a> {
         if let Some(section) = self.ini_section {
             ingredients.add("the INI file's section", section.as_bytes());
         }
-        let name =
-            if project.step_pattern().is_some() { "the step's scene" } else { "the template" };
+        let name = if project.step_pattern().is_some() {
+            "the step's scene"
+        } else if project.script.written.source.is_none() {
+            "the stage"
+        } else {
+            "the template"
+        };
         ingredients.add(name, project.scene().main().bytes());
         ingredients
     }

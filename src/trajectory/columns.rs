@@ -81,7 +81,14 @@ pub fn value_columns(names: &[String], wanted: &str) -> Option<Vec<usize>> {
 pub fn no_column(names: &[String], wanted: &str, lines: &Lines<impl BufRead>) -> ReadError {
     let listed = names[..names.len().min(MOST_LISTED)].join(", ");
     let mut hint = format!("the columns are {listed}, and any may be given by its number");
-    if let Some(guess) = did_you_mean(wanted, names.iter().map(String::as_str)) {
+    let part = wanted.strip_prefix('v').filter(|part| part.len() <= 1);
+    if let Some(part) = part
+        && find(names, "momenta.x").is_some()
+    {
+        let momentum =
+            if part.is_empty() { "momenta".to_owned() } else { format!("momenta.{part}") };
+        hint += &format!("; ASE writes `{momentum}` in place of a velocity");
+    } else if let Some(guess) = did_you_mean(wanted, names.iter().map(String::as_str)) {
         hint += &format!("; {guess}");
     }
     lines.error(format!("the atoms have no column {}", quoted(wanted))).help(hint)

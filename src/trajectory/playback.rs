@@ -130,6 +130,7 @@ impl Between {
         }
         let unbroken = start.lerp(end - later_cell.offset(jump), self.share);
         let from_middle = cell.fractions(unbroken) - 0.5;
+        // Of the two copies of the atom, the one nearer to the cell's middle is inside it.
         let has_crossed: BVec3 = (from_middle + jump).abs().cmplt(from_middle.abs());
         unbroken + cell.offset(DVec3::select(has_crossed, jump, DVec3::ZERO))
     }

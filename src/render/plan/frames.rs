@@ -85,6 +85,10 @@ impl SourcePlan {
         }
 
         let graph = &setup.project.timeline().graph;
+        for instance in &graph.trajectories {
+            let name = format!("the look of {}", quoted(&graph.bones[instance.carrier].bone.name));
+            ingredients.add(&name, instance.look.signature(&instance.trajectory).as_bytes());
+        }
         let mut filler = setup.filler();
         filler.go_to(setup.project.moment(frame));
         let values =
