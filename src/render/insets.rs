@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::memo::Memo;
-use crate::picture::{Anchor, Canvas, Picture};
+use crate::picture::{Anchor, Canvas, Picture, PixelLayout};
 use crate::plot::{ChartDrawing, draw_colour_bar};
 use crate::project::ShotSourceId;
 use crate::timeline::Timeline;
