@@ -8,7 +8,7 @@ use glam::DVec3;
 use crate::math::Precision;
 use crate::picture::{Colour, ColourScale};
 use crate::timeline::{TrajectoryId, TrajectoryInstance};
-use crate::trajectory::{Playhead, Shape, ShapeColour};
+use crate::trajectory::{Playhead, Solid, SolidColour};
 
 const FINISH: &str = "finish { diffuse 0.68 specular 0.35 roughness 0.015 }";
 
@@ -37,7 +37,7 @@ pub fn atoms_text(
     instance: &TrajectoryInstance,
     playhead: Playhead,
 ) -> io::Result<Vec<u8>> {
-    let mut groups: BTreeMap<ShapeColour, Group> = BTreeMap::new();
+    let mut groups: BTreeMap<SolidColour, Group> = BTreeMap::new();
     instance.look.draw(&instance.trajectory, playhead, |shape, colour| {
         groups.entry(colour).or_default().add(shape, instance);
     })?;
@@ -74,15 +74,15 @@ pub fn envelope_text(id: TrajectoryId, instance: &TrajectoryInstance) -> Vec<u8>
 }
 
 impl Group {
-    fn add(&mut self, shape: Shape, instance: &TrajectoryInstance) {
+    fn add(&mut self, shape: Solid, instance: &TrajectoryInstance) {
         let text = &mut self.text;
         match shape {
-            Shape::Ball { centre, radius } => {
+            Solid::Ball { centre, radius } => {
                 text.extend_from_slice(b"sphere{");
                 write_point(instance.to_carrier(centre), text);
                 self.end_shape(radius * instance.unit);
             }
-            Shape::Rod { ends, radius } => {
+            Solid::Rod { ends, radius } => {
                 let [start, end] = ends.map(|end| instance.to_carrier(end));
                 if start.distance(end) <= SHORTEST_ROD * start.length().max(1.0) {
                     return;
@@ -115,10 +115,10 @@ fn opening(count: usize) -> &'static str {
     }
 }
 
-fn pigment(colour: ShapeColour) -> String {
+fn pigment(colour: SolidColour) -> String {
     let colour = match colour {
-        ShapeColour::Fixed(hex) => Colour::from_hex(hex),
-        ShapeColour::OnScale(level) => ColourScale::at(f64::from(level) / f64::from(u8::MAX)),
+        SolidColour::Fixed(hex) => Colour::from_hex(hex),
+        SolidColour::OnScale(level) => ColourScale::at(f64::from(level) / f64::from(u8::MAX)),
     };
     let [red, green, blue, _] = colour.to_linear().to_array();
     format!("pigment {{ rgb <{red:.4},{green:.4},{blue:.4}> }}")

@@ -12,9 +12,9 @@ use super::elements::Species;
 use super::envelope::Envelope;
 use super::history::History;
 use super::lines::{Lines, ReadError};
+use super::overview::Overview;
 use super::step::{ReadOptions, Step, Wrapping};
 use super::store::{StepStore, StoredStep};
-use super::summary::Summary;
 use crate::diagnostic::{Diagnostic, plural};
 use crate::frames::MOST_FRAMES;
 
@@ -42,7 +42,7 @@ pub struct Trajectory {
     pub(super) first_filled_step: Option<usize>,
     /// The steps that were used last, the latest first.
     kept: Mutex<VecDeque<(usize, Arc<Step>)>>,
-    pub summary: Summary,
+    pub overview: Overview,
     /// The warning about an end that is missing.
     pub warning: Option<Diagnostic>,
 }
@@ -85,7 +85,7 @@ impl Trajectory {
             cell_envelope: Envelope::default(),
             first_filled_step: None,
             kept: Mutex::default(),
-            summary: Summary::empty(),
+            overview: Overview::empty(),
             warning: None,
         }
     }
@@ -116,7 +116,7 @@ impl Trajectory {
             self.steps.push(IndexedStep { stored, fingerprint });
             self.history.note_atoms(index, previous.as_ref(), &step);
             self.note_extent(index, &step);
-            self.summary.add(index, &step);
+            self.overview.add(index, &step);
             previous = Some(step);
         }
         Ok(ending)
@@ -185,7 +185,7 @@ impl Trajectory {
             })?),
         };
 
-        let [_, most_atoms] = self.summary.atom_counts;
+        let [_, most_atoms] = self.overview.atom_counts;
         let room = (MOST_KEPT_ATOMS / most_atoms).clamp(FEWEST_KEPT_STEPS, MOST_KEPT_STEPS);
         let mut kept = self.kept();
         kept.retain(|(other, _)| *other != index);

@@ -61,13 +61,13 @@ pub enum Bonding {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Shape {
+pub enum Solid {
     Ball { centre: DVec3, radius: f64 },
     Rod { ends: [DVec3; 2], radius: f64 },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum ShapeColour {
+pub enum SolidColour {
     /// An sRGB colour, as `0xRRGGBB`.
     Fixed(u32),
     /// A place on the colour scale, whose top is [`u8::MAX`].
@@ -121,12 +121,12 @@ impl Look {
         &self,
         trajectory: &Trajectory,
         playhead: Playhead,
-        mut draw: impl FnMut(Shape, ShapeColour),
+        mut draw: impl FnMut(Solid, SolidColour),
     ) -> io::Result<()> {
         let between = trajectory.between(playhead)?;
         let atoms = between.atoms();
         for placed in &atoms {
-            let ball = Shape::Ball { centre: placed.atom.position, radius: self.radius_of(placed) };
+            let ball = Solid::Ball { centre: placed.atom.position, radius: self.radius_of(placed) };
             draw(ball, self.colour(&placed.atom));
         }
         for [first, second] in self.bonds(&atoms)? {
@@ -137,10 +137,10 @@ impl Look {
         {
             let radius = EDGE_THICKNESS * cell.offset(DVec3::ONE).length();
             for ends in cell.outline() {
-                draw(Shape::Rod { ends, radius }, ShapeColour::Fixed(EDGE_COLOUR));
+                draw(Solid::Rod { ends, radius }, SolidColour::Fixed(EDGE_COLOUR));
             }
             for centre in cell.corners() {
-                draw(Shape::Ball { centre, radius }, ShapeColour::Fixed(EDGE_COLOUR));
+                draw(Solid::Ball { centre, radius }, SolidColour::Fixed(EDGE_COLOUR));
             }
         }
         Ok(())
@@ -165,7 +165,7 @@ impl Look {
         &self,
         first: &PlacedAtom,
         second: &PlacedAtom,
-        draw: &mut impl FnMut(Shape, ShapeColour),
+        draw: &mut impl FnMut(Solid, SolidColour),
     ) {
         let start = first.atom.position;
         let end = second.atom.position;
@@ -173,12 +173,12 @@ impl Look {
         let first_colour = self.colour(&first.atom);
         let second_colour = self.colour(&second.atom);
         if first_colour == second_colour {
-            return draw(Shape::Rod { ends: [start, end], radius }, first_colour);
+            return draw(Solid::Rod { ends: [start, end], radius }, first_colour);
         }
         let shift = (self.radius_of(first) - self.radius_of(second)) / 2.0;
         let middle = start.midpoint(end) + (end - start).normalize_or_zero() * shift;
-        draw(Shape::Rod { ends: [start, middle], radius }, first_colour);
-        draw(Shape::Rod { ends: [middle, end], radius }, second_colour);
+        draw(Solid::Rod { ends: [start, middle], radius }, first_colour);
+        draw(Solid::Rod { ends: [middle, end], radius }, second_colour);
     }
 
     fn covalent_radius(&self, species: Species) -> f64 {
@@ -198,12 +198,12 @@ impl Look {
         self.ball_radius(placed.atom.species) * placed.presence
     }
 
-    fn colour(&self, atom: &Atom) -> ShapeColour {
+    fn colour(&self, atom: &Atom) -> SolidColour {
         if let Some([low, high]) = self.value_range {
             let share = if high > low { (atom.value - low) / (high - low) } else { 0.5 };
-            return ShapeColour::OnScale((share.clamp(0.0, 1.0) * f64::from(u8::MAX)).round() as u8);
+            return SolidColour::OnScale((share.clamp(0.0, 1.0) * f64::from(u8::MAX)).round() as u8);
         }
-        ShapeColour::Fixed(match atom.species {
+        SolidColour::Fixed(match atom.species {
             Species::Element(number) => number.element().colour,
             Species::Type(number) | Species::Label(number) => {
                 TYPE_COLOURS[number.saturating_sub(1) as usize % TYPE_COLOURS.len()]

@@ -15,16 +15,16 @@ mod index;
 mod lammps;
 mod lines;
 mod look;
+mod overview;
 mod playback;
 mod step;
 mod store;
-mod summary;
 #[cfg(test)]
 mod tests;
 mod xyz;
 
 pub use elements::{AtomicNumber, Species};
 pub use index::Trajectory;
-pub use look::{Bonding, Look, Shape, ShapeColour};
+pub use look::{Bonding, Look, Solid, SolidColour};
 pub use playback::Playhead;
 pub use step::{ReadOptions, Wrapping};

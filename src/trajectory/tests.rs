@@ -59,8 +59,8 @@ fn an_xyz_comment_may_be_blank_or_free_text() {
     let trajectory = open(text, Wrapping::AsInFile);
     assert_at(&trajectory, 1, 1.0, [1.0, 2.0, 3.0]);
     assert_at(&trajectory, 1, 1.5, [1.5, 2.0, 6.5]);
-    assert_eq!(trajectory.summary.timesteps, [1.0, 2.0]);
-    assert_eq!(trajectory.summary.quantities["E"].values, [-3.5]);
+    assert_eq!(trajectory.overview.timesteps, [1.0, 2.0]);
+    assert_eq!(trajectory.overview.quantities["E"].values, [-3.5]);
 }
 
 #[test]
@@ -203,12 +203,12 @@ fn water_has_two_bonds_each_in_two_colours() {
         look.bonding = Some(bonding);
         let mut rods = Vec::new();
         let keep_rods = |shape, colour| {
-            if matches!(shape, Shape::Rod { .. }) {
+            if matches!(shape, Solid::Rod { .. }) {
                 rods.push(colour);
             }
         };
         look.draw(&trajectory, trajectory.playhead(1.0), keep_rods).unwrap();
         assert_eq!(rods.len(), rod_count);
-        assert_eq!(rods[..2], [ShapeColour::Fixed(0xFF0D0D), ShapeColour::Fixed(0xFFFFFF)]);
+        assert_eq!(rods[..2], [SolidColour::Fixed(0xFF0D0D), SolidColour::Fixed(0xFFFFFF)]);
     }
 }

@@ -15,7 +15,7 @@ use crate::trajectory::{ReadOptions, Species, Trajectory};
 pub fn describe_trajectory(file: &Path) -> Result<String> {
     let trajectory = open_and_report(file)?;
     let field = quoted_if_needed(&file.display().to_string());
-    let cell = if trajectory.summary.has_cell { ":cell" } else { "" };
+    let cell = if trajectory.overview.has_cell { ":cell" } else { "" };
     let name = Turntable::TRAJECTORY_NAME;
     Ok(format!("{}\nTRAJECTORY:{name}:{field}{cell}\n", contents(&trajectory)))
 }
@@ -37,7 +37,7 @@ fn open_and_report(file: &Path) -> Result<Trajectory> {
 }
 
 fn contents(trajectory: &Trajectory) -> String {
-    let summary = &trajectory.summary;
+    let summary = &trajectory.overview;
     let count = trajectory.step_count();
     let timesteps =
         [0, count - 1].map(|step| Precision::default().to_string(summary.timesteps[step]));

@@ -110,7 +110,7 @@ fn instantiate(
 }
 
 fn warn_of_idle_options(line: &TrajectoryLine, trajectory: &Trajectory, problems: &mut Problems) {
-    if !trajectory.summary.has_cell {
+    if !trajectory.overview.has_cell {
         for span in [line.cell, line.wrapping_span].into_iter().flatten() {
             let warning = Diagnostic::warning("the file gives no cell, so this does nothing");
             problems.push(warning.at(span).help("extended XYZ gives one with `Lattice=`"));
@@ -128,7 +128,7 @@ fn look_of(line: &TrajectoryLine, trajectory: &Trajectory) -> Result<Look, Diagn
     look.shows_cell = line.cell.is_some();
     if line.reading.value_column.is_some() {
         let given = line.range.map(|range| range.value);
-        look.value_range = Some(given.unwrap_or(trajectory.summary.value_range));
+        look.value_range = Some(given.unwrap_or(trajectory.overview.value_range));
     }
     if let Some(bonding) = line.bonding {
         look.bonding = Some(bonding.value);
@@ -163,10 +163,10 @@ fn add_tracks(
     let places: Vec<f64> = steps.iter().map(|&step| step as f64 + 1.0).collect();
     let indices = pace.series(&steps, &places, Joining::Straight);
     let index = add_track(&member(name, "index"), indices, pace, builder, problems)?;
-    let timesteps = pace.series(&steps, &trajectory.summary.timesteps, Joining::Hold);
+    let timesteps = pace.series(&steps, &trajectory.overview.timesteps, Joining::Hold);
     add_track(&member(name, "step"), timesteps, pace, builder, problems);
 
-    for (key, quantity) in &trajectory.summary.quantities {
+    for (key, quantity) in &trajectory.overview.quantities {
         let name = member(name, key);
         let is_taken = key == "model" || matches!(builder.graph.token(&name.value), Some(Ok(_)));
         if is_identifier(key) && !is_taken {

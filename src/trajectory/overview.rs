@@ -9,11 +9,11 @@ const MOST_QUANTITIES: usize = 64;
 
 /// What is known of all the steps together.
 #[derive(Debug)]
-pub struct Summary {
+pub struct Overview {
     /// Each step's own number, or else its place from 1.
     pub timesteps: Vec<f64>,
     /// The other numbers that belong to whole steps, by their names.
-    pub quantities: BTreeMap<String, Quantity>,
+    pub quantities: BTreeMap<String, StepValues>,
     /// The least and the greatest value of any atom.
     pub value_range: [f64; 2],
     /// The fewest and the most atoms in a step.
@@ -26,12 +26,12 @@ pub struct Summary {
 
 /// A number such as the energy, in each of the steps that give it.
 #[derive(Debug, Default)]
-pub struct Quantity {
+pub struct StepValues {
     pub steps: Vec<usize>,
     pub values: Vec<f64>,
 }
 
-impl Summary {
+impl Overview {
     pub(super) fn empty() -> Self {
         Self {
             timesteps: Vec::new(),
