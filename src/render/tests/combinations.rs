@@ -35,7 +35,7 @@ fn all_shortcuts() -> Vec<Shortcuts> {
 }
 
 /// How many of the script's frames pass in one frame of the output.
-fn step_index_of(look: Look) -> f64 {
+fn step_of(look: Look) -> f64 {
     let speed = match look.cut {
         Cut::None => 1.0,
         Cut::Shot { speed } => speed,
@@ -47,7 +47,7 @@ fn walk_combinations(kind: SceneKind) {
     for look in all_looks() {
         let fixture = Fixture::new(kind, look);
         let cold = fixture.render(Shortcuts::default(), None);
-        if kind == SceneKind::Feedback && look.cut != Cut::None && step_index_of(look) != 1.0 {
+        if kind == SceneKind::Feedback && look.cut != Cut::None && step_of(look) != 1.0 {
             assert!(cold.is_err() && fixture.said.contains("not rendered there"), "{look:?}");
             continue;
         }
@@ -91,7 +91,7 @@ fn assert_is_as_the_script_says(
     cold: &BTreeMap<Frame, [u8; 3]>,
 ) {
     let first_time = if look.cut == Cut::None { 1.0 } else { 2.0 };
-    let step = step_index_of(look);
+    let step = step_of(look);
     let is_renumbered = look.cut == Cut::None && look.fps.is_some();
     if kind.passes_state() {
         assert_eq!(fixture.said.contains("cannot be blurred"), look.is_blurred, "{look:?}");
