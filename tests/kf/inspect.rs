@@ -102,3 +102,10 @@ fn without_povray_a_scene_is_still_listed() {
     let run = Run::of(folder.command(KF, "inspect scene.pov").env("PATH", ""));
     run.clean().says("MOVE:Log:").says("nothing: kf needs POV-Ray");
 }
+
+#[test]
+#[ignore = "needs povray"]
+fn a_lone_number_in_a_camera_stands_for_all_three_parts() {
+    let folder = Folder::new("", "camera { location -7 look_at 2 } sphere { 0, 1 }");
+    folder.kf("inspect scene.pov").ok().says("at <-7,-7,-7>, looking at <2,2,2>");
+}

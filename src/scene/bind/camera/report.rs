@@ -15,9 +15,10 @@ use crate::source::Span;
 use crate::space::{Camera, CameraItem, CameraRules, Projection};
 
 /// The text that goes before and after a number or a vector in a `#write`. POV-Ray counts digits
-/// from the decimal point, so the smallest scenes need many.
+/// from the decimal point, so the smallest scenes need many. `vstr` would pad a lone number with
+/// zeros, where a camera repeats it.
 const NUMBER: [&str; 2] = ["str(", ", 0, 30)"];
-const VECTOR: [&str; 2] = ["vstr(3, ", ", \" \", 0, 30)"];
+const VECTOR: [&str; 2] = ["vstr(3, (<1, 1, 1> * (", ")), \" \", 0, 30)"];
 
 /// Changes every camera into directives that write its items to the open file `Kf_Report`.
 pub fn report(masked: &MaskedSources<'_>, files: &SceneFiles, edits: &mut Edits) {
