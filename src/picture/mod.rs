@@ -62,6 +62,14 @@ impl Picture {
         }
     }
 
+    /// Makes a file of the same format as the `original`, from which its samples came.
+    pub fn encode_like(&self, original: &[u8]) -> Result<Vec<u8>> {
+        match ImageFormat::of(original) {
+            ImageFormat::Ppm => Ok(ppm::encode(self)),
+            ImageFormat::Png | ImageFormat::Exr => self.encode(),
+        }
+    }
+
     /// Fills `colours` from the pixels that start at `column` of `row`.
     pub fn read(&self, column: usize, row: usize, colours: &mut [LinearRgba]) {
         let start = self.layout.offset(column, row);
@@ -81,6 +89,18 @@ impl Picture {
             let start = self.layout.offset(left, top + row);
             self.bytes[start..start + bytes.len()].copy_from_slice(bytes);
         }
+    }
+
+    /// A copy of a part of the picture, which must lie within it.
+    pub fn cropped(&self, left: usize, top: usize, [width, height]: [usize; 2]) -> Self {
+        let layout = PixelLayout { width, height, ..self.layout };
+        let mut bytes = Vec::with_capacity(layout.total_bytes());
+        for row in top..top + height {
+            bytes.extend_from_slice(
+                &self.bytes[self.layout.offset(left, row)..][..layout.row_bytes()],
+            );
+        }
+        Self { layout, bytes }
     }
 
     /// The sum of `layers`, each a picture of the layout's size with its weight. Where the weights

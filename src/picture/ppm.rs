@@ -31,6 +31,12 @@ pub fn decode(ppm: &[u8]) -> Result<Picture> {
     Ok(Picture { layout, bytes: samples.to_vec() })
 }
 
+/// The picture must be of the kind that [`decode`] gives.
+pub fn encode(picture: &Picture) -> Vec<u8> {
+    let header = format!("{} {}\n{}\n", picture.layout.width, picture.layout.height, u16::MAX);
+    [SIGNATURE, header.as_bytes(), &picture.bytes].concat()
+}
+
 /// The layout and the samples, if they are all there.
 fn parse(ppm: &[u8]) -> Option<(PixelLayout, &[u8])> {
     // The header holds the width, the height and the largest sample, among comments.
