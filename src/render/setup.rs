@@ -24,6 +24,10 @@ pub const CHEAP_AT_FULL_QUALITY: [&str; 2] = ["fog", "rainbow"];
 /// POV-Ray leaves these out below quality 9 too, and they are what makes a draft quick.
 pub const SLOW_AT_FULL_QUALITY: [&str; 4] = ["media", "radiosity", "photons", "subsurface"];
 
+/// The options that change which blocks povray divides an image into.
+const BLOCK_OPTIONS: [&str; 5] =
+    ["start_row", "end_row", "start_column", "end_column", "render_block_size"];
+
 /// All that is the same for every render of one shot's source.
 pub struct RenderSetup {
     pub project: Arc<Project>,
@@ -93,6 +97,33 @@ impl RenderSetup {
     /// What povray takes from its INI files and from the user's arguments.
     pub fn options(&self) -> &Options {
         &self.project.finder().options
+    }
+
+    /// The width and the height of each image, if the options give them.
+    pub fn image_size(&self) -> Option<[usize; 2]> {
+        let width = self.settings.final_number("width", self.options())?;
+        let height = self.settings.final_number("height", self.options())?;
+        if width >= 1.0 && height >= 1.0 { Some([width as usize, height as usize]) } else { None }
+    }
+
+    /// Whether povray renders the whole image in its usual blocks, each of which is the same
+    /// wherever it lies and whatever lies beside it.
+    pub fn has_plain_blocks(&self) -> bool {
+        let options = self.options();
+        !options.is_on("dither") && BLOCK_OPTIONS.iter().all(|key| options.value(key).is_none())
+    }
+
+    /// The bytes that POV-Ray reads for a frame, less those of its own includes and of any posed mesh.
+    pub fn text_size(&self) -> u64 {
+        let scene = self.project.scene();
+        let mut size = scene.text_size() as u64;
+        for outline in &self.dependencies().code.files {
+            let path = self.project.sources().path(outline.file);
+            if !scene.changes(outline.file) && !self.options().is_standard(&path) {
+                size += path.metadata().map_or(0, |file| file.len());
+            }
+        }
+        size
     }
 
     /// A filler for hashing. Its side files have no folder, so that OUT may move.

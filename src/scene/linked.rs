@@ -145,6 +145,16 @@ impl Scene {
         self.edits.files.get(&file)?.statement
     }
 
+    /// The bytes of the main file and the side files, before their slots are filled.
+    pub fn text_size(&self) -> usize {
+        self.templates.iter().map(|template| template.range.len()).sum()
+    }
+
+    /// Whether the frames have a copy of their own of this file.
+    pub fn changes(&self, file: FileId) -> bool {
+        self.template_ids.contains_key(&file)
+    }
+
     pub fn has_side_files(&self) -> bool {
         self.templates.len() > 1
     }

@@ -26,6 +26,8 @@ pub struct Lighting {
     fills: Vec<FillId>,
     /// Whether the world reads `clock` or `frame_number`.
     pub reads_time: bool,
+    /// Whether the world reads `image_width` or `image_height`.
+    pub reads_image_size: bool,
 }
 
 impl Lighting {
@@ -55,7 +57,8 @@ impl Lighting {
         let mut fills: Vec<FillId> = slots.iter().map(|slot| slot.fill).collect();
         fills.retain(|&fill| is_value_in_code(&edits.fills[fill]));
         let reads_time = world.reads("clock") || world.reads("frame_number");
-        Some(Self { fixed_hash, fills, reads_time })
+        let reads_image_size = world.reads("image_width") || world.reads("image_height");
+        Some(Self { fixed_hash, fills, reads_time, reads_image_size })
     }
 
     /// Each value that may change the light, with its text at the filler's moment.
