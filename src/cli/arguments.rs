@@ -260,6 +260,7 @@ impl PovrayArguments {
             installation: povray.map(Povray::installation),
             arguments: self.options.clone(),
             has_alpha: false,
+            shares_parses: false,
         }
     }
 

@@ -23,6 +23,8 @@ use crate::timeline::{PartialTimeline, Title};
 #[derive(Debug)]
 pub(super) struct SceneCamera {
     copy: CameraCopy,
+    /// Whether kf has no doubt about its rays.
+    is_exact: bool,
     options: MeasureOptions,
     /// The povray program, if it is not the one on PATH.
     program: Option<PathBuf>,
@@ -38,21 +40,36 @@ struct View {
 
 impl Project {
     /// The camera of a frame's image, at this width and height. It is known only for a script with
-    /// a title that follows a point.
+    /// a title that follows a point, or whose render shares parses.
     pub fn camera_at(&self, frame: Frame, image_size: [usize; 2]) -> Result<Camera, Diagnostic> {
-        let moment = self.moment(frame);
-        let step = self.step_index_of(frame);
+        self.camera_of_step(self.step_index_of(frame), self.moment(frame), image_size)
+    }
+
+    /// Whether the first step's camera is known exactly at every moment, from one parse at most.
+    pub fn has_exact_camera(&self) -> bool {
+        let has_own_move = self.timeline().graph.camera.starts_from_scene();
+        self.cameras.first().is_some_and(|own| own.is_exact && (own.copy.is_still || !has_own_move))
+    }
+
+    /// As [`Self::camera_at`], for any moment of the step that has this index.
+    pub fn camera_of_step(
+        &self,
+        step: usize,
+        moment: Moment,
+        image_size: [usize; 2],
+    ) -> Result<Camera, Diagnostic> {
+        let is_needed = self.timeline().graph.camera.starts_from_scene();
         let own = match self.cameras.get(step) {
-            Some(camera) => camera.at(&self.of_step(step), moment, image_size)?,
-            None => Camera::DEFAULT,
+            Some(camera) if is_needed => camera.at(&self.of_step(step), moment, image_size)?,
+            _ => Camera::DEFAULT,
         };
         let [width, height] = image_size;
         Ok(self.timeline().camera_at(moment.time, width as f64 / height as f64, own))
     }
 }
 
-/// Prepares to measure the own camera of each scene, if a title will need that. Steps tend to have
-/// the same problems, so only those of the first to have any are reported.
+/// Prepares to measure the own camera of each scene, if a title or the render will need that. Steps
+/// tend to have the same problems, so only those of the first to have any are reported.
 pub(super) fn bind_cameras(
     bindings: &[Arc<Binding>],
     script: &Script,
@@ -61,26 +78,29 @@ pub(super) fn bind_cameras(
     problems: &mut Problems,
 ) -> Vec<SceneCamera> {
     let has_labels = timeline.graph.titles.iter().any(Title::follows_point);
-    if !has_labels || !timeline.graph.camera.starts_from_scene() || problems.has_errors() {
+    let is_for_labels = has_labels && timeline.graph.camera.starts_from_scene();
+    let is_for_views = options.povray.shares_parses && bindings.len() == 1;
+    if !(is_for_labels || is_for_views) || problems.has_errors() {
         return Vec::new();
     }
     let bound = bindings.par_iter().map(|binding| {
         let files = SceneFiles::new(Arc::clone(binding.scene.main()), Arc::clone(&binding.finder));
         let mut found = Problems::default();
         let copy = bind_for_camera(&files, script, timeline, options.binding, &mut found);
-        (SceneCamera::new(copy, options), found)
+        (SceneCamera::new(copy, found.count() == 0, options), found)
     });
     let (cameras, found): (Vec<SceneCamera>, Vec<Problems>) = bound.unzip();
-    if let Some(first) = found.into_iter().find(|found| found.count() > 0) {
+    if is_for_labels && let Some(first) = found.into_iter().find(|found| found.count() > 0) {
         problems.append(first);
     }
     cameras
 }
 
 impl SceneCamera {
-    fn new(copy: CameraCopy, options: &LoadOptions) -> Self {
+    fn new(copy: CameraCopy, is_exact: bool, options: &LoadOptions) -> Self {
         Self {
             copy,
+            is_exact,
             options: options.measuring.clone(),
             program: options.povray.program.clone(),
             measured: Mutex::default(),

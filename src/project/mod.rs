@@ -104,6 +104,8 @@ pub struct PovrayContext {
     pub arguments: Vec<String>,
     /// Whether `--alpha` asks for a transparent background.
     pub has_alpha: bool,
+    /// Whether `--reuse` lets one run of povray render many views.
+    pub shares_parses: bool,
 }
 
 /// A script that compiled without an error, with its files for quoting in messages.
