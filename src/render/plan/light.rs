@@ -3,12 +3,10 @@
 //! It always looks at every frame of the script, so that a frame gets the same light whichever
 //! others are rendered with it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
-use crate::diagnostic::quoted;
+use super::worlds::{CameraView, common_world, views_by_world, why_worlds_differ};
 use crate::frames::{Frame, Moment};
 use crate::order::spread_rank;
 use crate::render::key::hash_of_numbers;
@@ -30,13 +28,6 @@ pub struct SharedLight {
     pub has_radiosity: bool,
     /// The views along the move from which the light is gathered, in that order.
     pub views: Vec<CameraView>,
-}
-
-/// A moment of a camera move, with the hash of its scene.
-#[derive(Clone, Copy)]
-pub struct CameraView {
-    pub moment: Moment,
-    pub hash: u128,
 }
 
 /// All the light that a scene's frames can share.
@@ -73,11 +64,7 @@ impl LightPlan {
         filler: &mut Filler<'_>,
     ) -> Option<Arc<SharedLight>> {
         let lighting = self.lighting.as_ref().ok()?;
-        let (&first, others) = moments.split_first()?;
-        let world = world_hash(setup, lighting, first, filler);
-        if others.iter().any(|&moment| world_hash(setup, lighting, moment, filler) != world) {
-            return None;
-        }
+        let world = common_world(setup, lighting, moments, filler)?;
         self.by_world.get(&world).cloned()
     }
 
@@ -87,26 +74,7 @@ impl LightPlan {
             Ok(lighting) => lighting,
             Err(reason) => return (*reason).into(),
         };
-
-        let project = &setup.project;
-        let mut before = setup.filler();
-        before.go_to(project.moment(Frame(frame.0.max(2) - 1)));
-        let mut after = setup.filler();
-        after.go_to(project.moment(Frame((frame.0 + 1).min(project.frame_count()))));
-
-        for ((query, old_text), (_, new_text)) in
-            lighting.values(&before).zip(lighting.values(&after))
-        {
-            if old_text != new_text {
-                let name = quoted(project.timeline().graph.subject_of(query));
-                return format!("{name} changes, and may reach more than the camera");
-            }
-        }
-        if lighting.reads_time {
-            "`clock` or `frame_number` may reach more than the camera".into()
-        } else {
-            "too few frames differ only in their camera".into()
-        }
+        why_worlds_differ(setup, lighting, frame)
     }
 }
 
@@ -150,47 +118,6 @@ fn lighting_of(setup: &RenderSetup) -> Result<Lighting, &'static str> {
         let lighting = Lighting::of(setup.project.scene(), setup.dependencies());
         lighting.ok_or("the scene has code that kf cannot foresee")
     }
-}
-
-/// The hash of the whole scene at a moment, but for its camera.
-fn world_hash(
-    setup: &RenderSetup,
-    lighting: &Lighting,
-    moment: Moment,
-    filler: &mut Filler<'_>,
-) -> u128 {
-    filler.go_to(moment);
-    let numbers = setup.loop_numbers(moment.frame);
-    let mut hashes = vec![setup.shared_hash, lighting.hash(filler), numbers.frame_count.into()];
-    if lighting.reads_time {
-        let position = setup.position_between_frames(moment).map_or(0, f64::to_bits);
-        hashes.extend([u128::from(numbers.frame), position.into()]);
-    }
-    hash_of_numbers(b"world", hashes)
-}
-
-/// The different frames of the script, in order, under the hashes of their worlds.
-fn views_by_world(setup: &RenderSetup, lighting: &Lighting) -> HashMap<u128, Vec<CameraView>> {
-    let frames = (1..=setup.project.frame_count()).into_par_iter().map(Frame);
-    let views: Vec<(u128, CameraView)> = frames
-        .map_init(
-            || setup.filler(),
-            |filler, frame| {
-                let moment = setup.project.moment(frame);
-                let view = CameraView { moment, hash: setup.hash_of(moment, filler) };
-                (world_hash(setup, lighting, moment, filler), view)
-            },
-        )
-        .collect();
-
-    let mut seen = HashSet::new();
-    let mut by_world: HashMap<u128, Vec<CameraView>> = HashMap::new();
-    for (world, view) in views {
-        if seen.insert((world, view.hash)) {
-            by_world.entry(world).or_default().push(view);
-        }
-    }
-    by_world
 }
 
 /// Which of `count` frames to gather from. The middle one has most in common with the rest, so it

@@ -7,6 +7,7 @@ mod advice;
 mod frames;
 mod graph;
 mod light;
+mod worlds;
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
@@ -26,7 +27,7 @@ use crate::frames::Frame;
 use crate::output::{Output, Production};
 use crate::programs::Povray;
 use crate::project::{Film, SIDE_FOLDER, ShotFrame, ShotSourceId};
-pub use advice::{light_advice, notes};
+pub use advice::{notes, light_advice};
 pub use frames::SourcePlan;
 use graph::ProductGraph;
 
