@@ -40,6 +40,7 @@ mod store;
 #[cfg(test)]
 mod tests;
 mod video;
+mod view;
 mod workload;
 
 pub use crate::programs::{Povray, find_povray, find_program};
