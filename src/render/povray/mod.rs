@@ -7,6 +7,7 @@ mod loop_files;
 mod messages;
 mod pool;
 mod sizing;
+mod tiles;
 
 pub use loop_files::LoopFiles;
 pub use pool::Pool;
