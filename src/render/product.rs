@@ -28,6 +28,7 @@ pub enum Recipe {
         source: ShotSourceId,
         moment: Moment,
         purpose: Purpose,
+        technique: Technique,
     },
     /// A blurred frame is the mean of its inputs, each of which stands for this many moments.
     AverageSamples {
@@ -51,6 +52,16 @@ pub enum Purpose {
     Photons,
     /// The radiosity samples that one view adds to those that it loads.
     RadiosityView,
+}
+
+/// How a render gets by with less work than a plain one.
+#[derive(Clone)]
+pub enum Technique {
+    Plain,
+    /// It shares one parse with other views of the world that has this hash.
+    View {
+        world: u128,
+    },
 }
 
 /// A place for a product. The store turns it into a path.

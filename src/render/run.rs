@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::deliverables::Deliverables;
 use super::images::{images_of, render_images, render_on_cluster};
 use super::observer::Observer;
-use super::plan::{Plan, PlanOptions, fresh_run_id, light_advice, notes};
+use super::plan::{Plan, PlanOptions, fresh_run_id, notes, reuse_advice};
 use super::product::ProductId;
 use super::runner::Runner;
 use super::scheduler::Scheduler;
@@ -104,7 +104,7 @@ pub fn dry_run(
     let stale = scheduler.want(&plan.images, request.reuse)?;
     let workload = Workload::of(&scheduler, &stale);
     observer.workload(&workload);
-    for line in light_advice(plan, images_of(plan, &stale)) {
+    for line in reuse_advice(plan, images_of(plan, &stale)) {
         observer.status(&line);
     }
 
@@ -201,7 +201,7 @@ fn prepare_to_render(
     request: &RenderRequest,
     observer: &dyn Observer,
 ) -> Result<()> {
-    for line in light_advice(&store.plan, images_of(&store.plan, stale)) {
+    for line in reuse_advice(&store.plan, images_of(&store.plan, stale)) {
         observer.status(&line);
     }
     match &request.options.deliverables.video {

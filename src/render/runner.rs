@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use anyhow::Result;
 
-use super::product::{ProductId, Purpose};
+use super::product::{ProductId, Purpose, Technique};
 use super::setup::RenderSetup;
 use crate::dependencies::ReferenceId;
 use crate::diagnostic::Report;
@@ -55,6 +55,7 @@ pub struct Job {
     pub moment: Moment,
     pub purpose: Purpose,
     pub light: LightFiles,
+    pub technique: Technique,
 }
 
 /// The saved light that a job loads.
@@ -125,6 +126,19 @@ impl Job {
             works_until_exit: true,
             ..for_images
         }
+    }
+
+    /// The hash of its world, if it is to share a parse with other views of that.
+    pub fn world(&self) -> Option<u128> {
+        if let Technique::View { world } = self.technique { Some(world) } else { None }
+    }
+
+    /// Whether one parse of the scene can serve both this job and another.
+    pub fn shares_parse_with(&self, other: &Self) -> bool {
+        self.world().is_some()
+            && self.world() == other.world()
+            && self.purpose == other.purpose
+            && Arc::ptr_eq(&self.setup, &other.setup)
     }
 
     /// The `frame_number` that the scene is to see.

@@ -20,6 +20,8 @@ pub struct RenderSettings {
     /// Whether a draft has the quality that fog needs.
     pub keeps_fog: bool,
     pub reuses_light: bool,
+    /// Whether frames that differ only in their camera may be rendered from one parse.
+    pub shares_parses: bool,
     pub format: ImageFormat,
     pub has_alpha: bool,
     /// Whether a PNG has 16 bits a sample.

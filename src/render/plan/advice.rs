@@ -3,6 +3,7 @@
 use super::Plan;
 use super::frames::SourcePlan;
 use super::light::{FEWEST_FRAMES, LightPlan};
+use super::views::{FEWEST_VIEWS, ViewPlan};
 use crate::diagnostic::{Diagnostic, Report, Severity};
 use crate::files::name_of;
 use crate::frames::{Frame, FrameSet, Moment};
@@ -92,23 +93,64 @@ fn note_feedback_at_another_pace(plan: &Plan, id: ShotSourceId, notes: &mut Repo
     }
 }
 
-/// A line for each source whose `images` will not share their light, though they were asked to,
-/// or could share it if they were.
-pub fn light_advice(plan: &Plan, images: impl IntoIterator<Item = ShotFrame>) -> Vec<String> {
+/// Lines for each source whose `images` will not share their light or their parse, though they were
+/// asked to, or could share it if they were.
+pub fn reuse_advice(plan: &Plan, images: impl IntoIterator<Item = ShotFrame>) -> Vec<String> {
     let mut lines = Vec::new();
     for (planned, frames) in plan.sources.iter().zip(plan.film().by_source(images)) {
-        let advice = match &planned.lights {
+        let on_light = match &planned.lights {
             Some(lights) => describe_unshared_light(planned, lights, &frames),
             None => suggest_sharing_light(planned, &frames),
         };
-        let Some(advice) = advice else { continue };
-        if plan.film().as_plain().is_some() {
-            lines.push(advice);
-        } else {
-            lines.push(format!("{}: {advice}", name_of(&planned.setup.project.script.source.path)));
+        let on_parse = match &planned.views {
+            Some(views) => describe_unshared_parse(planned, views, &frames),
+            None => suggest_sharing_parse(planned, &frames),
+        };
+        for advice in [on_light, on_parse].into_iter().flatten() {
+            if plan.film().as_plain().is_some() {
+                lines.push(advice);
+            } else {
+                lines.push(format!(
+                    "{}: {advice}",
+                    name_of(&planned.setup.project.script.source.path)
+                ));
+            }
         }
     }
     lines
+}
+
+fn describe_unshared_parse(
+    planned: &SourcePlan,
+    views: &ViewPlan,
+    frames: &[Frame],
+) -> Option<String> {
+    let unshared: FrameSet =
+        frames.iter().copied().filter(|frame| !planned.frames[frame].shares_parse()).collect();
+    let reason = views.reason_for_no_view(&planned.setup, unshared.iter().next()?);
+    Some(format!("No parse is shared for {unshared}, because {reason}"))
+}
+
+fn suggest_sharing_parse(planned: &SourcePlan, frames: &[Frame]) -> Option<String> {
+    let setup = &planned.setup;
+    if frames.len() < FEWEST_VIEWS || setup.project.timeline().graph.camera.tracks.is_empty() {
+        return None;
+    }
+
+    let views = ViewPlan::new(setup);
+    let mut filler = setup.filler();
+    let mut could_share = FrameSet::default();
+    for &frame in frames {
+        if views.world_for(setup, &setup.project.moments(frame), &mut filler).is_some() {
+            could_share.push(frame);
+        }
+    }
+    if could_share.iter().count() < FEWEST_VIEWS {
+        return None;
+    }
+    Some(format!(
+        "Only the camera moves in {could_share}, so `--reuse` may parse the scene far less often"
+    ))
 }
 
 fn describe_unshared_light(
@@ -116,6 +158,12 @@ fn describe_unshared_light(
     lights: &LightPlan,
     frames: &[Frame],
 ) -> Option<String> {
+    // Whoever asks for every kind of reuse need not hear that a scene has no light to save.
+    let setup = &planned.setup;
+    if setup.settings.shares_parses && !setup.dependencies().uses_any(&["photons", "radiosity"]) {
+        return None;
+    }
+
     let unshared: FrameSet =
         frames.iter().copied().filter(|frame| planned.frames[frame].light.is_none()).collect();
     let reason = lights.reason_for_no_light(&planned.setup, unshared.iter().next()?);

@@ -7,10 +7,12 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::light::{LightPlan, SharedLight};
+use super::views::ViewPlan;
 use crate::diagnostic::quoted;
 use crate::frames::{Frame, Moment};
 use crate::render::ingredients::Ingredients;
 use crate::render::key::{ProductKey, hash_of_numbers};
+use crate::render::product::Technique;
 use crate::render::setup::RenderSetup;
 use crate::scene::Filler;
 
@@ -20,6 +22,8 @@ pub struct SourcePlan {
     pub setup: Arc<RenderSetup>,
     /// There is one only if light is to be reused.
     pub lights: Option<LightPlan>,
+    /// There is one only if parses are to be shared.
+    pub views: Option<ViewPlan>,
     pub frames: BTreeMap<Frame, FramePlan>,
 }
 
@@ -40,12 +44,24 @@ pub struct BlurSample {
     pub hash: u128,
     /// How many of the frame's moments have just this scene.
     pub count: u32,
+    /// The hash of its world, if it is to share a parse with other views of that.
+    pub world: Option<u128>,
+}
+
+/// The ways in which a source's frames may share their work.
+#[derive(Clone, Copy)]
+struct ReusePlans<'a> {
+    lights: Option<&'a LightPlan>,
+    views: Option<&'a ViewPlan>,
 }
 
 impl SourcePlan {
     pub fn new(setup: RenderSetup, frames: &[Frame]) -> Self {
         let setup = Arc::new(setup);
         let lights = if setup.settings.reuses_light { Some(LightPlan::new(&setup)) } else { None };
+        let views = if setup.settings.shares_parses { Some(ViewPlan::new(&setup)) } else { None };
+        let reuse = ReusePlans { lights: lights.as_ref(), views: views.as_ref() };
+
         let mut frames_by_step: BTreeMap<usize, Vec<Frame>> = BTreeMap::new();
         for &frame in frames {
             frames_by_step.entry(setup.project.step_index_of(frame)).or_default().push(frame);
@@ -55,10 +71,10 @@ impl SourcePlan {
             .flat_map(|(step, frames)| {
                 let own =
                     if step == 0 { Arc::clone(&setup) } else { Arc::new(setup.of_step(step)) };
-                plan_frames(&own, lights.as_ref(), &frames)
+                plan_frames(&own, reuse, &frames)
             })
             .collect();
-        Self { setup, lights, frames }
+        Self { setup, lights, views, frames }
     }
 
     pub fn key(&self, frame: Frame) -> ProductKey {
@@ -80,6 +96,9 @@ impl SourcePlan {
             let times = planned.samples.iter().flat_map(|sample| sample.moment.time.to_le_bytes());
             ingredients.add("the blur", &times.collect::<Vec<u8>>());
         }
+        if planned.shares_parse() && !setup.settings.is_preview {
+            ingredients.add("sharing a parse", b"");
+        }
         if let Some(light) = &planned.light {
             ingredients.add("the saved light", &light.hash.to_le_bytes());
         }
@@ -100,12 +119,12 @@ impl SourcePlan {
 
 fn plan_frames(
     setup: &Arc<RenderSetup>,
-    lights: Option<&LightPlan>,
+    reuse: ReusePlans<'_>,
     frames: &[Frame],
 ) -> Vec<(Frame, FramePlan)> {
     let planned = frames.par_iter().map_init(
         || setup.filler(),
-        |filler, &frame| (frame, FramePlan::new(setup, lights, frame, filler)),
+        |filler, &frame| (frame, FramePlan::new(setup, reuse, frame, filler)),
     );
     planned.collect()
 }
@@ -113,7 +132,7 @@ fn plan_frames(
 impl FramePlan {
     fn new(
         setup: &Arc<RenderSetup>,
-        lights: Option<&LightPlan>,
+        reuse: ReusePlans<'_>,
         frame: Frame,
         filler: &mut Filler<'_>,
     ) -> Self {
@@ -123,7 +142,13 @@ impl FramePlan {
         } else {
             setup.project.moments(frame)
         };
-        let light = lights.and_then(|lights| lights.light_for(setup, &moments, filler));
+        let mut world = None;
+        if let Some(views) = reuse.views
+            && setup.project.has_exact_camera()
+        {
+            world = views.world_for(setup, &moments, filler);
+        }
+        let light = reuse.lights.and_then(|lights| lights.light_for(setup, &moments, filler));
 
         let mut samples: Vec<BlurSample> = Vec::new();
         for moment in moments {
@@ -131,9 +156,13 @@ impl FramePlan {
             if let Some(light) = &light {
                 hash = hash_of_numbers(b"light", [hash, light.hash]);
             }
+            // A view's edges differ a little from a plain render's. A draft is good enough either way.
+            if world.is_some() && !setup.settings.is_preview {
+                hash = hash_of_numbers(b"tile 1", [hash]);
+            }
             match samples.iter_mut().find(|sample| sample.hash == hash) {
                 Some(same) => same.count += 1,
-                None => samples.push(BlurSample { moment, hash, count: 1 }),
+                None => samples.push(BlurSample { moment, hash, count: 1, world }),
             }
         }
         samples.sort_by_key(|sample| sample.hash);
@@ -147,7 +176,17 @@ impl FramePlan {
         Self { setup: Arc::clone(setup), hash, samples, light }
     }
 
+    pub fn shares_parse(&self) -> bool {
+        self.samples.iter().any(|sample| sample.world.is_some())
+    }
+
     pub fn is_blurred(&self) -> bool {
         self.samples.len() > 1
+    }
+}
+
+impl BlurSample {
+    pub fn technique(&self) -> Technique {
+        self.world.map_or(Technique::Plain, |world| Technique::View { world })
     }
 }

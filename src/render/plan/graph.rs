@@ -9,7 +9,7 @@ use super::frames::{BlurSample, FramePlan};
 use super::light::SharedLight;
 use crate::project::{ShotFrame, ShotSourceId};
 use crate::render::key::hash_of_numbers;
-use crate::render::product::{Location, Product, ProductId, Purpose, Recipe};
+use crate::render::product::{Location, Product, ProductId, Purpose, Recipe, Technique};
 
 /// Collects products. Each is added after its inputs.
 #[derive(Default)]
@@ -53,6 +53,7 @@ impl<'a> ProductGraph<'a> {
                 source: image.source,
                 moment: only.moment,
                 purpose: Purpose::Frame,
+                technique: only.technique(),
             };
             Product { recipe, hash: planned.hash, inputs: light, outputs }
         } else {
@@ -93,7 +94,12 @@ impl<'a> ProductGraph<'a> {
             return id;
         }
         let product = Product {
-            recipe: Recipe::Render { source, moment: sample.moment, purpose: Purpose::BlurSample },
+            recipe: Recipe::Render {
+                source,
+                moment: sample.moment,
+                purpose: Purpose::BlurSample,
+                technique: sample.technique(),
+            },
             hash: sample.hash,
             inputs: light.to_vec(),
             outputs: vec![Location::BlurSample(image)],
@@ -123,6 +129,7 @@ impl<'a> ProductGraph<'a> {
                 source,
                 moment: light.views[0].moment,
                 purpose: Purpose::Photons,
+                technique: Technique::Plain,
             },
             hash: light.world_hash,
             inputs: Vec::new(),
@@ -153,6 +160,7 @@ impl<'a> ProductGraph<'a> {
                     source,
                     moment: view.moment,
                     purpose: Purpose::RadiosityView,
+                    technique: Technique::Plain,
                 },
                 hash: hash_of_numbers(b"view", [light.hash, view.hash]),
                 inputs: photons.into_iter().chain(earlier_waves).collect(),

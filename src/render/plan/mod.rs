@@ -7,6 +7,7 @@ mod advice;
 mod frames;
 mod graph;
 mod light;
+mod views;
 mod worlds;
 
 use std::collections::HashMap;
@@ -27,7 +28,7 @@ use crate::frames::Frame;
 use crate::output::{Output, Production};
 use crate::programs::Povray;
 use crate::project::{Film, SIDE_FOLDER, ShotFrame, ShotSourceId};
-pub use advice::{notes, light_advice};
+pub use advice::{notes, reuse_advice};
 pub use frames::SourcePlan;
 use graph::ProductGraph;
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::tiles::Tiles;
 use crate::files::{MIB, decode, read_limited};
 use crate::picture::ImageFormat;
 use crate::pov::{Options, SourceIni};
@@ -41,6 +42,8 @@ pub struct Invocation<'a> {
     pub folder: &'a Path,
     /// The scene that povray starts on.
     pub input: &'a Path,
+    /// The views that share the one image, if the jobs are views.
+    pub tiles: Option<&'a Tiles>,
 }
 
 impl Invocation<'_> {
@@ -60,6 +63,7 @@ impl Invocation<'_> {
         arguments
             .extend(light_arguments(self.job, self.folder).context("cannot copy the saved light")?);
         arguments.extend(purpose_arguments(self.job, format));
+        arguments.extend(self.tiles.into_iter().flat_map(Tiles::arguments));
 
         if setup.settings.shows_debug {
             arguments.push(format!("+GD{DEBUG_FILE}"));

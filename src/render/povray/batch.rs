@@ -1,4 +1,4 @@
-//! One povray process, which renders one job or a short run of them.
+//! One povray process, which renders one job, a short run of them, or many views of one world.
 //!
 //! POV-Ray mishandles long and non-ASCII paths, but its working folder may be anything. So it runs
 //! in the template's folder, and reads and writes only in a scratch folder with a plain name.
@@ -16,6 +16,7 @@ use anyhow::{Context, Result};
 use super::arguments::{DEBUG_FILE, IMAGE_STEM, Invocation, image_format, saved_light_path};
 use super::driver::{NumberedFiles, driver_scene};
 use super::messages::SceneLine;
+use super::tiles::Tiles;
 use crate::diagnostic::line_of;
 use crate::files::{MIB, Revision, entries, name_of, or_here, read_limited};
 use crate::picture::ImageFormat;
@@ -32,6 +33,14 @@ use crate::source::FileId;
 /// How much of the end of a log is read.
 const LOG_TAIL: i64 = 4 * MIB as i64;
 
+/// The jobs for one process. There is at least one.
+pub struct Work {
+    /// Without tiles, each job [`can_follow`] the one before.
+    pub jobs: VecDeque<Job>,
+    /// The layout of the jobs' views, if they share a parse.
+    pub tiles: Option<Tiles>,
+}
+
 pub struct Batch {
     process: Process,
     /// The jobs that have not ended, in the order of povray's loop.
@@ -47,6 +56,10 @@ pub struct Batch {
     /// The next image as it was last found unfinished. It is read again only once it has changed.
     unfinished: Option<Revision>,
     started: SystemTime,
+    /// The layout of the one image that has all the jobs' views, if they are views.
+    tiles: Option<Tiles>,
+    /// The images that have been cut from that one, and are yet to be collected.
+    cut_images: VecDeque<Vec<u8>>,
     /// The user's file behind each side file's name.
     originals: HashMap<String, FileId>,
     /// This is last, so that it outlives the process.
@@ -77,23 +90,27 @@ pub fn can_follow(job: &Job, next: &Job) -> bool {
     let is_next_frame =
         next.moment.frame.0 == job.moment.frame.0 + 1 && job.is_on_frame() && next.is_on_frame();
     is_same_kind
+        && next.world().is_none()
         && !job.setup.project.numbering.has_no_loop
         && (is_next_frame || !job.setup.reads_loop_numbers())
 }
 
 impl Batch {
-    /// There must be a job, and each must be one that [`can_follow`] the one before.
-    pub fn start(jobs: VecDeque<Job>, threads: usize, folder: PathBuf) -> Result<Self> {
+    pub fn start(work: Work, threads: usize, folder: PathBuf) -> Result<Self> {
+        let Work { jobs, tiles } = work;
         let first = jobs[0].clone();
         let folder = ScratchFolder(folder);
-        let scenes = write_scenes(&jobs, &folder.0)
+        let parsed_jobs: Vec<&Job> =
+            if tiles.is_some() { vec![&first] } else { jobs.iter().collect() };
+        let scenes = write_scenes(&parsed_jobs, tiles.as_ref(), &folder.0)
             .with_context(|| format!("cannot write in {}", folder.0.display()))?;
         let invocation = Invocation {
             job: &first,
-            job_count: jobs.len(),
+            job_count: parsed_jobs.len(),
             threads,
             folder: &folder.0,
             input: &scenes.input,
+            tiles: tiles.as_ref(),
         };
 
         let povray = &first.setup.povray;
@@ -117,9 +134,16 @@ impl Batch {
             usage: None,
             unfinished: None,
             started,
+            tiles,
+            cut_images: VecDeque::new(),
             originals: scenes.originals,
             folder,
         })
+    }
+
+    /// Whether its jobs are views that share a parse.
+    pub fn has_views(&self) -> bool {
+        self.tiles.is_some()
     }
 
     /// How the process ended, if it has.
@@ -133,9 +157,23 @@ impl Batch {
         }
     }
 
-    /// Ends the next job if its image is whole. povray closes an image well before it exits, and
-    /// may exit with 0 having written half of one, so only the file itself is believed.
-    pub fn collect(&mut self) -> Option<Rendering> {
+    /// Ends the next job if its image is whole.
+    pub fn collect(&mut self) -> Result<Option<Rendering>> {
+        if self.cut_images.is_empty() {
+            let Some(image) = self.next_image() else { return Ok(None) };
+            self.cut_images = match &self.tiles {
+                Some(tiles) => tiles.cut(&image)?.into(),
+                None => VecDeque::from([image]),
+            };
+        }
+        self.collected += 1;
+        let image = self.cut_images.pop_front();
+        Ok(self.end_next_job(image))
+    }
+
+    /// The next image that povray writes, once it is whole. povray closes an image well before it
+    /// exits, and may exit with 0 having written half of one, so only the file itself is believed.
+    fn next_image(&mut self) -> Option<Vec<u8>> {
         let job = self.remaining.front()?;
         let format = image_format(job);
         // Between frames there is no loop, and so no number.
@@ -153,16 +191,17 @@ impl Batch {
             return None;
         }
 
-        self.collected += 1;
         self.unfinished = None;
-        self.end_next_job(Some(image))
+        Some(image)
     }
 
     /// Ends the next job, if there is one, with an image or as a failure.
     pub fn end_next_job(&mut self, image: Option<Vec<u8>>) -> Option<Rendering> {
         let job = self.remaining.pop_front()?;
         let report = read_report(&self.folder.0, self.next_number);
-        self.next_number += 1;
+        if self.tiles.is_none() {
+            self.next_number += 1;
+        }
         let light = saved_light_path(&job, &self.folder.0).and_then(|path| fs::read(path).ok());
         Some(Rendering {
             product: job.product,
@@ -220,7 +259,7 @@ fn image_number(path: &Path, format: ImageFormat) -> Option<u32> {
 }
 
 /// Writes each job's scene as `NUMBER.pov` with its side files, and a driver if there are several.
-fn write_scenes(jobs: &VecDeque<Job>, folder: &Path) -> io::Result<WrittenScenes> {
+fn write_scenes(jobs: &[&Job], tiles: Option<&Tiles>, folder: &Path) -> io::Result<WrittenScenes> {
     fs::create_dir(folder)?;
     let setup = &jobs[0].setup;
     let prefix = format!("{}/", folder.display()).replace('\\', "/");
@@ -232,6 +271,9 @@ fn write_scenes(jobs: &VecDeque<Job>, folder: &Path) -> io::Result<WrittenScenes
         written.input = folder.join(format!("{number}.pov"));
         let mut file = File::create(&written.input)?;
         filler.stream(None, |piece| file.write_all(piece))?;
+        if let Some(tiles) = tiles {
+            file.write_all(tiles.camera_code().as_bytes())?;
+        }
         for side_file in filler.side_files().to_vec() {
             if written.originals.insert(side_file.name.clone(), side_file.original).is_none() {
                 write_side_file(setup, &mut filler, &side_file, folder)?;

@@ -18,6 +18,12 @@ const PHOTON_NEWS: &str = "Starting the load of photon file";
 /// really skewed draws it on its own line too.
 const SKEWED_CAMERA: &str = "Camera vectors are not perpendicular";
 const MOST_WARNINGS: usize = 50;
+/// The starts of the warnings that kf's own camera draws, when it renders many views at once.
+const MESH_CAMERA_NEWS: [&str; 3] = [
+    "More than one camera in scene",
+    "This rendering uses the following experimental feature(s): mesh camera",
+    SKEWED_CAMERA,
+];
 
 /// Each distinct message, with the jobs that it stopped. A warning has stopped none.
 #[derive(Debug, Default)]
@@ -57,11 +63,15 @@ impl Messages {
         &mut self,
         log: &str,
         original_of: impl Fn(&str, usize) -> Option<SceneLine>,
+        has_views: bool,
         failure: Option<Failure<'_>>,
     ) {
         let lines = unwrapped_lines(log);
         let mut first_error = None;
         for logged in lines.iter().filter_map(|line| LogMessage::parse(line)) {
+            if has_views && MESH_CAMERA_NEWS.iter().any(|news| logged.text.starts_with(news)) {
+                continue;
+            }
             let place = logged.place.and_then(|(name, number)| original_of(name, number));
             if place.as_ref().is_some_and(|line| line.is_in_script)
                 && logged.text.starts_with(SKEWED_CAMERA)

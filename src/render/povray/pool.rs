@@ -1,6 +1,6 @@
 //! Keeps as many povray processes running as the machine can use. It has no threads of its own.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::fs::{File, TryLockError};
 use std::path::PathBuf;
 use std::time::Instant;
@@ -8,9 +8,10 @@ use std::{mem, thread};
 
 use anyhow::Result;
 
-use super::batch::{Batch, can_follow};
+use super::batch::{Batch, Work, can_follow};
 use super::messages::{Failure, Messages};
 use super::sizing::{HEAD_START, RunningProcess, Sizing};
+use super::tiles::Tiles;
 use crate::diagnostic::Report;
 use crate::files::{Staging, real_path};
 use crate::process::TICK;
@@ -18,6 +19,7 @@ use crate::programs::make_scratch;
 use crate::render::product::ProductId;
 use crate::render::runner::{Job, JobQueue, LONGEST_BATCH, Rendering, Runner};
 use crate::render::settings::RenderSettings;
+use crate::render::view::View;
 use crate::{interrupt, platform};
 
 const TICKS_BETWEEN_MEASUREMENTS: usize = 5;
@@ -123,6 +125,28 @@ impl Pool {
         length
     }
 
+    /// Takes the first job, and any others that are to share its process, of `processes` that are to run.
+    fn take_work(&self, queue: &mut JobQueue, processes: usize, unfinished: usize) -> Work {
+        let first = &queue.jobs[0];
+        if first.world().is_none() {
+            let length = self.batch_length(queue, processes, unfinished);
+            return Work { jobs: queue.jobs.drain(..length).collect(), tiles: None };
+        }
+
+        // Whoever waits for one draft should not wait for the camera to be measured too.
+        let is_urgent = queue.is_exclusive && first.setup.settings.is_preview;
+        let view = if is_urgent { None } else { View::of(&first.setup, first.moment) };
+        let Some(view) = view else {
+            return Work { jobs: queue.jobs.drain(..1).collect(), tiles: None };
+        };
+
+        // The scene itself needs memory too.
+        let most = Tiles::most_like(&view, self.sizing.memory_budget / (2 * processes as u64));
+        let waiting = queue.jobs.iter().filter(|job| job.shares_parse_with(first)).count();
+        let idle = processes.saturating_sub(self.running.len()).max(1);
+        take_views(queue, even_share(waiting, idle, most))
+    }
+
     /// The path of a scratch folder for one more process.
     fn next_folder(&mut self) -> Result<PathBuf> {
         let scratch = match &mut self.scratch {
@@ -152,6 +176,7 @@ impl Pool {
             self.messages.read(
                 &batch.log(),
                 |name, number| batch.original_of(name, number),
+                batch.has_views(),
                 failure,
             );
         }
@@ -189,12 +214,42 @@ impl Pool {
     }
 }
 
+/// How many of the `waiting` views go in a batch, so that `idle` processes end together, and none
+/// has more than `most` at a time.
+fn even_share(waiting: usize, idle: usize, most: usize) -> usize {
+    let rounds = waiting.div_ceil(idle * most);
+    waiting.div_ceil(idle * rounds)
+}
+
+/// Takes up to `count` jobs that share a parse with the first, which must have a view.
+fn take_views(queue: &mut JobQueue, count: usize) -> Work {
+    let first = queue.jobs[0].clone();
+    let mut jobs = VecDeque::new();
+    let mut views = Vec::new();
+    for job in mem::take(&mut queue.jobs) {
+        if jobs.len() < count
+            && job.shares_parse_with(&first)
+            && let Some(view) = View::of(&job.setup, job.moment)
+        {
+            jobs.push_back(job);
+            views.push(view);
+        } else {
+            queue.jobs.push_back(job);
+        }
+    }
+    Work { jobs, tiles: Some(Tiles::new(views)) }
+}
+
 impl Runner for Pool {
     fn start(&mut self, queue: &mut JobQueue) -> Result<()> {
         let in_progress: usize = self.running.iter().map(|batch| batch.remaining.len()).sum();
         let unfinished = queue.jobs.len() + in_progress;
         while let Some(first) = queue.jobs.front() {
-            let limit = self.limit_for(first, queue);
+            let mut limit = self.limit_for(first, queue);
+            // A process with many views hardly sleeps, and each further one would cost a parse.
+            if first.world().is_some() {
+                limit = limit.min(self.sizing.cores);
+            }
             let processes = self.sizing.processes().min(limit);
             if !self.has_room(processes, limit) || !self.try_lock(first) {
                 break;
@@ -206,9 +261,9 @@ impl Runner for Pool {
             } else {
                 1
             };
-            let length = self.batch_length(queue, processes, unfinished);
+            let work = self.take_work(queue, processes, unfinished);
             let folder = self.next_folder()?;
-            self.running.push(Batch::start(queue.jobs.drain(..length).collect(), threads, folder)?);
+            self.running.push(Batch::start(work, threads, folder)?);
         }
         Ok(())
     }
@@ -224,7 +279,7 @@ impl Runner for Pool {
             // This is asked first, so that an image finished just before the exit is not missed.
             let has_exited = batch.exit_status().is_some();
             if has_exited || !batch.first.policy().works_until_exit {
-                while let Some(rendering) = batch.collect() {
+                while let Some(rendering) = batch.collect()? {
                     renderings.push(rendering);
                 }
             }
@@ -260,5 +315,18 @@ impl Runner for Pool {
 
     fn messages(&self) -> Report {
         self.messages.report()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn views_are_shared_evenly_among_processes_and_rounds() {
+        assert_eq!(even_share(48, 2, 100), 24);
+        assert_eq!(even_share(48, 2, 20), 12);
+        assert_eq!(even_share(1, 8, 20), 1);
+        assert_eq!(even_share(21, 1, 20), 11);
     }
 }

@@ -152,10 +152,18 @@ impl Scheduler {
             return;
         }
         let product = &self.store.plan.products[id];
-        if let Recipe::Render { moment, purpose, .. } = product.recipe {
+        if let Recipe::Render { moment, purpose, ref technique, .. } = product.recipe {
+            let technique = technique.clone();
             let setup = Arc::clone(self.store.plan.setup_for(id));
             let light = recipes::light_to_load(&self.store, product);
-            self.queue.jobs.push_back(Job { product: id, setup, moment, purpose, light });
+            self.queue.jobs.push_back(Job {
+                product: id,
+                setup,
+                moment,
+                purpose,
+                light,
+                technique,
+            });
             self.is_queue_sorted = false;
         } else {
             self.ready.insert(id);

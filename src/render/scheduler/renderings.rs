@@ -106,7 +106,7 @@ struct Rendered {
 impl Rendered {
     fn of(store: &Store, rendering: &Rendering) -> Self {
         match store.plan.products[rendering.product].recipe {
-            Recipe::Render { source, moment, purpose } => Self { source, moment, purpose },
+            Recipe::Render { source, moment, purpose, .. } => Self { source, moment, purpose },
             _ => unreachable!("only a render is given to the runner"),
         }
     }

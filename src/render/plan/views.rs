@@ -1,0 +1,117 @@
+//! Finds the frames that can be rendered as views of one parse of their scene.
+//!
+//! A view's pixels differ slightly from a plain render's. So the choice looks at every frame of the
+//! script, and at nothing of the machine, and is the same in every shard.
+
+use std::collections::HashSet;
+
+use super::worlds::{common_world, views_by_world, why_worlds_differ};
+use crate::frames::{Frame, Moment};
+use crate::render::setup::RenderSetup;
+use crate::scene::{Filler, Lighting};
+use crate::script::Lights;
+
+/// With fewer different views of a world than this, one parse saves too little.
+pub const FEWEST_VIEWS: usize = 3;
+/// A view costs a little more for each pixel. The parse of a scene with fewer bytes than this for
+/// each pixel is too quick to make up for that.
+const LEAST_BYTES_A_PIXEL: f64 = 0.15;
+/// The worlds whose frames share a parse.
+pub struct ViewPlan {
+    /// This holds the reason if no frame can.
+    sharing: Result<Sharing, &'static str>,
+}
+
+struct Sharing {
+    lighting: Lighting,
+    /// The worlds that enough different frames have.
+    worlds: HashSet<u128>,
+}
+
+impl ViewPlan {
+    /// The plan as far as the scene's text shows it. The cameras may yet rule out some frames.
+    pub fn new(setup: &RenderSetup) -> Self {
+        Self { sharing: Sharing::of(setup) }
+    }
+
+    /// The world of a frame that has these moments, if it could share a parse.
+    pub fn world_for(
+        &self,
+        setup: &RenderSetup,
+        moments: &[Moment],
+        filler: &mut Filler<'_>,
+    ) -> Option<u128> {
+        let sharing = self.sharing.as_ref().ok()?;
+        let world = common_world(setup, &sharing.lighting, moments, filler)?;
+        if sharing.worlds.contains(&world) || moments.len() >= FEWEST_VIEWS {
+            Some(world)
+        } else {
+            None
+        }
+    }
+
+    /// What keeps a frame from sharing a parse.
+    pub fn reason_for_no_view(&self, setup: &RenderSetup, frame: Frame) -> String {
+        let sharing = match &self.sharing {
+            Ok(sharing) => sharing,
+            Err(reason) => return (*reason).into(),
+        };
+        if self.world_for(setup, &setup.project.moments(frame), &mut setup.filler()).is_some() {
+            return "the camera is not a plain perspective or orthographic one that only CAMERA moves".into();
+        }
+        if setup.project.timeline().graph.camera.lights == Lights::Follow {
+            return "the lamps follow the camera; `lights=fill`, or `--lights fill`, leaves them still".into();
+        }
+        why_worlds_differ(setup, &sharing.lighting, frame)
+    }
+}
+
+impl Sharing {
+    fn of(setup: &RenderSetup) -> Result<Self, &'static str> {
+        let image_size = setup.image_size().ok_or("the image's size is unknown")?;
+        check_scene(setup, image_size)?;
+        let lighting = Lighting::of(setup.project.scene(), setup.dependencies());
+        let lighting = lighting.ok_or("the scene has code that kf cannot foresee")?;
+        if lighting.reads_image_size {
+            return Err("the scene reads the image's size for more than its camera");
+        }
+
+        let mut worlds = HashSet::new();
+        for (world, views) in views_by_world(setup, &lighting) {
+            if views.len() >= FEWEST_VIEWS {
+                worlds.insert(world);
+            }
+        }
+        Ok(Self { lighting, worlds })
+    }
+}
+
+fn check_scene(setup: &RenderSetup, [width, height]: [usize; 2]) -> Result<(), &'static str> {
+    let effects = &setup.effects;
+    if setup.project.step_pattern().is_some() {
+        Err("each numbered step is a scene of its own")
+    } else if (setup.text_size() as f64) < LEAST_BYTES_A_PIXEL * (width * height) as f64 {
+        Err("the scene is short for an image of this size")
+    } else if effects.is_random {
+        Err("the scene has focal blur, radiosity, photons, media, jitter or `crand`")
+    } else if effects.passes_state() || effects.has_side_effects() || setup.settings.shows_debug {
+        Err("each frame must run the scene for what it writes")
+    } else if !setup.has_plain_blocks() {
+        Err("the options dither the image, or render only a part of it")
+    } else if may_change_medium(setup) {
+        Err("the camera may pass into glass or out of fog")
+    } else if setup.povray.version().contains(" 3.8") {
+        Err("POV-Ray 3.8 aims the rays of a `mesh_camera` in another way")
+    } else {
+        Ok(())
+    }
+}
+
+/// POV-Ray finds out only once in a run which objects the camera is inside. That decides whether
+/// there is fog, and how rays bend. A camera that `fit` places stays outside of the subject.
+fn may_change_medium(setup: &RenderSetup) -> bool {
+    let dependencies = setup.dependencies();
+    let is_fitted = setup.project.timeline().graph.camera.fitted.is_some();
+    dependencies.uses_any(&["fog", "rainbow"])
+        || (!is_fitted && dependencies.uses_any(&["interior", "ior"]))
+}
