@@ -47,6 +47,9 @@ pub struct Arguments {
     /// Work out photons and radiosity once for the frames in which only the camera moves
     #[arg(long)]
     reuse_light: bool,
+    /// Share work among frames wherever that pays, in every way or in those that are listed
+    #[arg(long, value_name = "WAYS", num_args = 0.., require_equals = true, value_delimiter = ',', default_missing_value = "light,parse")]
+    reuse: Vec<ReuseWay>,
     /// Render nothing, and make a rough cut from the images that are fresh so far
     #[arg(long, requires = "product", conflicts_with_all = ["force", "slurm"])]
     partial: bool,
@@ -119,6 +122,14 @@ struct Formats {
     /// Draw each frame's number and time on the video and the sheet
     #[arg(long, help_heading = "Formats")]
     stamp: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum ReuseWay {
+    /// As --reuse-light
+    Light,
+    /// Render many views from one parse, where only the camera moves
+    Parse,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -209,6 +220,7 @@ impl Arguments {
         };
         let mut context = self.rendering.context(Some(&request.options.povray));
         context.has_alpha = self.formats.alpha;
+        context.shares_parses = request.options.settings.shares_parses;
         self.job.load(only, context, blur, self.access(), observer)
     }
 
@@ -241,7 +253,8 @@ impl Arguments {
         let is_png = self.formats.image == ImageKind::Png;
         RenderSettings {
             shows_debug: self.verbose,
-            reuses_light: self.reuse_light,
+            reuses_light: self.reuse_light || self.reuse.contains(&ReuseWay::Light),
+            shares_parses: self.reuse.contains(&ReuseWay::Parse),
             format: if is_png { ImageFormat::Png } else { ImageFormat::Exr },
             has_alpha: self.formats.alpha,
             is_deep: is_png && self.formats.depth.as_deref() == Some("16"),

@@ -2,6 +2,7 @@
 
 mod steps;
 mod support;
+mod views;
 
 mod bones;
 mod bvh;
