@@ -84,6 +84,34 @@ impl ParsedFile {
         cursor
     }
 
+    /// The last token that starts before `offset`.
+    pub fn token_before(&self, offset: usize) -> Option<Token<'_>> {
+        let restart_points = &self.tree().restart_points;
+        let earlier = restart_points.partition_point(|&point| (point as usize) < offset);
+        let start = *restart_points[..earlier].last()?;
+        Cursor::new(self.lexer().at(start as usize)).tokens_before(offset).last()
+    }
+
+    /// The place of each token of code that is this word.
+    pub fn mentions_of(&self, word: &str) -> Vec<Span> {
+        let mut places = Vec::new();
+        for offset in memchr::memmem::find_iter(self.bytes(), word) {
+            if let Some(token) = self.cursor_from(offset).next()
+                && token.span.start == offset
+                && token.word() == word
+            {
+                places.push(token.span);
+            }
+        }
+        places
+    }
+
+    /// The nodes that start before `offset` and end after it, the outermost first.
+    pub fn nodes_around(&self, offset: usize) -> Vec<SyntaxNode<'_>> {
+        let earlier = self.nodes().take_while(|node| node.start() < offset);
+        earlier.filter(|node| node.end().is_none_or(|end| offset < end)).collect()
+    }
+
     /// Every node, in the order in which they start.
     pub fn nodes(&self) -> impl Iterator<Item = SyntaxNode<'_>> {
         (0..self.tree().nodes.len()).map(|index| SyntaxNode { file: self, index })
@@ -355,5 +383,18 @@ mod tests {
         let second_line = file.line_span(2).unwrap();
         assert_eq!(second_line.of(scene.as_bytes()), b"cone */ disc");
         assert_eq!(file.cursor_from(second_line.start).next().unwrap().word(), "disc");
+    }
+
+    #[test]
+    fn a_word_is_found_in_code_with_the_token_before_it_and_the_nodes_around_it() {
+        let text = "// Ball\n#if (A) union { Balls text { \"Ball\" } object { Ball } } #end";
+        let file = ParsedFile::new(Sources::default().add_bytes("a.pov".as_ref(), text.into()));
+        let [mention] = file.mentions_of("Ball")[..] else { panic!("there is one mention") };
+        assert_eq!(mention.start, text.rfind("Ball").unwrap());
+        assert!(file.token_before(mention.start).unwrap().is(b'{'));
+        assert!(file.token_before(0).is_none());
+        let around = file.nodes_around(mention.start);
+        let keywords: Vec<&str> = around.iter().map(|node| node.keyword().word()).collect();
+        assert_eq!(keywords, ["if", "union", "object"]);
     }
 }
