@@ -7,5 +7,5 @@ mod povray_start;
 
 pub use find::find_program;
 pub use povray::{Povray, find_povray, is_gui};
-pub use povray_log::{LogMessage, unwrapped_lines};
+pub use povray_log::{LogMessage, PovrayTimes, unwrapped_lines};
 pub use povray_start::{LOG_FILE, gui_arguments, make_scratch};

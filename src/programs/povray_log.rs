@@ -14,6 +14,27 @@ pub struct LogMessage<'a> {
     pub is_fatal: bool,
 }
 
+/// The CPU seconds that a run of povray spent on each stage of one image.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PovrayTimes {
+    pub parse: f64,
+    pub trace: f64,
+}
+
+impl PovrayTimes {
+    /// Reads the statistics in a log. Some builds give no CPU times.
+    pub fn of(log: &str) -> Option<Self> {
+        let parse = cpu_seconds(log, "Parse Time:")? + cpu_seconds(log, "Bounding Time:")?;
+        Some(Self { parse, trace: cpu_seconds(log, "Trace Time:")? })
+    }
+}
+
+/// The figure on the line after a heading, as in `using 1 thread(s) with 0.008 CPU-seconds total`.
+fn cpu_seconds(log: &str, heading: &str) -> Option<f64> {
+    let line = log.split_once(heading)?.1.lines().nth(1)?;
+    line.split_once(" CPU-seconds")?.0.rsplit(' ').next()?.parse().ok()
+}
+
 /// The lines of a log as they were before POV-Ray wrapped them, each with its place in front.
 pub fn unwrapped_lines(log: &str) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
@@ -107,5 +128,17 @@ mod tests {
         let log =
             "Parser Options\n  Input file: a.pov\nPossible Parse Error: odd\nParse Warning: old";
         assert_has_messages(log, &[warning("odd"), warning("old")]);
+    }
+
+    #[test]
+    fn the_statistics_give_the_time_of_each_stage() {
+        let log = "  Parse Time:       0 hours  0 minutes  1 seconds (1.010 seconds)
+              using 1 thread(s) with 1.000 CPU-seconds total
+  Bounding Time:    0 hours  0 minutes  0 seconds (0.300 seconds)
+              using 1 thread(s) with 0.250 CPU-seconds total
+  Trace Time:       0 hours  0 minutes  2 seconds (2.526 seconds)
+              using 2 thread(s) with 4.495 CPU-seconds total";
+        assert_eq!(PovrayTimes::of(log), Some(PovrayTimes { parse: 1.25, trace: 4.495 }));
+        assert_eq!(PovrayTimes::of("Parse Time: 0 hours\nBounding Time: 0 hours"), None);
     }
 }
