@@ -10,7 +10,7 @@ pub enum ImageFormat {
     #[default]
     Png,
     Exr,
-    /// kf asks for this only for the samples of a blurred frame.
+    /// kf asks for this only where the image goes into another.
     Ppm,
 }
 

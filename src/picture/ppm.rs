@@ -1,4 +1,4 @@
-//! PPM files of 16-bit sRGB, which povray writes faster than such a PNG. A note is the first
+//! PPM files in sRGB, which povray writes faster than such a PNG. A note is the first
 //! comment.
 
 use anyhow::{Context, Result};
@@ -27,13 +27,15 @@ pub fn take_note(ppm: &mut Vec<u8>) -> Option<String> {
 }
 
 pub fn decode(ppm: &[u8]) -> Result<Picture> {
-    let (layout, samples) = parse(ppm).context("it is no 16-bit PPM")?;
+    let (layout, samples) = parse(ppm).context("it is no PPM of 8 or 16 bits")?;
     Ok(Picture { layout, bytes: samples.to_vec() })
 }
 
 /// The picture must be of the kind that [`decode`] gives.
 pub fn encode(picture: &Picture) -> Vec<u8> {
-    let header = format!("{} {}\n{}\n", picture.layout.width, picture.layout.height, u16::MAX);
+    let PixelLayout { width, height, depth, .. } = picture.layout;
+    let largest = if depth == Depth::Eight { u8::MAX.into() } else { u16::MAX };
+    let header = format!("{width} {height}\n{largest}\n");
     [SIGNATURE, header.as_bytes(), &picture.bytes].concat()
 }
 
@@ -53,9 +55,13 @@ fn parse(ppm: &[u8]) -> Option<(PixelLayout, &[u8])> {
         }
     }
 
-    let [width, height, u16::MAX] = numbers[..] else { return None };
-    let layout =
-        PixelLayout { depth: Depth::Sixteen, ..PixelLayout::plain(width.into(), height.into()) };
+    let [width, height, largest] = numbers[..] else { return None };
+    let depth = match largest {
+        255 => Depth::Eight,
+        u16::MAX => Depth::Sixteen,
+        _ => return None,
+    };
+    let layout = PixelLayout { depth, ..PixelLayout::plain(width.into(), height.into()) };
     if rest.len() == layout.total_bytes() { Some((layout, rest)) } else { None }
 }
 
