@@ -19,6 +19,7 @@ mod models;
 mod redirect;
 mod reports;
 mod saved_light;
+mod side_effects;
 mod split;
 mod stage;
 mod template;

@@ -3,7 +3,6 @@
 //! The *world* is all of a scene but its camera. Frames with the same world can share their saved
 //! photons and radiosity. Whatever is in doubt counts as part of the world.
 
-mod side_effects;
 mod world;
 
 use xxhash_rust::xxh3::Xxh3Default;

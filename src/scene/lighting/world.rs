@@ -5,8 +5,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::side_effects::SideEffects;
 use crate::pov::{NodeKind, ParsedFile, SyntaxNode, Token};
+use crate::scene::side_effects::SideEffects;
 use crate::source::Span;
 
 /// The code of a scene's world.

@@ -20,13 +20,24 @@ pub struct SideEffects<'a> {
 }
 
 impl<'a> SideEffects<'a> {
+    /// For code in a declaration or a camera, where placing an object is a side effect.
     pub fn of(files: &'a [ParsedFile]) -> Self {
+        Self::find(files, true)
+    }
+
+    /// For code inside an object, which takes in whatever a macro places.
+    pub fn inside_object(files: &'a [ParsedFile]) -> Self {
+        Self::find(files, false)
+    }
+
+    fn find(files: &'a [ParsedFile], placing_counts: bool) -> Self {
         let mut pending = Vec::new();
         let mut callers: HashMap<&str, Vec<&str>> = HashMap::new();
         for definition in files.iter().flat_map(ParsedFile::macros) {
             let name = definition.macro_name();
             let tokens: Vec<Token<'a>> = definition.tokens().collect();
-            if has_own_effects(definition, &tokens) {
+            if has_own_effects(definition, &tokens) || (placing_counts && places_object(definition))
+            {
                 pending.push(name);
             }
             for callee in called_names(&tokens) {
@@ -43,7 +54,7 @@ impl<'a> SideEffects<'a> {
         Self { macros }
     }
 
-    /// Whether the tokens of a camera, or of a declared value, may have side effects.
+    /// Whether the tokens of a camera, a declared value or an object may have side effects.
     pub fn are_in(&self, tokens: &[Token<'_>]) -> bool {
         let calls_rand = tokens.iter().any(|token| token.word() == "rand");
         for [hash, directive] in tokens.array_windows() {
@@ -71,7 +82,6 @@ fn has_own_effects(definition: SyntaxNode<'_>, tokens: &[Token<'_>]) -> bool {
     definition.end().is_none()
         || tokens.iter().any(|token| LASTING_WORDS.contains(&token.word()))
         || definition.descendants().any(|node| may_assign_outside(node, &parameters))
-        || places_object(definition)
 }
 
 /// Whether a node in a macro may assign to a variable of the caller's. POV-Ray passes a name by
