@@ -28,6 +28,21 @@ pub struct EditedFile {
     pub statement: Option<Span>,
 }
 
+/// What the MOVE lines of one object have done to the scene.
+#[derive(Clone, Debug)]
+pub struct MoveEdit {
+    /// The name of the macro that moves the object.
+    pub macro_name: String,
+    /// The fill that starts the definition of that macro.
+    pub heading: FillId,
+    /// What the macro asks of the timeline.
+    pub queries: Vec<Query>,
+    /// The code that makes the object, at each place where it is made.
+    pub texts: Vec<Span>,
+    /// Whether the move depends on the middle of the object's bounding box.
+    pub uses_middle: bool,
+}
+
 /// Every slot in a scene's files, and every distinct fill.
 #[derive(Clone, Debug)]
 pub struct Edits {
@@ -35,6 +50,7 @@ pub struct Edits {
     /// The main file, and each other file that is changed or added.
     pub files: BTreeMap<FileId, EditedFile>,
     pub fills: IndexVec<FillId, Fill>,
+    pub moves: Vec<MoveEdit>,
     fill_ids: HashMap<Fill, FillId>,
     /// The offset in the main file at which statements are prepended, once that is known.
     prelude_offset: Option<usize>,
@@ -46,6 +62,7 @@ impl Edits {
             main: Arc::clone(&main),
             files: BTreeMap::new(),
             fills: IndexVec::new(),
+            moves: Vec::new(),
             fill_ids: HashMap::new(),
             prelude_offset: None,
         };
@@ -73,10 +90,20 @@ impl Edits {
         self.fills.iter().filter_map(Fill::query)
     }
 
+    /// The index of a fill, which is added if it is new.
+    pub fn id_of(&mut self, fill: Fill) -> FillId {
+        *self.fill_ids.entry(fill).or_insert_with_key(|fill| self.fills.push(fill.clone()))
+    }
+
+    /// Gives every slot that has this fill some fixed text in its place.
+    pub fn substitute(&mut self, id: FillId, text: String) {
+        let old = std::mem::replace(&mut self.fills[id], Fill::Text(text));
+        self.fill_ids.remove(&old);
+    }
+
     /// Adds one slot, whose span must lie within a line.
     pub fn add_slot(&mut self, source: &Arc<Source>, span: Span, fill: Fill) {
-        let fill =
-            *self.fill_ids.entry(fill).or_insert_with_key(|fill| self.fills.push(fill.clone()));
+        let fill = self.id_of(fill);
         self.file_mut(source).slots.push(Slot { span, fill });
     }
 

@@ -7,7 +7,7 @@ use super::solid_copy::{NoMiddle, SolidCopy, solid_copy};
 use crate::diagnostic::{Diagnostic, Problems, did_you_mean, quoted};
 use crate::pov::{Cursor, ParsedFile, is_object};
 use crate::rig::BoneId;
-use crate::scene::edits::Edits;
+use crate::scene::edits::{Edits, MoveEdit};
 use crate::scene::files::{MaskedSources, SceneFiles};
 use crate::scene::fill::{Fill, value_of};
 use crate::script::{ObjectName, OverrideTarget};
@@ -262,7 +262,17 @@ pub fn bind(
             is_light: object.texts.iter().all(|text| text.is_light),
             takes_solid: object.texts.iter().any(|text| text.solid.is_some()),
         };
-        edits.prepend(move_macro.definition());
+        let definition = move_macro.definition();
+        let record = MoveEdit {
+            macro_name: move_macro.name.clone(),
+            heading: edits.id_of(definition[0].clone()),
+            queries: definition.iter().filter_map(Fill::query).collect(),
+            texts: object.texts.iter().map(|text| text.span).collect(),
+            uses_middle: uses_pivot(&move_macro.options)
+                && !move_macro.options.contains_key("pivot"),
+        };
+        edits.moves.push(record);
+        edits.prepend(definition);
 
         for ObjectText { span, solid, .. } in object.texts {
             let mut opening = format!("{}(", move_macro.name);
