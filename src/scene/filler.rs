@@ -8,12 +8,13 @@ use index_vec::IndexVec;
 use super::atoms::{atoms_name, atoms_text};
 use super::fill::{Fill, FillId};
 use super::linked::Scene;
-use super::models::{identifier, write_pose};
+use super::models::{identifier, pose_bounds, write_pose};
 use super::template::{MAIN_TEMPLATE, TemplateId};
 use crate::frames::Moment;
 use crate::pov::{RotationCache, ValueFormatter};
 use crate::rig::mannequin;
 use crate::source::FileId;
+use crate::space::Bounds;
 use crate::timeline::{ModelId, Query, Sample, StepList, Timeline};
 
 /// A file is handed over in chunks of about this size, so that it is never in memory whole.
@@ -166,6 +167,11 @@ impl<'a> Filler<'a> {
     pub(super) fn value(&self, fill: FillId) -> Option<(Query, &[u8])> {
         let query = self.scene.fills[fill].query()?;
         Some((query, self.texts.get(fill)))
+    }
+
+    /// The box around a model, as it is posed at this moment.
+    pub(super) fn model_bounds(&self, model: ModelId) -> Option<Bounds> {
+        pose_bounds(model, &self.timeline.graph.models[model], &self.sample)
     }
 
     /// Gives `consume` the bytes of a side file, or else of the main file, in a few large pieces.

@@ -7,6 +7,6 @@ mod textures;
 mod vertices;
 
 pub use names::identifier;
-pub use pose::{deforms, write_pose};
+pub use pose::{deforms, pose_bounds, write_pose};
 pub use shapes::{faces, rigid_mesh};
 pub use textures::ModelTextures;

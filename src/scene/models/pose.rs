@@ -5,6 +5,7 @@ use glam::DAffine3;
 use super::names::identifier;
 use super::vertices::MeshText;
 use crate::model::{Node, Primitive};
+use crate::space::Bounds;
 use crate::timeline::{ModelId, ModelInstance, Sample};
 
 /// Whether a part's vertices differ from pose to pose.
@@ -57,4 +58,21 @@ pub fn write_pose(id: ModelId, instance: &ModelInstance, sample: &Sample<'_>, ou
 /// POV-Ray refuses a matrix that flattens, and a part under one would show nothing.
 fn is_invertible(transform: &DAffine3) -> bool {
     transform.is_finite() && transform.matrix3.determinant().abs() > 1e-30
+}
+
+/// The box around all of the posed model, unless it shows nothing.
+pub fn pose_bounds(id: ModelId, instance: &ModelInstance, sample: &Sample<'_>) -> Option<Bounds> {
+    let model = &instance.model;
+    let (nodes_to_world, morph_weights) = sample.model_pose(id);
+    let mut points = Vec::new();
+    for (node_index, part) in model.parts(&instance.hidden) {
+        let node = &model.nodes[node_index];
+        part.deform(
+            &morph_weights[node.morph_weights.clone()],
+            &model.joint_transforms(node, &nodes_to_world),
+            &nodes_to_world[node_index],
+            |point, _| points.push(point),
+        );
+    }
+    Bounds::of_points(points)
 }
