@@ -83,7 +83,10 @@ fn is_union_with_plane(mut cursor: Cursor<'_>) -> bool {
 }
 
 /// Whether some code has a light in it, or in any macro or declared object that it names.
-fn holds_light<'a>(masked: &MaskedSources<'_>, tokens: impl Iterator<Item = Token<'a>>) -> bool {
+pub fn holds_light<'a>(
+    masked: &MaskedSources<'_>,
+    tokens: impl Iterator<Item = Token<'a>>,
+) -> bool {
     let mut search = LightSearch::default();
     search.read(tokens);
     while !search.has_found
