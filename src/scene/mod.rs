@@ -28,6 +28,7 @@ pub use bind::measuring::{
     CameraCopy, CopyPurpose, DEFAULT_IMAGE_SIZE, END_FILE, PART_FILE, REPORT_FILE, START_FILE,
     bind_for_camera, bind_for_measuring, kept_object,
 };
+pub use bind::sweep::{MovingParts, SWEEP_FILE};
 pub use bind::{BindOptions, bind, read_camera_report};
 pub use binding::Binding;
 pub use catalogue::{CatalogueEntry, CatalogueGroup, catalogue};

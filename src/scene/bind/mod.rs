@@ -18,6 +18,7 @@ mod placeholders;
 mod replace;
 mod scales;
 mod solid_copy;
+pub mod sweep;
 mod text_search;
 mod top_level;
 mod trajectories;
