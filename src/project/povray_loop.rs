@@ -18,6 +18,18 @@ impl Project {
         if is_between { Some(position) } else { None }
     }
 
+    /// The digits that povray puts in the name of the image with this `number`, in a loop over `count`
+    /// frames that starts on the frame of `moment`.
+    pub fn loop_digits(&self, moment: Moment, count: usize, number: u32) -> String {
+        if self.numbering.has_no_loop {
+            return String::new();
+        }
+        let [_, last] = self.numbering.range(self.timeline().timing.frames);
+        let end = self.numbering.number_of(moment.frame) + count as u32 - 1;
+        let last = last.max(end) + u32::from(self.finder().options.is_on("cyclic_animation"));
+        format!("{number:0width$}", width = last.to_string().len())
+    }
+
     /// Makes `clock` and its kin read as they would in POV-Ray's own loop, for `count` frames that
     /// start at `moment`. The others get the numbers that follow its own.
     pub fn loop_arguments(&self, moment: Moment, count: usize, reads_clock: bool) -> Vec<String> {
