@@ -4,6 +4,7 @@
 //!
 //! ```text
 //! photons -> radiosity views -> radiosity -> sharp image, or blur samples -> blurred image
+//! probe -> masks and plate -> sharp image, or blur samples
 //! images -> sheet
 //! images and sound -> video
 //! ```
@@ -11,6 +12,7 @@
 //! The [plan] lists the products, the [store] keeps them and knows which are fresh, and the
 //! [scheduler] makes the rest. It gives scenes to a [runner], and follows the other [recipes] itself.
 
+mod blocks;
 mod composer;
 mod deliverables;
 mod explain;
@@ -37,6 +39,7 @@ pub mod slurm;
 pub mod sound;
 mod staleness;
 mod store;
+mod sweep;
 #[cfg(test)]
 mod tests;
 mod video;
