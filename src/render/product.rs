@@ -1,7 +1,9 @@
 //! A product is anything that a render makes: an image, saved light, sound, a sheet or a video.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use super::sweep::Sweep;
 use crate::frames::Moment;
 use crate::project::{ShotFrame, ShotSourceId};
 
@@ -23,7 +25,7 @@ pub struct Product {
 
 /// How a product is made from its inputs.
 pub enum Recipe {
-    /// povray renders a moment of a scene. Any inputs are saved light for it to load.
+    /// povray renders a moment of a scene. Any inputs are saved light, or serve its technique.
     Render {
         source: ShotSourceId,
         moment: Moment,
@@ -52,6 +54,13 @@ pub enum Purpose {
     Photons,
     /// The radiosity samples that one view adds to those that it loads.
     RadiosityView,
+    /// A small, quick mask, which shows whether the real ones would pay.
+    Probe,
+    /// The blocks that the moving parts can reach during some moments. It is sought only within
+    /// any outer mask that is among its inputs.
+    Mask,
+    /// The image of a scene without its moving parts.
+    Plate,
 }
 
 /// How a render gets by with less work than a plain one.
@@ -62,6 +71,17 @@ pub enum Technique {
     View {
         world: u128,
     },
+    /// It traces only the blocks in a mask, and takes the rest from a plate. Both are among its
+    /// inputs, but it does without them if they would not pay.
+    Patch(PatchInputs),
+    /// Stand-ins take the place of the scene's moving parts.
+    StandIns(Arc<Sweep>),
+}
+
+#[derive(Clone, Copy)]
+pub struct PatchInputs {
+    pub mask: ProductId,
+    pub plate: ProductId,
 }
 
 /// A place for a product. The store turns it into a path.
@@ -75,6 +95,8 @@ pub enum Location {
     SavedLight(ShotSourceId),
     /// Among the parts of a source's saved light, which last only as long as the run.
     PartialLight(ShotSourceId),
+    /// Among what a source's patches are made with, which lasts only as long as the run.
+    PatchInput(ShotSourceId),
     /// The mixed sound, which lasts only as long as the run.
     Soundtrack,
     /// A file that the user has named.
@@ -84,6 +106,15 @@ pub enum Location {
 impl Purpose {
     pub fn gathers_light(self) -> bool {
         matches!(self, Self::Photons | Self::RadiosityView)
+    }
+
+    pub fn prepares_patches(self) -> bool {
+        matches!(self, Self::Probe | Self::Mask | Self::Plate)
+    }
+
+    /// Whether it gives what a frame shows, and so is the render that the user hears about.
+    pub fn is_seen(self) -> bool {
+        matches!(self, Self::Frame | Self::BlurSample)
     }
 }
 
@@ -98,6 +129,18 @@ impl Product {
 
     pub fn gathers_light(&self) -> bool {
         matches!(self.recipe, Recipe::Render { purpose, .. } if purpose.gathers_light())
+    }
+
+    /// Its mask and its plate, if it may be rendered as a patch.
+    pub fn patch_inputs(&self) -> Option<PatchInputs> {
+        match self.recipe {
+            Recipe::Render { technique: Technique::Patch(inputs), .. } => Some(inputs),
+            _ => None,
+        }
+    }
+
+    pub fn prepares_patches(&self) -> bool {
+        matches!(self.recipe, Recipe::Render { purpose, .. } if purpose.prepares_patches())
     }
 
     pub fn is_blur_sample(&self) -> bool {

@@ -22,6 +22,10 @@ pub struct RenderSettings {
     pub reuses_light: bool,
     /// Whether frames that differ only in their camera may be rendered from one parse.
     pub shares_parses: bool,
+    /// Whether they are even if the scene is short. Its loops may still make it slow to parse.
+    pub insists_on_views: bool,
+    /// Whether frames that differ only in some objects may trace only what those can reach.
+    pub reuses_pixels: bool,
     pub format: ImageFormat,
     pub has_alpha: bool,
     /// Whether a PNG has 16 bits a sample.

@@ -160,7 +160,10 @@ fn saved_light_of(store: &Store, id: ProductId) -> Vec<ProductId> {
     match product.recipe {
         _ if product.is_saved_light() => vec![id],
         Recipe::AverageSamples { .. } => saved_light_of(store, product.inputs[0]),
-        Recipe::Render { purpose, .. } if !purpose.gathers_light() => product.inputs.clone(),
+        Recipe::Render { purpose, .. } if purpose.is_seen() => {
+            let inputs = product.inputs.iter().copied();
+            inputs.filter(|&input| store.plan.products[input].is_saved_light()).collect()
+        }
         _ => Vec::new(),
     }
 }

@@ -7,12 +7,12 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::light::{LightPlan, SharedLight};
+use super::patches::PatchPlan;
 use super::views::ViewPlan;
 use crate::diagnostic::quoted;
 use crate::frames::{Frame, Moment};
 use crate::render::ingredients::Ingredients;
 use crate::render::key::{ProductKey, hash_of_numbers};
-use crate::render::product::Technique;
 use crate::render::setup::RenderSetup;
 use crate::scene::Filler;
 
@@ -24,6 +24,8 @@ pub struct SourcePlan {
     pub lights: Option<LightPlan>,
     /// There is one only if parses are to be shared.
     pub views: Option<ViewPlan>,
+    /// There is one only if pixels are to be reused.
+    pub patches: Option<PatchPlan>,
     pub frames: BTreeMap<Frame, FramePlan>,
 }
 
@@ -74,7 +76,11 @@ impl SourcePlan {
                 plan_frames(&own, reuse, &frames)
             })
             .collect();
-        Self { setup, lights, views, frames }
+        let mut patches = None;
+        if setup.settings.reuses_pixels {
+            patches = Some(PatchPlan::new(&setup, &frames));
+        }
+        Self { setup, lights, views, patches, frames }
     }
 
     pub fn key(&self, frame: Frame) -> ProductKey {
@@ -182,11 +188,5 @@ impl FramePlan {
 
     pub fn is_blurred(&self) -> bool {
         self.samples.len() > 1
-    }
-}
-
-impl BlurSample {
-    pub fn technique(&self) -> Technique {
-        self.world.map_or(Technique::Plain, |world| Technique::View { world })
     }
 }

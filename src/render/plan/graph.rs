@@ -2,14 +2,19 @@
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use index_vec::IndexVec;
 
 use super::frames::{BlurSample, FramePlan};
 use super::light::SharedLight;
+use super::patches::{MaskPlan, PatchPlan, PlatePlan};
 use crate::project::{ShotFrame, ShotSourceId};
 use crate::render::key::hash_of_numbers;
-use crate::render::product::{Location, Product, ProductId, Purpose, Recipe, Technique};
+use crate::render::product::{
+    Location, PatchInputs, Product, ProductId, Purpose, Recipe, Technique,
+};
+use crate::render::sweep::Sweep;
 
 /// Collects products. Each is added after its inputs.
 #[derive(Default)]
@@ -28,11 +33,33 @@ enum Identity<'a> {
     OwnImage(u128, ShotSourceId),
     BlurSample(u128, ShotSourceId),
     Light(u128, ShotSourceId),
+    PatchInput(u128, ShotSourceId),
+}
+
+/// The render of one sample, which is either a sharp frame or a moment of a blurred one.
+struct SampleRender {
+    source: ShotSourceId,
+    sample: BlurSample,
+    technique: Technique,
+    inputs: Vec<ProductId>,
+}
+
+impl SampleRender {
+    fn into_product(self, purpose: Purpose, output: Location) -> Product {
+        let Self { source, sample, technique, inputs } = self;
+        let recipe = Recipe::Render { source, moment: sample.moment, purpose, technique };
+        Product { recipe, hash: sample.hash, inputs, outputs: vec![output] }
+    }
 }
 
 impl<'a> ProductGraph<'a> {
     /// Adds a frame's image, with whatever it is made from.
-    pub fn add_image(&mut self, image: ShotFrame, planned: &'a FramePlan) -> ProductId {
+    pub fn add_image(
+        &mut self,
+        image: ShotFrame,
+        planned: &'a FramePlan,
+        patches: Option<&PatchPlan>,
+    ) -> ProductId {
         let setup = &planned.setup;
         let identity = if setup.effects.passes_state() {
             Identity::OwnImage(planned.hash, image.source)
@@ -47,25 +74,19 @@ impl<'a> ProductGraph<'a> {
             Some(light) => self.add_light(image.source, light),
             None => Vec::new(),
         };
-        let outputs = vec![Location::Image(image)];
-        let product = if let [only] = planned.samples[..] {
-            let recipe = Recipe::Render {
-                source: image.source,
-                moment: only.moment,
-                purpose: Purpose::Frame,
-                technique: only.technique(),
-            };
-            Product { recipe, hash: planned.hash, inputs: light, outputs }
-        } else {
+        let mut renders = Vec::new();
+        for sample in &planned.samples {
+            let mask = patches.and_then(|patches| patches.mask_for(planned, sample.hash));
+            renders.push(self.render_of(image, sample, &light, mask));
+        }
+
+        let product = if planned.is_blurred() {
             let counts = planned.samples.iter().map(|sample| sample.count).collect();
-            let samples = planned.samples.iter();
-            let inputs = samples.map(|sample| self.add_sample(image, sample, &light)).collect();
-            Product {
-                recipe: Recipe::AverageSamples { counts },
-                hash: planned.hash,
-                inputs,
-                outputs,
-            }
+            let inputs = renders.into_iter().map(|render| self.add_sample(image, render)).collect();
+            let recipe = Recipe::AverageSamples { counts };
+            Product { recipe, hash: planned.hash, inputs, outputs: vec![Location::Image(image)] }
+        } else {
+            renders.remove(0).into_product(Purpose::Frame, Location::Image(image))
         };
         self.add_known(identity, product)
     }
@@ -82,29 +103,62 @@ impl<'a> ProductGraph<'a> {
         self.products.push(Product { recipe, hash, inputs, outputs: vec![output] })
     }
 
-    fn add_sample(
+    /// Adds what the render of one sample needs, besides its `light`.
+    fn render_of(
         &mut self,
         image: ShotFrame,
         sample: &BlurSample,
         light: &[ProductId],
-    ) -> ProductId {
+        mask: Option<&MaskPlan>,
+    ) -> SampleRender {
         let source = image.source;
-        let identity = Identity::BlurSample(sample.hash, source);
-        if let Some(id) = self.add_output(identity, Location::BlurSample(image)) {
+        let mut inputs = light.to_vec();
+        let mut technique = Technique::Plain;
+        if let Some(world) = sample.world {
+            technique = Technique::View { world };
+        } else if let Some(planned) = mask {
+            let patch = self.add_mask_and_plate(source, planned);
+            inputs.extend([patch.mask, patch.plate]);
+            technique = Technique::Patch(patch);
+        }
+        SampleRender { source, sample: *sample, technique, inputs }
+    }
+
+    fn add_sample(&mut self, image: ShotFrame, render: SampleRender) -> ProductId {
+        let identity = Identity::BlurSample(render.sample.hash, image.source);
+        let location = Location::BlurSample(image);
+        match self.add_output(identity, location.clone()) {
+            Some(id) => id,
+            None => self.add_known(identity, render.into_product(Purpose::BlurSample, location)),
+        }
+    }
+
+    fn add_mask_and_plate(&mut self, source: ShotSourceId, mask: &MaskPlan) -> PatchInputs {
+        let PlatePlan { probe, bare, whole } = &*mask.plate;
+        let probe = self.add_stand_ins(source, Purpose::Probe, probe, Vec::new());
+        let plate = self.add_stand_ins(source, Purpose::Plate, bare, vec![probe]);
+        let outer = self.add_stand_ins(source, Purpose::Mask, whole, vec![probe]);
+        let mask = self.add_stand_ins(source, Purpose::Mask, &mask.sweep, vec![probe, outer]);
+        PatchInputs { mask, plate }
+    }
+
+    fn add_stand_ins(
+        &mut self,
+        source: ShotSourceId,
+        purpose: Purpose,
+        sweep: &Arc<Sweep>,
+        inputs: Vec<ProductId>,
+    ) -> ProductId {
+        let hash = hash_of_numbers(b"purpose", [sweep.hash, purpose as u128]);
+        let identity = Identity::PatchInput(hash, source);
+        if let Some(&id) = self.known.get(&identity) {
             return id;
         }
-        let product = Product {
-            recipe: Recipe::Render {
-                source,
-                moment: sample.moment,
-                purpose: Purpose::BlurSample,
-                technique: sample.technique(),
-            },
-            hash: sample.hash,
-            inputs: light.to_vec(),
-            outputs: vec![Location::BlurSample(image)],
-        };
-        self.add_known(identity, product)
+
+        let technique = Technique::StandIns(Arc::clone(sweep));
+        let recipe = Recipe::Render { source, moment: sweep.any_moment, purpose, technique };
+        let outputs = vec![Location::PatchInput(source)];
+        self.add_known(identity, Product { recipe, hash, inputs, outputs })
     }
 
     /// Returns the photons and the radiosity, or the one of them that the scene has.

@@ -5,6 +5,7 @@
 //! | A frame's image | Beside the frame, or `OUT/.kf/preview/KEY.png` | Its own [stamp] |
 //! | A blur sample | `OUT/.kf/moments/IMAGE_NAME/HASH` | Its own stamp |
 //! | Saved light | `OUT/.kf/light/OWNER/KEY.light` | The stamp of `KEY.png`, which is written second |
+//! | A plate | The run's scratch folder | None: each run makes it |
 //! | Sound, sheet, video | The run's scratch folder, or where the user says | None: each run makes them |
 
 pub mod cleanup;
@@ -125,6 +126,9 @@ impl Store {
             Location::PartialLight(source) => {
                 self.folders[*source].scratch().join(format!("{:032x}.light", product.hash))
             }
+            Location::PatchInput(source) => {
+                self.folders[*source].scratch().join(format!("{:032x}.plate", product.hash))
+            }
             Location::Soundtrack => self.scratch().join(SOUNDTRACK),
             Location::Named(path) => path.clone(),
         }
@@ -195,7 +199,9 @@ impl Store {
                     record: self.check_stamp(proof, self.plan.setup(source), product.hash)?,
                 })
             }
-            Location::Soundtrack | Location::Named(_) => Err(Staleness::Missing),
+            Location::PatchInput(_) | Location::Soundtrack | Location::Named(_) => {
+                Err(Staleness::Missing)
+            }
         }
     }
 
@@ -256,6 +262,9 @@ impl Store {
                 Location::BlurSample(image) => self.put_sample(product, image, content)?,
                 Location::SavedLight(source) | Location::PartialLight(source) => {
                     self.put_light(product, source, &self.path(product, location), content)?;
+                }
+                Location::PatchInput(source) => {
+                    self.folders[source].write(&self.path(product, location), &content.bytes)?;
                 }
                 Location::Soundtrack | Location::Named(_) => {
                     unreachable!("these have no stamp, and their recipes write them as streams")

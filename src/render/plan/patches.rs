@@ -1,0 +1,195 @@
+//! Finds the moments that differ only in their moving parts, and groups them to share masks.
+//!
+//! A patched image has the pixels of a plain one. So, unlike saved light and shared parses, this
+//! looks only at the frames that are wanted, and adds nothing to any key.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
+
+use super::frames::FramePlan;
+use crate::diagnostic::quoted;
+use crate::frames::{Frame, Moment};
+use crate::render::key::hash_of_numbers;
+use crate::render::setup::RenderSetup;
+use crate::render::sweep::{Sweep, fewest_for_probe, mask_count};
+use crate::scene::MovingParts;
+
+pub struct PatchPlan {
+    /// This holds the reason if no frame can be patched.
+    parts: Result<Arc<MovingParts>, &'static str>,
+    masks: HashMap<SampleId, Arc<MaskPlan>>,
+}
+
+/// The plate that some moments share, and the probe that decides whether they use it.
+pub struct PlatePlan {
+    /// The scene without its moving parts.
+    pub bare: Arc<Sweep>,
+    pub probe: Arc<Sweep>,
+    /// The sweep of all the moments. Its outer mask spares the other masks most of the image.
+    pub whole: Arc<Sweep>,
+}
+
+/// The mask that some of a plate's moments share, which lie close together in time.
+pub struct MaskPlan {
+    pub plate: Arc<PlatePlan>,
+    pub sweep: Arc<Sweep>,
+}
+
+/// The hash of a scene or of a part of it, and whether it is for a blurred frame.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct SampleId {
+    hash: u128,
+    is_for_blur: bool,
+}
+
+/// The different moments that have the same scene, but for its moving parts.
+#[derive(Default)]
+struct Stretch {
+    samples: Vec<(Moment, SampleId)>,
+    frames: Vec<Frame>,
+}
+
+impl PatchPlan {
+    pub fn new(setup: &RenderSetup, frames: &BTreeMap<Frame, FramePlan>) -> Self {
+        let parts = moving_parts(setup, frames).map(Arc::new);
+        let mut masks = HashMap::new();
+        if let Ok(parts) = &parts {
+            let fewest = fewest_for_probe(setup);
+            for (rest, stretch) in stretches(setup, parts, frames) {
+                if stretch.samples.len() >= fewest {
+                    masks.extend(plan_masks(parts, rest, stretch));
+                }
+            }
+        }
+        Self { parts, masks }
+    }
+
+    /// The mask for the one of a frame's samples that has this hash.
+    pub fn mask_for(&self, frame: &FramePlan, hash: u128) -> Option<&MaskPlan> {
+        self.masks.get(&SampleId { hash, is_for_blur: frame.is_blurred() }).map(Arc::as_ref)
+    }
+
+    pub fn covers(&self, frame: &FramePlan) -> bool {
+        frame.samples.iter().any(|sample| self.mask_for(frame, sample.hash).is_some())
+    }
+
+    /// What keeps a frame from being patched.
+    pub fn reason_for_no_patch(&self, setup: &RenderSetup, frame: Frame) -> String {
+        let parts = match &self.parts {
+            Ok(parts) => parts,
+            Err(reason) => return (*reason).into(),
+        };
+
+        let project = &setup.project;
+        let mut before = setup.filler();
+        before.go_to(project.moment(Frame(frame.0.max(2) - 1)));
+        let mut after = setup.filler();
+        after.go_to(project.moment(Frame((frame.0 + 1).min(project.frame_count()))));
+        match parts.obstacle_between(&before, &after) {
+            Some((query, predicate)) => {
+                format!("{} {predicate}", quoted(project.timeline().graph.subject_of(query)))
+            }
+            None => too_few_images(setup),
+        }
+    }
+}
+
+pub fn too_few_images(setup: &RenderSetup) -> String {
+    format!("fewer than {} images differ only in their moving objects", fewest_for_probe(setup))
+}
+
+fn moving_parts(
+    setup: &RenderSetup,
+    frames: &BTreeMap<Frame, FramePlan>,
+) -> Result<MovingParts, &'static str> {
+    let effects = &setup.effects;
+    let project = &setup.project;
+    if project.step_pattern().is_some() {
+        return Err("each numbered step is a scene of its own");
+    } else if effects.is_random {
+        return Err("the scene has focal blur, radiosity, photons, media, jitter or `crand`");
+    } else if effects.passes_state() || effects.has_side_effects() || setup.settings.shows_debug {
+        return Err("each frame must run the scene for what it writes");
+    } else if effects.reads_frame_number {
+        return Err("`clock` or `frame_number` may change anything");
+    } else if !setup.has_plain_blocks() || setup.image_size().is_none() {
+        return Err("the options dither the image, or render only a part of it");
+    }
+
+    let samples = frames.values().flat_map(|frame| &frame.samples);
+    let moments: Vec<Moment> = samples.map(|sample| sample.moment).collect();
+    MovingParts::find(project.scene(), setup.dependencies(), project.timeline(), &moments)
+        .ok_or("the scene has code that kf cannot foresee")
+}
+
+/// The stretches, each under the hash of all that is the same in it.
+fn stretches(
+    setup: &RenderSetup,
+    parts: &MovingParts,
+    frames: &BTreeMap<Frame, FramePlan>,
+) -> BTreeMap<SampleId, Stretch> {
+    let mut stretches: BTreeMap<SampleId, Stretch> = BTreeMap::new();
+    let mut seen = HashSet::new();
+    let mut filler = setup.filler();
+    for (&frame, planned) in frames {
+        let is_for_blur = planned.is_blurred();
+        for sample in planned.samples.iter().filter(|sample| sample.world.is_none()) {
+            filler.go_to(sample.moment);
+            let rest = SampleId { hash: parts.hash_of_the_rest(&filler), is_for_blur };
+            let stretch = stretches.entry(rest).or_default();
+            if stretch.frames.last() != Some(&frame) {
+                stretch.frames.push(frame);
+            }
+            let id = SampleId { hash: sample.hash, is_for_blur };
+            if seen.insert(id) {
+                stretch.samples.push((sample.moment, id));
+            }
+        }
+    }
+    stretches
+}
+
+/// The mask of each of a stretch's samples.
+fn plan_masks(
+    parts: &Arc<MovingParts>,
+    rest: SampleId,
+    mut stretch: Stretch,
+) -> Vec<(SampleId, Arc<MaskPlan>)> {
+    stretch.samples.sort_by(|(one, _), (other, _)| one.time.total_cmp(&other.time));
+    let samples = &stretch.samples;
+    let count = mask_count(samples.len());
+    let groups: Vec<_> = (0..count)
+        .map(|index| &samples[index * samples.len() / count..(index + 1) * samples.len() / count])
+        .collect();
+
+    let bare = Sweep {
+        hash: hash_of_numbers(b"bare", [rest.hash, rest.is_for_blur.into()]),
+        parts: Arc::clone(parts),
+        any_moment: samples[0].0,
+        moments: Vec::new(),
+        frames: stretch.frames.into(),
+        is_for_blur: rest.is_for_blur,
+    };
+    let plate = Arc::new(PlatePlan {
+        probe: sweep_of(&bare, groups[count / 2]),
+        whole: sweep_of(&bare, samples),
+        bare: Arc::new(bare),
+    });
+
+    let mut masks = Vec::new();
+    for group in groups {
+        let sweep = sweep_of(&plate.bare, group);
+        let mask = Arc::new(MaskPlan { plate: Arc::clone(&plate), sweep });
+        masks.extend(group.iter().map(|&(_, id)| (id, Arc::clone(&mask))));
+    }
+    masks
+}
+
+fn sweep_of(bare: &Sweep, samples: &[(Moment, SampleId)]) -> Arc<Sweep> {
+    let hashes = samples.iter().map(|(_, id)| id.hash).chain([bare.hash]);
+    Arc::new(Sweep {
+        hash: hash_of_numbers(b"sweep", hashes),
+        moments: samples.iter().map(|&(moment, _)| moment).collect(),
+        ..bare.clone()
+    })
+}
