@@ -12,7 +12,7 @@ use super::store::stamp::Record;
 use super::store::{Content, Store};
 use super::video::{Pictures, Video};
 use super::{light_file, sheet, sound};
-use crate::picture::{Exposure, Picture, PixelLayout};
+use crate::picture::{Exposure, ImageFormat, Picture, PixelLayout};
 use crate::project::ShotFrame;
 
 /// Makes and stores a product whose inputs are there, and which needs no povray.
@@ -70,7 +70,8 @@ pub fn light_to_load(store: &Store, product: &Product) -> LightFiles {
     for &input in &product.inputs {
         let light = &store.plan.products[input];
         let path = store.path(light, &light.outputs[0]);
-        if !path.metadata().is_ok_and(|file| file.len() > 0) {
+        let is_light = !matches!(light.outputs[0], Location::PatchInput(_));
+        if !is_light || !path.metadata().is_ok_and(|file| file.len() > 0) {
             continue;
         }
         if light.is_photons() {
@@ -89,9 +90,9 @@ pub fn product_of_rendering(
     rendering: Rendering,
 ) -> Result<Vec<u8>> {
     let is_whole = match purpose {
-        Purpose::Frame | Purpose::BlurSample => {
-            return rendering.image.context("there is no image");
-        }
+        Purpose::Frame => return in_final_format(whole_image(store, rendering)?),
+        Purpose::BlurSample => return whole_image(store, rendering),
+        Purpose::Probe | Purpose::Mask | Purpose::Plate => unreachable!("`Patches` takes these"),
         Purpose::Photons => light_file::is_whole_photon_map(&rendering.light),
         Purpose::RadiosityView => light_file::is_whole_radiosity(&rendering.light),
     };
@@ -107,6 +108,28 @@ pub fn product_of_rendering(
         added = added.strip_prefix(&std::fs::read(path)?[..]).unwrap_or(added);
     }
     Ok(added.to_vec())
+}
+
+/// A rendering's image, laid over its plate if only some of its blocks were traced.
+fn whole_image(store: &Store, rendering: Rendering) -> Result<Vec<u8>> {
+    let image = rendering.image.context("there is no image")?;
+    let inputs = store.plan.products[rendering.product].patch_inputs();
+    let (Some(blocks), Some(inputs)) = (rendering.blocks, inputs) else { return Ok(image) };
+
+    let plate = &store.plan.products[inputs.plate];
+    let path = store.path(plate, &plate.outputs[0]);
+    let plate_file =
+        std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+    blocks.lay_over(&image, &plate_file)
+}
+
+/// A PPM file only ever stands for a PNG.
+fn in_final_format(image: Vec<u8>) -> Result<Vec<u8>> {
+    if ImageFormat::of(&image) == ImageFormat::Ppm {
+        Picture::decode(&image)?.encode()
+    } else {
+        Ok(image)
+    }
 }
 
 /// The weighted mean of a blurred frame's samples, in linear light.

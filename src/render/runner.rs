@@ -7,11 +7,14 @@ use std::time::SystemTime;
 
 use anyhow::Result;
 
+use super::blocks::BlockMask;
 use super::product::{ProductId, Purpose, Technique};
 use super::setup::RenderSetup;
+use super::sweep::Sweep;
 use crate::dependencies::ReferenceId;
 use crate::diagnostic::Report;
 use crate::frames::Moment;
+use crate::programs::PovrayTimes;
 
 /// The most jobs that share one povray process.
 pub const LONGEST_BATCH: usize = 6;
@@ -56,6 +59,8 @@ pub struct Job {
     pub purpose: Purpose,
     pub light: LightFiles,
     pub technique: Technique,
+    /// With this, only these blocks of the image need be traced.
+    pub blocks: Option<Arc<BlockMask>>,
 }
 
 /// The saved light that a job loads.
@@ -71,6 +76,10 @@ pub struct Rendering {
     pub product: ProductId,
     /// If there is no image, the reason is in the runner's messages.
     pub image: Option<Vec<u8>>,
+    /// The job's own blocks. With these, the rest of the image may be blank.
+    pub blocks: Option<Arc<BlockMask>>,
+    /// What povray spent on a probe.
+    pub times: Option<PovrayTimes>,
     /// The file of photons or radiosity, if that was the job's purpose and the scene has any.
     pub light: Vec<u8>,
     /// The file names that the scene reported as far as it got, each with the place that named it.
@@ -116,16 +125,38 @@ impl ProcessPolicy {
 impl Job {
     pub fn policy(&self) -> ProcessPolicy {
         let for_images = ProcessPolicy::for_images(&self.setup);
-        if !self.purpose.gathers_light() {
-            return for_images;
+        match self.purpose {
+            Purpose::Frame | Purpose::BlurSample => for_images,
+            Purpose::Mask | Purpose::Plate => {
+                ProcessPolicy { shares_processes: false, ..for_images }
+            }
+            // povray prints its times last.
+            Purpose::Probe => {
+                ProcessPolicy { shares_processes: false, works_until_exit: true, ..for_images }
+            }
+            // With one thread, the light is the same wherever it is gathered.
+            Purpose::Photons | Purpose::RadiosityView => ProcessPolicy {
+                allows_threads: false,
+                shares_processes: false,
+                works_until_exit: true,
+                ..for_images
+            },
         }
-        // With one thread, the light is the same wherever it is gathered.
-        ProcessPolicy {
-            allows_threads: false,
-            shares_processes: false,
-            works_until_exit: true,
-            ..for_images
-        }
+    }
+
+    /// The stand-ins that take the place of its moving parts, if any do.
+    pub fn sweep(&self) -> Option<&Sweep> {
+        if let Technique::StandIns(sweep) = &self.technique { Some(sweep) } else { None }
+    }
+
+    /// Whether kf cuts or joins what povray writes, and so can take that in any format.
+    pub fn is_reworked(&self) -> bool {
+        self.world().is_some() || self.blocks.is_some() || self.purpose == Purpose::Plate
+    }
+
+    /// Whether it is anti-aliased and written as the moments of a blurred frame are.
+    pub fn is_for_blur(&self) -> bool {
+        self.purpose == Purpose::BlurSample || self.sweep().is_some_and(|sweep| sweep.is_for_blur)
     }
 
     /// The hash of its world, if it is to share a parse with other views of that.

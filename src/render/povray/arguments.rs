@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::state_file;
 use super::tiles::Tiles;
 use crate::files::{MIB, decode, read_limited};
 use crate::picture::ImageFormat;
@@ -14,6 +15,7 @@ use crate::programs::gui_arguments;
 use crate::render::product::Purpose;
 use crate::render::runner::Job;
 use crate::render::setup::RenderSetup;
+use crate::render::sweep::PROBE_SCALE;
 use crate::scene::{LOAD_PHOTONS, LOAD_RADIOSITY, PHOTON_FILE, SAVE_PHOTONS};
 
 /// The names of povray's files in a batch's folder.
@@ -64,6 +66,9 @@ impl Invocation<'_> {
             .extend(light_arguments(self.job, self.folder).context("cannot copy the saved light")?);
         arguments.extend(purpose_arguments(self.job, format));
         arguments.extend(self.tiles.into_iter().flat_map(Tiles::arguments));
+        if self.tiles.is_some() || self.job.blocks.is_some() {
+            arguments.extend(state_file::ARGUMENTS.map(String::from));
+        }
 
         if setup.settings.shows_debug {
             arguments.push(format!("+GD{DEBUG_FILE}"));
@@ -90,15 +95,26 @@ impl Invocation<'_> {
 /// The kind of image that povray writes for a job.
 pub fn image_format(job: &Job) -> ImageFormat {
     match job.purpose {
-        Purpose::Frame => job.setup.settings.format,
-        Purpose::BlurSample => sample_format(&job.setup),
         Purpose::Photons | Purpose::RadiosityView => ImageFormat::Png,
+        // No other format keeps a colour that is not finite.
+        Purpose::Probe | Purpose::Mask => ImageFormat::Exr,
+        _ if job.is_for_blur() => intermediate_format(&job.setup),
+        _ if job.is_reworked() && has_usual_depth(&job.setup) => intermediate_format(&job.setup),
+        _ => job.setup.settings.format,
     }
 }
 
-/// Compressing a 16-bit PNG is a large share of a light frame, so a blur sample is a PPM unless it
-/// needs what that lacks.
-fn sample_format(setup: &RenderSetup) -> ImageFormat {
+fn has_usual_depth(setup: &RenderSetup) -> bool {
+    let options = setup.options();
+    // A file type such as `N16` has the bits after its letter.
+    let by_type = options.value("output_file_type").and_then(|kind| kind.get(1..));
+    let mut stated = [by_type, options.value("bits_per_color")].into_iter().flatten();
+    !setup.settings.is_deep && stated.all(|bits| bits.is_empty() || bits == "8")
+}
+
+/// Compressing a PNG is a large share of a light frame. So an image that only kf will read is a PPM,
+/// unless it needs what that lacks.
+fn intermediate_format(setup: &RenderSetup) -> ImageFormat {
     let options = setup.options();
     let is_grey = options.is_on("grayscale_output")
         || options.value("output_file_type").is_some_and(|kind| kind.ends_with(['g', 'G']));
@@ -124,7 +140,7 @@ pub fn saved_light_path(job: &Job, folder: &Path) -> Option<PathBuf> {
     match job.purpose {
         Purpose::Photons => Some(folder.join(PHOTON_FILE)),
         Purpose::RadiosityView => Some(folder.join(RADIOSITY_FILE)),
-        Purpose::Frame | Purpose::BlurSample => None,
+        _ => None,
     }
 }
 
@@ -178,17 +194,36 @@ fn light_arguments(job: &Job, folder: &Path) -> io::Result<Vec<String>> {
 }
 
 fn purpose_arguments(job: &Job, format: ImageFormat) -> Vec<String> {
+    let mut arguments = Vec::new();
+    if job.is_for_blur() {
+        arguments = blur_sample_arguments(job.setup.options(), format);
+    }
+    if format == ImageFormat::Ppm {
+        // POV-Ray 3.8 takes an INI file's `Compression=0` to ask for a PPM in text.
+        arguments.extend(["File_Gamma=sRGB", "Compression=1"].map(String::from));
+    }
     match job.purpose {
-        Purpose::Frame => Vec::new(),
-        Purpose::BlurSample => blur_sample_arguments(job.setup.options(), format),
+        Purpose::Frame | Purpose::BlurSample | Purpose::Plate => {}
         Purpose::Photons => {
             // The photons do not depend on the view, so two pixels by two are enough.
-            let mut arguments = vec![declare(SAVE_PHOTONS)];
+            arguments.push(declare(SAVE_PHOTONS));
             arguments.extend(["-A", "+SC1", "+SR1", "+EC2", "+ER2"].map(String::from));
-            arguments
         }
-        Purpose::RadiosityView => radiosity_view_arguments(&job.setup),
+        Purpose::RadiosityView => arguments.extend(radiosity_view_arguments(&job.setup)),
+        // A lower quality would leave out the medium in a stand-in.
+        Purpose::Mask => arguments.push("+Q9".into()),
+        Purpose::Probe => arguments.extend(probe_arguments(&job.setup)),
     }
+    arguments
+}
+
+fn probe_arguments(setup: &RenderSetup) -> Vec<String> {
+    let mut arguments = Vec::from(["+Q9", "-A", "+GS"].map(String::from));
+    if let Some(size) = setup.image_size() {
+        let [width, height] = size.map(|pixels| pixels.div_ceil(PROBE_SCALE));
+        arguments.extend([format!("+W{width}"), format!("+H{height}")]);
+    }
+    arguments
 }
 
 fn blur_sample_arguments(options: &Options, format: ImageFormat) -> Vec<String> {
@@ -199,10 +234,6 @@ fn blur_sample_arguments(options: &Options, format: ImageFormat) -> Vec<String> 
     }
     if format != ImageFormat::Exr {
         arguments.push("Bits_Per_Color=16");
-    }
-    if format == ImageFormat::Ppm {
-        // POV-Ray 3.8 takes an INI file's `Compression=0` to ask for a PPM in text.
-        arguments.extend(["File_Gamma=sRGB", "Compression=1"]);
     }
     arguments.into_iter().map(String::from).collect()
 }

@@ -4,17 +4,17 @@
 //! in the template's folder, and reads and writes only in a scratch folder with a plain name.
 
 use std::collections::{HashMap, VecDeque};
+use std::fs;
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom, Write};
+use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::SystemTime;
-use std::{fs, io};
 
 use anyhow::{Context, Result};
 
 use super::arguments::{DEBUG_FILE, IMAGE_STEM, Invocation, image_format, saved_light_path};
-use super::driver::{NumberedFiles, driver_scene};
+use super::inputs::write_scenes;
 use super::messages::SceneLine;
 use super::tiles::Tiles;
 use crate::diagnostic::line_of;
@@ -23,11 +23,11 @@ use crate::picture::ImageFormat;
 use crate::platform::Usage;
 use crate::pov::FileKind;
 use crate::process::Process;
-use crate::programs::LOG_FILE;
+use crate::programs::{LOG_FILE, PovrayTimes};
+use crate::render::product::Purpose;
 use crate::render::runner::{Job, Rendering};
-use crate::render::setup::RenderSetup;
 use crate::render::store::stamp::LARGEST_IMAGE;
-use crate::scene::{Filler, SideFile, read_report};
+use crate::scene::read_report;
 use crate::source::FileId;
 
 /// How much of the end of a log is read.
@@ -75,14 +75,6 @@ impl Drop for ScratchFolder {
     }
 }
 
-/// The scenes that have been written for a batch.
-#[derive(Default)]
-struct WrittenScenes {
-    /// The one that povray starts on.
-    input: PathBuf,
-    originals: HashMap<String, FileId>,
-}
-
 /// Whether one run of POV-Ray's loop can go on from a job to the `next`.
 pub fn can_follow(job: &Job, next: &Job) -> bool {
     let is_same_kind =
@@ -91,6 +83,7 @@ pub fn can_follow(job: &Job, next: &Job) -> bool {
         next.moment.frame.0 == job.moment.frame.0 + 1 && job.is_on_frame() && next.is_on_frame();
     is_same_kind
         && next.world().is_none()
+        && job.blocks.is_some() == next.blocks.is_some()
         && !job.setup.project.numbering.has_no_loop
         && (is_next_frame || !job.setup.reads_loop_numbers())
 }
@@ -206,6 +199,8 @@ impl Batch {
         Some(Rendering {
             product: job.product,
             image,
+            times: if job.purpose == Purpose::Probe { PovrayTimes::of(&self.log()) } else { None },
+            blocks: job.blocks,
             light: light.unwrap_or_default(),
             report,
             debug: self.tail_of(DEBUG_FILE),
@@ -256,54 +251,4 @@ fn image_number(path: &Path, format: ImageFormat) -> Option<u32> {
     let without_extension = name_of(path).strip_suffix(format.extension())?.strip_suffix('.')?;
     let digits = without_extension.strip_prefix(IMAGE_STEM)?;
     if digits.is_empty() { Some(0) } else { digits.parse().ok() }
-}
-
-/// Writes each job's scene as `NUMBER.pov` with its side files, and a driver if there are several.
-fn write_scenes(jobs: &[&Job], tiles: Option<&Tiles>, folder: &Path) -> io::Result<WrittenScenes> {
-    fs::create_dir(folder)?;
-    let setup = &jobs[0].setup;
-    let prefix = format!("{}/", folder.display()).replace('\\', "/");
-    let mut filler = Filler::new(&setup.scene, setup.project.timeline(), &prefix);
-
-    let mut written = WrittenScenes::default();
-    for (job, number) in jobs.iter().zip(jobs[0].frame_number()..) {
-        filler.go_to(job.moment);
-        written.input = folder.join(format!("{number}.pov"));
-        let mut file = File::create(&written.input)?;
-        filler.stream(None, |piece| file.write_all(piece))?;
-        if let Some(tiles) = tiles {
-            file.write_all(tiles.camera_code().as_bytes())?;
-        }
-        for side_file in filler.side_files().to_vec() {
-            if written.originals.insert(side_file.name.clone(), side_file.original).is_none() {
-                write_side_file(setup, &mut filler, &side_file, folder)?;
-            }
-        }
-    }
-
-    if jobs.len() > 1 {
-        let files =
-            NumberedFiles { prefix: &prefix, number: "frame_number", width: 1, suffix: ".pov" };
-        written.input = folder.join("driver");
-        fs::write(&written.input, driver_scene(setup.scene.main(), &files))?;
-    }
-    Ok(written)
-}
-
-fn write_side_file(
-    setup: &RenderSetup,
-    filler: &mut Filler<'_>,
-    side_file: &SideFile,
-    folder: &Path,
-) -> io::Result<()> {
-    let path = folder.join(&side_file.name);
-    // A pose is slow to make, and the frames in OUT may have the same one.
-    if side_file.is_pose
-        && let Some(side_folder) = &setup.side_folder
-        && fs::copy(side_folder.join(&side_file.name), &path).is_ok()
-    {
-        return Ok(());
-    }
-    let mut file = File::create(path)?;
-    filler.stream(Some(side_file), |piece| file.write_all(piece))
 }

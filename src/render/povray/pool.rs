@@ -16,7 +16,7 @@ use crate::diagnostic::Report;
 use crate::files::{Staging, real_path};
 use crate::process::TICK;
 use crate::programs::make_scratch;
-use crate::render::product::ProductId;
+use crate::render::product::{ProductId, Technique};
 use crate::render::runner::{Job, JobQueue, LONGEST_BATCH, Rendering, Runner};
 use crate::render::settings::RenderSettings;
 use crate::render::view::View;
@@ -137,6 +137,7 @@ impl Pool {
         let is_urgent = queue.is_exclusive && first.setup.settings.is_preview;
         let view = if is_urgent { None } else { View::of(&first.setup, first.moment) };
         let Some(view) = view else {
+            queue.jobs[0].technique = Technique::Plain;
             return Work { jobs: queue.jobs.drain(..1).collect(), tiles: None };
         };
 
@@ -161,7 +162,7 @@ impl Pool {
     fn retire(&mut self, mut batch: Batch, queue: &mut JobQueue) -> Option<Rendering> {
         batch.measure();
         if let Some(usage) = batch.usage {
-            if batch.first.purpose.gathers_light() {
+            if !batch.first.purpose.is_seen() {
                 // Its time says nothing of what the frames will take.
                 self.sizing.note_memory(usage);
             } else if batch.collected > 0 {
@@ -171,8 +172,9 @@ impl Pool {
 
         let failure = batch.remaining.front().zip(batch.exit_status());
         let failure = failure.map(|(job, exit_status)| Failure { job, exit_status });
-        // The frames repeat the scene's own warnings, and those of saving light are of no use.
-        if failure.is_some() || !batch.first.purpose.gathers_light() {
+        // The frames repeat the scene's own warnings, and can do without a mask that has failed.
+        let purpose = batch.first.purpose;
+        if purpose.is_seen() || (failure.is_some() && purpose.gathers_light()) {
             self.messages.read(
                 &batch.log(),
                 |name, number| batch.original_of(name, number),

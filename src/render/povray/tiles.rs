@@ -10,12 +10,10 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use crate::picture::Picture;
+use crate::render::blocks::{BLOCK, BlockMask};
 use crate::render::view::View;
 use crate::space::Projection;
 
-/// POV-Ray renders blocks of this many pixels square. Anti-aliasing treats their edges in a way of its
-/// own, so each view starts where a block does.
-const BLOCK: usize = 32;
 /// Anti-aliasing looks beyond an image's edges, so each quad reaches this many pixels further.
 const GUTTER: usize = 2;
 /// POV-Ray keeps this many bytes for each pixel.
@@ -25,7 +23,7 @@ const MOST_PIXELS: u64 = 16_000_000;
 /// POV-Ray refuses an image with more rows.
 const TALLEST_IMAGE: usize = 65_535;
 
-/// Views of one size, one below another.
+/// Views of one size, one below another. Each starts where a block does, as it would alone.
 pub struct Tiles {
     views: Vec<View>,
 }
@@ -63,10 +61,20 @@ impl Tiles {
         ]
     }
 
-    /// The code that ends the scene, with the camera of all the views. It means the same in any version
-    /// of the language.
+    /// The blocks that hold any of a view. The gutters are only sampled from those.
+    pub fn blocks(&self) -> BlockMask {
+        let [width, height] = self.views[0].image_size;
+        BlockMask::with(self.size(), |left, top| {
+            let is_beside = (BLOCK..BLOCK + width).contains(&left);
+            is_beside && top >= BLOCK && (top - BLOCK) % padded(height) < height
+        })
+    }
+
+    /// The code that ends the scene, with the camera of all the views.
     pub fn camera_code(&self) -> String {
-        let mut code = String::from("\n#declare Kf_Version = version;\n#version 3.6;\n");
+        // Only an early version lacks this camera. A `#version` would change a scene that has none.
+        let mut code = String::from("\n#declare Kf_Version = version;\n");
+        code += "#if (Kf_Version < 3.5) #version 3.5; #end\n";
         code += "camera { mesh_camera { 1 3 mesh {\n";
         for (index, view) in self.views.iter().enumerate() {
             let near = -(GUTTER as f64);
@@ -83,7 +91,7 @@ impl Tiles {
         // POV-Ray keeps no normals for a triangle whose three are the same, yet `smooth` would read them.
         let is_flat = self.views[0].camera.projection == Projection::Orthographic;
         code += if is_flat { "} }" } else { "} smooth }" };
-        code + " location 0 direction z }\n#version Kf_Version;\n"
+        code + " location 0 direction z }\n#if (Kf_Version < 3.5) #version Kf_Version; #end\n"
     }
 
     /// The corners are in pixels from the top left of the view.
