@@ -5,6 +5,7 @@
 //! [`Scheduler::start_jobs`] in turn until it is idle. It never waits for povray.
 
 mod file_check;
+mod patches;
 mod renderings;
 mod states;
 
@@ -27,6 +28,7 @@ use crate::diagnostic::Report;
 use crate::project::ShotFrame;
 pub use file_check::FileChanged;
 use file_check::FileCheck;
+use patches::{Patches, unprofitable_inputs};
 use renderings::{check_files, show_debug, store_rendering, wanted_locations};
 use states::{ProductState, ProductStates};
 
@@ -56,6 +58,7 @@ pub struct Scheduler {
     /// In a rough cut, the only images that there are.
     stand_ins: Option<BTreeSet<ShotFrame>>,
     files: FileCheck,
+    patches: Patches,
 }
 
 impl Scheduler {
@@ -74,6 +77,7 @@ impl Scheduler {
             last_wanted: None,
             stand_ins: None,
             files: FileCheck::default(),
+            patches: Patches::default(),
         }
     }
 
@@ -108,14 +112,24 @@ impl Scheduler {
         Ok(stale)
     }
 
+    /// Wants those of a few `products` that would otherwise wait for a mask. Wanted by themselves,
+    /// they are too few to have one.
+    pub fn want_without_waiting(&mut self, products: &[ProductId]) -> Result<()> {
+        let mut patches = products.to_vec();
+        patches.retain(|&id| self.store.plan.products[id].patch_inputs().is_some());
+        self.want(&patches, Reuse::WhatIsFresh).map(drop)
+    }
+
     /// Wants the inputs of some pending products, and has each wait for those that it lacks. This and
     /// [`Self::want`] call each other, once for each level of the graph. `reuse` holds for blur
     /// samples, since they are parts of their images, but saved light is always reused.
     fn schedule(&mut self, products: &[ProductId], reuse: Reuse) -> Result<()> {
         let store = Arc::clone(&self.store);
+        let unprofitable = unprofitable_inputs(&store.plan, products);
         let inputs = products.iter().flat_map(|&id| &store.plan.products[id].inputs);
-        let (samples, others): (Vec<ProductId>, Vec<ProductId>) =
-            inputs.partition(|&&id| store.plan.products[id].is_blur_sample());
+        let (samples, others): (Vec<ProductId>, Vec<ProductId>) = inputs
+            .filter(|input| !unprofitable.contains(input))
+            .partition(|&&id| store.plan.products[id].is_blur_sample());
         if !samples.is_empty() {
             self.want(&samples, reuse)?;
         }
@@ -123,13 +137,14 @@ impl Scheduler {
             self.want(&others, Reuse::WhatIsFresh)?;
         }
         for &id in products {
-            let inputs = &store.plan.products[id].inputs;
+            let mut inputs = store.plan.products[id].inputs.clone();
+            inputs.retain(|input| !unprofitable.contains(input));
             if inputs.iter().any(|&input| self.states.get(input) == ProductState::Failed) {
                 // The images behind it were reported when that input failed.
                 self.fail(id);
                 continue;
             }
-            self.states.add_inputs(id, inputs);
+            self.states.add_inputs(id, &inputs);
             if self.states.is_ready(id) {
                 self.enqueue(id);
             }
@@ -151,19 +166,19 @@ impl Scheduler {
         if self.last_wanted.is_some_and(|last| id > last) {
             return;
         }
+        if self.patches.rules_out(&self.store.plan, id) {
+            self.finish(id);
+            return;
+        }
+
         let product = &self.store.plan.products[id];
         if let Recipe::Render { moment, purpose, ref technique, .. } = product.recipe {
             let technique = technique.clone();
             let setup = Arc::clone(self.store.plan.setup_for(id));
             let light = recipes::light_to_load(&self.store, product);
-            self.queue.jobs.push_back(Job {
-                product: id,
-                setup,
-                moment,
-                purpose,
-                light,
-                technique,
-            });
+            let blocks = self.patches.blocks_for(product);
+            let job = Job { product: id, setup, moment, purpose, light, technique, blocks };
+            self.queue.jobs.push_back(job);
             self.is_queue_sorted = false;
         } else {
             self.ready.insert(id);
@@ -219,12 +234,15 @@ impl Scheduler {
         let mut finished = Vec::new();
         for (rendering, reads) in renderings.into_iter().zip(all_reads) {
             show_debug(&self.store, &rendering, observer);
-            if rendering.image.is_some() {
-                let id = rendering.product;
+            let id = rendering.product;
+            if self.store.plan.products[id].prepares_patches() {
+                self.patches.take_in(&self.store, &self.states, rendering, observer)?;
+                self.finish(id);
+            } else if rendering.image.is_some() {
                 store_rendering(&self.store, &self.states, &mut self.files, rendering, reads)?;
                 finished.extend(self.finish(id));
             } else {
-                finished.push(self.fail(rendering.product));
+                finished.push(self.fail(id));
             }
         }
 
