@@ -104,7 +104,7 @@ pub fn dry_run(
     let stale = scheduler.want(&plan.images, request.reuse)?;
     let workload = Workload::of(&scheduler, &stale);
     observer.workload(&workload);
-    for line in reuse_advice(plan, images_of(plan, &stale)) {
+    for line in reuse_advice(plan, images_of(plan, &stale), true) {
         observer.status(&line);
     }
 
@@ -201,7 +201,7 @@ fn prepare_to_render(
     request: &RenderRequest,
     observer: &dyn Observer,
 ) -> Result<()> {
-    for line in reuse_advice(&store.plan, images_of(&store.plan, stale)) {
+    for line in reuse_advice(&store.plan, images_of(&store.plan, stale), request.explains) {
         observer.status(&line);
     }
     match &request.options.deliverables.video {

@@ -1,13 +1,9 @@
 //! What the user should know of how a plan's scenes will be rendered.
 
 use super::Plan;
-use super::frames::SourcePlan;
-use super::light::{FEWEST_FRAMES, LightPlan};
-use super::views::{FEWEST_VIEWS, ViewPlan};
 use crate::diagnostic::{Diagnostic, Report, Severity};
 use crate::files::name_of;
-use crate::frames::{Frame, FrameSet, Moment};
-use crate::project::{ShotFrame, ShotSourceId};
+use crate::project::ShotSourceId;
 use crate::render::setup::{CHEAP_AT_FULL_QUALITY, RenderSetup, SLOW_AT_FULL_QUALITY};
 
 /// Warnings and notes about whatever kf will not do as it was asked.
@@ -91,106 +87,4 @@ fn note_feedback_at_another_pace(plan: &Plan, id: ShotSourceId, notes: &mut Repo
         );
         notes.push(Diagnostic::warning(message).help("play it at its own speed and FPS"));
     }
-}
-
-/// Lines for each source whose `images` will not share their light or their parse, though they were
-/// asked to, or could share it if they were.
-pub fn reuse_advice(plan: &Plan, images: impl IntoIterator<Item = ShotFrame>) -> Vec<String> {
-    let mut lines = Vec::new();
-    for (planned, frames) in plan.sources.iter().zip(plan.film().by_source(images)) {
-        let on_light = match &planned.lights {
-            Some(lights) => describe_unshared_light(planned, lights, &frames),
-            None => suggest_sharing_light(planned, &frames),
-        };
-        let on_parse = match &planned.views {
-            Some(views) => describe_unshared_parse(planned, views, &frames),
-            None => suggest_sharing_parse(planned, &frames),
-        };
-        for advice in [on_light, on_parse].into_iter().flatten() {
-            if plan.film().as_plain().is_some() {
-                lines.push(advice);
-            } else {
-                lines.push(format!(
-                    "{}: {advice}",
-                    name_of(&planned.setup.project.script.source.path)
-                ));
-            }
-        }
-    }
-    lines
-}
-
-fn describe_unshared_parse(
-    planned: &SourcePlan,
-    views: &ViewPlan,
-    frames: &[Frame],
-) -> Option<String> {
-    let unshared: FrameSet =
-        frames.iter().copied().filter(|frame| !planned.frames[frame].shares_parse()).collect();
-    let reason = views.reason_for_no_view(&planned.setup, unshared.iter().next()?);
-    Some(format!("No parse is shared for {unshared}, because {reason}"))
-}
-
-fn suggest_sharing_parse(planned: &SourcePlan, frames: &[Frame]) -> Option<String> {
-    let setup = &planned.setup;
-    if frames.len() < FEWEST_VIEWS || setup.project.timeline().graph.camera.tracks.is_empty() {
-        return None;
-    }
-
-    let views = ViewPlan::new(setup);
-    let mut filler = setup.filler();
-    let mut could_share = FrameSet::default();
-    for &frame in frames {
-        if views.world_for(setup, &setup.project.moments(frame), &mut filler).is_some() {
-            could_share.push(frame);
-        }
-    }
-    if could_share.iter().count() < FEWEST_VIEWS {
-        return None;
-    }
-    Some(format!(
-        "Only the camera moves in {could_share}, so `--reuse` may parse the scene far less often"
-    ))
-}
-
-fn describe_unshared_light(
-    planned: &SourcePlan,
-    lights: &LightPlan,
-    frames: &[Frame],
-) -> Option<String> {
-    // Whoever asks for every kind of reuse need not hear that a scene has no light to save.
-    let setup = &planned.setup;
-    if setup.settings.shares_parses && !setup.dependencies().uses_any(&["photons", "radiosity"]) {
-        return None;
-    }
-
-    let unshared: FrameSet =
-        frames.iter().copied().filter(|frame| planned.frames[frame].light.is_none()).collect();
-    let reason = lights.reason_for_no_light(&planned.setup, unshared.iter().next()?);
-    Some(format!("No light is reused for {unshared}, because {reason}"))
-}
-
-fn suggest_sharing_light(planned: &SourcePlan, frames: &[Frame]) -> Option<String> {
-    if frames.len() < FEWEST_FRAMES {
-        return None;
-    }
-
-    let setup = &planned.setup;
-    let lights = LightPlan::new(setup);
-    let mut filler = setup.filler();
-    let mut could_share = FrameSet::default();
-    for &frame in frames {
-        let samples = &planned.frames[&frame].samples;
-        let moments: Vec<Moment> = samples.iter().map(|sample| sample.moment).collect();
-        if lights.light_for(setup, &moments, &mut filler).is_some() {
-            could_share.push(frame);
-        }
-    }
-    if could_share.iter().count() < FEWEST_FRAMES {
-        return None;
-    }
-    Some(format!(
-        "Only the camera moves in {could_share}, so `--reuse-light` would work out their light \
-         just once"
-    ))
 }

@@ -7,6 +7,8 @@ mod advice;
 mod frames;
 mod graph;
 mod light;
+mod patches;
+mod reuse_advice;
 mod views;
 mod worlds;
 
@@ -28,9 +30,10 @@ use crate::frames::Frame;
 use crate::output::{Output, Production};
 use crate::programs::Povray;
 use crate::project::{Film, SIDE_FOLDER, ShotFrame, ShotSourceId};
-pub use advice::{notes, reuse_advice};
+pub use advice::notes;
 pub use frames::SourcePlan;
 use graph::ProductGraph;
+pub use reuse_advice::reuse_advice;
 
 /// All that a render is planned from, besides the film.
 #[derive(Clone)]
@@ -74,7 +77,8 @@ impl Plan {
         for (source, planned) in sources.iter_enumerated() {
             for (&frame, frame_plan) in &planned.frames {
                 let image = ShotFrame { source, frame };
-                product_by_image.insert(image, graph.add_image(image, frame_plan));
+                product_by_image
+                    .insert(image, graph.add_image(image, frame_plan, planned.patches.as_ref()));
             }
         }
         let mut images: Vec<ProductId> = product_by_image.values().copied().collect();
@@ -129,7 +133,9 @@ impl Plan {
     pub fn setup_for(&self, product: ProductId) -> &Arc<RenderSetup> {
         match self.products[product].outputs[0] {
             Location::Image(image) | Location::BlurSample(image) => self.setup_of(image),
-            Location::SavedLight(source) | Location::PartialLight(source) => self.setup(source),
+            Location::SavedLight(source)
+            | Location::PartialLight(source)
+            | Location::PatchInput(source) => self.setup(source),
             Location::Soundtrack | Location::Named(_) => unreachable!("these come from no scene"),
         }
     }

@@ -15,7 +15,10 @@ use crate::script::Lights;
 pub const FEWEST_VIEWS: usize = 3;
 /// A view costs a little more for each pixel. The parse of a scene with fewer bytes than this for
 /// each pixel is too quick to make up for that.
-const LEAST_BYTES_A_PIXEL: f64 = 0.15;
+const LEAST_BYTES_A_PIXEL: f64 = 1.0;
+pub const STILL_LAMPS: &str =
+    "the lamps follow the camera; `lights=fill`, or `--lights fill`, leaves them still";
+
 /// The worlds whose frames share a parse.
 pub struct ViewPlan {
     /// This holds the reason if no frame can.
@@ -50,6 +53,11 @@ impl ViewPlan {
         }
     }
 
+    /// Whether the scene would suit shared parses, but has lamps that follow the camera.
+    pub fn needs_still_lamps(&self, setup: &RenderSetup) -> bool {
+        self.sharing.is_ok() && setup.project.timeline().graph.camera.lights == Lights::Follow
+    }
+
     /// What keeps a frame from sharing a parse.
     pub fn reason_for_no_view(&self, setup: &RenderSetup, frame: Frame) -> String {
         let sharing = match &self.sharing {
@@ -59,8 +67,8 @@ impl ViewPlan {
         if self.world_for(setup, &setup.project.moments(frame), &mut setup.filler()).is_some() {
             return "the camera is not a plain perspective or orthographic one that only CAMERA moves".into();
         }
-        if setup.project.timeline().graph.camera.lights == Lights::Follow {
-            return "the lamps follow the camera; `lights=fill`, or `--lights fill`, leaves them still".into();
+        if self.needs_still_lamps(setup) {
+            return STILL_LAMPS.into();
         }
         why_worlds_differ(setup, &sharing.lighting, frame)
     }
@@ -88,10 +96,9 @@ impl Sharing {
 
 fn check_scene(setup: &RenderSetup, [width, height]: [usize; 2]) -> Result<(), &'static str> {
     let effects = &setup.effects;
+    let is_short = (setup.text_size() as f64) < LEAST_BYTES_A_PIXEL * (width * height) as f64;
     if setup.project.step_pattern().is_some() {
         Err("each numbered step is a scene of its own")
-    } else if (setup.text_size() as f64) < LEAST_BYTES_A_PIXEL * (width * height) as f64 {
-        Err("the scene is short for an image of this size")
     } else if effects.is_random {
         Err("the scene has focal blur, radiosity, photons, media, jitter or `crand`")
     } else if effects.passes_state() || effects.has_side_effects() || setup.settings.shows_debug {
@@ -100,6 +107,8 @@ fn check_scene(setup: &RenderSetup, [width, height]: [usize; 2]) -> Result<(), &
         Err("the options dither the image, or render only a part of it")
     } else if may_change_medium(setup) {
         Err("the camera may pass into glass or out of fog")
+    } else if is_short && !setup.settings.insists_on_views {
+        Err("the scene is short for an image of this size; `--reuse=parse` shares one all the same")
     } else if setup.povray.version().contains(" 3.8") {
         Err("POV-Ray 3.8 aims the rays of a `mesh_camera` in another way")
     } else {
