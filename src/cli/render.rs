@@ -48,7 +48,7 @@ pub struct Arguments {
     #[arg(long)]
     reuse_light: bool,
     /// Share work among frames wherever that pays, in every way or in those that are listed
-    #[arg(long, value_name = "WAYS", num_args = 0.., require_equals = true, value_delimiter = ',', default_missing_value = "light,parse")]
+    #[arg(long, value_name = "WAYS", num_args = 0.., require_equals = true, value_delimiter = ',', default_missing_value = "light,parse,pixels")]
     reuse: Vec<ReuseWay>,
     /// Render nothing, and make a rough cut from the images that are fresh so far
     #[arg(long, requires = "product", conflicts_with_all = ["force", "slurm"])]
@@ -130,6 +130,8 @@ enum ReuseWay {
     Light,
     /// Render many views from one parse, where only the camera moves
     Parse,
+    /// Trace only the pixels that can change, where only some objects move
+    Pixels,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -255,6 +257,8 @@ impl Arguments {
             shows_debug: self.verbose,
             reuses_light: self.reuse_light || self.reuse.contains(&ReuseWay::Light),
             shares_parses: self.reuse.contains(&ReuseWay::Parse),
+            insists_on_views: self.reuse == [ReuseWay::Parse],
+            reuses_pixels: self.reuse.contains(&ReuseWay::Pixels),
             format: if is_png { ImageFormat::Png } else { ImageFormat::Exr },
             has_alpha: self.formats.alpha,
             is_deep: is_png && self.formats.depth.as_deref() == Some("16"),

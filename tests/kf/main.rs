@@ -1,8 +1,6 @@
 //! kf as its users meet it: through the binary and the public library.
 
-mod steps;
 mod support;
-mod views;
 
 mod bones;
 mod bvh;
@@ -36,6 +34,7 @@ mod release;
 mod retarget;
 mod server;
 mod stage;
+mod steps;
 mod tables;
 mod template;
 mod trajectories;
@@ -62,6 +61,8 @@ mod light;
 #[cfg(unix)]
 mod manual;
 #[cfg(unix)]
+mod patches;
+#[cfg(unix)]
 mod preview;
 #[cfg(unix)]
 mod reads;
@@ -81,5 +82,7 @@ mod state;
 mod turntable;
 #[cfg(unix)]
 mod video;
+#[cfg(unix)]
+mod views;
 #[cfg(windows)]
 mod windows;

@@ -21,7 +21,8 @@ impl Preview {
     }
 
     pub fn start_on(file: &str, folder: &Folder, options: &str) -> Self {
-        let mut child = folder.start(&format!("preview {file} --port 0 --size 32x24 {options}"));
+        let size = if options.contains("--size") { "" } else { "--size 32x24" };
+        let mut child = folder.start(&format!("preview {file} --port 0 {size} {options}"));
         let greeting =
             BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let url = greeting.split(' ').nth(2).unwrap();

@@ -1,5 +1,6 @@
 //! `--reuse=parse`, judged against plain renders.
 
+use crate::server::Preview;
 use crate::support::Folder;
 
 const WORLD: &str = "#version 3.7; global_settings { assumed_gamma 1 }
@@ -15,7 +16,7 @@ const SIZE: &str = "--size 96x64";
 
 /// A folder whose scene is long enough to be worth parsing once, and whose povray counts its runs.
 fn folder_with(script: &str, code: &str) -> Folder {
-    let folder = Folder::new(script, format!("{WORLD}{code}\n// {}", "-".repeat(1000)));
+    let folder = Folder::new(script, format!("{WORLD}{code}\n// {}", "-".repeat(7000)));
     folder.program("counting", "case \"$*\" in *image.*) echo >> runs;; esac; exec povray \"$@\"");
     folder
 }
@@ -58,6 +59,20 @@ fn views_from_one_parse_look_like_plain_renders() {
         assert_eq!(folder.read("runs"), "\n", "{script} {camera}");
         let likeness = worst_likeness(&folder, "plain", "shared");
         assert!(likeness > 50.0, "{script} {camera}: {likeness} dB");
+    }
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn a_scene_with_an_early_version_or_with_none_keeps_its_gamma() {
+    for opening in ["", "#version 3.1;", "#version 3.6; global_settings { assumed_gamma 2.2 }"] {
+        let folder = folder_with(ORBIT, CAMERA);
+        let scene = folder.read("scene.pov");
+        folder.write("scene.pov", format!("{opening}\n{}", scene.split_once('\n').unwrap().1));
+        let plain = folder.kf(&format!("{RENDER} plain {SIZE}")).ok();
+        let shared = folder.kf(&format!("{RENDER} shared {SIZE} --reuse=parse")).ok();
+        assert!(!shared.out.contains("No parse") && shared.err == plain.err, "{shared:?}");
+        assert!(worst_likeness(&folder, "plain", "shared") > 50.0, "{opening}");
     }
 }
 
@@ -111,4 +126,13 @@ fn what_cannot_share_a_parse_is_rendered_as_usual_with_the_reason() {
 fn an_error_in_the_scene_names_its_line() {
     let folder = folder_with(ORBIT, &format!("{CAMERA}\nsphere {{ 0 }}"));
     folder.kf(&format!("{RENDER} {SIZE} --reuse")).fails("scene.pov:7");
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn the_preview_shares_a_parse_after_the_frame_under_the_playhead() {
+    let folder = folder_with(&ORBIT.replace('4', "9"), CAMERA);
+    let preview = Preview::start(&folder, &format!("{SIZE} -j1 --povray ./counting"));
+    preview.wait_for(|state| state["revision"] == 1 && state["rendering"] == false);
+    assert_eq!(folder.read("runs"), "\n\n");
 }
