@@ -1,4 +1,4 @@
-//! For each kind of scene, in each film, blurred or not and at each rate: `--frames`, saved light
+//! For each kind of scene, in each film, blurred or not and at each rate: `--frames`, `--reuse`
 //! and an interrupt leave the pictures of a cold, plain render.
 
 use std::collections::BTreeMap;
@@ -9,7 +9,7 @@ use crate::frames::Frame;
 use crate::interrupt::Interrupted;
 
 const SHARP: Look = Look { cut: Cut::None, is_blurred: false, fps: None };
-const WITH_SAVED_LIGHT: Shortcuts = Shortcuts { last_frame_only: false, reuses_light: true };
+const WITH_REUSE: Shortcuts = Shortcuts { last_frame_only: false, reuses: true };
 
 fn all_looks() -> Vec<Look> {
     let mut looks = Vec::new();
@@ -27,8 +27,8 @@ fn all_looks() -> Vec<Look> {
 fn all_shortcuts() -> Vec<Shortcuts> {
     let mut all = Vec::new();
     for last_frame_only in [false, true] {
-        for reuses_light in [false, true] {
-            all.push(Shortcuts { last_frame_only, reuses_light });
+        for reuses in [false, true] {
+            all.push(Shortcuts { last_frame_only, reuses });
         }
     }
     all
@@ -64,8 +64,9 @@ fn walk_combinations(kind: SceneKind) {
             let error = fixture.render(shortcuts, Some(jobs / 2)).expect_err(&case);
             assert!(error.is::<Interrupted>(), "{case}: {error:#}");
             assert_is_part_of(&cold, &fixture.render(shortcuts, None).expect(&case), &case);
-            // State starts again from the first frame, and unfinished radiosity is not kept.
-            let starts_over = kind.passes_state() || (kind.is_lit() && shortcuts.reuses_light);
+            // State starts again from the first frame, and neither masks nor unfinished radiosity are kept.
+            let starts_over = kind.passes_state()
+                || (shortcuts.reuses && (kind.is_lit() || kind == SceneKind::MovingPart));
             if !starts_over {
                 assert_eq!(fixture.jobs(), jobs, "{case}: an interrupt lost finished work");
             }
@@ -152,14 +153,48 @@ fn a_scene_that_shows_its_last_image() {
 }
 
 #[test]
+fn a_scene_in_which_one_part_moves() {
+    walk_combinations(SceneKind::MovingPart);
+}
+
+#[test]
+fn a_scene_whose_camera_moves_and_whose_lamp_jumps() {
+    walk_combinations(SceneKind::CameraAndLampJump);
+}
+
+#[test]
+fn masks_are_made_only_for_enough_stale_images() {
+    let fixture = Fixture::new(SceneKind::MovingPart, SHARP);
+    fixture.render(WITH_REUSE, None).unwrap();
+    assert!(fixture.said.contains("Tracing about 10% of each image, for frames 1-12"));
+    // A probe, a plate, an outer mask and three others come first.
+    assert_eq!(fixture.jobs(), 6 + 12);
+
+    std::fs::remove_file(fixture.path("out/scene_0005.png")).unwrap();
+    fixture.render(WITH_REUSE, None).unwrap();
+    fixture.render(Shortcuts::default(), None).unwrap();
+    assert_eq!(fixture.jobs(), 6 + 12 + 1);
+}
+
+#[test]
+fn only_the_frames_between_two_jumps_share_a_parse() {
+    let fixture = Fixture::new(SceneKind::CameraAndLampJump, SHARP);
+    fixture.render(WITH_REUSE, None).unwrap();
+    assert!(!fixture.said.contains("No parse is shared"));
+    // A view is not a plain image, and so the plain render makes each again.
+    fixture.render(Shortcuts::default(), None).unwrap();
+    assert_eq!(fixture.jobs(), 6 + 6);
+}
+
+#[test]
 fn light_is_gathered_once_for_each_place_of_the_lamp_and_then_kept() {
     let fixture = Fixture::new(SceneKind::LitLampJump, SHARP);
-    fixture.render(WITH_SAVED_LIGHT, None).unwrap();
+    fixture.render(WITH_REUSE, None).unwrap();
     // Each place takes one job for photons and three for radiosity.
     assert_eq!(fixture.jobs(), 2 * 4 + 6);
 
     std::fs::remove_file(fixture.path("out/scene_0005.png")).unwrap();
-    fixture.render(WITH_SAVED_LIGHT, None).unwrap();
+    fixture.render(WITH_REUSE, None).unwrap();
     assert_eq!(fixture.jobs(), 2 * 4 + 6 + 1);
 }
 

@@ -8,10 +8,10 @@ use crate::render::Reuse;
 
 const SHARP: Look = Look { cut: Cut::None, is_blurred: false, fps: None };
 
-fn walk_states(kind: SceneKind, look: Look, reuses_light: bool) {
+fn walk_states(kind: SceneKind, look: Look, reuses: bool) {
     let fixture = Fixture::new(kind, look);
-    let all = Shortcuts { last_frame_only: false, reuses_light };
-    let last = Shortcuts { last_frame_only: true, reuses_light };
+    let all = Shortcuts { last_frame_only: false, reuses };
+    let last = Shortcuts { last_frame_only: true, reuses };
     let case = format!("{kind:?}, {look:?}");
 
     fixture.assert_dry_run_agrees(last, Reuse::WhatIsFresh, &format!("{case}, cold"));

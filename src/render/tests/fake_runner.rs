@@ -1,10 +1,11 @@
 //! A runner that stands in for povray, and knows only the scenes in [`super::scenes`].
 //!
-//! Each image is one pixel. Its red shows the script's `Slide`, its green shows what the scene
-//! works out for itself, and its blue shows `Lamp`, as any saved light has it.
+//! Each image is one row of pixels. Its red shows the script's `Slide`, but only in its first block.
+//! Its green shows what the scene works out for itself, and its blue shows `Lamp`, as any saved light
+//! or shared parse has it.
 
 use std::cell::Cell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::Path;
 use std::rc::Rc;
@@ -15,16 +16,21 @@ use anyhow::{Result, bail};
 use crate::dependencies::{NameResolution, ReferenceId};
 use crate::diagnostic::Report;
 use crate::interrupt::Interrupted;
-use crate::picture::{Picture, PixelLayout};
+use crate::picture::{Depth, LinearRgba, Picture, PixelLayout};
+use crate::render::blocks::BLOCK;
 use crate::render::product::{ProductId, Purpose};
 use crate::render::runner::{Job, JobQueue, Rendering, Runner};
+use crate::render::sweep::PROBE_SCALE;
 use crate::scene::Filler;
 
 /// How many jobs run at once.
 const PROCESSES: usize = 3;
+pub const WIDTH: usize = 10 * BLOCK;
 
 pub struct FakeRunner {
     running: Vec<Job>,
+    /// The lamp of each world, as the first of its views had it.
+    lamps: HashMap<u128, u8>,
     /// How many jobs have ended, in this runner and in any that shares the count.
     ended: Rc<Cell<usize>>,
     /// The count of ended jobs at which the user presses Ctrl-C.
@@ -33,7 +39,7 @@ pub struct FakeRunner {
 
 impl FakeRunner {
     pub fn new(ended: Rc<Cell<usize>>, interrupt_at: Option<usize>) -> Self {
-        Self { running: Vec::new(), ended, interrupt_at }
+        Self { running: Vec::new(), lamps: HashMap::new(), ended, interrupt_at }
     }
 }
 
@@ -53,7 +59,7 @@ impl Runner for FakeRunner {
     fn collect(&mut self, _: &mut JobQueue) -> Result<Vec<Rendering>> {
         let Some(job) = self.running.pop() else { return Ok(Vec::new()) };
         // An interrupted job has had its effects, but its image is lost.
-        let rendering = render(&job);
+        let rendering = render(&job, &mut self.lamps);
         if self.interrupt_at == Some(self.ended.get()) {
             bail!(Interrupted);
         }
@@ -76,7 +82,7 @@ impl Runner for FakeRunner {
     }
 }
 
-fn render(job: &Job) -> Rendering {
+fn render(job: &Job, lamps: &mut HashMap<u128, u8>) -> Rendering {
     let mut text = Vec::new();
     let mut filler = Filler::new(job.setup.project.scene(), job.setup.project.timeline(), "");
     filler.go_to(job.moment);
@@ -84,13 +90,18 @@ fn render(job: &Job) -> Rendering {
     let text = String::from_utf8(text).unwrap();
 
     let mut scene = RunningScene { job, text: &text, report: BTreeSet::new() };
-    let own_lamp = scene.value("Lamp");
+    let mut own_lamp = scene.value("Lamp");
+    if let Some(world) = job.world() {
+        own_lamp = *lamps.entry(world).or_insert(own_lamp);
+    }
     let pixel = scene
         .green()
         .map(|green| [scene.value("Slide"), green, saved_lamp(job).unwrap_or(own_lamp)]);
     Rendering {
         product: job.product,
-        image: pixel.map(encode),
+        image: pixel.map(|pixel| image_of(job, pixel)),
+        blocks: job.blocks.clone(),
+        times: None,
         light: saved_light(job, own_lamp),
         report: Some(scene.report),
         debug: String::new(),
@@ -98,8 +109,27 @@ fn render(job: &Job) -> Rendering {
     }
 }
 
-fn encode(pixel: [u8; 3]) -> Vec<u8> {
-    Picture { layout: PixelLayout::plain(1, 1), bytes: pixel.into() }.encode().unwrap()
+fn image_of(job: &Job, [red, green, blue]: [u8; 3]) -> Vec<u8> {
+    let mut picture = Picture::blank(PixelLayout::plain(WIDTH, 1));
+    picture.bytes = [0, green, blue].repeat(WIDTH);
+    match job.purpose {
+        Purpose::Probe => return mask_file(WIDTH / PROBE_SCALE),
+        Purpose::Mask => return mask_file(WIDTH),
+        Purpose::Plate => {}
+        _ => picture.bytes[0] = red,
+    }
+    for block in job.blocks.iter().flat_map(|blocks| blocks.skipped()) {
+        picture.paste(&Picture::blank(PixelLayout::plain(BLOCK, 1)), block * BLOCK, 0);
+    }
+    picture.encode().unwrap()
+}
+
+/// An image whose first pixel has touched a stand-in.
+fn mask_file(width: usize) -> Vec<u8> {
+    let layout = PixelLayout { depth: Depth::Float, ..PixelLayout::plain(width, 1) };
+    let mut picture = Picture::blank(layout);
+    picture.write(0, 0, &[LinearRgba::NAN]);
+    picture.encode().unwrap()
 }
 
 /// The lamp as the light that a job loads has it. The photons and the radiosity must agree.
@@ -127,7 +157,7 @@ fn saved_light(job: &Job, lamp: u8) -> Vec<u8> {
             file.extend(format!("C1 {lamp} 0 0 7f7f7f 0.5 0.5 0.5 1 1 7f7f7f\n").bytes());
             file
         }
-        Purpose::Frame | Purpose::BlurSample => Vec::new(),
+        _ => Vec::new(),
     }
 }
 

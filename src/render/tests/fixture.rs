@@ -10,14 +10,14 @@ use std::sync::Arc;
 use anyhow::Result;
 use tempfile::TempDir;
 
-use super::fake_runner::FakeRunner;
+use super::fake_runner::{FakeRunner, WIDTH};
 use super::scenes::SceneKind;
 use crate::diagnostic::Report;
 use crate::files::entries;
 use crate::frames::Frame;
 use crate::output::Production;
 use crate::picture::{Picture, PixelLayout};
-use crate::project::{BlurChoice, Film, LoadOptions, Loader};
+use crate::project::{BlurChoice, Film, LoadOptions, Loader, PovrayContext};
 use crate::render::observer::{Observer, Progress};
 use crate::render::{
     Composer, Deliverables, Overlays, PlanOptions, Povray, RenderRequest, RenderSettings, Reuse,
@@ -46,7 +46,8 @@ pub struct Look {
 pub struct Shortcuts {
     /// Whether `--frames` asks for the last frame alone.
     pub last_frame_only: bool,
-    pub reuses_light: bool,
+    /// Whether `--reuse` asks for every way of sharing work.
+    pub reuses: bool,
 }
 
 pub struct Fixture {
@@ -78,7 +79,8 @@ impl Fixture {
             fs::write(&script, format!("SHOT:shot.kfs:from=2:speed={speed}")).unwrap();
         }
         let blur = if look.is_blurred { BlurChoice::Samples(2) } else { BlurChoice::Sharp };
-        let loading = LoadOptions { blur, fps: look.fps, ..LoadOptions::default() };
+        let povray = PovrayContext { shares_parses: true, ..PovrayContext::default() };
+        let loading = LoadOptions { blur, fps: look.fps, povray, ..LoadOptions::default() };
         Self { folder, script, loading, jobs: Rc::default(), said: Transcript::default() }
     }
 
@@ -159,7 +161,10 @@ fn request_for(shortcuts: Shortcuts) -> RenderRequest {
     let options = PlanOptions {
         povray: Arc::new(Povray::with_version("povray".into(), "fake".into())),
         settings: RenderSettings {
-            reuses_light: shortcuts.reuses_light,
+            reuses_light: shortcuts.reuses,
+            shares_parses: shortcuts.reuses,
+            insists_on_views: true,
+            reuses_pixels: shortcuts.reuses,
             ..RenderSettings::default()
         },
         deliverables: Deliverables::default(),
@@ -193,9 +198,11 @@ fn pixel_of(production: &Production, frame: Frame) -> [u8; 3] {
             let name = output.naming.for_images("png").name(image.frame);
             Picture::decode(&fs::read(output.folder.join(name))?)
         },
-        |_| PixelLayout::plain(1, 1),
+        |_| PixelLayout::plain(WIDTH, 1),
     );
-    picture.unwrap().bytes.try_into().unwrap()
+    let bytes = picture.unwrap().bytes;
+    // In a patched image, the blue comes from the plate.
+    [bytes[0], bytes[1], bytes[bytes.len() - 1]]
 }
 
 impl Transcript {

@@ -1,8 +1,5 @@
 //! One small scene of each kind that a render treats differently.
 
-/// How many frames each scene's script has, at 24 a second.
-pub const FRAMES: u32 = 6;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SceneKind {
     /// Only the script changes it.
@@ -18,6 +15,10 @@ pub enum SceneKind {
     Counter,
     /// Each frame shows the image before it.
     Feedback,
+    /// A ball moves in the first block of the image, and nothing else does.
+    MovingPart,
+    /// CAMERA moves the camera, and the lamp jumps half-way through.
+    CameraAndLampJump,
 }
 
 impl SceneKind {
@@ -29,15 +30,28 @@ impl SceneKind {
         matches!(self, Self::LitCameraMove | Self::LitLampJump)
     }
 
+    /// How many frames its script has, at 24 a second.
+    pub fn frames(self) -> u32 {
+        if self == Self::MovingPart { 12 } else { 6 }
+    }
+
+    fn has_lamp_jump(self) -> bool {
+        matches!(self, Self::LitLampJump | Self::CameraAndLampJump)
+    }
+
     pub fn script(self) -> String {
-        let lamp = if self == Self::LitLampJump { "1=50:hold:4=90" } else { "1=50" };
-        format!("SOURCE:scene.pov\nFRAMES:{FRAMES}\nEXPR:Slide:20 * frame\nKEYS:Lamp:{lamp}\n")
+        let frames = self.frames();
+        let lamp = if self.has_lamp_jump() { "1=50:hold:4=90" } else { "1=50" };
+        let camera = if self == Self::CameraAndLampJump { "CAMERA:orbit=Slide" } else { "" };
+        format!(
+            "SOURCE:scene.pov\nFRAMES:{frames}\nEXPR:Slide:20 * frame\nKEYS:Lamp:{lamp}\n{camera}"
+        )
     }
 
     /// `image_folder` is where the scene's own images go.
     pub fn scene(self, image_folder: &str) -> String {
         let code = match self {
-            Self::Plain => String::new(),
+            Self::Plain | Self::MovingPart | Self::CameraAndLampJump => String::new(),
             Self::ReadsClock => "background { rgb clock }".into(),
             Self::ComputedInclude => {
                 r#"#include concat("step", str(mod(frame_number, 2), 0, 0), ".inc")"#.into()
@@ -54,22 +68,26 @@ impl SceneKind {
                 png concat("{image_folder}/scene_", str(frame_number - 1, -4, 0), ".png") }} }} }} #end"#
             ),
         };
-        format!(
-            "#version 3.7;\n{code}\ncamera {{ location /* slide */ Slide }}\n\
-             light_source {{ /* lamp */ Lamp rgb 1 }}\n"
-        )
+        let slide = match self {
+            Self::MovingPart => "sphere { /* slide */ Slide , 1 }",
+            Self::CameraAndLampJump => "// /* slide */ Slide",
+            _ => "camera { location /* slide */ Slide }",
+        };
+        format!("#version 3.7;\n{code}\n{slide}\nlight_source {{ /* lamp */ Lamp rgb 1 }}\n")
     }
 
     /// The pixel of a sharp frame at a time of the script, worked out without kf.
     pub fn pixel_at(self, time: f64) -> [u8; 3] {
         let green = match self {
-            Self::Plain | Self::LitCameraMove | Self::LitLampJump => 0.0,
-            Self::ReadsClock => 200.0 * (time.min(FRAMES.into()) - 1.0) / f64::from(FRAMES - 1),
+            Self::ReadsClock => {
+                200.0 * (time.min(self.frames().into()) - 1.0) / f64::from(self.frames() - 1)
+            }
             // The length of the file that is included.
             Self::ComputedInclude => 3.0 + time.floor() % 2.0,
             Self::Counter | Self::Feedback => 10.0 * time,
+            _ => 0.0,
         };
-        let blue = if self == Self::LitLampJump && time >= 4.0 { 90 } else { 50 };
+        let blue = if self.has_lamp_jump() && time >= 4.0 { 90 } else { 50 };
         [(20.0 * time).round() as u8, green.round() as u8, blue]
     }
 }
