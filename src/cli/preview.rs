@@ -12,7 +12,7 @@ use super::console::{self, Reporting};
 use super::given_paths::GivenPaths;
 use crate::measure::MeasureOptions;
 use crate::preview::{self, PreviewOptions};
-use crate::project::{LoadOptions, Loader, default_out, is_step_pattern};
+use crate::project::{LoadOptions, Loader, PovrayContext, default_out, is_step_pattern};
 use crate::render::RenderSettings;
 
 const USUAL_PORT: u16 = 8024;
@@ -52,7 +52,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let out = default_out(&script);
     let measuring = MeasureOptions { out: Some(out.clone()), ..MeasureOptions::default() };
     let loading = LoadOptions {
-        povray: rendering.context(None),
+        povray: PovrayContext { shares_parses: true, ..rendering.context(None) },
         measuring,
         listed_steps,
         ..arguments.loading.options()
@@ -79,6 +79,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         settings: RenderSettings {
             draft: true,
             is_preview: true,
+            shares_parses: true,
+            reuses_pixels: true,
             ..rendering.base_settings(arguments.jobs)
         },
     };

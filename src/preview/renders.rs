@@ -216,7 +216,11 @@ impl PreviewRenders {
         if let Some(frame) = wanted
             && self.has_frame(frame)
         {
-            let settings = RenderSettings { draft: false, ..session.options.settings.clone() };
+            let settings = RenderSettings {
+                draft: false,
+                shares_parses: false,
+                ..session.options.settings.clone()
+            };
             let povray = &self.store().plan.options.povray;
             let scheduler = schedule(self.film(), vec![frame], povray, settings, session)?;
             self.full_quality = Some(FullQualityRender { frame, scheduler });
@@ -296,7 +300,17 @@ fn schedule(
     let options =
         PlanOptions { povray: Arc::clone(povray), settings, deliverables: Deliverables::default() };
     let mut scheduler = render::open(production, options, render::fresh_run_id(), pool)?;
-    let images = scheduler.store().plan.images.clone();
+    let store = Arc::clone(scheduler.store());
+    let mut watched = Vec::new();
+    for frame in lock(&session.playheads).priority().resting {
+        if frame.0 <= film.timing().frames {
+            let layers = film.layers(frame).into_iter();
+            watched.extend(layers.filter_map(|layer| store.plan.product_of(layer.image)));
+        }
+    }
+    scheduler.want_without_waiting(&watched)?;
+
+    let images = store.plan.images.clone();
     scheduler.want(&images, Reuse::WhatIsFresh)?;
     Ok(scheduler)
 }
