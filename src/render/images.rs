@@ -37,6 +37,9 @@ pub fn render_on_cluster(
         submission.describe_jobs(),
         submission.job.folder.display()
     ));
+    if submission.splits_patches {
+        observer.status("Each task has too few images to reuse pixels; `--tasks` gives each more");
+    }
     observer.submitted(&submission.job_numbers(), &submission.job.folder);
     if slurm.detaches {
         submission.detach();

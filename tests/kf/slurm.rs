@@ -157,6 +157,20 @@ fn tasks_blur_and_share_one_light() {
 }
 
 #[test]
+#[ignore = "needs Slurm, povray and root"]
+fn a_task_has_the_views_of_a_local_render_and_says_when_it_is_too_short_for_masks() {
+    let cluster = Cluster::start();
+    let scene = BALL.replace("x * Slide", "x");
+    let folder = Folder::new("FRAMES:6\nCAMERA:orbit=9 * frame", scene);
+    Run::finish(cluster.submit(&folder, "--reuse=parse")).clean().says("6 rendered");
+    folder.kf("render Script.kfs here --size 32x24 --reuse=parse --frames 5").clean();
+    assert_eq!(folder.pixels("here/scene_0005.png"), folder.pixels("out/scene_0005.png"));
+
+    let folder = Folder::new(&sliding(12), BALL);
+    Run::finish(cluster.submit(&folder, "--reuse")).clean().says("too few images to reuse pixels");
+}
+
+#[test]
 #[ignore = "needs Slurm, povray, ffmpeg and root"]
 fn a_job_array_makes_a_film() {
     let cluster = Cluster::start();

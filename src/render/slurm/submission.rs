@@ -15,9 +15,10 @@ use crate::order::spread_rank;
 use crate::process::TICK;
 use crate::project::ShotFrame;
 use crate::render::plan::Plan;
-use crate::render::product::Product;
+use crate::render::product::{PatchInputs, Product};
 use crate::render::runner::ProcessPolicy;
 use crate::render::store::Store;
+use crate::render::sweep::fewest_for_probe;
 
 /// Starting a task takes as long as a light frame, so each gets several.
 const FRAMES_PER_TASK: usize = 4;
@@ -31,6 +32,8 @@ type ImageNews<'a> = &'a dyn Fn(&[ShotFrame], bool);
 
 /// Jobs that have been submitted. Dropping it cancels them, unless they are done or detached.
 pub struct Submission {
+    /// Whether the images could share masks, but the tasks have too few each.
+    pub splits_patches: bool,
     pub job: JobFolder,
     /// The array, and then the encoder if there is one.
     active: Vec<SubmittedJob>,
@@ -59,6 +62,7 @@ impl Submission {
         let set_aside = set_aside_fresh_images(&job, store)?;
 
         let mut submission = Self {
+            splits_patches: splits_patches(&store.plan, stale, tasks.len()),
             job,
             active: Vec::new(),
             has_encoder: !store.plan.deliverables.is_empty(),
@@ -238,4 +242,14 @@ fn sleep(pause: Duration) -> Result<(), Interrupted> {
         thread::sleep(TICK);
     }
     Ok(())
+}
+
+/// Whether enough of the `stale` images are patches for a probe, but not enough in each task.
+fn splits_patches(plan: &Plan, stale: &[&Product], tasks: usize) -> bool {
+    let inputs = stale.iter().flat_map(|product| &product.inputs).map(|&id| &plan.products[id]);
+    let renders = stale.iter().copied().chain(inputs);
+    let patches: Vec<PatchInputs> = renders.filter_map(Product::patch_inputs).collect();
+    let Some(first) = patches.first() else { return false };
+    let fewest = fewest_for_probe(plan.setup_for(first.plate));
+    patches.len() >= fewest && patches.len() / tasks < fewest
 }
