@@ -37,11 +37,11 @@ fn move_camera(folder: &str, name: &str, camera: &str) {
     let bench = copy_of(folder);
     let script = format!("SOURCE:{name}.pov\nFRAMES:{CAMERA_MOVE_FRAMES}\nCAMERA:{camera}\n");
     bench.write("Script.kfs", &script);
-    let kf = bench.first_render("render Script.kfs --size 320x240 --reuse-light");
+    let kf = bench.first_render("render Script.kfs --size 640x480 --reuse-light");
 
     bench.run(KF, "Script.kfs . --ini");
     fs::create_dir(bench.path("fresh")).unwrap();
-    let options = format!("{name}.ini -D +W320 +H240 +A0.3 -J +Ofresh/f.png");
+    let options = format!("{name}.ini -D +W640 +H480 +A0.3 -J +Ofresh/f.png");
     let povray = bench.seconds("povray", &options);
 
     ratio(&format!("{name}, {CAMERA_MOVE_FRAMES} frames: POV-Ray's loop / kf"), povray, kf.wall);

@@ -17,8 +17,10 @@ mod model;
 mod motion;
 mod preview;
 mod render;
+mod reuse;
 mod rig;
 mod steps;
+mod survey;
 mod trajectory;
 mod turntables;
 
@@ -39,6 +41,8 @@ const GROUPS: &[(&str, fn())] = &[
     ("blur", blur::run),
     ("animations", debian::animations),
     ("light", debian::light),
+    ("reuse", reuse::run),
+    ("survey", survey::run),
     ("preview", preview::run),
     ("lsp", lsp::run),
 ];

@@ -77,6 +77,12 @@ impl Bench {
         assert!(status.success(), "{program} {arguments}: {status}");
     }
 
+    /// What a program prints, if it succeeds.
+    pub fn output(&self, program: &str, arguments: &str) -> Option<String> {
+        let output = self.command(program, arguments).stdout(Stdio::piped()).output().unwrap();
+        if output.status.success() { String::from_utf8(output.stdout).ok() } else { None }
+    }
+
     /// The wall time of one run.
     pub fn seconds(&self, program: &str, arguments: &str) -> f64 {
         let started = Instant::now();
