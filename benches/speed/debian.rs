@@ -22,8 +22,13 @@ pub fn animations() {
 }
 
 pub fn light() {
-    move_camera("radiosity", "cornell", "location=<22 + 12 * clock, 27.3, -80 + 15 * clock>");
-    move_camera("advanced/grenadine", "grenadine", "orbit=30 * clock - 15");
+    move_camera(
+        "radiosity",
+        "cornell",
+        "location=<22 + 12 * clock, 27.3, -80 + 15 * clock>",
+        [640, 480],
+    );
+    move_camera("advanced/grenadine", "grenadine", "orbit=30 * clock - 15", [320, 240]);
 }
 
 fn copy_of(folder: &str) -> Bench {
@@ -33,15 +38,16 @@ fn copy_of(folder: &str) -> Bench {
 }
 
 /// Renders a camera move with saved light, and again with fresh light for every frame.
-fn move_camera(folder: &str, name: &str, camera: &str) {
+fn move_camera(folder: &str, name: &str, camera: &str, [width, height]: [u32; 2]) {
     let bench = copy_of(folder);
     let script = format!("SOURCE:{name}.pov\nFRAMES:{CAMERA_MOVE_FRAMES}\nCAMERA:{camera}\n");
     bench.write("Script.kfs", &script);
-    let kf = bench.first_render("render Script.kfs --size 640x480 --reuse-light");
+    let kf =
+        bench.first_render(&format!("render Script.kfs --size {width}x{height} --reuse-light"));
 
     bench.run(KF, "Script.kfs . --ini");
     fs::create_dir(bench.path("fresh")).unwrap();
-    let options = format!("{name}.ini -D +W640 +H480 +A0.3 -J +Ofresh/f.png");
+    let options = format!("{name}.ini -D +W{width} +H{height} +A0.3 -J +Ofresh/f.png");
     let povray = bench.seconds("povray", &options);
 
     ratio(&format!("{name}, {CAMERA_MOVE_FRAMES} frames: POV-Ray's loop / kf"), povray, kf.wall);
