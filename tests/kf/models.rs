@@ -87,7 +87,7 @@ fn every_ray_meets_each_real_model_where_three_js_has_it() {
 /// A glTF file under construction.
 pub struct Gltf(pub Json);
 
-fn data_uri(bytes: &[u8]) -> String {
+pub fn data_uri(bytes: &[u8]) -> String {
     format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(bytes))
 }
 
@@ -121,12 +121,12 @@ impl Gltf {
         index
     }
 
-    fn primitive(&mut self) -> &mut Json {
+    pub fn primitive(&mut self) -> &mut Json {
         &mut self.0["meshes"][0]["primitives"][0]
     }
 
     /// Adds an image of four pixels: red and green, above blue and a clear white.
-    fn textured(mut self, wrap: u32, transform: Json) -> Self {
+    pub fn textured(mut self, wrap: u32, transform: Json) -> Self {
         let mut png = Vec::new();
         let mut encoder = png::Encoder::new(&mut png, 2, 2);
         encoder.set_color(png::ColorType::Rgba);
@@ -141,7 +141,7 @@ impl Gltf {
         self.with("pbrMetallicRoughness", json!({ "baseColorTexture": { "index": 0, "texCoord": 1, "extensions": { "KHR_texture_transform": transform } } }))
     }
 
-    fn with(mut self, key: &str, value: Json) -> Self {
+    pub fn with(mut self, key: &str, value: Json) -> Self {
         self.0["materials"][0][key] = value;
         self
     }
@@ -154,23 +154,23 @@ impl Gltf {
     }
 
     /// The colours of the square's quarters, in reading order, against a yellow sky.
-    fn quarters(&self, script: &str) -> [[u8; 3]; 4] {
+    pub fn quarters(&self, script: &str) -> [[u8; 3]; 4] {
         let folder = self.in_scene(script, "background { rgb <1, 1, 0> } camera { orthographic location -z * 5 right x * 2 up y * 2 }");
         folder.kf("render Script.kfs --size 2x2 --draft --frames 2").clean();
         folder.pixels("out/scene_0002.png").as_chunks().0.try_into().unwrap()
     }
 }
 
-const GREEN: [u8; 3] = [0, 128, 0];
-const WHITE: [u8; 3] = [255; 3];
-const SKY: [u8; 3] = [255, 255, 0];
+pub const GREEN: [u8; 3] = [0, 128, 0];
+pub const WHITE: [u8; 3] = [255; 3];
+pub const SKY: [u8; 3] = [255, 255, 0];
 
 /// OpenGL's codes for what lies beyond an image's edge.
-const REPEAT: u32 = 10497;
+pub const REPEAT: u32 = 10497;
 const MIRROR: u32 = 33648;
-const CLAMP: u32 = 33071;
+pub const CLAMP: u32 = 33071;
 
-fn textured() -> Gltf {
+pub fn textured() -> Gltf {
     Gltf::square().textured(REPEAT, json!({}))
 }
 

@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use serde_json::Value as Json;
 
 use super::budget::NumberBudget;
 use super::meshopt::{self, PackedView};
@@ -161,15 +162,33 @@ fn split_chunk(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
 fn parse_json(json: &[u8]) -> Result<Root> {
     // Some exporters pad the chunk with zeros, where it should have blanks.
     let text = decode(json.to_vec());
-    let root: Root =
+    let mut json: Json =
         serde_json::from_str(text.trim_end_matches('\0')).context("it is not glTF 2.0")?;
-
+    drop_zero_fractions(&mut json);
+    let root: Root = serde_json::from_value(json).context("it is not glTF 2.0")?;
     let version = root.asset["version"].as_str().unwrap_or_default();
     ensure!(version.starts_with("2."), "it is not glTF 2.0");
     if let Some(unknown) = root.extensions_required.iter().find(|name| !is_supported(name)) {
         bail!("it requires the extension {}, which kf does not read", quoted(unknown));
     }
     Ok(root)
+}
+
+/// glTF allows `1.0` wherever it wants a whole number, and serde does not.
+fn drop_zero_fractions(json: &mut Json) {
+    match json {
+        Json::Array(items) => items.iter_mut().for_each(drop_zero_fractions),
+        Json::Object(fields) => fields.values_mut().for_each(drop_zero_fractions),
+        Json::Number(number) => {
+            if let Some(value) = number.as_f64()
+                && value.is_sign_positive()
+                && value == f64::from(value as u32)
+            {
+                *number = (value as u32).into();
+            }
+        }
+        _ => {}
+    }
 }
 
 fn is_supported(extension: &str) -> bool {

@@ -1,0 +1,23 @@
+//! What glTF's materials and extensions look like. The glTF specification gives each expected colour.
+
+use serde_json::{Value as Json, json};
+
+use crate::models::{CLAMP, GREEN, Gltf, REPEAT, SKY, WHITE, data_uri, textured};
+use crate::support::{BLUE, RED};
+
+#[track_caller]
+fn assert_colours(found: &[[u8; 3]], expected: &[[u8; 3]], tolerance: u8) {
+    let mut levels = found.as_flattened().iter().zip(expected.as_flattened());
+    assert!(levels.all(|(a, b)| a.abs_diff(*b) <= tolerance), "{found:?} is not {expected:?}");
+}
+
+#[test]
+fn a_whole_number_may_have_a_zero_fraction() {
+    let mut file = Gltf::square();
+    file.0["nodes"][0] = json!({ "name": "Card", "mesh": 0.0, "translation": [2.0, 0.5, 0] });
+    file.primitive()["material"] = json!(0.0);
+    assert_eq!(file.in_scene("", "").load().parts("M.Card.head", 1), [2.0, 0.5, 0.0]);
+
+    file.primitive()["material"] = json!(0.5);
+    file.in_scene("", "").kf("check Script.kfs").fails("it is not glTF 2.0");
+}
