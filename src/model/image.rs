@@ -23,7 +23,7 @@ pub struct TextureImage(Storage);
 #[derive(Debug)]
 enum Storage {
     Decoded(Pixels),
-    /// The bytes of a PNG or JPEG file.
+    /// The bytes of the image's file.
     Encoded(Vec<u8>),
 }
 

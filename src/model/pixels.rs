@@ -1,8 +1,9 @@
-//! Decodes a texture's PNG or JPEG file.
+//! Decodes a texture's PNG, JPEG or WebP file.
 
 use std::io::Cursor;
 
 use anyhow::{Context, Result, bail, ensure};
+use image_webp::WebPDecoder;
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
@@ -25,8 +26,10 @@ impl Pixels {
             decode_png(file)?
         } else if file.starts_with(b"\xff\xd8") {
             decode_jpeg(file)?
+        } else if file.starts_with(b"RIFF") {
+            decode_webp(file)?
         } else {
-            bail!("it is neither PNG nor JPEG");
+            bail!("it is not PNG, JPEG or WebP");
         };
         let is_whole = !pixels.rgba.is_empty() && pixels.rgba.len() >= pixels.width * pixels.height;
         ensure!(is_whole, "it is cut short");
@@ -41,10 +44,7 @@ fn decode_png(file: &[u8]) -> Result<Pixels> {
 
     let width = reader.info().width as usize;
     let height = reader.info().height as usize;
-    ensure!(
-        width.saturating_mul(height) <= MAX_PIXELS,
-        "it is larger than {MAX_SIDE} by {MAX_SIDE}"
-    );
+    check_size(width, height)?;
 
     let mut samples = vec![0; reader.output_buffer_size().context("it is too large")?];
     let channels = reader.next_frame(&mut samples)?.color_type.samples();
@@ -62,6 +62,27 @@ fn decode_jpeg(file: &[u8]) -> Result<Pixels> {
     let (width, height) = decoder.dimensions().context("it has no size")?;
     let channels = samples.len() / (width * height).max(1);
     Ok(Pixels { width, height, rgba: to_rgba(&samples, channels) })
+}
+
+fn decode_webp(file: &[u8]) -> Result<Pixels> {
+    let mut decoder = WebPDecoder::new(Cursor::new(file))?;
+    let (width, height) = decoder.dimensions();
+    let width = width as usize;
+    let height = height as usize;
+    check_size(width, height)?;
+
+    let mut samples = vec![0; decoder.output_buffer_size().context("it is too large")?];
+    decoder.read_image(&mut samples)?;
+    let channels = if decoder.has_alpha() { 4 } else { 3 };
+    Ok(Pixels { width, height, rgba: to_rgba(&samples, channels) })
+}
+
+fn check_size(width: usize, height: usize) -> Result<()> {
+    ensure!(
+        width.saturating_mul(height) <= MAX_PIXELS,
+        "it is larger than {MAX_SIDE} by {MAX_SIDE}"
+    );
+    Ok(())
 }
 
 fn to_rgba(samples: &[u8], channels: usize) -> Vec<[u8; 4]> {

@@ -21,3 +21,16 @@ fn a_whole_number_may_have_a_zero_fraction() {
     file.primitive()["material"] = json!(0.5);
     file.in_scene("", "").kf("check Script.kfs").fails("it is not glTF 2.0");
 }
+
+#[test]
+#[ignore = "needs povray"]
+fn a_webp_image_shows_as_a_png_does() {
+    // libwebp wrote this: blue and red, above white and green.
+    let webp = "UklGRi4AAABXRUJQVlA4TCIAAAAvAUAAAB8gEEhSn3wNAUGR/6Pt//wHm1WAbIAyVZhF9D92";
+    let mut file = textured();
+    file.0["images"] = json!([{ "uri": format!("data:image/webp;base64,{webp}") }]);
+    file.0["textures"] =
+        json!([{ "sampler": 0, "extensions": { "EXT_texture_webp": { "source": 0 } } }]);
+    file.0["extensionsRequired"] = json!(["EXT_texture_webp"]);
+    assert_colours(&file.quarters(""), &[BLUE, RED, WHITE, GREEN], 1);
+}

@@ -15,7 +15,8 @@ use crate::diagnostic::quoted;
 use crate::files::{decode, folder_of};
 use crate::source::{LARGEST_SOURCE, Sources};
 
-const SUPPORTED_EXTENSIONS: [&str; 6] = [
+const SUPPORTED_EXTENSIONS: &[&str] = &[
+    "EXT_texture_webp",
     "KHR_draco_mesh_compression",
     "EXT_meshopt_compression",
     "KHR_mesh_quantization",
@@ -94,7 +95,7 @@ impl<'a> Container<'a> {
         hasher.digest128()
     }
 
-    /// The bytes of an image's PNG or JPEG file.
+    /// The bytes of an image's file.
     pub fn image_file(&self, image: &Resource) -> Result<Cow<'_, [u8]>> {
         if let Some(uri) = &image.uri {
             return Ok(Cow::Owned(uris::read(uri, self.folder)?));

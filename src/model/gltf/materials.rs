@@ -68,8 +68,9 @@ fn read_texture(root: &Root, map: &Json) -> Option<Texture> {
     let sampler = whole_number(&texture["sampler"])
         .and_then(|index| root.samplers.get(index))
         .unwrap_or(&Json::Null);
+    let webp = &texture["extensions"]["EXT_texture_webp"];
     Some(Texture {
-        image: whole_number(&texture["source"])?,
+        image: whole_number(&texture["source"]).or(whole_number(&webp["source"]))?,
         wraps: [read_wrap(&sampler["wrapS"]), read_wrap(&sampler["wrapT"])],
         is_smooth: sampler["magFilter"] != NEAREST,
     })
