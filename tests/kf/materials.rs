@@ -34,3 +34,15 @@ fn a_webp_image_shows_as_a_png_does() {
     file.0["extensionsRequired"] = json!(["EXT_texture_webp"]);
     assert_colours(&file.quarters(""), &[BLUE, RED, WHITE, GREEN], 1);
 }
+
+#[test]
+#[ignore = "needs povray"]
+fn specular_glossiness_gives_its_diffuse_colour_and_texture() {
+    let surface =
+        json!({ "diffuseFactor": [0.5, 1, 0, 1], "diffuseTexture": { "index": 0, "texCoord": 1 } });
+    let mut file = textured().with("pbrMetallicRoughness", Json::Null);
+    file.0["materials"][0]["extensions"]["KHR_materials_pbrSpecularGlossiness"] = surface;
+    file.0["extensionsRequired"] = json!(["KHR_materials_pbrSpecularGlossiness"]);
+    // Half of linear light is 188 in sRGB.
+    assert_colours(&file.quarters(""), &[[188, 0, 0], GREEN, [0; 3], [188, 255, 0]], 1);
+}

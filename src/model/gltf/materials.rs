@@ -1,6 +1,6 @@
 //! Reads a glTF material. Whatever is absent or malformed takes its default.
 
-use glam::{DAffine2, DVec2, DVec3};
+use glam::{DAffine2, DVec2, DVec3, DVec4};
 use serde_json::Value as Json;
 
 use super::schema::{Root, whole_number};
@@ -11,37 +11,73 @@ const CLAMP_TO_EDGE: u64 = 33071;
 const MIRRORED_REPEAT: u64 = 33648;
 const NEAREST: u64 = 9728;
 
+const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
+
+/// The roughness that stands in for a map of it.
+const USUAL_ROUGHNESS: f64 = 0.6;
+
 /// Reads a material's JSON. Null gives the default material.
 pub fn read(root: &Root, json: &Json) -> Material {
-    let surface = &json["pbrMetallicRoughness"];
     let extensions = &json["extensions"];
-    let colour_map = &surface["baseColorTexture"];
+    let base = match extensions.get(SPECULAR_GLOSSINESS) {
+        Some(surface) => read_specular_glossiness(surface),
+        None => read_metallic_roughness(json),
+    };
     let emission_map = &json["emissiveTexture"];
     let emission_strength =
         number_or(&extensions["KHR_materials_emissive_strength"]["emissiveStrength"], 1.0);
 
-    // Beside a map the factors are usually 1, as they are by default. Without the map, which kf
-    // leaves out, that would make rough metal of everything.
-    let mut metallic = number_or(&surface["metallicFactor"], 1.0).clamp(0.0, 1.0);
-    let mut roughness = number_or(&surface["roughnessFactor"], 1.0).clamp(0.0, 1.0);
-    if json.is_null() || surface["metallicRoughnessTexture"].is_object() {
-        metallic = 0.0;
-        roughness *= 0.6;
-    }
-
     Material {
-        colour: numbers_or(&surface["baseColorFactor"], 1.0).into(),
-        texture: read_texture(root, colour_map),
+        colour: base.colour,
+        texture: read_texture(root, base.map),
         emission: DVec3::from(numbers_or(&json["emissiveFactor"], 0.0)) * emission_strength,
         emission_texture: read_texture(root, emission_map),
-        uv_mapping: [colour_map, emission_map]
-            .into_iter()
-            .find(|map| map.is_object())
-            .map(read_uv_mapping),
+        uv_mapping: read_uv_mapping(base.map).or(read_uv_mapping(emission_map)),
         alpha: read_alpha_mode(json),
-        metallic,
-        roughness,
+        metallic: base.metallic,
+        roughness: base.roughness,
         is_unlit: extensions["KHR_materials_unlit"].is_object(),
+    }
+}
+
+/// What either of glTF's two kinds of material says of a surface.
+struct BaseSurface<'a> {
+    colour: DVec4,
+    map: &'a Json,
+    metallic: f64,
+    roughness: f64,
+}
+
+fn read_metallic_roughness(material: &Json) -> BaseSurface<'_> {
+    let surface = &material["pbrMetallicRoughness"];
+    let mut metallic = share_or(&surface["metallicFactor"], 1.0);
+    let mut roughness = share_or(&surface["roughnessFactor"], 1.0);
+    // Beside a map the factors are usually 1, as they are by default. Without the map, which kf
+    // leaves out, that would make rough metal of everything.
+    if material.is_null() || surface["metallicRoughnessTexture"].is_object() {
+        metallic = 0.0;
+        roughness *= USUAL_ROUGHNESS;
+    }
+    let colour = numbers_or(&surface["baseColorFactor"], 1.0).into();
+    BaseSurface { colour, map: &surface["baseColorTexture"], metallic, roughness }
+}
+
+/// A metal is what has a bright specular colour and a dark diffuse one.
+fn read_specular_glossiness(surface: &Json) -> BaseSurface<'_> {
+    let diffuse = DVec4::from(numbers_or(&surface["diffuseFactor"], 1.0));
+    let map = &surface["diffuseTexture"];
+    if surface["specularGlossinessTexture"].is_object() {
+        return BaseSurface { colour: diffuse, map, metallic: 0.0, roughness: USUAL_ROUGHNESS };
+    }
+
+    let specular = DVec3::from(numbers_or(&surface["specularFactor"], 1.0));
+    let metallic = (specular.max_element() - diffuse.truncate().max_element()).clamp(0.0, 1.0);
+    let colour = diffuse.truncate().lerp(specular, metallic.sqrt()).extend(diffuse.w);
+    BaseSurface {
+        colour,
+        map,
+        metallic,
+        roughness: 1.0 - share_or(&surface["glossinessFactor"], 1.0),
     }
 }
 
@@ -50,6 +86,7 @@ pub fn ignored_maps(json: &Json) -> impl Iterator<Item = &'static str> {
     let maps = [
         (&json["normalTexture"], "normal maps"),
         (&json["occlusionTexture"], "occlusion maps"),
+        (&json["extensions"][SPECULAR_GLOSSINESS]["specularGlossinessTexture"], "gloss maps"),
         (&json["pbrMetallicRoughness"]["metallicRoughnessTexture"], "metal and roughness maps"),
     ];
     maps.into_iter().filter(|(map, _)| map.is_object()).map(|(_, name)| name)
@@ -84,20 +121,27 @@ fn read_wrap(code: &Json) -> Wrap {
     }
 }
 
-fn read_uv_mapping(map: &Json) -> UvMapping {
+fn read_uv_mapping(map: &Json) -> Option<UvMapping> {
+    if !map.is_object() {
+        return None;
+    }
     let extension = &map["extensions"]["KHR_texture_transform"];
     let scale = DVec2::from(numbers_or(&extension["scale"], 1.0));
     let angle = -number_or(&extension["rotation"], 0.0);
     let offset = DVec2::from(numbers_or(&extension["offset"], 0.0));
-    UvMapping {
+    Some(UvMapping {
         set: whole_number(&extension["texCoord"]).or(whole_number(&map["texCoord"])).unwrap_or(0),
         transform: DAffine2::from_scale_angle_translation(scale, angle, offset),
-    }
+    })
 }
 
 /// A number, kept within a range that is safe to multiply and to write.
 fn number_or(json: &Json, default: f64) -> f64 {
     json.as_f64().unwrap_or(default).clamp(-1e6, 1e6)
+}
+
+fn share_or(json: &Json, default: f64) -> f64 {
+    number_or(json, default).clamp(0.0, 1.0)
 }
 
 fn numbers_or<const N: usize>(json: &Json, default: f64) -> [f64; N] {
