@@ -123,3 +123,20 @@ fn cofactors(matrix: DMat3) -> DMat3 {
     let DMat3 { x_axis, y_axis, z_axis } = matrix;
     DMat3::from_cols(y_axis.cross(z_axis), z_axis.cross(x_axis), x_axis.cross(y_axis))
 }
+
+/// Gives a little thickness to a transform that flattens space into a plane, so that it has an
+/// inverse. Any other transform is returned as it is.
+pub fn with_thickness(mut transform: DAffine3) -> DAffine3 {
+    /// The thickness, as a share of the scale within the plane.
+    const THICKNESS: f64 = 1e-4;
+
+    // The cofactors of such a matrix take the direction that it loses to the plane's normal.
+    let to_normal = cofactors(transform.matrix3);
+    let area_scale = to_normal.abs().to_cols_array().into_iter().fold(0.0, f64::max);
+    let length_scale = area_scale.sqrt();
+    let is_flat = transform.matrix3.determinant().abs() <= 1e-12 * area_scale * length_scale;
+    if is_flat && area_scale > 0.0 {
+        transform.matrix3 += to_normal * (THICKNESS / length_scale);
+    }
+    transform
+}

@@ -21,7 +21,7 @@ pub use axes::{ModelAxes, UpAxis};
 use glam::{DAffine3, DQuat, DVec3};
 pub use image::TextureImage;
 pub use material::{AlphaMode, Material, Texture};
-pub use mesh::Primitive;
+pub use mesh::{Primitive, with_thickness};
 use mesh_file::MeshFormat;
 use node::SkinJoint;
 pub use node::{Lens, Node};

@@ -46,3 +46,19 @@ fn specular_glossiness_gives_its_diffuse_colour_and_texture() {
     // Half of linear light is 188 in sRGB.
     assert_colours(&file.quarters(""), &[[188, 0, 0], GREEN, [0; 3], [188, 255, 0]], 1);
 }
+
+#[test]
+#[ignore = "needs povray"]
+fn a_node_vanishes_only_if_its_scale_leaves_no_area() {
+    let flat_matrix = json!([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1]);
+    let shown = [RED, GREEN, BLUE, WHITE];
+    for (key, value, expected) in [
+        ("scale", json!([1, 1, 0]), shown),
+        ("matrix", flat_matrix, shown),
+        ("scale", json!([1, 0, 0]), [SKY; 4]),
+    ] {
+        let mut file = textured();
+        file.0["nodes"][0][key] = value;
+        assert_colours(&file.quarters(""), &expected, 1);
+    }
+}

@@ -8,6 +8,7 @@ use super::container::Container;
 use super::schema::{self, item};
 use crate::model::animation::unit_quaternion;
 use crate::model::axes::ModelAxes;
+use crate::model::mesh::with_thickness;
 use crate::model::node::{Lens, MAX_NODES, Node, SkinJoint};
 use crate::skeleton::{Joint, JointPose, Skeleton, tidy_names};
 
@@ -201,12 +202,13 @@ fn rest_pose(node: &schema::Node, axes: ModelAxes) -> JointPose {
 
 fn decompose(matrix: DAffine3) -> JointPose {
     let translation = matrix.translation;
-    // A matrix that flattens has no rotation to find.
-    if matrix.matrix3.determinant() == 0.0 {
+    let solid = with_thickness(matrix);
+    // A matrix that leaves only a line or a point has no rotation to find.
+    if solid.matrix3.determinant() == 0.0 {
         let rotation = DQuat::IDENTITY;
         return JointPose { translation, rotation, scale: DVec3::ZERO, tail: DVec3::ZERO };
     }
-    let (scale, rotation, _) = matrix.to_scale_rotation_translation();
+    let (scale, rotation, _) = solid.to_scale_rotation_translation();
     JointPose { translation, rotation: unit_quaternion(rotation.into()), scale, tail: DVec3::ZERO }
 }
 

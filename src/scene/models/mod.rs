@@ -1,5 +1,6 @@
 //! A model in POV-Ray's language. What never changes is written once, and a pose holds only the rest.
 
+mod matrix;
 mod names;
 mod pose;
 mod shapes;

@@ -1,7 +1,6 @@
 //! A model as it stands at one moment.
 
-use glam::DAffine3;
-
+use super::matrix::matrix_code;
 use super::names::identifier;
 use super::vertices::MeshText;
 use crate::model::{Node, Primitive};
@@ -35,10 +34,8 @@ pub fn write_pose(id: ModelId, instance: &ModelInstance, sample: &Sample<'_>, ou
             );
             mesh.write(format!("#include {name}").as_bytes(), &mut objects);
             object_count += 1;
-        } else if is_invertible(to_world) {
-            let matrix = to_world.to_cols_array().map(|entry| format!("{entry:.9e}")).join(",");
-            objects
-                .extend_from_slice(format!("object {{ {name} matrix <{matrix}> }}\n").as_bytes());
+        } else if let Some(matrix) = matrix_code(to_world) {
+            objects.extend_from_slice(format!("object {{ {name} {matrix} }}\n").as_bytes());
             object_count += 1;
         }
     }
@@ -53,11 +50,6 @@ pub fn write_pose(id: ModelId, instance: &ModelInstance, sample: &Sample<'_>, ou
     out.extend_from_slice(format!("#declare {name} = {opening}\n").as_bytes());
     out.extend_from_slice(&objects);
     out.extend_from_slice(b"}\n");
-}
-
-/// POV-Ray refuses a matrix that flattens, and a part under one would show nothing.
-fn is_invertible(transform: &DAffine3) -> bool {
-    transform.is_finite() && transform.matrix3.determinant().abs() > 1e-30
 }
 
 /// The box around all of the posed model, unless it shows nothing.
