@@ -1,8 +1,9 @@
 //! A primitive's triangles, and how a pose moves them.
 
-use glam::{DAffine3, DMat3, DVec2, DVec3, DVec4};
+use glam::{BVec3, DAffine3, DMat3, DVec2, DVec3, DVec4};
 
 use super::material::Material;
+use crate::math::bounds;
 
 /// The triangles of a mesh that share one material. Each list of vertex data is empty, or has an
 /// entry for every position.
@@ -68,6 +69,15 @@ impl SkinWeights {
 }
 
 impl Primitive {
+    /// The corners of the box around its vertices, in the mesh's space.
+    pub(super) fn box_corners(&self) -> [DVec3; 8] {
+        let [low, high] = bounds(self.positions.iter().copied());
+        std::array::from_fn(|corner| {
+            let is_high = BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0);
+            DVec3::select(is_high, high, low)
+        })
+    }
+
     /// Calls `visit` with each vertex's position and normal in the world.
     ///
     /// `mesh_to_world_by_joint` has a transform for each joint of the skin, and is empty if there

@@ -151,17 +151,27 @@ impl Model {
     ) -> [DVec3; 2] {
         let mut low = DVec3::INFINITY;
         let mut high = DVec3::NEG_INFINITY;
+        let mut include = |point: DVec3| {
+            low = low.min(point);
+            high = high.max(point);
+        };
         for (index, part) in self.parts(hidden) {
             let node = &self.nodes[index];
-            part.deform(
-                &morph_weights[node.morph_weights.clone()],
-                &self.joint_transforms(node, nodes_to_world),
-                &nodes_to_world[index],
-                |point, _| {
-                    low = low.min(point);
-                    high = high.max(point);
-                },
-            );
+            let to_world = &nodes_to_world[index];
+            if node.instances.is_empty() {
+                let weights = &morph_weights[node.morph_weights.clone()];
+                let joints = self.joint_transforms(node, nodes_to_world);
+                part.deform(weights, &joints, to_world, |point, _| include(point));
+                continue;
+            }
+
+            // There may be very many copies, so each counts only by the corners of its own box.
+            let corners = part.box_corners();
+            for instance in &node.instances {
+                for corner in corners {
+                    include(to_world.transform_point3(instance.transform_point3(corner)));
+                }
+            }
         }
         [low, high]
     }

@@ -18,6 +18,9 @@ pub struct Node {
     pub mesh: Option<usize>,
     /// The index of the skin that moves its mesh.
     pub skin: Option<usize>,
+    /// If its mesh is shown many times, the transform from each copy to the node. No skin or morph
+    /// moves such copies.
+    pub instances: Vec<DAffine3>,
     /// Which of a pose's morph weights are its mesh's.
     pub morph_weights: Range<usize>,
     /// The projection of its camera, if it has one.

@@ -62,3 +62,16 @@ fn a_node_vanishes_only_if_its_scale_leaves_no_area() {
         assert_colours(&file.quarters(""), &expected, 1);
     }
 }
+
+#[test]
+#[ignore = "needs povray"]
+fn each_instance_is_shown_and_measured() {
+    let mut file = Gltf::square();
+    let places = file.floats("VEC3", &[-0.5, 0.5, 0., 0.5, -0.5, 0.]);
+    let scales = file.floats("VEC3", &[0.25; 6]);
+    let attributes = json!({ "TRANSLATION": places, "SCALE": scales });
+    file.0["nodes"][0]["extensions"] =
+        json!({ "EXT_mesh_gpu_instancing": { "attributes": attributes } });
+    assert_colours(&file.quarters(""), &[WHITE, SKY, SKY, WHITE], 0);
+    file.in_scene("", "").kf("inspect m.gltf").clean().says("1.5 by 1.5 by 0 ");
+}

@@ -17,6 +17,7 @@ use crate::source::{LARGEST_SOURCE, Sources};
 
 const SUPPORTED_EXTENSIONS: &[&str] = &[
     "EXT_texture_webp",
+    "EXT_mesh_gpu_instancing",
     "KHR_draco_mesh_compression",
     "EXT_meshopt_compression",
     "KHR_mesh_quantization",

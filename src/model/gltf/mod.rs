@@ -8,6 +8,7 @@ mod animations;
 mod budget;
 mod container;
 mod draco;
+mod instances;
 mod materials;
 mod meshopt;
 mod nodes;

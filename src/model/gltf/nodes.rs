@@ -1,10 +1,11 @@
 //! Reads a glTF file's nodes into a skeleton, in which each comes after its parent.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use glam::{DAffine3, DQuat, DVec3, DVec4};
 use serde_json::Value as Json;
 
 use super::container::Container;
+use super::instances;
 use super::schema::{self, item};
 use crate::model::animation::unit_quaternion;
 use crate::model::axes::ModelAxes;
@@ -91,6 +92,8 @@ impl NodeTree {
             is_skin_joint: false,
             mesh: if is_in_scene { written.mesh } else { None },
             skin: written.skin,
+            instances: instances::read(container, written, axes)
+                .with_context(|| format!("the instances of node {file_index}"))?,
             morph_weights: first_weight..self.morph_names.len(),
             lens: written.camera.and_then(|camera| lens_of(container.root.cameras.get(camera)?)),
         });

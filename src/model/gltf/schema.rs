@@ -54,6 +54,7 @@ pub struct Node {
     pub skin: Option<usize>,
     pub camera: Option<usize>,
     pub weights: Vec<f64>,
+    pub extensions: Json,
 }
 
 #[derive(Debug, Default, Deserialize)]

@@ -95,6 +95,7 @@ fn node_of(object: &str, mesh: usize) -> Node {
         is_skin_joint: false,
         mesh: Some(mesh),
         skin: None,
+        instances: Vec::new(),
         morph_weights: 0..0,
         lens: None,
     }

@@ -9,7 +9,7 @@ use super::trajectories;
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::scene::edits::{Edits, quoted_path};
 use crate::scene::fill::Fill;
-use crate::scene::models::{ModelTextures, deforms, faces, identifier, rigid_mesh};
+use crate::scene::models::{ModelTextures, deforms, faces, identifier, instanced, rigid_mesh};
 use crate::source::Sources;
 use crate::timeline::{Graph, ModelId, ModelInstance, Query};
 
@@ -109,10 +109,21 @@ impl ModelFiles<'_> {
                 continue;
             }
 
-            meshes.extend(format!("#declare {part_name} = ").bytes());
-            match mesh_names.insert(ptr::from_ref(part), part_name) {
+            let instances = &model.nodes[node].instances;
+            let mesh_name = if instances.is_empty() {
+                part_name.clone()
+            } else {
+                identifier(self.id, "Copied", number)
+            };
+            meshes.extend(format!("#declare {mesh_name} = ").bytes());
+            match mesh_names.insert(ptr::from_ref(part), mesh_name.clone()) {
                 Some(earlier) => meshes.extend(format!("object {{ {earlier} }}\n").bytes()),
                 None => meshes.extend(rigid_mesh(part, &look)),
+            }
+            if !instances.is_empty() {
+                meshes.extend(
+                    format!("#declare {part_name} = {}", instanced(&mesh_name, instances)).bytes(),
+                );
             }
         }
 

@@ -9,5 +9,5 @@ mod vertices;
 
 pub use names::identifier;
 pub use pose::{deforms, pose_bounds, write_pose};
-pub use shapes::{faces, rigid_mesh};
+pub use shapes::{faces, instanced, rigid_mesh};
 pub use textures::ModelTextures;

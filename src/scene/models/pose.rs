@@ -2,6 +2,7 @@
 
 use super::matrix::matrix_code;
 use super::names::identifier;
+use super::shapes::group_opening;
 use super::vertices::MeshText;
 use crate::model::{Node, Primitive};
 use crate::space::Bounds;
@@ -9,7 +10,7 @@ use crate::timeline::{ModelId, ModelInstance, Sample};
 
 /// Whether a part's vertices differ from pose to pose.
 pub fn deforms(node: &Node, part: &Primitive) -> bool {
-    node.skin.is_some() || !part.morphs.is_empty()
+    node.instances.is_empty() && (node.skin.is_some() || !part.morphs.is_empty())
 }
 
 /// Declares the posed model as one object. The text names no folder, so any copy of it will do.
@@ -40,12 +41,7 @@ pub fn write_pose(id: ModelId, instance: &ModelInstance, sample: &Sample<'_>, ou
         }
     }
 
-    // POV-Ray warns of a union that has fewer than two objects.
-    let opening = match object_count {
-        0 => "sphere { 0, 1e-9 no_image no_shadow no_reflection",
-        1 => "object {",
-        _ => "union {",
-    };
+    let opening = group_opening(object_count);
     let name = identifier(id, "Posed", 0);
     out.extend_from_slice(format!("#declare {name} = {opening}\n").as_bytes());
     out.extend_from_slice(&objects);
@@ -54,17 +50,7 @@ pub fn write_pose(id: ModelId, instance: &ModelInstance, sample: &Sample<'_>, ou
 
 /// The box around all of the posed model, unless it shows nothing.
 pub fn pose_bounds(id: ModelId, instance: &ModelInstance, sample: &Sample<'_>) -> Option<Bounds> {
-    let model = &instance.model;
     let (nodes_to_world, morph_weights) = sample.model_pose(id);
-    let mut points = Vec::new();
-    for (node_index, part) in model.parts(&instance.hidden) {
-        let node = &model.nodes[node_index];
-        part.deform(
-            &morph_weights[node.morph_weights.clone()],
-            &model.joint_transforms(node, &nodes_to_world),
-            &nodes_to_world[node_index],
-            |point, _| points.push(point),
-        );
-    }
-    Bounds::of_points(points)
+    let [min, max] = instance.model.bounds(&instance.hidden, &nodes_to_world, &morph_weights);
+    if min.cmple(max).all() { Some(Bounds { min, max }) } else { None }
 }

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::fmt::Write;
 
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 
+use super::matrix::matrix_code;
 use super::textures::{PartTexture, UvArea, plain_pigment};
 use super::vertices::{MeshText, append_vector};
 use crate::model::Primitive;
@@ -75,4 +76,22 @@ fn write_texture_list(part: &Primitive, texture: &PartTexture, out: &mut String)
 
     let _ = writeln!(out, "texture_list {{ {}{list} }}", indices_by_pigment.len());
     vertex_textures
+}
+
+/// An object that has a copy of the object `name` at each of the `instances`.
+pub fn instanced(name: &str, instances: &[DAffine3]) -> String {
+    let mut copies = Vec::new();
+    for matrix in instances.iter().filter_map(matrix_code) {
+        copies.push(format!("object {{ {name} {matrix} }}\n"));
+    }
+    format!("{}\n{}}}\n", group_opening(copies.len()), copies.concat())
+}
+
+/// The start of one object that holds so many others. POV-Ray warns of a union with fewer than two.
+pub fn group_opening(object_count: usize) -> &'static str {
+    match object_count {
+        0 => "sphere { 0, 1e-9 no_image no_shadow no_reflection",
+        1 => "object {",
+        _ => "union {",
+    }
 }
