@@ -6,11 +6,11 @@
 use std::borrow::Cow;
 
 use anyhow::Result;
-use glam::DVec4;
+use glam::{DVec2, DVec3};
 
-use super::material::AlphaMode;
-use super::pixels::{MAX_PIXELS, Pixels};
-use super::tiling::Tiling;
+use super::material::Texture;
+use super::pixels::Pixels;
+use super::tiling::ImageLayout;
 use crate::picture::Transfer;
 
 /// How many pixels a model keeps decoded, which is 32 MiB of them.
@@ -18,7 +18,13 @@ const KEPT_PIXELS: usize = 2 * 2048 * 2048;
 
 /// An image that is known to decode.
 #[derive(Debug)]
-pub struct TextureImage(Storage);
+pub struct TextureImage {
+    storage: Storage,
+    /// Its width and its height, in pixels.
+    size: [usize; 2],
+    /// Whether every pixel has full alpha.
+    pub is_opaque: bool,
+}
 
 #[derive(Debug)]
 enum Storage {
@@ -41,66 +47,64 @@ impl ImageReader {
     /// Decodes the whole file, even if its pixels are not kept, so that damage is found on loading.
     pub fn read(&mut self, file: Cow<'_, [u8]>) -> Result<TextureImage> {
         let pixels = Pixels::decode(&file)?;
-        if pixels.rgba.len() > self.pixels_left {
-            return Ok(TextureImage(Storage::Encoded(file.into_owned())));
-        }
-        self.pixels_left -= pixels.rgba.len();
-        Ok(TextureImage(Storage::Decoded(pixels)))
+        let size = [pixels.width, pixels.height];
+        let is_opaque = pixels.rgba.iter().all(|&[.., alpha]| alpha == u8::MAX);
+        let storage = if pixels.rgba.len() > self.pixels_left {
+            Storage::Encoded(file.into_owned())
+        } else {
+            self.pixels_left -= pixels.rgba.len();
+            Storage::Decoded(pixels)
+        };
+        Ok(TextureImage { storage, size, is_opaque })
     }
 }
 
 impl TextureImage {
-    /// A PNG file of the image, multiplied by a linear colour and tiled along u and v.
-    pub fn to_png(&self, tint: DVec4, alpha: AlphaMode, tilings: [Tiling; 2]) -> Vec<u8> {
-        let tint = TintTables::new(tint, alpha);
-        match &self.0 {
-            Storage::Decoded(pixels) => tiled_png(pixels, &tint, tilings),
+    /// The layout of this image that covers some texture coordinates.
+    pub fn layout(&self, texture: Texture, uvs: &[DVec2]) -> ImageLayout {
+        ImageLayout::covering(uvs, texture, self.size)
+    }
+
+    /// An opaque PNG file of the image's colours, multiplied by a linear colour.
+    pub fn colour_png(&self, factor: DVec3, layout: ImageLayout) -> Vec<u8> {
+        let [reds, greens, blues] = factor.to_array().map(level_table);
+        self.to_png(layout, |pixel| {
+            let [red, green, blue, _] = pixel.map(usize::from);
+            [reds[red], greens[green], blues[blue], u8::MAX]
+        })
+    }
+
+    /// An opaque PNG file that has the image's alpha as a grey.
+    pub fn alpha_png(&self, layout: ImageLayout) -> Vec<u8> {
+        self.to_png(layout, |[.., alpha]| [alpha, alpha, alpha, u8::MAX])
+    }
+
+    fn to_png(&self, layout: ImageLayout, change: impl Fn([u8; 4]) -> [u8; 4]) -> Vec<u8> {
+        match &self.storage {
+            Storage::Decoded(pixels) => tiled_png(pixels, layout, change),
             Storage::Encoded(file) => {
                 let pixels = Pixels::decode(file).expect("these bytes were decoded on loading");
-                tiled_png(&pixels, &tint, tilings)
+                tiled_png(&pixels, layout, change)
             }
         }
     }
 }
 
-/// What each level of each of the four channels becomes.
-struct TintTables([[u8; 256]; 4]);
-
-impl TintTables {
-    fn new(tint: DVec4, alpha: AlphaMode) -> Self {
-        Self([
-            colour_table(tint.x),
-            colour_table(tint.y),
-            colour_table(tint.z),
-            level_table(|level| alpha.opacity(level * tint.w)),
-        ])
-    }
-
-    fn apply(&self, pixel: [u8; 4]) -> [u8; 4] {
-        std::array::from_fn(|channel| self.0[channel][usize::from(pixel[channel])])
-    }
+/// What each sRGB level becomes when its light is multiplied by `factor`.
+fn level_table(factor: f64) -> [u8; 256] {
+    std::array::from_fn(|level| {
+        let light = factor * Transfer::Srgb.decode(level as f64 / 255.0);
+        (Transfer::Srgb.encode(light) * 255.0).round() as u8
+    })
 }
 
-fn colour_table(factor: f64) -> [u8; 256] {
-    level_table(|level| Transfer::Srgb.encode(factor * Transfer::Srgb.decode(level)))
-}
-
-/// Tabulates a function of levels from 0 to 1.
-fn level_table(change: impl Fn(f64) -> f64) -> [u8; 256] {
-    std::array::from_fn(|level| (change(level as f64 / 255.0) * 255.0).round() as u8)
-}
-
-fn tiled_png(pixels: &Pixels, tint: &TintTables, [across, down]: [Tiling; 2]) -> Vec<u8> {
-    // Many tiles of a large image are thinned out, to keep near the limit on one image.
-    let tile_count = (across.count * down.count) as usize;
-    let step = (pixels.rgba.len() * tile_count).div_ceil(MAX_PIXELS).isqrt();
-    let columns = across.source_pixels(pixels.width, step);
-    let rows = down.source_pixels(pixels.height, step);
-
+fn tiled_png(pixels: &Pixels, layout: ImageLayout, change: impl Fn([u8; 4]) -> [u8; 4]) -> Vec<u8> {
+    let columns = layout.source_columns();
+    let rows = layout.source_rows();
     let mut tiled = Vec::with_capacity(columns.len() * rows.len());
     for &row in &rows {
         let source = &pixels.rgba[row * pixels.width..];
-        tiled.extend(columns.iter().map(|&column| tint.apply(source[column])));
+        tiled.extend(columns.iter().map(|&column| change(source[column])));
     }
 
     let mut file = Vec::new();
