@@ -11,8 +11,10 @@ pub struct Material {
     /// The light that the surface gives off, by which the emission texture is multiplied.
     pub emission: DVec3,
     pub emission_texture: Option<Texture>,
-    /// The coordinates that both textures use.
+    /// The coordinates of the texture, or of the emission's if that is the only one.
     pub uv_mapping: Option<UvMapping>,
+    /// The coordinates of the emission's texture, if they are not those.
+    pub emission_mapping: Option<UvMapping>,
     pub alpha: AlphaMode,
     /// How metallic the surface is, from 0 to 1.
     pub metallic: f64,
@@ -20,6 +22,31 @@ pub struct Material {
     pub roughness: f64,
     /// Whether the surface shows its colour whatever light falls on it.
     pub is_unlit: bool,
+    /// Whether the backs of its triangles are seen too.
+    pub is_double_sided: bool,
+    /// The share of light that passes through, as through glass.
+    pub transmission: f64,
+    /// What that light meets inside. A thin sheet has nothing there, and bends no light.
+    pub volume: Option<Volume>,
+}
+
+/// The inside of a solid that light passes through.
+#[derive(Clone, Copy, Debug)]
+pub struct Volume {
+    /// The index of refraction.
+    pub ior: f64,
+    /// What white light has become after the `fade_distance`.
+    pub fade_colour: DVec3,
+    /// This is in the file's units, and is `None` if light never fades.
+    pub fade_distance: Option<f64>,
+}
+
+impl Material {
+    /// The emission scaled so that its largest part is 1, if the surface gives off light.
+    pub fn emission_colour(&self) -> Option<DVec3> {
+        let strength = self.emission.max_element();
+        if strength > 0.0 && !self.is_unlit { Some(self.emission / strength) } else { None }
+    }
 }
 
 /// An image, and how it is laid on a surface.
@@ -42,7 +69,7 @@ pub enum Wrap {
 }
 
 /// Which of a mesh's sets of texture coordinates to use, and how to move them.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct UvMapping {
     pub set: usize,
     pub transform: DAffine2,

@@ -3,6 +3,7 @@
 use glam::{BVec3, DAffine3, DMat3, DVec2, DVec3, DVec4};
 
 use super::material::Material;
+use super::sides::BackFaces;
 use crate::math::bounds;
 
 /// The triangles of a mesh that share one material. Each list of vertex data is empty, or has an
@@ -13,9 +14,12 @@ pub struct Primitive {
     pub normals: Vec<DVec3>,
     /// The texture coordinates that the material uses, with its transform applied.
     pub uvs: Vec<DVec2>,
+    /// The coordinates of the emission's texture, if it has a set of its own.
+    pub emission_uvs: Vec<DVec2>,
     pub colours: Vec<DVec4>,
     pub triangles: Vec<[u32; 3]>,
     pub material: Material,
+    pub back_faces: BackFaces,
     pub morphs: Vec<MorphTarget>,
     pub(super) skin_weights: SkinWeights,
 }
@@ -69,6 +73,11 @@ impl SkinWeights {
 }
 
 impl Primitive {
+    /// Whether any vertex has a colour but opaque white.
+    pub fn has_vertex_colours(&self) -> bool {
+        self.colours.iter().any(|&colour| colour != DVec4::ONE)
+    }
+
     /// The corners of the box around its vertices, in the mesh's space.
     pub(super) fn box_corners(&self) -> [DVec3; 8] {
         let [low, high] = bounds(self.positions.iter().copied());

@@ -12,6 +12,7 @@ mod mesh;
 mod mesh_file;
 mod node;
 mod pixels;
+mod sides;
 mod tiling;
 
 use std::path::Path;
@@ -25,7 +26,8 @@ pub use mesh::{Primitive, with_thickness};
 use mesh_file::MeshFormat;
 use node::SkinJoint;
 pub use node::{Lens, Node};
-pub use tiling::Tiling;
+pub use sides::{BackFaces, front_directions};
+pub use tiling::ImageLayout;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::diagnostic::Diagnostic;

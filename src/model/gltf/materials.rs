@@ -4,13 +4,14 @@ use glam::{DAffine2, DVec2, DVec3, DVec4};
 use serde_json::Value as Json;
 
 use super::schema::{Root, whole_number};
-use crate::model::material::{AlphaMode, Material, Texture, UvMapping, Wrap};
+use crate::model::material::{AlphaMode, Material, Texture, UvMapping, Volume, Wrap};
 
 /// OpenGL's codes, which samplers use.
 const CLAMP_TO_EDGE: u64 = 33071;
 const MIRRORED_REPEAT: u64 = 33648;
 const NEAREST: u64 = 9728;
 
+const TRANSMISSION: &str = "KHR_materials_transmission";
 const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
 
 /// The roughness that stands in for a map of it.
@@ -27,16 +28,27 @@ pub fn read(root: &Root, json: &Json) -> Material {
     let emission_strength =
         number_or(&extensions["KHR_materials_emissive_strength"]["emissiveStrength"], 1.0);
 
+    let uv_mapping = read_uv_mapping(base.map).or(read_uv_mapping(emission_map));
+    let emission_mapping = read_uv_mapping(emission_map).filter(|&own| Some(own) != uv_mapping);
+    let is_unlit = extensions["KHR_materials_unlit"].is_object();
+    let clearness = share_or(&extensions[TRANSMISSION]["transmissionFactor"], 0.0);
+    // No light passes through a metal.
+    let transmission = if is_unlit { 0.0 } else { clearness * (1.0 - base.metallic) };
+
     Material {
         colour: base.colour,
         texture: read_texture(root, base.map),
         emission: DVec3::from(numbers_or(&json["emissiveFactor"], 0.0)) * emission_strength,
         emission_texture: read_texture(root, emission_map),
-        uv_mapping: read_uv_mapping(base.map).or(read_uv_mapping(emission_map)),
+        uv_mapping,
+        emission_mapping,
         alpha: read_alpha_mode(json),
         metallic: base.metallic,
         roughness: base.roughness,
-        is_unlit: extensions["KHR_materials_unlit"].is_object(),
+        is_unlit,
+        is_double_sided: json["doubleSided"] == true,
+        transmission,
+        volume: if transmission > 0.0 { read_volume(extensions) } else { None },
     }
 }
 
@@ -86,10 +98,25 @@ pub fn ignored_maps(json: &Json) -> impl Iterator<Item = &'static str> {
     let maps = [
         (&json["normalTexture"], "normal maps"),
         (&json["occlusionTexture"], "occlusion maps"),
+        (&json["extensions"][TRANSMISSION]["transmissionTexture"], "transmission maps"),
         (&json["extensions"][SPECULAR_GLOSSINESS]["specularGlossinessTexture"], "gloss maps"),
         (&json["pbrMetallicRoughness"]["metallicRoughnessTexture"], "metal and roughness maps"),
     ];
     maps.into_iter().filter(|(map, _)| map.is_object()).map(|(_, name)| name)
+}
+
+/// Glass with no thickness is a thin sheet, which has no volume.
+fn read_volume(extensions: &Json) -> Option<Volume> {
+    let volume = &extensions["KHR_materials_volume"];
+    if number_or(&volume["thicknessFactor"], 0.0) <= 0.0 {
+        return None;
+    }
+    let fade_distance = number_or(&volume["attenuationDistance"], 0.0);
+    Some(Volume {
+        ior: number_or(&extensions["KHR_materials_ior"]["ior"], 1.5).max(1.0),
+        fade_colour: numbers_or(&volume["attenuationColor"], 1.0).into(),
+        fade_distance: if fade_distance > 0.0 { Some(fade_distance) } else { None },
+    })
 }
 
 fn read_alpha_mode(material: &Json) -> AlphaMode {

@@ -22,7 +22,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use container::Container;
-use glam::DVec4;
+
 use nodes::NodeTree;
 use schema::item;
 use serde_json::Value as Json;
@@ -99,11 +99,6 @@ fn read_meshes(
             }
             if primitives::is_points_or_lines(written) {
                 ignored.insert("points and lines");
-            }
-            if material.uv_mapping.is_some()
-                && part.colours.iter().any(|&colour| colour != DVec4::ONE)
-            {
-                ignored.insert("vertex colours on textured parts");
             }
             parts.push(part);
         }

@@ -11,6 +11,7 @@ use super::{draco, schema};
 use crate::model::axes::ModelAxes;
 use crate::model::material::{Material, UvMapping};
 use crate::model::mesh::{Influence, MorphTarget, Primitive, SkinWeights};
+use crate::model::sides::{BackFaces, settle_back_faces};
 
 /// OpenGL's codes for how indices make triangles. The lower ones are points and lines.
 const TRIANGLES: u32 = 4;
@@ -31,7 +32,7 @@ pub fn read(
     axes: ModelAxes,
 ) -> Result<Primitive> {
     let mut reader = AttributeReader::new(container, written, axes)?;
-    let positions = reader.take("POSITION")?;
+    let positions = reader.attribute("POSITION")?;
     reader.vertex_count = positions.count();
 
     let triangles = reader.triangles()?;
@@ -40,16 +41,33 @@ pub fn read(
         Some(mapping) => reader.uvs(mapping)?,
         None => Vec::new(),
     };
+    let emission_uvs = match material.emission_mapping {
+        Some(mapping) if !uvs.is_empty() => reader.uvs(mapping)?,
+        _ => Vec::new(),
+    };
     let colours = reader.colours()?;
     let positions = reader.vectors(&positions)?;
-    let normals = reader.take("NORMAL")?;
+    let normals = reader.attribute("NORMAL")?;
     let normals = reader.vectors(&normals)?;
 
     let mut morphs = Vec::new();
     for target in &written.targets {
         morphs.push(reader.morph_target(target).context("a morph target")?);
     }
-    Ok(Primitive { positions, normals, uvs, colours, triangles, material, morphs, skin_weights })
+    let mut part = Primitive {
+        positions,
+        normals,
+        uvs,
+        emission_uvs,
+        colours,
+        triangles,
+        material,
+        back_faces: BackFaces::Drawn,
+        morphs,
+        skin_weights,
+    };
+    settle_back_faces(&mut part, axes);
+    Ok(part)
 }
 
 /// Reads the attributes of one primitive, from its Draco data or else from its accessors.
@@ -80,16 +98,16 @@ impl<'a> AttributeReader<'a> {
     }
 
     /// An attribute, which is empty if the primitive has none of that name.
-    fn take(&mut self, name: &str) -> Result<Elements> {
-        match self.draco_attributes.remove(name) {
-            Some(elements) => Ok(elements),
+    fn attribute(&self, name: &str) -> Result<Elements> {
+        match self.draco_attributes.get(name) {
+            Some(elements) => Ok(elements.clone()),
             None => self.read_accessor(&self.written.attributes, name),
         }
     }
 
-    /// As [`Self::take`], for an attribute that needs `min_width` numbers for each vertex.
-    fn take_checked(&mut self, name: &str, min_width: usize) -> Result<Elements> {
-        let elements = self.take(name)?;
+    /// As [`Self::attribute`], for an attribute that needs `min_width` numbers for each vertex.
+    fn checked_attribute(&self, name: &str, min_width: usize) -> Result<Elements> {
+        let elements = self.attribute(name)?;
         self.check_size(&elements, min_width)?;
         Ok(elements)
     }
@@ -135,11 +153,13 @@ impl<'a> AttributeReader<'a> {
         Ok(triangles)
     }
 
-    fn skin_weights(&mut self) -> Result<SkinWeights> {
+    fn skin_weights(&self) -> Result<SkinWeights> {
         let mut sets = Vec::new();
         while self.written.attributes.contains_key(&format!("JOINTS_{}", sets.len())) {
-            let joints = self.take_checked(&format!("JOINTS_{}", sets.len()), JOINTS_PER_SET)?;
-            let weights = self.take_checked(&format!("WEIGHTS_{}", sets.len()), JOINTS_PER_SET)?;
+            let joints =
+                self.checked_attribute(&format!("JOINTS_{}", sets.len()), JOINTS_PER_SET)?;
+            let weights =
+                self.checked_attribute(&format!("WEIGHTS_{}", sets.len()), JOINTS_PER_SET)?;
             sets.push((joints, weights));
         }
 
@@ -163,13 +183,13 @@ impl<'a> AttributeReader<'a> {
         Ok(skin_weights)
     }
 
-    fn uvs(&mut self, mapping: UvMapping) -> Result<Vec<DVec2>> {
-        let uvs = self.take_checked(&format!("TEXCOORD_{}", mapping.set), 2)?;
+    fn uvs(&self, mapping: UvMapping) -> Result<Vec<DVec2>> {
+        let uvs = self.checked_attribute(&format!("TEXCOORD_{}", mapping.set), 2)?;
         Ok(uvs.iter().map(|uv| mapping.transform.transform_point2(DVec2::from_slice(uv))).collect())
     }
 
-    fn colours(&mut self) -> Result<Vec<DVec4>> {
-        let elements = self.take_checked("COLOR_0", 3)?;
+    fn colours(&self) -> Result<Vec<DVec4>> {
+        let elements = self.checked_attribute("COLOR_0", 3)?;
         let colours = elements.iter().map(|parts| {
             let alpha = parts.get(3).copied().unwrap_or(1.0);
             DVec3::from_slice(parts).extend(alpha)
@@ -187,8 +207,17 @@ impl<'a> AttributeReader<'a> {
 fn triangles_in(indices: &[u32], mode: u32) -> Vec<[u32; 3]> {
     match mode {
         TRIANGLES => indices.as_chunks().0.to_vec(),
-        TRIANGLE_STRIP => indices.array_windows().copied().collect(),
+        TRIANGLE_STRIP => triangles_of_strip(indices),
         TRIANGLE_FAN => indices.array_windows().skip(1).map(|&[b, c]| [indices[0], b, c]).collect(),
         _ => Vec::new(),
     }
+}
+
+/// Every second triangle of a strip is reversed, so that all have the same front.
+fn triangles_of_strip(indices: &[u32]) -> Vec<[u32; 3]> {
+    let mut triangles: Vec<[u32; 3]> = indices.array_windows().copied().collect();
+    for triangle in triangles.iter_mut().skip(1).step_by(2) {
+        triangle.swap(1, 2);
+    }
+    triangles
 }

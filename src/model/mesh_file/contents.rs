@@ -20,10 +20,14 @@ pub const PLAIN_MATERIAL: Material = Material {
     emission: DVec3::ZERO,
     emission_texture: None,
     uv_mapping: None,
+    emission_mapping: None,
     alpha: AlphaMode::Opaque,
     metallic: 0.0,
     roughness: 0.5,
     is_unlit: false,
+    is_double_sided: true,
+    transmission: 0.0,
+    volume: None,
 };
 
 /// The material under a mesh's own colours or image.

@@ -21,6 +21,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::axes::ModelAxes;
 use super::mesh::{Primitive, SkinWeights};
 use super::node::{MAX_NODES, Node};
+use super::sides::BackFaces;
 use super::{LoadedModel, Model};
 use crate::files::{decode, read_limited};
 use crate::skeleton::{Joint, JointPose, Skeleton, tidy_names};
@@ -121,9 +122,11 @@ fn to_primitive(mut piece: MeshPiece, axes: ModelAxes) -> Result<Primitive> {
         positions: piece.positions,
         normals: piece.normals,
         uvs: piece.uvs,
+        emission_uvs: Vec::new(),
         colours: piece.colours,
         triangles: piece.triangles,
         material: piece.material,
+        back_faces: BackFaces::Drawn,
         morphs: Vec::new(),
         skin_weights: SkinWeights::default(),
     })
