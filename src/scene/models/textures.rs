@@ -1,171 +1,146 @@
-//! A model's materials as POV-Ray textures.
+//! Declares the images and the texture that each part of a model needs.
 
-use std::collections::HashMap;
+use glam::{DAffine2, DVec2, DVec3, DVec4};
 
-use glam::{DVec2, DVec4};
+use super::declarations::LookDeclarations;
+use super::finish::interior;
+use super::surface::{BaseColour, Surface};
+use crate::model::{AlphaMode, ImageLayout, Primitive, Texture, TextureImage};
+use crate::timeline::{ModelId, ModelInstance};
 
-use super::names::identifier;
-use crate::model::{AlphaMode, Material, Model, Primitive, Texture, Tiling};
-use crate::timeline::ModelId;
-
-/// The textures of a model, each declared once.
+/// The textures of a model.
 pub struct ModelTextures<'a> {
-    id: ModelId,
-    model: &'a Model,
-    /// The declarations, which need each image's identifier to hold its path.
-    pub text: String,
-    /// Each image's identifier and its PNG file.
-    pub images: Vec<(String, Vec<u8>)>,
-    /// The identifier of each declaration, by a text that tells it from all others.
-    declared: HashMap<String, String>,
+    instance: &'a ModelInstance,
+    pub declarations: LookDeclarations,
 }
 
 /// How one part of a model is painted.
 pub struct PartTexture {
-    /// The identifier of its texture.
-    pub name: String,
-    /// What its image covers, if it has one.
-    pub image_area: Option<UvArea>,
+    /// Its `texture`, and any `interior`.
+    pub material_code: String,
     pub surface: Surface,
+    /// The layout in which the mesh's texture coordinates are written, if it has any image.
+    pub layout: Option<ImageLayout>,
+    /// The layout of the emission's image, if it has one.
+    pub emission_layout: Option<ImageLayout>,
 }
 
-/// The rectangle of texture coordinates that a tiled image covers.
+/// An image as one part shows it.
 #[derive(Clone, Copy)]
-pub struct UvArea {
-    pub corner: DVec2,
-    pub size: DVec2,
-}
-
-/// All of a texture but its pigment.
-pub struct Surface {
-    finish: String,
-    /// The pigment and finish of the light that it gives off.
-    glow: Option<String>,
-}
-
-impl Surface {
-    /// The whole `texture` block.
-    pub fn with_pigment(&self, pigment: &str) -> String {
-        let lit = format!("{pigment} {}", self.finish);
-        match &self.glow {
-            None => format!("texture {{ {lit} }}"),
-            Some(glow) => format!("texture {{ average texture_map {{ [1 {lit}] [1 {glow}] }} }}"),
-        }
-    }
+struct ShownImage<'a> {
+    image: &'a TextureImage,
+    texture: Texture,
+    layout: ImageLayout,
 }
 
 impl<'a> ModelTextures<'a> {
-    pub fn new(id: ModelId, model: &'a Model) -> Self {
-        Self { id, model, text: String::new(), images: Vec::new(), declared: HashMap::new() }
+    pub fn new(id: ModelId, instance: &'a ModelInstance) -> Self {
+        Self { instance, declarations: LookDeclarations::new(id) }
     }
 
     /// Declares a part's texture, unless an earlier part has the same.
     pub fn declare_for(&mut self, part: &Primitive) -> PartTexture {
-        let material = &part.material;
-        let tilings = tilings_for(part);
+        let material = part.material;
+        let base_image = self.shown_image(material.texture, &part.uvs);
+        let emission_uvs =
+            if part.emission_uvs.is_empty() { &part.uvs } else { &part.emission_uvs };
+        let emission_image = self.shown_image(material.emission_texture, emission_uvs);
 
-        let glow = self.glow(material, tilings);
-        // Averaging with a glow halves the rest.
-        let gain = if glow.is_some() { 2.0 } else { 1.0 };
-        let surface = Surface { finish: finish(material, gain), glow };
-
-        let pigment = self.pigment(material.colour, material.alpha, material.texture, tilings);
-        let texture = surface.with_pigment(&pigment);
-        let name = match self.declared.get(&texture) {
-            Some(name) => name.clone(),
-            None => self.declare(texture.clone(), &texture),
+        let mut surface = Surface {
+            material,
+            base: BaseColour::Plain,
+            coverage: None,
+            emission_image: None,
+            is_tinted: self.instance.tint.is_some(),
         };
-        PartTexture { name, image_area: tilings.map(area_of), surface }
+        let mut emission_layout = None;
+        if let Some(shown) = emission_image
+            && let Some(colour) = material.emission_colour()
+        {
+            surface.emission_image = Some(self.colour_pigment(shown, colour, 0.0));
+            emission_layout = Some(shown.layout);
+        }
+        if let Some(shown) = base_image {
+            surface.base = self.base_colour(part, shown);
+            if material.alpha != AlphaMode::Opaque && !shown.image.is_opaque {
+                surface.coverage = Some(self.alpha_pigment(shown));
+            }
+        }
+
+        let layout = base_image.map(|shown| shown.layout).or(emission_layout);
+        let mut texture =
+            PartTexture { material_code: String::new(), surface, layout, emission_layout };
+        let code = texture.code(DVec4::ONE, DAffine2::IDENTITY);
+        let name = self.declarations.texture(&code);
+        texture.material_code =
+            format!("texture {{ {name} }}{}", interior(&material, self.instance.unit));
+        texture
     }
 
-    /// The pigment and finish of the light that a material gives off, if it gives off any.
-    fn glow(&mut self, material: &Material, tilings: Option<[Tiling; 2]>) -> Option<String> {
-        let strength = material.emission.max_element();
-        if strength <= 0.0 || material.is_unlit {
+    /// There is none if the image could not be read, or if the mesh has no coordinates for it.
+    fn shown_image(&self, texture: Option<Texture>, uvs: &[DVec2]) -> Option<ShownImage<'a>> {
+        let texture = texture?;
+        let image = self.instance.model.images.get(texture.image)?.as_ref()?;
+        if uvs.is_empty() {
             return None;
         }
-        let colour = (material.emission / strength).extend(material.colour.w);
-        let pigment = self.pigment(colour, material.alpha, material.emission_texture, tilings);
-        let emission = 2.0 * strength;
-        Some(format!(
-            "{pigment} finish {{ emission {emission:.4} diffuse 0 ambient 0 specular 0 phong 0 }}"
-        ))
+        Some(ShownImage { image, texture, layout: image.layout(texture, uvs) })
     }
 
-    /// A texture's image multiplied by `colour`, or just the colour if there is no image to show.
-    fn pigment(
-        &mut self,
-        colour: DVec4,
-        alpha: AlphaMode,
-        texture: Option<Texture>,
-        tilings: Option<[Tiling; 2]>,
-    ) -> String {
-        let Some((texture, tilings)) = texture.zip(tilings) else {
-            return plain_pigment(colour, alpha);
-        };
-        let Some(Some(image)) = self.model.images.get(texture.image) else {
-            return plain_pigment(colour, alpha);
-        };
-
-        let key = format!("{colour} {alpha:?} {texture:?} {tilings:?}");
-        if let Some(name) = self.declared.get(&key) {
-            return format!("pigment {{ {name} }}");
+    fn base_colour(&mut self, part: &Primitive, shown: ShownImage<'_>) -> BaseColour {
+        let colour = part.material.colour.truncate();
+        let transmission = part.material.transmission;
+        if self.instance.tint.is_some() || part.has_vertex_colours() {
+            let channels = DVec3::AXES
+                .map(|channel| self.colour_pigment(shown, colour * channel, transmission));
+            return BaseColour::Channels(channels);
         }
-        let path = identifier(self.id, "Image", self.images.len());
-        let interpolation = if texture.is_smooth { " interpolate 2" } else { "" };
-        let pigment = format!("pigment {{ image_map {{ png {path} gamma srgb{interpolation} }} }}");
-        self.images.push((path, image.to_png(colour, alpha, tilings)));
-        format!("pigment {{ {} }}", self.declare(key, &pigment))
+        BaseColour::Image(self.colour_pigment(shown, colour, transmission))
     }
 
-    /// Adds a declaration, and returns its identifier.
-    fn declare(&mut self, key: String, value: &str) -> String {
-        let name = identifier(self.id, "Look", self.declared.len());
-        self.text += &format!("#declare {name} = {value}\n");
-        self.declared.insert(key, name.clone());
-        name
+    /// The identifier of an image times `colour`, through which `transmission` of the light passes.
+    fn colour_pigment(
+        &mut self,
+        shown: ShownImage<'_>,
+        colour: DVec3,
+        transmission: f64,
+    ) -> String {
+        let ShownImage { image, texture, layout } = shown;
+        let mut options = format!("gamma srgb{}", interpolation(texture));
+        if transmission > 0.0 {
+            options += &format!(" filter all {transmission:.4}");
+        }
+        let content = format!("{colour} {texture:?} {layout:?}");
+        self.declarations.image_pigment(&content, &options, || image.colour_png(colour, layout))
     }
-}
 
-/// The tiles along u and v that cover a part's coordinates, if it is textured.
-fn tilings_for(part: &Primitive) -> Option<[Tiling; 2]> {
-    let texture = part.material.texture.or(part.material.emission_texture)?;
-    if part.uvs.is_empty() {
-        return None;
-    }
-    let low = part.uvs.iter().copied().fold(DVec2::ZERO, DVec2::min);
-    let high = part.uvs.iter().copied().fold(DVec2::ONE, DVec2::max);
-    Some([0, 1].map(|axis| Tiling::covering(texture.wraps[axis], low[axis], high[axis])))
-}
-
-fn area_of([across, down]: [Tiling; 2]) -> UvArea {
-    UvArea {
-        corner: DVec2::new(across.first.into(), down.first.into()),
-        size: DVec2::new(across.count.into(), down.count.into()),
+    fn alpha_pigment(&mut self, ShownImage { image, texture, layout }: ShownImage<'_>) -> String {
+        let options = format!("gamma 1{}", interpolation(texture));
+        let content = format!("alpha {texture:?} {layout:?}");
+        self.declarations.image_pigment(&content, &options, || image.alpha_png(layout))
     }
 }
 
-/// A pigment of one linear colour.
-pub fn plain_pigment(colour: DVec4, alpha: AlphaMode) -> String {
-    let transmit = 1.0 - alpha.opacity(colour.w);
-    format!("pigment {{ rgbt <{:.4},{:.4},{:.4},{transmit:.4}> }}", colour.x, colour.y, colour.z)
+fn interpolation(texture: Texture) -> &'static str {
+    if texture.is_smooth { " interpolate 2" } else { "" }
 }
 
-/// The finish that comes nearest to a material, with all the light that it returns times `gain`.
-fn finish(material: &Material, gain: f64) -> String {
-    if material.is_unlit {
-        return "finish { emission 1 diffuse 0 ambient 0 specular 0 phong 0 }".into();
+impl PartTexture {
+    /// The `texture` block for a vertex of this colour. `emission_to_base` takes the emission's
+    /// texture coordinates to those of the base colour.
+    pub fn code(&self, vertex_colour: DVec4, emission_to_base: DAffine2) -> String {
+        let mut emission_to_mesh = DAffine2::IDENTITY;
+        if let Some(layout) = self.layout
+            && let Some(emission_layout) = self.emission_layout
+        {
+            emission_to_mesh =
+                layout.transform() * emission_to_base * emission_layout.transform().inverse();
+        }
+        self.surface.texture(vertex_colour, emission_to_mesh)
     }
-    let Material { metallic, roughness, .. } = *material;
 
-    // A smooth metal mirrors its surroundings. A rough one scatters, which only `diffuse` can show.
-    let mirrored = metallic * (1.0 - roughness) * (1.0 - roughness);
-    let diffuse = gain * 0.8 * (1.0 - 0.8 * mirrored);
-    let specular = gain * (0.5 + 0.5 * metallic) * (1.0 - roughness);
-    let highlight_size = (roughness * roughness * roughness * roughness / 2.0).max(0.001);
-    let reflection = gain * 0.8 * mirrored;
-    format!(
-        "finish {{ diffuse {diffuse:.4} specular {specular:.4} roughness {highlight_size:.5} \
-         phong 0 metallic {metallic:.3} reflection {{ {reflection:.4} metallic }} }}"
-    )
+    /// The modifier that makes an object's textures follow its coordinates, if they must.
+    pub fn mapping_code(&self) -> &'static str {
+        if self.layout.is_some() { "uv_mapping " } else { "" }
+    }
 }
