@@ -1,81 +1,101 @@
 //! The parts of a model's meshes that no pose changes.
+//!
+//! Each function takes the `material` to give its object, which is empty if it gets one later.
 
-use std::collections::HashMap;
 use std::fmt::Write;
 
 use glam::{DAffine3, DVec3};
 
 use super::matrix::matrix_code;
-use super::textures::{PartTexture, UvArea, plain_pigment};
+use super::surface::NO_SURFACE;
+use super::texture_list::{TextureList, needs_texture_list};
+use super::textures::PartTexture;
 use super::vertices::{MeshText, append_vector};
-use crate::model::Primitive;
+use crate::model::{BackFaces, ImageLayout, Primitive, front_directions};
 
-/// A whole `mesh2`, in its node's frame.
-pub fn rigid_mesh(part: &Primitive, texture: &PartTexture) -> Vec<u8> {
-    let distances = part.positions.iter().map(|point| point.distance(part.positions[0]));
-    let mut mesh = MeshText::new(part, distances.fold(0.0, f64::max));
-    for (vertex, &point) in part.positions.iter().enumerate() {
-        mesh.add_vertex(point, part.normals.get(vertex).copied().unwrap_or(DVec3::Y));
+/// How far a single-sided surface is moved towards its front, as a share of its size. Of two that
+/// lie back to back, a ray then meets the one that faces it.
+const FRONT_OFFSET: f64 = 1e-5;
+
+/// Declares a part that no pose deforms, in its node's frame.
+pub fn declare_rigid(
+    name: &str,
+    part: &Primitive,
+    texture: &PartTexture,
+    material: &str,
+) -> Vec<u8> {
+    let mut out = format!("#declare {name} = ").into_bytes();
+    if part.back_faces != BackFaces::Hidden {
+        rigid_vertices(part).write(&faces(part, texture, material), &mut out);
+        return out;
     }
 
-    let mut out = Vec::new();
-    mesh.write(&faces(part, texture), &mut out);
+    // A shadow's ray meets a lit surface from behind. So one copy is seen, and another casts shadows.
+    rigid_vertices(part).write(&faces(part, texture, ""), &mut out);
+    let seen = format!("object {{ {name} {}}}", hidden_back_code());
+    let shadow = format!("object {{ {name} no_image no_reflection hollow }}");
+    let mapping = texture.mapping_code();
+    out.extend(
+        format!("#declare {name} = union {{ {seen} {shadow} {mapping}{material} }}\n").bytes(),
+    );
     out
+}
+
+fn rigid_vertices(part: &Primitive) -> MeshText {
+    let distances = part.positions.iter().map(|point| point.distance(part.positions[0]));
+    let size = distances.fold(0.0, f64::max);
+    let fronts =
+        if part.back_faces == BackFaces::Hidden { front_directions(part) } else { Vec::new() };
+
+    let mut mesh = MeshText::new(part, size);
+    for (vertex, &point) in part.positions.iter().enumerate() {
+        let moved =
+            fronts.get(vertex).map_or(point, |&front| point + front * (FRONT_OFFSET * size));
+        mesh.add_vertex(moved, part.normals.get(vertex).copied().unwrap_or(DVec3::Y));
+    }
+    mesh
+}
+
+/// The modifiers of an object that is seen only from its front, and casts no shadow.
+fn hidden_back_code() -> String {
+    format!("interior_texture {{ {NO_SURFACE} }} no_shadow hollow ")
 }
 
 /// All of a `mesh2` that comes after its vertices and normals. Normals and texture coordinates
 /// share the vertices' indices, so it needs no others.
-pub fn faces(part: &Primitive, texture: &PartTexture) -> Vec<u8> {
+pub fn faces(part: &Primitive, texture: &PartTexture, material: &str) -> Vec<u8> {
     let mut lists = String::new();
-    let mut vertex_textures = Vec::new();
-    if let Some(area) = texture.image_area {
-        write_uvs(part, area, &mut lists);
-    } else if !part.colours.is_empty() {
-        vertex_textures = write_texture_list(part, texture, &mut lists);
+    if let Some(layout) = texture.layout {
+        write_uvs(part, layout, &mut lists);
+    }
+    let mut corner_textures = Vec::new();
+    if needs_texture_list(part) {
+        let list = TextureList::of(part, texture);
+        lists += &list.code();
+        corner_textures = list.corners;
     }
 
     let mut out = format!("{lists}face_indices {{ {}", part.triangles.len()).into_bytes();
-    for triangle in &part.triangles {
+    for (index, triangle) in part.triangles.iter().enumerate() {
         append_vector(&mut out, triangle.map(i64::from), 0);
-        if !vertex_textures.is_empty() {
-            let [a, b, c] = triangle.map(|corner| vertex_textures[corner as usize]);
+        if let Some([a, b, c]) = corner_textures.get(index) {
             out.extend_from_slice(format!(",{a},{b},{c}").as_bytes());
         }
     }
 
-    let mapping = if texture.image_area.is_some() { "uv_mapping " } else { "" };
-    out.extend_from_slice(format!(" }}\n{mapping}texture {{ {} }}", texture.name).as_bytes());
+    let back =
+        if part.back_faces == BackFaces::HiddenShell { hidden_back_code() } else { String::new() };
+    out.extend(format!(" }}\n{}{back}{material}", texture.mapping_code()).bytes());
     out
 }
 
-fn write_uvs(part: &Primitive, area: UvArea, out: &mut String) {
+fn write_uvs(part: &Primitive, layout: ImageLayout, out: &mut String) {
     let _ = write!(out, "uv_vectors {{ {}", part.uvs.len());
     for &uv in &part.uvs {
-        let in_image = (uv - area.corner) / area.size;
-        // glTF counts rows from the top, and POV-Ray from the bottom.
-        let _ = write!(out, ",<{:.6},{:.6}>", in_image.x, 1.0 - in_image.y);
+        let in_image = layout.to_image(uv);
+        let _ = write!(out, ",<{:.6},{:.6}>", in_image.x, in_image.y);
     }
     *out += " }\n";
-}
-
-/// Writes a texture for each different colour that a vertex has. Returns each vertex's index in
-/// that list.
-fn write_texture_list(part: &Primitive, texture: &PartTexture, out: &mut String) -> Vec<usize> {
-    let mut indices_by_pigment = HashMap::new();
-    let mut list = String::new();
-    let mut vertex_textures = Vec::with_capacity(part.colours.len());
-    for &colour in &part.colours {
-        let pigment = plain_pigment(colour * part.material.colour, part.material.alpha);
-        let next_index = indices_by_pigment.len();
-        let index = indices_by_pigment.entry(pigment).or_insert_with_key(|pigment| {
-            let _ = write!(list, ",{}", texture.surface.with_pigment(pigment));
-            next_index
-        });
-        vertex_textures.push(*index);
-    }
-
-    let _ = writeln!(out, "texture_list {{ {}{list} }}", indices_by_pigment.len());
-    vertex_textures
 }
 
 /// An object that has a copy of the object `name` at each of the `instances`.
