@@ -18,6 +18,8 @@ pub struct ModelInstance {
     pub size: f64,
     /// The scene's units in one of the file's.
     pub unit: f64,
+    /// The track of the colour or the grey by which its own colours are multiplied.
+    pub tint: Option<TrackId>,
     /// The bone that carries it. The bones of its nodes follow this one, in order.
     pub carrier: BoneId,
     /// The source of its poses.

@@ -8,8 +8,10 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::trajectories;
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::scene::edits::{Edits, quoted_path};
-use crate::scene::fill::Fill;
-use crate::scene::models::{ModelTextures, deforms, faces, identifier, instanced, rigid_mesh};
+use crate::scene::fill::{Fill, value_of};
+use crate::scene::models::{
+    ModelTextures, TINT_NAME, declare_rigid, deforms, faces, identifier, instanced,
+};
 use crate::source::Sources;
 use crate::timeline::{Graph, ModelId, ModelInstance, Query};
 
@@ -81,8 +83,10 @@ impl ModelFiles<'_> {
         let posed = identifier(self.id, "Posed", 0);
         let is_read = identifier(self.id, "Is_Read", 0);
         let mut fills = vec![Fill::Text(format!(
-            "#declare {is_read} = 0; #macro {show}() #if (!{is_read}) #declare {is_read} = 1; #include "
+            "#declare {is_read} = 0; #macro {show}() #if (!{is_read}) #declare {is_read} = 1; "
         ))];
+        fills.extend(declare_tint(self.instance));
+        fills.push(Fill::text("#include "));
         fills.extend(fixed_path);
         fills.push(Fill::text(" #include "));
         fills.extend(pose_path);
@@ -94,7 +98,7 @@ impl ModelFiles<'_> {
     /// the images and of the deforming meshes' faces.
     fn add_fixed_file(&mut self) -> Vec<Fill> {
         let model = &self.instance.model;
-        let mut textures = ModelTextures::new(self.id, model);
+        let mut textures = ModelTextures::new(self.id, self.instance);
         let mut path_declarations = Vec::new();
         let mut meshes = Vec::new();
         // Several nodes may share a mesh, which is written only once.
@@ -104,7 +108,11 @@ impl ModelFiles<'_> {
             let look = textures.declare_for(part);
             let part_name = identifier(self.id, "Part", number);
             if deforms(&model.nodes[node], part) {
-                let path = self.add_file("_faces.inc", Vec::new(), faces(part, &look));
+                let path = self.add_file(
+                    "_faces.inc",
+                    Vec::new(),
+                    faces(part, &look, &look.material_code),
+                );
                 path_declarations.extend(declare_path(&part_name, path));
                 continue;
             }
@@ -115,10 +123,11 @@ impl ModelFiles<'_> {
             } else {
                 identifier(self.id, "Copied", number)
             };
-            meshes.extend(format!("#declare {mesh_name} = ").bytes());
+
             match mesh_names.insert(ptr::from_ref(part), mesh_name.clone()) {
-                Some(earlier) => meshes.extend(format!("object {{ {earlier} }}\n").bytes()),
-                None => meshes.extend(rigid_mesh(part, &look)),
+                Some(earlier) => meshes
+                    .extend(format!("#declare {mesh_name} = object {{ {earlier} }}\n").bytes()),
+                None => meshes.extend(declare_rigid(&mesh_name, part, &look, &look.material_code)),
             }
             if !instances.is_empty() {
                 meshes.extend(
@@ -127,11 +136,12 @@ impl ModelFiles<'_> {
             }
         }
 
-        for (image_name, image) in textures.images {
-            let path = self.add_file(".png", Vec::new(), image);
-            path_declarations.extend(declare_path(&image_name, path));
+        let looks = textures.declarations.code();
+        for image in textures.declarations.images {
+            let path = self.add_file(".png", Vec::new(), image.png);
+            path_declarations.extend(declare_path(&image.path_name, path));
         }
-        self.add_file(".inc", path_declarations, [textures.text.as_bytes(), &meshes].concat())
+        self.add_file(".inc", path_declarations, [looks.as_bytes(), &meshes].concat())
     }
 
     /// Adds the file of the posed meshes. Its name must change with all else that its text is made
@@ -161,4 +171,14 @@ fn declare_path(identifier: &str, path: Vec<Fill>) -> Vec<Fill> {
     fills.extend(path);
     fills.push(Fill::text(";\n"));
     fills
+}
+
+/// The declaration that a tinted model's textures read. A number becomes a grey.
+fn declare_tint(instance: &ModelInstance) -> Vec<Fill> {
+    let Some(tint) = instance.tint else { return Vec::new() };
+    vec![
+        Fill::Text(format!("#declare {TINT_NAME} = <1, 1, 1> * ")),
+        Fill::guarded(value_of(tint)),
+        Fill::text("; "),
+    ]
 }

@@ -3,6 +3,7 @@
 use super::recording::{AXES, HEIGHT, SCALE, UP};
 use crate::diagnostic::Diagnostic;
 use crate::file_type::FileType;
+use crate::formula::Expression;
 use crate::script::spec::{
     Defines, FieldInfo, Line, NameKind, OptionSpec, StatementInfo, StatementSpec, ValueKind,
     ValueSpec, values,
@@ -19,7 +20,7 @@ pub const MODEL: StatementSpec<ModelLine> = StatementSpec {
             FieldInfo::new("name", ValueKind::NewName, "The figure's name."),
             FieldInfo::new("file", ValueKind::File, "A .glb, .gltf, .stl, .obj or .ply file."),
         ],
-        options: &[&HEIGHT, &SCALE, &PARENT, &HIDE, &UP, &AXES],
+        options: &[&HEIGHT, &SCALE, &PARENT, &HIDE, &UP, &AXES, &TINT],
         ..StatementInfo::DEFAULT
     },
     parse,
@@ -29,6 +30,12 @@ pub const MODEL: StatementSpec<ModelLine> = StatementSpec {
 const PARENT: OptionSpec<Name> =
     OptionSpec::new("parent", values::BONE, "A bone that carries the model.");
 const HIDE: OptionSpec<Vec<Name>> = OptionSpec::new("hide", NODES, "The nodes to leave out.");
+
+const TINT: OptionSpec<Expression> = OptionSpec::new(
+    "tint",
+    values::VECTOR_EXPRESSION,
+    "A colour by which all of its own are multiplied.",
+);
 
 const NODES: ValueSpec<Vec<Name>> =
     ValueSpec::new(ValueKind::Verbatim, "names between commas", "Hat,Cape", node_names);
@@ -47,6 +54,7 @@ pub struct ModelLine {
     pub z_up: Option<bool>,
     /// Whether the file's axes are kept, and not made left-handed.
     pub raw_axes: bool,
+    pub tint: Option<Expression>,
 }
 
 fn parse(line: &Line<'_>) -> Result<ModelLine, Diagnostic> {
@@ -66,6 +74,7 @@ fn parse(line: &Line<'_>) -> Result<ModelLine, Diagnostic> {
         hide: options.take(&HIDE).unwrap_or_default(),
         z_up: options.take(&UP),
         raw_axes: options.take(&AXES).unwrap_or(false),
+        tint: options.take(&TINT),
     })
 }
 

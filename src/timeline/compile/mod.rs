@@ -108,6 +108,7 @@ pub fn compile<'a>(
     builder.graph.families = families::gather_families(script, &builder.names, problems);
     solvers::add_solvers(script, &bone_tree, &mut builder, problems);
     figures::add_retargets(script, &bone_tree, &mut builder, problems);
+    figures::add_tints(script, &mut builder, problems);
     let overrides = overrides::add_overrides(script, &mut builder, problems);
     let camera_settings = CameraSettings::join(script, problems);
     builder.graph.camera = framing::unmeasured_plan(&camera_settings, &overrides);

@@ -124,6 +124,10 @@ impl Graph {
         self.solvers[solver].chain.last().map_or("", |&tip| &self.bones[tip].bone.name)
     }
 
+    pub(super) fn model_named(&self, name: &str) -> Option<ModelId> {
+        self.models.position(|instance| self.bones[instance.carrier].bone.name == name)
+    }
+
     /// The lens on the model's node that a bone stands for, in the scene's units.
     pub fn lens_of(&self, bone: BoneId) -> Option<Lens> {
         for instance in &self.models {

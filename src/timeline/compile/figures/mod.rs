@@ -12,7 +12,7 @@ mod rest;
 mod retargets;
 mod skeletons;
 
-pub use models::{add_models, find_lens};
+pub use models::{add_models, add_tints, find_lens};
 pub use play_source::PlaySource;
 pub use plays::add_plays;
 pub use recordings::add_recordings;

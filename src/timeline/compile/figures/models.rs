@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Problems};
 use crate::model::Model;
 use crate::play::{Player, figure_of_model};
 use crate::rig::BoneId;
-use crate::script::{ModelLine, Name};
+use crate::script::{ModelLine, Name, Script};
 use crate::skeleton::JointPose;
 use crate::timeline::compile::builder::GraphBuilder;
 use crate::timeline::compile::loaded::Loaded;
@@ -62,8 +62,22 @@ fn instantiate(
         size: size.max_element() * unit,
         unit,
         carrier,
+        tint: None,
         clip,
     })
+}
+
+/// Compiles each model's `tint`, which may mention any of the script's names.
+pub fn add_tints(script: &Script, builder: &mut GraphBuilder, problems: &mut Problems) {
+    for line in script.models() {
+        if let Some(tint) = &line.tint
+            && let Some(model) = builder.graph.model_named(&line.name.value)
+        {
+            let name = format!("MODEL:{}:tint", line.name.value);
+            builder.graph.models[model].tint =
+                builder.add_option_track(name, tint, &[1, 3], problems);
+        }
+    }
 }
 
 /// For each node, whether `hide=` names it or a node above it.
