@@ -7,6 +7,7 @@ mod animation;
 mod axes;
 mod gltf;
 mod image;
+mod lamp;
 mod material;
 mod mesh;
 mod mesh_file;
@@ -21,6 +22,7 @@ pub use animation::ModelAnimation;
 pub use axes::{ModelAxes, UpAxis};
 use glam::{DAffine3, DQuat, DVec3};
 pub use image::TextureImage;
+pub use lamp::{ExposedLamp, LampKind};
 pub use material::{AlphaMode, Material, Texture};
 pub use mesh::{Primitive, with_thickness};
 use mesh_file::MeshFormat;
@@ -135,12 +137,15 @@ impl Model {
         self.nodes[node].mesh.map_or(&[], |mesh| &self.meshes[mesh])
     }
 
+    /// The transform from each node to the world, in the file's own pose.
+    fn rest_transforms(&self) -> Vec<DAffine3> {
+        self.skeleton.place(&self.skeleton.rest).iter().map(|joint| joint.transform).collect()
+    }
+
     /// The size along each axis of the parts that are shown, in the file's own pose.
     pub fn size(&self, hidden: &[bool]) -> DVec3 {
-        let rest = &self.skeleton.rest;
-        let nodes_to_world: Vec<DAffine3> =
-            self.skeleton.place(rest).iter().map(|joint| joint.transform).collect();
-        let [low, high] = self.bounds(hidden, &nodes_to_world, &rest.morph_weights);
+        let [low, high] =
+            self.bounds(hidden, &self.rest_transforms(), &self.skeleton.rest.morph_weights);
         (high - low).max(DVec3::ZERO)
     }
 

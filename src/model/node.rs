@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use glam::DAffine3;
 
+use super::lamp::Lamp;
+
 /// The most nodes that a model may have.
 pub const MAX_NODES: usize = 20_000;
 
@@ -25,6 +27,8 @@ pub struct Node {
     pub morph_weights: Range<usize>,
     /// The projection of its camera, if it has one.
     pub lens: Option<Lens>,
+    /// Its lamp. A node that is not in the file's scene has none.
+    pub lamp: Option<Lamp>,
 }
 
 /// A camera's projection.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::ids::{ClipId, TrackId};
-use crate::model::Model;
+use crate::model::{ExposedLamp, Model};
 use crate::rig::BoneId;
 use crate::source::Span;
 
@@ -20,6 +20,8 @@ pub struct ModelInstance {
     pub unit: f64,
     /// The track of the colour or the grey by which its own colours are multiplied.
     pub tint: Option<TrackId>,
+    /// The lamps that it brings into the scene.
+    pub lamps: Vec<ExposedLamp>,
     /// The bone that carries it. The bones of its nodes follow this one, in order.
     pub carrier: BoneId,
     /// The source of its poses.

@@ -77,6 +77,9 @@ fn write_nodes(model: &Model, text: &mut String) -> fmt::Result {
         if node.lens.is_some() {
             text.push_str("  camera");
         }
+        if node.lamp.is_some() {
+            text.push_str("  lamp");
+        }
         writeln!(text)?;
     }
     Ok(())

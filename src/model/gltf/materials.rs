@@ -3,7 +3,7 @@
 use glam::{DAffine2, DVec2, DVec3, DVec4};
 use serde_json::Value as Json;
 
-use super::schema::{Root, whole_number};
+use super::schema::{Root, number_or, numbers_or, share_or, whole_number};
 use crate::model::material::{AlphaMode, Material, Texture, UvMapping, Volume, Wrap};
 
 /// OpenGL's codes, which samplers use.
@@ -160,17 +160,4 @@ fn read_uv_mapping(map: &Json) -> Option<UvMapping> {
         set: whole_number(&extension["texCoord"]).or(whole_number(&map["texCoord"])).unwrap_or(0),
         transform: DAffine2::from_scale_angle_translation(scale, angle, offset),
     })
-}
-
-/// A number, kept within a range that is safe to multiply and to write.
-fn number_or(json: &Json, default: f64) -> f64 {
-    json.as_f64().unwrap_or(default).clamp(-1e6, 1e6)
-}
-
-fn share_or(json: &Json, default: f64) -> f64 {
-    number_or(json, default).clamp(0.0, 1.0)
-}
-
-fn numbers_or<const N: usize>(json: &Json, default: f64) -> [f64; N] {
-    std::array::from_fn(|index| number_or(&json[index], default))
 }

@@ -9,6 +9,7 @@ mod budget;
 mod container;
 mod draco;
 mod instances;
+mod lamps;
 mod materials;
 mod meshopt;
 mod nodes;

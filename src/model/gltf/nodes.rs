@@ -5,8 +5,8 @@ use glam::{DAffine3, DQuat, DVec3, DVec4};
 use serde_json::Value as Json;
 
 use super::container::Container;
-use super::instances;
 use super::schema::{self, item};
+use super::{instances, lamps};
 use crate::model::animation::unit_quaternion;
 use crate::model::axes::ModelAxes;
 use crate::model::mesh::with_thickness;
@@ -95,6 +95,7 @@ impl NodeTree {
             instances: instances::read(container, written, axes)
                 .with_context(|| format!("the instances of node {file_index}"))?,
             morph_weights: first_weight..self.morph_names.len(),
+            lamp: if is_in_scene { lamps::read(&container.root, written, axes) } else { None },
             lens: written.camera.and_then(|camera| lens_of(container.root.cameras.get(camera)?)),
         });
         Ok(())

@@ -163,3 +163,17 @@ pub fn item<'a, T>(items: &'a [T], index: usize, kind: &str) -> Result<&'a T> {
 pub fn whole_number(json: &Json) -> Option<usize> {
     json.as_u64()?.try_into().ok()
 }
+
+/// A number, kept within a range that is safe to multiply and to write.
+pub fn number_or(json: &Json, default: f64) -> f64 {
+    json.as_f64().unwrap_or(default).clamp(-1e6, 1e6)
+}
+
+/// A number from 0 to 1.
+pub fn share_or(json: &Json, default: f64) -> f64 {
+    number_or(json, default).clamp(0.0, 1.0)
+}
+
+pub fn numbers_or<const N: usize>(json: &Json, default: f64) -> [f64; N] {
+    std::array::from_fn(|index| number_or(&json[index], default))
+}

@@ -99,6 +99,7 @@ fn node_of(object: &str, mesh: usize) -> Node {
         instances: Vec::new(),
         morph_weights: 0..0,
         lens: None,
+        lamp: None,
     }
 }
 

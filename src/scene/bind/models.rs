@@ -150,6 +150,9 @@ impl ModelFiles<'_> {
         let mut choices: Vec<u8> = self.instance.hidden.iter().copied().map(u8::from).collect();
         choices.extend(self.instance.size.to_le_bytes());
         choices.extend(self.id.raw().to_le_bytes());
+        if !self.instance.lamps.is_empty() {
+            choices.extend(b"lights");
+        }
 
         let fingerprint = self.instance.model.fingerprint;
         let comment = format!("// {fingerprint:032x}{:016x}\n", xxh3_64(&choices));

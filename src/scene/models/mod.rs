@@ -2,6 +2,7 @@
 
 mod declarations;
 mod finish;
+mod lamps;
 mod matrix;
 mod names;
 mod pose;

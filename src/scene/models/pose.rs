@@ -1,5 +1,6 @@
 //! A model as it stands at one moment.
 
+use super::lamps::lamp_code;
 use super::matrix::matrix_code;
 use super::names::identifier;
 use super::shapes::group_opening;
@@ -39,6 +40,11 @@ pub fn write_pose(id: ModelId, instance: &ModelInstance, sample: &Sample<'_>, ou
             objects.extend_from_slice(format!("object {{ {name} {matrix} }}\n").as_bytes());
             object_count += 1;
         }
+    }
+
+    for lamp in &instance.lamps {
+        objects.extend(lamp_code(lamp, &nodes_to_world[lamp.node], instance.unit).bytes());
+        object_count += 1;
     }
 
     let opening = group_opening(object_count);

@@ -20,7 +20,7 @@ pub const MODEL: StatementSpec<ModelLine> = StatementSpec {
             FieldInfo::new("name", ValueKind::NewName, "The figure's name."),
             FieldInfo::new("file", ValueKind::File, "A .glb, .gltf, .stl, .obj or .ply file."),
         ],
-        options: &[&HEIGHT, &SCALE, &PARENT, &HIDE, &UP, &AXES, &TINT],
+        options: &[&HEIGHT, &SCALE, &PARENT, &HIDE, &UP, &AXES, &TINT, &LIGHTS],
         ..StatementInfo::DEFAULT
     },
     parse,
@@ -31,6 +31,8 @@ const PARENT: OptionSpec<Name> =
     OptionSpec::new("parent", values::BONE, "A bone that carries the model.");
 const HIDE: OptionSpec<Vec<Name>> = OptionSpec::new("hide", NODES, "The nodes to leave out.");
 
+const LIGHTS: OptionSpec<()> =
+    OptionSpec::new("lights", values::FLAG, "Brings the model's own lamps.");
 const TINT: OptionSpec<Expression> = OptionSpec::new(
     "tint",
     values::VECTOR_EXPRESSION,
@@ -55,6 +57,7 @@ pub struct ModelLine {
     /// Whether the file's axes are kept, and not made left-handed.
     pub raw_axes: bool,
     pub tint: Option<Expression>,
+    pub brings_lamps: bool,
 }
 
 fn parse(line: &Line<'_>) -> Result<ModelLine, Diagnostic> {
@@ -75,6 +78,7 @@ fn parse(line: &Line<'_>) -> Result<ModelLine, Diagnostic> {
         z_up: options.take(&UP),
         raw_axes: options.take(&AXES).unwrap_or(false),
         tint: options.take(&TINT),
+        brings_lamps: options.take_flag(&LIGHTS),
     })
 }
 

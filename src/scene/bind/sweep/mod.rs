@@ -56,7 +56,8 @@ impl MovingParts {
             with_macros.push(edits.masked_source(&files.source(outline.file)));
         }
         let side_effects = SideEffects::inside_object(&with_macros);
-        let mut finder = ReachFinder::new(&masked, edits, dependencies, &side_effects);
+        let mut finder =
+            ReachFinder::new(&timeline.graph, &masked, edits, dependencies, &side_effects);
 
         let mut confined = Vec::new();
         let mut unconfined = BTreeMap::new();

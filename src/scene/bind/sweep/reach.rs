@@ -10,7 +10,7 @@ use crate::scene::files::MaskedSources;
 use crate::scene::fill::{Fill, FillId, Slot};
 use crate::scene::side_effects::SideEffects;
 use crate::source::Span;
-use crate::timeline::Query;
+use crate::timeline::{Graph, Query};
 
 /// The objects that show each of their members whole, and just as it is.
 const GROUPS: [&str; 4] = ["union", "object", "light_group", "composite"];
@@ -43,6 +43,7 @@ pub enum Obstacle {
 }
 
 pub struct ReachFinder<'a> {
+    graph: &'a Graph,
     masked: &'a MaskedSources<'a>,
     edits: &'a Edits,
     dependencies: &'a SceneDependencies,
@@ -80,6 +81,7 @@ impl Obstacle {
 
 impl<'a> ReachFinder<'a> {
     pub fn new(
+        graph: &'a Graph,
         masked: &'a MaskedSources<'a>,
         edits: &'a Edits,
         dependencies: &'a SceneDependencies,
@@ -94,6 +96,7 @@ impl<'a> ReachFinder<'a> {
             camera_fills.extend(file.slots[file.camera_slots.clone()].iter().map(|slot| slot.fill));
         }
         Self {
+            graph,
             masked,
             edits,
             dependencies,
@@ -111,6 +114,9 @@ impl<'a> ReachFinder<'a> {
         self.followed.clear();
         match self.edits.fills[fill] {
             _ if self.camera_fills.contains(&fill) => return Err(Obstacle::Camera),
+            Fill::Pose(model) if !self.graph.models[model].lamps.is_empty() => {
+                return Err(Obstacle::Lamp);
+            }
             Fill::Pose(model) => self.follow_model(Query::Model(model))?,
             Fill::Query { query, .. } => self.follow_query(fill, query)?,
             _ => return Err(Obstacle::OutsideObjects),

@@ -49,6 +49,12 @@ fn instantiate(
         return None;
     }
 
+    let lamps = if line.brings_lamps { model.exposed_lamps(&hidden) } else { Vec::new() };
+    if line.brings_lamps && lamps.is_empty() {
+        let warning = Diagnostic::warning("this model has no lamps to bring").at(line.file.span);
+        problems.push(warning.help("remove `lights`, or export the model with its lamps"));
+    }
+
     let source = PoseSource::Played(Player::new(figure_of_model(&model, unit)));
     let lengths: Vec<f64> = source.rest_pose().joints.iter().map(JointPose::length).collect();
     let clip = builder.graph.clips.next_idx();
@@ -63,6 +69,7 @@ fn instantiate(
         unit,
         carrier,
         tint: None,
+        lamps,
         clip,
     })
 }
