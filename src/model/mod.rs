@@ -34,7 +34,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::diagnostic::Diagnostic;
 use crate::file_type::FileType;
-use crate::skeleton::Skeleton;
+use crate::skeleton::{Skeleton, aliases_of};
 use crate::source::Sources;
 
 /// Reads a model, and stands it upright. It and every file that it names are noted in `sources`.
@@ -57,6 +57,8 @@ pub fn read_model(
     let mut loaded = read.map_err(|error| {
         Diagnostic::error(format!("cannot read the model {}: {error:#}", path.display()))
     })?;
+
+    loaded.model.add_aliases();
 
     let usual_up = if file_type == Some(FileType::Stl) { UpAxis::Z } else { UpAxis::Y };
     if up.unwrap_or(usual_up) == UpAxis::Z {
@@ -90,9 +92,18 @@ pub struct Model {
     pub fingerprint: u128,
     /// The name of each of a pose's morph weights. Several meshes may use one name.
     pub morph_names: Vec<String>,
+    /// For each morph weight, a second name if the file has it in another alphabet.
+    pub morph_aliases: Vec<Option<String>>,
 }
 
 impl Model {
+    fn add_aliases(&mut self) {
+        let aliases = aliases_of(self.nodes.iter().map(|node| node.written_name.as_str()));
+        for (node, alias) in aliases.into_iter().enumerate() {
+            self.skeleton.aliases.extend(alias.map(|alias| (alias, node)));
+        }
+    }
+
     /// Rotates the whole model about the origin, with its animations.
     fn rotate(&mut self, rotation: DQuat) {
         let Skeleton { joints, rest, .. } = &mut self.skeleton;

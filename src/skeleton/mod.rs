@@ -11,7 +11,7 @@ mod tree;
 mod two_bone;
 
 pub use figure::Figure;
-pub use names::tidy_names;
+pub use names::{aliases_of, tidy_names};
 pub use placement::{Placement, on_ground, yaw_of};
 pub use pose::{JointPose, Pose};
 pub use rigid::RigidPose;

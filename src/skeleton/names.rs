@@ -11,9 +11,28 @@ const LONGEST_NAME: usize = 200;
 pub fn tidy_names(mut names: Vec<&mut String>, leading: usize) {
     let namespace = shared_namespace(&names, leading).unwrap_or_default();
     for name in &mut names {
-        **name = to_identifier(name.strip_prefix(&namespace).unwrap_or(name));
+        **name = to_word(name.strip_prefix(&namespace).unwrap_or(name), |letter| {
+            letter.is_ascii_alphanumeric()
+        });
     }
     number_duplicates(names);
+}
+
+/// For each name that has letters which no identifier can hold, a name that keeps them. Scripts can
+/// use it in place of the identifier. No two are the same.
+pub fn aliases_of<'a>(written: impl Iterator<Item = &'a str>) -> Vec<Option<String>> {
+    let mut aliases = Vec::new();
+    for name in written {
+        let has_other_letters =
+            name.chars().any(|letter| letter.is_alphanumeric() && !letter.is_ascii());
+        aliases.push(if has_other_letters {
+            Some(to_word(name, char::is_alphanumeric))
+        } else {
+            None
+        });
+    }
+    number_duplicates(aliases.iter_mut().flatten().collect());
+    aliases
 }
 
 /// The first name's namespace, with its colon, if the first `leading` names all start with it.
@@ -27,13 +46,14 @@ fn shared_namespace(names: &[&mut String], leading: usize) -> Option<String> {
     }
 }
 
-fn to_identifier(name: &str) -> String {
+/// A name with no digit first, and with `_` for each character that is not kept.
+fn to_word(name: &str, is_kept: fn(char) -> bool) -> String {
     let mut identifier = String::new();
     if name.chars().next().is_none_or(|first| first.is_ascii_digit()) {
         identifier.push('_');
     }
     for letter in name.chars().take(LONGEST_NAME) {
-        identifier.push(if letter.is_ascii_alphanumeric() { letter } else { '_' });
+        identifier.push(if is_kept(letter) { letter } else { '_' });
     }
     identifier
 }

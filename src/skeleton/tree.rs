@@ -1,5 +1,7 @@
 //! A tree of joints with its rest pose, whichever file or script it came from.
 
+use std::collections::BTreeMap;
+
 use glam::{DAffine3, DQuat, DVec3};
 
 use super::pose::{JointPose, Pose};
@@ -23,6 +25,8 @@ pub struct Skeleton {
     pub rest: Pose,
     /// The length in figure space of one unit of the roots' parent space.
     pub unit: f64,
+    /// The joints that have a second name, in another alphabet, by that name.
+    pub aliases: BTreeMap<String, usize>,
 }
 
 /// One joint of a pose, in figure space.
@@ -43,7 +47,7 @@ impl PlacedJoint {
 
 impl Default for Skeleton {
     fn default() -> Self {
-        Self { joints: Vec::new(), rest: Pose::default(), unit: 1.0 }
+        Self { joints: Vec::new(), rest: Pose::default(), unit: 1.0, aliases: BTreeMap::new() }
     }
 }
 
@@ -74,6 +78,11 @@ impl Skeleton {
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.joints.iter().map(|joint| joint.name.as_str())
+    }
+
+    /// The joint that has this name or this alias.
+    pub fn joint_named(&self, name: &str) -> Option<usize> {
+        self.names().position(|own| own == name).or(self.aliases.get(name).copied())
     }
 
     pub fn parent(&self, joint: usize) -> Option<usize> {

@@ -75,3 +75,25 @@ fn each_instance_is_shown_and_measured() {
     assert_colours(&file.quarters(""), &[WHITE, SKY, SKY, WHITE], 0);
     file.in_scene("", "").kf("inspect m.gltf").clean().says("1.5 by 1.5 by 0 ");
 }
+
+#[test]
+fn nodes_and_morphs_keep_names_in_other_alphabets() {
+    let mut file = Gltf::square();
+    let moves = file.floats("VEC3", &[0.0; 12]);
+    file.primitive()["targets"] = json!([{ "POSITION": moves }]);
+    file.0["meshes"][0]["extras"] = json!({ "targetNames": ["笑い"] });
+    file.0["nodes"] = json!([
+        { "name": "右腕", "mesh": 0, "translation": [1, 0, 0] },
+        { "name": "左腕", "translation": [2, 0, 0] },
+        { "name": "Рука.L", "translation": [3, 0, 0] },
+    ]);
+    let script =
+        "KEYS:M.左腕.translate:1=y\nKEYS:M.morph.笑い:1=0.5\nEXPR:Sum:M.右腕.head + M.Рука_L.head";
+    let folder = file.in_scene(script, "");
+    let animation = folder.load();
+    assert_eq!(animation.parts("Sum", 1), [4.0, 0.0, 0.0]);
+    assert_eq!(animation.parts("M.左腕.head", 1), [2.0, 1.0, 0.0]);
+    // This is the name that scenes use, and the only one that earlier releases had.
+    assert_eq!(animation.parts("M.___2.head", 1), [2.0, 1.0, 0.0]);
+    folder.kf("inspect m.gltf").says("___2 or 左腕").says("KEYS:Hero.morph.笑い:");
+}

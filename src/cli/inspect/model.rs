@@ -1,6 +1,6 @@
 //! `kf inspect` on a model, and on two skeletons.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
@@ -63,11 +63,16 @@ fn write_size_and_nodes(model: &Model, text: &mut String) -> fmt::Result {
 fn write_nodes(model: &Model, text: &mut String) -> fmt::Result {
     writeln!(text, "Nodes")?;
     let mut depths: Vec<usize> = Vec::new();
-    for (node, joint) in model.nodes.iter().zip(&model.skeleton.joints) {
+    let aliases: HashMap<usize, &String> =
+        model.skeleton.aliases.iter().map(|(alias, &node)| (node, alias)).collect();
+    for (index, (node, joint)) in model.nodes.iter().zip(&model.skeleton.joints).enumerate() {
         let depth = joint.parent.map_or(1, |parent| depths[parent] + 1);
         depths.push(depth);
 
         write!(text, "{}{}", "  ".repeat(depth.min(DEEPEST_INDENT)), joint.name)?;
+        if let Some(alias) = aliases.get(&index) {
+            write!(text, " or {alias}")?;
+        }
         if node.is_skin_joint {
             text.push_str("  joint");
         }
@@ -104,7 +109,10 @@ fn write_motion_lines(model: &Model, figure: &str, text: &mut String) -> fmt::Re
         writeln!(text, "PLAY:{figure}:{name}  // clip {number}, {seconds} seconds")?;
     }
 
-    let morphs: BTreeSet<&String> = model.morph_names.iter().collect();
+    let mut morphs = BTreeSet::new();
+    for (name, alias) in model.morph_names.iter().zip(&model.morph_aliases) {
+        morphs.insert(alias.as_ref().unwrap_or(name));
+    }
     for morph in morphs {
         writeln!(text, "KEYS:{figure}.morph.{morph}:1=0:end=1")?;
     }

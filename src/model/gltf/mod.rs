@@ -72,6 +72,7 @@ pub fn read(sources: &Sources, path: &Path, axes: ModelAxes) -> Result<LoadedMod
         images,
         fingerprint: container.fingerprint() ^ u128::from(axes == ModelAxes::Raw),
         morph_names: tree.morph_names,
+        morph_aliases: tree.morph_aliases,
     };
     Ok(LoadedModel { model, remarks })
 }

@@ -11,7 +11,7 @@ use crate::model::animation::unit_quaternion;
 use crate::model::axes::ModelAxes;
 use crate::model::mesh::with_thickness;
 use crate::model::node::{Lens, MAX_NODES, Node, SkinJoint};
-use crate::skeleton::{Joint, JointPose, Skeleton, tidy_names};
+use crate::skeleton::{Joint, JointPose, Skeleton, aliases_of, tidy_names};
 
 /// A view must be narrower than half a turn.
 const MAX_VIEW_ANGLE: f64 = 3.1;
@@ -25,6 +25,7 @@ pub struct NodeTree {
     pub nodes: Vec<Node>,
     /// The name of each of the rest pose's morph weights.
     pub morph_names: Vec<String>,
+    pub morph_aliases: Vec<Option<String>>,
     /// For each node in the file's order, its index in the skeleton.
     indices: Vec<usize>,
 }
@@ -120,6 +121,7 @@ impl NodeTree {
             let weight = node.weights.get(target).or(mesh.weights.get(target));
             self.skeleton.rest.morph_weights.push(weight.copied().unwrap_or(0.0));
         }
+        self.morph_aliases.extend(aliases_of(names.iter().map(String::as_str)));
         tidy_names(names.iter_mut().collect(), count);
         self.morph_names.extend(names);
         Ok(())

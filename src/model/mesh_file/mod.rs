@@ -86,6 +86,7 @@ fn to_model(file: MeshFile, axes: ModelAxes, fingerprint: u128) -> Result<Loaded
         images,
         fingerprint,
         morph_names: Vec::new(),
+        morph_aliases: Vec::new(),
     };
     Ok(LoadedModel { model, remarks })
 }

@@ -121,8 +121,8 @@ impl<'a> Line<'a> {
     pub fn name_and_fields(&self) -> Result<(Name, Vec<Field<'a>>), Diagnostic> {
         let (written, fields) = self.unchecked_name_and_fields()?;
         let name = syntax::evaluate_indices(written)?;
-        let is_dotted_name = self.info.layout == FieldLayout::DottedName
-            && name.value.split('.').all(syntax::is_name);
+        let is_dotted_name =
+            self.info.layout == FieldLayout::DottedName && syntax::is_dotted_name(&name.value);
         if !is_dotted_name {
             syntax::name(self.first_field())?;
         }

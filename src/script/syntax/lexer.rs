@@ -29,10 +29,12 @@ pub fn leading_word(text: &str) -> Option<&str> {
     consumed(text, (first, others).parse(text))
 }
 
-/// The dot and the word that start `text`, as in `.angle`.
+/// The dot and the word that start `text`, as in `.angle`. The word may be in any alphabet, since it
+/// may name a model's node.
 pub fn leading_suffix(text: &str) -> Option<&str> {
-    let word = leading_word(text.strip_prefix('.')?)?;
-    Some(&text[..1 + word.len()])
+    let first = satisfy(|c| (c.is_alphanumeric() && !c.is_ascii_digit()) || c == '_');
+    let others = take_while(|c: char| c.is_alphanumeric() || c == '_');
+    consumed(text, (char('.'), first, others).parse(text))
 }
 
 /// The part of `text` that a parser consumed. It is measured by what is left, because the

@@ -21,7 +21,7 @@ pub use ease::{EaseCall, ease, is_ease};
 pub use expression::{expression, parse_expression};
 pub use field::{Field, drop_trailing_empty};
 pub use file_name::{file_field, is_drive_and_path, quoted_if_needed, split_file_name};
-pub use name::{Name, evaluate_indices, family_of, identifier, is_name, name};
+pub use name::{Name, evaluate_indices, family_of, identifier, is_dotted_name, name};
 pub use number::plain_number;
 pub use object::object_name;
 pub use text::{TextPiece, literal_text, text_pieces};

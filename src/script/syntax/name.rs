@@ -2,7 +2,7 @@
 
 use super::expression::expression;
 use super::field::Field;
-use super::lexer::is_identifier;
+use super::lexer::{is_identifier, leading_suffix};
 use crate::diagnostic::Diagnostic;
 use crate::source::Spanned;
 
@@ -26,6 +26,17 @@ pub fn family_of(name: &str) -> Option<(&str, Vec<usize>)> {
 /// Whether `text` is an identifier, or names a member of a family.
 pub fn is_name(text: &str) -> bool {
     is_identifier(text) || family_of(text).is_some()
+}
+
+/// Whether `text` is a name with any number of suffixes, such as `Hero.head.angle`.
+pub fn is_dotted_name(text: &str) -> bool {
+    let mut parts = text.split('.');
+    parts.next().is_some_and(is_name) && parts.all(|part| is_name(part) || is_suffix(part))
+}
+
+fn is_suffix(word: &str) -> bool {
+    let suffix = format!(".{word}");
+    leading_suffix(&suffix) == Some(&suffix)
 }
 
 /// Reads a name that POV-Ray would take, with no indices.

@@ -149,7 +149,8 @@ impl Graph {
                 continue;
             }
             for (weight, morph) in instance.model.morph_names.iter().enumerate() {
-                if morph == wanted {
+                let alias = instance.model.morph_aliases[weight].as_deref();
+                if morph == wanted || alias == Some(wanted) {
                     targets.push(MorphWeight { model, weight });
                 }
             }

@@ -28,7 +28,7 @@ fn is_script_bone(name: &Name, graph: &Graph) -> bool {
 /// The joint that `name` names, with or without the name of its `figure` before it.
 pub fn joint_named(skeleton: &Skeleton, figure: &str, name: &str) -> Option<usize> {
     let bare = name.strip_prefix(figure).and_then(|rest| rest.strip_prefix('.')).unwrap_or(name);
-    skeleton.names().position(|own| own == bare)
+    skeleton.joint_named(bare)
 }
 
 /// The pairs that a script gives for one figure. Each applies to every clip that has its joint.

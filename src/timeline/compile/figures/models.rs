@@ -13,6 +13,7 @@ use crate::timeline::compile::builder::GraphBuilder;
 use crate::timeline::compile::loaded::Loaded;
 use crate::timeline::model_instance::ModelInstance;
 use crate::timeline::pose_source::PoseSource;
+use crate::timeline::query::Entity;
 
 pub fn add_models(
     models: Vec<Loaded<'_, ModelLine, Arc<Model>>>,
@@ -60,6 +61,11 @@ fn instantiate(
     let clip = builder.graph.clips.next_idx();
     let joints = &model.skeleton.joints;
     let carrier = add_skeleton(&line.name, joints, &lengths, source, builder, problems)?;
+    for (alias, &node) in &model.skeleton.aliases {
+        let name = format!("{}.{alias}", line.name.value);
+        builder.graph.names.insert(name, Entity::Bone(carrier + 1 + node));
+    }
+
     Some(ModelInstance {
         span: line.name.span,
         morphs: vec![None; model.morph_names.len()],
@@ -108,9 +114,12 @@ fn hidden_nodes(
     hidden
 }
 
-/// Whether `name` is a node's identifier, or its name as the file has it.
+/// Whether `name` is a node's identifier, its alias, or its name as the file has it.
 fn is_called(model: &Model, node: usize, name: &Name) -> bool {
-    model.skeleton.joints[node].name == name.value || model.nodes[node].written_name == name.value
+    let skeleton = &model.skeleton;
+    skeleton.joints[node].name == name.value
+        || skeleton.aliases.get(&name.value) == Some(&node)
+        || model.nodes[node].written_name == name.value
 }
 
 /// The first camera node at or below the bone that `name` names.
