@@ -97,3 +97,19 @@ fn nodes_and_morphs_keep_names_in_other_alphabets() {
     assert_eq!(animation.parts("M.___2.head", 1), [2.0, 1.0, 0.0]);
     folder.kf("inspect m.gltf").says("___2 or 左腕").says("KEYS:Hero.morph.笑い:");
 }
+
+#[test]
+fn a_pigment_that_cannot_reach_a_models_parts_draws_a_warning() {
+    let scene = "object { M.model scale 2 pigment { rgb x } }";
+    let mut file = Gltf::square();
+    file.in_scene("", scene).kf("check Script.kfs").clean();
+
+    file.0["nodes"] = json!([{ "mesh": 0 }, { "mesh": 0 }]);
+    file.in_scene("", scene)
+        .kf("check Script.kfs")
+        .says("this `pigment` has no effect")
+        .says("tint=");
+    file.in_scene("", "union { object { M.model } sphere { 0, 1 } pigment { rgb x } }")
+        .kf("check Script.kfs")
+        .clean();
+}

@@ -11,6 +11,7 @@ mod declared_value;
 mod families;
 mod includes;
 pub mod measuring;
+mod model_textures;
 mod models;
 mod moves;
 mod overrides;
@@ -69,6 +70,7 @@ pub fn bind(
     let masked = MaskedSources::new(&files, &edits);
     let moved_objects = moves::find(&masked, &timeline.overrides, problems);
     let cameras = camera::find(&masked, &timeline.overrides, &graph.camera, problems);
+    model_textures::warn_of_lost_textures(&masked, graph, &edits, problems);
     moves::bind(&files, moved_objects, &mut edits, problems);
     if let Some(cameras) = cameras {
         camera::bind(&files, cameras, graph, &mut edits, problems);
