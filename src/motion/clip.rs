@@ -1,12 +1,13 @@
 //! A recording: a skeleton and a table of rows, in the file's own axes and units.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use glam::{DQuat, DVec3};
 
 use crate::bake::KeyHasher;
 use crate::math::{Axis, Transform, median, rotation_about};
-use crate::skeleton::{Joint, JointPose, Skeleton};
+use crate::skeleton::{Figure, Joint, JointPose, Pose, Skeleton};
 
 /// The most rows that are looked at to find a figure's usual size.
 const SIZE_SAMPLES: usize = 64;
@@ -168,9 +169,10 @@ impl Clip {
 
     /// The figure's usual size along each axis as it plays.
     pub fn played_extent(&self) -> DVec3 {
+        let fixed_roots = self.fixed_roots();
         let mut extents = Vec::new();
-        for row in (0..self.rows).step_by(self.rows.div_ceil(SIZE_SAMPLES)) {
-            extents.push(self.extent_of(&self.row(row)));
+        for row in self.sampled_rows() {
+            extents.push(self.extent_of(&self.row(row), &fixed_roots));
         }
         DVec3::new(
             median(extents.iter().map(|extent| extent.x)),
@@ -181,8 +183,27 @@ impl Clip {
 
     /// Whether the recording seems to have z for its vertical. Kinect recordings never do.
     pub fn is_z_up(&self) -> bool {
-        let size = self.played_extent();
-        self.format == Format::Bvh && size.z > 1.5 * size.y
+        if self.format != Format::Bvh {
+            return false;
+        }
+        let upward = self.usual_body_axis().unwrap_or_else(|| self.played_extent());
+        upward.z > 1.5 * upward.y.abs()
+    }
+
+    /// The usual vector from the ankles to the shoulders, if the figure is a person.
+    fn usual_body_axis(&self) -> Option<DVec3> {
+        let figure = Figure::new(self.skeleton());
+        let humanoid = figure.humanoid?;
+        let mut axis = DVec3::ZERO;
+        for row in self.sampled_rows() {
+            let pose = Pose { joints: self.row(row), morph_weights: Vec::new() };
+            axis += humanoid.body_axis(&figure.skeleton.positions(&pose));
+        }
+        Some(axis)
+    }
+
+    fn sampled_rows(&self) -> impl Iterator<Item = usize> {
+        (0..self.rows).step_by(self.rows.div_ceil(SIZE_SAMPLES))
     }
 
     /// The axis that the recording seems to have for its vertical.
@@ -202,17 +223,39 @@ impl Clip {
     /// The rest pose gives it best, since a crouch does not change that. But Kinect has none, and
     /// some BVH figures rest lying down.
     pub fn height_along(&self, up: DVec3) -> f64 {
-        let at_rest = self.extent_of(&self.skeleton().rest.joints).dot(up).abs();
+        let rest = self.skeleton().rest.joints;
+        let body_at_rest = self.extent_of(&rest, &self.fixed_roots()).dot(up).abs();
         let played = self.played_extent().dot(up).abs();
-        if self.format == Format::Bvh && at_rest > 0.6 * played { at_rest } else { played }
+        if self.format == Format::Bvh && body_at_rest > 0.6 * played {
+            // At rest, a fixed root marks the floor.
+            self.extent_of(&rest, &BTreeSet::new()).dot(up).abs()
+        } else {
+            played
+        }
     }
 
-    /// The size of one pose. A file may hold several figures, each with a root of its own, and then
-    /// the largest counts.
-    fn extent_of(&self, poses: &[JointPose]) -> DVec3 {
-        // Each figure is measured about its own root, so its box always holds the origin.
-        let mut lowest = vec![DVec3::ZERO; poses.len()];
-        let mut highest = vec![DVec3::ZERO; poses.len()];
+    /// The roots that the rest of their figure can walk away from. They are no part of its body.
+    fn fixed_roots(&self) -> BTreeSet<usize> {
+        let parents: BTreeSet<usize> =
+            self.joints.iter().filter_map(|joint| joint.parent).collect();
+        let mut roots = BTreeSet::new();
+        for &index in &parents {
+            let joint = &self.joints[index];
+            if let Some(parent) = joint.parent
+                && self.joints[parent].parent.is_none()
+                && joint.columns.iter().any(|column| matches!(column, Column::Position(_)))
+            {
+                roots.insert(parent);
+            }
+        }
+        roots
+    }
+
+    /// The size of one pose, without the joints that are `left_out`. A file may hold several
+    /// figures, each with a root of its own, and then the largest counts.
+    fn extent_of(&self, poses: &[JointPose], left_out: &BTreeSet<usize>) -> DVec3 {
+        let mut lowest = vec![DVec3::INFINITY; poses.len()];
+        let mut highest = vec![DVec3::NEG_INFINITY; poses.len()];
         let mut roots: Vec<usize> = Vec::new();
         let mut placed: Vec<Transform> = Vec::new();
         for (index, (pose, joint)) in poses.iter().zip(&self.joints).enumerate() {
@@ -223,9 +266,11 @@ impl Clip {
                 None => Transform { translation: DVec3::ZERO, ..to_parent },
             };
             let root = joint.parent.map_or(index, |parent| roots[parent]);
-            for point in [to_figure.translation, to_figure.point(pose.tail)] {
-                lowest[root] = lowest[root].min(point);
-                highest[root] = highest[root].max(point);
+            if !left_out.contains(&index) {
+                for point in [to_figure.translation, to_figure.point(pose.tail)] {
+                    lowest[root] = lowest[root].min(point);
+                    highest[root] = highest[root].max(point);
+                }
             }
             roots.push(root);
             placed.push(to_figure);

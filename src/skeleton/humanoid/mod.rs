@@ -74,6 +74,22 @@ impl Humanoid {
         position_of(self.legs[LEFT].root) - position_of(self.legs[RIGHT].root)
     }
 
+    /// The vector from between the ankles to between the shoulders.
+    pub fn body_axis(&self, positions: &[DVec3]) -> DVec3 {
+        let [left_ankle, right_ankle] = self.legs.map(|leg| positions[leg.end]);
+        self.between_shoulders(positions) - left_ankle.midpoint(right_ankle)
+    }
+
+    /// The unit direction from between the hip joints to between the shoulders.
+    pub fn trunk_direction(&self, positions: &[DVec3]) -> DVec3 {
+        let [left_hip, right_hip] = self.legs.map(|leg| positions[leg.root]);
+        (self.between_shoulders(positions) - left_hip.midpoint(right_hip)).normalize_or_zero()
+    }
+
+    fn between_shoulders(&self, positions: &[DVec3]) -> DVec3 {
+        positions[self.arms[LEFT].root].midpoint(positions[self.arms[RIGHT].root])
+    }
+
     /// The length of both legs together, given the positions of the joints.
     pub fn leg_length(&self, positions: &[DVec3]) -> f64 {
         self.legs.iter().map(|leg| leg.length(positions)).sum()
