@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::bake::KeyHasher;
 use crate::model::Model;
 use crate::motion::{Format, Playback};
-use crate::skeleton::retarget::{JointPair, Retargeter, RootMotion};
+use crate::skeleton::retarget::{JointPair, Retargeter, RootMotion, with_standing_rest};
 use crate::skeleton::{Figure, Pose, Skeleton};
 
 /// The number of even steps in which a clip is sampled to find its floor.
@@ -154,9 +154,10 @@ impl BoundClip {
         figure: &Figure,
         given: &[JointPair],
     ) -> Option<Self> {
-        let retargeter = Retargeter::between(figure, &source_figure, given)?;
         let samples = source.floor_samples(&source_figure.skeleton);
-        let root_motion = RootMotion::new(&retargeter, figure, &source_figure, &samples);
+        let standing = with_standing_rest(&source_figure, &samples);
+        let retargeter = Retargeter::between(figure, &standing, given)?;
+        let root_motion = RootMotion::new(&retargeter, figure, &standing, &samples);
         let retargeting =
             Retargeting { source_skeleton: source_figure.skeleton, retargeter, root_motion };
         Some(Self { source, retargeting: Some(retargeting) })

@@ -29,13 +29,17 @@ pub fn by_quarter_turns(rest: RestBones<'_>, pairs: &[JointPair]) -> DQuat {
     let source = normalised_ends(pairs.iter().map(|pair| rest.source[pair.source]));
     let into_top = rest.target[top.target].rotation.conjugate();
 
-    let turns = (0..64).map(|index| quarter_turns(index) * into_top);
+    let turns = all_quarter_turns().map(|turn| turn * into_top);
     turns
         .max_by(|&a, &b| score(a, &target, &source).total_cmp(&score(b, &target, &source)))
         .unwrap_or_default()
 }
 
-/// One of the 64 rotations that are made of quarter turns about x, y and z.
+/// The rotations that are made of quarter turns about x, y and z.
+pub fn all_quarter_turns() -> impl Iterator<Item = DQuat> {
+    (0..64).map(quarter_turns)
+}
+
 fn quarter_turns(index: u32) -> DQuat {
     let quarters = [index % 4, index / 4 % 4, index / 16].map(f64::from);
     Order::XYZ.rotation(DVec3::from_array(quarters) * 90.0)

@@ -12,8 +12,10 @@ mod overlay;
 mod rest;
 mod retargeter;
 mod root_motion;
+mod standing;
 
 pub use link::{Aim, JointLink};
 pub use rest::{JointPair, RestBone, RestBones};
 pub use retargeter::Retargeter;
 pub use root_motion::RootMotion;
+pub use standing::with_standing_rest;
