@@ -9,6 +9,9 @@ use crate::skeleton::placement::{Placement, on_ground};
 use crate::skeleton::pose::Pose;
 use crate::skeleton::tree::PlacedJoint;
 
+/// A foot that is within this share of a leg's length from the floor may be on it.
+const FLOOR_MARGIN: f64 = 0.2;
+
 /// How the target's centre follows the source's.
 #[derive(Debug)]
 pub struct RootMotion {
@@ -44,7 +47,7 @@ impl RootMotion {
         };
         if target.humanoid.is_some() && source.humanoid.is_some() {
             root_motion.target_feet = feet_at_rest(target);
-            root_motion.source_feet = feet_as_played(source, samples);
+            root_motion.source_feet = source_feet(source, samples);
         }
         root_motion
     }
@@ -77,6 +80,25 @@ fn feet_at_rest(figure: &Figure) -> Vec<Foot> {
         feet.push(Foot { joint, standing_height: positions[joint].y });
     }
     feet
+}
+
+/// The feet as the clip has them, unless its rest pose shows a floor that they seldom come down to.
+fn source_feet(figure: &Figure, samples: &[Pose]) -> Vec<Foot> {
+    let as_played = feet_as_played(figure, samples);
+    let Some(humanoid) = &figure.humanoid else { return as_played };
+    let at_rest = feet_at_rest(figure);
+    let positions = figure.skeleton.rest_positions();
+    let leg_length = humanoid.leg_length(&positions) / 2.0;
+    let margin = FLOOR_MARGIN * leg_length;
+
+    let stands_on_floor =
+        lowest_height(&at_rest).abs() < margin && positions[humanoid.hips].y > leg_length / 2.0;
+    let is_airborne = lowest_height(&as_played) > lowest_height(&at_rest) + margin;
+    if stands_on_floor && is_airborne { at_rest } else { as_played }
+}
+
+fn lowest_height(feet: &[Foot]) -> f64 {
+    feet.iter().map(|foot| foot.standing_height).fold(f64::INFINITY, f64::min)
 }
 
 /// A recording's rest pose need not stand on its floor. So each foot is taken to stand at the
