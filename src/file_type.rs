@@ -33,13 +33,14 @@ pub enum FileType {
 }
 
 /// The endings of file names, in lower case.
-const ENDINGS: [(&str, FileType); 15] = [
+const ENDINGS: [(&str, FileType); 16] = [
     (".kfs", FileType::Script),
     (".pov", FileType::Scene),
     (".inc", FileType::Scene),
     (".glb", FileType::Gltf),
     (".gltf", FileType::Gltf),
     (".vrm", FileType::Gltf),
+    (".vrma", FileType::Gltf),
     (".stl", FileType::Stl),
     (".obj", FileType::Obj),
     (".ply", FileType::Ply),

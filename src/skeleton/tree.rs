@@ -27,6 +27,8 @@ pub struct Skeleton {
     pub unit: f64,
     /// The joints that have a second name, in another alphabet, by that name.
     pub aliases: BTreeMap<String, usize>,
+    /// The joint that plays each part of a person, if the file says. The parts have VRM's names.
+    pub roles: BTreeMap<String, usize>,
 }
 
 /// One joint of a pose, in figure space.
@@ -47,7 +49,13 @@ impl PlacedJoint {
 
 impl Default for Skeleton {
     fn default() -> Self {
-        Self { joints: Vec::new(), rest: Pose::default(), unit: 1.0, aliases: BTreeMap::new() }
+        Self {
+            joints: Vec::new(),
+            rest: Pose::default(),
+            unit: 1.0,
+            aliases: BTreeMap::new(),
+            roles: BTreeMap::new(),
+        }
     }
 }
 

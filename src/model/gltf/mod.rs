@@ -17,6 +17,7 @@ mod primitives;
 mod schema;
 mod skins;
 mod uris;
+mod vrm;
 
 use std::collections::BTreeSet;
 use std::path::Path;

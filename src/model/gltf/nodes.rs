@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 
 use super::container::Container;
 use super::schema::{self, item};
-use super::{instances, lamps};
+use super::{instances, lamps, vrm};
 use crate::model::animation::unit_quaternion;
 use crate::model::axes::ModelAxes;
 use crate::model::mesh::with_thickness;
@@ -59,6 +59,10 @@ impl NodeTree {
         ensure!(tree.nodes.len() == written.len(), "some of its nodes are their own ancestors");
         let is_bounded = tree.skeleton.rest.joints.iter().all(is_within_bounds);
         ensure!(is_bounded, "a node's transform is beyond 1e30");
+
+        for (role, file_index) in vrm::read_roles(&container.root.extensions) {
+            tree.skeleton.roles.extend(tree.indices.get(file_index).map(|&node| (role, node)));
+        }
         Ok(tree)
     }
 
@@ -149,17 +153,20 @@ impl NodeTree {
 
     /// Decides which nodes are bones, and puts each node's tail at the mean of its child bones.
     ///
-    /// With no skin, every node is a bone. Otherwise the bones are the nodes that a skin follows,
+    /// With no skin, every node is a bone. Otherwise the bones are the nodes that a skin follows or that have a role,
     /// and the nodes without a mesh that hang from those.
     fn mark_bones(&mut self) {
         let has_skin = self.nodes.iter().any(|node| node.is_skin_joint);
-        let Skeleton { joints, rest, .. } = &mut self.skeleton;
+        let Skeleton { joints, rest, roles, .. } = &mut self.skeleton;
         let mut child_counts = vec![0.0_f64; joints.len()];
         for (index, node) in self.nodes.iter().enumerate() {
             let parent = joints[index].parent;
             let hangs_from_bone = parent.is_some_and(|parent| joints[parent].is_bone);
-            let is_bone =
-                !has_skin || node.is_skin_joint || (node.mesh.is_none() && hangs_from_bone);
+            let has_role = roles.values().any(|&joint| joint == index);
+            let is_bone = !has_skin
+                || node.is_skin_joint
+                || has_role
+                || (node.mesh.is_none() && hangs_from_bone);
             joints[index].is_bone = is_bone;
             if is_bone && let Some(parent) = parent {
                 let child = rest.joints[index].translation;

@@ -1,6 +1,7 @@
-//! Finds a person's limbs in a skeleton: by the usual names, or failing that by its shape.
+//! Finds a person's limbs in a skeleton: by the file's own table, by the usual names, or by its shape.
 
 mod by_name;
+mod by_role;
 mod by_shape;
 mod limb;
 
@@ -33,8 +34,9 @@ impl Humanoid {
         if skeleton.joints.len() > MOST_JOINTS {
             return None;
         }
-        let Limbs { arms, legs } =
-            by_name::find_limbs(skeleton).or_else(|| by_shape::find_limbs(skeleton))?;
+        let Limbs { arms, legs } = by_role::find_limbs(skeleton)
+            .or_else(|| by_name::find_limbs(skeleton))
+            .or_else(|| by_shape::find_limbs(skeleton))?;
 
         let chest = skeleton.common_ancestor(arms[LEFT].root, arms[RIGHT].root)?;
         let pelvis = skeleton.common_ancestor(legs[LEFT].root, legs[RIGHT].root)?;
@@ -43,7 +45,8 @@ impl Humanoid {
             skeleton.path_to_root(chest).take_while(|&joint| joint != hips).collect();
         spine.reverse();
 
-        Some(Self { hips, spine, head: find_head(skeleton, chest, arms), arms, legs })
+        let head = skeleton.roles.get("head").copied().or_else(|| find_head(skeleton, chest, arms));
+        Some(Self { hips, spine, head, arms, legs })
     }
 
     /// Moves each limb one joint outward, for a skeleton that names each bone after the joint that

@@ -49,7 +49,7 @@ impl<'a> RestOverlay<'a> {
     }
 
     /// Links a pair of joints that match as soon as the two figures face alike.
-    fn link_upright(&mut self, target: usize, source: usize) {
+    pub fn link_upright(&mut self, target: usize, source: usize) {
         self.link(JointPair { target, source }, self.facing, None);
     }
 

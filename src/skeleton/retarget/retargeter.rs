@@ -39,6 +39,14 @@ impl Retargeter {
         if let (Some(target), Some(source)) = (&target.humanoid, &source.humanoid) {
             overlay.link_people(target, source);
         }
+        // Every VRM rests in the same T, down to its fingers.
+        for (role, &joint) in &target.skeleton.roles {
+            if let Some(&source_joint) = source.skeleton.roles.get(role)
+                && overlay.source_of(joint).is_none()
+            {
+                overlay.link_upright(joint, source_joint);
+            }
+        }
         for pair in namesakes(&target.skeleton, &source.skeleton) {
             if overlay.source_of(pair.target).is_none() {
                 overlay.link_bone(pair);
