@@ -57,8 +57,9 @@ fn spaced_words(name: &str) -> String {
     spaced
 }
 
+/// Rigify counts the neck and the head as part of the spine.
 pub fn is_head(name: &str) -> bool {
-    JointName::parse(name).part == "head"
+    JointName::parse(name).part == "head" || name == "DEF_spine_006"
 }
 
 pub fn find_limbs(skeleton: &Skeleton) -> Option<Limbs> {

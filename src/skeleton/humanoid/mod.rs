@@ -112,8 +112,8 @@ fn snap_to_axis(direction: DVec3) -> DVec3 {
     direction
 }
 
-/// Among the bones above the chest that are no part of an arm, the one called head, or else the
-/// highest.
+/// Among the bones above the chest that are no part of an arm, the one called head. Failing
+/// that, it is the highest, unless that is hair or an ear on a bone that has several such.
 fn find_head(skeleton: &Skeleton, chest: usize, arms: [Limb; 2]) -> Option<usize> {
     let in_chest = skeleton.subtree_mask(chest);
     let mut candidates: Vec<usize> = skeleton.bones().filter(|&joint| in_chest[joint]).collect();
@@ -128,7 +128,15 @@ fn find_head(skeleton: &Skeleton, chest: usize, arms: [Limb; 2]) -> Option<usize
         }
     }
     let positions = skeleton.rest_positions();
-    candidates.into_iter().max_by(|&a, &b| positions[a].y.total_cmp(&positions[b].y))
+    let highest =
+        *candidates.iter().max_by(|&&a, &&b| positions[a].y.total_cmp(&positions[b].y))?;
+    let mut head = highest;
+    for joint in skeleton.path_to_root(highest).take_while(|joint| candidates.contains(joint)) {
+        if candidates.iter().filter(|&&child| skeleton.parent(child) == Some(joint)).count() > 1 {
+            head = joint;
+        }
+    }
+    Some(head)
 }
 
 #[cfg(test)]
