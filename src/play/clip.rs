@@ -6,11 +6,16 @@ use std::sync::Arc;
 use crate::bake::KeyHasher;
 use crate::model::Model;
 use crate::motion::{Format, Playback};
-use crate::skeleton::retarget::{JointPair, Retargeter, RootMotion, with_standing_rest};
+use crate::skeleton::retarget::{
+    JointPair, Mismatch, PairedPositions, Retargeter, RootMotion, find_mismatch, with_standing_rest,
+};
 use crate::skeleton::{Figure, Pose, Skeleton};
 
 /// The number of even steps in which a clip is sampled to find its floor.
 const FLOOR_STEPS: u32 = 200;
+
+/// One of those samples in this many is checked after retargeting.
+const CHECKED_ONE_IN: usize = 8;
 
 /// A model as a figure. `unit` is the scene's units in one of the file's.
 pub fn figure_of_model(model: &Model, unit: f64) -> Figure {
@@ -138,6 +143,17 @@ struct Retargeting {
     source_skeleton: Skeleton,
     retargeter: Retargeter,
     root_motion: RootMotion,
+    mismatch: Option<Mismatch>,
+}
+
+impl Retargeting {
+    /// The pose of `figure` that follows a pose of the source.
+    fn carry_over(&self, source_pose: &Pose, figure: &Figure) -> Pose {
+        let source = self.source_skeleton.place(source_pose);
+        let mut pose = self.retargeter.turn_joints(&figure.skeleton, &source);
+        self.root_motion.apply(figure, &source, &mut pose);
+        pose
+    }
 }
 
 impl BoundClip {
@@ -158,8 +174,18 @@ impl BoundClip {
         let standing = with_standing_rest(&source_figure, &samples);
         let retargeter = Retargeter::between(figure, &standing, given)?;
         let root_motion = RootMotion::new(&retargeter, figure, &standing, &samples);
-        let retargeting =
-            Retargeting { source_skeleton: source_figure.skeleton, retargeter, root_motion };
+        let source_skeleton = source_figure.skeleton;
+        let mut retargeting =
+            Retargeting { source_skeleton, retargeter, root_motion, mismatch: None };
+
+        let mut moments = Vec::new();
+        for sample in samples.iter().step_by(CHECKED_ONE_IN) {
+            moments.push(PairedPositions {
+                target: figure.skeleton.positions(&retargeting.carry_over(sample, figure)),
+                source: retargeting.source_skeleton.positions(sample),
+            });
+        }
+        retargeting.mismatch = find_mismatch(figure, &standing, &moments);
         Some(Self { source, retargeting: Some(retargeting) })
     }
 
@@ -171,13 +197,15 @@ impl BoundClip {
 
     /// The pose of `figure`, which it must be bound to, at one of the clip's own times.
     pub(super) fn pose(&self, figure: &Figure, seconds: f64) -> Pose {
-        let Some(Retargeting { source_skeleton, retargeter, root_motion }) = &self.retargeting
-        else {
-            return self.source.pose(&figure.skeleton, seconds);
-        };
-        let source = source_skeleton.place(&self.source.pose(source_skeleton, seconds));
-        let mut pose = retargeter.turn_joints(&figure.skeleton, &source);
-        root_motion.apply(figure, &source, &mut pose);
-        pose
+        match &self.retargeting {
+            Some(retargeting) => retargeting
+                .carry_over(&self.source.pose(&retargeting.source_skeleton, seconds), figure),
+            None => self.source.pose(&figure.skeleton, seconds),
+        }
+    }
+
+    /// How the figure fails to do what the clip's own does, if it does fail.
+    pub fn mismatch(&self) -> Option<Mismatch> {
+        self.retargeting.as_ref()?.mismatch
     }
 }

@@ -6,6 +6,7 @@
 //!
 //! RETARGET and PLAY both use the [`Retargeter`]. They differ only in how its joints are paired.
 
+mod check;
 mod facing;
 mod link;
 mod overlay;
@@ -14,6 +15,7 @@ mod retargeter;
 mod root_motion;
 mod standing;
 
+pub use check::{Mismatch, PairedPositions, find_mismatch};
 pub use link::{Aim, JointLink};
 pub use rest::{JointPair, RestBone, RestBones};
 pub use retargeter::Retargeter;

@@ -2,6 +2,7 @@
 
 mod clip_pairs;
 mod conversion;
+mod mismatch;
 mod models;
 mod play_request;
 mod play_source;

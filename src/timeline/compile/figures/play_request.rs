@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::clip_pairs::{ClipPairs, joint_named};
+use super::mismatch::mismatch_warning;
 use super::play_source::{PlaySource, clip_source, part_to_play};
 use crate::curve::{Route, Shape};
 use crate::diagnostic::{Diagnostic, Problems};
@@ -39,6 +40,9 @@ pub fn play_request(
         PlaySource::OwnClip => BoundClip::own(clip),
         _ => problems.note(retarget(line, clip, context.figure, pairs))?,
     };
+    if let Some(mismatch) = clip.mismatch() {
+        problems.extend(mismatch_warning(mismatch, line, source));
+    }
     let joint_mask = match &line.only {
         Some(top) => Some(joint_mask(line, top, context.figure, builder, problems)?),
         None => None,
