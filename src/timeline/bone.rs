@@ -1,5 +1,7 @@
 //! A bone in the graph, and the attachments and solvers that move it.
 
+use glam::DVec3;
+
 use super::bone_sources::{Follow, PlayedJoint, Recorded, clip_of};
 use super::ids::{AttachmentId, ClipId, SolverId, TrackId};
 use super::reference::Reference;
@@ -89,11 +91,20 @@ pub struct Solver {
     pub span: Span,
     /// The bones that it turns, from the root to the tip. There is at least one.
     pub chain: Vec<BoneId>,
-    pub is_aim: bool,
+    pub kind: SolverKind,
     pub target: Formula<Reference>,
     /// The pole of an IK, or the up direction of an AIM.
     pub guide: Option<Formula<Reference>>,
     pub weight: Option<Formula<Reference>>,
+}
+
+/// What a solver does with its target.
+#[derive(Debug)]
+pub enum SolverKind {
+    /// An IK brings the tip of its chain there.
+    Reach,
+    /// An AIM points its bone there, or else this axis of joint space.
+    Aim { axis: Option<DVec3> },
 }
 
 impl Solver {

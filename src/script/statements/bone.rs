@@ -79,7 +79,7 @@ const fn channel(name: &'static str, help: &'static str) -> OptionSpec<Value> {
 const POINT: ValueSpec<DVec3> = ValueSpec::new(ValueKind::Expression, "a point", "<1,2,0>", point);
 const AXIS_NAME: ValueSpec<Axis> =
     ValueSpec::new(ValueKind::Choice(axis_names), "x, y or z", "x", axis);
-const DIRECTION: ValueSpec<DVec3> =
+pub const DIRECTION: ValueSpec<DVec3> =
     ValueSpec::new(ValueKind::Choice(axis_names), "x, y or z, with a sign", "-y", direction);
 const AXIS_ORDER: ValueSpec<Order> =
     ValueSpec::new(ValueKind::Verbatim, "x, y and z in some order", "zxy", order);

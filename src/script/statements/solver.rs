@@ -1,5 +1,8 @@
 //! IK and AIM.
 
+use glam::DVec3;
+
+use super::bone::DIRECTION;
 use crate::diagnostic::Diagnostic;
 use crate::formula::Expression;
 use crate::script::spec::{
@@ -30,7 +33,7 @@ pub const AIM: StatementSpec<SolverLine> = StatementSpec {
         example: "AIM:Bone:target=<1,2,0>",
         layout: FieldLayout::DottedName,
         fields: &[FieldInfo::new("bone", ValueKind::Bone, "The bone to turn.")],
-        options: &[&TARGET, &UP, &WEIGHT],
+        options: &[&TARGET, &UP, &AXIS, &WEIGHT],
         notes: NoteRule::ORIGINAL,
         ..StatementInfo::DEFAULT
     },
@@ -49,6 +52,8 @@ const UP: OptionSpec<Expression> = OptionSpec::new(
     values::VECTOR_EXPRESSION,
     "The direction that settles the bone's twist.",
 );
+const AXIS: OptionSpec<DVec3> =
+    OptionSpec::new("axis", DIRECTION, "The bone's own axis that points, in place of its length.");
 const WEIGHT: OptionSpec<Expression> = OptionSpec::new(
     "weight",
     values::EXPRESSION,
@@ -66,6 +71,8 @@ pub struct SolverLine {
     pub target: Expression,
     /// An IK's `pole`, or an AIM's `up`.
     pub guide: Option<Expression>,
+    /// An AIM's `axis`, in joint space.
+    pub axis: Option<DVec3>,
     pub weight: Option<Expression>,
 }
 
@@ -77,6 +84,7 @@ fn parse_ik(line: &Line<'_>) -> Result<SolverLine, Diagnostic> {
         chain: Some(options.take(&CHAIN).unwrap_or(DEFAULT_CHAIN)),
         target: options.take(&TARGET).ok_or_else(|| line.shape_error("IK needs a target"))?,
         guide: options.take(&POLE),
+        axis: None,
         weight: options.take(&WEIGHT),
     })
 }
@@ -89,6 +97,7 @@ fn parse_aim(line: &Line<'_>) -> Result<SolverLine, Diagnostic> {
         chain: None,
         target: options.take(&TARGET).ok_or_else(|| line.shape_error("AIM needs a target"))?,
         guide: options.take(&UP),
+        axis: options.take(&AXIS),
         weight: options.take(&WEIGHT),
     })
 }

@@ -7,6 +7,7 @@ use crate::bake::{Bake, KeyHasher};
 use crate::rig::{Bone, ik};
 use crate::timeline::Timeline;
 use crate::timeline::baked_tables::DetourTable;
+use crate::timeline::bone::SolverKind;
 use crate::timeline::ids::SolverId;
 use crate::timeline::sample::Sample;
 use crate::timeline::step::Step;
@@ -67,7 +68,10 @@ fn may_jump(id: SolverId, timeline: &Timeline) -> bool {
     let bones: Vec<&Bone> = solver.chain.iter().map(|&bone| &graph.bones[bone].bone).collect();
     let is_limited = bones.iter().any(|bone| !bone.limits.is_free());
     let work = timeline.timing.script_frames as usize * bones.len();
-    !solver.is_aim && is_limited && !has_closed_form(&bones) && work <= MOST_WORK
+    matches!(solver.kind, SolverKind::Reach)
+        && is_limited
+        && !has_closed_form(&bones)
+        && work <= MOST_WORK
 }
 
 /// A free joint followed by a hinge is solved by a formula, which is continuous.

@@ -102,7 +102,7 @@ impl<'a> InputHasher<'a> {
         for &bone in &solver.chain {
             self.bone_name(bone);
         }
-        self.hasher.debug(&solver.is_aim);
+        self.hasher.debug(&solver.kind);
         self.hasher.debug(&solver.guide.is_some());
         self.hasher.debug(&self.timeline.baked.detours[id]);
     }

@@ -6,7 +6,7 @@ use crate::diagnostic::{Diagnostic, Problems, plural};
 use crate::rig::BoneId;
 use crate::script::{Script, SolverLine};
 use crate::timeline::Graph;
-use crate::timeline::bone::Solver;
+use crate::timeline::bone::{Solver, SolverKind};
 
 const LONGEST_CHAIN: usize = 1000;
 
@@ -42,7 +42,11 @@ fn compile_solver(
     Some(Solver {
         span: line.bone.span,
         chain: chain?,
-        is_aim: line.chain.is_none(),
+        kind: if line.chain.is_some() {
+            SolverKind::Reach
+        } else {
+            SolverKind::Aim { axis: line.axis }
+        },
         target: target?,
         guide,
         weight,

@@ -6,7 +6,7 @@ use super::bone_poses::BonePoses;
 use crate::math::Value;
 use crate::rig::BoneId;
 use crate::rig::ik::{ChainSolver, Goal, Link, TOLERANCE};
-use crate::timeline::bone::Solver;
+use crate::timeline::bone::{Solver, SolverKind};
 
 /// The values of a solver's formulas at one time.
 #[derive(Clone, Copy)]
@@ -48,10 +48,9 @@ pub fn solve(
     build_links(&solver.chain, bones, &mut chain_solver.links);
     let root = solver.chain[0];
     let mut miss = 0.0;
-    if solver.is_aim {
-        aim(root, goal, chain_solver, bones);
-    } else {
-        miss = reach(root, goal, detour, chain_solver, bones);
+    match solver.kind {
+        SolverKind::Reach => miss = reach(root, goal, detour, chain_solver, bones),
+        SolverKind::Aim { axis } => aim(root, axis, goal, chain_solver, bones),
     }
 
     for (&bone, link) in solver.chain.iter().zip(&chain_solver.links) {
@@ -81,8 +80,14 @@ fn to_chain_space(point: Value, root: BoneId, bones: &BonePoses<'_>) -> DVec3 {
     bones.parent_world(root).inverse_point(point.to_vec3()) - bones.local[root].translation
 }
 
-fn aim(id: BoneId, goal: &SolverGoal, chain_solver: &mut ChainSolver, bones: &BonePoses<'_>) {
-    let pointing = bones.local[id].tail.normalize_or(bones.bone(id).axis);
+fn aim(
+    id: BoneId,
+    axis: Option<DVec3>,
+    goal: &SolverGoal,
+    chain_solver: &mut ChainSolver,
+    bones: &BonePoses<'_>,
+) {
+    let pointing = axis.unwrap_or(bones.local[id].tail).normalize_or(bones.bone(id).axis);
     // A bone's top is its y, unless it lies along that.
     let top = if pointing.y.abs() > 0.7 { DVec3::Z } else { DVec3::Y };
     let up = goal.guide.map(|up| bones.parent_world(id).inverse_vector(up.to_vec3()));
