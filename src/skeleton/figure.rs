@@ -138,6 +138,12 @@ impl Figure {
         joints[leg.end].rotation = self.turned(leg.end, DQuat::IDENTITY, turns.lower, &placed);
     }
 
+    /// The level unit direction in which it faces at rest. Any figure but a person is taken to
+    /// face glTF's front.
+    pub fn rest_forward(&self) -> DVec3 {
+        self.forward(&self.skeleton.place(&self.skeleton.rest)).normalize_or(DVec3::NEG_Z)
+    }
+
     /// The way that a person's hips face, in figure space. It is as long as the hips are wide.
     fn forward(&self, placed: &[PlacedJoint]) -> DVec3 {
         match &self.humanoid {

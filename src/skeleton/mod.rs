@@ -1,3 +1,4 @@
+mod face;
 mod figure;
 mod humanoid;
 mod names;
@@ -10,6 +11,7 @@ pub mod testing;
 mod tree;
 mod two_bone;
 
+pub use face::Face;
 pub use figure::Figure;
 pub use names::{aliases_of, tidy_names};
 pub use placement::{Placement, on_ground, yaw_of};

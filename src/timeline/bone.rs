@@ -1,6 +1,6 @@
 //! A bone in the graph, and the attachments and solvers that move it.
 
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 
 use super::bone_sources::{Follow, PlayedJoint, Recorded, clip_of};
 use super::ids::{AttachmentId, ClipId, SolverId, TrackId};
@@ -85,7 +85,7 @@ pub struct Attachment {
     pub snaps: bool,
 }
 
-/// An IK or an AIM.
+/// An IK, an AIM or a LOOK.
 #[derive(Debug)]
 pub struct Solver {
     pub span: Span,
@@ -105,6 +105,19 @@ pub enum SolverKind {
     Reach,
     /// An AIM points its bone there, or else this axis of joint space.
     Aim { axis: Option<DVec3> },
+    /// A LOOK turns a face there.
+    Look(LookRig),
+}
+
+/// What a LOOK knows of its chain, which has the joints up to the head, and then any eyes.
+#[derive(Debug)]
+pub struct LookRig {
+    /// For each joint up to the head, the share of the head's turn that it has made.
+    pub shares: Vec<f64>,
+    /// The rotation to the space of the chain's parent from one that has y up and z forward.
+    pub body_to_base: DQuat,
+    /// The way that the face looks, in the space of the first eye or else of the head.
+    pub forward: DVec3,
 }
 
 impl Solver {

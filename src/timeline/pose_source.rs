@@ -20,6 +20,13 @@ pub(super) enum PoseSource {
 }
 
 impl PoseSource {
+    pub fn player(&self) -> Option<&Player> {
+        match self {
+            Self::Recorded(_) => None,
+            Self::Played(player) => Some(player),
+        }
+    }
+
     /// Replaces `sampled` with the pose at a time. A recording reuses its memory.
     pub fn sample(&self, time: f64, sampled: &mut RigidPose) {
         match self {

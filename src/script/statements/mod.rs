@@ -15,6 +15,7 @@ mod file;
 mod formula;
 mod graph;
 mod keys;
+mod look;
 mod looping;
 mod model;
 mod motion;
@@ -49,6 +50,7 @@ pub(super) use file::file_line;
 pub use formula::FormulaLine;
 pub use graph::{GraphLine, GraphStyle, GraphValue};
 pub use keys::{KeysLine, WrittenKey};
+pub use look::LookLine;
 pub use looping::LoopLine;
 pub use model::ModelLine;
 pub use motion::MotionLine;
@@ -103,6 +105,7 @@ table::statement_table! {
     Model(ModelLine) as models { Model => model::MODEL }
     Trajectory(TrajectoryLine) as trajectories { Trajectory => trajectory::TRAJECTORY }
     Play(PlayLine) as plays { Play => play::PLAY }
+    Look(LookLine) as looks { Look => look::LOOK }
     Shot(ShotLine) as shots { Shot => shot::SHOT }
     Title(TitleLine) as titles { Title => title::TITLE }
     Graph(GraphLine) as graphs { Graph => graph::GRAPH }

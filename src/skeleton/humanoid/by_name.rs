@@ -62,6 +62,11 @@ pub fn is_head(name: &str) -> bool {
     JointName::parse(name).part == "head" || name == "DEF_spine_006"
 }
 
+pub fn is_eye(name: &str) -> bool {
+    let name = JointName::parse(name);
+    name.side.is_some() && name.part == "eye"
+}
+
 pub fn find_limbs(skeleton: &Skeleton) -> Option<Limbs> {
     let names = skeleton.names().map(JointName::parse).collect();
     let named = NamedSkeleton { skeleton, names };

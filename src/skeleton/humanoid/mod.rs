@@ -7,6 +7,7 @@ mod limb;
 
 use glam::{DMat3, DQuat, DVec3};
 
+pub use by_name::{is_eye, is_head};
 pub use limb::Limb;
 use limb::{LEFT, Limbs, RIGHT};
 
@@ -123,7 +124,7 @@ fn find_head(skeleton: &Skeleton, chest: usize, arms: [Limb; 2]) -> Option<usize
     }
 
     for &joint in &candidates {
-        if by_name::is_head(&skeleton.joints[joint].name) {
+        if is_head(&skeleton.joints[joint].name) {
             return Some(joint);
         }
     }

@@ -107,6 +107,7 @@ pub fn compile<'a>(
     loops.report_unclaimed(script, &mut builder, problems);
     builder.graph.families = families::gather_families(script, &builder.names, problems);
     solvers::add_solvers(script, &bone_tree, &mut builder, problems);
+    figures::add_looks(script, inputs.has_scene, &mut builder, problems);
     figures::add_retargets(script, &bone_tree, &mut builder, problems);
     figures::add_tints(script, &mut builder, problems);
     let overrides = overrides::add_overrides(script, &mut builder, problems);

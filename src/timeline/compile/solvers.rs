@@ -5,6 +5,7 @@ use super::builder::GraphBuilder;
 use crate::diagnostic::{Diagnostic, Problems, plural};
 use crate::rig::BoneId;
 use crate::script::{Script, SolverLine};
+use crate::source::Span;
 use crate::timeline::Graph;
 use crate::timeline::bone::{Solver, SolverKind};
 
@@ -17,13 +18,18 @@ pub fn add_solvers(
     problems: &mut Problems,
 ) {
     for line in script.solvers() {
-        let Some(solver) = compile_solver(line, tree, builder, problems) else { continue };
-        let id = builder.graph.solvers.next_idx();
-        for &bone in &solver.chain {
-            builder.graph.bones[bone].solver = Some(id);
+        if let Some(solver) = compile_solver(line, tree, builder, problems) {
+            add_solver(solver, &mut builder.graph);
         }
-        builder.graph.solvers.push(solver);
     }
+}
+
+pub fn add_solver(solver: Solver, graph: &mut Graph) {
+    let id = graph.solvers.next_idx();
+    for &bone in &solver.chain {
+        graph.bones[bone].solver = Some(id);
+    }
+    graph.solvers.push(solver);
 }
 
 /// Every part of the line is checked, even if an earlier part fails.
@@ -73,17 +79,21 @@ fn find_chain(
             .help(format!("write `chain={}`", chain.len())));
     }
 
-    // A second solver would undo the work of the first.
-    for &bone in &chain {
+    check_unsolved(&chain, line.bone.span, graph)?;
+    chain.reverse();
+    Ok(chain)
+}
+
+/// Refuses a chain that another solver turns already, since the second would undo its work.
+pub fn check_unsolved(chain: &[BoneId], span: Span, graph: &Graph) -> Result<(), Diagnostic> {
+    for &bone in chain {
         let rigged = &graph.bones[bone];
         if let Some(other) = rigged.solver {
             return Err(Diagnostic::error(format!("two solvers turn `{}`", rigged.bone.name))
-                .at(line.bone.span)
+                .at(span)
                 .label(graph.solvers[other].span, "the other one")
                 .help("shorten a chain, so that each bone has one IK or AIM"));
         }
     }
-
-    chain.reverse();
-    Ok(chain)
+    Ok(())
 }

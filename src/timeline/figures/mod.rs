@@ -5,6 +5,7 @@
 
 mod bone_poses;
 mod channels;
+mod looking;
 mod retargeting;
 mod solving;
 mod state;

@@ -1,8 +1,9 @@
-//! Runs one IK or AIM: takes its bones and its goal into chain space, and its result back out.
+//! Runs one solver: takes its bones and its goal into chain space, and its result back out.
 
 use glam::DVec3;
 
 use super::bone_poses::BonePoses;
+use super::looking::look;
 use crate::math::Value;
 use crate::rig::BoneId;
 use crate::rig::ik::{ChainSolver, Goal, Link, TOLERANCE};
@@ -48,9 +49,13 @@ pub fn solve(
     build_links(&solver.chain, bones, &mut chain_solver.links);
     let root = solver.chain[0];
     let mut miss = 0.0;
-    match solver.kind {
+    match &solver.kind {
         SolverKind::Reach => miss = reach(root, goal, detour, chain_solver, bones),
-        SolverKind::Aim { axis } => aim(root, axis, goal, chain_solver, bones),
+        SolverKind::Aim { axis } => aim(root, *axis, goal, chain_solver, bones),
+        SolverKind::Look(rig) => {
+            look(rig, &solver.chain, goal.target.to_vec3(), goal.weight, bones);
+            return 0.0;
+        }
     }
 
     for (&bone, link) in solver.chain.iter().zip(&chain_solver.links) {

@@ -1,6 +1,7 @@
 //! What a script defines, and what dotted names such as `Cam.x` and `Fore.world.quat` mean.
 
 mod atoms;
+mod figures;
 mod suffix_errors;
 
 use std::collections::{BTreeMap, HashMap, HashSet};

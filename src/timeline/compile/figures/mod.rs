@@ -1,18 +1,21 @@
-//! MOTION, MODEL, PLAY and RETARGET: the passes that add figures and move them.
+//! MOTION, MODEL, PLAY, LOOK and RETARGET: the passes that add figures and move them.
 
 mod clip_pairs;
 mod conversion;
+mod looks;
 mod mismatch;
 mod models;
 mod play_request;
 mod play_source;
 mod players;
 mod plays;
+mod points;
 mod recordings;
 mod rest;
 mod retargets;
 mod skeletons;
 
+pub use looks::add_looks;
 pub use models::{add_models, add_tints, find_lens};
 pub use play_source::PlaySource;
 pub use plays::add_plays;

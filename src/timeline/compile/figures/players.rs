@@ -11,8 +11,8 @@ use crate::play::{BoundClip, ClipSource, PlayRequest, Player, figure_of_recordin
 use crate::rig::BoneId;
 use crate::skeleton::{Figure, Joint, Skeleton};
 use crate::source::Span;
-use crate::timeline::Graph;
-use crate::timeline::bone_sources::{PlayedJoint, Recorded};
+
+use crate::timeline::bone_sources::PlayedJoint;
 use crate::timeline::compile::bone_tree::BoneTree;
 use crate::timeline::compile::builder::GraphBuilder;
 use crate::timeline::ids::ClipId;
@@ -37,7 +37,7 @@ pub fn new_player(
     problems: &mut Problems,
 ) -> Option<NewPlayer> {
     let graph = &builder.graph;
-    if let Some(clip) = clip_carried_by(root, graph) {
+    if let Some(clip) = graph.clip_carried_by(root) {
         return Some(match &graph.clips[clip] {
             PoseSource::Played(player) => {
                 NewPlayer { clip, player: Player::new(player.figure.clone()), own_recording: None }
@@ -57,15 +57,6 @@ pub fn new_player(
     let error = Diagnostic::error("this is part of another figure").at(span);
     problems.push(error.help("name the whole figure, and add `only=` and this bone"));
     None
-}
-
-/// If `bone` carries a MOTION or a MODEL, the source of that figure's poses.
-fn clip_carried_by(bone: BoneId, graph: &Graph) -> Option<ClipId> {
-    let first_joint = graph.bones.get(bone + 1)?;
-    match (graph.bones[bone].recorded?, first_joint.recorded?) {
-        (Recorded::Carrier, Recorded::Joint { clip, .. }) => Some(clip),
-        _ => None,
-    }
 }
 
 /// The request that plays a MOTION's recording as its own line does.
