@@ -5,6 +5,7 @@
 //! figure space, with y up.
 
 mod clip;
+mod course;
 mod fade;
 mod foot_lock;
 mod gait;
@@ -14,6 +15,7 @@ mod player;
 mod request;
 mod seam;
 mod sequence;
+mod smoothing;
 mod trimmed_clip;
 
 pub use clip::{BoundClip, ClipSource, choose_animations, figure_of_model, figure_of_recording};

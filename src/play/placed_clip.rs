@@ -48,7 +48,7 @@ impl PlacedClip {
             None => None,
         };
         let end = match &walk {
-            Some(walk) => start + walk.duration(&clip, figure) / seconds_per_frame,
+            Some(walk) => start + walk.duration / seconds_per_frame,
             None => snap_to_whole(start + clip.period() / seconds_per_frame),
         };
         Ok(Self {
@@ -92,6 +92,14 @@ impl PlacedClip {
         let mut pose = self.clip.pose(figure, self.elapsed(frame));
         figure.move_pose(&mut pose, &self.placement);
         pose
+    }
+
+    /// The smoothed place of the figure at a frame, and its turn from the rest pose.
+    pub fn stance(&self, figure: &Figure, frame: f64) -> Placement {
+        match &self.walk {
+            Some(walk) => walk.stance(&self.clip, figure, self.elapsed(frame.min(self.end))),
+            None => self.placement.after(&self.clip.course(figure).at(self.elapsed(frame))),
+        }
     }
 
     /// Hashes every field but the span. They are all named, so that a new one cannot be forgotten.

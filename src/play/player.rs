@@ -1,18 +1,21 @@
 //! Plays all of one figure's clips.
 
+use glam::{DQuat, DVec3};
+
 use super::fade::fade;
 use super::placed_clip::PlacedClip;
 use super::request::PlayRequest;
 use super::sequence::ClipSequence;
 use crate::bake::KeyHasher;
 use crate::diagnostic::Diagnostic;
-use crate::skeleton::{Figure, Pose};
+use crate::skeleton::{Face, Figure, Pose};
 use crate::source::Span;
 
 /// A figure with its clips. A pose depends only on the time.
 #[derive(Debug)]
 pub struct Player {
     pub figure: Figure,
+    pub face: Option<Face>,
     sequence: ClipSequence,
     /// The clips that are laid over some of the joints, in order of their starts.
     layers: Vec<PlacedClip>,
@@ -31,7 +34,12 @@ pub struct ScheduledClip {
 impl Player {
     /// A player with no clips, whose figure stays in its rest pose.
     pub fn new(figure: Figure) -> Self {
-        Self { figure, sequence: ClipSequence::default(), layers: Vec::new() }
+        Self {
+            face: Face::of(&figure),
+            figure,
+            sequence: ClipSequence::default(),
+            layers: Vec::new(),
+        }
     }
 
     /// Places all of the figure's clips, which come in the script's order. One with no start of its
@@ -71,6 +79,17 @@ impl Player {
             }
         }
         pose
+    }
+
+    /// The point on the ground under the figure, without the sway of its steps.
+    pub fn position(&self, frame: f64) -> DVec3 {
+        self.sequence.stance(&self.figure, frame).shift
+    }
+
+    /// The level unit direction in which the figure faces, without the sway of its steps.
+    pub fn heading(&self, frame: f64) -> DVec3 {
+        DQuat::from_rotation_y(self.sequence.stance(&self.figure, frame).yaw)
+            * self.figure.rest_forward()
     }
 
     /// When each clip plays: first those that move the whole figure, and then the layers.

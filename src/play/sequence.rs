@@ -1,5 +1,6 @@
 //! The clips that move a whole figure, each starting where the one before it left the figure.
 
+use super::course::short_turn;
 use super::foot_lock::{BlendedPoses, FootLock};
 use super::placed_clip::PlacedClip;
 use crate::skeleton::{Figure, Placement, Pose};
@@ -11,6 +12,13 @@ const MOST_BLENDS: usize = 8;
 #[derive(Debug, Default)]
 pub struct ClipSequence {
     pub clips: Vec<PlacedClip>,
+}
+
+/// The clips that have a share in one moment.
+struct ActiveClips<'a> {
+    /// The clip that the others fade in over, or `None` for the rest pose.
+    base: Option<&'a PlacedClip>,
+    fading_in: &'a [PlacedClip],
 }
 
 impl ClipSequence {
@@ -71,25 +79,47 @@ impl ClipSequence {
 
     /// The figure's pose at a frame. With no clips, that is its rest pose.
     pub fn pose(&self, figure: &Figure, frame: f64) -> Pose {
-        blended_pose(&self.clips, figure, frame, MOST_BLENDS)
-    }
-}
-
-/// The pose of the latest of `clips` to have started, blended in over the earlier ones. Before any
-/// has started, the first one counts.
-fn blended_pose(clips: &[PlacedClip], figure: &Figure, frame: f64, blends_left: usize) -> Pose {
-    let index = clips.partition_point(|clip| clip.start <= frame).saturating_sub(1);
-    let Some(clip) = clips.get(index) else { return figure.skeleton.rest.clone() };
-
-    let incoming = clip.pose(figure, frame);
-    let share = clip.fade_in(frame);
-    let opens_without_blend = index == 0 && clip.blend == 0.0;
-    if share == 1.0 || blends_left == 0 || opens_without_blend {
-        return incoming;
+        let active = self.active_at(frame);
+        let mut pose = match active.base {
+            Some(clip) => clip.pose(figure, frame),
+            None => figure.skeleton.rest.clone(),
+        };
+        for clip in active.fading_in {
+            pose.blend(&clip.pose(figure, frame), clip.fade_in(frame));
+            clip.foot_lock.apply(figure, &mut pose, (frame - clip.start) / clip.blend);
+        }
+        pose
     }
 
-    let mut pose = blended_pose(&clips[..index], figure, frame, blends_left - 1);
-    pose.blend(&incoming, share);
-    clip.foot_lock.apply(figure, &mut pose, (frame - clip.start) / clip.blend);
-    pose
+    /// The smoothed place of the figure at a frame, and its turn from the rest pose.
+    pub fn stance(&self, figure: &Figure, frame: f64) -> Placement {
+        let active = self.active_at(frame);
+        let mut stance = match active.base {
+            Some(clip) => clip.stance(figure, frame),
+            None => figure.placement_of(&figure.skeleton.rest),
+        };
+        for clip in active.fading_in {
+            let incoming = clip.stance(figure, frame);
+            let share = clip.fade_in(frame);
+            stance.yaw += short_turn(stance.yaw, incoming.yaw) * share;
+            stance.shift = stance.shift.lerp(incoming.shift, share);
+        }
+        stance
+    }
+
+    /// The latest clip to have started, and those that it is still fading in over. Before any has
+    /// started, the first one counts.
+    fn active_at(&self, frame: f64) -> ActiveClips<'_> {
+        let end =
+            self.clips.partition_point(|clip| clip.start <= frame).max(1).min(self.clips.len());
+        for index in (0..end).rev() {
+            let clip = &self.clips[index];
+            let fading_in = &self.clips[index + 1..end];
+            let opens_without_blend = index == 0 && clip.blend == 0.0;
+            if clip.fade_in(frame) == 1.0 || fading_in.len() == MOST_BLENDS || opens_without_blend {
+                return ActiveClips { base: Some(clip), fading_in };
+            }
+        }
+        ActiveClips { base: None, fading_in: &self.clips[..end] }
+    }
 }

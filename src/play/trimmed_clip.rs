@@ -1,10 +1,12 @@
 //! The part of a clip that plays, once or in a loop.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use glam::DVec3;
 
 use super::clip::BoundClip;
+use super::course::Course;
 use super::seam::LoopSeam;
 use crate::bake::KeyHasher;
 use crate::math::snap_to_whole;
@@ -25,6 +27,8 @@ pub struct TrimmedClip {
     pub travel: DVec3,
     /// `None` unless it loops.
     seam: Option<LoopSeam>,
+    /// It is worked out only if something asks where the figure is.
+    course: OnceLock<Course>,
 }
 
 impl TrimmedClip {
@@ -32,7 +36,7 @@ impl TrimmedClip {
     pub fn new(clip: BoundClip, part: Range<f64>, figure: &Figure) -> Self {
         let origin = figure.placement_of(&clip.pose(figure, part.start)).shift;
         let travel = figure.placement_of(&clip.pose(figure, part.end)).shift - origin;
-        Self { clip, part, origin, travel, seam: None }
+        Self { clip, part, origin, travel, seam: None, course: OnceLock::new() }
     }
 
     /// Makes it repeat, with each cycle starting where the last one ended.
@@ -45,6 +49,10 @@ impl TrimmedClip {
         }
     }
 
+    pub fn course(&self, figure: &Figure) -> &Course {
+        self.course.get_or_init(|| Course::of(self, figure))
+    }
+
     pub fn repeats(&self) -> bool {
         self.seam.is_some()
     }
@@ -55,7 +63,7 @@ impl TrimmedClip {
     }
 
     pub fn hash_inputs(&self, hasher: &mut KeyHasher) {
-        let Self { clip, part, origin, travel, seam } = self;
+        let Self { clip, part, origin, travel, seam, course: _ } = self;
         clip.hash_inputs(hasher);
         hasher.debug(&(part, origin, travel, seam.is_some()));
     }

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use super::chart::Chart;
 use super::graph::Graph;
 use super::ids::{TrackId, TrajectoryId};
-use super::query::{Probe, Quantity, Query, Space};
+use super::query::{FigureToken, Probe, Quantity, Query, Space};
 use super::reference::Reference;
 use super::step::Step;
 use super::title::Title;
@@ -158,9 +158,19 @@ pub fn needs_of_probe(graph: &Graph, probe: Probe) -> Vec<Step> {
         Quantity::Head(bone) => needs_of_head(graph, bone),
         Quantity::Tail(bone) => vec![Step::Place(bone)],
         Quantity::Quat(bone, space) => needs_of_transform(graph, bone, space),
+        Quantity::Figure(carrier, token) => needs_of_figure(graph, carrier, token),
         Quantity::Atom(id, _) => needs_of_trajectory(graph, id),
         Quantity::Presence(id, _) => vec![Step::Track(graph.trajectories[id].index)],
     }
+}
+
+fn needs_of_figure(graph: &Graph, carrier: BoneId, token: FigureToken) -> Vec<Step> {
+    let mut needs = vec![Step::Place(carrier)];
+    needs.extend(graph.clip_carried_by(carrier).map(Step::Clip));
+    if token == FigureToken::Gaze {
+        needs.extend(graph.gazing_bone(carrier).map(Step::Place));
+    }
+    needs
 }
 
 fn needs_of_trajectory(graph: &Graph, id: TrajectoryId) -> Vec<Step> {

@@ -18,6 +18,29 @@ pub const BONE_TOKENS: [&str; 10] = [
     "deform",
 ];
 
+/// A vector that a whole figure has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FigureToken {
+    /// The point on the ground under it.
+    Position,
+    /// The unit direction in which its body faces.
+    Heading,
+    /// The unit direction in which it looks.
+    Gaze,
+}
+
+impl FigureToken {
+    pub const ALL: [Self; 3] = [Self::Position, Self::Heading, Self::Gaze];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Position => "position",
+            Self::Heading => "heading",
+            Self::Gaze => "gaze",
+        }
+    }
+}
+
 /// Something that a script names. All entities share one namespace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Entity {
@@ -45,6 +68,8 @@ pub enum Quantity {
     Tail(BoneId),
     /// A bone's rotation, as a quaternion.
     Quat(BoneId, Space),
+    /// A vector in the world, of the figure that this bone carries.
+    Figure(BoneId, FigureToken),
     /// The position in the world of the atom with this id.
     Atom(TrajectoryId, u64),
     /// How much the atom with this id is there, from 0 to 1.

@@ -207,6 +207,9 @@ impl<'a> Sample<'a> {
             Quantity::Channel(bone, channel) => self.figures.channel(bone, channel, &self.values),
             Quantity::Head(bone) => Value::from_vec3(self.figures.head(bone, &self.values)),
             Quantity::Tail(bone) => Value::from_vec3(self.figures.tail(bone)),
+            Quantity::Figure(carrier, token) => {
+                Value::from_vec3(self.figures.figure_vector(carrier, token, self.time))
+            }
             Quantity::Atom(id, atom) => {
                 let instance = &self.timeline.graph.trajectories[id];
                 let position = instance.position(atom, self.playhead(id));

@@ -13,7 +13,7 @@ use crate::scene::models::{
     ModelTextures, TINT_NAME, declare_rigid, deforms, faces, identifier, instanced,
 };
 use crate::source::Sources;
-use crate::timeline::{Graph, ModelId, ModelInstance, Query};
+use crate::timeline::{Graph, ModelId, ModelInstance, Probe, Quantity, Query};
 
 /// The models and trajectories that the templates leave out, which are shown at the scene's end.
 pub fn unplaced(graph: &Graph, template_queries: &[Query]) -> Vec<Query> {
@@ -52,11 +52,16 @@ pub fn declare(
     }
 }
 
-/// The queries about the figure with this name, or about any of its bones.
+/// The queries that show the figure with this name, or that are about any of its bones.
 fn queries_about_figure(graph: &Graph, queries: &[Query], name: &str) -> Vec<Query> {
     let mut found = Vec::new();
     for &query in queries {
-        if query.track().is_none() && graph.subject_of(query).split('.').next() == Some(name) {
+        let is_of_whole =
+            matches!(query, Query::Value(Probe { quantity: Quantity::Figure(..), .. }));
+        if !is_of_whole
+            && query.track().is_none()
+            && graph.subject_of(query).split('.').next() == Some(name)
+        {
             found.push(query);
         }
     }

@@ -153,6 +153,7 @@ impl<'a> InputHasher<'a> {
             Quantity::Channel(bone, channel) => self.bone_token(bone, channel.name()),
             Quantity::Head(bone) => self.bone_token(bone, "head"),
             Quantity::Tail(bone) => self.bone_token(bone, "tail"),
+            Quantity::Figure(carrier, token) => self.bone_token(carrier, token.name()),
             Quantity::Atom(id, atom) => self.atom(id, atom, "position"),
             Quantity::Presence(id, atom) => self.atom(id, atom, "present"),
             Quantity::Quat(bone, space) => {

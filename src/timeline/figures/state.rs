@@ -16,6 +16,7 @@ use crate::skeleton::{JointPose, RigidPose};
 use crate::timeline::bone_sources::Recorded;
 use crate::timeline::graph::Graph;
 use crate::timeline::ids::{ClipId, ModelId, SolverId};
+use crate::timeline::query::FigureToken;
 
 /// The poses of a graph's bones at one time.
 #[derive(Debug)]
@@ -142,6 +143,23 @@ impl<'a> FigureState<'a> {
     /// The position of a bone's tail, in joint space.
     pub fn own_tail(&self, id: BoneId) -> DVec3 {
         self.bones.tail(id)
+    }
+
+    /// A vector of the figure that `carrier` carries, in world space. One with no head looks the way
+    /// that it heads.
+    pub fn figure_vector(&self, carrier: BoneId, token: FigureToken, time: f64) -> DVec3 {
+        let player = self.graph.player_carried_by(carrier).expect("only a player has these tokens");
+        let to_world = self.bones.world[carrier];
+        match (token, &player.face) {
+            (FigureToken::Position, _) => to_world.point(player.position(time)),
+            (FigureToken::Gaze, Some(face)) => {
+                let joint = face.gazing_joint();
+                self.bones.world[carrier + 1 + joint].rotation * player.figure.forward_in(joint)
+            }
+            (FigureToken::Heading | FigureToken::Gaze, _) => {
+                to_world.rotation * player.heading(time)
+            }
+        }
     }
 
     /// A channel's keyed value, within the limits where it alone turns the bone.

@@ -188,7 +188,9 @@ impl Graph {
                 Some(Query::Value(Probe { quantity: Quantity::Track(track), part }))
             }
             Entity::Bone(bone) if suffix == "model" => self.shown_by(bone),
-            Entity::Bone(bone) => Query::of_bone(bone, suffix),
+            Entity::Bone(bone) => {
+                Query::of_bone(bone, suffix).or_else(|| self.figure_query(bone, suffix))
+            }
             Entity::PoseKeys => None,
         }
     }
@@ -294,7 +296,7 @@ impl Graph {
                 Some(track) if channel == Channel::Orient => self.tracks[track].size.unwrap_or(0),
                 _ => channel.neutral().size(),
             },
-            Quantity::Head(_) | Quantity::Tail(_) | Quantity::Atom(..) => 3,
+            Quantity::Head(_) | Quantity::Tail(_) | Quantity::Figure(..) | Quantity::Atom(..) => 3,
             Quantity::Presence(..) => 1,
             Quantity::Quat(..) => 4,
         };
@@ -312,6 +314,7 @@ impl Graph {
                 Quantity::Channel(bone, _)
                 | Quantity::Head(bone)
                 | Quantity::Tail(bone)
+                | Quantity::Figure(bone, _)
                 | Quantity::Quat(bone, _) => bone,
                 Quantity::Atom(id, _) | Quantity::Presence(id, _) => self.trajectories[id].carrier,
             },

@@ -5,7 +5,7 @@ use crate::diagnostic::{Diagnostic, did_you_mean, nearest, quoted};
 use crate::formula::unknown_part;
 use crate::rig::{BoneId, Channel};
 use crate::timeline::ids::TrackId;
-use crate::timeline::query::{BONE_TOKENS, Entity};
+use crate::timeline::query::{BONE_TOKENS, Entity, FigureToken};
 use crate::timeline::track::TrackOrigin;
 
 const PATH_SUFFIXES: [&str; 3] = ["direction", "length", "distance"];
@@ -40,6 +40,10 @@ pub fn unknown_bone_suffix(graph: &Graph, bone: BoneId, suffix: &str) -> Diagnos
     }
 
     let shown = quoted(suffix);
+    if FigureToken::ALL.iter().any(|token| token.name() == suffix) {
+        return Diagnostic::error(format!("`{name}` has no token {shown}"))
+            .help("a MODEL has it, and so does a MOTION that has a PLAY; any bone has `head`");
+    }
     let error = if rigged.is_top_of_figure() {
         Diagnostic::error(format!("`{name}` has no joint or token {shown}"))
             .help("`kf inspect` lists a recording's joints")
@@ -57,6 +61,9 @@ pub fn unknown_bone_suffix(graph: &Graph, bone: BoneId, suffix: &str) -> Diagnos
 fn guess_bone_suffix<'a>(graph: &'a Graph, bone: BoneId, suffix: &str) -> Option<&'a str> {
     let mut known = Vec::from(BONE_TOKENS);
     known.extend(Channel::ALL.map(Channel::name));
+    if graph.player_carried_by(bone).is_some() {
+        known.extend(FigureToken::ALL.map(FigureToken::name));
+    }
     known.extend(dotted_names_under(graph, bone));
 
     if let Some(guess) = nearest(suffix, known.iter().copied()) {
