@@ -16,8 +16,9 @@ mod request;
 mod seam;
 mod sequence;
 mod smoothing;
+mod steps;
 mod trimmed_clip;
 
 pub use clip::{BoundClip, ClipSource, choose_animations, figure_of_model, figure_of_recording};
-pub use player::Player;
+pub use player::{Player, ScheduledClip};
 pub use request::PlayRequest;

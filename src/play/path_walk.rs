@@ -25,7 +25,7 @@ pub struct PathWalk {
     /// The clip's seconds until the path ends, or until the clip does if that is sooner.
     pub duration: f64,
     /// How much of the path has been walked by then.
-    distance: f64,
+    pub distance: f64,
 }
 
 impl PathWalk {
@@ -37,6 +37,11 @@ impl PathWalk {
         walk.distance =
             walk.covered(clip, figure, &clip.pose(figure, walk.duration), walk.duration);
         Some(walk)
+    }
+
+    /// Whether the clip lasts as long as the path does.
+    pub fn reaches_end(&self) -> bool {
+        self.distance >= 0.999 * self.path.length
     }
 
     /// The height of the path's first point.

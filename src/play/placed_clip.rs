@@ -4,24 +4,29 @@ use super::fade::fade;
 use super::foot_lock::FootLock;
 use super::path_walk::PathWalk;
 use super::request::PlayRequest;
+use super::steps::Steps;
 use super::trimmed_clip::TrimmedClip;
 use crate::bake::KeyHasher;
 use crate::diagnostic::Diagnostic;
-use crate::math::snap_to_whole;
+use crate::math::{Precision, snap_to_whole};
 use crate::skeleton::{Figure, Placement, Pose};
-use crate::source::Span;
+use crate::source::{Span, Spanned};
 
 /// A clip that gives the figure's pose for any frame.
 #[derive(Debug)]
 pub struct PlacedClip {
     /// Where the script names the clip.
     pub span: Span,
+    pub name: String,
     clip: TrimmedClip,
     /// The frame at which it starts.
     pub start: f64,
     /// The frame at which it has played through once, or has reached the end of its path.
     pub end: f64,
-    seconds_per_frame: f64,
+    /// The clip's seconds that pass in one frame.
+    pub seconds_per_frame: f64,
+    /// Whether the script says when it ends its path. The figure then stays just there.
+    pub arrives: bool,
     /// The frames over which it fades in.
     pub blend: f64,
     pub loops: bool,
@@ -32,12 +37,15 @@ pub struct PlacedClip {
     pub placement: Placement,
     /// What keeps the feet from sliding while it fades in.
     pub foot_lock: FootLock,
+    /// What moves the feet in place of that, if the figure must stay where it is.
+    pub steps: Option<Steps>,
 }
 
 impl PlacedClip {
     /// Starts a clip at the frame `start`, standing where its file has it.
     pub fn new(request: PlayRequest, start: f64, figure: &Figure) -> Result<Self, Diagnostic> {
-        let PlayRequest { span, seconds_per_frame, blend, loops, joint_mask, .. } = request;
+        let PlayRequest { span, mut seconds_per_frame, blend, loops, joint_mask, arrival, .. } =
+            request;
         let mut clip = TrimmedClip::new(request.clip, request.part, figure);
         if loops {
             clip.make_loop(figure);
@@ -47,12 +55,18 @@ impl PlacedClip {
             Some(path) => Some(PathWalk::new(path, &clip, figure).ok_or_else(|| no_pace(span))?),
             None => None,
         };
-        let end = match &walk {
-            Some(walk) => start + walk.duration / seconds_per_frame,
-            None => snap_to_whole(start + clip.period() / seconds_per_frame),
+        let end = match (&walk, arrival) {
+            (Some(walk), Some(arrival)) => {
+                check_arrival(walk, start, arrival)?;
+                seconds_per_frame = walk.duration / (arrival.value - start);
+                arrival.value
+            }
+            (Some(walk), None) => start + walk.duration / seconds_per_frame,
+            (None, _) => snap_to_whole(start + clip.period() / seconds_per_frame),
         };
         Ok(Self {
             span,
+            name: request.name,
             clip,
             start,
             end,
@@ -61,8 +75,10 @@ impl PlacedClip {
             loops,
             joint_mask,
             walk,
+            arrives: arrival.is_some(),
             placement: Placement::default(),
             foot_lock: FootLock::default(),
+            steps: None,
         })
     }
 
@@ -102,10 +118,11 @@ impl PlacedClip {
         }
     }
 
-    /// Hashes every field but the span. They are all named, so that a new one cannot be forgotten.
+    /// Hashes every field but the span and the name. They are all named, so that a new one cannot be forgotten.
     pub fn hash_inputs(&self, hasher: &mut KeyHasher) {
         let Self {
             span: _,
+            name: _,
             clip,
             start,
             end,
@@ -114,12 +131,14 @@ impl PlacedClip {
             loops,
             joint_mask,
             walk,
+            arrives,
             placement,
             foot_lock,
+            steps,
         } = self;
         clip.hash_inputs(hasher);
         hasher.numbers(&[*start, *end, *seconds_per_frame, *blend]);
-        hasher.debug(&(loops, joint_mask, walk, placement, foot_lock));
+        hasher.debug(&(loops, joint_mask, walk, arrives, placement, foot_lock, steps));
     }
 
     /// The clip's seconds that have passed by a frame.
@@ -130,4 +149,18 @@ impl PlacedClip {
 
 fn no_pace(span: Span) -> Diagnostic {
     Diagnostic::error("this clip does not walk, so it has no pace to follow a path at").at(span)
+}
+
+fn check_arrival(walk: &PathWalk, start: f64, arrival: Spanned<f64>) -> Result<(), Diagnostic> {
+    if arrival.value <= start {
+        return Err(Diagnostic::error("the figure must arrive after this clip starts")
+            .at(arrival.span)
+            .help(format!("it starts at frame {}", Precision::DISPLAY.to_string(start))));
+    }
+    if !walk.reaches_end() {
+        return Err(Diagnostic::error("this clip ends before its path does")
+            .at(arrival.span)
+            .help("add `loop`"));
+    }
+    Ok(())
 }

@@ -22,13 +22,20 @@ pub struct Player {
 }
 
 /// When one clip plays.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct ScheduledClip {
     /// Where the script names the clip.
     pub span: Span,
+    pub name: String,
     pub start: f64,
     /// The frame at which it ends, or has given way to the next. It is infinite for a last loop.
     pub end: f64,
+    /// The clip's seconds that pass in one frame.
+    pub seconds_per_frame: f64,
+    /// Whether an arrival has set that pace.
+    pub arrives: bool,
+    /// If it walks a path, the ground that it covers in one frame.
+    pub ground_per_frame: Option<f64>,
 }
 
 impl Player {
@@ -138,5 +145,16 @@ fn layer_share(layer: &PlacedClip, frame: f64) -> f64 {
 /// The times of a clip that another has wholly replaced by the frame `replaced`.
 fn scheduled(clip: &PlacedClip, replaced: f64) -> ScheduledClip {
     let end = if clip.is_endless() { replaced } else { clip.end.min(replaced) };
-    ScheduledClip { span: clip.span, start: clip.start, end }
+    ScheduledClip {
+        span: clip.span,
+        name: clip.name.clone(),
+        start: clip.start,
+        end,
+        seconds_per_frame: clip.seconds_per_frame,
+        arrives: clip.arrives,
+        ground_per_frame: clip
+            .walk
+            .as_ref()
+            .map(|walk| walk.distance / (clip.end - clip.start).max(f64::MIN_POSITIVE)),
+    }
 }

@@ -5,13 +5,15 @@ use std::sync::Arc;
 
 use super::clip::BoundClip;
 use crate::curve::Route;
-use crate::source::Span;
+use crate::source::{Span, Spanned};
 
 /// A PLAY line, with its names resolved and its file read.
 #[derive(Debug)]
 pub struct PlayRequest {
     /// Where the script names the clip.
     pub span: Span,
+    /// What lists and labels call the clip.
+    pub name: String,
     pub clip: BoundClip,
     /// The frame at which it starts. With `None`, it follows the clip before.
     pub start: Option<f64>,
@@ -24,6 +26,8 @@ pub struct PlayRequest {
     pub loops: bool,
     /// The path that it walks along.
     pub path: Option<Arc<Route>>,
+    /// The frame at which it must reach the path's end. That overrules `seconds_per_frame`.
+    pub arrival: Option<Spanned<f64>>,
     /// For a clip that is laid over the others, whether it moves each joint.
     pub joint_mask: Option<Vec<bool>>,
 }

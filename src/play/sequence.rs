@@ -3,6 +3,7 @@
 use super::course::short_turn;
 use super::foot_lock::{BlendedPoses, FootLock};
 use super::placed_clip::PlacedClip;
+use super::steps::Steps;
 use crate::skeleton::{Figure, Placement, Pose};
 
 /// How many blends may be under way at once. Any earlier one is taken as finished.
@@ -30,6 +31,7 @@ impl ClipSequence {
         if let Some(previous) = self.clips.last() {
             let has_earlier_path = self.clips.iter().any(|earlier| earlier.walk.is_some());
             match &clip.walk {
+                None if previous.arrives => self.place_on_the_spot(&mut clip, figure),
                 None => self.place_after(&mut clip, previous.end_height(), figure),
                 Some(_) if has_earlier_path => {}
                 Some(walk) => {
@@ -51,6 +53,15 @@ impl ClipSequence {
 
         clip.foot_lock = self.plan_foot_lock(clip, figure);
         clip.placement.shift += clip.foot_lock.total_shift;
+    }
+
+    /// Starts `clip` exactly where the figure stands, facing the same way. The feet step to suit.
+    fn place_on_the_spot(&self, clip: &mut PlacedClip, figure: &Figure) {
+        let outgoing = self.stance(figure, clip.start);
+        let incoming = clip.stance(figure, clip.start);
+        clip.placement =
+            Placement::between(incoming.shift, outgoing.shift, outgoing.yaw - incoming.yaw);
+        clip.steps = Some(Steps::starting_from(&self.pose(figure, clip.start), figure));
     }
 
     /// Moves the whole sequence to where `clip` starts, on ground of that `height`.
@@ -85,8 +96,13 @@ impl ClipSequence {
             None => figure.skeleton.rest.clone(),
         };
         for clip in active.fading_in {
-            pose.blend(&clip.pose(figure, frame), clip.fade_in(frame));
-            clip.foot_lock.apply(figure, &mut pose, (frame - clip.start) / clip.blend);
+            let incoming = clip.pose(figure, frame);
+            let progress = (frame - clip.start) / clip.blend;
+            pose.blend(&incoming, clip.fade_in(frame));
+            match &clip.steps {
+                Some(steps) => steps.apply(figure, &mut pose, &incoming, progress),
+                None => clip.foot_lock.apply(figure, &mut pose, progress),
+            }
         }
         pose
     }

@@ -12,8 +12,8 @@ use crate::edit::Editor;
 use crate::frames::{Frame, Timing};
 use crate::project::{CompiledScript, Film};
 use crate::render::sound;
-use crate::script::Script;
-use crate::source::Span;
+
+use crate::timeline::PlayedClip;
 
 const MOST_MARKS: usize = 100;
 const MOST_BARS: usize = 500;
@@ -129,27 +129,19 @@ fn bars(film: &Film) -> Vec<TimelineBar> {
 }
 
 fn clip_bars(script: &CompiledScript) -> Vec<TimelineBar> {
-    // A clip that no PLAY line names is a recording, and those come in the order of their lines.
-    let mut recordings = script.written.motions().map(|line| line.name.value.clone());
+    let played = script.timeline.played_clips();
+    let has_several_figures = played.iter().any(|other| other.figure != played[0].figure);
     let mut bars = Vec::new();
-    for (span, [start, end]) in script.timeline.clip_times().into_iter().take(MOST_BARS) {
-        let played = span.and_then(|span| played_clip_name(&script.written, span));
-        let name = played.or_else(|| recordings.next()).unwrap_or_default();
-        bars.push(TimelineBar { kind: "clip", name, start, end });
+    for entry in played.iter().take(MOST_BARS) {
+        let PlayedClip { figure, clip } = entry;
+        let name = if entry.is_own_recording() {
+            (*figure).to_owned()
+        } else if has_several_figures {
+            format!("{figure}: {}", clip.name)
+        } else {
+            clip.name.clone()
+        };
+        bars.push(TimelineBar { kind: "clip", name, start: clip.start, end: clip.end });
     }
     bars
-}
-
-/// The name of the clip, or else of the file, on the PLAY line that `span` is part of.
-fn played_clip_name(script: &Script, span: Span) -> Option<String> {
-    let line = script.plays().find(|line| {
-        let names = [Some(&line.figure), Some(&line.source), line.animation.as_ref()];
-        names.into_iter().flatten().any(|name| starts_within(name.span, span))
-    })?;
-    let name = line.animation.as_ref().unwrap_or(&line.source);
-    Some(name.value.clone())
-}
-
-fn starts_within(inner: Span, outer: Span) -> bool {
-    inner.file == outer.file && (outer.start..outer.end).contains(&inner.start)
 }

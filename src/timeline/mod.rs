@@ -36,7 +36,7 @@ mod trajectory_instance;
 use crate::diagnostic::Problems;
 use crate::formula::Formula;
 use crate::frames::{Frame, FrameSet, Timing};
-use crate::source::Span;
+
 pub use audit::MomentsOf;
 use baked_tables::BakedTables;
 pub use camera_plan::CameraPlan;
@@ -47,7 +47,7 @@ pub use compile::{
     Inputs, Loaded, PartialTimeline, PlaySource, SceneOverride, StepSeries, compile,
     option_given_twice,
 };
-pub use graph::{Family, Graph};
+pub use graph::{Family, Graph, PlayedClip};
 pub use ids::{ModelId, TrackId, TrajectoryId};
 pub use jumps::JumpFinder;
 pub use model_instance::ModelInstance;
@@ -83,9 +83,9 @@ impl Timeline {
         shown.map(|(name, time)| (name.as_str(), self.timing.frame_at(*time))).collect()
     }
 
-    /// The start and the end of each recording and of each PLAY's clip, with the place of the PLAY.
-    pub fn clip_times(&self) -> Vec<(Option<Span>, [f64; 2])> {
-        self.graph.clips.iter().flat_map(|source| source.clip_times()).collect()
+    /// Each recording and each PLAY's clip, figure by figure.
+    pub fn played_clips(&self) -> Vec<PlayedClip<'_>> {
+        self.graph.played_clips()
     }
 
     /// The steps that `queries` need.

@@ -2,13 +2,16 @@
 
 use crate::bake::KeyHasher;
 use crate::motion::Playback;
-use crate::play::Player;
+use crate::play::{Player, ScheduledClip};
 use crate::skeleton::{Pose, RigidPose};
 use crate::source::Span;
 
 /// The frames that are added to the end of a PLAY. Files keep times as single floats, so a clip of
 /// 2 seconds may be a hair short, and would otherwise lose its last frame.
 const END_MARGIN: f64 = 1e-3;
+
+/// What a list of clips calls a MOTION's own.
+pub(super) const RECORDING_NAME: &str = "its recording";
 
 /// The source of one figure's poses.
 #[derive(Debug)]
@@ -67,19 +70,22 @@ impl PoseSource {
         }
     }
 
-    /// The start and the end of the recording or of each clip, with the place of a clip's PLAY.
-    pub fn clip_times(&self) -> Vec<(Option<Span>, [f64; 2])> {
-        match self {
-            Self::Recorded(playback) => {
-                let cycle = playback.first_cycle();
-                let end = playback.looping.map_or(cycle.last, |looping| looping.end_time(cycle));
-                vec![(None, [cycle.first, end])]
-            }
-            Self::Played(player) => {
-                let schedule = player.schedule();
-                schedule.iter().map(|clip| (Some(clip.span), [clip.start, clip.end])).collect()
-            }
-        }
+    /// When the recording or each clip plays. `span` is the place of the figure's name.
+    pub fn schedule(&self, span: Span) -> Vec<ScheduledClip> {
+        let playback = match self {
+            Self::Recorded(playback) => playback,
+            Self::Played(player) => return player.schedule(),
+        };
+        let cycle = playback.first_cycle();
+        vec![ScheduledClip {
+            span,
+            name: RECORDING_NAME.to_owned(),
+            start: cycle.first,
+            end: playback.looping.map_or(cycle.last, |looping| looping.end_time(cycle)),
+            seconds_per_frame: playback.rate / playback.clip.rate,
+            arrives: false,
+            ground_per_frame: None,
+        }]
     }
 
     /// Whether the mannequin leaves a joint out.

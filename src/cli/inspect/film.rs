@@ -1,4 +1,4 @@
-//! `kf inspect` on a script, which prints a film's cut list.
+//! `kf inspect` on a script, which prints a film's cut list, and who plays what.
 
 use std::path::Path;
 
@@ -10,11 +10,14 @@ use crate::files::name_of;
 use crate::frames::Timing;
 use crate::math::Precision;
 use crate::project::{CompiledScript, LoadOptions, Loader, Shot, ShotSource};
+use crate::timeline::{PlayedClip, Timeline};
 
 const SHOT_HEADINGS: [&str; 7] =
     ["Frames", "Seconds", "Shot", "Its frames", "Speed", "Fades", "Folder"];
 
-/// A script's length, and then its shots, titles and sounds if it has any.
+const CLIP_HEADINGS: [&str; 5] = ["Figure", "Clip", "Frames", "Seconds", "Pace"];
+
+/// A script's length, and then its shots, clips, titles and sounds if it has any.
 pub fn describe_film(path: &Path) -> Result<String> {
     let mut loader = Loader::default();
     let film = loader.film(path, &LoadOptions::default());
@@ -31,6 +34,7 @@ pub fn describe_film(path: &Path) -> Result<String> {
     let mut sections = vec![
         length_line(film.timing()),
         in_columns(&shot_rows),
+        in_columns(&clip_rows(&film.script.timeline)),
         in_columns(&title_and_sound_rows(&film.script)),
     ];
     sections.retain(|section| !section.is_empty());
@@ -66,6 +70,35 @@ fn describe_fades(shot: &Shot) -> String {
         fades.push(format!("out {}", shot.fade_out));
     }
     fades.join(", ")
+}
+
+/// The headings and a row for each clip, or nothing if no figure plays any.
+fn clip_rows(timeline: &Timeline) -> Vec<[String; 5]> {
+    let timing = &timeline.timing;
+    let mut rows = Vec::new();
+    for PlayedClip { figure, clip } in timeline.played_clips() {
+        // A last loop goes on to the end.
+        let end = if clip.end.is_finite() {
+            clip.end
+        } else {
+            f64::from(timing.script_frames).max(clip.start)
+        };
+        let mut pace = format!("{:.2} times its own", clip.seconds_per_frame * timing.script_fps);
+        if let Some(ground) = clip.ground_per_frame {
+            pace += &format!(", {:.2} units a second", ground * timing.script_fps);
+        }
+        rows.push([
+            figure.to_owned(),
+            clip.name,
+            format!("{}-{}", clip.start.round(), end.round()),
+            format!("{:.2}-{:.2}", timing.seconds_at(clip.start), timing.seconds_at(end)),
+            pace,
+        ]);
+    }
+    if !rows.is_empty() {
+        rows.insert(0, CLIP_HEADINGS.map(String::from));
+    }
+    rows
 }
 
 /// Each row says what the thing is, when it plays, and which one it is.

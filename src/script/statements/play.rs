@@ -31,6 +31,7 @@ pub const PLAY: StatementSpec<PlayLine> = StatementSpec {
             &recording::TO,
             &recording::SPEED,
             &ALONG,
+            &ARRIVE,
             &ONLY,
             &CLIP,
             &recording::SCALE,
@@ -75,6 +76,11 @@ const LOOP: OptionSpec<()> =
 const ALONG: OptionSpec<Name> =
     OptionSpec::new("along", PATH, "A PATH to walk, at the clip's own pace.")
         .with_conflict(PART_OR_PATH);
+const ARRIVE: OptionSpec<Time> = OptionSpec::new(
+    "arrive",
+    values::TIME,
+    "When it reaches the end of its path, which sets its pace.",
+);
 const ONLY: OptionSpec<Name> =
     OptionSpec::new("only", JOINT, "Plays it on this joint and those below.")
         .with_conflict(PART_OR_PATH);
@@ -107,6 +113,7 @@ pub struct PlayLine {
     pub to: Option<Spanned<ClipPoint>>,
     pub speed: f64,
     pub along: Option<Name>,
+    pub arrive: Option<Spanned<Time>>,
     pub only: Option<Name>,
     /// Whether the line could as well be a note, which it is taken for if there is no such figure.
     pub may_be_note: bool,
@@ -133,6 +140,7 @@ fn parse(line: &Line<'_>) -> Result<PlayLine, Diagnostic> {
         to: options.take_spanned(&recording::TO),
         speed: options.take(&recording::SPEED).unwrap_or(1.0),
         along: options.take(&ALONG),
+        arrive: options.take_spanned(&ARRIVE),
         only: options.take(&ONLY),
         may_be_note: notes::may_be_note(line),
         has_options: !rest.is_empty(),

@@ -1,14 +1,49 @@
 //! Finds what moves a figure and what can be asked of it, given the bone that carries it.
 
+use std::collections::HashSet;
+
 use super::Graph;
 use crate::math::part_index;
-use crate::play::Player;
+use crate::play::{Player, ScheduledClip};
 use crate::rig::BoneId;
 use crate::timeline::bone_sources::Recorded;
 use crate::timeline::ids::ClipId;
+use crate::timeline::pose_source::RECORDING_NAME;
 use crate::timeline::query::{FigureToken, Probe, Quantity, Query};
 
+/// A clip, and who plays it.
+pub struct PlayedClip<'a> {
+    pub figure: &'a str,
+    pub clip: ScheduledClip,
+}
+
+impl PlayedClip<'_> {
+    /// Whether it is a MOTION's own recording, which has no name but its figure's.
+    pub fn is_own_recording(&self) -> bool {
+        self.clip.name == RECORDING_NAME
+    }
+}
+
 impl Graph {
+    pub(in crate::timeline) fn played_clips(&self) -> Vec<PlayedClip<'_>> {
+        let mut listed = HashSet::new();
+        let mut played = Vec::new();
+        for (bone, rigged) in self.bones.iter_enumerated() {
+            let is_root =
+                self.parent(bone).is_none_or(|parent| self.bones[parent].clip() != rigged.clip());
+            let source = self.clip_carried_by(bone).or(rigged.clip().filter(|_| is_root));
+            if let Some(source) = source
+                && listed.insert(source)
+            {
+                let schedule = self.clips[source].schedule(rigged.span);
+                played.extend(
+                    schedule.into_iter().map(|clip| PlayedClip { figure: &rigged.bone.name, clip }),
+                );
+            }
+        }
+        played
+    }
+
     /// What a suffix such as `position` or `gaze.y` asks of the figure that `carrier` carries.
     pub(super) fn figure_query(&self, carrier: BoneId, suffix: &str) -> Option<Query> {
         let (name, part) = match suffix.split_once('.') {

@@ -33,6 +33,8 @@ use crate::rig::{BoneId, Channel};
 use crate::source::Span;
 use crate::space::Measurements;
 
+pub use figures::PlayedClip;
+
 /// Only an ANIMATIONPOINT's name can hold more dots than this, and it is matched whole.
 const MOST_DOTS: usize = 4;
 /// What expressions call [`Graph::shown_step`], unless the script has a name like it.

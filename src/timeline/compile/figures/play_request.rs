@@ -7,10 +7,12 @@ use super::mismatch::mismatch_warning;
 use super::play_source::{PlaySource, clip_source, part_to_play};
 use crate::curve::{Route, Shape};
 use crate::diagnostic::{Diagnostic, Problems};
+use crate::frames::Timing;
 use crate::model::Model;
 use crate::play::{BoundClip, ClipSource, PlayRequest};
 use crate::script::{Name, PathLine, PlayLine, Script, TrackLine};
 use crate::skeleton::Figure;
+use crate::source::Spanned;
 use crate::timeline::compile::builder::GraphBuilder;
 use crate::timeline::compile::curves::{BuiltCurve, CurveContext, path_curve};
 use crate::timeline::compile::timing::start_time;
@@ -35,6 +37,7 @@ pub fn play_request(
 ) -> Option<PlayRequest> {
     let timing = &context.curves.timing;
     let clip = clip_source(line, source, context.own_model.as_ref(), problems)?;
+    let name = clip_name(line, source, &clip);
     let part = problems.note(part_to_play(line, &clip, timing))?;
     let clip = match source {
         PlaySource::OwnClip => BoundClip::own(clip),
@@ -52,8 +55,11 @@ pub fn play_request(
         Some(name) => Some(walked_path(name, context, builder, problems)?),
         None => None,
     };
+    let arrival = problems.note(arrival(line, context.script, timing))?;
+
     Some(PlayRequest {
         span: line.source.span,
+        name,
         clip,
         start,
         part,
@@ -61,8 +67,41 @@ pub fn play_request(
         blend: line.blend,
         loops: line.loops,
         path,
+        arrival,
         joint_mask,
     })
+}
+
+/// An animation's own name, however the line chooses it, or else the name of the file.
+fn clip_name(line: &PlayLine, source: &PlaySource, clip: &ClipSource) -> String {
+    let is_chosen = matches!(source, PlaySource::OwnClip) || line.animation.is_some();
+    if let ClipSource::Animations { model, chosen } = clip
+        && let [index] = chosen[..]
+        && is_chosen
+        && !model.animations[index].name.is_empty()
+    {
+        return model.animations[index].name.clone();
+    }
+    line.animation.as_ref().unwrap_or(&line.source).value.clone()
+}
+
+fn arrival(
+    line: &PlayLine,
+    script: &Script,
+    timing: &Timing,
+) -> Result<Option<Spanned<f64>>, Diagnostic> {
+    let Some(written) = line.arrive else { return Ok(None) };
+    if line.along.is_none() {
+        return Err(Diagnostic::error("`arrive` needs a path")
+            .at(written.span)
+            .help("add `along=` and a PATH"));
+    }
+    if line.speed != 1.0 {
+        return Err(Diagnostic::error("`arrive` and `speed` both set the pace")
+            .at(written.span)
+            .help("keep one"));
+    }
+    Ok(start_time(line.arrive, script, timing)?.map(|frame| written.span.holding(frame)))
 }
 
 /// Binds a clip from a file to the figure.

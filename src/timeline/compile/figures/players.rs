@@ -16,7 +16,7 @@ use crate::timeline::bone_sources::PlayedJoint;
 use crate::timeline::compile::bone_tree::BoneTree;
 use crate::timeline::compile::builder::GraphBuilder;
 use crate::timeline::ids::ClipId;
-use crate::timeline::pose_source::PoseSource;
+use crate::timeline::pose_source::{PoseSource, RECORDING_NAME};
 
 /// A figure that is ready to be given its clips.
 pub struct NewPlayer {
@@ -82,6 +82,7 @@ fn own_recording(
     let source = ClipSource::Recording(in_seconds);
     PlayRequest {
         span,
+        name: RECORDING_NAME.to_owned(),
         part: source.extent(),
         clip: BoundClip::own(source),
         start: Some(playback.start),
@@ -89,6 +90,7 @@ fn own_recording(
         blend: 0.0,
         loops: playback.looping.is_some(),
         path: None,
+        arrival: None,
         joint_mask: None,
     }
 }

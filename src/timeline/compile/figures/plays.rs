@@ -1,5 +1,6 @@
 //! Gives each figure the clips that its PLAY lines ask for.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::clip_pairs::ClipPairs;
@@ -8,6 +9,7 @@ use super::play_source::PlaySource;
 use super::players::{NewPlayer, new_player};
 use crate::diagnostic::{Diagnostic, Problems, did_you_mean, quoted};
 use crate::model::Model;
+use crate::play::Player;
 use crate::script::{Name, PlayLine, Script};
 use crate::timeline::Graph;
 use crate::timeline::bone_sources::Recorded;
@@ -18,6 +20,9 @@ use crate::timeline::compile::grouping::group_by_name;
 use crate::timeline::compile::loaded::Loaded;
 use crate::timeline::ids::ClipId;
 use crate::timeline::pose_source::PoseSource;
+
+/// The paces, against a clip's own, at which it still looks right.
+const NATURAL_PACES: RangeInclusive<f64> = 0.6..=1.6;
 
 type LoadedPlay<'a> = Loaded<'a, PlayLine, PlaySource>;
 
@@ -75,7 +80,25 @@ fn give_clips(
     }
 
     problems.note(player.play(requests));
+    warn_of_strange_paces(&player, curves.timing.script_fps, problems);
     builder.graph.clips[clip] = PoseSource::Played(player);
+}
+
+/// Warns of each arrival that makes its clip look hurried, or like slow motion.
+fn warn_of_strange_paces(player: &Player, fps: f64, problems: &mut Problems) {
+    for clip in player.schedule() {
+        let pace = clip.seconds_per_frame * fps;
+        if clip.arrives && !NATURAL_PACES.contains(&pace) {
+            let natural_end = (clip.start - 1.0 + (clip.end - clip.start) * pace) / fps;
+            let warning = Diagnostic::warning(format!(
+                "to arrive on time, this plays at {pace:.2} times its own pace"
+            ));
+            let hint = format!(
+                "at its own pace it arrives at {natural_end:.1}s; change the time, the path or the clip"
+            );
+            problems.push(warning.at(clip.span).help(hint));
+        }
+    }
 }
 
 fn model_posed_by(clip: ClipId, graph: &Graph) -> Option<Arc<Model>> {
