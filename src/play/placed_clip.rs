@@ -1,5 +1,7 @@
 //! One PLAY line, placed in time and on the ground.
 
+use glam::DVec3;
+
 use super::fade::fade;
 use super::foot_lock::FootLock;
 use super::path_walk::PathWalk;
@@ -18,6 +20,8 @@ pub struct PlacedClip {
     /// Where the script names the clip.
     pub span: Span,
     pub name: String,
+    /// Its index among the figure's clips, in the script's order.
+    pub number: usize,
     clip: TrimmedClip,
     /// The frame at which it starts.
     pub start: f64,
@@ -27,6 +31,8 @@ pub struct PlacedClip {
     pub seconds_per_frame: f64,
     /// Whether the script says when it ends its path. The figure then stays just there.
     pub arrives: bool,
+    /// The point that the figure turns toward as it fades in, in figure space.
+    pub faced_point: Option<DVec3>,
     /// The frames over which it fades in.
     pub blend: f64,
     pub loops: bool,
@@ -43,7 +49,12 @@ pub struct PlacedClip {
 
 impl PlacedClip {
     /// Starts a clip at the frame `start`, standing where its file has it.
-    pub fn new(request: PlayRequest, start: f64, figure: &Figure) -> Result<Self, Diagnostic> {
+    pub fn new(
+        request: PlayRequest,
+        number: usize,
+        start: f64,
+        figure: &Figure,
+    ) -> Result<Self, Diagnostic> {
         let PlayRequest { span, mut seconds_per_frame, blend, loops, joint_mask, arrival, .. } =
             request;
         let mut clip = TrimmedClip::new(request.clip, request.part, figure);
@@ -67,6 +78,8 @@ impl PlacedClip {
         Ok(Self {
             span,
             name: request.name,
+            number,
+            faced_point: None,
             clip,
             start,
             end,
@@ -118,11 +131,13 @@ impl PlacedClip {
         }
     }
 
-    /// Hashes every field but the span and the name. They are all named, so that a new one cannot be forgotten.
+    /// Hashes every field but those that tell where the script has it. They are all named, so that a new one cannot be forgotten.
     pub fn hash_inputs(&self, hasher: &mut KeyHasher) {
         let Self {
             span: _,
             name: _,
+            number: _,
+            faced_point,
             clip,
             start,
             end,
@@ -138,7 +153,7 @@ impl PlacedClip {
         } = self;
         clip.hash_inputs(hasher);
         hasher.numbers(&[*start, *end, *seconds_per_frame, *blend]);
-        hasher.debug(&(loops, joint_mask, walk, arrives, placement, foot_lock, steps));
+        hasher.debug(&(loops, joint_mask, walk, arrives, faced_point, placement, foot_lock, steps));
     }
 
     /// The clip's seconds that have passed by a frame.

@@ -54,9 +54,9 @@ impl Player {
     pub fn play(&mut self, requests: Vec<PlayRequest>) -> Result<(), Diagnostic> {
         let mut clips = Vec::new();
         let mut next_start = 1.0;
-        for request in requests {
+        for (number, request) in requests.into_iter().enumerate() {
             let start = request.start.unwrap_or(next_start);
-            let clip = PlacedClip::new(request, start, &self.figure)?;
+            let clip = PlacedClip::new(request, number, start, &self.figure)?;
             if clip.joint_mask.is_none() {
                 next_start = clip.end;
             }
@@ -72,6 +72,19 @@ impl Player {
             }
         }
         Ok(())
+    }
+
+    /// The frame at which a clip starts, given its index among the requests.
+    pub fn start_of(&self, number: usize) -> Option<f64> {
+        Some(self.sequence.clips.iter().find(|clip| clip.number == number)?.start)
+    }
+
+    /// Has the figure turn toward a point of figure space as a clip fades in, or not turn.
+    pub fn set_faced_point(&mut self, number: usize, point: Option<DVec3>) {
+        for clip in self.sequence.clips.iter_mut().filter(|clip| clip.number == number) {
+            clip.faced_point = point;
+        }
+        self.sequence.join_again(&self.figure);
     }
 
     /// The figure's pose at a frame, which may be fractional.

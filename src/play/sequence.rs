@@ -1,18 +1,27 @@
 //! The clips that move a whole figure, each starting where the one before it left the figure.
 
+use std::mem;
+
+use glam::DVec3;
+
 use super::course::short_turn;
 use super::foot_lock::{BlendedPoses, FootLock};
 use super::placed_clip::PlacedClip;
 use super::steps::Steps;
-use crate::skeleton::{Figure, Placement, Pose};
+use crate::skeleton::{Figure, Placement, Pose, on_ground, yaw_of};
 
 /// How many blends may be under way at once. Any earlier one is taken as finished.
 const MOST_BLENDS: usize = 8;
+
+/// Leading into a path moves a figure, and so changes the way to what it faces. Each pass mends that.
+const JOINING_PASSES: usize = 3;
 
 /// Clips in order of their starts, each blending in over those before it.
 #[derive(Debug, Default)]
 pub struct ClipSequence {
     pub clips: Vec<PlacedClip>,
+    /// How far the clips before the first path were shifted to lead into it.
+    lead_in_shift: DVec3,
 }
 
 /// The clips that have a share in one moment.
@@ -28,19 +37,35 @@ impl ClipSequence {
     /// A path cannot move. So the clips before the first path are moved to lead into it, and a
     /// later path is not joined at all.
     pub fn push(&mut self, mut clip: PlacedClip, figure: &Figure) {
-        if let Some(previous) = self.clips.last() {
-            let has_earlier_path = self.clips.iter().any(|earlier| earlier.walk.is_some());
-            match &clip.walk {
-                None if previous.arrives => self.place_on_the_spot(&mut clip, figure),
-                None => self.place_after(&mut clip, previous.end_height(), figure),
-                Some(_) if has_earlier_path => {}
-                Some(walk) => {
-                    let height = walk.start_height();
-                    self.lead_into(&mut clip, height, figure);
-                }
+        let has_earlier_path = self.has_path();
+        match (&clip.walk, self.clips.last()) {
+            (None, _) if clip.faced_point.is_some() => self.place_on_the_spot(&mut clip, figure),
+            (None, Some(previous)) if previous.arrives => self.place_on_the_spot(&mut clip, figure),
+            (None, Some(previous)) => self.place_after(&mut clip, previous.end_height(), figure),
+            (Some(walk), Some(_)) if !has_earlier_path => {
+                let height = walk.start_height();
+                self.lead_into(&mut clip, height, figure);
             }
+            _ => {}
         }
         self.clips.push(clip);
+    }
+
+    /// Places every clip afresh, after a change to what one of them faces.
+    pub fn join_again(&mut self, figure: &Figure) {
+        self.lead_in_shift = DVec3::ZERO;
+        for _ in 0..JOINING_PASSES {
+            for mut clip in mem::take(&mut self.clips) {
+                clip.placement = Placement::default();
+                clip.foot_lock = FootLock::default();
+                clip.steps = None;
+                self.push(clip, figure);
+            }
+        }
+    }
+
+    fn has_path(&self) -> bool {
+        self.clips.iter().any(|clip| clip.walk.is_some())
     }
 
     /// Moves `clip` to where the sequence has the figure as it starts, on ground of that `height`.
@@ -55,12 +80,22 @@ impl ClipSequence {
         clip.placement.shift += clip.foot_lock.total_shift;
     }
 
-    /// Starts `clip` exactly where the figure stands, facing the same way. The feet step to suit.
+    /// Starts `clip` exactly where the figure stands, facing its point or else the same way. The
+    /// feet step to suit.
     fn place_on_the_spot(&self, clip: &mut PlacedClip, figure: &Figure) {
-        let outgoing = self.stance(figure, clip.start);
         let incoming = clip.stance(figure, clip.start);
-        clip.placement =
-            Placement::between(incoming.shift, outgoing.shift, outgoing.yaw - incoming.yaw);
+        let outgoing =
+            if self.clips.is_empty() { incoming } else { self.stance(figure, clip.start) };
+        let final_place =
+            if self.has_path() { outgoing.shift } else { outgoing.shift + self.lead_in_shift };
+
+        let mut yaw = outgoing.yaw;
+        if let Some(point) = clip.faced_point
+            && let Some(direction) = on_ground(point - final_place).try_normalize()
+        {
+            yaw = yaw_of(direction) - yaw_of(figure.rest_forward());
+        }
+        clip.placement = Placement::between(incoming.shift, outgoing.shift, yaw - incoming.yaw);
         clip.steps = Some(Steps::starting_from(&self.pose(figure, clip.start), figure));
     }
 
@@ -69,10 +104,21 @@ impl ClipSequence {
         let outgoing = figure.placement_of(&self.pose(figure, clip.start));
         let incoming = figure.placement_of(&clip.pose(figure, clip.start));
         let meeting_point = incoming.shift.with_y(height);
-        let moved = Placement::between(outgoing.shift, meeting_point, incoming.yaw - outgoing.yaw);
+        // A figure that faces something keeps to it, and turns onto the path through the blend.
+        let faces_point = self.clips.iter().any(|earlier| earlier.faced_point.is_some());
+        let yaw = if faces_point { 0.0 } else { incoming.yaw - outgoing.yaw };
+        let moved = Placement::between(outgoing.shift, meeting_point, yaw);
         for earlier in &mut self.clips {
             earlier.placement = moved.after(&earlier.placement);
             earlier.foot_lock.follow(&moved);
+            if let Some(steps) = &mut earlier.steps {
+                steps.follow(&moved);
+            }
+        }
+        if faces_point {
+            self.lead_in_shift = moved.shift;
+            clip.steps = Some(Steps::starting_from(&self.pose(figure, clip.start), figure));
+            return;
         }
 
         clip.foot_lock = self.plan_foot_lock(clip, figure);

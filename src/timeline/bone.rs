@@ -85,6 +85,20 @@ pub struct Attachment {
     pub snaps: bool,
 }
 
+/// A clip that turns its figure toward a point.
+#[derive(Clone, Copy, Debug)]
+pub struct Facing {
+    pub clip: ClipId,
+    /// The clip's index among those of its figure.
+    pub number: usize,
+    /// The time at which the clip starts.
+    pub time: f64,
+    /// The track of the point, in world space.
+    pub target: TrackId,
+    /// The bone whose joint space is the figure's space, unless that is the world.
+    pub carrier: Option<BoneId>,
+}
+
 /// An IK, an AIM or a LOOK.
 #[derive(Debug)]
 pub struct Solver {

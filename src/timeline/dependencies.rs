@@ -269,8 +269,14 @@ pub fn unused_tracks(graph: &Graph, queries: impl IntoIterator<Item = Query>) ->
     let titles = graph.titles.iter().flat_map(Title::queries);
     let charts = graph.charts.iter().flat_map(Chart::queries);
     let shown_step = graph.shown_step.map(|track| Quantity::Track(track).into());
-    let queries =
-        queries.into_iter().chain(fixed_values).chain(titles).chain(charts).chain(shown_step);
+    let faced = graph.facings.iter().map(|facing| Quantity::Track(facing.target).into());
+    let queries = queries
+        .into_iter()
+        .chain(faced)
+        .chain(fixed_values)
+        .chain(titles)
+        .chain(charts)
+        .chain(shown_step);
     let wanted = queries.flat_map(|query| needs_of_query(graph, query)).collect();
     let used = with_all_needs(wanted, |step| needs_at_any_time(graph, step));
     let used: HashSet<Step> = used.into_iter().collect();

@@ -30,6 +30,13 @@ impl PoseSource {
         }
     }
 
+    pub fn player_mut(&mut self) -> Option<&mut Player> {
+        match self {
+            Self::Recorded(_) => None,
+            Self::Played(player) => Some(player),
+        }
+    }
+
     /// Replaces `sampled` with the pose at a time. A recording reuses its memory.
     pub fn sample(&self, time: f64, sampled: &mut RigidPose) {
         match self {

@@ -2,6 +2,7 @@
 
 use super::recording::{self, ClipPoint, RecordingOptions};
 use crate::diagnostic::Diagnostic;
+use crate::formula::Expression;
 use crate::script::spec::{
     Conflict, Doubt, FieldInfo, FieldLayout, Line, NoteRule, OptionSpec, RefusedOption,
     StatementInfo, StatementSpec, ValueKind, ValueSpec, notes, values,
@@ -32,6 +33,7 @@ pub const PLAY: StatementSpec<PlayLine> = StatementSpec {
             &recording::SPEED,
             &ALONG,
             &ARRIVE,
+            &FACE,
             &ONLY,
             &CLIP,
             &recording::SCALE,
@@ -81,6 +83,11 @@ const ARRIVE: OptionSpec<Time> = OptionSpec::new(
     values::TIME,
     "When it reaches the end of its path, which sets its pace.",
 );
+const FACE: OptionSpec<Expression> = OptionSpec::new(
+    "face",
+    values::VECTOR_EXPRESSION,
+    "A point that the figure turns toward through the blend.",
+);
 const ONLY: OptionSpec<Name> =
     OptionSpec::new("only", JOINT, "Plays it on this joint and those below.")
         .with_conflict(PART_OR_PATH);
@@ -114,6 +121,7 @@ pub struct PlayLine {
     pub speed: f64,
     pub along: Option<Name>,
     pub arrive: Option<Spanned<Time>>,
+    pub face: Option<Expression>,
     pub only: Option<Name>,
     /// Whether the line could as well be a note, which it is taken for if there is no such figure.
     pub may_be_note: bool,
@@ -141,6 +149,7 @@ fn parse(line: &Line<'_>) -> Result<PlayLine, Diagnostic> {
         speed: options.take(&recording::SPEED).unwrap_or(1.0),
         along: options.take(&ALONG),
         arrive: options.take_spanned(&ARRIVE),
+        face: options.take(&FACE),
         only: options.take(&ONLY),
         may_be_note: notes::may_be_note(line),
         has_options: !rest.is_empty(),

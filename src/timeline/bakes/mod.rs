@@ -4,6 +4,7 @@
 
 mod attachments;
 mod detours;
+mod facings;
 mod inputs;
 
 use super::Timeline;
@@ -16,6 +17,11 @@ use detours::{DetourBake, solvers_that_may_jump};
 pub fn bake_all(timeline: &mut Timeline, cache: &BakeCache) -> Result<(), Diagnostic> {
     bake_attachments(timeline, cache)?;
 
+    if !timeline.graph.facings.is_empty() {
+        facings::bake_facings(timeline);
+        // A figure that has turned picks things up elsewhere.
+        bake_attachments(timeline, cache)?;
+    }
     for solver in solvers_that_may_jump(timeline) {
         timeline.baked.detours[solver] = cache.table(&DetourBake { timeline, solver });
     }

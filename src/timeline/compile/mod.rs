@@ -80,7 +80,8 @@ pub fn compile<'a>(
         problems,
     );
     let bone_tree = bones::add_bones(script, &mut builder, problems);
-    figures::add_plays(inputs.plays, script, &context, &bone_tree, &mut builder, problems);
+    let play_lines =
+        figures::add_plays(inputs.plays, script, &context, &bone_tree, &mut builder, problems);
 
     let series_ends =
         series.iter().flat_map(tables::DataSeries::last_frames).chain(trajectory_ends);
@@ -109,6 +110,7 @@ pub fn compile<'a>(
     solvers::add_solvers(script, &bone_tree, &mut builder, problems);
     figures::add_looks(script, inputs.has_scene, &mut builder, problems);
     figures::add_retargets(script, &bone_tree, &mut builder, problems);
+    figures::add_facings(&play_lines, script, inputs.has_scene, &mut builder, problems);
     figures::add_tints(script, &mut builder, problems);
     let overrides = overrides::add_overrides(script, &mut builder, problems);
     let camera_settings = CameraSettings::join(script, problems);

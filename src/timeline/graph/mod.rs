@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use index_vec::IndexVec;
 
-use super::bone::{Attachment, RiggedBone, Solver};
+use super::bone::{Attachment, Facing, RiggedBone, Solver};
 use super::bone_sources::Retarget;
 use super::camera_plan::CameraPlan;
 use super::chart::Chart;
@@ -65,6 +65,8 @@ pub struct Graph {
     pub(super) clips: IndexVec<ClipId, PoseSource>,
     /// The names of the paths that figures walk along.
     pub(super) walked_paths: HashSet<String>,
+    /// The facings are in order of time.
+    pub(super) facings: Vec<Facing>,
     pub(super) solvers: IndexVec<SolverId, Solver>,
     pub(super) retargets: IndexVec<RetargetId, Retarget>,
     /// The attachments are in order of their bones, and then of time.

@@ -2,6 +2,7 @@
 
 mod clip_pairs;
 mod conversion;
+mod facings;
 mod looks;
 mod mismatch;
 mod models;
@@ -15,6 +16,7 @@ mod rest;
 mod retargets;
 mod skeletons;
 
+pub use facings::add_facings;
 pub use looks::add_looks;
 pub use models::{add_models, add_tints, find_lens};
 pub use play_source::PlaySource;

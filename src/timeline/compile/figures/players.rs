@@ -20,6 +20,8 @@ use crate::timeline::pose_source::{PoseSource, RECORDING_NAME};
 
 /// A figure that is ready to be given its clips.
 pub struct NewPlayer {
+    /// The bone that the PLAY lines name.
+    pub root: BoneId,
     /// The source of poses that the player is to replace.
     pub clip: ClipId,
     pub player: Player,
@@ -39,10 +41,14 @@ pub fn new_player(
     let graph = &builder.graph;
     if let Some(clip) = graph.clip_carried_by(root) {
         return Some(match &graph.clips[clip] {
-            PoseSource::Played(player) => {
-                NewPlayer { clip, player: Player::new(player.figure.clone()), own_recording: None }
-            }
+            PoseSource::Played(player) => NewPlayer {
+                root,
+                clip,
+                player: Player::new(player.figure.clone()),
+                own_recording: None,
+            },
             PoseSource::Recorded(playback) => NewPlayer {
+                root,
                 clip,
                 player: Player::new(figure_of_recording(playback)),
                 own_recording: Some(own_recording(playback, span, timing, problems)),
@@ -121,5 +127,5 @@ fn player_of_script_bones(root: BoneId, tree: &BoneTree, builder: &mut GraphBuil
 
     let figure = Figure::new(skeleton);
     graph.clips.push(PoseSource::Played(Player::new(figure.clone())));
-    NewPlayer { clip, player: Player::new(figure), own_recording: None }
+    NewPlayer { root, clip, player: Player::new(figure), own_recording: None }
 }

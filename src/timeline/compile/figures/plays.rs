@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::clip_pairs::ClipPairs;
+use super::facings::PlacedLine;
 use super::play_request::{PlayContext, play_request};
 use super::play_source::PlaySource;
 use super::players::{NewPlayer, new_player};
@@ -26,14 +27,16 @@ const NATURAL_PACES: RangeInclusive<f64> = 0.6..=1.6;
 
 type LoadedPlay<'a> = Loaded<'a, PlayLine, PlaySource>;
 
-pub fn add_plays(
-    plays: Vec<LoadedPlay<'_>>,
+/// Returns the lines that have become clips.
+pub fn add_plays<'a>(
+    plays: Vec<LoadedPlay<'a>>,
     script: &Script,
     curves: &CurveContext<'_>,
     tree: &BoneTree,
     builder: &mut GraphBuilder,
     problems: &mut Problems,
-) {
+) -> Vec<PlacedLine<'a>> {
+    let mut placed = Vec::new();
     for (name, plays) in group_by_name(plays.iter(), |play| &play.line.figure) {
         let may_be_notes = plays.iter().all(|play| play.line.may_be_note);
         if may_be_notes && !builder.graph.names.contains_key(&name.value) {
@@ -43,32 +46,35 @@ pub fn add_plays(
         if let Some(root) = builder.find_bone(name, problems)
             && let Some(new) = new_player(root, name.span, &curves.timing, tree, builder, problems)
         {
-            give_clips(new, name, &plays, script, curves, builder, problems);
+            placed.extend(give_clips(new, name, &plays, script, curves, builder, problems));
         }
     }
+    placed
 }
 
 /// Resolves all of one figure's lines, and makes its player the source of its poses.
-fn give_clips(
-    NewPlayer { clip, mut player, own_recording }: NewPlayer,
+fn give_clips<'a>(
+    NewPlayer { root, clip, mut player, own_recording }: NewPlayer,
     name: &Name,
-    plays: &[&LoadedPlay<'_>],
+    plays: &[&LoadedPlay<'a>],
     script: &Script,
     curves: &CurveContext<'_>,
     builder: &mut GraphBuilder,
     problems: &mut Problems,
-) {
+) -> Vec<PlacedLine<'a>> {
     let own_model = model_posed_by(clip, &builder.graph);
     let context = PlayContext { script, curves, figure: &player.figure, own_model };
     let mut pairs = ClipPairs::new(&name.value, script, &builder.graph);
 
     let mut requests = Vec::from_iter(own_recording);
+    let mut placed = Vec::new();
     let mut has_failed_line = false;
     for Loaded { line, file } in plays {
         if let Some(source) = file
             && let Some(request) =
                 play_request(line, source, &context, &mut pairs, builder, problems)
         {
+            placed.push(PlacedLine { line, root, clip, number: requests.len() });
             requests.push(request);
         } else {
             has_failed_line = true;
@@ -82,6 +88,7 @@ fn give_clips(
     problems.note(player.play(requests));
     warn_of_strange_paces(&player, curves.timing.script_fps, problems);
     builder.graph.clips[clip] = PoseSource::Played(player);
+    placed
 }
 
 /// Warns of each arrival that makes its clip look hurried, or like slow motion.
