@@ -45,7 +45,7 @@ impl Model {
     /// a light of 1. Exporters differ a thousandfold in their units of light.
     pub fn exposed_lamps(&self, hidden: &[bool]) -> Vec<ExposedLamp> {
         let nodes_to_world = self.rest_transforms();
-        let [low, high] = self.bounds(hidden, &nodes_to_world, &self.skeleton.rest.morph_weights);
+        let [low, high] = self.rest_bounds(hidden);
         let has_shape = low.cmplt(high).any();
         let middle = if has_shape { low.midpoint(high) } else { DVec3::ZERO };
         let size = if has_shape { (high - low).max_element() } else { 1.0 };

@@ -153,10 +153,14 @@ impl Model {
         self.skeleton.place(&self.skeleton.rest).iter().map(|joint| joint.transform).collect()
     }
 
+    /// The lowest and the highest corner of the parts that are shown, in the file's own pose.
+    pub fn rest_bounds(&self, hidden: &[bool]) -> [DVec3; 2] {
+        self.bounds(hidden, &self.rest_transforms(), &self.skeleton.rest.morph_weights)
+    }
+
     /// The size along each axis of the parts that are shown, in the file's own pose.
     pub fn size(&self, hidden: &[bool]) -> DVec3 {
-        let [low, high] =
-            self.bounds(hidden, &self.rest_transforms(), &self.skeleton.rest.morph_weights);
+        let [low, high] = self.rest_bounds(hidden);
         (high - low).max(DVec3::ZERO)
     }
 

@@ -8,6 +8,7 @@ mod clip;
 mod course;
 mod fade;
 mod foot_lock;
+mod footing;
 mod gait;
 mod path_walk;
 mod placed_clip;
@@ -20,5 +21,6 @@ mod steps;
 mod trimmed_clip;
 
 pub use clip::{BoundClip, ClipSource, choose_animations, figure_of_model, figure_of_recording};
+pub use footing::{Footing, LevelBody, OffGround};
 pub use player::{Player, ScheduledClip};
 pub use request::PlayRequest;

@@ -3,6 +3,7 @@
 use glam::{DQuat, DVec3};
 
 use super::fade::fade;
+use super::footing::Footing;
 use super::placed_clip::PlacedClip;
 use super::request::PlayRequest;
 use super::sequence::ClipSequence;
@@ -19,6 +20,8 @@ pub struct Player {
     sequence: ClipSequence,
     /// The clips that are laid over some of the joints, in order of their starts.
     layers: Vec<PlacedClip>,
+    /// What fits the figure to uneven ground, once that has been planned.
+    pub footing: Option<Footing>,
 }
 
 /// When one clip plays.
@@ -46,6 +49,7 @@ impl Player {
             figure,
             sequence: ClipSequence::default(),
             layers: Vec::new(),
+            footing: None,
         }
     }
 
@@ -98,12 +102,16 @@ impl Player {
                 pose.blend_joints(&layer.pose(&self.figure, frame), share, joint_mask);
             }
         }
+        if let Some(footing) = &self.footing {
+            footing.apply(&self.figure, frame, &mut pose);
+        }
         pose
     }
 
     /// The point on the ground under the figure, without the sway of its steps.
     pub fn position(&self, frame: f64) -> DVec3 {
-        self.sequence.stance(&self.figure, frame).shift
+        let level = self.sequence.stance(&self.figure, frame).shift;
+        self.footing.as_ref().map_or(level, |footing| footing.position(level, frame))
     }
 
     /// The level unit direction in which the figure faces, without the sway of its steps.
@@ -130,6 +138,7 @@ impl Player {
     /// Hashes all that [`Self::pose`] depends on, and nothing about where the script says it.
     pub fn hash_inputs(&self, hasher: &mut KeyHasher) {
         hasher.debug(&self.figure);
+        hasher.debug(&self.footing);
         for clips in [&self.sequence.clips, &self.layers] {
             hasher.count(clips.len());
             for clip in clips {

@@ -138,6 +138,12 @@ impl Figure {
         joints[leg.end].rotation = self.turned(leg.end, DQuat::IDENTITY, turns.lower, &placed);
     }
 
+    /// Gives a joint a further `turn`, in figure space.
+    pub fn turn_joint(&self, pose: &mut Pose, joint: usize, turn: DQuat) {
+        pose.joints[joint].rotation =
+            self.turned(joint, turn, DQuat::IDENTITY, &self.skeleton.place(pose));
+    }
+
     /// The level unit direction in which it faces at rest. Any figure but a person is taken to
     /// face glTF's front.
     pub fn rest_forward(&self) -> DVec3 {

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::ids::{ClipId, TrackId};
 use crate::model::{ExposedLamp, Model};
 use crate::rig::BoneId;
-use crate::source::Span;
+use crate::source::{Span, Spanned};
+use crate::space::{Ground, ObjectName};
 
 /// A model as one MODEL line shows it. Several lines may share the model itself.
 #[derive(Debug)]
@@ -22,12 +23,22 @@ pub struct ModelInstance {
     pub tint: Option<TrackId>,
     /// The lamps that it brings into the scene.
     pub lamps: Vec<ExposedLamp>,
+    pub(super) ground: Option<ModelGround>,
     /// The bone that carries it. The bones of its nodes follow this one, in order.
     pub carrier: BoneId,
     /// The source of its poses.
     pub(super) clip: ClipId,
     /// For each of a pose's morph weights, the track that overrules it.
     pub(super) morphs: Vec<Option<TrackId>>,
+}
+
+/// What a model stands on.
+#[derive(Debug)]
+pub struct ModelGround {
+    pub object: Spanned<ObjectName>,
+    pub surface: Arc<Ground>,
+    /// The height of the model's lowest point at rest, in figure space.
+    pub sole_height: f64,
 }
 
 impl ModelInstance {

@@ -8,8 +8,9 @@ use crate::script::spec::{
     Defines, FieldInfo, Line, NameKind, OptionSpec, StatementInfo, StatementSpec, ValueKind,
     ValueSpec, values,
 };
-use crate::script::syntax::{Field, Name, split_file_name};
+use crate::script::syntax::{Field, Name, object_name, split_file_name};
 use crate::source::Spanned;
+use crate::space::ObjectName;
 
 pub const MODEL: StatementSpec<ModelLine> = StatementSpec {
     info: StatementInfo {
@@ -20,7 +21,7 @@ pub const MODEL: StatementSpec<ModelLine> = StatementSpec {
             FieldInfo::new("name", ValueKind::NewName, "The figure's name."),
             FieldInfo::new("file", ValueKind::File, "A .glb, .gltf, .stl, .obj or .ply file."),
         ],
-        options: &[&HEIGHT, &SCALE, &PARENT, &HIDE, &UP, &AXES, &TINT, &LIGHTS],
+        options: &[&HEIGHT, &SCALE, &PARENT, &HIDE, &UP, &AXES, &TINT, &LIGHTS, &GROUND],
         ..StatementInfo::DEFAULT
     },
     parse,
@@ -31,6 +32,8 @@ const PARENT: OptionSpec<Name> =
     OptionSpec::new("parent", values::BONE, "A bone that carries the model.");
 const HIDE: OptionSpec<Vec<Name>> = OptionSpec::new("hide", NODES, "The nodes to leave out.");
 
+const GROUND: OptionSpec<ObjectName> =
+    OptionSpec::new("ground", OBJECT, "The object of the scene that it stands and walks on.");
 const LIGHTS: OptionSpec<()> =
     OptionSpec::new("lights", values::FLAG, "Brings the model's own lamps.");
 const TINT: OptionSpec<Expression> = OptionSpec::new(
@@ -39,6 +42,8 @@ const TINT: OptionSpec<Expression> = OptionSpec::new(
     "A colour by which all of its own are multiplied.",
 );
 
+const OBJECT: ValueSpec<ObjectName> =
+    ValueSpec::new(ValueKind::SceneObject, "an object of the scene", "Hill", object_name);
 const NODES: ValueSpec<Vec<Name>> =
     ValueSpec::new(ValueKind::Verbatim, "names between commas", "Hat,Cape", node_names);
 
@@ -58,6 +63,7 @@ pub struct ModelLine {
     pub raw_axes: bool,
     pub tint: Option<Expression>,
     pub brings_lamps: bool,
+    pub ground: Option<Spanned<ObjectName>>,
 }
 
 fn parse(line: &Line<'_>) -> Result<ModelLine, Diagnostic> {
@@ -79,6 +85,7 @@ fn parse(line: &Line<'_>) -> Result<ModelLine, Diagnostic> {
         raw_axes: options.take(&AXES).unwrap_or(false),
         tint: options.take(&TINT),
         brings_lamps: options.take_flag(&LIGHTS),
+        ground: options.take_spanned(&GROUND),
     })
 }
 

@@ -5,6 +5,7 @@
 mod attachments;
 mod detours;
 mod facings;
+mod footings;
 mod inputs;
 
 use super::Timeline;
@@ -17,9 +18,11 @@ use detours::{DetourBake, solvers_that_may_jump};
 pub fn bake_all(timeline: &mut Timeline, cache: &BakeCache) -> Result<(), Diagnostic> {
     bake_attachments(timeline, cache)?;
 
-    if !timeline.graph.facings.is_empty() {
+    let has_grounds = timeline.graph.models.iter().any(|instance| instance.ground.is_some());
+    if has_grounds || !timeline.graph.facings.is_empty() {
         facings::bake_facings(timeline);
-        // A figure that has turned picks things up elsewhere.
+        footings::bake_footings(timeline)?;
+        // A figure that has turned or climbed picks things up elsewhere.
         bake_attachments(timeline, cache)?;
     }
     for solver in solvers_that_may_jump(timeline) {

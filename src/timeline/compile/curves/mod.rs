@@ -16,7 +16,7 @@ use crate::rig::Channel;
 use crate::script::Time;
 use crate::source::Spanned;
 pub use keys::{TimedKey, keys_curve, smooth_curve, timed_keys};
-pub use paths::path_curve;
+pub use paths::{level_path_curve, path_curve};
 pub use ranges::ranges_curve;
 
 /// What gives a line's times and eases their meaning.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{BuiltCurve, CurveContext, common_size, frame_range, resized};
 use crate::curve::{Ease, Interval, Path, PathOptions, Route, Shape};
 use crate::diagnostic::{Diagnostic, Problems};
+use crate::math::Value;
 use crate::rig::Channel;
 use crate::script::PathLine;
 use crate::source::Span;
@@ -24,9 +25,29 @@ pub fn path_curve(
     context: &CurveContext<'_>,
     problems: &mut Problems,
 ) -> Option<BuiltCurve> {
+    curve_through(lines, channel, |point| point, context, problems)
+}
+
+/// The curve through the same points at a height of 0. Its errors are left to [`path_curve`].
+pub fn level_path_curve(lines: &[&PathLine], context: &CurveContext<'_>) -> Option<BuiltCurve> {
+    curve_through(lines, None, without_height, context, &mut Problems::default())
+}
+
+fn without_height(point: Value) -> Value {
+    Value::from_fn(point.size(), |part| if part == 1 { 0.0 } else { point.part(part) })
+}
+
+/// The curve through the lines' points, after `place` has moved each.
+fn curve_through(
+    lines: &[&PathLine],
+    channel: Option<Channel>,
+    place: fn(Value) -> Value,
+    context: &CurveContext<'_>,
+    problems: &mut Problems,
+) -> Option<BuiltCurve> {
     let size = common_size(lines.iter().flat_map(|line| &line.points), channel, problems);
     let mut paths: Vec<TimedPath> =
-        lines.iter().filter_map(|line| build_path(line, size, context, problems)).collect();
+        lines.iter().filter_map(|line| build_path(line, size, place, context, problems)).collect();
     if paths.is_empty() {
         return None;
     }
@@ -43,6 +64,7 @@ pub fn path_curve(
 fn build_path(
     line: &PathLine,
     size: Option<usize>,
+    place: fn(Value) -> Value,
     context: &CurveContext<'_>,
     problems: &mut Problems,
 ) -> Option<TimedPath> {
@@ -60,7 +82,7 @@ fn build_path(
     let interval = problems.note(frame_range(&line.times, &context.timing))?;
 
     let size = size?;
-    let points = line.points.iter().map(|point| resized(point.value, size)).collect();
+    let points = line.points.iter().map(|point| place(resized(point.value, size))).collect();
     let has_custom_ease = ease.is_custom;
     let path =
         Path::through(points, PathOptions { interval, ease, closed: line.closed, round: is_round });

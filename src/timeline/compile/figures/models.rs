@@ -11,7 +11,7 @@ use crate::script::{ModelLine, Name, Script};
 use crate::skeleton::JointPose;
 use crate::timeline::compile::builder::GraphBuilder;
 use crate::timeline::compile::loaded::Loaded;
-use crate::timeline::model_instance::ModelInstance;
+use crate::timeline::model_instance::{ModelGround, ModelInstance};
 use crate::timeline::pose_source::PoseSource;
 use crate::timeline::query::Entity;
 
@@ -56,6 +56,16 @@ fn instantiate(
         problems.push(warning.help("remove `lights`, or export the model with its lamps"));
     }
 
+    let ground = line.ground.clone().map(|object| {
+        let [low, _] = model.rest_bounds(&hidden);
+        let surface = builder.graph.measurements.ground(&object.value, object.span);
+        ModelGround {
+            object,
+            surface,
+            sole_height: if low.is_finite() { low.y * unit } else { 0.0 },
+        }
+    });
+
     let source = PoseSource::Played(Player::new(figure_of_model(&model, unit)));
     let lengths: Vec<f64> = source.rest_pose().joints.iter().map(JointPose::length).collect();
     let clip = builder.graph.clips.next_idx();
@@ -75,6 +85,7 @@ fn instantiate(
         unit,
         carrier,
         tint: None,
+        ground,
         lamps,
         clip,
     })

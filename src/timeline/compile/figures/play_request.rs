@@ -14,7 +14,7 @@ use crate::script::{Name, PathLine, PlayLine, Script, TrackLine};
 use crate::skeleton::Figure;
 use crate::source::Spanned;
 use crate::timeline::compile::builder::GraphBuilder;
-use crate::timeline::compile::curves::{BuiltCurve, CurveContext, path_curve};
+use crate::timeline::compile::curves::{BuiltCurve, CurveContext, level_path_curve, path_curve};
 use crate::timeline::compile::timing::start_time;
 
 /// What all the PLAY lines of one figure are resolved against.
@@ -24,6 +24,8 @@ pub struct PlayContext<'a> {
     pub figure: &'a Figure,
     /// The figure's model, if it is a MODEL.
     pub own_model: Option<Arc<Model>>,
+    /// Whether the figure stands on a `ground`, which then gives the heights of its paths.
+    pub has_ground: bool,
 }
 
 /// What a line asks for, or `None` after an error.
@@ -160,7 +162,11 @@ fn walked_path(
     }
     builder.graph.walked_paths.insert(name.value.clone());
 
-    let built = path_curve(&lines, None, context.curves, &mut Problems::default())?;
+    let built = if context.has_ground {
+        level_path_curve(&lines, context.curves)?
+    } else {
+        path_curve(&lines, None, context.curves, &mut Problems::default())?
+    };
     if let BuiltCurve { shape: Shape::Path(route), size: 3, .. } = built {
         return Some(route);
     }

@@ -63,7 +63,12 @@ fn give_clips<'a>(
     problems: &mut Problems,
 ) -> Vec<PlacedLine<'a>> {
     let own_model = model_posed_by(clip, &builder.graph);
-    let context = PlayContext { script, curves, figure: &player.figure, own_model };
+    let has_ground = builder
+        .graph
+        .models
+        .iter()
+        .any(|instance| instance.clip == clip && instance.ground.is_some());
+    let context = PlayContext { script, curves, figure: &player.figure, own_model, has_ground };
     let mut pairs = ClipPairs::new(&name.value, script, &builder.graph);
 
     let mut requests = Vec::from_iter(own_recording);
