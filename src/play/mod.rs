@@ -14,6 +14,7 @@ mod path_walk;
 mod placed_clip;
 mod player;
 mod request;
+mod sampled_loop;
 mod seam;
 mod sequence;
 mod smoothing;

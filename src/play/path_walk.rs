@@ -111,6 +111,11 @@ impl PathWalk {
         Placement { yaw, shift: self.point_at(distance) }
     }
 
+    /// The placement that takes a pose from where the clip starts to where an even pace has brought it.
+    pub fn even_placement(&self, clip: &TrimmedClip, elapsed: f64) -> Placement {
+        self.placement(clip.origin, self.distance * ramp(elapsed, self.duration), 0.0)
+    }
+
     /// A time that runs a little ahead near the end, so that it can come to rest there on time.
     fn slowed_to_stop(&self, elapsed: f64) -> f64 {
         let length = STOPPING_TIME.min(self.duration / 3.0);

@@ -6,6 +6,7 @@ use super::fade::fade;
 use super::foot_lock::FootLock;
 use super::path_walk::PathWalk;
 use super::request::PlayRequest;
+use super::sampled_loop::{LoopSample, nearest_pose, sampled_pose};
 use super::steps::Steps;
 use super::trimmed_clip::TrimmedClip;
 use crate::bake::KeyHasher;
@@ -36,6 +37,8 @@ pub struct PlacedClip {
     /// The frames over which it fades in.
     pub blend: f64,
     pub loops: bool,
+    /// How many poses it has, if it is a loop that shows only a few.
+    pub pose_count: Option<u32>,
     /// For a clip that is laid over the others, whether it moves each joint.
     pub joint_mask: Option<Vec<bool>>,
     pub walk: Option<PathWalk>,
@@ -75,11 +78,14 @@ impl PlacedClip {
             (Some(walk), None) => start + walk.duration / seconds_per_frame,
             (None, _) => snap_to_whole(start + clip.period() / seconds_per_frame),
         };
+        let pose_count = request.pose_count.filter(|_| clip.repeats() && joint_mask.is_none());
+
         Ok(Self {
             span,
             name: request.name,
             number,
             faced_point: None,
+            pose_count,
             clip,
             start,
             end,
@@ -115,12 +121,35 @@ impl PlacedClip {
 
     /// The figure's pose at a frame, with no other clip blended in.
     pub fn pose(&self, figure: &Figure, frame: f64) -> Pose {
+        if let Some(LoopSample { index, placement }) = self.loop_sample(frame) {
+            let mut pose = self.sampled_pose(figure, index);
+            figure.move_pose(&mut pose, &placement);
+            return pose;
+        }
         if let Some(walk) = &self.walk {
             return walk.pose(&self.clip, figure, self.elapsed(frame.min(self.end)));
         }
         let mut pose = self.clip.pose(figure, self.elapsed(frame));
         figure.move_pose(&mut pose, &self.placement);
         pose
+    }
+
+    /// Which of its few poses it has at a frame, if it is a loop that has only a few.
+    pub fn loop_sample(&self, frame: f64) -> Option<LoopSample> {
+        let count = self.pose_count?;
+        let elapsed = self.elapsed(if self.walk.is_some() { frame.min(self.end) } else { frame });
+        let placement = match &self.walk {
+            Some(walk) => walk.even_placement(&self.clip, elapsed),
+            None => self
+                .placement
+                .after(&Placement::from_shift(self.clip.travel * (elapsed / self.clip.period()))),
+        };
+        Some(LoopSample { index: nearest_pose(&self.clip, count, elapsed), placement })
+    }
+
+    /// One of its few poses, where the loop starts in its file.
+    pub fn sampled_pose(&self, figure: &Figure, index: u32) -> Pose {
+        sampled_pose(&self.clip, figure, self.pose_count.unwrap_or(1), index)
     }
 
     /// The smoothed place of the figure at a frame, and its turn from the rest pose.
@@ -137,6 +166,7 @@ impl PlacedClip {
             span: _,
             name: _,
             number: _,
+            pose_count,
             faced_point,
             clip,
             start,
@@ -153,7 +183,17 @@ impl PlacedClip {
         } = self;
         clip.hash_inputs(hasher);
         hasher.numbers(&[*start, *end, *seconds_per_frame, *blend]);
-        hasher.debug(&(loops, joint_mask, walk, arrives, faced_point, placement, foot_lock, steps));
+        hasher.debug(&(
+            loops,
+            pose_count,
+            joint_mask,
+            walk,
+            arrives,
+            faced_point,
+            placement,
+            foot_lock,
+            steps,
+        ));
     }
 
     /// The clip's seconds that have passed by a frame.

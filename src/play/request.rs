@@ -24,6 +24,8 @@ pub struct PlayRequest {
     /// The frames over which it fades in.
     pub blend: f64,
     pub loops: bool,
+    /// If a loop is to show only a few poses, how many.
+    pub pose_count: Option<u32>,
     /// The path that it walks along.
     pub path: Option<Arc<Route>>,
     /// The frame at which it must reach the path's end. That overrules `seconds_per_frame`.

@@ -24,6 +24,8 @@ pub struct ModelInstance {
     /// The lamps that it brings into the scene.
     pub lamps: Vec<ExposedLamp>,
     pub(super) ground: Option<ModelGround>,
+    /// How many poses each of its loops is sampled at, if the line says.
+    pub(super) pose_count: Option<Spanned<u32>>,
     /// The bone that carries it. The bones of its nodes follow this one, in order.
     pub carrier: BoneId,
     /// The source of its poses.

@@ -8,7 +8,7 @@ use crate::script::spec::{
     Defines, FieldInfo, Line, NameKind, OptionSpec, StatementInfo, StatementSpec, ValueKind,
     ValueSpec, values,
 };
-use crate::script::syntax::{Field, Name, object_name, split_file_name};
+use crate::script::syntax::{Field, Name, count, object_name, split_file_name};
 use crate::source::Spanned;
 use crate::space::ObjectName;
 
@@ -21,7 +21,7 @@ pub const MODEL: StatementSpec<ModelLine> = StatementSpec {
             FieldInfo::new("name", ValueKind::NewName, "The figure's name."),
             FieldInfo::new("file", ValueKind::File, "A .glb, .gltf, .stl, .obj or .ply file."),
         ],
-        options: &[&HEIGHT, &SCALE, &PARENT, &HIDE, &UP, &AXES, &TINT, &LIGHTS, &GROUND],
+        options: &[&HEIGHT, &SCALE, &PARENT, &HIDE, &UP, &AXES, &TINT, &LIGHTS, &GROUND, &POSES],
         ..StatementInfo::DEFAULT
     },
     parse,
@@ -32,6 +32,8 @@ const PARENT: OptionSpec<Name> =
     OptionSpec::new("parent", values::BONE, "A bone that carries the model.");
 const HIDE: OptionSpec<Vec<Name>> = OptionSpec::new("hide", NODES, "The nodes to leave out.");
 
+const POSES: OptionSpec<u32> =
+    OptionSpec::new("poses", POSE_COUNT, "How many poses each loop has, which a crowd shares.");
 const GROUND: OptionSpec<ObjectName> =
     OptionSpec::new("ground", OBJECT, "The object of the scene that it stands and walks on.");
 const LIGHTS: OptionSpec<()> =
@@ -42,10 +44,15 @@ const TINT: OptionSpec<Expression> = OptionSpec::new(
     "A colour by which all of its own are multiplied.",
 );
 
+const POSE_COUNT: ValueSpec<u32> =
+    ValueSpec::new(ValueKind::Expression, "a whole number from 1 to 240", "12", pose_count);
 const OBJECT: ValueSpec<ObjectName> =
     ValueSpec::new(ValueKind::SceneObject, "an object of the scene", "Hill", object_name);
 const NODES: ValueSpec<Vec<Name>> =
     ValueSpec::new(ValueKind::Verbatim, "names between commas", "Hat,Cape", node_names);
+
+/// Every pose of a crowd is in memory at once.
+const MOST_POSES: u32 = 240;
 
 #[derive(Debug)]
 pub struct ModelLine {
@@ -63,6 +70,7 @@ pub struct ModelLine {
     pub raw_axes: bool,
     pub tint: Option<Expression>,
     pub brings_lamps: bool,
+    pub poses: Option<Spanned<u32>>,
     pub ground: Option<Spanned<ObjectName>>,
 }
 
@@ -85,6 +93,7 @@ fn parse(line: &Line<'_>) -> Result<ModelLine, Diagnostic> {
         raw_axes: options.take(&AXES).unwrap_or(false),
         tint: options.take(&TINT),
         brings_lamps: options.take_flag(&LIGHTS),
+        poses: options.take_spanned(&POSES),
         ground: options.take_spanned(&GROUND),
     })
 }
@@ -95,4 +104,11 @@ fn is_model(file_name: &str) -> bool {
 
 fn node_names(field: Field<'_>) -> Result<Vec<Name>, Diagnostic> {
     Ok(field.comma_separated().map(Field::to_unquoted).collect())
+}
+
+fn pose_count(field: Field<'_>) -> Result<u32, Diagnostic> {
+    match count(field)? {
+        poses @ ..=MOST_POSES => Ok(poses),
+        _ => Err(field.expected(&format!("at most {MOST_POSES} poses"))),
+    }
 }

@@ -56,7 +56,12 @@ fn plan(timeline: &Timeline, id: ModelId) -> Result<Option<Footing>, Diagnostic>
         sample.go_to(time, &steps);
         let to_world = sample.transform(instance.carrier, Space::World);
         let position = player.position(time).with_y(*sole_height);
-        bodies.push(LevelBody::new(&player.figure, &player.pose(time), position, to_world));
+        let mut body = LevelBody::new(&player.figure, &player.pose(time), position, to_world);
+        // A pose that a crowd shares cannot bend its legs to suit one figure.
+        if instance.pose_count.is_some() {
+            body.feet.clear();
+        }
+        bodies.push(body);
     }
 
     let terrain = |point| Some(surface.under(point).y).filter(|height| height.is_finite());

@@ -85,6 +85,7 @@ fn instantiate(
         unit,
         carrier,
         tint: None,
+        pose_count: line.poses,
         ground,
         lamps,
         clip,

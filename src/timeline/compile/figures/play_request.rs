@@ -26,6 +26,7 @@ pub struct PlayContext<'a> {
     pub own_model: Option<Arc<Model>>,
     /// Whether the figure stands on a `ground`, which then gives the heights of its paths.
     pub has_ground: bool,
+    pub pose_count: Option<u32>,
 }
 
 /// What a line asks for, or `None` after an error.
@@ -68,6 +69,7 @@ pub fn play_request(
         seconds_per_frame: line.speed / timing.script_fps,
         blend: line.blend,
         loops: line.loops,
+        pose_count: context.pose_count,
         path,
         arrival,
         joint_mask,

@@ -97,6 +97,7 @@ fn own_recording(
         loops: playback.looping.is_some(),
         path: None,
         arrival: None,
+        pose_count: None,
         joint_mask: None,
     }
 }

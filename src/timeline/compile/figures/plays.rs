@@ -9,7 +9,6 @@ use super::play_request::{PlayContext, play_request};
 use super::play_source::PlaySource;
 use super::players::{NewPlayer, new_player};
 use crate::diagnostic::{Diagnostic, Problems, did_you_mean, quoted};
-use crate::model::Model;
 use crate::play::Player;
 use crate::script::{Name, PlayLine, Script};
 use crate::timeline::Graph;
@@ -19,7 +18,6 @@ use crate::timeline::compile::builder::GraphBuilder;
 use crate::timeline::compile::curves::CurveContext;
 use crate::timeline::compile::grouping::group_by_name;
 use crate::timeline::compile::loaded::Loaded;
-use crate::timeline::ids::ClipId;
 use crate::timeline::pose_source::PoseSource;
 
 /// The paces, against a clip's own, at which it still looks right.
@@ -62,13 +60,15 @@ fn give_clips<'a>(
     builder: &mut GraphBuilder,
     problems: &mut Problems,
 ) -> Vec<PlacedLine<'a>> {
-    let own_model = model_posed_by(clip, &builder.graph);
-    let has_ground = builder
-        .graph
-        .models
-        .iter()
-        .any(|instance| instance.clip == clip && instance.ground.is_some());
-    let context = PlayContext { script, curves, figure: &player.figure, own_model, has_ground };
+    let instance = builder.graph.models.iter().find(|instance| instance.clip == clip);
+    let context = PlayContext {
+        script,
+        curves,
+        figure: &player.figure,
+        own_model: instance.map(|instance| Arc::clone(&instance.model)),
+        has_ground: instance.is_some_and(|instance| instance.ground.is_some()),
+        pose_count: instance.and_then(|instance| instance.pose_count).map(|count| count.value),
+    };
     let mut pairs = ClipPairs::new(&name.value, script, &builder.graph);
 
     let mut requests = Vec::from_iter(own_recording);
@@ -111,11 +111,6 @@ fn warn_of_strange_paces(player: &Player, fps: f64, problems: &mut Problems) {
             problems.push(warning.at(clip.span).help(hint));
         }
     }
-}
-
-fn model_posed_by(clip: ClipId, graph: &Graph) -> Option<Arc<Model>> {
-    let instance = graph.models.iter().find(|instance| instance.clip == clip)?;
-    Some(Arc::clone(&instance.model))
 }
 
 /// Lines such as `PLAY: Hamlet: the second act`, whose figure does not exist, are taken for notes.
