@@ -7,7 +7,7 @@ mod cache;
 mod key;
 
 pub use cache::BakeCache;
-pub use key::KeyHasher;
+pub use key::{BakeKey, KeyHasher};
 
 /// One piece of work over all time, with its inputs.
 pub trait Bake {

@@ -143,19 +143,27 @@ mod tests {
     fn more_images_do_not_keep_more_pixels() {
         for count in [5, 50] {
             let images = read_copies(count);
-            let decoded = images.iter().filter(|image| matches!(image.0, Storage::Decoded(_)));
+            let decoded =
+                images.iter().filter(|image| matches!(image.storage, Storage::Decoded(_)));
             assert_eq!(decoded.count(), 2);
         }
     }
 
     #[test]
     fn an_image_is_tinted_alike_whether_or_not_its_pixels_were_kept() {
-        let whole = Tiling::covering(Wrap::Repeat, 0.0, 1.0);
+        let texture = Texture { image: 0, wraps: [Wrap::Repeat; 2], is_smooth: true };
         for image in read_copies(3) {
-            let png =
-                image.to_png(DVec4::new(0.5, 1.0, 0.0, 1.0), AlphaMode::Mask(0.6), [whole; 2]);
+            let layout = image.layout(texture, &[]);
+            let colours = image.colour_png(DVec3::new(0.5, 1.0, 0.0), layout);
             // Half of linear light is 188 in sRGB.
-            assert_eq!(Pixels::decode(&png).unwrap().rgba, [[188, 0, 0, 255], [188, 255, 0, 0]]);
+            assert_eq!(
+                Pixels::decode(&colours).unwrap().rgba,
+                [[188, 0, 0, 255], [188, 255, 0, 255]]
+            );
+            assert_eq!(
+                Pixels::decode(&image.alpha_png(layout)).unwrap().rgba,
+                [[255; 4], [128, 128, 128, 255]]
+            );
         }
     }
 

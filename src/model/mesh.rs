@@ -73,6 +73,12 @@ impl SkinWeights {
 }
 
 impl Primitive {
+    /// Whether its look is given vertex by vertex, so that no one texture serves all of it.
+    pub fn has_varying_look(&self) -> bool {
+        let is_painted = self.uvs.is_empty() && !self.colours.is_empty();
+        is_painted || self.has_vertex_colours() || !self.emission_uvs.is_empty()
+    }
+
     /// Whether any vertex has a colour but opaque white.
     pub fn has_vertex_colours(&self) -> bool {
         self.colours.iter().any(|&colour| colour != DVec4::ONE)

@@ -195,6 +195,12 @@ impl BoundClip {
         hasher.debug(retargeting);
     }
 
+    /// Hashes what its poses depend on, but for the size of its figure.
+    pub(super) fn hash_motion(&self, hasher: &mut KeyHasher) {
+        self.source.hash_inputs(hasher);
+        hasher.debug(&self.retargeting.as_ref().map(|retargeting| retargeting.retargeter.pairs()));
+    }
+
     /// The pose of `figure`, which it must be bound to, at one of the clip's own times.
     pub(super) fn pose(&self, figure: &Figure, seconds: f64) -> Pose {
         match &self.retargeting {

@@ -23,7 +23,7 @@ pub struct PlacedClip {
     pub name: String,
     /// Its index among the figure's clips, in the script's order.
     pub number: usize,
-    clip: TrimmedClip,
+    pub clip: TrimmedClip,
     /// The frame at which it starts.
     pub start: f64,
     /// The frame at which it has played through once, or has reached the end of its path.

@@ -6,6 +6,7 @@ use super::fade::fade;
 use super::footing::Footing;
 use super::placed_clip::PlacedClip;
 use super::request::PlayRequest;
+use super::sampled_loop::{LoopSample, SampledLoop};
 use super::sequence::ClipSequence;
 use crate::bake::KeyHasher;
 use crate::diagnostic::Diagnostic;
@@ -80,7 +81,7 @@ impl Player {
 
     /// The frame at which a clip starts, given its index among the requests.
     pub fn start_of(&self, number: usize) -> Option<f64> {
-        Some(self.sequence.clips.iter().find(|clip| clip.number == number)?.start)
+        Some(self.clip_numbered(number)?.start)
     }
 
     /// Has the figure turn toward a point of figure space as a clip fades in, or not turn.
@@ -106,6 +107,34 @@ impl Player {
             footing.apply(&self.figure, frame, &mut pose);
         }
         pose
+    }
+
+    /// The loops that have only a few poses.
+    pub fn sampled_loops(&self) -> Vec<SampledLoop> {
+        let clips = self.sequence.clips.iter().filter(|clip| clip.pose_count.is_some());
+        clips.map(|clip| SampledLoop { number: clip.number, key: clip.clip.motion_key() }).collect()
+    }
+
+    /// One of the poses of the sampled loop that has this number, where the loop starts in its file.
+    pub fn sampled_pose(&self, number: usize, index: u32) -> Option<Pose> {
+        Some(self.clip_numbered(number)?.sampled_pose(&self.figure, index))
+    }
+
+    /// If the figure is in just one of a sampled loop's poses, that loop's number and the pose.
+    pub fn loop_sample(&self, frame: f64) -> Option<(usize, LoopSample)> {
+        if self.layers.iter().any(|layer| layer_share(layer, frame) > 0.0) {
+            return None;
+        }
+        let clip = self.sequence.sole_clip_at(frame)?;
+        let mut sample = clip.loop_sample(frame)?;
+        if let Some(footing) = &self.footing {
+            sample.placement.shift += footing.body_shift(frame);
+        }
+        Some((clip.number, sample))
+    }
+
+    fn clip_numbered(&self, number: usize) -> Option<&PlacedClip> {
+        self.sequence.clips.iter().find(|clip| clip.number == number)
     }
 
     /// The point on the ground under the figure, without the sway of its steps.

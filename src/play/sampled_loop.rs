@@ -1,7 +1,16 @@
 //! A loop that shows only a few poses, so that many figures can share them.
 
 use super::trimmed_clip::TrimmedClip;
+use crate::bake::BakeKey;
 use crate::skeleton::{Figure, Placement, Pose};
+
+/// A loop that has only a few poses.
+pub struct SampledLoop {
+    /// Its index among its figure's clips, in the script's order.
+    pub number: usize,
+    /// This is the same for each figure of one model that plays that loop.
+    pub key: BakeKey,
+}
 
 /// One of a loop's poses, and where it stands. The pose changes in steps, and the place smoothly.
 #[derive(Clone, Copy, Debug)]

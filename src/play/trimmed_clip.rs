@@ -8,7 +8,7 @@ use glam::DVec3;
 use super::clip::BoundClip;
 use super::course::Course;
 use super::seam::LoopSeam;
-use crate::bake::KeyHasher;
+use crate::bake::{BakeKey, KeyHasher};
 use crate::math::snap_to_whole;
 use crate::skeleton::{Figure, Placement, Pose};
 
@@ -66,6 +66,14 @@ impl TrimmedClip {
         let Self { clip, part, origin, travel, seam, course: _ } = self;
         clip.hash_inputs(hasher);
         hasher.debug(&(part, origin, travel, seam.is_some()));
+    }
+
+    /// A key that is the same for each figure of one model that plays this part of this clip.
+    pub fn motion_key(&self) -> BakeKey {
+        let mut hasher = KeyHasher::default();
+        self.clip.hash_motion(&mut hasher);
+        hasher.debug(&self.part);
+        hasher.key()
     }
 
     /// The pose as the file has it, with no seam closed and no cycles added up.

@@ -13,6 +13,7 @@ mod captions;
 mod chart;
 mod colour_bar;
 mod compile;
+mod crowd;
 mod dependencies;
 mod figures;
 mod graph;
@@ -47,6 +48,7 @@ pub use compile::{
     Inputs, Loaded, PartialTimeline, PlaySource, SceneOverride, StepSeries, compile,
     option_given_twice,
 };
+pub use crowd::{Crowd, CrowdPose};
 pub use graph::{Family, Graph, PlayedClip};
 pub use ids::{ModelId, TrackId, TrajectoryId};
 pub use jumps::JumpFinder;

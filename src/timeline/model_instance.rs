@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::crowd::Membership;
 use super::ids::{ClipId, TrackId};
 use crate::model::{ExposedLamp, Model};
 use crate::rig::BoneId;
@@ -26,6 +27,7 @@ pub struct ModelInstance {
     pub(super) ground: Option<ModelGround>,
     /// How many poses each of its loops is sampled at, if the line says.
     pub(super) pose_count: Option<Spanned<u32>>,
+    pub(super) membership: Option<Membership>,
     /// The bone that carries it. The bones of its nodes follow this one, in order.
     pub carrier: BoneId,
     /// The source of its poses.

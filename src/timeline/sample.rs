@@ -7,6 +7,7 @@ use index_vec::IndexVec;
 
 use super::Timeline;
 use super::baked_tables::BakedTables;
+use super::crowd::PoseInstance;
 use super::figures::{FigureState, SolverGoal};
 use super::ids::{ModelId, SolverId, TrackId, TrajectoryId};
 use super::query::{Probe, Quantity, Space};
@@ -274,6 +275,12 @@ impl<'a> Sample<'a> {
     /// The transform from each of a model's nodes to the world, and the weights of its morphs.
     pub fn model_pose(&self, model: ModelId) -> (Vec<DAffine3>, Vec<f64>) {
         self.figures.model_pose(model, &self.values)
+    }
+
+    /// The pose of its crowd that a model is in, if it is in one.
+    pub fn pose_instance(&self, model: ModelId) -> Option<PoseInstance> {
+        let graph = &self.timeline.graph;
+        graph.pose_instance(model, self.time, self.figures.world(graph.models[model].carrier))
     }
 
     /// The moment of a trajectory that is shown.

@@ -113,10 +113,16 @@ impl Footing {
         level.with_y(self.sole_height) + before.to_ground.lerp(after.to_ground, share)
     }
 
+    /// How far the whole body is moved, in figure space.
+    pub fn body_shift(&self, frame: f64) -> DVec3 {
+        let ([before, after], share) = self.fits_around(frame);
+        before.shift.lerp(after.shift, share)
+    }
+
     /// Moves a level pose onto the ground.
     pub fn apply(&self, figure: &Figure, frame: f64, pose: &mut Pose) {
         let ([before, after], share) = self.fits_around(frame);
-        figure.move_pose(pose, &Placement::from_shift(before.shift.lerp(after.shift, share)));
+        figure.move_pose(pose, &Placement::from_shift(self.body_shift(frame)));
         for ((&leg, before), after) in figure.legs().iter().zip(&before.feet).zip(&after.feet) {
             figure.move_ankle(pose, leg, before.shift.lerp(after.shift, share));
             figure.turn_joint(pose, leg.end, slerp(before.tilt, after.tilt, share));

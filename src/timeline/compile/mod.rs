@@ -128,6 +128,7 @@ pub fn compile<'a>(
         // A new value can have another size, which changes the sizes of all that follows from it.
         schedule = ordering::schedule(&mut builder, problems);
     }
+    figures::gather_crowds(&mut builder.graph, problems);
     sizes::check_required_sizes(&builder, problems);
 
     let broken = builder.names.into_broken();

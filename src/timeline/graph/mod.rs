@@ -14,6 +14,7 @@ use super::bone_sources::Retarget;
 use super::camera_plan::CameraPlan;
 use super::chart::Chart;
 use super::colour_bar::ColourBar;
+use super::crowd::Crowd;
 use super::ids::{
     AttachmentId, ClipId, FixedValueId, ModelId, RetargetId, ShiftId, SolverId, TrackId,
     TrajectoryId,
@@ -58,6 +59,7 @@ pub struct Graph {
     /// If SOURCE names numbered steps, the track that gives the number of the one that is shown.
     pub shown_step: Option<TrackId>,
     pub models: IndexVec<ModelId, ModelInstance>,
+    pub(super) crowds: Vec<Crowd>,
     pub trajectories: IndexVec<TrajectoryId, TrajectoryInstance>,
     /// What is known of the scene's space.
     pub measurements: Arc<Measurements>,

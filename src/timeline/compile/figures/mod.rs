@@ -2,6 +2,7 @@
 
 mod clip_pairs;
 mod conversion;
+mod crowds;
 mod facings;
 mod looks;
 mod mismatch;
@@ -16,6 +17,7 @@ mod rest;
 mod retargets;
 mod skeletons;
 
+pub use crowds::gather_crowds;
 pub use facings::add_facings;
 pub use looks::add_looks;
 pub use models::{add_models, add_tints, find_lens};

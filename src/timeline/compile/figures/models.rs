@@ -85,6 +85,7 @@ fn instantiate(
         unit,
         carrier,
         tint: None,
+        membership: None,
         pose_count: line.poses,
         ground,
         lamps,
