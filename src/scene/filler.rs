@@ -229,7 +229,7 @@ impl CachedPose {
             self.model = Some(model);
             signature.clone_into(&mut self.signature);
             self.text.clear();
-            write_pose(model, &timeline.graph.models[model], sample, &mut self.text);
+            write_pose(model, &timeline.graph, sample, &mut self.text);
         }
         &self.text
     }
@@ -267,6 +267,10 @@ fn write_pose_signature(model: ModelId, sample: &Sample<'_>, out: &mut Vec<u8>) 
     let matrix_numbers = world_matrices.iter().flat_map(|matrix| matrix.to_cols_array());
     for number in matrix_numbers.chain(morph_weights) {
         out.extend_from_slice(&number.to_le_bytes());
+    }
+    if let Some(shared) = sample.pose_instance(model) {
+        out.extend_from_slice(&(shared.index as u64).to_le_bytes());
+        out.extend(shared.to_world.to_cols_array().into_iter().flat_map(f64::to_le_bytes));
     }
 }
 

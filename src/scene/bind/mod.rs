@@ -11,6 +11,7 @@ mod declared_value;
 mod families;
 mod includes;
 pub mod measuring;
+mod model_files;
 mod model_textures;
 mod models;
 mod moves;

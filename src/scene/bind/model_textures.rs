@@ -5,7 +5,7 @@ use crate::pov::{Bracket, ParsedFile, Token};
 use crate::scene::edits::Edits;
 use crate::scene::files::MaskedSources;
 use crate::scene::fill::Fill;
-use crate::scene::models::needs_texture_list;
+
 use crate::source::Span;
 use crate::timeline::{Graph, ModelInstance, Query};
 
@@ -45,7 +45,7 @@ fn is_one_plain_mesh(instance: &ModelInstance) -> bool {
     parts.next().is_none()
         && instance.lamps.is_empty()
         && model.nodes[node].instances.is_empty()
-        && !needs_texture_list(part)
+        && !part.has_varying_look()
 }
 
 /// The first word that starts a texture in the `object` whose shape is at `place`.

@@ -1,17 +1,13 @@
-//! Gives each model that the scene shows its side files, and a macro that reads them.
+//! Gives each model that the scene shows a macro, which reads its side files and shows it.
 
 use std::collections::HashMap;
-use std::ptr;
 
-use xxhash_rust::xxh3::xxh3_64;
-
+use super::model_files::ModelFiles;
 use super::trajectories;
 use crate::diagnostic::{Diagnostic, Problems};
-use crate::scene::edits::{Edits, quoted_path};
+use crate::scene::edits::Edits;
 use crate::scene::fill::{Fill, value_of};
-use crate::scene::models::{
-    ModelTextures, TINT_NAME, declare_rigid, deforms, faces, identifier, instanced,
-};
+use crate::scene::models::{TINT_NAME, identifier};
 use crate::source::Sources;
 use crate::timeline::{Graph, ModelId, ModelInstance, Probe, Quantity, Query};
 
@@ -35,6 +31,7 @@ pub fn declare(
     edits: &mut Edits,
     problems: &mut Problems,
 ) {
+    let mut crowd_readings = HashMap::new();
     for (id, instance) in graph.models.iter_enumerated() {
         let name = &graph.bones[instance.carrier].bone.name;
         let own_queries = queries_about_figure(graph, template_queries, name);
@@ -48,7 +45,19 @@ pub fn declare(
             }
             continue;
         }
-        ModelFiles { id, instance, name, sources, edits }.declare();
+
+        let mut reading = declare_tint(instance);
+        if let Some(crowd) = graph.crowd_of(id) {
+            let first = crowd.first_member;
+            let shared = crowd_readings.entry(first).or_insert_with(|| {
+                ModelFiles::new(first, graph, sources, edits).add_for_crowd(crowd)
+            });
+            reading.extend(shared.iter().cloned());
+        } else {
+            reading.extend(ModelFiles::new(id, graph, sources, edits).add_fixed());
+        }
+        reading.extend(ModelFiles::new(id, graph, sources, edits).add_pose());
+        define_macro(id, reading, edits);
     }
 }
 
@@ -68,117 +77,18 @@ fn queries_about_figure(graph: &Graph, queries: &[Query], name: &str) -> Vec<Que
     found
 }
 
-/// Adds the side files of one model to a scene.
-struct ModelFiles<'a> {
-    id: ModelId,
-    instance: &'a ModelInstance,
-    name: &'a str,
-    sources: &'a Sources,
-    edits: &'a mut Edits,
-}
-
-impl ModelFiles<'_> {
-    /// Defines the macro that shows the model. It reads the files when it is first called, so that
-    /// the scene's gamma and defaults apply to them.
-    fn declare(&mut self) {
-        let fixed_path = self.add_fixed_file();
-        let pose_path = self.add_pose_file();
-
-        let show = identifier(self.id, "Model", 0);
-        let posed = identifier(self.id, "Posed", 0);
-        let is_read = identifier(self.id, "Is_Read", 0);
-        let mut fills = vec![Fill::Text(format!(
-            "#declare {is_read} = 0; #macro {show}() #if (!{is_read}) #declare {is_read} = 1; "
-        ))];
-        fills.extend(declare_tint(self.instance));
-        fills.push(Fill::text("#include "));
-        fills.extend(fixed_path);
-        fills.push(Fill::text(" #include "));
-        fills.extend(pose_path);
-        fills.push(Fill::Text(format!(" #end object {{ {posed} }} #end ")));
-        self.edits.prepend(fills);
-    }
-
-    /// Adds the file of all that no pose changes: the materials, the rigid meshes, and the paths of
-    /// the images and of the deforming meshes' faces.
-    fn add_fixed_file(&mut self) -> Vec<Fill> {
-        let model = &self.instance.model;
-        let mut textures = ModelTextures::new(self.id, self.instance);
-        let mut path_declarations = Vec::new();
-        let mut meshes = Vec::new();
-        // Several nodes may share a mesh, which is written only once.
-        let mut mesh_names = HashMap::new();
-
-        for (number, (node, part)) in model.parts(&self.instance.hidden).enumerate() {
-            let look = textures.declare_for(part);
-            let part_name = identifier(self.id, "Part", number);
-            if deforms(&model.nodes[node], part) {
-                let path = self.add_file(
-                    "_faces.inc",
-                    Vec::new(),
-                    faces(part, &look, &look.material_code),
-                );
-                path_declarations.extend(declare_path(&part_name, path));
-                continue;
-            }
-
-            let instances = &model.nodes[node].instances;
-            let mesh_name = if instances.is_empty() {
-                part_name.clone()
-            } else {
-                identifier(self.id, "Copied", number)
-            };
-
-            match mesh_names.insert(ptr::from_ref(part), mesh_name.clone()) {
-                Some(earlier) => meshes
-                    .extend(format!("#declare {mesh_name} = object {{ {earlier} }}\n").bytes()),
-                None => meshes.extend(declare_rigid(&mesh_name, part, &look, &look.material_code)),
-            }
-            if !instances.is_empty() {
-                meshes.extend(
-                    format!("#declare {part_name} = {}", instanced(&mesh_name, instances)).bytes(),
-                );
-            }
-        }
-
-        let looks = textures.declarations.code();
-        for image in textures.declarations.images {
-            let path = self.add_file(".png", Vec::new(), image.png);
-            path_declarations.extend(declare_path(&image.path_name, path));
-        }
-        self.add_file(".inc", path_declarations, [looks.as_bytes(), &meshes].concat())
-    }
-
-    /// Adds the file of the posed meshes. Its name must change with all else that its text is made
-    /// from, so it ends with a comment that has the hashes of those things.
-    fn add_pose_file(&mut self) -> Vec<Fill> {
-        let mut choices: Vec<u8> = self.instance.hidden.iter().copied().map(u8::from).collect();
-        choices.extend(self.instance.size.to_le_bytes());
-        choices.extend(self.id.raw().to_le_bytes());
-        if !self.instance.lamps.is_empty() {
-            choices.extend(b"lights");
-        }
-
-        let fingerprint = self.instance.model.fingerprint;
-        let comment = format!("// {fingerprint:032x}{:016x}\n", xxh3_64(&choices));
-        self.add_file("_pose.inc", vec![Fill::Pose(self.id)], comment.into_bytes())
-    }
-
-    /// Adds a side file that has `fills` and then `bytes`, and returns the fills of its quoted path.
-    fn add_file(&mut self, name_ending: &str, fills: Vec<Fill>, bytes: Vec<u8>) -> Vec<Fill> {
-        let name = format!("{}{name_ending}", self.name);
-        let source = self.sources.add_bytes(name.as_ref(), bytes);
-        self.edits.file_mut(&source).is_generated = true;
-        self.edits.insert(&source, 0, fills);
-        quoted_path(Fill::SideName(source.id))
-    }
-}
-
-fn declare_path(identifier: &str, path: Vec<Fill>) -> Vec<Fill> {
-    let mut fills = vec![Fill::Text(format!("#declare {identifier} = "))];
-    fills.extend(path);
-    fills.push(Fill::text(";\n"));
-    fills
+/// Defines the macro that shows a model. It reads the files when it is first called, so that the
+/// scene's gamma and defaults apply to them.
+fn define_macro(id: ModelId, reading: Vec<Fill>, edits: &mut Edits) {
+    let show = identifier(id, "Model", 0);
+    let posed = identifier(id, "Posed", 0);
+    let is_read = identifier(id, "Is_Read", 0);
+    let mut fills = vec![Fill::Text(format!(
+        "#declare {is_read} = 0; #macro {show}() #if (!{is_read}) #declare {is_read} = 1; "
+    ))];
+    fills.extend(reading);
+    fills.push(Fill::Text(format!("#end object {{ {posed} }} #end ")));
+    edits.prepend(fills);
 }
 
 /// The declaration that a tinted model's textures read. A number becomes a grey.

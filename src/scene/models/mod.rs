@@ -13,8 +13,8 @@ mod textures;
 mod vertices;
 
 pub use names::identifier;
-pub use pose::{deforms, pose_bounds, write_pose};
+pub use pose::{crowd_pose_code, deforms, pose_bounds, write_pose};
 pub use shapes::{declare_rigid, faces, instanced};
 pub use surface::TINT_NAME;
-pub use texture_list::needs_texture_list;
+
 pub use textures::ModelTextures;

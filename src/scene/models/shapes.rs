@@ -8,7 +8,7 @@ use glam::{DAffine3, DVec3};
 
 use super::matrix::matrix_code;
 use super::surface::NO_SURFACE;
-use super::texture_list::{TextureList, needs_texture_list};
+use super::texture_list::TextureList;
 use super::textures::PartTexture;
 use super::vertices::{MeshText, append_vector};
 use crate::model::{BackFaces, ImageLayout, Primitive, front_directions};
@@ -69,7 +69,7 @@ pub fn faces(part: &Primitive, texture: &PartTexture, material: &str) -> Vec<u8>
         write_uvs(part, layout, &mut lists);
     }
     let mut corner_textures = Vec::new();
-    if needs_texture_list(part) {
+    if part.has_varying_look() {
         let list = TextureList::of(part, texture);
         lists += &list.code();
         corner_textures = list.corners;

@@ -24,12 +24,6 @@ pub struct TextureList {
     pub corners: Vec<[usize; 3]>,
 }
 
-/// Whether one texture cannot serve all of a part.
-pub fn needs_texture_list(part: &Primitive) -> bool {
-    let is_plain = part.uvs.is_empty() && !part.colours.is_empty();
-    is_plain || part.has_vertex_colours() || !part.emission_uvs.is_empty()
-}
-
 impl TextureList {
     pub fn of(part: &Primitive, texture: &PartTexture) -> Self {
         let mut list = Self::default();
