@@ -7,7 +7,7 @@ use std::fmt::Write;
 use glam::{DAffine3, DVec3};
 
 use super::matrix::matrix_code;
-use super::surface::NO_SURFACE;
+
 use super::texture_list::TextureList;
 use super::textures::PartTexture;
 use super::vertices::{MeshText, append_vector};
@@ -16,6 +16,9 @@ use crate::model::{BackFaces, ImageLayout, Primitive, front_directions};
 /// How far a single-sided surface is moved towards its front, as a share of its size. Of two that
 /// lie back to back, a ray then meets the one that faces it.
 const FRONT_OFFSET: f64 = 1e-5;
+
+/// Rays pass through a hidden back, and would lose any fog inside an object that was not `hollow`.
+const SHADOWLESS: &str = "no_shadow hollow ";
 
 /// Declares a part that no pose deforms, in its node's frame.
 pub fn declare_rigid(
@@ -32,8 +35,11 @@ pub fn declare_rigid(
 
     // A shadow's ray meets a lit surface from behind. So one copy is seen, and another casts shadows.
     rigid_vertices(part).write(&faces(part, texture, ""), &mut out);
-    let seen = format!("object {{ {name} {}}}", hidden_back_code());
-    let shadow = format!("object {{ {name} no_image no_reflection hollow }}");
+    let look = &texture.name;
+    let seen = format!("object {{ {name} {SHADOWLESS}}}");
+    let shadow = format!(
+        "object {{ {name} no_image no_reflection hollow texture {{ {look} }} interior_texture {{ {look} }} }}"
+    );
     let mapping = texture.mapping_code();
     out.extend(
         format!("#declare {name} = union {{ {seen} {shadow} {mapping}{material} }}\n").bytes(),
@@ -54,11 +60,6 @@ fn rigid_vertices(part: &Primitive) -> MeshText {
         mesh.add_vertex(moved, part.normals.get(vertex).copied().unwrap_or(DVec3::Y));
     }
     mesh
-}
-
-/// The modifiers of an object that is seen only from its front, and casts no shadow.
-fn hidden_back_code() -> String {
-    format!("interior_texture {{ {NO_SURFACE} }} no_shadow hollow ")
 }
 
 /// All of a `mesh2` that comes after its vertices and normals. Normals and texture coordinates
@@ -83,8 +84,7 @@ pub fn faces(part: &Primitive, texture: &PartTexture, material: &str) -> Vec<u8>
         }
     }
 
-    let back =
-        if part.back_faces == BackFaces::HiddenShell { hidden_back_code() } else { String::new() };
+    let back = if part.back_faces == BackFaces::HiddenShell { SHADOWLESS } else { "" };
     out.extend(format!(" }}\n{}{back}{material}", texture.mapping_code()).bytes());
     out
 }

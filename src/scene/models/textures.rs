@@ -4,8 +4,8 @@ use glam::{DAffine2, DVec2, DVec3, DVec4};
 
 use super::declarations::LookDeclarations;
 use super::finish::interior;
-use super::surface::{BaseColour, Surface};
-use crate::model::{AlphaMode, ImageLayout, Primitive, Texture, TextureImage};
+use super::surface::{BaseColour, NO_SURFACE, Surface};
+use crate::model::{AlphaMode, BackFaces, ImageLayout, Primitive, Texture, TextureImage};
 use crate::timeline::{ModelId, ModelInstance};
 
 /// The textures of a model.
@@ -16,7 +16,9 @@ pub struct ModelTextures<'a> {
 
 /// How one part of a model is painted.
 pub struct PartTexture {
-    /// Its `texture`, and any `interior`.
+    /// The identifier of its texture.
+    pub name: String,
+    /// Its `texture`, with any `interior_texture` and `interior`.
     pub material_code: String,
     pub surface: Surface,
     /// The layout in which the mesh's texture coordinates are written, if it has any image.
@@ -68,12 +70,21 @@ impl<'a> ModelTextures<'a> {
         }
 
         let layout = base_image.map(|shown| shown.layout).or(emission_layout);
-        let mut texture =
-            PartTexture { material_code: String::new(), surface, layout, emission_layout };
+        let mut texture = PartTexture {
+            name: String::new(),
+            material_code: String::new(),
+            surface,
+            layout,
+            emission_layout,
+        };
         let code = texture.code(DVec4::ONE, DAffine2::IDENTITY);
-        let name = self.declarations.texture(&code);
-        texture.material_code =
-            format!("texture {{ {name} }}{}", interior(&material, self.instance.unit));
+        texture.name = self.declarations.texture(&code);
+
+        texture.material_code = format!("texture {{ {} }}", texture.name);
+        if part.back_faces != BackFaces::Drawn {
+            texture.material_code += &format!(" interior_texture {{ {NO_SURFACE} }}");
+        }
+        texture.material_code += &interior(&material, self.instance.unit);
         texture
     }
 
