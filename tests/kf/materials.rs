@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::models::{CLAMP, GREEN, Gltf, REPEAT, SKY, WHITE, data_uri, textured};
+use crate::models::{CLAMP, GREEN, Gltf, SKY, WHITE, textured};
 use crate::support::{BLUE, RED};
 
 #[track_caller]
@@ -94,8 +94,8 @@ fn nodes_and_morphs_keep_names_in_other_alphabets() {
     assert_eq!(animation.parts("Sum", 1), [4.0, 0.0, 0.0]);
     assert_eq!(animation.parts("M.左腕.head", 1), [2.0, 1.0, 0.0]);
     // This is the name that scenes use, and the only one that earlier releases had.
-    assert_eq!(animation.parts("M.___2.head", 1), [2.0, 1.0, 0.0]);
-    folder.kf("inspect m.gltf").says("___2 or 左腕").says("KEYS:Hero.morph.笑い:");
+    assert_eq!(animation.parts("M.__.head", 1), [2.0, 1.0, 0.0]);
+    folder.kf("inspect m.gltf").says(" __ or 左腕").says("KEYS:Hero.morph.笑い:");
 }
 
 #[test]
@@ -112,4 +112,123 @@ fn a_pigment_that_cannot_reach_a_models_parts_draws_a_warning() {
     file.in_scene("", "union { object { M.model } sphere { 0, 1 } pigment { rgb x } }")
         .kf("check Script.kfs")
         .clean();
+}
+
+const VIEW: &str = "camera { orthographic location -z * 5 right x * 2 up y * 2 }";
+
+/// The pixels of one frame of a square image, row by row.
+fn picture(file: &Gltf, options: &str, scene: &str, side: usize) -> Vec<[u8; 3]> {
+    let folder =
+        file.in_scene("", &format!("global_settings {{ ambient_light 0 }} {VIEW} {scene}"));
+    folder.script(&format!("FRAMES:1\nMODEL:M:m.gltf{options}"));
+    folder.kf(&format!("render Script.kfs --size {side}x{side} --draft")).clean();
+    folder.pixels("out/scene_0001.png").as_chunks().0.to_vec()
+}
+
+fn lit(file: Gltf) -> Gltf {
+    file.with("extensions", json!({}))
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn a_cut_out_neither_shines_nor_glows_nor_casts_a_shadow() {
+    let scene =
+        "light_source { -z * 99 rgb 1 } plane { z, 1 pigment { rgb z } finish { diffuse 1 } }";
+    for mode in ["MASK", "BLEND"] {
+        let mut file =
+            lit(textured()).with("alphaMode", mode.into()).with("emissiveFactor", json!([0, 1, 0]));
+        file.0["materials"][0]["pbrMetallicRoughness"]["roughnessFactor"] = json!(0.3);
+        let found = picture(&file, "", scene, 2);
+        assert_colours(&found[3..], &[BLUE], 1);
+        assert_eq!(found[0][1], 255, "the solid part glows");
+    }
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn a_clamped_image_keeps_its_own_colours_at_its_edges() {
+    let mut file = Gltf::square().textured(CLAMP, json!({}));
+    file.0["samplers"][0]["magFilter"] = json!(9729);
+    let found = picture(&file, "", "", 16);
+    assert_colours(&[found[0], found[15], found[240], found[255]], &[RED, GREEN, BLUE, WHITE], 1);
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn vertex_colours_and_a_tint_multiply_a_texture() {
+    let halved = [[188, 0, 0], GREEN, [0; 3], [188, 255, 0]];
+    let mut painted = textured();
+    painted.primitive()["attributes"]["COLOR_0"] =
+        painted.floats("VEC3", &[0.5, 1., 0.].repeat(4)).into();
+    assert_colours(&picture(&painted, "", "", 2), &halved, 1);
+    assert_colours(&picture(&textured(), ":tint=<frame / 2, 1, 0>", "", 2), &halved, 1);
+    assert_colours(&picture(&Gltf::square(), ":tint=0.5", "", 1), &[[188; 3]], 1);
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn an_emission_follows_its_own_coordinates() {
+    let mut file = lit(textured())
+        .with("emissiveFactor", json!([1, 1, 1]))
+        .with("emissiveTexture", json!({ "index": 0, "texCoord": 0 }));
+    file.primitive()["attributes"]["TEXCOORD_0"] =
+        file.floats("VEC2", &[1., 0., 0., 0., 1., 1., 0., 1.]).into();
+    assert_colours(&picture(&file, "", "", 2), &[GREEN, RED, WHITE, BLUE], 1);
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn a_single_sided_card_is_not_seen_from_behind_but_casts_a_shadow() {
+    let mut turned = Gltf::square();
+    turned.0["nodes"][0]["rotation"] = json!([0, 1, 0, 0]);
+    let wall = "light_source { -z * 99 rgb 1 } plane { z, 1 pigment { rgb z } finish { diffuse 1 emission 0.5 ambient 0 } }";
+    assert_colours(&picture(&turned, "", wall, 1), &[[0, 0, 188]], 1);
+    // With the file's own axes, the camera is on the other side of it.
+    assert_colours(&picture(&turned, ":axes=raw", wall, 1), &[WHITE], 1);
+    assert_colours(&picture(&turned.with("doubleSided", true.into()), "", wall, 1), &[WHITE], 1);
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn of_two_cards_back_to_back_the_one_that_faces_the_camera_is_seen() {
+    let mut file = Gltf::square();
+    file.0["nodes"] = json!([{ "mesh": 0, "rotation": [0, 1, 0, 0] }, { "mesh": 0 }]);
+    assert_colours(&picture(&file, "", "", 8), &[WHITE; 64], 0);
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn thin_glass_tints_the_light_and_solid_glass_bends_it() {
+    // The wall is white to the right of x = 0.3, and black to the left.
+    let wall = "box { <0.3, -9, 3>, <9, 9, 4> pigment { rgb 1 } finish { emission 1 diffuse 0 ambient 0 } }";
+    let glass = |thickness: f64, turn: f64| {
+        let volume = json!({ "thicknessFactor": thickness });
+        let extensions = json!({ "KHR_materials_transmission": { "transmissionFactor": 1 }, "KHR_materials_volume": volume });
+        let surface = json!({ "baseColorFactor": [1, 0.5, 0, 1], "metallicFactor": 0 });
+        let mut file =
+            Gltf::square().with("extensions", extensions).with("pbrMetallicRoughness", surface);
+        file.0["nodes"][0]["rotation"] = json!([0, (turn / 2.0).sin(), 0, (turn / 2.0).cos()]);
+        picture(&file, "", wall, 1)[0]
+    };
+    // By Snell's law, a ray that meets the glass at 0.6 radians is bent by 0.21, and lands 0.65 aside.
+    assert_eq!([glass(0.0, -0.6), glass(0.0, 0.6), glass(1.0, 0.6)], [[0; 3]; 3]);
+    assert_colours(&[glass(1.0, -0.6)], &[[255, 188, 0]], 2);
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn lights_brings_lamps_whose_brightest_lights_the_middle_fully() {
+    for kind in ["point", "spot", "directional"] {
+        let mut file =
+            lit(Gltf::square()).with("pbrMetallicRoughness", json!({ "metallicFactor": 0 }));
+        let lamp = json!({ "type": kind, "color": [1, 0, 0], "intensity": 54351 });
+        file.0["extensions"] = json!({ "KHR_lights_punctual": { "lights": [lamp] } });
+        file.0["extensionsRequired"] = json!(["KHR_lights_punctual"]);
+        let node = json!({ "translation": [0, 0, 3], "extensions": { "KHR_lights_punctual": { "light": 0 } } });
+        file.0["nodes"].as_array_mut().unwrap().push(node);
+
+        assert_colours(&picture(&file, "", "", 1), &[[0; 3]], 0);
+        // A white surface returns 0.8 of the light, which is 231 in sRGB.
+        assert_colours(&picture(&file, ":lights:scale=10", "", 1), &[[231, 0, 0]], 2);
+    }
 }

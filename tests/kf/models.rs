@@ -87,7 +87,7 @@ fn every_ray_meets_each_real_model_where_three_js_has_it() {
 /// A glTF file under construction.
 pub struct Gltf(pub Json);
 
-pub fn data_uri(bytes: &[u8]) -> String {
+fn data_uri(bytes: &[u8]) -> String {
     format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(bytes))
 }
 
@@ -101,7 +101,8 @@ impl Gltf {
         }));
         let points = file.floats("VEC3", &[-1., 1., 0., 1., 1., 0., -1., -1., 0., 1., -1., 0.]);
         let uvs = file.floats("VEC2", &[0., 0., 1., 0., 0., 1., 1., 1.]);
-        file.0["meshes"] = json!([{ "primitives": [{ "mode": 5, "material": 0, "attributes": { "POSITION": points, "TEXCOORD_1": uvs } }] }]);
+        let front_first = file.floats("SCALAR", &[0., 2., 1., 3.]);
+        file.0["meshes"] = json!([{ "primitives": [{ "mode": 5, "material": 0, "indices": front_first, "attributes": { "POSITION": points, "TEXCOORD_1": uvs } }] }]);
         file
     }
 
@@ -166,7 +167,7 @@ pub const WHITE: [u8; 3] = [255; 3];
 pub const SKY: [u8; 3] = [255, 255, 0];
 
 /// OpenGL's codes for what lies beyond an image's edge.
-pub const REPEAT: u32 = 10497;
+const REPEAT: u32 = 10497;
 const MIRROR: u32 = 33648;
 pub const CLAMP: u32 = 33071;
 
