@@ -1,6 +1,9 @@
 //! kf as its users meet it: through the binary and the public library.
 
+mod crowds;
+mod directing;
 mod materials;
+mod people;
 mod support;
 
 mod bones;
