@@ -4,6 +4,7 @@
 
 mod blur;
 mod corpus;
+mod crowd;
 mod data;
 mod debian;
 mod film;
@@ -31,6 +32,7 @@ const GROUPS: &[(&str, fn())] = &[
     ("motion", motion::run),
     ("data", data::run),
     ("model", model::run),
+    ("crowd", crowd::run),
     ("mesh", mesh::run),
     ("trajectory", trajectory::run),
     ("measuring", measuring::run),

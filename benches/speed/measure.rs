@@ -171,3 +171,8 @@ pub fn cores() -> f64 {
 pub fn ratio(what: &str, dividend: f64, divisor: f64) {
     println!("  {what:<58} {:>7.3}   ({dividend:.3} s / {divisor:.3} s)", dividend / divisor);
 }
+
+/// A file of the public data beside the project.
+pub fn shared_file(path: &str) -> Vec<u8> {
+    fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(path)).unwrap()
+}

@@ -2,11 +2,10 @@
 
 use std::fmt::Write;
 use std::fs;
-use std::path::Path;
 
 use crate::corpus::EXAMPLES;
 use crate::images::compare_folders;
-use crate::measure::{Bench, KF, RunTimes, cores, ratio};
+use crate::measure::{Bench, KF, RunTimes, cores, ratio, shared_file};
 
 const FRAMES: usize = 48;
 const SIZE: [usize; 2] = [640, 480];
@@ -22,13 +21,13 @@ const ROLL: &str = "MOVE:Ball:translate=x * 9 * clock:rotate=-z * degrees(18 * c
 
 const SET: &str = "#version 3.7; global_settings { assumed_gamma 1 }
 #include \"woods.inc\"
-#include \"stones.inc\"
+#declare Stone = texture { pigment { granite } normal { bumps 0.3 scale 0.2 } }
 camera { location <0, 3, -9> look_at y right x * image_width / image_height angle 55 }
 light_source { <-6, 10, -8> rgb 1 }
 light_source { <8, 6, -9> rgb 0.3 }
 plane { y, 0 texture { T_Wood19 finish { reflection 0.1 } } }
-box { <-9, 0, 5>, <9, 6, 6> texture { T_Stone8 } }
-#for (K, -3, 3) cylinder { <2 * K, 0, 3>, <2 * K, 5, 3>, 0.3 texture { T_Stone18 } } #end
+box { <-9, 0, 5>, <9, 6, 6> texture { Stone } }
+#for (K, -3, 3) cylinder { <2 * K, 0, 3>, <2 * K, 5, 3>, 0.3 texture { Stone } } #end
 ";
 const WALK: &str = "MODEL:Hero:knight.glb:height=1.8
 PATH:Route:1:end:<-4, 0, 0>:<4, 0, 0>
@@ -61,10 +60,6 @@ fn bench_with(script: &str, scene: &str) -> Bench {
     Bench::new(&format!("FRAMES:{FRAMES}\n{script}\n"), scene)
 }
 
-fn shared(path: &str) -> Vec<u8> {
-    fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(path)).unwrap()
-}
-
 /// Hills of 400,000 triangles, as an exporter would write them.
 fn mesh() -> Bench {
     const SIDE: usize = 448;
@@ -95,7 +90,7 @@ fn woodbox() -> Bench {
 
 fn character() -> Bench {
     let bench = bench_with(WALK, SET);
-    fs::write(bench.path("knight.glb"), shared("models/knight.glb")).unwrap();
+    fs::write(bench.path("knight.glb"), shared_file("models/knight.glb")).unwrap();
     bench
 }
 
@@ -120,7 +115,8 @@ fn compare(name: &str, bench: &Bench, options: &str) -> RunTimes {
 
 /// Also compares an orbit with the least that it could cost: the tracing, and a parse for each core.
 fn compare_with_one_parse(name: &str, export: &str) {
-    let bench = bench_with(ORBIT, &String::from_utf8_lossy(&shared(&format!("exports/{export}"))));
+    let bench =
+        bench_with(ORBIT, &String::from_utf8_lossy(&shared_file(&format!("exports/{export}"))));
     let reusing = compare(name, &bench, "");
 
     let [width, height] = SIZE;
