@@ -77,7 +77,7 @@ pub const EXAMPLES: &[Example] = &[
     },
     Example {
         name: "scout",
-        summary: "a skinned character that idles, walks a curve and waves",
+        summary: "a character that crosses a hill, stops on a mark and watches a balloon",
         files: files!("examples/scout/", ["Script.kfs", "scout.pov", "scout.gltf"]),
     },
     Example {
