@@ -261,3 +261,12 @@ fn the_scenes_objects_serve_as_ground_and_as_points() {
         .kf("Script.kfs")
         .fails("a MOVE takes `Door` away");
 }
+
+#[test]
+#[ignore = "needs povray"]
+fn a_scene_may_show_what_stands_on_its_endless_ground() {
+    let scene = "#version 3.7; object { M.model } sphere { M.position, 0.1 }
+        #declare Hill = union { plane { y, 1 } sphere { 0, 2 } } object { Hill }";
+    let animation = scout_in(scene, ":ground=Hill", "FRAMES:2\nKEYS:M.translate:1=x * 0.5").load();
+    assert_near(animation.point("M.position", 1), [0.5, 3.75_f64.sqrt(), 0.0], 0.03);
+}

@@ -23,7 +23,7 @@ use crate::measure::{
 };
 use crate::scene::{CopyPurpose, SceneFiles};
 use crate::source::{Span, Spanned};
-use crate::space::{Answers, Hull, ObjectName, Question, Subject};
+use crate::space::{Answers, Hull, ObjectName, Question, Subject, GridArea};
 
 /// Objects that change this many times are taken to depend on their own measurements.
 const MOST_OBJECT_ROUNDS: usize = 5;
@@ -239,22 +239,29 @@ impl Progress {
             return Err(error.into());
         }
 
-        for (name, measured) in wanted.objects.iter().zip(measure_objects(copy, &wanted.requests)?)
-        {
+        let mut refinements = Vec::new();
+for (name, measured) in wanted.objects.iter().zip(measure_objects(copy, &wanted.requests)?) {
+let mut areas = Vec::new();
             if let Some(hull) = measured.hull {
                 let hull = hull.map_err(|reason| unmeasurable(name, reason))?;
                 self.answers.hulls.insert(name.value.clone(), hull);
             }
             if let Some(ground) = measured.ground {
                 let ground = ground.map_err(|reason| unmeasurable(name, reason))?;
-                self.answers.grounds.insert(name.value.clone(), Arc::new(ground));
-            }
-        }
-        self.ground_rounds = 0;
-        Ok(())
-    }
+                // The copy may have changed only because a finer ground moved something in it. With the same
+// grids, the answers then stay as they are.
+if let Some(old) = self.answers.grounds.get(&name.value) && old.has_extent_of(&ground) {
+    areas = old.added_grids();
+}
+self.answers.grounds.insert(name.value.clone(), Arc::new(ground));
+}
+refinements.push(areas);
+}
+self.add_grids(copy, wanted, &refinements)?;
+Ok(())
+}
 
-    /// Returns whether any ground wanted more grids.
+/// Returns whether any ground wanted more grids.
     fn refine_grounds(
         &mut self,
         copy: &SceneCopy<'_>,
@@ -265,20 +272,28 @@ impl Progress {
             let ground = self.answers.grounds.get(&name.value);
             areas.push(ground.map(|ground| ground.wanted_grids()).unwrap_or_default());
         }
-        if areas.iter().all(Vec::is_empty) {
-            return Ok(false);
-        }
+        let has_added = self.add_grids(copy, wanted, &areas)?;
+if has_added {
+    self.ground_rounds += 1;
+    self.objects.rounds = 0;
+}
+Ok(has_added)
+}
 
-        for (name, grids) in wanted.objects.iter().zip(measure_grids(copy, &areas)?) {
-            if let Some(ground) = self.answers.grounds.get_mut(&name.value) {
-                *ground = Arc::new(ground.with_grids(grids));
-            }
-        }
-        self.ground_rounds += 1;
-        Ok(true)
+/// Measures some `areas` of each object's ground, and returns whether there were any.
+fn add_grids(&mut self, copy: &SceneCopy<'_>, wanted: &SortedQuestions, areas: &[Vec<GridArea>]) -> Result<bool, MeasureError> {
+    if areas.iter().all(Vec::is_empty) {
+        return Ok(false);
     }
+    for (name, grids) in wanted.objects.iter().zip(measure_grids(copy, areas)?) {
+        if let Some(ground) = self.answers.grounds.get_mut(&name.value) {
+            *ground = Arc::new(ground.with_grids(grids));
+        }
+    }
+    Ok(true)
+}
 
-    /// Measures the camera if the scene has changed, and returns whether it had. The subject is
+/// Measures the camera if the scene has changed, and returns whether it had. The subject is
     /// measured only once, since it would never settle if the script put something on top of it.
     fn advance_world(
         &mut self,

@@ -28,7 +28,7 @@ use crate::scene::linked::Scene;
 use crate::script::Script;
 use crate::source::Spanned;
 use crate::space::ObjectName;
-use crate::timeline::PartialTimeline;
+use crate::timeline::{PartialTimeline, Query};
 pub use image_size::DEFAULT_IMAGE_SIZE;
 use names::include_code;
 pub use names::{END_FILE, PART_FILE, REPORT_FILE, START_FILE, kept_object};
@@ -79,13 +79,18 @@ pub fn bind_for_measuring(
     lights::remove_lighting(&masked, &mut wraps);
     image_size::fix_image_size(&masked, &mut wraps);
 
-    let mut edits = values.clone();
+    // A model's pose may depend on the answers, so it stays out of a copy that can do without it.
+let needs_models = matches!(purpose, CopyPurpose::World)
+    || !wanted.model_declarations().is_empty()
+    || template_queries.iter().any(|query| matches!(query, Query::Model(_) | Query::Trajectory(_)));
+
+let mut edits = values.clone();
     let dependencies =
         values.dependencies(&files.finder, |source| masked.parsed(source.id).outline());
     wraps.apply(files, &mut edits, |edits| {
         edits.prepend(opening_code());
         writes::redirect_writes(&dependencies, edits, problems);
-        if early_end.is_none() || !template_queries.is_empty() {
+        if needs_models {
             models::declare(files.finder.sources(), graph, &template_queries, edits, problems);
             trajectories::declare(files.finder.sources(), graph, Showing::Envelope, edits);
         }
