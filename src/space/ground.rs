@@ -118,18 +118,18 @@ impl Ground {
     }
 
     /// The grids that were measured because they were wanted, in the order that they can be added.
-pub fn added_grids(&self) -> Vec<GridArea> {
-    let coarse = if self.is_endless { &self.coarse[..] } else { &[] };
-    coarse.iter().chain(self.fine.values()).map(|grid| grid.area).collect()
-}
+    pub fn added_grids(&self) -> Vec<GridArea> {
+        let coarse = if self.is_endless { &self.coarse[..] } else { &[] };
+        coarse.iter().chain(self.fine.values()).map(|grid| grid.area).collect()
+    }
 
-/// Whether both have their first grids in the same place, so that the same finer ones fit them.
-pub fn has_extent_of(&self, other: &Self) -> bool {
-    let [own, others] = [self, other].map(|ground| ground.coarse.first().map(|grid| grid.area));
-    if self.is_endless { other.is_endless } else { !other.is_endless && own == others }
-}
+    /// Whether both have their first grids in the same place, so that the same finer ones fit them.
+    pub fn has_extent_of(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|ground| ground.coarse.first().map(|grid| grid.area));
+        if self.is_endless { other.is_endless } else { !other.is_endless && own == others }
+    }
 
-/// This ground with some of its [wanted grids](Self::wanted_grids) measured.
+    /// This ground with some of its [wanted grids](Self::wanted_grids) measured.
     pub fn with_grids(&self, grids: Vec<HeightGrid>) -> Self {
         let mut ground = Self {
             is_measured: self.is_measured,

@@ -232,3 +232,11 @@ fn lights_brings_lamps_whose_brightest_lights_the_middle_fully() {
         assert_colours(&picture(&file, ":lights:scale=10", "", 1), &[[231, 0, 0]], 2);
     }
 }
+
+#[test]
+fn a_node_that_the_scene_lists_is_shown_though_its_parent_is_not() {
+    let mut file = Gltf::square();
+    file.0["nodes"] = json!([{ "children": [1, 2] }, { "mesh": 0 }, { "mesh": 0 }]);
+    file.0["scenes"] = json!([{ "nodes": [1] }]);
+    file.in_scene("", "").kf("inspect m.gltf").says("triangles  2\n");
+}

@@ -1,5 +1,7 @@
 //! Reads a glTF file's nodes into a skeleton, in which each comes after its parent.
 
+use std::collections::HashSet;
+
 use anyhow::{Context, Result, ensure};
 use glam::{DAffine3, DQuat, DVec3, DVec4};
 use serde_json::Value as Json;
@@ -45,13 +47,16 @@ impl NodeTree {
         ensure!(written.len() <= MAX_NODES, "it has more than the limit of {MAX_NODES} nodes");
 
         // The walk is depth first, and the next node to add is the last in the list.
-        let mut pending = roots(&container.root)?;
+        let scene_nodes = scene_nodes(&container.root);
+        let mut pending = roots(&container.root, &scene_nodes)?;
         pending.reverse();
         let mut tree = Self { indices: vec![0; written.len()], ..Self::default() };
         while let Some(node) = pending.pop() {
             let parent = Some(tree.nodes.len());
             for &file_index in written[node.file_index].children.iter().rev() {
-                pending.push(PendingNode { file_index, parent, is_in_scene: node.is_in_scene });
+                // Some exporters list a node in the scene, though it has a parent that is not.
+                let is_in_scene = node.is_in_scene || scene_nodes.contains(&file_index);
+                pending.push(PendingNode { file_index, parent, is_in_scene });
             }
             tree.add(container, &node, axes)?;
         }
@@ -181,19 +186,25 @@ impl NodeTree {
     }
 }
 
+/// The nodes that the file's scene lists. A file with no scene shows every node.
+fn scene_nodes(root: &schema::Root) -> HashSet<usize> {
+    match root.scenes.get(root.scene.unwrap_or(0)) {
+        Some(scene) => scene.nodes.iter().copied().collect(),
+        None => (0..root.nodes.len()).collect(),
+    }
+}
+
 /// The nodes that have no parent. This also checks that every child exists, and has only one.
-fn roots(root: &schema::Root) -> Result<Vec<PendingNode>> {
+fn roots(root: &schema::Root, scene_nodes: &HashSet<usize>) -> Result<Vec<PendingNode>> {
     let mut has_parent = vec![false; root.nodes.len()];
     for &child in root.nodes.iter().flat_map(|node| &node.children) {
         ensure!(!item(&has_parent, child, "node")?, "node {child} has two parents");
         has_parent[child] = true;
     }
 
-    // A file with no scene shows every node.
-    let scene = root.scenes.get(root.scene.unwrap_or(0));
     let mut roots = Vec::new();
     for file_index in (0..root.nodes.len()).filter(|&node| !has_parent[node]) {
-        let is_in_scene = scene.is_none_or(|scene| scene.nodes.contains(&file_index));
+        let is_in_scene = scene_nodes.contains(&file_index);
         roots.push(PendingNode { file_index, parent: None, is_in_scene });
     }
     Ok(roots)

@@ -23,7 +23,7 @@ use crate::measure::{
 };
 use crate::scene::{CopyPurpose, SceneFiles};
 use crate::source::{Span, Spanned};
-use crate::space::{Answers, Hull, ObjectName, Question, Subject, GridArea};
+use crate::space::{Answers, GridArea, Hull, ObjectName, Question, Subject};
 
 /// Objects that change this many times are taken to depend on their own measurements.
 const MOST_OBJECT_ROUNDS: usize = 5;
@@ -240,8 +240,9 @@ impl Progress {
         }
 
         let mut refinements = Vec::new();
-for (name, measured) in wanted.objects.iter().zip(measure_objects(copy, &wanted.requests)?) {
-let mut areas = Vec::new();
+        for (name, measured) in wanted.objects.iter().zip(measure_objects(copy, &wanted.requests)?)
+        {
+            let mut areas = Vec::new();
             if let Some(hull) = measured.hull {
                 let hull = hull.map_err(|reason| unmeasurable(name, reason))?;
                 self.answers.hulls.insert(name.value.clone(), hull);
@@ -249,19 +250,21 @@ let mut areas = Vec::new();
             if let Some(ground) = measured.ground {
                 let ground = ground.map_err(|reason| unmeasurable(name, reason))?;
                 // The copy may have changed only because a finer ground moved something in it. With the same
-// grids, the answers then stay as they are.
-if let Some(old) = self.answers.grounds.get(&name.value) && old.has_extent_of(&ground) {
-    areas = old.added_grids();
-}
-self.answers.grounds.insert(name.value.clone(), Arc::new(ground));
-}
-refinements.push(areas);
-}
-self.add_grids(copy, wanted, &refinements)?;
-Ok(())
-}
+                // grids, the answers then stay as they are.
+                if let Some(old) = self.answers.grounds.get(&name.value)
+                    && old.has_extent_of(&ground)
+                {
+                    areas = old.added_grids();
+                }
+                self.answers.grounds.insert(name.value.clone(), Arc::new(ground));
+            }
+            refinements.push(areas);
+        }
+        self.add_grids(copy, wanted, &refinements)?;
+        Ok(())
+    }
 
-/// Returns whether any ground wanted more grids.
+    /// Returns whether any ground wanted more grids.
     fn refine_grounds(
         &mut self,
         copy: &SceneCopy<'_>,
@@ -273,27 +276,32 @@ Ok(())
             areas.push(ground.map(|ground| ground.wanted_grids()).unwrap_or_default());
         }
         let has_added = self.add_grids(copy, wanted, &areas)?;
-if has_added {
-    self.ground_rounds += 1;
-    self.objects.rounds = 0;
-}
-Ok(has_added)
-}
-
-/// Measures some `areas` of each object's ground, and returns whether there were any.
-fn add_grids(&mut self, copy: &SceneCopy<'_>, wanted: &SortedQuestions, areas: &[Vec<GridArea>]) -> Result<bool, MeasureError> {
-    if areas.iter().all(Vec::is_empty) {
-        return Ok(false);
-    }
-    for (name, grids) in wanted.objects.iter().zip(measure_grids(copy, areas)?) {
-        if let Some(ground) = self.answers.grounds.get_mut(&name.value) {
-            *ground = Arc::new(ground.with_grids(grids));
+        if has_added {
+            self.ground_rounds += 1;
+            self.objects.rounds = 0;
         }
+        Ok(has_added)
     }
-    Ok(true)
-}
 
-/// Measures the camera if the scene has changed, and returns whether it had. The subject is
+    /// Measures some `areas` of each object's ground, and returns whether there were any.
+    fn add_grids(
+        &mut self,
+        copy: &SceneCopy<'_>,
+        wanted: &SortedQuestions,
+        areas: &[Vec<GridArea>],
+    ) -> Result<bool, MeasureError> {
+        if areas.iter().all(Vec::is_empty) {
+            return Ok(false);
+        }
+        for (name, grids) in wanted.objects.iter().zip(measure_grids(copy, areas)?) {
+            if let Some(ground) = self.answers.grounds.get_mut(&name.value) {
+                *ground = Arc::new(ground.with_grids(grids));
+            }
+        }
+        Ok(true)
+    }
+
+    /// Measures the camera if the scene has changed, and returns whether it had. The subject is
     /// measured only once, since it would never settle if the script put something on top of it.
     fn advance_world(
         &mut self,

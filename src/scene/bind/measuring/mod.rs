@@ -80,11 +80,13 @@ pub fn bind_for_measuring(
     image_size::fix_image_size(&masked, &mut wraps);
 
     // A model's pose may depend on the answers, so it stays out of a copy that can do without it.
-let needs_models = matches!(purpose, CopyPurpose::World)
-    || !wanted.model_declarations().is_empty()
-    || template_queries.iter().any(|query| matches!(query, Query::Model(_) | Query::Trajectory(_)));
+    let needs_models = matches!(purpose, CopyPurpose::World)
+        || !wanted.model_declarations().is_empty()
+        || template_queries
+            .iter()
+            .any(|query| matches!(query, Query::Model(_) | Query::Trajectory(_)));
 
-let mut edits = values.clone();
+    let mut edits = values.clone();
     let dependencies =
         values.dependencies(&files.finder, |source| masked.parsed(source.id).outline());
     wraps.apply(files, &mut edits, |edits| {
