@@ -152,6 +152,9 @@ impl Retargeting {
         let source = self.source_skeleton.place(source_pose);
         let mut pose = self.retargeter.turn_joints(&figure.skeleton, &source);
         self.root_motion.apply(figure, &source, &mut pose);
+        if figure.has_detached_feet() {
+            figure.carry_detached_feet(&mut pose, &figure.skeleton.place(&figure.skeleton.rest));
+        }
         pose
     }
 }

@@ -136,12 +136,37 @@ impl Figure {
         joints[leg.root].rotation = self.turned(leg.root, turns.upper, DQuat::IDENTITY, &placed);
         joints[leg.middle].rotation = self.turned(leg.middle, turns.lower, turns.upper, &placed);
         joints[leg.end].rotation = self.turned(leg.end, DQuat::IDENTITY, turns.lower, &placed);
+        self.carry_detached_feet(pose, &placed);
     }
 
     /// Gives a joint a further `turn`, in figure space.
     pub fn turn_joint(&self, pose: &mut Pose, joint: usize, turn: DQuat) {
-        pose.joints[joint].rotation =
-            self.turned(joint, turn, DQuat::IDENTITY, &self.skeleton.place(pose));
+        let placed = self.skeleton.place(pose);
+        pose.joints[joint].rotation = self.turned(joint, turn, DQuat::IDENTITY, &placed);
+        self.carry_detached_feet(pose, &placed);
+    }
+
+    pub fn has_detached_feet(&self) -> bool {
+        self.humanoid.as_ref().is_some_and(|humanoid| humanoid.detached_feet != [None; 2])
+    }
+
+    /// Moves each foot that is no part of its leg as its ankle has moved since `before`.
+    pub fn carry_detached_feet(&self, pose: &mut Pose, before: &[PlacedJoint]) {
+        let Some(humanoid) = &self.humanoid else { return };
+        for (leg, foot) in humanoid.legs.iter().zip(humanoid.detached_feet) {
+            let Some(foot) = foot else { continue };
+            let placed = self.skeleton.place(pose);
+            let turn = placed[leg.end].rotation * before[leg.end].rotation.conjugate();
+            let position = placed[leg.end].position()
+                + turn * (before[foot].position() - before[leg.end].position());
+
+            let parent = self.skeleton.placed_parent(foot, &placed);
+            let translation = parent.transform.inverse().transform_point3(position);
+            if translation.is_finite() {
+                pose.joints[foot].translation = translation;
+            }
+            pose.joints[foot].rotation = parent.rotation.conjugate() * turn * before[foot].rotation;
+        }
     }
 
     /// The level unit direction in which it faces at rest. Any figure but a person is taken to

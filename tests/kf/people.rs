@@ -219,3 +219,15 @@ fn the_head_is_not_the_hair_above_it() {
         assert_near(animation.point("M.Tuft.head", 1), [0.1, 1.8, 0.0], 1e-6);
     }
 }
+
+#[test]
+fn a_foot_that_is_no_child_of_its_leg_follows_it() {
+    let mut joints = person();
+    joints[8].name = "ShinEnd".into();
+    add_chain(&mut joints, Some(0), "Left", 1.0, &[("Foot", [0.1, 0.1, 0.05])]);
+
+    // The clip kicks the left leg straight forward.
+    let clip = with_clip(model_of(&person()), 6, "rotation", &[-1., 0., 0., 1.]);
+    let animation = play(&model_of(&joints), "c.gltf", clip.0.to_string());
+    assert_near(between(&animation, "Hips", "LeftFoot"), [0.1, 0.05, -0.9], 1e-6);
+}

@@ -76,6 +76,22 @@ pub fn find_limbs(skeleton: &Skeleton) -> Option<Limbs> {
     })
 }
 
+/// A bone that is named as one side's foot, and is not part of its leg. Rigs that were animated
+/// with IK often have such feet.
+pub fn find_detached_foot(skeleton: &Skeleton, side: usize, leg: Limb) -> Option<usize> {
+    let is_foot = |joint: usize| {
+        let name = JointName::parse(&skeleton.joints[joint].name);
+        name.side == Some(side) && name.is_one_of(&ANKLES)
+    };
+    if is_foot(leg.end) {
+        return None;
+    }
+    let mut feet = skeleton.bones().filter(|&joint| is_foot(joint));
+    feet.find(|&joint| {
+        !skeleton.is_in_subtree(joint, leg.root) && !skeleton.is_in_subtree(leg.root, joint)
+    })
+}
+
 /// A skeleton, with the parsed name of each joint.
 struct NamedSkeleton<'a> {
     skeleton: &'a Skeleton,

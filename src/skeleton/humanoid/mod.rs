@@ -27,6 +27,8 @@ pub struct Humanoid {
     pub arms: [Limb; 2],
     /// The left leg, then the right.
     pub legs: [Limb; 2],
+    /// For each leg, its foot if that hangs from some other joint.
+    pub detached_feet: [Option<usize>; 2],
 }
 
 impl Humanoid {
@@ -47,7 +49,9 @@ impl Humanoid {
         spine.reverse();
 
         let head = skeleton.roles.get("head").copied().or_else(|| find_head(skeleton, chest, arms));
-        Some(Self { hips, spine, head, arms, legs })
+        let detached_feet =
+            [LEFT, RIGHT].map(|side| by_name::find_detached_foot(skeleton, side, legs[side]));
+        Some(Self { hips, spine, head, arms, legs, detached_feet })
     }
 
     /// Moves each limb one joint outward, for a skeleton that names each bone after the joint that
