@@ -7,7 +7,7 @@ camera { location <0, 2, -6> look_at y right x * image_width / image_height angl
 light_source { <-10, 25, -30> rgb <1.1, 1.04, 0.95> }
 light_source { <30, 10, -10> rgb <0.2, 0.24, 0.32> shadowless }
 background { rgb <0.62, 0.74, 0.9> }
-fog { fog_type 2 distance 60 rgb <0.62, 0.74, 0.9> fog_alt 3 }
+fog { fog_type 2 distance 150 rgb <0.62, 0.74, 0.9> fog_alt 3 }
 
 // Two buried balls make a mound and a rise in a level field.
 #declare Hill = union {
@@ -15,7 +15,7 @@ fog { fog_type 2 distance 60 rgb <0.62, 0.74, 0.9> fog_alt 3 }
   sphere { <-1.6, -5.55, 0.2>, 6 }
   sphere { <2.6, -11.6, 1.5>, 12 }
 }
-object { Hill pigment { checker rgb <0.36, 0.48, 0.24> rgb <0.3, 0.42, 0.2> translate y * 0.6 scale <1, 9, 1> } }
+object { Hill pigment { checker rgb <0.3, 0.46, 0.16> rgb <0.2, 0.34, 0.1> translate y * 0.6 scale <1, 9, 1> } }
 
 // The mark, and the balloon.
 intersection {
