@@ -19,7 +19,7 @@ pub(super) enum PoseSource {
     /// A MOTION that no PLAY names.
     Recorded(Playback),
     /// A MODEL, or any figure that a PLAY names.
-    Played(Player),
+    Played(Box<Player>),
 }
 
 impl PoseSource {

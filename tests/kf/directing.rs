@@ -155,6 +155,9 @@ fn inspect_says_who_plays_what_when_and_how_fast() {
     assert_eq!([rows[4][1], rows[4][4]], ["Idle", "2.00"], "{listing}");
 }
 
+/// The height of some ground at an x.
+type HeightAt<'a> = dyn Fn(f64) -> f64 + 'a;
+
 /// How the planted feet of a walk over some ground differ from those of the same walk on the level.
 #[derive(Debug, Default)]
 struct FootErrors {
@@ -163,12 +166,12 @@ struct FootErrors {
     planted_frames: usize,
 }
 
-/// `ground` gives the height at an x. A foot is planted where the level walk has it still and low.
+/// A foot is planted where the level walk has it still and low.
 fn foot_errors(
     level: &Loaded,
     uneven: &Loaded,
     feet: [&str; 2],
-    ground: impl Fn(f64) -> f64,
+    ground: &HeightAt<'_>,
     cos_slope: f64,
 ) -> FootErrors {
     let mut errors = FootErrors::default();
@@ -199,7 +202,7 @@ fn assert_feet_lie_on_the_ground(model: &str, clip: &str, feet: [&str; 2], rise:
     );
     let ramp = |x: f64| x * tangent;
     let steps = |x: f64| (x / 0.3).floor() * rise;
-    let grounds: [(&str, &dyn Fn(f64) -> f64, f64); 2] = [
+    let grounds: [(&str, &HeightAt<'_>, f64); 2] = [
         ("plane { y, 0 rotate z * 25 }", &ramp, 25_f64.to_radians().cos()),
         (&stairs, &steps, 1.0),
     ];

@@ -66,7 +66,7 @@ fn instantiate(
         }
     });
 
-    let source = PoseSource::Played(Player::new(figure_of_model(&model, unit)));
+    let source = PoseSource::Played(Player::new(figure_of_model(&model, unit)).into());
     let lengths: Vec<f64> = source.rest_pose().joints.iter().map(JointPose::length).collect();
     let clip = builder.graph.clips.next_idx();
     let joints = &model.skeleton.joints;

@@ -127,6 +127,6 @@ fn player_of_script_bones(root: BoneId, tree: &BoneTree, builder: &mut GraphBuil
     skeleton.add_end_joints();
 
     let figure = Figure::new(skeleton);
-    graph.clips.push(PoseSource::Played(Player::new(figure.clone())));
+    graph.clips.push(PoseSource::Played(Player::new(figure.clone()).into()));
     NewPlayer { root, clip, player: Player::new(figure), own_recording: None }
 }

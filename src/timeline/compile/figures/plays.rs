@@ -92,7 +92,7 @@ fn give_clips<'a>(
 
     problems.note(player.play(requests));
     warn_of_strange_paces(&player, curves.timing.script_fps, problems);
-    builder.graph.clips[clip] = PoseSource::Played(player);
+    builder.graph.clips[clip] = PoseSource::Played(player.into());
     placed
 }
 
