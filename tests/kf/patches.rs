@@ -66,6 +66,12 @@ fn an_object_is_patched_however_the_script_moves_it() {
             ),
         ),
         (ROLL, &format!("{BALL}#macro Put(At) object {{ Ball translate At }} #end Put(0) Put(z)")),
+        (
+            ROLL,
+            &format!(
+                "{BALL}#macro Cut() clipped_by {{ sphere {{ <-2.5, 0.4, -2>, 0.3 }} }} #end object {{ Ball Cut() }}"
+            ),
+        ),
     ] {
         assert_patched_as_plain(&folder_with(script, code), "", &format!("{script} {code}"));
     }
@@ -181,6 +187,11 @@ fn kf_says_why_it_cannot_bound_a_change() {
             ROLL,
             "#declare Ball = union { sphere { 0, 1 } light_source { 0 rgb 1 } } Ball",
             "changes a lamp",
+        ),
+        (
+            ROLL,
+            "#declare Ball = sphere { 0, 1 inverse } intersection { box { 0, 2 } object { Ball } }",
+            "has `inverse` in it",
         ),
         (rise, "plane { y, Rise }", "`Rise` changes a plane"),
         (rise, "#declare Paint = pigment { rgb Rise }", "may reach more than one object"),

@@ -26,6 +26,7 @@ mod top_level;
 mod trajectories;
 mod unused;
 mod warnings;
+mod word_search;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};

@@ -5,6 +5,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::word_search::holds_word;
 use crate::pov::{Bracket, Cursor, Token, is_object, is_reserved, is_wildcard};
 use crate::scene::files::MaskedSources;
 use crate::source::Span;
@@ -87,44 +88,7 @@ pub fn holds_light<'a>(
     masked: &MaskedSources<'_>,
     tokens: impl Iterator<Item = Token<'a>>,
 ) -> bool {
-    let mut search = LightSearch::default();
-    search.read(tokens);
-    while !search.has_found
-        && let Some(name) = search.pending.pop()
-    {
-        let files = masked.files;
-        search.has_found =
-            files.dependencies().code.macro_has(&name, |word| word == "light_source");
-        for file in files.declaring(&name) {
-            for declaration in masked.parsed(file).declarations_of(&name) {
-                let mut after = declaration.value.clone();
-                if files.may_be_object(&declaration) && after.skip_object().is_some() {
-                    search.read(declaration.value.tokens_before(after.end));
-                }
-            }
-        }
-    }
-    search.has_found
-}
-
-#[derive(Default)]
-struct LightSearch {
-    has_found: bool,
-    seen: HashSet<String>,
-    /// The names whose declarations are still to be read.
-    pending: Vec<String>,
-}
-
-impl LightSearch {
-    fn read<'a>(&mut self, tokens: impl Iterator<Item = Token<'a>>) {
-        for token in tokens.filter(Token::is_word) {
-            let word = token.word();
-            self.has_found |= word == "light_source";
-            if !is_reserved(word) && self.seen.insert(word.to_owned()) {
-                self.pending.push(word.to_owned());
-            }
-        }
-    }
+    holds_word("light_source", masked, tokens)
 }
 
 /// What is left of an object without its lights.

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use crate::dependencies::SceneDependencies;
-use crate::pov::{Bracket, NodeKind, ParsedFile, SyntaxNode, Token, is_object};
+use crate::pov::{Bracket, NodeKind, ParsedFile, SyntaxNode, Token, is_object, is_reserved};
 use crate::scene::bind::solid_copy::holds_light;
+use crate::scene::bind::word_search::holds_word;
 use crate::scene::edits::Edits;
 use crate::scene::files::MaskedSources;
 use crate::scene::fill::{Fill, FillId, Slot};
@@ -34,6 +35,8 @@ pub enum Obstacle {
     Camera,
     Lamp,
     Plane,
+    /// The object may be all of space but its shape, which no box holds.
+    Inverse,
     /// The value is used outside any object.
     OutsideObjects,
     /// The object is measured, passed to a macro, or used in a pattern.
@@ -72,6 +75,7 @@ impl Obstacle {
             Self::Camera => "moves the camera",
             Self::Lamp => "changes a lamp",
             Self::Plane => "changes a plane, which has no bounds",
+            Self::Inverse => "changes an object that has `inverse` in it",
             Self::OutsideObjects => "changes, and may reach more than one object",
             Self::UsedAsValue => "changes an object that the scene uses for more than showing it",
             Self::SideEffects => "changes an object that has a loop, a declaration or `rand` in it",
@@ -322,6 +326,12 @@ impl<'a> ReachFinder<'a> {
             Err(Obstacle::Plane)
         } else if holds_light(self.masked, cursor.tokens_before(object.end)) {
             Err(Obstacle::Lamp)
+        } else if holds_word(
+            "inverse",
+            self.masked,
+            file.cursor_from(object.start).tokens_before(object.end),
+        ) {
+            Err(Obstacle::Inverse)
         } else {
             Ok(())
         }
@@ -339,23 +349,30 @@ impl<'a> ReachFinder<'a> {
     }
 
     fn is_plain_group(&mut self, block: SyntaxNode<'_>, span: Span) -> bool {
-        *self.plain_groups.entry(span).or_insert_with(|| is_plain_group(block))
+        *self.plain_groups.entry(span).or_insert_with(|| is_plain_group(block, self.dependencies))
     }
 }
 
-/// Whether a block is a group that neither clips its members nor turns them inside out.
-fn is_plain_group(block: SyntaxNode<'_>) -> bool {
+/// Whether a block is a group that would show a stand-in among its members just as it is.
+fn is_plain_group(block: SyntaxNode<'_>, dependencies: &SceneDependencies) -> bool {
     if !GROUPS.contains(&block.keyword().word()) {
         return false;
     }
     let mut cursor = block.contents();
     while let Some(token) = cursor.next_if(|token| !token.is(b'}')) {
-        if matches!(token.word(), "clipped_by" | "inverse") {
+        let may_be_macro = token.is_word() && !is_reserved(token.word());
+        if hides_stand_in(token.word())
+            || (may_be_macro && dependencies.code.macro_has(token.word(), hides_stand_in))
+        {
             return false;
         }
         cursor.skip_brackets(Bracket::Curly);
     }
     true
+}
+
+fn hides_stand_in(modifier: &str) -> bool {
+    matches!(modifier, "clipped_by" | "inverse" | "no_image" | "no_reflection")
 }
 
 /// The blocks around a place, the outermost first, as far out as the macro that it is in.
