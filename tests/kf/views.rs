@@ -123,6 +123,18 @@ fn what_cannot_share_a_parse_is_rendered_as_usual_with_the_reason() {
 
 #[test]
 #[ignore = "needs povray"]
+fn switches_that_a_view_cannot_follow_are_rendered_as_usual() {
+    for switches in ["+BS64", "+SR9", "+SC9", "+AM2", "+FNg"] {
+        let folder = folder_with(ORBIT, CAMERA);
+        folder
+            .kf(&format!("{RENDER} {SIZE} --reuse=parse -- {switches}"))
+            .ok()
+            .says("No parse is shared");
+    }
+}
+
+#[test]
+#[ignore = "needs povray"]
 fn an_error_in_the_scene_names_its_line() {
     let folder = folder_with(ORBIT, &format!("{CAMERA}\nsphere {{ 0 }}"));
     folder.kf(&format!("{RENDER} {SIZE} --reuse")).fails("scene.pov:7");

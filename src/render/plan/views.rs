@@ -105,6 +105,8 @@ fn check_scene(setup: &RenderSetup, [width, height]: [usize; 2]) -> Result<(), &
         Err("each frame must run the scene for what it writes")
     } else if !setup.has_plain_blocks() {
         Err("the options dither the image, or render only a part of it")
+    } else if is_grey_or_recursive(setup) {
+        Err("the options ask for a grey image, or for `+AM2`")
     } else if may_change_medium(setup) {
         Err("the camera may pass into glass or out of fog")
     } else if is_short && !setup.settings.insists_on_views {
@@ -123,4 +125,15 @@ fn may_change_medium(setup: &RenderSetup) -> bool {
     let is_fitted = setup.project.timeline().graph.camera.fitted.is_some();
     dependencies.uses_any(&["fog", "rainbow"])
         || (!is_fitted && dependencies.uses_any(&["interior", "ior"]))
+}
+
+/// A view is cut from a colour image. And `+AM2` samples the very edges of pixels, where the last
+/// digit of a view's rays decides what they meet.
+fn is_grey_or_recursive(setup: &RenderSetup) -> bool {
+    let options = setup.options();
+    let file_type = options.value("output_file_type").unwrap_or_default();
+    options.is_on("greyscale_output")
+        || options.is_on("grayscale_output")
+        || file_type.ends_with(['g', 'G'])
+        || options.number("sampling_method") == Some(2.0)
 }
