@@ -16,6 +16,8 @@ const MOST_SHIFT: f64 = 0.02;
 /// A perspective ray starts this share of the camera's distance from the origin in front of the eye.
 /// Any nearer, single precision could not tell the corners of the image apart.
 const NEAREST_START: f64 = 1e-4;
+/// Nothing is seen before a ray starts. That may be this share of the way to the `look_at` point.
+const MOST_UNSEEN: f64 = 0.002;
 
 /// A camera's view of a world, which can be rendered beside other views of that world.
 #[derive(Clone, Copy, Debug)]
@@ -49,9 +51,14 @@ impl View {
         }
 
         let direction = direction + offset;
-        let lead = NEAREST_START * location.length().max(1.0) / right.length().min(up.length());
-        Ray { start: location + direction * lead, direction }
+        Ray { start: location + direction * lead_of(&self.camera), direction }
     }
+}
+
+/// How many lengths of its direction a perspective ray starts in front of the eye.
+fn lead_of(camera: &Camera) -> f64 {
+    NEAREST_START * camera.location.length().max(1.0)
+        / camera.right.length().min(camera.up.length())
 }
 
 /// Whether a mesh can give the rays of this camera. The rays at the corners of a skewed camera's
@@ -64,6 +71,11 @@ fn can_trace(camera: &Camera, [width, _]: [usize; 2]) -> bool {
     }
 
     let distance = camera.look_at.map_or(1.0, |point| point.distance(camera.location));
+    let unseen_depth = lead_of(camera) * camera.direction.length();
+    if camera.projection == Projection::Perspective && unseen_depth > MOST_UNSEEN * distance {
+        return false;
+    }
+
     let view_width = match camera.projection {
         Projection::Perspective => camera.right.length() / camera.direction.length() * distance,
         Projection::Orthographic => camera.right.length(),
@@ -96,5 +108,13 @@ mod tests {
         assert!(can_trace(&Camera::DEFAULT, size));
         assert!(!can_trace(&Camera { up: dvec3(0.1, 1.0, 0.0), ..Camera::DEFAULT }, size));
         assert!(!can_trace(&Camera { location: DVec3::X * 1e6, ..Camera::DEFAULT }, size));
+    }
+
+    #[test]
+    fn a_camera_whose_rays_would_start_beyond_near_things_cannot_be_traced() {
+        let camera =
+            Camera { location: DVec3::Z * -1000.0, look_at: Some(DVec3::ZERO), ..Camera::DEFAULT };
+        assert!(can_trace(&camera, [120, 90]));
+        assert!(!can_trace(&Camera { direction: DVec3::Z * 500.0, ..camera }, [120, 90]));
     }
 }

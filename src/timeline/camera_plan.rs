@@ -35,6 +35,8 @@ pub struct CameraPlan {
     pub hiding_walls: BTreeSet<usize>,
     /// The declared object that `fit` frames, if it frames one.
     pub fitted_object: Option<Spanned<String>>,
+    /// Whether `fit` keeps the camera outside all of the subject, and clear of every wall.
+    pub stays_outside: bool,
 }
 
 impl CameraPlan {

@@ -107,6 +107,11 @@ fn what_cannot_share_a_parse_is_rendered_as_usual_with_the_reason() {
         (ORBIT, "sphere { 9, image_width / image_height }", "reads the image's size"),
         (ORBIT, "fog { distance 9 rgb 1 }", "out of fog"),
         (ORBIT, "sphere { 0, 8 interior { ior 1.3 } }", "into glass"),
+        (
+            &format!("{ORBIT}:fit=Toy"),
+            "#declare Toy = sphere { 0, 1 } Toy box { 2, 8 interior { ior 1.3 } }",
+            "into glass",
+        ),
         (ORBIT, "camera { fisheye location -5 * z }", "not a plain perspective"),
         (ORBIT, "camera { location -5 * z normal { bumps 0.1 } }", "not a plain perspective"),
         ("FRAMES:4", "camera { location <clock, 1, -5> }", "that only CAMERA moves"),

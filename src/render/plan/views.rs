@@ -119,12 +119,12 @@ fn check_scene(setup: &RenderSetup, [width, height]: [usize; 2]) -> Result<(), &
 }
 
 /// POV-Ray finds out only once in a run which objects the camera is inside. That decides whether
-/// there is fog, and how rays bend. A camera that `fit` places stays outside of the subject.
+/// there is fog, and how rays bend.
 fn may_change_medium(setup: &RenderSetup) -> bool {
     let dependencies = setup.dependencies();
-    let is_fitted = setup.project.timeline().graph.camera.fitted.is_some();
+    let stays_outside = setup.project.timeline().graph.camera.stays_outside;
     dependencies.uses_any(&["fog", "rainbow"])
-        || (!is_fitted && dependencies.uses_any(&["interior", "ior"]))
+        || (!stays_outside && dependencies.uses_any(&["interior", "ior"]))
 }
 
 /// A view is cut from a colour image. And `+AM2` samples the very edges of pixels, where the last

@@ -94,6 +94,8 @@ pub fn measured_plan(
         && fit.value == Measurable::Subject
     {
         plan.hiding_walls = hiding_walls(&plan, &moves, subject, camera);
+        let has_dolly = plan.tracks.iter().any(|&(option, _)| option == "dolly");
+        plan.stays_outside = plan.fitted.is_some() && !has_dolly && plan.hiding_walls.is_empty();
     }
     plan
 }
