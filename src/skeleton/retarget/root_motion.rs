@@ -12,6 +12,9 @@ use crate::skeleton::tree::PlacedJoint;
 /// A foot that is within this share of a leg's length from the floor may be on it.
 const FLOOR_MARGIN: f64 = 0.2;
 
+/// Feet that stay more than this many legs' lengths up are taken to have a floor of their own.
+const HIGHEST_FLIGHT: f64 = 4.0;
+
 /// How the target's centre follows the source's.
 #[derive(Debug)]
 pub struct RootMotion {
@@ -93,7 +96,8 @@ fn source_feet(figure: &Figure, samples: &[Pose]) -> Vec<Foot> {
 
     let stands_on_floor =
         lowest_height(&at_rest).abs() < margin && positions[humanoid.hips].y > leg_length / 2.0;
-    let is_airborne = lowest_height(&as_played) > lowest_height(&at_rest) + margin;
+    let clearance = lowest_height(&as_played) - lowest_height(&at_rest);
+    let is_airborne = (margin..HIGHEST_FLIGHT * leg_length).contains(&clearance);
     if stands_on_floor && is_airborne { at_rest } else { as_played }
 }
 
