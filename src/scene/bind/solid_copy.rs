@@ -3,7 +3,7 @@
 //! POV-Ray gives a light an endless bounding box, and so any union that holds one. It has no way to
 //! take a light out of an object, so the scene must build a second object that has none.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::word_search::holds_word;
 use crate::pov::{Bracket, Cursor, Token, is_object, is_reserved, is_wildcard};
