@@ -1,6 +1,7 @@
 //! A crowd of 200 figures, with shared poses and without.
 
 use std::fs;
+use std::path::Path;
 
 use crate::measure::{Bench, KF, shared_file};
 
@@ -39,11 +40,16 @@ FOR:i=0..199:PLAY:M[i]:{clip}:loop:at=1 - i * 0.37\n"
     fs::write(bench.path(file), shared_file(&format!("models/{file}"))).unwrap();
     bench.run(KF, "Script.kfs");
 
-    let mut bytes = 0;
-    for entry in fs::read_dir(bench.path("out")).unwrap() {
-        // Each file takes whole blocks of the disk.
-        bytes += entry.unwrap().metadata().unwrap().len().next_multiple_of(4096);
-    }
+    let bytes = disk_bytes(&bench.path("out"));
     let parse_seconds = bench.times("povray", "out/scene_0003.pov -D -F +W1 +H1").cpu;
     CrowdCost { megabytes: bytes as f64 / 1e6, parse_seconds }
+}
+
+/// The space that a folder takes, if each file fills whole blocks of the disk.
+fn disk_bytes(path: &Path) -> u64 {
+    const BLOCK: u64 = 4096;
+    if !path.is_dir() {
+        return path.metadata().unwrap().len().next_multiple_of(BLOCK);
+    }
+    fs::read_dir(path).unwrap().map(|entry| disk_bytes(&entry.unwrap().path())).sum()
 }
