@@ -251,9 +251,10 @@ fn a_recorded_walks_planted_feet_lie_on_ramps_and_stairs() {
 fn the_scenes_objects_serve_as_ground_and_as_points() {
     let scene = "#version 3.7; #declare Deck = box { <-1, 0, -1>, <4, 2, 2> } #declare Door = sphere { <-9, 3, 0>, 1 }
         object { Deck } object { Door }";
-    let standing =
-        scout_in(scene, ":ground=Deck", "FRAMES:9\nPLAY:M:Idle:loop:face=Door\nLOOK:M:target=Door")
-            .load();
+    let folder =
+        scout_in(scene, ":ground=Deck", "FRAMES:9\nPLAY:M:Idle:loop:face=Door\nLOOK:M:target=Door");
+    folder.kf("values Script.kfs M.gaze").clean();
+    let standing = folder.load();
     assert_near(standing.point("M.position", 5), [0.0, 2.0, 0.0], 0.03);
     assert_near(standing.point("M.heading", 5), -DVec3::X, 0.02);
 

@@ -108,9 +108,9 @@ pub fn compile<'a>(
     loops.report_unclaimed(script, &mut builder, problems);
     builder.graph.families = families::gather_families(script, &builder.names, problems);
     solvers::add_solvers(script, &bone_tree, &mut builder, problems);
-    figures::add_looks(script, inputs.has_scene, &mut builder, problems);
+    figures::add_looks(script, &mut builder, problems);
     figures::add_retargets(script, &bone_tree, &mut builder, problems);
-    figures::add_facings(&play_lines, script, inputs.has_scene, &mut builder, problems);
+    figures::add_facings(&play_lines, script, &mut builder, problems);
     figures::add_tints(script, &mut builder, problems);
     let overrides = overrides::add_overrides(script, &mut builder, problems);
     let camera_settings = CameraSettings::join(script, problems);

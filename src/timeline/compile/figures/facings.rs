@@ -22,7 +22,6 @@ pub struct PlacedLine<'a> {
 pub fn add_facings(
     lines: &[PlacedLine<'_>],
     script: &Script,
-    has_scene: bool,
     builder: &mut GraphBuilder,
     problems: &mut Problems,
 ) {
@@ -34,7 +33,7 @@ pub fn add_facings(
             problems.push(error.help("give `face` to the next clip, or turn the head with LOOK"));
             continue;
         }
-        let Some(formula) = point_formula(face, script, has_scene, builder, problems) else {
+        let Some(formula) = point_formula(face, script, builder, problems) else {
             continue;
         };
         let target =

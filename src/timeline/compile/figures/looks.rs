@@ -12,14 +12,9 @@ use crate::timeline::compile::builder::GraphBuilder;
 use crate::timeline::compile::solvers::{add_solver, check_unsolved};
 use crate::timeline::graph::Graph;
 
-pub fn add_looks(
-    script: &Script,
-    has_scene: bool,
-    builder: &mut GraphBuilder,
-    problems: &mut Problems,
-) {
+pub fn add_looks(script: &Script, builder: &mut GraphBuilder, problems: &mut Problems) {
     for line in script.looks() {
-        if let Some(solver) = compile_look(line, script, has_scene, builder, problems) {
+        if let Some(solver) = compile_look(line, script, builder, problems) {
             add_solver(solver, &mut builder.graph);
         }
     }
@@ -28,12 +23,11 @@ pub fn add_looks(
 fn compile_look(
     line: &LookLine,
     script: &Script,
-    has_scene: bool,
     builder: &mut GraphBuilder,
     problems: &mut Problems,
 ) -> Option<Solver> {
     let carrier = builder.find_bone(&line.figure, problems);
-    let target = point_formula(&line.target, script, has_scene, builder, problems);
+    let target = point_formula(&line.target, script, builder, problems);
     let weight = line.weight.as_ref().and_then(|weight| builder.formula(weight, problems));
 
     let carrier = carrier?;

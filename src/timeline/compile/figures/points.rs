@@ -11,7 +11,6 @@ use crate::timeline::reference::Reference;
 pub fn point_formula(
     expression: &Expression,
     script: &Script,
-    has_scene: bool,
     builder: &mut GraphBuilder,
     problems: &mut Problems,
 ) -> Option<Formula<Reference>> {
@@ -21,7 +20,7 @@ pub fn point_formula(
     let is_known = builder.names.is_declared(name)
         || builder.names.broken().covers(name)
         || builder.formula(expression, &mut Problems::default()).is_some();
-    if is_known || !has_scene || !is_identifier(name) {
+    if is_known || script.source.is_none() || !is_identifier(name) {
         return builder.formula(expression, problems);
     }
 
