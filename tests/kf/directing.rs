@@ -274,3 +274,25 @@ fn a_scene_may_show_what_stands_on_its_endless_ground() {
     let animation = scout_in(scene, ":ground=Hill", "FRAMES:2\nKEYS:M.translate:1=x * 0.5").load();
     assert_near(animation.point("M.position", 1), [0.5, 3.75_f64.sqrt(), 0.0], 0.03);
 }
+
+#[test]
+#[ignore = "needs povray"]
+fn an_object_that_is_not_where_it_is_declared_draws_a_warning() {
+    for (options, lines, scene, cause) in [
+        ("", "LOOK:M:target=It", "sphere { x, 1 } object { It translate x }", "the scene moves it"),
+        (
+            "",
+            "EXPR:Far:frame\nLOOK:M:target=It",
+            "sphere { x * Far, 1 } object { It }",
+            "the script changes it",
+        ),
+        (":ground=It", "MOVE:It:translate=y", "sphere { 0, 1 } object { It }", "a MOVE moves it"),
+    ] {
+        let folder = scout_in(
+            &format!("#version 3.7; #declare It = {scene}"),
+            options,
+            &format!("FRAMES:2\n{lines}"),
+        );
+        folder.kf("check Script.kfs").ok().says(cause);
+    }
+}

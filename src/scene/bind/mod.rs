@@ -17,6 +17,7 @@ mod models;
 mod moves;
 mod overrides;
 mod placeholders;
+mod placings;
 mod replace;
 mod scales;
 mod solid_copy;
@@ -73,6 +74,7 @@ pub fn bind(
     let moved_objects = moves::find(&masked, &timeline.overrides, problems);
     let cameras = camera::find(&masked, &timeline.overrides, &graph.camera, problems);
     model_textures::warn_of_lost_textures(&masked, graph, &edits, problems);
+    placings::check_landmarks(&masked, timeline, &edits, problems);
     moves::bind(&files, moved_objects, &mut edits, problems);
     if let Some(cameras) = cameras {
         camera::bind(&files, cameras, graph, &mut edits, problems);

@@ -31,8 +31,8 @@ use crate::formula::check_part;
 use crate::math::part_index;
 use crate::model::Lens;
 use crate::rig::{BoneId, Channel};
-use crate::source::Span;
-use crate::space::Measurements;
+use crate::source::{Span, Spanned};
+use crate::space::{Measurements, ObjectName};
 
 pub use figures::PlayedClip;
 
@@ -61,6 +61,8 @@ pub struct Graph {
     pub models: IndexVec<ModelId, ModelInstance>,
     pub(super) crowds: Vec<Crowd>,
     pub trajectories: IndexVec<TrajectoryId, TrajectoryInstance>,
+    /// The scene's objects that figures stand on, face or look at.
+    pub landmarks: Vec<Spanned<ObjectName>>,
     /// What is known of the scene's space.
     pub measurements: Arc<Measurements>,
     /// What poses each figure.
@@ -332,6 +334,11 @@ impl Graph {
             | Query::Deform(bone) => bone,
         };
         &self.bones[bone].bone.name
+    }
+
+    /// Whether a query may have different answers at different times.
+    pub fn may_change(&self, query: Query) -> bool {
+        query.track().is_none_or(|track| self.tracks[track].constant().is_none())
     }
 
     /// The track behind a probe, if there is just one.

@@ -2,14 +2,13 @@
 
 use crate::diagnostic::{Diagnostic, Problems, Severity};
 use crate::scene::bind::measuring::part_spans;
+use crate::scene::bind::placings::place_of_moved_copy;
 use crate::scene::bind::top_level::TopLevel;
 use crate::scene::edits::Edits;
 use crate::scene::files::{MaskedSources, SceneFiles};
 use crate::scene::fill::Fill;
 use crate::source::{Span, Spanned};
 use crate::timeline::CameraPlan;
-
-const TRANSFORMS: [&str; 5] = ["translate", "rotate", "scale", "matrix", "transform"];
 
 /// The code of each wall that would hide the subject.
 pub fn find_hiding_walls(masked: &MaskedSources<'_>, plan: &CameraPlan) -> Vec<Span> {
@@ -35,25 +34,7 @@ pub fn leave_out(files: &SceneFiles, walls: &[Span], edits: &mut Edits, problems
 
 /// The warning for an object that is framed where it is declared, but shown somewhere else.
 pub fn check_placing(masked: &MaskedSources<'_>, name: &Spanned<String>) -> Option<Diagnostic> {
-    let mut moved_copy = None;
-    for placement in TopLevel::find(masked).placements {
-        let file = masked.parsed(placement.span.file);
-        let tokens = file.cursor_from(placement.span.start).tokens_before(placement.span.end);
-        let words: Vec<&str> = tokens.map(|token| token.word()).collect();
-        if !words.iter().take(3).any(|word| *word == name.value) {
-            continue;
-        }
-        if !words.iter().any(|word| TRANSFORMS.contains(word)) {
-            return None;
-        }
-        moved_copy.get_or_insert(placement.span);
-    }
-
-    let copy = moved_copy?;
-    let mut place = format!("@{}", masked.parsed(copy.file).line_number(copy.start));
-    if copy.file != masked.files.main.id {
-        place.insert_str(0, &masked.files.file_name(copy.file));
-    }
+    let place = place_of_moved_copy(masked, &name.value)?;
     let message =
         format!("`fit` frames `{}` where it is declared, but the scene moves it", name.value);
     Some(

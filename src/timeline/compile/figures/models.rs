@@ -56,6 +56,7 @@ fn instantiate(
         problems.push(warning.help("remove `lights`, or export the model with its lamps"));
     }
 
+    builder.graph.landmarks.extend(line.ground.clone());
     let ground = line.ground.clone().map(|object| {
         let [low, _] = model.rest_bounds(&hidden);
         let surface = builder.graph.measurements.ground(&object.value, object.span);

@@ -36,6 +36,7 @@ pub fn point_formula(
         return None;
     }
 
+    builder.graph.landmarks.push(span.holding(object.clone()));
     let call = MeasuringCall {
         function: MeasuringFunction::Center,
         target: span.holding(object.into()),
