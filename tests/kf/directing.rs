@@ -296,3 +296,19 @@ fn an_object_that_is_not_where_it_is_declared_draws_a_warning() {
         folder.kf("check Script.kfs").ok().says(cause);
     }
 }
+
+#[test]
+#[ignore = "needs povray"]
+fn a_figure_that_jumps_to_other_ground_stands_on_each_in_turn() {
+    let scene =
+        "#version 3.7; #declare Hill = union { plane { y, 0 } box { <3, 0, -2>, <7, 2, 2> } } Hill";
+    let animation =
+        scout_in(scene, ":ground=Hill", "FRAMES:48\nEXPR:M.translate:x * 5 * (frame >= 25)").load();
+    let standing = animation.number("M.Hips.head.y", 1);
+    for (frame, ground) in [(21, 0.0), (24, 0.0), (25, 2.0), (28, 2.0)] {
+        assert!(
+            (animation.number("M.Hips.head.y", frame) - standing - ground).abs() < 1e-6,
+            "{frame}"
+        );
+    }
+}

@@ -8,6 +8,9 @@ use crate::skeleton::{Figure, Pose, on_ground};
 /// A knee is never straightened beyond this share of its leg's length, unless the clip does that.
 const STRAIGHTEST: f64 = 0.995;
 
+/// A move of more than this many figure heights from one sample to the next is a cut.
+const LONGEST_MOVE: f64 = 0.25;
+
 /// The figure at one moment.
 pub struct LevelBody {
     /// The transform from figure space to world space.
@@ -15,6 +18,7 @@ pub struct LevelBody {
     /// The point under it, at the height of its soles.
     pub position: DVec3,
     pub feet: Vec<LevelFoot>,
+    figure_height: f64,
 }
 
 /// One of a person's legs at one moment.
@@ -66,6 +70,16 @@ impl LevelBody {
                 figure_height: scale * figure.height(),
             });
         }
-        Self { to_world, position: to_world.point(position), feet }
+        Self {
+            to_world,
+            position: to_world.point(position),
+            feet,
+            figure_height: scale * figure.height(),
+        }
+    }
+
+    /// Whether the figure can have walked from here to the next sample.
+    pub fn leads_to(&self, next: &Self) -> bool {
+        on_ground(next.position - self.position).length() <= LONGEST_MOVE * self.figure_height
     }
 }

@@ -1,6 +1,10 @@
 //! Fits a figure to uneven ground. It stays upright, and each planted foot lies on the ground.
 //!
-//! Where a foot will land decides how it swings, so the whole animation is planned at once.
+//! Where a foot will land decides how it swings, so the whole animation is planned at once:
+//!
+//! 1. `level` samples the figure as its clips move it on level ground.
+//! 2. `footfalls` finds when each foot is planted, and `sole` finds the `Support` that it lies on.
+//! 3. This file raises the body to suit, and keeps the changes as a table.
 
 mod footfalls;
 mod level;
@@ -66,43 +70,18 @@ impl Footing {
         fps: f64,
         terrain: &Terrain<'_>,
     ) -> Result<Self, OffGround> {
-        let samples_in_a_second = samples_in_a_frame * fps;
         let mut heights = Vec::with_capacity(bodies.len());
         for (index, body) in bodies.iter().enumerate() {
             heights.push(
                 terrain(body.position).ok_or(OffGround(1.0 + index as f64 / samples_in_a_frame))?,
             );
         }
-        let heights =
-            smoothed(&heights, (BODY_SMOOTHING * samples_in_a_second) as usize, Ends::Continue);
 
-        let mut supports = Vec::new();
-        for side in 0..bodies[0].feet.len() {
-            let feet = bodies.iter().map(|body| &body.feet[side]).collect();
-            supports.push(
-                FootSamples { feet, body_heights: &heights, samples_in_a_second, terrain }
-                    .supports(),
-            );
-        }
-
-        let mut feet_by_time = Vec::with_capacity(bodies.len());
-        let mut sinks = Vec::with_capacity(bodies.len());
-        for (index, body) in bodies.iter().enumerate() {
-            let mut feet = Vec::new();
-            let mut sink: f64 = 0.0;
-            for (foot, supports) in body.feet.iter().zip(&supports) {
-                let fit = FootFit::in_world(foot, &supports[index], body.position.y);
-                sink = sink.max(heights[index] - body.position.y - highest_rise(foot, fit.shift));
-                feet.push(fit);
-            }
-            feet_by_time.push(feet);
-            sinks.push(sink);
-        }
-        let sinks = smooth_envelope(&sinks, (SINKING_TIME * samples_in_a_second).ceil() as usize);
-
+        // Nothing is smoothed across a cut, where the figure is suddenly somewhere else.
         let mut fits = Vec::with_capacity(bodies.len());
-        for (index, feet) in feet_by_time.iter().enumerate() {
-            fits.push(BodyFit::new(&bodies[index], heights[index], sinks[index], feet));
+        for run in bodies.chunk_by(LevelBody::leads_to) {
+            let heights = &heights[fits.len()..][..run.len()];
+            fits.extend(fit_run(run, heights, samples_in_a_frame * fps, terrain));
         }
         Ok(Self { samples_in_a_frame, sole_height, fits })
     }
@@ -135,6 +114,47 @@ impl Footing {
             ((frame - 1.0) * self.samples_in_a_frame).clamp(0.0, (self.fits.len() - 1) as f64);
         ([&self.fits[index as usize], &self.fits[index.ceil() as usize]], index.fract())
     }
+}
+
+/// The fits for some moments that follow on from each other. `heights` are those of the ground under
+/// the body.
+fn fit_run(
+    bodies: &[LevelBody],
+    heights: &[f64],
+    samples_in_a_second: f64,
+    terrain: &Terrain<'_>,
+) -> Vec<BodyFit> {
+    let heights =
+        smoothed(heights, (BODY_SMOOTHING * samples_in_a_second) as usize, Ends::Continue);
+
+    let mut supports = Vec::new();
+    for side in 0..bodies[0].feet.len() {
+        let feet = bodies.iter().map(|body| &body.feet[side]).collect();
+        supports.push(
+            FootSamples { feet, body_heights: &heights, samples_in_a_second, terrain }.supports(),
+        );
+    }
+
+    let mut feet_by_time = Vec::with_capacity(bodies.len());
+    let mut sinks = Vec::with_capacity(bodies.len());
+    for (index, body) in bodies.iter().enumerate() {
+        let mut feet = Vec::new();
+        let mut sink: f64 = 0.0;
+        for (foot, supports) in body.feet.iter().zip(&supports) {
+            let fit = FootFit::in_world(foot, &supports[index], body.position.y);
+            sink = sink.max(heights[index] - body.position.y - highest_rise(foot, fit.shift));
+            feet.push(fit);
+        }
+        feet_by_time.push(feet);
+        sinks.push(sink);
+    }
+    let sinks = smooth_envelope(&sinks, (SINKING_TIME * samples_in_a_second).ceil() as usize);
+
+    let mut fits = Vec::with_capacity(bodies.len());
+    for (index, feet) in feet_by_time.iter().enumerate() {
+        fits.push(BodyFit::new(&bodies[index], heights[index], sinks[index], feet));
+    }
+    fits
 }
 
 impl FootFit {
