@@ -164,6 +164,8 @@ struct FootErrors {
     height: f64,
     slide: f64,
     planted_frames: usize,
+    /// The most that a foot rises or falls in one frame, besides what it does on the level.
+    leap: f64,
 }
 
 /// A foot is planted where the level walk has it still and low.
@@ -182,6 +184,8 @@ fn foot_errors(
         heights.sort_by(f64::total_cmp);
         let lowest = heights[heights.len() / 5];
         for (flat, fitted) in flat.array_windows::<2>().zip(fitted.array_windows::<2>()) {
+            errors.leap =
+                errors.leap.max((fitted[1].y - fitted[0].y - (flat[1].y - flat[0].y)).abs());
             let flat_step = flat[0].distance(flat[1]);
             if flat_step < 0.008 && flat[0].y.max(flat[1].y) < lowest + 0.02 {
                 let clearance = (fitted[0].y - ground(fitted[0].x)) * cos_slope;
@@ -221,7 +225,10 @@ fn assert_feet_lie_on_the_ground(model: &str, clip: &str, feet: [&str; 2], rise:
             let errors = foot_errors(&level, &uneven, feet, ground, cos_slope);
             println!("{clip} on {} along {path}: {errors:?}", &object[..5]);
             assert!(
-                errors.height < 0.018 && errors.slide < 0.004 && errors.planted_frames > 20,
+                errors.height < 0.018
+                    && errors.slide < 0.004
+                    && errors.planted_frames > 20
+                    && errors.leap < 0.13,
                 "{errors:?}"
             );
             for position in points(&uneven, "M.position") {

@@ -16,8 +16,15 @@ const LONGEST_SLIDE: f64 = 0.08;
 /// A foot that is not planted for so many seconds is given a support all the same.
 const LONGEST_SWING: f64 = 1.2;
 
+/// A foot takes at least these seconds from one support to the next, even if it only slides there.
+const SHORTEST_SWING: f64 = 0.12;
+
 /// The seconds over which a swinging foot rises to clear an edge.
 const CLEARING_TIME: f64 = 0.08;
+
+/// It rises and falls for that by at most this many figure heights a second, though a toe may then
+/// brush the edge.
+const FASTEST_LIFT: f64 = 0.8;
 
 /// One foot at evenly spaced times.
 pub struct FootSamples<'a> {
@@ -48,11 +55,13 @@ impl FootSamples<'_> {
     fn fixed_supports(&self) -> Vec<Option<Support>> {
         let count = self.feet.len();
         let longest_swing = (LONGEST_SWING * self.samples_in_a_second) as usize;
+        let shortest_swing = (SHORTEST_SWING * self.samples_in_a_second) as usize;
         let mut fixed = Vec::with_capacity(count);
         let mut swing_length = 0;
         while fixed.len() < count {
             let start = fixed.len();
-            if self.is_planted(start) {
+            let may_land = start == 0 || swing_length >= shortest_swing;
+            if may_land && self.is_planted(start) {
                 fixed.extend(self.footfall(start).into_iter().map(Some));
                 swing_length = 0;
             } else if start == 0 || start == count - 1 || swing_length >= longest_swing {
@@ -122,7 +131,12 @@ impl FootSamples<'_> {
         }
 
         let radius = (CLEARING_TIME * self.samples_in_a_second).ceil() as usize;
-        for (support, lift) in swing.iter().zip(smooth_envelope(&lifts, radius)) {
+        let lift_in_a_sample =
+            FASTEST_LIFT * self.feet[start].figure_height / self.samples_in_a_second;
+        for (index, lift) in smooth_envelope(&lifts, radius).into_iter().enumerate() {
+            let samples_from_ground = (index + 1).min(swing.len() - index);
+            let lift = lift.min(lift_in_a_sample * samples_from_ground as f64);
+            let support = &swing[index];
             supports.push(Support { height: support.height + lift, ..*support });
         }
     }
