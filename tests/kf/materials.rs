@@ -229,7 +229,11 @@ fn lights_brings_lamps_whose_brightest_lights_the_middle_fully() {
 
         assert_colours(&picture(&file, "", "", 1), &[[0; 3]], 0);
         // A white surface returns 0.8 of the light, which is 231 in sRGB.
-        assert_colours(&picture(&file, ":lights:scale=10", "", 1), &[[231, 0, 0]], 2);
+        assert_colours(
+            &picture(&file, ":lights:scale=10\nKEYS:M.scale:1=0.2", "", 1),
+            &[[231, 0, 0]],
+            2,
+        );
     }
 }
 

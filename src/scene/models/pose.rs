@@ -12,7 +12,7 @@ use super::shapes::group_opening;
 use super::vertices::MeshText;
 use crate::model::{Model, Node, Primitive};
 use crate::space::Bounds;
-use crate::timeline::{CrowdPose, Graph, ModelId, ModelInstance, Sample};
+use crate::timeline::{CrowdPose, Graph, ModelId, ModelInstance, Sample, Space};
 
 /// Whether a part's vertices differ from pose to pose.
 pub fn deforms(node: &Node, part: &Primitive) -> bool {
@@ -58,8 +58,9 @@ pub fn write_pose(id: ModelId, graph: &Graph, sample: &Sample<'_>, out: &mut Vec
             objects.push(posed.mesh(node, part, &format!("#include {name}{material}")));
         }
     }
+    let unit = instance.unit * sample.transform(instance.carrier, Space::World).scale.abs();
     for lamp in &instance.lamps {
-        objects.push(lamp_code(lamp, &nodes_to_world[lamp.node], instance.unit).into_bytes());
+        objects.push(lamp_code(lamp, &nodes_to_world[lamp.node], unit).into_bytes());
     }
 
     let name = identifier(id, "Posed", 0);
