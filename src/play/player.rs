@@ -36,8 +36,8 @@ pub struct ScheduledClip {
     pub end: f64,
     /// The clip's seconds that pass in one frame.
     pub seconds_per_frame: f64,
-    /// Whether an arrival has set that pace.
-    pub arrives: bool,
+    /// The frame by which it must end its path, if that has set the pace.
+    pub arrival: Option<f64>,
     /// If it walks a path, the ground that it covers in one frame.
     pub ground_per_frame: Option<f64>,
 }
@@ -82,6 +82,11 @@ impl Player {
     /// The frame at which a clip starts, given its index among the requests.
     pub fn start_of(&self, number: usize) -> Option<f64> {
         Some(self.clip_numbered(number)?.start)
+    }
+
+    /// The first frame after `frame` at which a clip for the whole figure starts.
+    pub fn next_start_after(&self, frame: f64) -> Option<f64> {
+        self.sequence.clips.iter().map(|clip| clip.start).find(|&start| start > frame)
     }
 
     /// Has the figure turn toward a point of figure space as a clip fades in, or not turn.
@@ -202,7 +207,7 @@ fn scheduled(clip: &PlacedClip, replaced: f64) -> ScheduledClip {
         start: clip.start,
         end,
         seconds_per_frame: clip.seconds_per_frame,
-        arrives: clip.arrives,
+        arrival: if clip.arrives { Some(clip.end) } else { None },
         ground_per_frame: clip
             .walk
             .as_ref()

@@ -90,7 +90,7 @@ impl PoseSource {
             start: cycle.first,
             end: playback.looping.map_or(cycle.last, |looping| looping.end_time(cycle)),
             seconds_per_frame: playback.rate / playback.clip.rate,
-            arrives: false,
+            arrival: None,
             ground_per_frame: None,
         }]
     }

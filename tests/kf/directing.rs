@@ -45,6 +45,9 @@ fn a_walker_arrives_on_time_and_stays_on_the_mark() {
 #[test]
 fn an_arrival_that_cannot_work_gets_a_message() {
     assert!(scout(&format!("{WALK}:arrive=1s")).warns("times its own pace"));
+    assert!(
+        scout(&format!("{WALK}:arrive=5s\nPLAY:M:Idle:at=4s")).warns("before this one arrives")
+    );
     for (lines, message) in [
         (format!("{WALK}:at=2s:arrive=1s"), "must arrive after"),
         (format!("{WALK}:arrive=5s:speed=2"), "both set the pace"),

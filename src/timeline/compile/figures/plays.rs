@@ -91,17 +91,18 @@ fn give_clips<'a>(
     }
 
     problems.note(player.play(requests));
-    warn_of_strange_paces(&player, curves.timing.script_fps, problems);
+    check_arrivals(&player, curves.timing.script_fps, problems);
     builder.graph.clips[clip] = PoseSource::Played(player.into());
     placed
 }
 
-/// Warns of each arrival that makes its clip look hurried, or like slow motion.
-fn warn_of_strange_paces(player: &Player, fps: f64, problems: &mut Problems) {
+/// Warns of each arrival that makes its clip look hurried, or like slow motion, or that never comes.
+fn check_arrivals(player: &Player, fps: f64, problems: &mut Problems) {
     for clip in player.schedule() {
+        let Some(arrival) = clip.arrival else { continue };
         let pace = clip.seconds_per_frame * fps;
-        if clip.arrives && !NATURAL_PACES.contains(&pace) {
-            let natural_end = (clip.start - 1.0 + (clip.end - clip.start) * pace) / fps;
+        if !NATURAL_PACES.contains(&pace) {
+            let natural_end = (clip.start - 1.0 + (arrival - clip.start) * pace) / fps;
             let warning = Diagnostic::warning(format!(
                 "to arrive on time, this plays at {pace:.2} times its own pace"
             ));
@@ -109,6 +110,11 @@ fn warn_of_strange_paces(player: &Player, fps: f64, problems: &mut Problems) {
                 "at its own pace it arrives at {natural_end:.1}s; change the time, the path or the clip"
             );
             problems.push(warning.at(clip.span).help(hint));
+        }
+        if player.next_start_after(clip.start).is_some_and(|next| next < arrival) {
+            let warning = Diagnostic::warning("the next clip starts before this one arrives");
+            problems
+                .push(warning.at(clip.span).help("remove the next line's `at=`, or arrive sooner"));
         }
     }
 }
