@@ -34,6 +34,10 @@ pub fn unknown_bone_suffix(graph: &Graph, bone: BoneId, suffix: &str) -> Diagnos
         return Diagnostic::error(format!("`{name}` is a trajectory, not a value"))
             .help(format!("say what of it, such as `{name}[1]` or `{name}.step`"));
     }
+    if suffix.is_empty() && graph.player_carried_by(bone).is_some() {
+        return Diagnostic::error(format!("`{name}` is a figure, not a value"))
+            .help(format!("say what of it, such as `{name}.position`"));
+    }
     if suffix.is_empty() {
         return Diagnostic::error(format!("`{name}` is a bone, not a value"))
             .help(format!("say what of it, such as `{name}.tail` or `{name}.angle`"));
