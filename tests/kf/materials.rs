@@ -5,6 +5,9 @@ use serde_json::{Value as Json, json};
 use crate::models::{CLAMP, GREEN, Gltf, SKY, WHITE, textured};
 use crate::support::{BLUE, RED};
 
+/// An image that libwebp wrote, in base64: blue and red, above white and green.
+pub const WEBP: &str = "UklGRi4AAABXRUJQVlA4TCIAAAAvAUAAAB8gEEhSn3wNAUGR/6Pt//wHm1WAbIAyVZhF9D92";
+
 #[track_caller]
 fn assert_colours(found: &[[u8; 3]], expected: &[[u8; 3]], tolerance: u8) {
     let mut levels = found.as_flattened().iter().zip(expected.as_flattened());
@@ -25,10 +28,8 @@ fn a_whole_number_may_have_a_zero_fraction() {
 #[test]
 #[ignore = "needs povray"]
 fn a_webp_image_shows_as_a_png_does() {
-    // libwebp wrote this: blue and red, above white and green.
-    let webp = "UklGRi4AAABXRUJQVlA4TCIAAAAvAUAAAB8gEEhSn3wNAUGR/6Pt//wHm1WAbIAyVZhF9D92";
     let mut file = textured();
-    file.0["images"] = json!([{ "uri": format!("data:image/webp;base64,{webp}") }]);
+    file.0["images"] = json!([{ "uri": format!("data:image/webp;base64,{WEBP}") }]);
     file.0["textures"] =
         json!([{ "sampler": 0, "extensions": { "EXT_texture_webp": { "source": 0 } } }]);
     file.0["extensionsRequired"] = json!(["EXT_texture_webp"]);

@@ -7,9 +7,13 @@ use std::path::Path;
 use std::sync::mpsc;
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::DVec3;
+use serde_json::json;
 
+use crate::materials::WEBP;
 use crate::meshes;
+use crate::models::textured;
 use crate::support::{Folder, KF, in_repository};
 
 /// Texts to insert, between bars. The first [`NUMBER_SCRAPS`] are numbers.
@@ -225,6 +229,49 @@ fn mutated_models() {
         "M.model",
     );
     survive(&folder, "m.gltf", &[example_file("scout/scout.gltf".into())]);
+}
+
+#[test]
+fn mutated_extensions_of_gltf() {
+    let mut file =
+        textured().with("alphaMode", "MASK".into()).with("emissiveFactor", json!([1, 1, 0]));
+    let places = file.floats("VEC3", &[0., 0., 0., 1., 2., 3.]);
+    file.0["images"] = json!([{ "uri": "i.webp" }]);
+    file.0["materials"][0]["emissiveTexture"] = json!({ "index": 0, "texCoord": 1 });
+    file.0["materials"][0]["extensions"] = json!({
+        "KHR_materials_pbrSpecularGlossiness": { "diffuseTexture": { "index": 0, "texCoord": 1 }, "glossinessFactor": 0.5 },
+        "KHR_materials_transmission": { "transmissionFactor": 1 },
+        "KHR_materials_volume": { "thicknessFactor": 1, "attenuationDistance": 2, "attenuationColor": [1, 0, 0] },
+    });
+    file.0["nodes"][0]["extensions"] = json!({
+        "EXT_mesh_gpu_instancing": { "attributes": { "TRANSLATION": places } },
+        "KHR_lights_punctual": { "light": 0 },
+    });
+    file.0["extensions"] = json!({
+        "KHR_lights_punctual": { "lights": [{ "type": "spot", "spot": { "outerConeAngle": 1 } }] },
+        "VRM": { "humanoid": { "humanBones": [{ "bone": "head", "node": 0 }] } },
+    });
+
+    let webp = BASE64_STANDARD.decode(WEBP).unwrap();
+    let folder = file.in_scene("", "");
+    folder.script("FRAMES:2\nMODEL:M:m.gltf:lights:tint=0.5").write("i.webp", &webp);
+    survive(&folder, "m.gltf", &[file.0.to_string()]);
+
+    // A damaged image is only a warning.
+    folder.write("m.gltf", file.0.to_string());
+    keep_trying("i.webp", &[webp], 300, |bytes| {
+        !folder.write("i.webp", bytes).load().warns("left out")
+    });
+}
+
+#[test]
+fn mutated_directions() {
+    let script = "SOURCE:scene.pov\nMODEL:M:m.gltf:height=2\nMODEL:N:m.gltf:poses=4\nPATH:R:1:9:<0,0,0>:<1,0,1>
+PLAY:M:Walk:loop:along=R:arrive=1s\nPLAY:M:Idle:blend=3:face=N.position\nPLAY:N:Walk:loop:along=R
+LOOK:M:target=N.position + N.heading:weight=0.5";
+    let folder = Folder::new("", "M.gaze");
+    folder.write("m.gltf", example_file("scout/scout.gltf".into()));
+    survive(&folder, "Script.kfs", &[script]);
 }
 
 #[test]
