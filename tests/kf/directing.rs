@@ -260,7 +260,7 @@ fn a_recorded_walks_planted_feet_lie_on_ramps_and_stairs() {
 #[ignore = "needs povray"]
 fn the_scenes_objects_serve_as_ground_and_as_points() {
     let scene = "#version 3.7; #declare Deck = box { <-1, 0, -1>, <4, 2, 2> } #declare Door = sphere { <-9, 3, 0>, 1 }
-        object { Deck } object { Door }";
+        object { Deck pigment { rgb 1 scale 2 } } object { Door }";
     let folder =
         scout_in(scene, ":ground=Deck", "FRAMES:9\nPLAY:M:Idle:loop:face=Door\nLOOK:M:target=Door");
     folder.kf("values Script.kfs M.gaze").clean();

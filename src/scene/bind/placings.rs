@@ -2,6 +2,7 @@
 
 use super::top_level::TopLevel;
 use crate::diagnostic::{Diagnostic, Problems};
+use crate::pov::Token;
 use crate::scene::edits::Edits;
 use crate::scene::files::MaskedSources;
 use crate::script::{ObjectName, OverrideTarget};
@@ -49,8 +50,8 @@ pub fn place_of_moved_copy(masked: &MaskedSources<'_>, name: &str) -> Option<Str
     for placement in TopLevel::find(masked).placements {
         let file = masked.parsed(placement.span.file);
         let tokens = file.cursor_from(placement.span.start).tokens_before(placement.span.end);
-        let words: Vec<&str> = tokens.map(|token| token.word()).collect();
-        if !words.iter().take(3).any(|word| *word == name) {
+        let words = outer_words(tokens);
+        if !words.iter().take(2).any(|word| *word == name) {
             continue;
         }
         if !words.iter().any(|word| TRANSFORMS.contains(word)) {
@@ -65,6 +66,19 @@ pub fn place_of_moved_copy(masked: &MaskedSources<'_>, name: &str) -> Option<Str
         place.insert_str(0, &masked.files.file_name(copy.file));
     }
     Some(place)
+}
+
+/// The words of an object, but for those in its inner blocks, where a transform moves only a texture.
+fn outer_words<'a>(tokens: impl Iterator<Item = Token<'a>>) -> Vec<&'a str> {
+    let mut words = Vec::new();
+    let mut depth = 0;
+    for token in tokens {
+        depth += i32::from(token.is(b'{')) - i32::from(token.is(b'}'));
+        if token.is_word() && depth <= 1 {
+            words.push(token.word());
+        }
+    }
+    words
 }
 
 /// Whether an object's own declaration has a placeholder in it, or a name that a track drives.
