@@ -3,11 +3,10 @@
 use glam::DVec3;
 
 use super::fade::fade;
-use super::foot_lock::FootLock;
+use super::footwork::Footwork;
 use super::path_walk::PathWalk;
 use super::request::PlayRequest;
 use super::sampled_loop::{LoopSample, nearest_pose, sampled_pose};
-use super::steps::Steps;
 use super::trimmed_clip::TrimmedClip;
 use crate::bake::KeyHasher;
 use crate::diagnostic::Diagnostic;
@@ -45,9 +44,7 @@ pub struct PlacedClip {
     /// Where it is put, if it walks no path.
     pub placement: Placement,
     /// What keeps the feet from sliding while it fades in.
-    pub foot_lock: FootLock,
-    /// What moves the feet in place of that, if the figure must stay where it is.
-    pub steps: Option<Steps>,
+    pub footwork: Footwork,
 }
 
 impl PlacedClip {
@@ -96,8 +93,7 @@ impl PlacedClip {
             walk,
             arrives: arrival.is_some(),
             placement: Placement::default(),
-            foot_lock: FootLock::default(),
-            steps: None,
+            footwork: Footwork::default(),
         })
     }
 
@@ -178,8 +174,7 @@ impl PlacedClip {
             walk,
             arrives,
             placement,
-            foot_lock,
-            steps,
+            footwork,
         } = self;
         clip.hash_inputs(hasher);
         hasher.numbers(&[*start, *end, *seconds_per_frame, *blend]);
@@ -191,8 +186,7 @@ impl PlacedClip {
             arrives,
             faced_point,
             placement,
-            foot_lock,
-            steps,
+            footwork,
         ));
     }
 
