@@ -83,7 +83,9 @@ fn turntable_script(file: &Path, folder: &Path) -> Result<String> {
 fn field_for(file: &Path, folder: &Path) -> Result<String, Diagnostic> {
     let relative = pathdiff::diff_paths(real_path(file), real_path(folder));
     let path = relative.as_deref().unwrap_or(file);
-    path.to_str().and_then(file_field).ok_or_else(|| {
+    // With forward slashes, the script works on every system.
+    let text = path.to_str().map(|text| text.replace(std::path::MAIN_SEPARATOR, "/"));
+    text.as_deref().and_then(file_field).ok_or_else(|| {
         Diagnostic::error(format!("a script cannot name {}", quoted(&path.to_string_lossy())))
             .help("rename it, without quotes or control characters")
     })
