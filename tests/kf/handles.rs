@@ -406,6 +406,7 @@ fn notes_that_start_with_a_newer_keyword_stay_notes() {
 }
 
 #[test]
+#[ignore = "needs povray"]
 fn every_line_that_inspect_suggests_works() {
     let folder = Folder::new(
         "",

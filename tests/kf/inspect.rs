@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::support::{Folder, KF, Run};
+use crate::support::Folder;
 
 /// An export with 100 each of declared colours, spheres and macro calls, and one cylinder at its end.
 fn large_export() -> String {
@@ -99,7 +99,7 @@ fn a_scene_that_fails_or_has_no_subject_is_still_listed() {
 #[test]
 fn without_povray_a_scene_is_still_listed() {
     let folder = Folder::new("", STANDING_ON_Z);
-    let run = Run::of(folder.command(KF, "inspect scene.pov").env("PATH", ""));
+    let run = folder.kf_without_povray("inspect scene.pov");
     run.clean().says("MOVE:Log:").says("nothing: kf needs POV-Ray");
 }
 

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, dvec3};
 
-use crate::support::{Folder, KF, Loaded, Run, assert_near};
+use crate::support::{Folder, Loaded, assert_near};
 
 const CAMERA: &str = "camera { location <0, 3, -12> look_at y } light_source { <9, 9, -9> 1 }\n";
 
@@ -152,11 +152,6 @@ fn what_cannot_be_measured_is_named_with_the_cause() {
     folder.kf("values Script.kfs").fails("POV-Ray failed while kf measured").says("scene.pov:2:");
 }
 
-/// Runs kf with nothing on PATH.
-fn kf_without_povray(folder: &Folder, arguments: &str) -> Run {
-    Run::of(folder.command(KF, arguments).env("PATH", folder.path("nothing")))
-}
-
 #[test]
 #[ignore = "needs povray"]
 fn only_an_edit_to_what_was_measured_measures_again() {
@@ -167,17 +162,17 @@ fn only_an_edit_to_what_was_measured_measures_again() {
     folder.write("hill.inc", "#declare Hill = sphere { 0, 9 }");
     folder.kf("Script.kfs --shard 1/2").clean();
     folder.kf("Script.kfs apart --shard 2/2").clean();
-    kf_without_povray(&folder, "Script.kfs").clean();
+    folder.kf_without_povray("Script.kfs").clean();
     assert_eq!(folder.read("out/scene_0002.pov"), folder.read("apart/scene_0002.pov"));
 
     let edited = script.replace("Glow:1", "Glow:2\nCAMERA:orbit=5").replace("time", "2 * time");
     folder.script(&edited).write("scene.pov", format!("{scene} cone {{ 0, 1, y, 0 }}"));
-    kf_without_povray(&folder, "Script.kfs --fps 12").clean();
-    kf_without_povray(&folder, "values Script.kfs").clean();
-    kf_without_povray(&folder, "plot Script.kfs").ok();
+    folder.kf_without_povray("Script.kfs --fps 12").clean();
+    folder.kf_without_povray("values Script.kfs").clean();
+    folder.kf_without_povray("plot Script.kfs").ok();
 
     folder.write("hill.inc", "#declare Hill = sphere { 0, 8 }");
-    kf_without_povray(&folder, "Script.kfs").fails("needs POV-Ray to measure the scene");
+    folder.kf_without_povray("Script.kfs").fails("needs POV-Ray to measure the scene");
 }
 
 #[test]
@@ -190,7 +185,7 @@ fn a_file_that_the_scene_reads_by_a_computed_name_is_watched_too() {
         Folder::new("FRAMES:1\nCAMERA:look_at=max_extent(Cube)\nEXPR:A:max_extent(Cube).x", scene);
     for size in ["2", "3"] {
         folder.write("size1.txt", size).kf("Script.kfs").ok();
-        kf_without_povray(&folder, "values Script.kfs").ok().says(&format!("1,{size}"));
+        folder.kf_without_povray("values Script.kfs").ok().says(&format!("1,{size}"));
     }
 }
 
@@ -238,13 +233,14 @@ fn each_shot_measures_its_own_scene_and_a_model_is_an_object() {
 fn a_script_that_measures_says_that_it_needs_povray_and_no_other_does() {
     let folder =
         Folder::new("FRAMES:2\nEXPR:Top:max_extent(Chair).y", "#declare Chair = box { 0, Top }");
-    kf_without_povray(&folder, "Script.kfs")
+    folder
+        .kf_without_povray("Script.kfs")
         .fails("kf needs POV-Ray to measure the scene, and povray is not on PATH")
         .says("Script.kfs:3:21");
     assert_eq!(folder.list(".", ""), ["Script.kfs", "scene.pov"]);
 
     folder.script("FRAMES:2\nEXPR:Top:max_extent(Chiar).y");
-    kf_without_povray(&folder, "check Script.kfs").fails("did you mean `Chair`?").says("1 error");
+    folder.kf_without_povray("check Script.kfs").fails("did you mean `Chair`?").says("1 error");
 }
 
 #[test]
@@ -266,7 +262,7 @@ fn a_call_of_the_wrong_shape_is_shown_the_right_one() {
         ("center(@0)", "Script.kfs:3:16"),
     ] {
         folder.script(&format!("FRAMES:1\nEXPR:A:{expression}"));
-        kf_without_povray(&folder, "values Script.kfs").fails(message);
+        folder.kf_without_povray("values Script.kfs").fails(message);
     }
 }
 

@@ -213,6 +213,15 @@ impl Folder {
         self.run(KF, arguments)
     }
 
+    /// Runs kf where it cannot find povray. The tests' Windows has none, and needs PATH for its DLLs.
+    pub fn kf_without_povray(&self, arguments: &str) -> Run {
+        let mut command = self.command(KF, arguments);
+        if cfg!(unix) {
+            command.env("PATH", self.path("nothing"));
+        }
+        Run::of(&mut command)
+    }
+
     pub fn start(&self, arguments: &str) -> Child {
         self.command(KF, arguments).spawn().unwrap()
     }
