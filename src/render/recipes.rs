@@ -38,7 +38,7 @@ pub fn make(
             plan.film(),
             &plan.production.frames,
             &planned_video(store)?.ffmpeg,
-            store.scratch(),
+            &store.scratch(),
         ),
         Recipe::DrawSheet => sheet::write_sheet(&Footage::new(store, stand_ins), &path),
         Recipe::EncodeVideo => encode_video(&Footage::new(store, stand_ins), observer),
@@ -57,7 +57,7 @@ fn encode_video(footage: &Footage<'_>, observer: &dyn Observer) -> Result<()> {
         picture_of: &|frame| footage.picture(frame, layout),
         progress: &progress,
     };
-    video.encode(store.scratch(), pictures)
+    video.encode(&store.scratch(), pictures)
 }
 
 fn planned_video(store: &Store) -> Result<&Video> {

@@ -205,7 +205,7 @@ fn prepare_to_render(
         observer.status(&line);
     }
     match &request.options.deliverables.video {
-        Some(video) => video.try_out(store.scratch()),
+        Some(video) => video.try_out(&store.scratch()),
         None => Ok(()),
     }
 }

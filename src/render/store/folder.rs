@@ -73,8 +73,12 @@ impl ImageFolder {
     }
 
     /// A private folder on the same disk as the images, which lasts as long as the run.
-    pub fn scratch(&self) -> &Path {
-        self.staging.as_ref().expect("a dry run makes no product").path()
+    /// A dry run has none, and gets a path at which it finds nothing.
+    pub fn scratch(&self) -> PathBuf {
+        match &self.staging {
+            Some(staging) => staging.path().to_owned(),
+            None => state_root(&self.path).join("tmp").join("none"),
+        }
     }
 
     pub fn light_folder(&self) -> PathBuf {

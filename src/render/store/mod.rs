@@ -104,7 +104,7 @@ impl Store {
     }
 
     /// A private folder on the same disk as the images, which lasts as long as the run.
-    pub fn scratch(&self) -> &Path {
+    pub fn scratch(&self) -> PathBuf {
         self.folders[0].scratch()
     }
 
