@@ -16,18 +16,23 @@ const SLOWEST_FRAME: f64 = 0.25;
 /// What came of one script.
 enum Outcome {
     FellBack(String),
-    Reused { gain: f64, differences: Differences },
+    /// kf could not render the script at all.
+    Failed,
+    Reused {
+        gain: f64,
+        differences: Differences,
+    },
 }
 
 struct Verdict {
     label: String,
-    orbit: Option<Outcome>,
+    orbit: Outcome,
     moved: Option<Outcome>,
 }
 
 pub fn run() {
     let verdicts = try_each(try_scene);
-    report("an orbit", verdicts.iter().filter_map(|it| Some((&it.label, it.orbit.as_ref()?))));
+    report("an orbit", verdicts.iter().map(|it| (&it.label, &it.orbit)));
     report(
         "a moved object",
         verdicts.iter().filter_map(|it| Some((&it.label, it.moved.as_ref()?))),
@@ -44,7 +49,7 @@ fn try_scene(scene: &CorpusScene) -> Option<Verdict> {
     }
 
     let orbit = format!("SOURCE:{file}\nFRAMES:{ORBIT_FRAMES}\nCAMERA:orbit=40 * clock + 3");
-    let moved = last_object(bench, file).and_then(|object| {
+    let moved = last_object(bench, file).map(|object| {
         let turn = format!("MOVE:{object}:rotate=<20, 70, 10> * clock:scale=0.4 + 0.2 * clock");
         try_script(bench, &format!("SOURCE:{file}\nFRAMES:{MOVE_FRAMES}\n{turn}"), "pixels")
     });
@@ -63,8 +68,11 @@ fn last_object(bench: &Bench, file: &str) -> Option<String> {
     Some(line.split("MOVE:").nth(1)?.split(':').next()?.to_owned())
 }
 
-/// Returns `None` if kf cannot render the script at all.
-fn try_script(bench: &Bench, script: &str, way: &str) -> Option<Outcome> {
+fn try_script(bench: &Bench, script: &str, way: &str) -> Outcome {
+    outcome_of(bench, script, way).unwrap_or(Outcome::Failed)
+}
+
+fn outcome_of(bench: &Bench, script: &str, way: &str) -> Option<Outcome> {
     bench.write("Script.kfs", script);
     let reusing = format!("render Script.kfs {way} {SIZE} --reuse={way}");
     if let Some(reason) = reason_in(&bench.output(KF, &format!("{reusing} --dry-run"))?) {
@@ -98,6 +106,7 @@ fn report<'a>(what: &str, outcomes: impl Iterator<Item = (&'a String, &'a Outcom
     for (label, outcome) in outcomes {
         match outcome {
             Outcome::FellBack(reason) => *reasons.entry(reason).or_default() += 1,
+            Outcome::Failed => println!("    {label}: kf failed"),
             Outcome::Reused { gain, differences } => {
                 gains.push(*gain);
                 if differences.samples > 0 || *gain < 1.0 / 1.05 {
