@@ -42,6 +42,7 @@ mod model;
 mod motion;
 mod order;
 mod output;
+mod physics;
 mod picture;
 mod platform;
 mod play;

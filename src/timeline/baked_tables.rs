@@ -6,8 +6,10 @@ use std::sync::Arc;
 use index_vec::{IndexVec, index_vec};
 
 use super::graph::Graph;
+use super::ids::SpringId;
 use super::ids::{AttachmentId, FixedValueId, SolverId};
 use crate::math::{Transform, Value};
+use crate::physics::SpringMotion;
 use crate::rig::ik::Link;
 
 /// The table of each bake.
@@ -15,6 +17,8 @@ use crate::rig::ik::Link;
 pub struct BakedTables {
     pub attachments: Arc<AttachmentTable>,
     pub detours: IndexVec<SolverId, Arc<DetourTable>>,
+    /// Until a spring is baked, it has no motion here, and its track has the value of its target.
+    pub springs: IndexVec<SpringId, Option<Arc<SpringMotion>>>,
 }
 
 impl BakedTables {
@@ -29,6 +33,7 @@ impl BakedTables {
         Self {
             attachments: Arc::new(attachments),
             detours: index_vec![Arc::default(); graph.solvers.len()],
+            springs: index_vec![None; graph.springs.len()],
         }
     }
 }

@@ -96,6 +96,9 @@ fn needs_without_formulas(graph: &Graph, step: Step) -> Vec<Step> {
             if let Some(path) = track.origin.path() {
                 needs.push(Step::Track(path));
             }
+            if let Some(spring) = track.spring() {
+                needs.push(Step::Track(graph.springs[spring].target));
+            }
             needs.extend(track.texts.iter().flatten().filter_map(Phrase::track).map(Step::Track));
         }
         Step::Clip(_) => {}

@@ -103,6 +103,10 @@ impl<'a> Sample<'a> {
         self.values[id] = match &track.source {
             TrackSource::Curve(curve) => curve.at(self.time),
             TrackSource::Formula(formula) => self.evaluate(formula, tables),
+            &TrackSource::Spring(spring) => match &tables.springs[spring] {
+                Some(motion) => motion.at(self.time),
+                None => self.values[self.timeline.graph.springs[spring].target],
+            },
         };
         if track.is_text() {
             for value in self.shown_phrases(id).iter().filter_map(Phrase::track) {

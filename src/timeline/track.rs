@@ -1,11 +1,13 @@
 //! A named value that changes over time.
 
+use super::ids::SpringId;
 use super::ids::TrackId;
 use super::reference::Reference;
 use super::step::Step;
 use crate::curve::{Curve, Shape};
 use crate::formula::Formula;
 use crate::math::Value;
+use crate::physics::Spring;
 use crate::source::Span;
 
 /// A number, a vector or a text, with the curve or the formula that gives it at any time.
@@ -57,6 +59,16 @@ pub enum TrackOrigin {
 pub enum TrackSource {
     Curve(Curve),
     Formula(Formula<Reference>),
+    /// A SPRING, whose values are baked.
+    Spring(SpringId),
+}
+
+/// A track that chases another.
+#[derive(Debug)]
+pub struct SpringTrack {
+    pub track: TrackId,
+    pub target: TrackId,
+    pub spring: Spring,
 }
 
 /// One piece of a text.
@@ -93,14 +105,21 @@ impl Track {
     pub fn curve(&self) -> Option<&Curve> {
         match &self.source {
             TrackSource::Curve(curve) => Some(curve),
-            TrackSource::Formula(_) => None,
+            TrackSource::Formula(_) | TrackSource::Spring(_) => None,
         }
     }
 
     pub(super) fn formula(&self) -> Option<&Formula<Reference>> {
         match &self.source {
             TrackSource::Formula(formula) => Some(formula),
-            TrackSource::Curve(_) => None,
+            TrackSource::Curve(_) | TrackSource::Spring(_) => None,
+        }
+    }
+
+    pub(super) fn spring(&self) -> Option<SpringId> {
+        match self.source {
+            TrackSource::Spring(spring) => Some(spring),
+            TrackSource::Curve(_) | TrackSource::Formula(_) => None,
         }
     }
 

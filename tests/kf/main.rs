@@ -4,6 +4,7 @@ mod crowds;
 mod directing;
 mod materials;
 mod people;
+mod springs;
 mod support;
 
 mod bones;

@@ -32,6 +32,7 @@ mod scene_override;
 mod setting;
 mod shot;
 mod solver;
+mod spring;
 mod table;
 mod title;
 mod track;
@@ -40,6 +41,8 @@ mod trajectory;
 use std::convert::Infallible;
 
 pub use attach::AttachLine;
+pub use spring::SpringLine;
+
 pub use audio::AudioLine;
 pub use blur::Blur;
 pub use bone::BoneLine;
@@ -106,6 +109,7 @@ table::statement_table! {
     Trajectory(TrajectoryLine) as trajectories { Trajectory => trajectory::TRAJECTORY }
     Play(PlayLine) as plays { Play => play::PLAY }
     Look(LookLine) as looks { Look => look::LOOK }
+    Spring(SpringLine) as springs { Spring => spring::SPRING }
     Shot(ShotLine) as shots { Shot => shot::SHOT }
     Title(TitleLine) as titles { Title => title::TITLE }
     Graph(GraphLine) as graphs { Graph => graph::GRAPH }

@@ -45,6 +45,13 @@ impl<'a> InputHasher<'a> {
                 if let Some(curve) = graph.tracks[track].curve() {
                     hash_curve(curve, self.hasher);
                 }
+                if let Some(spring) = graph.tracks[track].spring()
+                    && let Some(motion) = &self.timeline.baked.springs[spring]
+                {
+                    for numbers in &motion.parts {
+                        self.hasher.numbers(numbers);
+                    }
+                }
             }
             Step::Clip(clip) => {
                 self.hasher.text("clip");

@@ -7,6 +7,8 @@ mod detours;
 mod facings;
 mod footings;
 mod inputs;
+mod simulations;
+mod springs;
 
 use super::Timeline;
 use crate::bake::BakeCache;
@@ -16,6 +18,24 @@ use detours::{DetourBake, solvers_that_may_jump};
 
 /// Fills in a timeline's baked tables.
 pub fn bake_all(timeline: &mut Timeline, cache: &BakeCache) -> Result<(), Diagnostic> {
+    bake_figures(timeline, cache)?;
+    if !simulations::has_simulations(&timeline.graph) {
+        return Ok(());
+    }
+    simulations::bake_simulations(timeline, cache)?;
+
+    // A figure may pick up, face or reach for something that is simulated, and so drive another.
+    let graph = &timeline.graph;
+    let has_grounds = graph.models.iter().any(|instance| instance.ground.is_some());
+    let has_goals = !graph.facings.is_empty() || !graph.solvers.is_empty();
+    if has_grounds || has_goals || !graph.attachments.is_empty() {
+        bake_figures(timeline, cache)?;
+        simulations::bake_simulations(timeline, cache)?;
+    }
+    Ok(())
+}
+
+fn bake_figures(timeline: &mut Timeline, cache: &BakeCache) -> Result<(), Diagnostic> {
     bake_attachments(timeline, cache)?;
 
     let has_grounds = timeline.graph.models.iter().any(|instance| instance.ground.is_some());

@@ -32,6 +32,7 @@ mod shifts;
 mod shown_step;
 mod sizes;
 mod solvers;
+mod springs;
 mod tables;
 mod texts;
 mod timing;
@@ -94,7 +95,8 @@ pub fn compile<'a>(
     attachments::add_attachments(script, &timing, &mut builder, problems);
     constants::add_constants(script, &mut builder, problems);
     tables::add_data_tracks(series, &mut loops, &mut builder, problems);
-    let formulas = tracks::add_tracks(script, &context, &mut loops, &mut builder, problems);
+    let mut formulas = tracks::add_tracks(script, &context, &mut loops, &mut builder, problems);
+    formulas.extend(springs::add_springs(script, &mut builder, problems));
     poses::add_pose_keys(script, &context, &bone_tree, &mut loops, &mut builder, problems);
     sets::add_undriven_morphs(inputs.sets, &mut builder, problems);
     let set_channels = sets::set_channels(inputs.sets, &builder.graph);

@@ -10,11 +10,13 @@ use crate::timeline::Graph;
 use crate::timeline::reference::Reference;
 use crate::timeline::step::Step;
 
-/// Gives a size to each track that has a formula. `steps` must be in dependency order.
+/// Gives a size to each track that has a formula or a spring. `steps` must be in dependency order.
 pub fn infer_sizes(steps: &[Step], graph: &mut Graph, problems: &mut Problems) {
     for &step in steps {
-        if let Step::Track(track) = step
-            && let Some(formula) = graph.tracks[track].formula()
+        let Step::Track(track) = step else { continue };
+        if let Some(spring) = graph.tracks[track].spring() {
+            graph.tracks[track].size = graph.tracks[graph.springs[spring].target].size;
+        } else if let Some(formula) = graph.tracks[track].formula()
             && let Some(size) = formula_size(formula, graph, problems)
         {
             graph.tracks[track].size = Some(size);

@@ -15,6 +15,7 @@ use super::camera_plan::CameraPlan;
 use super::chart::Chart;
 use super::colour_bar::ColourBar;
 use super::crowd::Crowd;
+use super::ids::SpringId;
 use super::ids::{
     AttachmentId, ClipId, FixedValueId, ModelId, RetargetId, ShiftId, SolverId, TrackId,
     TrajectoryId,
@@ -24,6 +25,7 @@ use super::pose_source::PoseSource;
 use super::query::{Entity, Probe, Quantity, Query};
 use super::reference::FixedTimeValue;
 use super::title::Title;
+use super::track::SpringTrack;
 use super::track::{Track, TrackOrigin};
 use super::trajectory_instance::TrajectoryInstance;
 use crate::diagnostic::{Diagnostic, did_you_mean, quoted};
@@ -71,6 +73,7 @@ pub struct Graph {
     pub(super) walked_paths: HashSet<String>,
     /// The facings are in order of time.
     pub(super) facings: Vec<Facing>,
+    pub(super) springs: IndexVec<SpringId, SpringTrack>,
     pub(super) solvers: IndexVec<SolverId, Solver>,
     pub(super) retargets: IndexVec<RetargetId, Retarget>,
     /// The attachments are in order of their bones, and then of time.

@@ -1,0 +1,65 @@
+//! SPRING.
+
+use crate::diagnostic::Diagnostic;
+use crate::formula::Expression;
+use crate::physics::Spring;
+use crate::script::spec::{
+    Defines, FieldInfo, FieldLayout, GivenOptions, Line, NameKind, NoteRule, OptionSpec,
+    StatementInfo, StatementSpec, ValueKind, ValueSpec, values,
+};
+use crate::script::syntax::{Name, number_in};
+
+pub const SPRING: StatementSpec<SpringLine> = StatementSpec {
+    info: StatementInfo {
+        keyword: "SPRING",
+        summary: "A track that chases a value, as a damped spring does.",
+        example: "SPRING:Lag:follow=floor(time):frequency=2:damping=0.3",
+        layout: FieldLayout::DottedName,
+        fields: &[FieldInfo::new("name", ValueKind::Track, "The track's name.")],
+        options: &[&FOLLOW, &FREQUENCY, &DAMPING],
+        notes: NoteRule::FILM_WORD,
+        ..StatementInfo::DEFAULT
+    },
+    parse,
+    defines: Some(Defines { kind: NameKind::Track, name: |line| &line.name }),
+};
+
+const FOLLOW: OptionSpec<Expression> =
+    OptionSpec::new("follow", values::EXPRESSION, "The number or the vector to chase.");
+const FREQUENCY: OptionSpec<f64> =
+    OptionSpec::new("frequency", HERTZ, "Its swings in a second with no damping; 2 by default.");
+const DAMPING: OptionSpec<f64> = OptionSpec::new(
+    "damping",
+    DAMPING_RATIO,
+    "With 0 it swings for ever, and from 1 up it never overshoots; 0.3 by default.",
+);
+
+const HERTZ: ValueSpec<f64> =
+    ValueSpec::new(ValueKind::Expression, "a frequency in hertz", "3", |field| {
+        number_in(field, 0.001..=100.0, "a frequency from 0.001 to 100 hertz")
+    });
+const DAMPING_RATIO: ValueSpec<f64> =
+    ValueSpec::new(ValueKind::Expression, "a number from 0 to 100", "0.5", |field| {
+        number_in(field, 0.0..=100.0, "a number from 0 to 100")
+    });
+
+#[derive(Debug)]
+pub struct SpringLine {
+    pub name: Name,
+    pub target: Expression,
+    pub spring: Spring,
+}
+
+fn parse(line: &Line<'_>) -> Result<SpringLine, Diagnostic> {
+    let (name, fields) = line.name_and_fields()?;
+    let mut options = line.options(&fields)?;
+    let target = options.take(&FOLLOW).ok_or_else(|| line.shape_error("SPRING needs `follow=`"))?;
+    Ok(SpringLine { name, target, spring: take_spring(&mut options) })
+}
+
+fn take_spring(options: &mut GivenOptions) -> Spring {
+    Spring {
+        frequency: options.take(&FREQUENCY).unwrap_or(2.0),
+        damping: options.take(&DAMPING).unwrap_or(0.3),
+    }
+}

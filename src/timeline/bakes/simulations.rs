@@ -1,0 +1,111 @@
+//! Runs the simulations, each after those whose motion it reads.
+
+use std::collections::HashMap;
+
+use super::springs::SpringBake;
+use crate::bake::BakeCache;
+use crate::diagnostic::Diagnostic;
+use crate::order::{dependency_order, describe_cycle};
+use crate::physics::{MOST_STATES, Stepping};
+use crate::script::Name;
+use crate::timeline::dependencies::{sampled_needs, with_all_needs};
+use crate::timeline::ids::SpringId;
+use crate::timeline::step::Step;
+use crate::timeline::{Graph, Timeline};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Simulation {
+    Spring(SpringId),
+}
+
+impl Simulation {
+    fn all(graph: &Graph) -> Vec<Self> {
+        let mut all = Vec::new();
+        for (id, spring) in graph.springs.iter_enumerated() {
+            // `--set` may have replaced the track.
+            if graph.tracks[spring.track].spring().is_some() {
+                all.push(Self::Spring(id));
+            }
+        }
+        all
+    }
+
+    /// The simulation whose motion a step reads, if any.
+    fn read_by(step: Step, graph: &Graph) -> Option<Self> {
+        match step {
+            Step::Track(track) => graph.tracks[track].spring().map(Self::Spring),
+            _ => None,
+        }
+    }
+
+    /// The steps that it samples as it runs.
+    fn inputs(self, graph: &Graph) -> Vec<Step> {
+        match self {
+            Self::Spring(id) => vec![Step::Track(graph.springs[id].target)],
+        }
+    }
+
+    fn name(self, graph: &Graph) -> Name {
+        match self {
+            Self::Spring(id) => {
+                let track = &graph.tracks[graph.springs[id].track];
+                track.span.holding(track.name.clone())
+            }
+        }
+    }
+}
+
+pub fn has_simulations(graph: &Graph) -> bool {
+    !Simulation::all(graph).is_empty()
+}
+
+pub fn bake_simulations(timeline: &mut Timeline, cache: &BakeCache) -> Result<(), Diagnostic> {
+    let simulations = in_order(&timeline.graph)?;
+    check_length(&simulations, timeline)?;
+    for simulation in simulations {
+        match simulation {
+            Simulation::Spring(spring) => {
+                let motion = cache.table(&SpringBake { timeline, spring });
+                timeline.baked.springs[spring] = Some(motion);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn in_order(graph: &Graph) -> Result<Vec<Simulation>, Diagnostic> {
+    let all = Simulation::all(graph);
+    let numbers: HashMap<Simulation, usize> = all.iter().copied().zip(0..).collect();
+    let ordered = dependency_order(all.len(), |number| {
+        let steps = with_all_needs(all[number].inputs(graph), |step| sampled_needs(graph, step));
+        let read = steps.into_iter().filter_map(|step| Simulation::read_by(step, graph));
+        read.map(|other| numbers[&other]).filter(|&other| other != number).collect::<Vec<_>>()
+    });
+
+    let Some(cycle) = ordered.cycles.first() else {
+        return Ok(ordered.order.into_iter().map(|number| all[number]).collect());
+    };
+    let names = cycle.iter().map(|&number| all[number].name(graph).value).collect();
+    let message = format!("these simulations depend on each other: {}", describe_cycle(names));
+    Err(Diagnostic::error(message)
+        .at(all[cycle[0]].name(graph).span)
+        .help("each runs from start to end by itself, so one of them must come first"))
+}
+
+fn check_length(simulations: &[Simulation], timeline: &Timeline) -> Result<(), Diagnostic> {
+    let steps = Stepping::on_frames(&timeline.timing).last_step as f64;
+    let mut states = 0.0;
+    for simulation in simulations {
+        states += match simulation {
+            Simulation::Spring(_) => steps,
+        };
+        if states > MOST_STATES {
+            return Err(Diagnostic::error("there are too many springs for so long an animation")
+                .at(simulation.name(&timeline.graph).span)
+                .help(format!(
+                    "each takes {steps} steps, and the limit is {MOST_STATES} in all; split it into shots"
+                )));
+        }
+    }
+    Ok(())
+}
