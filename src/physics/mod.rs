@@ -5,6 +5,8 @@
 
 mod spring;
 mod stepping;
+mod sway;
 
 pub use spring::{Spring, SpringMotion};
 pub use stepping::{MOST_STATES, Stepping};
+pub use sway::{BonePlace, SwayMotion, TrailingBones};

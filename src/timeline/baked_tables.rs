@@ -7,9 +7,11 @@ use index_vec::{IndexVec, index_vec};
 
 use super::graph::Graph;
 use super::ids::SpringId;
+use super::ids::SwayId;
 use super::ids::{AttachmentId, FixedValueId, SolverId};
 use crate::math::{Transform, Value};
 use crate::physics::SpringMotion;
+use crate::physics::SwayMotion;
 use crate::rig::ik::Link;
 
 /// The table of each bake.
@@ -19,6 +21,8 @@ pub struct BakedTables {
     pub detours: IndexVec<SolverId, Arc<DetourTable>>,
     /// Until a spring is baked, it has no motion here, and its track has the value of its target.
     pub springs: IndexVec<SpringId, Option<Arc<SpringMotion>>>,
+    /// Until a sway is baked, its bones keep to their animation.
+    pub sways: IndexVec<SwayId, Option<Arc<SwayMotion>>>,
 }
 
 impl BakedTables {
@@ -34,6 +38,7 @@ impl BakedTables {
             attachments: Arc::new(attachments),
             detours: index_vec![Arc::default(); graph.solvers.len()],
             springs: index_vec![None; graph.springs.len()],
+            sways: index_vec![None; graph.sways.len()],
         }
     }
 }

@@ -5,6 +5,7 @@ use glam::{DQuat, DVec3};
 use super::bone_sources::{Follow, PlayedJoint, Recorded, clip_of};
 use super::ids::{AttachmentId, ClipId, SolverId, TrackId};
 use super::reference::Reference;
+use super::sway::SwayMember;
 use crate::formula::Formula;
 use crate::math::Transform;
 use crate::rig::{Bone, BoneId, Channel};
@@ -26,6 +27,7 @@ pub struct RiggedBone {
     pub(super) played: Option<PlayedJoint>,
     /// The IK or AIM that turns the bone.
     pub(super) solver: Option<SolverId>,
+    pub(super) sway: Option<SwayMember>,
     /// The recorded joints that the bone follows, in the script's order.
     pub(super) follows: Vec<Follow>,
     /// The periods in which other bones carry this one, in order of time.
@@ -45,6 +47,7 @@ impl RiggedBone {
             recorded,
             played: None,
             solver: None,
+            sway: None,
             follows: Vec::new(),
             attachments: Vec::new(),
             carriers: Vec::new(),

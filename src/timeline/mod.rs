@@ -28,6 +28,7 @@ mod reference;
 mod sample;
 mod schedule;
 mod step;
+mod sway;
 #[cfg(test)]
 mod testing;
 mod title;

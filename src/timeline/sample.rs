@@ -124,6 +124,11 @@ impl<'a> Sample<'a> {
             self.follow_weights.push(weight);
         }
         self.figures.pose(bone, &self.values, &self.follow_weights);
+        if let Some(member) = graph.bones[bone].sway
+            && let Some(motion) = &tables.sways[member.sway]
+        {
+            self.figures.turn(bone, motion.turn_at(member.index, self.time));
+        }
     }
 
     fn solve(&mut self, id: SolverId, tables: &BakedTables) {

@@ -73,3 +73,41 @@ fn a_spring_that_cannot_run_says_why() {
         Folder::new(script, "").kf("values Script.kfs").fails(message);
     }
 }
+
+#[test]
+fn the_tip_of_a_swaying_bone_is_on_a_spring() {
+    let loaded = load(
+        "FRAMES:4s\nBONE:Car\nBONE:Aerial:parent=Car:axis=y:length=2\nSWAY:Aerial:frequency=1.5
+EXPR:Car.translate:<0.01 * (frame > 10), 0, 0>",
+    );
+    for frame in 11..60 {
+        let expected = 0.01 * step_response(1.5, 0.3, f64::from(frame - 10) / 24.0);
+        assert_near(loaded.point("Aerial.tail", frame), [expected, 2.0, 0.0], 2e-4);
+    }
+}
+
+#[test]
+fn a_long_tail_curves_behind_a_fast_move_keeps_its_length_and_settles() {
+    let loaded = load(
+        "FRAMES:12s\nBONE:Link[0]:axis=y\nKEYS:Link[0].translate:1=<0,0,0>:linear:25=<4,0,0>
+FOR:i=1..20:BONE:Link[i]:parent=Link[i-1]:length=0.05\nSWAY:Link[1]",
+    );
+    let leans: Vec<f64> =
+        (1..=20).map(|i| -loaded.direction(&format!("Link[{i}]"), 20).x).collect();
+    assert!(leans.iter().all(|&lean| lean > 0.0 && lean < 0.9), "{leans:?}");
+    let length = loaded.point("Link[20].tail", 20).distance(loaded.point("Link[20].head", 20));
+    assert!((length - 0.05).abs() < 1e-9);
+    assert_near(loaded.point("Link[20].tail", 280), [4.0, 1.0, 0.0], 1e-12);
+}
+
+#[test]
+fn a_bone_that_cannot_sway_says_why() {
+    for (lines, message) in [
+        ("BONE:B\nSWAY:B", "has no length"),
+        ("AIM:A:target=y\nSWAY:A", "an IK, an AIM or a LOOK turns it"),
+        ("BONE:B:parent=A:length=1\nSWAY:A\nSWAY:B", "another line sways it already"),
+    ] {
+        let script = format!("FRAMES:9\nBONE:A:length=1\n{lines}");
+        Folder::new(&script, "").kf("values Script.kfs").fails(message);
+    }
+}

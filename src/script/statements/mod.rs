@@ -41,7 +41,7 @@ mod trajectory;
 use std::convert::Infallible;
 
 pub use attach::AttachLine;
-pub use spring::SpringLine;
+pub use spring::{SpringLine, SwayLine};
 
 pub use audio::AudioLine;
 pub use blur::Blur;
@@ -110,6 +110,7 @@ table::statement_table! {
     Play(PlayLine) as plays { Play => play::PLAY }
     Look(LookLine) as looks { Look => look::LOOK }
     Spring(SpringLine) as springs { Spring => spring::SPRING }
+    Sway(SwayLine) as sways { Sway => spring::SWAY }
     Shot(ShotLine) as shots { Shot => shot::SHOT }
     Title(TitleLine) as titles { Title => title::TITLE }
     Graph(GraphLine) as graphs { Graph => graph::GRAPH }

@@ -1,8 +1,9 @@
-//! SPRING.
+//! SPRING and SWAY, which each put something on a damped spring.
 
 use crate::diagnostic::Diagnostic;
 use crate::formula::Expression;
 use crate::physics::Spring;
+use crate::script::spec::LooseLine;
 use crate::script::spec::{
     Defines, FieldInfo, FieldLayout, GivenOptions, Line, NameKind, NoteRule, OptionSpec,
     StatementInfo, StatementSpec, ValueKind, ValueSpec, values,
@@ -20,8 +21,23 @@ pub const SPRING: StatementSpec<SpringLine> = StatementSpec {
         notes: NoteRule::FILM_WORD,
         ..StatementInfo::DEFAULT
     },
-    parse,
+    parse: parse_spring,
     defines: Some(Defines { kind: NameKind::Track, name: |line| &line.name }),
+};
+
+pub const SWAY: StatementSpec<SwayLine> = StatementSpec {
+    info: StatementInfo {
+        keyword: "SWAY",
+        summary: "Makes a bone and those below it trail and settle, as a tail does.",
+        example: "SWAY:Tail:frequency=2:damping=0.3",
+        layout: FieldLayout::DottedName,
+        fields: &[FieldInfo::new("bone", ValueKind::Bone, "The first bone that sways.")],
+        options: &[&FREQUENCY, &DAMPING],
+        notes: NoteRule { loose_line: LooseLine::NoteWithWarning, ..NoteRule::FILM_WORD },
+        ..StatementInfo::DEFAULT
+    },
+    parse: parse_sway,
+    defines: None,
 };
 
 const FOLLOW: OptionSpec<Expression> =
@@ -50,11 +66,22 @@ pub struct SpringLine {
     pub spring: Spring,
 }
 
-fn parse(line: &Line<'_>) -> Result<SpringLine, Diagnostic> {
+#[derive(Debug)]
+pub struct SwayLine {
+    pub bone: Name,
+    pub spring: Spring,
+}
+
+fn parse_spring(line: &Line<'_>) -> Result<SpringLine, Diagnostic> {
     let (name, fields) = line.name_and_fields()?;
     let mut options = line.options(&fields)?;
     let target = options.take(&FOLLOW).ok_or_else(|| line.shape_error("SPRING needs `follow=`"))?;
     Ok(SpringLine { name, target, spring: take_spring(&mut options) })
+}
+
+fn parse_sway(line: &Line<'_>) -> Result<SwayLine, Diagnostic> {
+    let (bone, fields) = line.name_and_fields()?;
+    Ok(SwayLine { bone, spring: take_spring(&mut line.options(&fields)?) })
 }
 
 fn take_spring(options: &mut GivenOptions) -> Spring {

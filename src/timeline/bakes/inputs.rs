@@ -61,6 +61,7 @@ impl<'a> InputHasher<'a> {
             Step::Pose(bone) => {
                 self.hasher.text("pose");
                 self.bone(bone);
+                self.sway(bone);
             }
             Step::Solve(solver) => {
                 self.hasher.text("solve");
@@ -100,6 +101,16 @@ impl<'a> InputHasher<'a> {
         for follow in &rigged.follows {
             self.bone_name(follow.source);
             graph.retargets[follow.retarget].hash_inputs(self.hasher);
+        }
+    }
+
+    fn sway(&mut self, bone: BoneId) {
+        if let Some(member) = self.graph.bones[bone].sway
+            && let Some(motion) = &self.timeline.baked.sways[member.sway]
+        {
+            for turn in &motion.turns[member.index] {
+                self.hasher.numbers(&turn.to_array());
+            }
         }
     }
 

@@ -9,6 +9,7 @@ mod footings;
 mod inputs;
 mod simulations;
 mod springs;
+mod sways;
 
 use super::Timeline;
 use crate::bake::BakeCache;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::springs::SpringBake;
+use super::sways::{self, SwayBake};
 use crate::bake::BakeCache;
 use crate::diagnostic::Diagnostic;
 use crate::order::{dependency_order, describe_cycle};
@@ -10,12 +11,14 @@ use crate::physics::{MOST_STATES, Stepping};
 use crate::script::Name;
 use crate::timeline::dependencies::{sampled_needs, with_all_needs};
 use crate::timeline::ids::SpringId;
+use crate::timeline::ids::SwayId;
 use crate::timeline::step::Step;
 use crate::timeline::{Graph, Timeline};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Simulation {
     Spring(SpringId),
+    Sway(SwayId),
 }
 
 impl Simulation {
@@ -27,6 +30,7 @@ impl Simulation {
                 all.push(Self::Spring(id));
             }
         }
+        all.extend(graph.sways.indices().map(Self::Sway));
         all
     }
 
@@ -34,6 +38,7 @@ impl Simulation {
     fn read_by(step: Step, graph: &Graph) -> Option<Self> {
         match step {
             Step::Track(track) => graph.tracks[track].spring().map(Self::Spring),
+            Step::Pose(bone) => Some(Self::Sway(graph.bones[bone].sway?.sway)),
             _ => None,
         }
     }
@@ -42,6 +47,7 @@ impl Simulation {
     fn inputs(self, graph: &Graph) -> Vec<Step> {
         match self {
             Self::Spring(id) => vec![Step::Track(graph.springs[id].target)],
+            Self::Sway(id) => sways::inputs_of(&graph.sways[id]),
         }
     }
 
@@ -51,6 +57,7 @@ impl Simulation {
                 let track = &graph.tracks[graph.springs[id].track];
                 track.span.holding(track.name.clone())
             }
+            Self::Sway(id) => graph.sways[id].name.clone(),
         }
     }
 }
@@ -67,6 +74,11 @@ pub fn bake_simulations(timeline: &mut Timeline, cache: &BakeCache) -> Result<()
             Simulation::Spring(spring) => {
                 let motion = cache.table(&SpringBake { timeline, spring });
                 timeline.baked.springs[spring] = Some(motion);
+            }
+            Simulation::Sway(id) => {
+                timeline.baked.sways[id] = None;
+                let motion = cache.table(&SwayBake { timeline, sway: &timeline.graph.sways[id] });
+                timeline.baked.sways[id] = Some(motion);
             }
         }
     }
@@ -98,9 +110,10 @@ fn check_length(simulations: &[Simulation], timeline: &Timeline) -> Result<(), D
     for simulation in simulations {
         states += match simulation {
             Simulation::Spring(_) => steps,
+            Simulation::Sway(id) => steps * timeline.graph.sways[*id].bones.len() as f64,
         };
         if states > MOST_STATES {
-            return Err(Diagnostic::error("there are too many springs for so long an animation")
+            return Err(Diagnostic::error("there are too many springs and swaying bones for so long an animation")
                 .at(simulation.name(&timeline.graph).span)
                 .help(format!(
                     "each takes {steps} steps, and the limit is {MOST_STATES} in all; split it into shots"

@@ -33,6 +33,7 @@ mod shown_step;
 mod sizes;
 mod solvers;
 mod springs;
+mod sways;
 mod tables;
 mod texts;
 mod timing;
@@ -114,6 +115,7 @@ pub fn compile<'a>(
     figures::add_retargets(script, &bone_tree, &mut builder, problems);
     figures::add_facings(&play_lines, script, &mut builder, problems);
     figures::add_tints(script, &mut builder, problems);
+    sways::add_sways(script, &mut builder, problems);
     let overrides = overrides::add_overrides(script, &mut builder, problems);
     let camera_settings = CameraSettings::join(script, problems);
     builder.graph.camera = framing::unmeasured_plan(&camera_settings, &overrides);

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DQuat, DVec3};
 use index_vec::{IndexVec, index_vec};
 
 use super::bone_poses::BonePoses;
@@ -87,6 +87,11 @@ impl<'a> FigureState<'a> {
             return true;
         }
         false
+    }
+
+    /// Turns a posed bone further, in its own joint space.
+    pub fn turn(&mut self, id: BoneId, turn: DQuat) {
+        self.bones.local[id].rotation *= turn;
     }
 
     /// Turns a solver's bones toward a goal. An IK starts from the pose `detour`, if one is given.

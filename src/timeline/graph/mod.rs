@@ -16,6 +16,7 @@ use super::chart::Chart;
 use super::colour_bar::ColourBar;
 use super::crowd::Crowd;
 use super::ids::SpringId;
+use super::ids::SwayId;
 use super::ids::{
     AttachmentId, ClipId, FixedValueId, ModelId, RetargetId, ShiftId, SolverId, TrackId,
     TrajectoryId,
@@ -24,6 +25,7 @@ use super::model_instance::ModelInstance;
 use super::pose_source::PoseSource;
 use super::query::{Entity, Probe, Quantity, Query};
 use super::reference::FixedTimeValue;
+use super::sway::Sway;
 use super::title::Title;
 use super::track::SpringTrack;
 use super::track::{Track, TrackOrigin};
@@ -74,6 +76,7 @@ pub struct Graph {
     /// The facings are in order of time.
     pub(super) facings: Vec<Facing>,
     pub(super) springs: IndexVec<SpringId, SpringTrack>,
+    pub(super) sways: IndexVec<SwayId, Sway>,
     pub(super) solvers: IndexVec<SolverId, Solver>,
     pub(super) retargets: IndexVec<RetargetId, Retarget>,
     /// The attachments are in order of their bones, and then of time.

@@ -1,0 +1,68 @@
+//! SWAY: finds the bones that sway. A bake later works out how far.
+
+use std::collections::HashMap;
+
+use super::builder::GraphBuilder;
+use crate::diagnostic::{Diagnostic, Problems};
+use crate::rig::{BoneId, Channel};
+use crate::script::{Name, Script};
+use crate::timeline::Graph;
+use crate::timeline::sway::{Sway, SwayMember};
+
+pub fn add_sways(script: &Script, builder: &mut GraphBuilder, problems: &mut Problems) {
+    for line in script.sways() {
+        let Some(root) = builder.find_bone(&line.bone, problems) else { continue };
+        let graph = &mut builder.graph;
+        let bones = graph.subtree(root);
+        if !bones.iter().any(|&bone| has_length(bone, graph)) {
+            let message = format!("`{}` has no length, so it cannot sway", line.bone.value);
+            let hint = "give its BONE line a `length`, and an `axis` to point along";
+            problems.push(Diagnostic::error(message).at(line.bone.span).help(hint));
+            continue;
+        }
+        let parents = parents_among(&bones, graph);
+        let sway = Sway { name: line.bone.clone(), bones, parents, spring: line.spring };
+        problems.note(add_sway(sway, graph));
+    }
+}
+
+fn has_length(bone: BoneId, graph: &Graph) -> bool {
+    let rigged = &graph.bones[bone];
+    rigged.recorded.is_some() || rigged.track(Channel::Length).is_some()
+}
+
+fn parents_among(bones: &[BoneId], graph: &Graph) -> Vec<Option<usize>> {
+    let indices: HashMap<BoneId, usize> = bones.iter().copied().zip(0..).collect();
+    let mut parents = Vec::new();
+    for &bone in bones {
+        parents.push(graph.ancestors(bone).find_map(|above| indices.get(&above).copied()));
+    }
+    parents
+}
+
+fn add_sway(sway: Sway, graph: &mut Graph) -> Result<(), Diagnostic> {
+    for &bone in &sway.bones {
+        check_is_free(bone, &sway.name, graph)?;
+    }
+    for (index, &bone) in sway.bones.iter().enumerate() {
+        graph.bones[bone].sway = Some(SwayMember { sway: graph.sways.next_idx(), index });
+    }
+    graph.sways.push(sway);
+    Ok(())
+}
+
+fn check_is_free(bone: BoneId, sway: &Name, graph: &Graph) -> Result<(), Diagnostic> {
+    let rigged = &graph.bones[bone];
+    let cause = if rigged.sway.is_some() {
+        "another line sways it already"
+    } else if rigged.solver.is_some() {
+        "an IK, an AIM or a LOOK turns it"
+    } else if rigged.is_attached() {
+        "an ATTACH carries it"
+    } else {
+        return Ok(());
+    };
+    Err(Diagnostic::error(format!("`{}` cannot sway, because {cause}", rigged.bone.name))
+        .at(sway.span)
+        .help("a SWAY takes its bone and all below it; start at a lower one"))
+}
