@@ -14,6 +14,7 @@ mod mesh_file;
 mod node;
 mod pixels;
 mod sides;
+mod spring_bones;
 mod tiling;
 
 use std::path::Path;
@@ -29,6 +30,7 @@ use mesh_file::MeshFormat;
 use node::SkinJoint;
 pub use node::{Lens, Node};
 pub use sides::{BackFaces, front_directions};
+pub use spring_bones::{Capsule, SpringBone};
 pub use tiling::ImageLayout;
 use xxhash_rust::xxh3::Xxh3Default;
 
@@ -86,6 +88,8 @@ pub struct Model {
     /// The joints of each skin.
     skins: Vec<Vec<SkinJoint>>,
     pub animations: Vec<ModelAnimation>,
+    /// A VRM's spring bones, in the order of their nodes.
+    pub spring_bones: Vec<SpringBone>,
     /// The file's images, with `None` for any that is not used or could not be read.
     pub images: Vec<Option<TextureImage>>,
     /// A hash of all that the model's shapes come from.

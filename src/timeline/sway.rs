@@ -1,7 +1,8 @@
-//! The bones that one SWAY turns.
+//! The bones that one SWAY, or one MODEL's `sway`, turns.
 
-use super::ids::SwayId;
-use crate::physics::Spring;
+use super::ids::{ModelId, SwayId};
+use crate::frames::Timing;
+use crate::physics::{Spring, SpringBoneSolver, Stepping};
 use crate::rig::BoneId;
 use crate::script::Name;
 
@@ -12,7 +13,23 @@ pub struct Sway {
     pub bones: Vec<BoneId>,
     /// For each of the bones, the index of the nearest that carries it.
     pub parents: Vec<Option<usize>>,
-    pub spring: Spring,
+    pub kind: SwayKind,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum SwayKind {
+    Trailing(Spring),
+    /// The bones are this model's spring bones, in the same order.
+    SpringBones(ModelId),
+}
+
+impl Sway {
+    pub fn stepping(&self, timing: &Timing) -> Stepping {
+        match self.kind {
+            SwayKind::Trailing(_) => Stepping::on_frames(timing),
+            SwayKind::SpringBones(_) => Stepping::at_rate(SpringBoneSolver::RATE, timing),
+        }
+    }
 }
 
 /// A bone's part in a sway.

@@ -249,7 +249,18 @@ fn mutated_extensions_of_gltf() {
     });
     file.0["extensions"] = json!({
         "KHR_lights_punctual": { "lights": [{ "type": "spot", "spot": { "outerConeAngle": 1 } }] },
-        "VRM": { "humanoid": { "humanBones": [{ "bone": "head", "node": 0 }] } },
+        "VRM": {
+            "humanoid": { "humanBones": [{ "bone": "head", "node": 0 }] },
+            "secondaryAnimation": {
+                "boneGroups": [{ "bones": [0], "center": 0, "colliderGroups": [0], "dragForce": 0.4 }],
+                "colliderGroups": [{ "node": 0, "colliders": [{ "offset": { "y": 1 }, "radius": 1 }] }],
+            },
+        },
+        "VRMC_springBone": {
+            "springs": [{ "joints": [{ "node": 0, "stiffness": 2 }, { "node": 0 }], "colliderGroups": [0] }],
+            "colliderGroups": [{ "colliders": [0] }],
+            "colliders": [{ "node": 0, "shape": { "capsule": { "tail": [0, 1, 0], "radius": 1 } } }],
+        },
     });
 
     let webp = BASE64_STANDARD.decode(WEBP).unwrap();

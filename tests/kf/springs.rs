@@ -2,6 +2,9 @@
 
 use std::f64::consts::TAU;
 
+use serde_json::{Value as Json, json};
+
+use crate::models::Gltf;
 use crate::support::{Folder, assert_near, load};
 
 /// The textbook's response of a spring to a step from 0 to 1, some seconds after that step.
@@ -110,4 +113,54 @@ fn a_bone_that_cannot_sway_says_why() {
         let script = format!("FRAMES:9\nBONE:A:length=1\n{lines}");
         Folder::new(&script, "").kf("values Script.kfs").fails(message);
     }
+}
+
+/// A lock of hair that sticks out along x, with a ball below it that it may fall on.
+fn lock_of_hair(version: u8, ball_radius: f64, lines: &str) -> Folder {
+    let mut file = Gltf::square();
+    file.0["nodes"] = json!([
+        { "name": "Head", "children": [1], "mesh": 0 },
+        { "name": "Hair", "children": [2] },
+        { "name": "Tip", "translation": [0.1, 0, 0] },
+    ]);
+    let extensions: [Json; 2] = [
+        json!({ "VRM": { "secondaryAnimation": {
+            "boneGroups": [{
+                "bones": [1], "stiffiness": 1, "gravityPower": 1, "gravityDir": { "y": -1 }, "colliderGroups": [0],
+            }],
+            "colliderGroups": [{
+                "node": 0, "colliders": [{ "offset": { "x": 0.1, "y": -0.1 }, "radius": ball_radius }],
+            }],
+        } } }),
+        json!({ "VRMC_springBone": {
+            "springs": [{ "joints": [{ "node": 1, "gravityPower": 1 }, { "node": 2 }], "colliderGroups": [0] }],
+            "colliderGroups": [{ "colliders": [0] }],
+            "colliders": [{ "node": 0, "shape": { "capsule": {
+                "offset": [0.1, -0.1, -1], "tail": [0.1, -0.1, 1], "radius": ball_radius,
+            } } }],
+        } }),
+    ];
+    file.0["extensions"] = extensions[usize::from(version)].clone();
+    let folder = Folder::new(&format!("FRAMES:4s\nMODEL:M:m.gltf:scale=10:sway\n{lines}"), "");
+    folder.write("m.gltf", file.0.to_string());
+    folder
+}
+
+#[test]
+fn a_vrms_hair_hangs_between_its_pose_and_its_weight_unless_a_collider_holds_it_up() {
+    for version in [0, 1] {
+        // The two pulls are equal, so it hangs at 45 degrees.
+        let hanging = lock_of_hair(version, 0.0, "").load();
+        assert_near(hanging.point("M.Tip.head", 1), [0.5f64.sqrt(), -(0.5f64.sqrt()), 0.0], 1e-3);
+
+        let resting = lock_of_hair(version, 0.08, "").load().point("M.Tip.head", 1);
+        assert!((resting.distance([1.0, -1.0, 0.0].into()) - 0.8).abs() < 0.01, "{resting}");
+    }
+}
+
+#[test]
+fn a_vrms_hair_trails_behind_it() {
+    let loaded = lock_of_hair(1, 0.0, "KEYS:M.translate:1=<0,0,0>:linear:25=<0,0,9>").load();
+    assert!(loaded.point("M.Tip.head", 25).z < 8.8);
+    assert!((loaded.point("M.Tip.head", 90).z - 9.0).abs() < 1e-3);
 }

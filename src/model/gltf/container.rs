@@ -26,6 +26,7 @@ const SUPPORTED_EXTENSIONS: &[&str] = &[
     "VRM",
     "VRMC_vrm",
     "VRMC_vrm_animation",
+    "VRMC_springBone",
     "KHR_lights_punctual",
     "KHR_materials_transmission",
     "KHR_materials_ior",

@@ -16,6 +16,7 @@ mod nodes;
 mod primitives;
 mod schema;
 mod skins;
+mod spring_bones;
 mod uris;
 mod vrm;
 
@@ -65,6 +66,7 @@ pub fn read(sources: &Sources, path: &Path, axes: ModelAxes) -> Result<LoadedMod
     }
 
     let model = Model {
+        spring_bones: spring_bones::read(&container.root.extensions, &tree, axes),
         skeleton: tree.skeleton,
         nodes: tree.nodes,
         meshes,

@@ -83,6 +83,7 @@ fn to_model(file: MeshFile, axes: ModelAxes, fingerprint: u128) -> Result<Loaded
         meshes,
         skins: Vec::new(),
         animations: Vec::new(),
+        spring_bones: Vec::new(),
         images,
         fingerprint,
         morph_names: Vec::new(),

@@ -21,7 +21,9 @@ pub const MODEL: StatementSpec<ModelLine> = StatementSpec {
             FieldInfo::new("name", ValueKind::NewName, "The figure's name."),
             FieldInfo::new("file", ValueKind::File, "A .glb, .gltf, .stl, .obj or .ply file."),
         ],
-        options: &[&HEIGHT, &SCALE, &PARENT, &HIDE, &UP, &AXES, &TINT, &LIGHTS, &GROUND, &POSES],
+        options: &[
+            &HEIGHT, &SCALE, &PARENT, &HIDE, &UP, &AXES, &TINT, &LIGHTS, &GROUND, &POSES, &SWAY,
+        ],
         ..StatementInfo::DEFAULT
     },
     parse,
@@ -38,6 +40,8 @@ const GROUND: OptionSpec<ObjectName> =
     OptionSpec::new("ground", OBJECT, "The object of the scene that it stands and walks on.");
 const LIGHTS: OptionSpec<()> =
     OptionSpec::new("lights", values::FLAG, "Brings the model's own lamps.");
+const SWAY: OptionSpec<()> =
+    OptionSpec::new("sway", values::FLAG, "Lets a VRM's own spring bones swing.");
 const TINT: OptionSpec<Expression> = OptionSpec::new(
     "tint",
     values::VECTOR_EXPRESSION,
@@ -70,6 +74,7 @@ pub struct ModelLine {
     pub raw_axes: bool,
     pub tint: Option<Expression>,
     pub brings_lamps: bool,
+    pub sways: bool,
     pub poses: Option<Spanned<u32>>,
     pub ground: Option<Spanned<ObjectName>>,
 }
@@ -93,6 +98,7 @@ fn parse(line: &Line<'_>) -> Result<ModelLine, Diagnostic> {
         raw_axes: options.take(&AXES).unwrap_or(false),
         tint: options.take(&TINT),
         brings_lamps: options.take_flag(&LIGHTS),
+        sways: options.take_flag(&SWAY),
         poses: options.take_spanned(&POSES),
         ground: options.take_spanned(&GROUND),
     })

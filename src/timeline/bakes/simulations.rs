@@ -47,7 +47,7 @@ impl Simulation {
     fn inputs(self, graph: &Graph) -> Vec<Step> {
         match self {
             Self::Spring(id) => vec![Step::Track(graph.springs[id].target)],
-            Self::Sway(id) => sways::inputs_of(&graph.sways[id]),
+            Self::Sway(id) => sways::inputs_of(&graph.sways[id], graph),
         }
     }
 
@@ -110,7 +110,10 @@ fn check_length(simulations: &[Simulation], timeline: &Timeline) -> Result<(), D
     for simulation in simulations {
         states += match simulation {
             Simulation::Spring(_) => steps,
-            Simulation::Sway(id) => steps * timeline.graph.sways[*id].bones.len() as f64,
+            Simulation::Sway(id) => {
+                let sway = &timeline.graph.sways[*id];
+                sway.stepping(&timeline.timing).last_step as f64 * sway.bones.len() as f64
+            }
         };
         if states > MOST_STATES {
             return Err(Diagnostic::error("there are too many springs and swaying bones for so long an animation")

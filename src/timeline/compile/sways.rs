@@ -1,4 +1,4 @@
-//! SWAY: finds the bones that sway. A bake later works out how far.
+//! SWAY and MODEL's `sway`: finds the bones that sway. A bake later works out how far.
 
 use std::collections::HashMap;
 
@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Problems};
 use crate::rig::{BoneId, Channel};
 use crate::script::{Name, Script};
 use crate::timeline::Graph;
-use crate::timeline::sway::{Sway, SwayMember};
+use crate::timeline::sway::{Sway, SwayKind, SwayMember};
 
 pub fn add_sways(script: &Script, builder: &mut GraphBuilder, problems: &mut Problems) {
     for line in script.sways() {
@@ -21,9 +21,31 @@ pub fn add_sways(script: &Script, builder: &mut GraphBuilder, problems: &mut Pro
             continue;
         }
         let parents = parents_among(&bones, graph);
-        let sway = Sway { name: line.bone.clone(), bones, parents, spring: line.spring };
+        let sway =
+            Sway { name: line.bone.clone(), bones, parents, kind: SwayKind::Trailing(line.spring) };
         problems.note(add_sway(sway, graph));
     }
+    for line in script.models().filter(|line| line.sways) {
+        problems.note(add_spring_bones(&line.name, &mut builder.graph));
+    }
+}
+
+fn add_spring_bones(name: &Name, graph: &mut Graph) -> Result<(), Diagnostic> {
+    let Some(id) = graph.model_named(&name.value) else { return Ok(()) };
+    let instance = &graph.models[id];
+    if instance.model.spring_bones.is_empty() {
+        return Err(Diagnostic::warning(format!(
+            "`{}` has no spring bones, so `sway` does nothing",
+            name.value
+        ))
+        .at(name.span)
+        .help(format!("only a VRM has them; `SWAY:{}.Tail` sways any bone", name.value)));
+    }
+
+    let bones: Vec<BoneId> =
+        instance.model.spring_bones.iter().map(|bone| instance.carrier + 1 + bone.node).collect();
+    let parents = parents_among(&bones, graph);
+    add_sway(Sway { name: name.clone(), bones, parents, kind: SwayKind::SpringBones(id) }, graph)
 }
 
 fn has_length(bone: BoneId, graph: &Graph) -> bool {

@@ -50,6 +50,9 @@ fn reason_to_stand_alone(instance: &ModelInstance, graph: &Graph) -> Option<&'st
         {
             return Some("a track, IK, AIM, LOOK or ATTACH moves one of its bones");
         }
+        if rigged.sway.is_some() {
+            return Some("some of its bones sway");
+        }
     }
     if instance.morphs.iter().any(Option::is_some) {
         return Some("a track sets one of its morphs");
