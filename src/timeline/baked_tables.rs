@@ -6,12 +6,9 @@ use std::sync::Arc;
 use index_vec::{IndexVec, index_vec};
 
 use super::graph::Graph;
-use super::ids::SpringId;
-use super::ids::SwayId;
-use super::ids::{AttachmentId, FixedValueId, SolverId};
+use super::ids::{AttachmentId, FixedValueId, SolverId, SpringId, SwayId};
 use crate::math::{Transform, Value};
-use crate::physics::SpringMotion;
-use crate::physics::SwayMotion;
+use crate::physics::{SpringMotion, SwayMotion};
 use crate::rig::ik::Link;
 
 /// The table of each bake.

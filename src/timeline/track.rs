@@ -1,7 +1,6 @@
 //! A named value that changes over time.
 
-use super::ids::SpringId;
-use super::ids::TrackId;
+use super::ids::{SpringId, TrackId};
 use super::reference::Reference;
 use super::step::Step;
 use crate::curve::{Curve, Shape};

@@ -3,9 +3,8 @@
 use crate::diagnostic::Diagnostic;
 use crate::formula::Expression;
 use crate::physics::Spring;
-use crate::script::spec::LooseLine;
 use crate::script::spec::{
-    Defines, FieldInfo, FieldLayout, GivenOptions, Line, NameKind, NoteRule, OptionSpec,
+    Defines, FieldInfo, FieldLayout, GivenOptions, Line, LooseLine, NameKind, NoteRule, OptionSpec,
     StatementInfo, StatementSpec, ValueKind, ValueSpec, values,
 };
 use crate::script::syntax::{Name, number_in};

@@ -10,8 +10,7 @@ use crate::order::{dependency_order, describe_cycle};
 use crate::physics::{MOST_STATES, Stepping};
 use crate::script::Name;
 use crate::timeline::dependencies::{sampled_needs, with_all_needs};
-use crate::timeline::ids::SpringId;
-use crate::timeline::ids::SwayId;
+use crate::timeline::ids::{SpringId, SwayId};
 use crate::timeline::step::Step;
 use crate::timeline::{Graph, Timeline};
 

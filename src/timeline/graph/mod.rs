@@ -15,11 +15,9 @@ use super::camera_plan::CameraPlan;
 use super::chart::Chart;
 use super::colour_bar::ColourBar;
 use super::crowd::Crowd;
-use super::ids::SpringId;
-use super::ids::SwayId;
 use super::ids::{
-    AttachmentId, ClipId, FixedValueId, ModelId, RetargetId, ShiftId, SolverId, TrackId,
-    TrajectoryId,
+    AttachmentId, ClipId, FixedValueId, ModelId, RetargetId, ShiftId, SolverId, SpringId, SwayId,
+    TrackId, TrajectoryId,
 };
 use super::model_instance::ModelInstance;
 use super::pose_source::PoseSource;
@@ -27,8 +25,7 @@ use super::query::{Entity, Probe, Quantity, Query};
 use super::reference::FixedTimeValue;
 use super::sway::Sway;
 use super::title::Title;
-use super::track::SpringTrack;
-use super::track::{Track, TrackOrigin};
+use super::track::{SpringTrack, Track, TrackOrigin};
 use super::trajectory_instance::TrajectoryInstance;
 use crate::diagnostic::{Diagnostic, did_you_mean, quoted};
 use crate::formula::check_part;
