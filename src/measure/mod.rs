@@ -8,17 +8,22 @@
 //! Each run of povray is cached by all that goes into it.
 
 mod cache;
+mod collision_shapes;
+mod contour;
 mod heights;
 mod objects;
 mod povray;
+mod primitives;
 mod questions;
 mod report;
+mod scan;
 mod scene_copy;
 mod scenery;
 mod shape;
 mod subject;
 mod views;
 
+pub use collision_shapes::{WantedShape, measure_shapes};
 pub use heights::measure_grids;
 pub use objects::{ObjectRequest, measure_objects};
 pub use scene_copy::{MeasureError, MeasureOptions, MeasureWatcher, SceneCopy, SceneState};

@@ -35,10 +35,10 @@ impl ObjectRequest {
 /// Why an object has no measurement. Each completes a sentence that starts with the object's name.
 pub type Reason = &'static str;
 
-const NEVER_MADE: Reason = "is never made on the first frame";
-const IS_LIGHT: Reason = "is a light, which has no shape";
-const IS_ENDLESS: Reason = "goes on for ever, as a plane does";
-const HAS_NO_SURFACE: Reason = "has no surface that a ray can meet";
+pub const NEVER_MADE: Reason = "is never made on the first frame";
+pub const IS_LIGHT: Reason = "is a light, which has no shape";
+pub const IS_ENDLESS: Reason = "goes on for ever, as a plane does";
+pub const HAS_NO_SURFACE: Reason = "has no surface that a ray can meet";
 
 /// The answers about one object. Each is `None` if it was not wanted.
 #[derive(Default)]
@@ -154,7 +154,7 @@ fn take_sighting(
     Ok(hull)
 }
 
-fn search(copy: &SceneCopy<'_>, object: usize) -> Result<Found, MeasureError> {
+pub fn search(copy: &SceneCopy<'_>, object: usize) -> Result<Found, MeasureError> {
     let boxes = search_boxes(Bounds::with_center(DVec3::ZERO, DVec3::ONE));
     let mut questions = Questions::default();
     for (cell, viewed) in boxes.iter().enumerate() {

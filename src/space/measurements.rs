@@ -11,10 +11,11 @@ use glam::DVec3;
 use super::Scenery;
 use super::bounds::Bounds;
 use super::camera::Camera;
+use super::collision_shape::{MeasuredShape, ShapeRequest};
 use super::ground::Ground;
 use super::hull::Hull;
 use super::target::{Measurable, ObjectName};
-use crate::source::Span;
+use crate::source::{Span, Spanned};
 
 /// The box of anything that has not been measured. No sum or difference of its parts is 0, so that
 /// it makes no false division by zero.
@@ -30,6 +31,7 @@ pub enum Question {
     Bounds(ObjectName),
     Hull(ObjectName),
     Ground(ObjectName),
+    Shape(ObjectName, ShapeRequest),
 }
 
 /// What a scene shows, and what it has around that.
@@ -49,6 +51,7 @@ pub struct Answers {
     pub subject: Option<Subject>,
     pub hulls: BTreeMap<ObjectName, Hull>,
     pub grounds: BTreeMap<ObjectName, Arc<Ground>>,
+    pub shapes: BTreeMap<(ObjectName, ShapeRequest), MeasuredShape>,
 }
 
 /// The answers that a script is compiled with, and the questions that it asks.
@@ -106,6 +109,15 @@ impl Measurements {
     pub fn ground(&self, object: &ObjectName, asked_at: Span) -> Arc<Ground> {
         self.ask(Question::Ground(object.clone()), asked_at);
         self.answers.grounds.get(object).cloned().unwrap_or_default()
+    }
+
+    pub fn shape(
+        &self,
+        object: &Spanned<ObjectName>,
+        request: ShapeRequest,
+    ) -> Option<&MeasuredShape> {
+        self.ask(Question::Shape(object.value.clone(), request), object.span);
+        self.answers.shapes.get(&(object.value.clone(), request))
     }
 
     fn ask(&self, question: Question, span: Span) {

@@ -18,8 +18,8 @@ use super::compilation::Compilation;
 use super::context::LoadContext;
 use crate::diagnostic::{Diagnostic, Problems, Severity, quoted};
 use crate::measure::{
-    MeasureError, MeasuredWorld, ObjectRequest, SceneCopy, measure_camera, measure_grids,
-    measure_objects, measure_world,
+    MeasureError, MeasuredWorld, ObjectRequest, SceneCopy, WantedShape, measure_camera,
+    measure_grids, measure_objects, measure_shapes, measure_world,
 };
 use crate::scene::{CopyPurpose, SceneFiles};
 use crate::source::{Span, Spanned};
@@ -75,6 +75,7 @@ struct SortedQuestions {
     objects: Vec<Spanned<ObjectName>>,
     /// What is wanted of each of the objects.
     requests: Vec<ObjectRequest>,
+    shapes: Vec<WantedShape>,
     subject: Option<Span>,
     camera: Option<Span>,
 }
@@ -89,19 +90,28 @@ impl SortedQuestions {
                 Question::Bounds(name) => wanted.request(name, span).wants_bounds = true,
                 Question::Hull(name) => wanted.request(name, span).wants_hull = true,
                 Question::Ground(name) => wanted.request(name, span).wants_ground = true,
+                Question::Shape(name, request) => {
+                    let object = wanted.index_of(name, span);
+                    wanted.shapes.push(WantedShape { object, request: *request });
+                }
             }
         }
         wanted
     }
 
     fn request(&mut self, name: &ObjectName, span: Span) -> &mut ObjectRequest {
+        let index = self.index_of(name, span);
+        &mut self.requests[index]
+    }
+
+    /// The index of an object, which is added if it is new.
+    fn index_of(&mut self, name: &ObjectName, span: Span) -> usize {
         let known = self.objects.iter().position(|object| object.value == *name);
         if known.is_none() {
             self.objects.push(span.holding(name.clone()));
             self.requests.push(ObjectRequest::default());
         }
-        let index = known.unwrap_or(self.objects.len() - 1);
-        &mut self.requests[index]
+        known.unwrap_or(self.objects.len() - 1)
     }
 
     fn wants_any_box(&self) -> bool {
@@ -195,6 +205,7 @@ impl Progress {
         let copy = measurer.copy_of(&copies.first);
         if self.objects.begin_round(&copy) {
             self.measure_objects(&copy, wanted)?;
+            self.measure_shapes(&copy, wanted)?;
             self.widen_objects(measurer, copies, wanted)?;
             return Ok(true);
         }
@@ -239,6 +250,9 @@ impl Progress {
             return Err(error.into());
         }
 
+        if !wanted.wants_any_box() && !wanted.wants_ground() {
+            return Ok(());
+        }
         let mut refinements = Vec::new();
         for (name, measured) in wanted.objects.iter().zip(measure_objects(copy, &wanted.requests)?)
         {
@@ -261,6 +275,22 @@ impl Progress {
             refinements.push(areas);
         }
         self.add_grids(copy, wanted, &refinements)?;
+        Ok(())
+    }
+
+    fn measure_shapes(
+        &mut self,
+        copy: &SceneCopy<'_>,
+        wanted: &SortedQuestions,
+    ) -> Result<(), MeasureError> {
+        if wanted.shapes.is_empty() {
+            return Ok(());
+        }
+        for (shape, measured) in wanted.shapes.iter().zip(measure_shapes(copy, &wanted.shapes)?) {
+            let name = &wanted.objects[shape.object];
+            let measured = measured.map_err(|reason| unmeasurable(name, reason))?;
+            self.answers.shapes.insert((name.value.clone(), shape.request), measured);
+        }
         Ok(())
     }
 
