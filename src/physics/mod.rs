@@ -3,12 +3,25 @@
 //! Nothing here knows a script or a scene. A simulation is given plain numbers at each step, and
 //! gives the same record for the same numbers on every platform.
 
+mod body;
+mod collider;
+mod contacts;
+mod incidents;
+mod motion;
+mod setup;
 mod spring;
 mod spring_bones;
 mod stepping;
 mod sway;
+mod vectors;
+mod world;
 
+pub use collider::center_of_mass;
+pub use motion::{BodyMotion, Incident, WorldMotion};
+pub use setup::EARTH_GRAVITY;
+pub use setup::{BodyOptions, BodyPose, BodySetup, Drive, Role, WorldSetup};
 pub use spring::{Spring, SpringMotion};
 pub use spring_bones::SpringBoneSolver;
 pub use stepping::{MOST_STATES, Stepping};
 pub use sway::{BonePlace, SwayMotion, TrailingBones};
+pub use world::{BlowUp, World};

@@ -101,12 +101,12 @@ impl CollisionShape {
             return None;
         }
         let center = bounds.center();
-        let half_size = bounds.size() / 2.0;
+        let half_size = thickened(bounds.size()) / 2.0;
         Some(match kind {
             ShapeKind::Sphere => Self::Sphere { center, radius: half_size.max_element() },
             ShapeKind::Box => Self::Box { center, rotation: DQuat::IDENTITY, half_size },
             ShapeKind::Cylinder => cylinder_in(center, half_size),
-            ShapeKind::Hull => Self::Hull(outermost_points(&mesh.points, bounds.size()).into()),
+            ShapeKind::Hull => Self::Hull(mesh.outermost_points().into()),
             ShapeKind::Surface => Self::Surface(Arc::new(mesh)),
         })
     }
@@ -132,23 +132,32 @@ fn cylinder_in(center: DVec3, half_size: DVec3) -> CollisionShape {
     CollisionShape::Cylinder { center, axis, radius: (half_size - axis).max_element() }
 }
 
-/// `size` is that of the box around the points. A thin shape has as many directions across it as
-/// along it.
-fn outermost_points(points: &[DVec3], size: DVec3) -> Vec<DVec3> {
-    let size = size.max(DVec3::splat(1e-3 * size.max_element()));
-    let mut outermost = Vec::new();
-    for index in 0..HULL_DIRECTIONS {
-        let height = 1.0 - 2.0 * f64::from(index) / f64::from(HULL_DIRECTIONS - 1);
-        let (sine, cosine) = libm::sincos(TAU * GOLDEN_TURN * f64::from(index));
-        let across = (1.0 - height * height).sqrt();
-        let direction = DVec3::new(across * cosine, height, across * sine) / size;
+/// The size of a box, with some thickness even if it is flat.
+fn thickened(size: DVec3) -> DVec3 {
+    size.max(DVec3::splat(1e-3 * size.max_element()))
+}
 
-        let farthest = points.iter().max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)));
-        if let Some(&point) = farthest
-            && !outermost.contains(&point)
-        {
-            outermost.push(point);
+impl TriangleMesh {
+    /// The points that give its hull. A thin shape gets as many directions across it as along it.
+    pub fn outermost_points(&self) -> Vec<DVec3> {
+        let points = &self.points;
+        let size = Bounds::of_points(points.iter().copied())
+            .map_or(DVec3::ONE, |bounds| thickened(bounds.size()));
+        let mut outermost = Vec::new();
+        for index in 0..HULL_DIRECTIONS {
+            let height = 1.0 - 2.0 * f64::from(index) / f64::from(HULL_DIRECTIONS - 1);
+            let (sine, cosine) = libm::sincos(TAU * GOLDEN_TURN * f64::from(index));
+            let across = (1.0 - height * height).sqrt();
+            let direction = DVec3::new(across * cosine, height, across * sine) / size;
+
+            let farthest =
+                points.iter().max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)));
+            if let Some(&point) = farthest
+                && !outermost.contains(&point)
+            {
+                outermost.push(point);
+            }
         }
+        outermost
     }
-    outermost
 }

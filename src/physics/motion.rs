@@ -1,0 +1,111 @@
+//! The record of a simulated world, which can be sampled at any time.
+
+use glam::DVec3;
+
+use super::setup::{BodyPose, BodySetup};
+use super::stepping::Stepping;
+use crate::math::{Transform, slerp};
+
+#[derive(Clone, Debug)]
+pub struct WorldMotion {
+    pub stepping: Stepping,
+    pub bodies: Vec<BodyMotion>,
+    pub incidents: Vec<Incident>,
+}
+
+#[derive(Clone, Debug)]
+pub struct BodyMotion {
+    /// The centre of mass, in the shape's space.
+    center: DVec3,
+    scale: f64,
+    /// The step from which this record places the body. Until then its script does.
+    pub(super) takes_over_at: Option<usize>,
+    /// Its state at the first step, and at each step that changed it.
+    pub(super) states: Vec<BodyState>,
+    /// These are in order of time.
+    pub impacts: Vec<Impact>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct BodyState {
+    pub step: usize,
+    pub pose: BodyPose,
+    pub velocity: DVec3,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Impact {
+    /// The step by the end of which the two had met.
+    pub step: usize,
+    /// How fast they were closing on each other.
+    pub speed: f64,
+}
+
+/// Something in a simulation that its author is unlikely to want. Bodies are given by their indices.
+#[derive(Clone, Copy, Debug)]
+pub enum Incident {
+    /// A body was freed inside another.
+    Overlap { body: usize, other: usize },
+    /// A body passed below everything at this step, and fell on.
+    Fall { body: usize, step: usize },
+}
+
+impl WorldMotion {
+    /// The transform from a body's shape space to the world, unless its script places it then.
+    pub fn transform(&self, body: usize, time: f64) -> Option<Transform> {
+        let motion = &self.bodies[body];
+        let point = self.stepping.point_at(time);
+        if point.step < motion.takes_over_at? {
+            return None;
+        }
+        let before = motion.state_at(point.step).pose;
+        let after = motion.state_at(point.step + 1).pose;
+        let rotation = slerp(before.rotation, after.rotation, point.share);
+        let position = before.position + (after.position - before.position) * point.share;
+        let translation = position - rotation * motion.center * motion.scale;
+        Some(Transform { scale: motion.scale, rotation, translation })
+    }
+
+    pub fn velocity(&self, body: usize, time: f64) -> DVec3 {
+        let motion = &self.bodies[body];
+        let point = self.stepping.point_at(time);
+        let before = motion.state_at(point.step).velocity;
+        before + (motion.state_at(point.step + 1).velocity - before) * point.share
+    }
+
+    /// The speed of a body's hardest impact after one time and up to another, or 0.
+    pub fn hardest_impact(&self, body: usize, after: f64, until: f64) -> f64 {
+        let impacts = &self.bodies[body].impacts;
+        let [first, end] = [after, until].map(|time| {
+            let step = self.stepping.point_at(time).step;
+            impacts.partition_point(|impact| impact.step <= step)
+        });
+        impacts[first..end].iter().map(|impact| impact.speed).fold(0.0, f64::max)
+    }
+}
+
+impl BodyMotion {
+    pub(super) fn new(setup: &BodySetup) -> Self {
+        let first =
+            BodyState { step: 0, pose: setup.pose_under(&setup.start), velocity: DVec3::ZERO };
+        Self {
+            center: setup.center,
+            scale: setup.start.scale,
+            takes_over_at: None,
+            states: vec![first],
+            impacts: Vec::new(),
+        }
+    }
+
+    fn state_at(&self, step: usize) -> &BodyState {
+        &self.states[self.states.partition_point(|state| state.step <= step) - 1]
+    }
+
+    /// Adds a state that is no earlier than the others, unless nothing has changed.
+    pub(super) fn record(&mut self, state: BodyState) {
+        let last = &self.states[self.states.len() - 1];
+        if last.pose != state.pose || last.velocity != state.velocity {
+            self.states.push(state);
+        }
+    }
+}

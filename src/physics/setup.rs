@@ -1,0 +1,85 @@
+//! What a world of bodies is made of, and what drives it from outside.
+
+use glam::{DQuat, DVec3};
+
+use super::stepping::Stepping;
+use crate::math::Transform;
+use crate::space::CollisionShape;
+
+/// The acceleration of a fall on Earth, in metres a second squared.
+pub const EARTH_GRAVITY: f64 = 9.81;
+
+#[derive(Debug)]
+pub struct WorldSetup {
+    pub stepping: Stepping,
+    pub gravity: DVec3,
+    pub bodies: Vec<BodySetup>,
+}
+
+#[derive(Debug)]
+pub struct BodySetup {
+    pub shape: CollisionShape,
+    /// The centre of mass, in the shape's space.
+    pub center: DVec3,
+    /// The transform from the shape's space to the world, on the first frame. It has the scale that
+    /// the body keeps.
+    pub start: Transform,
+    pub role: Role<usize>,
+    pub options: BodyOptions,
+}
+
+/// What moves a body. `Time` is a step, or a time as a script has it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role<Time> {
+    Fixed,
+    /// It goes where it is told, and nothing can push it.
+    Driven,
+    /// It is driven until this time, and then moves by itself.
+    FreeFrom(Time),
+}
+
+/// What a script says of a body. Each `None` has a default that depends on the other bodies.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct BodyOptions {
+    pub mass: Option<f64>,
+    pub friction: Option<f64>,
+    pub bounce: Option<f64>,
+    /// The rate at which the air slows it, in shares of its speed a second.
+    pub damping: f64,
+    /// What is added to its velocity as it is freed.
+    pub velocity: DVec3,
+    /// What is added to its spin, in degrees a second.
+    pub spin: DVec3,
+}
+
+/// Where a body's centre of mass is, and how far it has turned from the shape's space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BodyPose {
+    pub position: DVec3,
+    pub rotation: DQuat,
+}
+
+/// What the script says for the end of one step.
+#[derive(Debug, Default)]
+pub struct Drive {
+    /// Each driven body that may have moved, with the transform from its shape's space to the world.
+    pub bodies: Vec<(usize, Transform)>,
+    pub wind: DVec3,
+}
+
+impl WorldSetup {
+    /// The length of a metre in the scene's units, if its gravity is that of Earth.
+    pub(super) fn metre(&self) -> f64 {
+        if self.gravity == DVec3::ZERO { 1.0 } else { self.gravity.length() / EARTH_GRAVITY }
+    }
+}
+
+impl BodySetup {
+    pub(super) fn pose_under(&self, to_world: &Transform) -> BodyPose {
+        BodyPose { position: to_world.point(self.center), rotation: to_world.rotation.normalize() }
+    }
+
+    pub(super) fn is_ever_free(&self) -> bool {
+        matches!(self.role, Role::FreeFrom(_))
+    }
+}

@@ -1,0 +1,187 @@
+//! Steps a world of bodies through time, with rapier.
+
+use glam::DVec3;
+use rapier3d_f64::prelude::{IntegrationParameters, PhysicsWorld};
+
+use super::body::{Body, Kinematics};
+use super::collider::BodyShape;
+use super::contacts::{Push, Pushes, StatedMaterials, least_impact_speed};
+use super::incidents;
+use super::motion::{BodyMotion, BodyState, Impact, WorldMotion};
+use super::setup::{Drive, Role, WorldSetup};
+use super::vectors::{from_rapier, to_rapier};
+use crate::math::median;
+
+/// A body that goes this many of the world's lengths in a second has blown up.
+const MOST_SPEED: f64 = 1e8;
+
+pub struct World<'a> {
+    setup: &'a WorldSetup,
+    engine: PhysicsWorld,
+    bodies: Vec<Body>,
+    step: usize,
+    wind: DVec3,
+    /// How far down a body has left the world.
+    bottom: f64,
+}
+
+/// The simulation lost control of the body with this index.
+#[derive(Clone, Copy, Debug)]
+pub struct BlowUp(pub usize);
+
+impl<'a> World<'a> {
+    /// Builds a world, and the record of its first state.
+    pub fn start(setup: &'a WorldSetup) -> (Self, WorldMotion) {
+        let shapes: Vec<BodyShape> = setup
+            .bodies
+            .iter()
+            .map(|body| BodyShape::new(&body.shape, body.center, body.start.scale))
+            .collect();
+        let mut engine = PhysicsWorld::new();
+        engine.gravity = to_rapier(setup.gravity);
+        engine.integration_parameters =
+            parameters(setup.stepping.seconds, typical_length(setup, &shapes));
+
+        let mut bodies = Vec::new();
+        let mut motion =
+            WorldMotion { stepping: setup.stepping, bodies: Vec::new(), incidents: Vec::new() };
+        for (index, shape) in shapes.iter().enumerate() {
+            bodies.push(Body::insert(index, shape, setup, &mut engine));
+            motion.bodies.push(BodyMotion::new(&setup.bodies[index]));
+            if setup.bodies[index].role == Role::Fixed {
+                motion.bodies[index].takes_over_at = Some(0);
+            }
+        }
+
+        let bottom = incidents::bottom_of(&engine, setup.gravity.normalize_or_zero());
+        let mut world = Self { setup, engine, bodies, step: 0, wind: DVec3::ZERO, bottom };
+        world.free_bodies(&mut motion);
+        world.record(&mut motion);
+        (world, motion)
+    }
+
+    /// Takes one step, and adds it to the record.
+    pub fn advance(&mut self, drive: &Drive, motion: &mut WorldMotion) -> Result<(), BlowUp> {
+        let before: Vec<Kinematics> = self.bodies.iter().map(|body| body.now).collect();
+        self.apply(drive);
+
+        let pushes = Pushes::default();
+        self.engine.step_with_events(&StatedMaterials(self.setup), &pushes);
+        self.step += 1;
+        self.read_bodies()?;
+
+        for push in pushes.into_list() {
+            self.record_impact(&push, &before, motion);
+        }
+        self.free_bodies(motion);
+        self.record(motion);
+        Ok(())
+    }
+
+    /// Adds what can be told only at the end to the record.
+    pub fn finish(self, motion: &mut WorldMotion) {
+        let falls = incidents::falls(self.bottom, &self.bodies, &self.engine, motion);
+        motion.incidents.extend(falls);
+    }
+
+    fn apply(&mut self, drive: &Drive) {
+        for &(index, ref to_world) in &drive.bodies {
+            self.bodies[index]
+                .drive_to(self.setup.bodies[index].pose_under(to_world), &mut self.engine);
+        }
+        for body in &self.bodies {
+            if body.is_free {
+                body.guard_against_tunnelling(&mut self.engine);
+            }
+            if drive.wind != self.wind {
+                body.blow(drive.wind, &mut self.engine);
+            }
+        }
+        self.wind = drive.wind;
+    }
+
+    fn read_bodies(&mut self) -> Result<(), BlowUp> {
+        let most_speed = MOST_SPEED * self.engine.integration_parameters.length_unit;
+        for (index, body) in self.bodies.iter_mut().enumerate() {
+            if body.is_free {
+                body.read(&self.engine);
+            }
+            let is_sound = body.now.velocity.length() < most_speed && body.now.spin.is_finite();
+            if !is_sound || self.engine.quarantine().bodies().contains(&body.handle) {
+                return Err(BlowUp(index));
+            }
+        }
+        Ok(())
+    }
+
+    /// Frees the bodies whose time has come.
+    fn free_bodies(&mut self, motion: &mut WorldMotion) {
+        let mut freed = Vec::new();
+        for (index, setup) in self.setup.bodies.iter().enumerate() {
+            if setup.role == Role::FreeFrom(self.step) {
+                self.bodies[index].free(setup, &mut self.engine);
+                motion.bodies[index].takes_over_at = Some(self.step);
+                freed.push(index);
+            }
+        }
+        if !freed.is_empty() {
+            self.engine.detect_collisions(&StatedMaterials(self.setup), &());
+            motion.incidents.extend(incidents::overlaps(&freed, &self.bodies, &self.engine));
+        }
+    }
+
+    fn record(&self, motion: &mut WorldMotion) {
+        for (body, record) in self.bodies.iter().zip(&mut motion.bodies) {
+            record.record(BodyState {
+                step: self.step,
+                pose: body.now.pose,
+                velocity: body.now.velocity,
+            });
+        }
+    }
+
+    /// A push is an impact if it ended an approach. One that only bears a load, or a rolling ball, is not.
+    fn record_impact(&self, push: &Push, before: &[Kinematics], motion: &mut WorldMotion) {
+        let start = push.bodies.map(|body| &before[body]);
+        let speed = push.closing_speed(start, start);
+        let speed_after = push.closing_speed(start, push.bodies.map(|body| &self.bodies[body].now));
+        let least = least_impact_speed(
+            &self.engine.integration_parameters,
+            from_rapier(self.engine.gravity),
+        );
+        if speed > least && speed - speed_after > least {
+            for body in push.bodies {
+                motion.bodies[body].impacts.push(Impact { step: self.step, speed });
+            }
+        }
+    }
+}
+
+/// The size of a typical free body. All of rapier's tolerances are shares of it, so a scene's units
+/// do not matter.
+fn typical_length(setup: &WorldSetup, shapes: &[BodyShape]) -> f64 {
+    let mut lengths = Vec::new();
+    for (body, shape) in setup.bodies.iter().zip(shapes) {
+        if body.is_ever_free()
+            && let Some(size) = shape.size()
+        {
+            lengths.push(size.max_element().min(10.0 * size.min_element()));
+        }
+    }
+    if lengths.is_empty() { setup.metre() } else { median(lengths.into_iter()) }
+}
+
+fn parameters(seconds: f64, length_unit: f64) -> IntegrationParameters {
+    let mut parameters = IntegrationParameters {
+        dt: seconds,
+        min_ccd_dt: seconds / 100.0,
+        length_unit,
+        normalized_max_linear_velocity: f64::MAX,
+        ..IntegrationParameters::default()
+    };
+    // rapier's contacts are as stiff as 60 steps a second allow. With more they can be stiffer, so that
+    // a stack does not sag.
+    parameters.contact_softness.natural_frequency = 0.5 / seconds;
+    parameters.static_contact_softness.natural_frequency = 1.0 / seconds;
+    parameters
+}
