@@ -103,8 +103,8 @@ impl Observer for Reporting {
 }
 
 impl MeasureWatcher for Reporting {
-    fn start(&self, steps: usize) -> Box<dyn Fn(usize) + Sync> {
-        self.stage("Measuring", steps)
+    fn start(&self, verb: &'static str, steps: usize) -> Box<dyn Fn(usize) + Sync> {
+        self.stage(verb, steps)
     }
 }
 

@@ -16,6 +16,7 @@ mod pixels;
 mod sides;
 mod spring_bones;
 mod tiling;
+mod triangle_mesh;
 
 use std::path::Path;
 

@@ -17,11 +17,10 @@ mod vectors;
 mod world;
 
 pub use collider::center_of_mass;
-pub use motion::{BodyMotion, Incident, WorldMotion};
-pub use setup::EARTH_GRAVITY;
-pub use setup::{BodyOptions, BodyPose, BodySetup, Drive, Role, WorldSetup};
+pub use motion::{Incident, WorldMotion};
+pub use setup::{BodyOptions, BodySetup, Drive, EARTH_GRAVITY, Role, WorldSetup};
 pub use spring::{Spring, SpringMotion};
 pub use spring_bones::SpringBoneSolver;
-pub use stepping::{MOST_STATES, Stepping};
+pub use stepping::{MOST_STATES, Stepping, USUAL_RATE};
 pub use sway::{BonePlace, SwayMotion, TrailingBones};
 pub use world::{BlowUp, World};

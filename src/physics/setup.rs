@@ -1,8 +1,11 @@
 //! What a world of bodies is made of, and what drives it from outside.
 
+use std::hash::Hash;
+
 use glam::{DQuat, DVec3};
 
 use super::stepping::Stepping;
+use crate::bake::KeyHasher;
 use crate::math::Transform;
 use crate::space::CollisionShape;
 
@@ -68,6 +71,21 @@ pub struct Drive {
 }
 
 impl WorldSetup {
+    /// How many things have a state recorded at each step.
+    pub fn moving_points(&self) -> usize {
+        self.bodies.iter().filter(|body| body.role != Role::Fixed).count()
+    }
+
+    pub fn hash_inputs(&self, hasher: &mut KeyHasher) {
+        let Self { stepping, gravity, bodies } = self;
+        hasher.debug(&(stepping, gravity));
+        hasher.count(bodies.len());
+        for BodySetup { shape, center, start, role, options } in bodies {
+            hash_shape(shape, hasher);
+            hasher.debug(&(center, start, role, options));
+        }
+    }
+
     /// The length of a metre in the scene's units, if its gravity is that of Earth.
     pub(super) fn metre(&self) -> f64 {
         if self.gravity == DVec3::ZERO { 1.0 } else { self.gravity.length() / EARTH_GRAVITY }
@@ -81,5 +99,21 @@ impl BodySetup {
 
     pub(super) fn is_ever_free(&self) -> bool {
         matches!(self.role, Role::FreeFrom(_))
+    }
+}
+
+/// A hull or a surface has too many numbers to hash as text.
+fn hash_shape(shape: &CollisionShape, hasher: &mut KeyHasher) {
+    let points = match shape {
+        CollisionShape::Hull(points) => &points[..],
+        CollisionShape::Surface(mesh) => {
+            mesh.triangles.hash(hasher);
+            &mesh.points
+        }
+        _ => return hasher.debug(shape),
+    };
+    hasher.count(points.len());
+    for point in points {
+        hasher.numbers(&point.to_array());
     }
 }

@@ -7,7 +7,7 @@ use crate::math::snap_to_whole;
 pub const MOST_STATES: f64 = 2e7;
 
 /// The steps in a second, unless a script asks for another rate.
-const USUAL_RATE: f64 = 240.0;
+pub const USUAL_RATE: f64 = 240.0;
 
 /// Step 0 is the state on the first frame. The steps depend on the script alone, and not on `--fps`.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -10,7 +10,8 @@ use super::sampled_loop::{LoopSample, SampledLoop};
 use super::sequence::ClipSequence;
 use crate::bake::KeyHasher;
 use crate::diagnostic::Diagnostic;
-use crate::skeleton::{Face, Figure, Pose};
+use crate::math::Transform;
+use crate::skeleton::{Face, Figure, Pose, yaw_of};
 use crate::source::Span;
 
 /// A figure with its clips. A pose depends only on the time.
@@ -152,6 +153,12 @@ impl Player {
     pub fn heading(&self, frame: f64) -> DVec3 {
         DQuat::from_rotation_y(self.sequence.stance(&self.figure, frame).yaw)
             * self.figure.rest_forward()
+    }
+
+    /// The transform that takes the origin to the figure's position, and z to its heading.
+    pub fn stance_transform(&self, frame: f64) -> Transform {
+        let rotation = DQuat::from_rotation_y(yaw_of(self.heading(frame)));
+        Transform { scale: 1.0, rotation, translation: self.position(frame) }
     }
 
     /// When each clip plays: first those that move the whole figure, and then the layers.

@@ -1,6 +1,7 @@
 //! What one load of a script keeps for the next.
 
 use super::figures::ModelCache;
+use super::simulations::RecentWorlds;
 use super::trajectories::TrajectoryCache;
 use crate::bake::BakeCache;
 
@@ -10,6 +11,7 @@ pub struct LoadCache {
     pub(super) models: ModelCache,
     pub(super) trajectories: TrajectoryCache,
     pub(super) bakes: BakeCache,
+    pub(super) worlds: RecentWorlds,
 }
 
 impl LoadCache {

@@ -13,12 +13,14 @@ use super::fonts::read_fonts;
 use super::numbering::Numbering;
 use super::scene_setup::SceneSetup;
 use super::shots::LoadedShot;
+use super::simulations::Simulator;
 use super::sounds::find_sounds;
 use super::stage::stage_setup;
 use super::steps::{StepFiles, StepScenes, bind_steps};
 use super::{CompiledScript, LoadOptions, Project};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::frames::Timing;
+use crate::measure::MeasureOptions;
 use crate::scene::{self, BindOptions, Binding};
 use crate::script::Script;
 use crate::source::Source;
@@ -37,6 +39,8 @@ pub struct Compilation {
     pub timeline: PartialTimeline,
     pub problems: Problems,
     pub is_bindable: bool,
+    /// How its simulation may be run and kept.
+    pub measuring: MeasureOptions,
 }
 
 /// What a project takes from its scene and its INI file.
@@ -76,7 +80,8 @@ impl Compilation {
             let Self { script, source, timeline, problems, .. } = &mut self;
             self.setup = stage_setup(script, &source.path, timeline, options, problems);
         }
-        self.timeline.plan_camera(&context.cache.bakes, &mut self.problems);
+        let simulator = Simulator { context, options: &self.measuring };
+        self.timeline.plan_camera(simulator.bake_context(), &mut self.problems);
         let bound = self.bind_scene(options, &context.files);
         let script = self.finish(context)?;
         let BoundScene { binding, steps, cameras, numbering, first_file_number, included_files } =
@@ -167,14 +172,15 @@ impl Compilation {
     }
 
     fn finish_with(self, media: Media, context: &mut LoadContext<'_>) -> Option<CompiledScript> {
-        let Self { source, script, timeline, mut problems, .. } = self;
+        let Self { source, script, timeline, mut problems, measuring, .. } = self;
         let files = &context.files;
 
         let mut sounds = Vec::new();
         if media == Media::Load {
             sounds = find_sounds(&script, &timeline.timing, files, &mut problems);
         }
-        let timeline = timeline.finish(&context.cache.bakes, &mut problems);
+        let simulator = Simulator { context, options: &measuring };
+        let timeline = timeline.finish(simulator.bake_context(), &mut problems);
         let mut fonts = Vec::new();
         if media == Media::Load
             && let Some(timeline) = &timeline

@@ -24,6 +24,7 @@ mod scene_setup;
 mod scene_space;
 mod shots;
 mod shutter;
+mod simulations;
 mod sounds;
 mod source_line;
 mod stage;

@@ -174,6 +174,7 @@ fn compile_once(
         timeline,
         problems,
         is_bindable: true,
+        measuring: options.measuring.clone(),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::context::LoadContext;
 use super::scene_setup::SceneSetup;
+use super::simulations::Simulator;
 use crate::curve::Eases;
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::frames::MOST_FRAMES;
@@ -41,11 +42,12 @@ pub fn measure_scene(
     let timeline = empty_timeline(&script, frames);
     let of_world = bind_copy(&files, &script, &timeline, CopyPurpose::World)?;
     let of_objects = bind_copy(&files, &script, &timeline, CopyPurpose::Objects(&objects));
-    let timeline = timeline.finish(&context.cache.bakes, &mut Problems::default());
+    let options = MeasureOptions::default();
+    let simulator = Simulator { context, options: &options };
+    let timeline = timeline.finish(simulator.bake_context(), &mut Problems::default());
     let timeline = timeline.expect("a script with no lines has no errors");
 
     // povray spends much of a short run asleep, so the two copies are measured at the same time.
-    let options = MeasureOptions::default();
     let (mut space, objects) = rayon::join(
         || space_of_world(&SceneCopy::new(&of_world, &timeline, loop_range, &options, None)),
         || {

@@ -7,6 +7,8 @@ use std::fmt;
 pub enum ObjectName {
     /// The name that the scene declares it by.
     Declared(String),
+    /// The one copy of a declared object that the scene shows, with any transforms that it gets there.
+    Shown(String),
     /// The include that it is in, or `None` for the template, and the number of its line.
     OnLine(Option<String>, u32),
 }
@@ -31,7 +33,7 @@ impl From<ObjectName> for Measurable {
 impl fmt::Display for ObjectName {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Declared(name) => formatter.write_str(name),
+            Self::Declared(name) | Self::Shown(name) => formatter.write_str(name),
             Self::OnLine(file, line) => {
                 write!(formatter, "{}@{line}", file.as_deref().unwrap_or(""))
             }

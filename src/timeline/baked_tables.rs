@@ -7,8 +7,9 @@ use index_vec::{IndexVec, index_vec};
 
 use super::graph::Graph;
 use super::ids::{AttachmentId, FixedValueId, SolverId, SpringId, SwayId};
+use crate::bake::BakeKey;
 use crate::math::{Transform, Value};
-use crate::physics::{SpringMotion, SwayMotion};
+use crate::physics::{SpringMotion, SwayMotion, WorldMotion};
 use crate::rig::ik::Link;
 
 /// The table of each bake.
@@ -20,6 +21,8 @@ pub struct BakedTables {
     pub springs: IndexVec<SpringId, Option<Arc<SpringMotion>>>,
     /// Until a sway is baked, its bones keep to their animation.
     pub sways: IndexVec<SwayId, Option<Arc<SwayMotion>>>,
+    /// Until the bodies are simulated, each stays where its script has it.
+    pub world: Option<BakedWorld>,
 }
 
 impl BakedTables {
@@ -36,8 +39,16 @@ impl BakedTables {
             detours: index_vec![Arc::default(); graph.solvers.len()],
             springs: index_vec![None; graph.springs.len()],
             sways: index_vec![None; graph.sways.len()],
+            world: None,
         }
     }
+}
+
+#[derive(Clone, Debug)]
+pub struct BakedWorld {
+    pub motion: Arc<WorldMotion>,
+    /// The hash of all that went into it, which stands for it in the keys of other bakes.
+    pub key: BakeKey,
 }
 
 /// Where each carried bone is held and let go.

@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3};
 
 use super::bone_sources::{Follow, PlayedJoint, Recorded, clip_of};
-use super::ids::{AttachmentId, ClipId, SolverId, TrackId};
+use super::ids::{AttachmentId, BodyId, ClipId, SolverId, TrackId};
 use super::reference::Reference;
 use super::sway::SwayMember;
 use crate::formula::Formula;
@@ -28,6 +28,7 @@ pub struct RiggedBone {
     /// The IK or AIM that turns the bone.
     pub(super) solver: Option<SolverId>,
     pub(super) sway: Option<SwayMember>,
+    pub body: Option<BodyId>,
     /// The recorded joints that the bone follows, in the script's order.
     pub(super) follows: Vec<Follow>,
     /// The periods in which other bones carry this one, in order of time.
@@ -48,6 +49,7 @@ impl RiggedBone {
             played: None,
             solver: None,
             sway: None,
+            body: None,
             follows: Vec::new(),
             attachments: Vec::new(),
             carriers: Vec::new(),
@@ -67,6 +69,11 @@ impl RiggedBone {
     /// Whether another bone ever carries this one.
     pub(super) fn is_attached(&self) -> bool {
         !self.attachments.is_empty()
+    }
+
+    /// Whether placing the bone poses it again, as it does for one that is carried or simulated.
+    pub(super) fn is_placed_from_outside(&self) -> bool {
+        self.is_attached() || self.body.is_some()
     }
 
     /// Whether this is the top bone of a MOTION or a MODEL, which is not one of its joints.

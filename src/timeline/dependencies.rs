@@ -126,6 +126,11 @@ fn needs_without_formulas(graph: &Graph, step: Step) -> Vec<Step> {
                 needs.push(Step::Place(parent));
             }
             needs.extend(graph.bones[bone].carriers.iter().copied().map(Step::Place));
+            if let Some(body) = graph.bones[bone].body {
+                let movement = &graph.bodies[body].movement;
+                needs.extend(movement.tracks().into_iter().flatten().map(Step::Track));
+                needs.extend(movement.carrier.map(Step::Place));
+            }
         }
     }
     needs
@@ -145,8 +150,7 @@ fn needs_of_transform(graph: &Graph, bone: BoneId, space: Space) -> Vec<Step> {
         return vec![Step::Place(bone)];
     }
     let mut needs = posing_steps(graph, bone);
-    // Placing a carried bone poses it again.
-    if graph.bones[bone].is_attached() {
+    if graph.bones[bone].is_placed_from_outside() {
         needs.push(Step::Place(bone));
     }
     needs
@@ -163,6 +167,7 @@ pub fn needs_of_probe(graph: &Graph, probe: Probe) -> Vec<Step> {
         Quantity::Quat(bone, space) => needs_of_transform(graph, bone, space),
         Quantity::Figure(carrier, token) => needs_of_figure(graph, carrier, token),
         Quantity::Atom(id, _) => needs_of_trajectory(graph, id),
+        Quantity::Body(body, _) => vec![Step::Place(graph.bodies[body].bone)],
         Quantity::Presence(id, _) => vec![Step::Track(graph.trajectories[id].index)],
     }
 }
@@ -196,7 +201,7 @@ fn needs_of_head(graph: &Graph, bone: BoneId) -> Vec<Step> {
     if !rigged.follows.is_empty() || rigged.played.is_some() {
         needs.push(Step::Pose(bone));
     }
-    if rigged.is_attached() {
+    if rigged.is_placed_from_outside() {
         needs.push(Step::Place(bone));
     }
     needs
@@ -249,6 +254,12 @@ pub fn needs_of_query(graph: &Graph, query: Query) -> Vec<Step> {
     }
 }
 
+/// The steps that the simulation of bodies samples.
+pub fn needs_of_world(graph: &Graph) -> Vec<Step> {
+    let bodies = graph.bodies.iter().map(|body| Step::Place(body.bone));
+    bodies.chain(graph.world.tracks().map(Step::Track)).collect()
+}
+
 /// The `wanted` steps and all that they need, directly or not, each once.
 ///
 /// The order depends only on how the steps are connected, and not on their ids.
@@ -266,7 +277,7 @@ pub fn with_all_needs(wanted: Vec<Step>, needs: impl Fn(Step) -> Vec<Step>) -> V
 }
 
 /// The tracks that the script writes but that nothing needs, neither one of `queries` nor the
-/// script's own titles, graphs, attachments and walks.
+/// script's own titles, graphs, attachments, walks and bodies.
 pub fn unused_tracks(graph: &Graph, queries: impl IntoIterator<Item = Query>) -> Vec<TrackId> {
     let fixed_values = graph.fixed_values.iter().map(|fixed| Query::Value(fixed.probe));
     let titles = graph.titles.iter().flat_map(Title::queries);
@@ -280,7 +291,10 @@ pub fn unused_tracks(graph: &Graph, queries: impl IntoIterator<Item = Query>) ->
         .chain(titles)
         .chain(charts)
         .chain(shown_step);
-    let wanted = queries.flat_map(|query| needs_of_query(graph, query)).collect();
+    let wanted = queries
+        .flat_map(|query| needs_of_query(graph, query))
+        .chain(needs_of_world(graph))
+        .collect();
     let used = with_all_needs(wanted, |step| needs_at_any_time(graph, step));
     let used: HashSet<Step> = used.into_iter().collect();
 

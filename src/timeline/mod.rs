@@ -6,6 +6,7 @@
 mod audit;
 mod baked_tables;
 mod bakes;
+mod body;
 mod bone;
 mod bone_sources;
 mod camera_plan;
@@ -34,6 +35,7 @@ mod testing;
 mod title;
 mod track;
 mod trajectory_instance;
+mod world_settings;
 
 use crate::diagnostic::Problems;
 use crate::formula::Formula;
@@ -41,6 +43,8 @@ use crate::frames::{Frame, FrameSet, Timing};
 
 pub use audit::MomentsOf;
 use baked_tables::BakedTables;
+pub use bakes::{BakeContext, StepWatcher, WorldHost};
+pub use body::{Body, BodySubject};
 pub use camera_plan::CameraPlan;
 pub use captions::Caption;
 pub use chart::Chart;

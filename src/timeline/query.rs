@@ -1,6 +1,6 @@
 //! What a template, an expression or a user can ask of a timeline.
 
-use super::ids::{ModelId, TrackId, TrajectoryId};
+use super::ids::{BodyId, ModelId, TrackId, TrajectoryId};
 use crate::math::part_index;
 use crate::rig::{BoneId, Channel};
 
@@ -41,6 +41,28 @@ impl FigureToken {
     }
 }
 
+/// A value that a body has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BodyToken {
+    /// Its centre of mass.
+    Position,
+    Velocity,
+    /// The speed of its hardest impact since the frame before.
+    Impact,
+}
+
+impl BodyToken {
+    pub const ALL: [Self; 3] = [Self::Position, Self::Velocity, Self::Impact];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Position => "position",
+            Self::Velocity => "velocity",
+            Self::Impact => "impact",
+        }
+    }
+}
+
 /// Something that a script names. All entities share one namespace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Entity {
@@ -70,6 +92,7 @@ pub enum Quantity {
     Quat(BoneId, Space),
     /// A vector in the world, of the figure that this bone carries.
     Figure(BoneId, FigureToken),
+    Body(BodyId, BodyToken),
     /// The position in the world of the atom with this id.
     Atom(TrajectoryId, u64),
     /// How much the atom with this id is there, from 0 to 1.

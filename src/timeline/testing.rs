@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{Inputs, Query, Sample, Timeline, compile};
-use crate::bake::BakeCache;
+use super::{BakeContext, Inputs, Query, Sample, StepWatcher, Timeline, WorldHost, compile};
+use crate::bake::{BakeCache, BakeKey};
 use crate::curve::Eases;
 use crate::diagnostic::Problems;
 use crate::math::Value;
+use crate::physics::WorldMotion;
 use crate::script::{Includes, ParseInputs, Script};
 use crate::source::{FileId, Text};
 
@@ -37,7 +38,8 @@ pub fn timeline_with_cache(text: &str, cache: &BakeCache) -> Timeline {
         fps: None,
         sets: &[],
     };
-    let timeline = compile(&script, inputs, &mut problems).finish(cache, &mut problems);
+    let timeline = compile(&script, inputs, &mut problems)
+        .finish(BakeContext { cache, host: &NoHost }, &mut problems);
     timeline.unwrap_or_else(|| panic!("{problems:#?}"))
 }
 
@@ -47,4 +49,19 @@ pub fn value_at(timeline: &Timeline, name: &str, time: f64) -> Value {
     let mut sample = Sample::new(timeline);
     sample.go_to(time, &timeline.steps_for([Query::Value(probe)]));
     sample.read(probe)
+}
+
+/// A host that runs no simulation.
+struct NoHost;
+
+impl WorldHost for NoHost {
+    fn kept(&self, _: BakeKey) -> Option<Arc<WorldMotion>> {
+        None
+    }
+
+    fn keep(&self, _: BakeKey, _: &Arc<WorldMotion>) {}
+
+    fn start(&self, _: usize) -> Option<StepWatcher<'_>> {
+        None
+    }
 }

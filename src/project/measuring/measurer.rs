@@ -39,7 +39,7 @@ impl Measurer<'_> {
         let pool =
             pool.map_err(|cause| Diagnostic::error(format!("cannot start threads: {cause}")))?;
         let watcher = self.options.measuring.watcher.as_ref();
-        let progress = watcher.map(|watcher| watcher.start(copies.later_steps.len()));
+        let progress = watcher.map(|watcher| watcher.start("Measuring", copies.later_steps.len()));
         let results = copies.later_steps.par_iter().with_max_len(1).map(|binding| {
             let result = measure(&self.copy_of(binding));
             if let Some(progress) = &progress {

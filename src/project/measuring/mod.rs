@@ -16,6 +16,7 @@ use self::measurer::Measurer;
 use super::LoadOptions;
 use super::compilation::Compilation;
 use super::context::LoadContext;
+use super::simulations::Simulator;
 use crate::diagnostic::{Diagnostic, Problems, Severity, quoted};
 use crate::measure::{
     MeasureError, MeasuredWorld, ObjectRequest, SceneCopy, WantedShape, measure_camera,
@@ -173,7 +174,8 @@ impl Progress {
             of_world = Some(binder.bind(&scene, CopyPurpose::World, wants_subject, problems)?);
         }
 
-        let timeline = compilation.timeline.finish(&context.cache.bakes, problems);
+        let simulator = Simulator { context, options: &options.measuring };
+        let timeline = compilation.timeline.finish(simulator.bake_context(), problems);
         let Some(timeline) = timeline else { return Ok(None) };
         if problems.has_errors() {
             return Ok(None);

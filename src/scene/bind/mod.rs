@@ -4,6 +4,7 @@
 //! slots to the [`Edits`]. The passes that replace text come first. Those after them only insert,
 //! and read the scene with the replaced text masked out.
 
+mod bodies;
 mod camera;
 mod colours;
 mod declarations;
@@ -20,6 +21,7 @@ mod placeholders;
 mod placings;
 mod replace;
 mod scales;
+mod shown_copy;
 mod solid_copy;
 pub mod sweep;
 mod text_search;
@@ -72,9 +74,11 @@ pub fn bind(
 
     let masked = MaskedSources::new(&files, &edits);
     let moved_objects = moves::find(&masked, &timeline.overrides, problems);
+    let body_texts = bodies::find(&masked, graph, &edits, problems);
     let cameras = camera::find(&masked, &timeline.overrides, &graph.camera, problems);
     model_textures::warn_of_lost_textures(&masked, graph, &edits, problems);
     placings::check_landmarks(&masked, timeline, &edits, problems);
+    bodies::bind(&files, body_texts, &mut edits);
     moves::bind(&files, moved_objects, &mut edits, problems);
     if let Some(cameras) = cameras {
         camera::bind(&files, cameras, graph, &mut edits, problems);

@@ -65,8 +65,10 @@ pub fn declare(
 fn queries_about_figure(graph: &Graph, queries: &[Query], name: &str) -> Vec<Query> {
     let mut found = Vec::new();
     for &query in queries {
-        let is_of_whole =
-            matches!(query, Query::Value(Probe { quantity: Quantity::Figure(..), .. }));
+        let is_of_whole = matches!(
+            query,
+            Query::Value(Probe { quantity: Quantity::Figure(..) | Quantity::Body(..), .. })
+        );
         if !is_of_whole
             && query.track().is_none()
             && graph.subject_of(query).split('.').next() == Some(name)

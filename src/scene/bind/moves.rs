@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::overrides::{OptionTracks, join_options};
+use super::shown_copy::shown_copy;
 use super::solid_copy::{NoMiddle, SolidCopy, solid_copy};
 use crate::diagnostic::{Diagnostic, Problems, did_you_mean, quoted};
 use crate::pov::{Cursor, ParsedFile, is_object};
@@ -99,6 +100,12 @@ fn find_texts(
 ) -> Result<Vec<ObjectText>, Diagnostic> {
     match object {
         ObjectName::Declared(name) => find_declared(masked, name, span, problems),
+        ObjectName::Shown(name) => {
+            let declared = find_declared(masked, name, span, problems)?;
+            let shown = shown_copy(masked, name, span)?;
+            Ok(shown
+                .map_or(declared, |span| vec![ObjectText { span, is_light: false, solid: None }]))
+        }
         ObjectName::OnLine(file, number) => {
             find_on_line(masked, file.as_deref(), *number, span).map(|text| vec![text])
         }

@@ -69,7 +69,7 @@ pub fn place_of_moved_copy(masked: &MaskedSources<'_>, name: &str) -> Option<Str
 }
 
 /// The words of an object, but for those in its inner blocks, where a transform moves only a texture.
-fn outer_words<'a>(tokens: impl Iterator<Item = Token<'a>>) -> Vec<&'a str> {
+pub fn outer_words<'a>(tokens: impl Iterator<Item = Token<'a>>) -> Vec<&'a str> {
     let mut words = Vec::new();
     let mut depth = 0;
     for token in tokens {

@@ -1,5 +1,7 @@
 //! The types of value that options take, and those of them that several statements share.
 
+use glam::DVec3;
+
 use crate::diagnostic::Diagnostic;
 use crate::formula::Expression;
 use crate::script::syntax::{self, Field, Name, Time};
@@ -94,6 +96,9 @@ pub const VECTOR_EXPRESSION: ValueSpec<Expression> = ValueSpec::new(
     syntax::expression,
 );
 
+pub const POINT: ValueSpec<DVec3> =
+    ValueSpec::new(ValueKind::Expression, "a vector", "<1,2,0>", point);
+
 pub const BONE: ValueSpec<Name> =
     ValueSpec::new(ValueKind::Bone, "a bone's name", "Arm", syntax::evaluate_indices);
 
@@ -106,4 +111,12 @@ pub fn is_second_choice(field: Field<'_>, [first, second]: [&str; 2]) -> Result<
         return Err(field.expected(&format!("`{first}` or `{second}`")));
     }
     Ok(field.text == second)
+}
+
+fn point(field: Field<'_>) -> Result<DVec3, Diagnostic> {
+    let point = syntax::value(field)?;
+    if point.size() != 3 {
+        return Err(field.expected("a point").help("write it like `<1,2,0>`"));
+    }
+    Ok(point.to_vec3())
 }

@@ -52,13 +52,16 @@ const PARENT: OptionSpec<Name> = OptionSpec::new(
     ValueSpec { parse: parent, ..values::BONE },
     "The bone that carries it.",
 );
-const FROM: OptionSpec<DVec3> = OptionSpec::new("from", POINT, "Its joint in the world, at rest.");
-const TO: OptionSpec<DVec3> = OptionSpec::new("to", POINT, "Its tail in the world, at rest.");
+const FROM: OptionSpec<DVec3> =
+    OptionSpec::new("from", values::POINT, "Its joint in the world, at rest.");
+const TO: OptionSpec<DVec3> =
+    OptionSpec::new("to", values::POINT, "Its tail in the world, at rest.");
 const AXIS: OptionSpec<DVec3> =
     OptionSpec::new("axis", DIRECTION, "The way that it points at rest.");
 const HEAD: OptionSpec<DVec3> =
-    OptionSpec::new("head", POINT, "Where its frame sits in its parent's.");
-const PIVOT: OptionSpec<DVec3> = OptionSpec::new("pivot", POINT, "The point that it turns about.");
+    OptionSpec::new("head", values::POINT, "Where its frame sits in its parent's.");
+const PIVOT: OptionSpec<DVec3> =
+    OptionSpec::new("pivot", values::POINT, "The point that it turns about.");
 const HINGE: OptionSpec<Axis> =
     OptionSpec::new("hinge", AXIS_NAME, "The axis that `angle` turns it about.");
 const ORDER: OptionSpec<Order> =
@@ -76,7 +79,6 @@ const fn channel(name: &'static str, help: &'static str) -> OptionSpec<Value> {
     OptionSpec::new(name, value, help)
 }
 
-const POINT: ValueSpec<DVec3> = ValueSpec::new(ValueKind::Expression, "a point", "<1,2,0>", point);
 const AXIS_NAME: ValueSpec<Axis> =
     ValueSpec::new(ValueKind::Choice(axis_names), "x, y or z", "x", axis);
 pub const DIRECTION: ValueSpec<DVec3> =
@@ -146,14 +148,6 @@ fn parent(field: Field<'_>) -> Result<Name, Diagnostic> {
         return Err(field.expected("the parent's name"));
     }
     evaluate_indices(field)
-}
-
-fn point(field: Field<'_>) -> Result<DVec3, Diagnostic> {
-    let point = value(field)?;
-    if point.size() != 3 {
-        return Err(field.expected("a point").help("write it like `<1,2,0>`"));
-    }
-    Ok(point.to_vec3())
 }
 
 fn axis_names() -> Vec<&'static str> {

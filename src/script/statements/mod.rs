@@ -6,6 +6,7 @@
 mod attach;
 mod audio;
 mod blur;
+mod body;
 mod bone;
 mod camera;
 mod constant;
@@ -21,6 +22,7 @@ mod model;
 mod motion;
 mod movement;
 mod path;
+mod physics;
 mod play;
 mod pose;
 mod ranges;
@@ -41,6 +43,8 @@ mod trajectory;
 use std::convert::Infallible;
 
 pub use attach::AttachLine;
+pub use body::BodyLine;
+pub use physics::PhysicsLine;
 pub use spring::{SpringLine, SwayLine};
 
 pub use audio::AudioLine;
@@ -111,6 +115,8 @@ table::statement_table! {
     Look(LookLine) as looks { Look => look::LOOK }
     Spring(SpringLine) as springs { Spring => spring::SPRING }
     Sway(SwayLine) as sways { Sway => spring::SWAY }
+    Body(BodyLine) as bodies { Body => body::BODY }
+    Physics(PhysicsLine) as physics_lines { Physics => physics::PHYSICS }
     Shot(ShotLine) as shots { Shot => shot::SHOT }
     Title(TitleLine) as titles { Title => title::TITLE }
     Graph(GraphLine) as graphs { Graph => graph::GRAPH }

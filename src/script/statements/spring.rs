@@ -1,5 +1,6 @@
 //! SPRING and SWAY, which each put something on a damped spring.
 
+use super::body::AMOUNT;
 use crate::diagnostic::Diagnostic;
 use crate::formula::Expression;
 use crate::physics::Spring;
@@ -45,17 +46,13 @@ const FREQUENCY: OptionSpec<f64> =
     OptionSpec::new("frequency", HERTZ, "Its swings in a second with no damping; 2 by default.");
 const DAMPING: OptionSpec<f64> = OptionSpec::new(
     "damping",
-    DAMPING_RATIO,
+    AMOUNT,
     "With 0 it swings for ever, and from 1 up it never overshoots; 0.3 by default.",
 );
 
 const HERTZ: ValueSpec<f64> =
     ValueSpec::new(ValueKind::Expression, "a frequency in hertz", "3", |field| {
         number_in(field, 0.001..=100.0, "a frequency from 0.001 to 100 hertz")
-    });
-const DAMPING_RATIO: ValueSpec<f64> =
-    ValueSpec::new(ValueKind::Expression, "a number from 0 to 100", "0.5", |field| {
-        number_in(field, 0.0..=100.0, "a number from 0 to 100")
     });
 
 #[derive(Debug)]

@@ -10,8 +10,8 @@ use crate::rig::{Bone, BoneId, Channel};
 use crate::timeline::Timeline;
 use crate::timeline::dependencies::{formulas_of, sampled_needs, with_all_needs};
 use crate::timeline::graph::Graph;
-use crate::timeline::ids::{SolverId, TrajectoryId};
-use crate::timeline::query::{Probe, Quantity};
+use crate::timeline::ids::{BodyId, SolverId, TrajectoryId};
+use crate::timeline::query::{BodyToken, Probe, Quantity};
 use crate::timeline::reference::{Reference, Variable};
 use crate::timeline::step::Step;
 
@@ -70,6 +70,9 @@ impl<'a> InputHasher<'a> {
             Step::Place(bone) => {
                 self.hasher.text("place");
                 self.attachments(bone);
+                if let Some(body) = graph.bones[bone].body {
+                    self.body(body);
+                }
             }
         }
 
@@ -138,6 +141,27 @@ impl<'a> InputHasher<'a> {
         }
     }
 
+    fn body(&mut self, id: BodyId) {
+        let body = &self.graph.bodies[id];
+        let movement = &body.movement;
+        self.hasher.debug(&(movement.placement, movement.middle, body.center, body.walks));
+        for track in movement.tracks() {
+            self.hasher.debug(&track.map(|track| &self.graph.tracks[track].name));
+        }
+        self.hasher.debug(
+            &movement
+                .carrier
+                .map(|bone| (&self.graph.bones[bone].bone.name, self.graph.bones[bone].rest)),
+        );
+        self.hasher.debug(&self.graph.bones[body.bone].rest);
+        if body.walks
+            && let Some(player) = self.graph.player_carried_by(body.bone)
+        {
+            player.hash_inputs(self.hasher);
+        }
+        self.hasher.debug(&self.timeline.baked.world.as_ref().map(|world| world.key));
+    }
+
     fn formula(&mut self, formula: &Formula<Reference>) {
         formula.hash_operations(self.hasher);
         for reference in formula.references() {
@@ -172,6 +196,12 @@ impl<'a> InputHasher<'a> {
             Quantity::Head(bone) => self.bone_token(bone, "head"),
             Quantity::Tail(bone) => self.bone_token(bone, "tail"),
             Quantity::Figure(carrier, token) => self.bone_token(carrier, token.name()),
+            Quantity::Body(body, token) => {
+                self.bone_token(self.graph.bodies[body].bone, token.name());
+                if token == BodyToken::Impact {
+                    self.hasher.numbers(&[self.timeline.timing.fps]);
+                }
+            }
             Quantity::Atom(id, atom) => self.atom(id, atom, "position"),
             Quantity::Presence(id, atom) => self.atom(id, atom, "present"),
             Quantity::Quat(bone, space) => {

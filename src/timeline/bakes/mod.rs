@@ -10,20 +10,30 @@ mod inputs;
 mod simulations;
 mod springs;
 mod sways;
+mod world;
 
 use super::Timeline;
 use crate::bake::BakeCache;
 use crate::diagnostic::Diagnostic;
 use attachments::AttachmentBake;
 use detours::{DetourBake, solvers_that_may_jump};
+pub use world::{StepWatcher, WorldHost, report_on_world};
+
+/// Where the results of bakes are kept.
+#[derive(Clone, Copy)]
+pub struct BakeContext<'a> {
+    pub cache: &'a BakeCache,
+    pub host: &'a dyn WorldHost,
+}
 
 /// Fills in a timeline's baked tables.
-pub fn bake_all(timeline: &mut Timeline, cache: &BakeCache) -> Result<(), Diagnostic> {
+pub fn bake_all(timeline: &mut Timeline, context: BakeContext<'_>) -> Result<(), Diagnostic> {
+    let cache = context.cache;
     bake_figures(timeline, cache)?;
     if !simulations::has_simulations(&timeline.graph) {
         return Ok(());
     }
-    simulations::bake_simulations(timeline, cache)?;
+    simulations::bake_simulations(timeline, context)?;
 
     // A figure may pick up, face or reach for something that is simulated, and so drive another.
     let graph = &timeline.graph;
@@ -31,7 +41,7 @@ pub fn bake_all(timeline: &mut Timeline, cache: &BakeCache) -> Result<(), Diagno
     let has_goals = !graph.facings.is_empty() || !graph.solvers.is_empty();
     if has_grounds || has_goals || !graph.attachments.is_empty() {
         bake_figures(timeline, cache)?;
-        simulations::bake_simulations(timeline, cache)?;
+        simulations::bake_simulations(timeline, context)?;
     }
     Ok(())
 }

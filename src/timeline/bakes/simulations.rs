@@ -2,14 +2,15 @@
 
 use std::collections::HashMap;
 
+use super::BakeContext;
 use super::springs::SpringBake;
 use super::sways::{self, SwayBake};
-use crate::bake::BakeCache;
+use super::world::bake_world;
 use crate::diagnostic::Diagnostic;
 use crate::order::{dependency_order, describe_cycle};
 use crate::physics::{MOST_STATES, Stepping};
 use crate::script::Name;
-use crate::timeline::dependencies::{sampled_needs, with_all_needs};
+use crate::timeline::dependencies::{needs_of_world, sampled_needs, with_all_needs};
 use crate::timeline::ids::{SpringId, SwayId};
 use crate::timeline::step::Step;
 use crate::timeline::{Graph, Timeline};
@@ -18,6 +19,8 @@ use crate::timeline::{Graph, Timeline};
 enum Simulation {
     Spring(SpringId),
     Sway(SwayId),
+    /// All the bodies together.
+    World,
 }
 
 impl Simulation {
@@ -30,6 +33,9 @@ impl Simulation {
             }
         }
         all.extend(graph.sways.indices().map(Self::Sway));
+        if graph.has_world() {
+            all.push(Self::World);
+        }
         all
     }
 
@@ -38,6 +44,7 @@ impl Simulation {
         match step {
             Step::Track(track) => graph.tracks[track].spring().map(Self::Spring),
             Step::Pose(bone) => Some(Self::Sway(graph.bones[bone].sway?.sway)),
+            Step::Place(bone) => graph.bones[bone].body.map(|_| Self::World),
             _ => None,
         }
     }
@@ -47,6 +54,7 @@ impl Simulation {
         match self {
             Self::Spring(id) => vec![Step::Track(graph.springs[id].target)],
             Self::Sway(id) => sways::inputs_of(&graph.sways[id], graph),
+            Self::World => needs_of_world(graph),
         }
     }
 
@@ -57,6 +65,7 @@ impl Simulation {
                 track.span.holding(track.name.clone())
             }
             Self::Sway(id) => graph.sways[id].name.clone(),
+            Self::World => graph.first_simulated().clone(),
         }
     }
 }
@@ -65,7 +74,11 @@ pub fn has_simulations(graph: &Graph) -> bool {
     !Simulation::all(graph).is_empty()
 }
 
-pub fn bake_simulations(timeline: &mut Timeline, cache: &BakeCache) -> Result<(), Diagnostic> {
+pub fn bake_simulations(
+    timeline: &mut Timeline,
+    context: BakeContext<'_>,
+) -> Result<(), Diagnostic> {
+    let cache = context.cache;
     let simulations = in_order(&timeline.graph)?;
     check_length(&simulations, timeline)?;
     for simulation in simulations {
@@ -79,6 +92,7 @@ pub fn bake_simulations(timeline: &mut Timeline, cache: &BakeCache) -> Result<()
                 let motion = cache.table(&SwayBake { timeline, sway: &timeline.graph.sways[id] });
                 timeline.baked.sways[id] = Some(motion);
             }
+            Simulation::World => bake_world(timeline, context.host)?,
         }
     }
     Ok(())
@@ -109,6 +123,8 @@ fn check_length(simulations: &[Simulation], timeline: &Timeline) -> Result<(), D
     for simulation in simulations {
         states += match simulation {
             Simulation::Spring(_) => steps,
+            // The world has a limit of its own.
+            Simulation::World => 0.0,
             Simulation::Sway(id) => {
                 let sway = &timeline.graph.sways[*id];
                 sway.stepping(&timeline.timing).last_step as f64 * sway.bones.len() as f64

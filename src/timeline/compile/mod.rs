@@ -40,6 +40,7 @@ mod timing;
 mod titles;
 mod tracks;
 mod trajectories;
+mod world;
 
 use crate::diagnostic::Problems;
 use crate::script::Script;
@@ -81,6 +82,7 @@ pub fn compile<'a>(
         &mut builder,
         problems,
     );
+    let declared_bodies = world::declare_bodies(script, &mut builder, problems);
     let bone_tree = bones::add_bones(script, &mut builder, problems);
     let play_lines =
         figures::add_plays(inputs.plays, script, &context, &bone_tree, &mut builder, problems);
@@ -94,6 +96,7 @@ pub fn compile<'a>(
 
     // Every name is declared before any expression is compiled, as one may mention any name.
     attachments::add_attachments(script, &timing, &mut builder, problems);
+    world::add_bodies(declared_bodies, &timing, &mut builder, problems);
     constants::add_constants(script, &mut builder, problems);
     tables::add_data_tracks(series, &mut loops, &mut builder, problems);
     let mut formulas = tracks::add_tracks(script, &context, &mut loops, &mut builder, problems);
@@ -116,7 +119,9 @@ pub fn compile<'a>(
     figures::add_facings(&play_lines, script, &mut builder, problems);
     figures::add_tints(script, &mut builder, problems);
     sways::add_sways(script, &mut builder, problems);
-    let overrides = overrides::add_overrides(script, &mut builder, problems);
+    let mut overrides = overrides::add_overrides(script, &mut builder, problems);
+    world::add_settings(script, &mut builder, problems);
+    world::add_moves(&mut overrides, &mut builder, problems);
     let camera_settings = CameraSettings::join(script, problems);
     builder.graph.camera = framing::unmeasured_plan(&camera_settings, &overrides);
     if inputs.has_scene {

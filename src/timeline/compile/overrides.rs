@@ -4,7 +4,7 @@ use super::builder::GraphBuilder;
 use super::figures::find_lens;
 use crate::diagnostic::Problems;
 use crate::rig::BoneId;
-use crate::script::{ObjectName, OverrideLine, OverrideTarget, Script};
+use crate::script::{OverrideLine, OverrideTarget, Script};
 use crate::source::Spanned;
 use crate::timeline::TrackId;
 
@@ -50,10 +50,7 @@ fn add_override(
 fn track_name_prefix(target: &OverrideTarget) -> String {
     match target {
         OverrideTarget::Camera => "CAMERA".into(),
-        OverrideTarget::Object(ObjectName::Declared(name)) => format!("MOVE:{name}"),
-        OverrideTarget::Object(ObjectName::OnLine(file, number)) => {
-            format!("MOVE:{}@{number}", file.as_deref().unwrap_or_default())
-        }
+        OverrideTarget::Object(object) => format!("MOVE:{object}"),
         OverrideTarget::Text { .. } => "REPLACE".into(),
     }
 }

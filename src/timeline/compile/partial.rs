@@ -8,7 +8,6 @@ use super::camera_settings::CameraSettings;
 use super::framing::measured_plan;
 use super::name_table::BrokenNames;
 use super::overrides::SceneOverride;
-use crate::bake::BakeCache;
 use crate::diagnostic::Problems;
 use crate::frames::Timing;
 use crate::math::bounds;
@@ -17,7 +16,7 @@ use crate::timeline::baked_tables::BakedTables;
 use crate::timeline::model_bounds::model_bounds;
 use crate::timeline::period_index::PeriodIndex;
 use crate::timeline::schedule::Schedule;
-use crate::timeline::{Graph, Query, Timeline, TrackId, bakes, dependencies};
+use crate::timeline::{BakeContext, Graph, Query, Timeline, TrackId, bakes, dependencies};
 
 /// A script as far as it could be compiled.
 ///
@@ -61,13 +60,13 @@ impl PartialTimeline {
 
     /// Completes the plan for the camera, which a scene must be bound with. The options may read what
     /// is baked, so the bakes run here first, and [`Self::finish`] reports their errors.
-    pub fn plan_camera(&mut self, cache: &BakeCache, problems: &mut Problems) {
+    pub fn plan_camera(&mut self, context: BakeContext<'_>, problems: &mut Problems) {
         if self.camera_settings.fit.is_none() && self.camera_settings.lights == Lights::Fixed {
             return;
         }
         let Some(schedule) = self.schedule.take() else { return };
         let mut timeline = unbaked_timeline(self.timing, mem::take(&mut self.graph), schedule);
-        if bakes::bake_all(&mut timeline, cache).is_ok() {
+        if bakes::bake_all(&mut timeline, context).is_ok() {
             timeline.graph.camera = measured_plan(&self.camera_settings, &timeline, problems);
         }
         self.graph = timeline.graph;
@@ -76,9 +75,10 @@ impl PartialTimeline {
 
     /// Runs the bakes that are not in the cache. The result is `None` if one fails, or if the
     /// script did.
-    pub fn finish(self, cache: &BakeCache, problems: &mut Problems) -> Option<Timeline> {
+    pub fn finish(self, context: BakeContext<'_>, problems: &mut Problems) -> Option<Timeline> {
         let mut timeline = unbaked_timeline(self.timing, self.graph, self.schedule?);
-        problems.note(bakes::bake_all(&mut timeline, cache))?;
+        problems.note(bakes::bake_all(&mut timeline, context))?;
+        bakes::report_on_world(&timeline, problems);
         Some(timeline)
     }
 }

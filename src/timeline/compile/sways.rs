@@ -81,6 +81,8 @@ fn check_is_free(bone: BoneId, sway: &Name, graph: &Graph) -> Result<(), Diagnos
         "an IK, an AIM or a LOOK turns it"
     } else if rigged.is_attached() {
         "an ATTACH carries it"
+    } else if rigged.body.is_some() {
+        "it is a BODY"
     } else {
         return Ok(());
     };

@@ -128,8 +128,9 @@ impl<'a> FigureState<'a> {
     /// very value.
     pub fn head(&self, id: BoneId, values: &TrackValues) -> DVec3 {
         let rigged = &self.graph.bones[id];
-        let needs_own_pose =
-            !rigged.follows.is_empty() || rigged.is_attached() || rigged.played.is_some();
+        let needs_own_pose = !rigged.follows.is_empty()
+            || rigged.is_placed_from_outside()
+            || rigged.played.is_some();
         let joint = if needs_own_pose {
             self.bones.local[id].translation
         } else {

@@ -1,6 +1,7 @@
 //! What a script defines, and what dotted names such as `Cam.x` and `Fore.world.quat` mean.
 
 mod atoms;
+mod bodies;
 mod figures;
 mod suffix_errors;
 
@@ -9,6 +10,7 @@ use std::sync::Arc;
 
 use index_vec::IndexVec;
 
+use super::body::Body;
 use super::bone::{Attachment, Facing, RiggedBone, Solver};
 use super::bone_sources::Retarget;
 use super::camera_plan::CameraPlan;
@@ -16,17 +18,18 @@ use super::chart::Chart;
 use super::colour_bar::ColourBar;
 use super::crowd::Crowd;
 use super::ids::{
-    AttachmentId, ClipId, FixedValueId, ModelId, RetargetId, ShiftId, SolverId, SpringId, SwayId,
-    TrackId, TrajectoryId,
+    AttachmentId, BodyId, ClipId, FixedValueId, ModelId, RetargetId, ShiftId, SolverId, SpringId,
+    SwayId, TrackId, TrajectoryId,
 };
 use super::model_instance::ModelInstance;
 use super::pose_source::PoseSource;
-use super::query::{Entity, Probe, Quantity, Query};
+use super::query::{BodyToken, Entity, Probe, Quantity, Query};
 use super::reference::FixedTimeValue;
 use super::sway::Sway;
 use super::title::Title;
 use super::track::{SpringTrack, Track, TrackOrigin};
 use super::trajectory_instance::TrajectoryInstance;
+use super::world_settings::WorldSettings;
 use crate::diagnostic::{Diagnostic, did_you_mean, quoted};
 use crate::formula::check_part;
 use crate::math::part_index;
@@ -62,6 +65,8 @@ pub struct Graph {
     pub models: IndexVec<ModelId, ModelInstance>,
     pub(super) crowds: Vec<Crowd>,
     pub trajectories: IndexVec<TrajectoryId, TrajectoryInstance>,
+    pub bodies: IndexVec<BodyId, Body>,
+    pub(super) world: WorldSettings,
     /// The scene's objects that figures stand on, face or look at.
     pub landmarks: Vec<Spanned<ObjectName>>,
     /// What is known of the scene's space.
@@ -199,9 +204,9 @@ impl Graph {
                 Some(Query::Value(Probe { quantity: Quantity::Track(track), part }))
             }
             Entity::Bone(bone) if suffix == "model" => self.shown_by(bone),
-            Entity::Bone(bone) => {
-                Query::of_bone(bone, suffix).or_else(|| self.figure_query(bone, suffix))
-            }
+            Entity::Bone(bone) => Query::of_bone(bone, suffix)
+                .or_else(|| self.body_query(bone, suffix))
+                .or_else(|| self.figure_query(bone, suffix)),
             Entity::PoseKeys => None,
         }
     }
@@ -308,7 +313,8 @@ impl Graph {
                 _ => channel.neutral().size(),
             },
             Quantity::Head(_) | Quantity::Tail(_) | Quantity::Figure(..) | Quantity::Atom(..) => 3,
-            Quantity::Presence(..) => 1,
+            Quantity::Presence(..) | Quantity::Body(_, BodyToken::Impact) => 1,
+            Quantity::Body(_, BodyToken::Position | BodyToken::Velocity) => 3,
             Quantity::Quat(..) => 4,
         };
         let Some(part) = probe.part else { return Ok(whole_size) };
@@ -328,6 +334,7 @@ impl Graph {
                 | Quantity::Figure(bone, _)
                 | Quantity::Quat(bone, _) => bone,
                 Quantity::Atom(id, _) | Quantity::Presence(id, _) => self.trajectories[id].carrier,
+                Quantity::Body(body, _) => self.bodies[body].bone,
             },
             Query::Model(model) => self.models[model].carrier,
             Query::Trajectory(id) => self.trajectories[id].carrier,

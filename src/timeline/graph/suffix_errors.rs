@@ -5,7 +5,7 @@ use crate::diagnostic::{Diagnostic, did_you_mean, nearest, quoted};
 use crate::formula::unknown_part;
 use crate::rig::{BoneId, Channel};
 use crate::timeline::ids::TrackId;
-use crate::timeline::query::{BONE_TOKENS, Entity, FigureToken};
+use crate::timeline::query::{BONE_TOKENS, BodyToken, Entity, FigureToken};
 use crate::timeline::track::TrackOrigin;
 
 const PATH_SUFFIXES: [&str; 3] = ["direction", "length", "distance"];
@@ -33,6 +33,10 @@ pub fn unknown_bone_suffix(graph: &Graph, bone: BoneId, suffix: &str) -> Diagnos
     if suffix.is_empty() && graph.trajectory_of(bone).is_some() {
         return Diagnostic::error(format!("`{name}` is a trajectory, not a value"))
             .help(format!("say what of it, such as `{name}[1]` or `{name}.step`"));
+    }
+    if suffix.is_empty() && rigged.body.is_some() {
+        return Diagnostic::error(format!("`{name}` is a body, not a value"))
+            .help(format!("say what of it, such as `{name}.position`"));
     }
     if suffix.is_empty() && graph.player_carried_by(bone).is_some() {
         return Diagnostic::error(format!("`{name}` is a figure, not a value"))
@@ -67,6 +71,9 @@ fn guess_bone_suffix<'a>(graph: &'a Graph, bone: BoneId, suffix: &str) -> Option
     known.extend(Channel::ALL.map(Channel::name));
     if graph.player_carried_by(bone).is_some() {
         known.extend(FigureToken::ALL.map(FigureToken::name));
+    }
+    if graph.bones[bone].body.is_some() {
+        known.extend(BodyToken::ALL.map(BodyToken::name));
     }
     known.extend(dotted_names_under(graph, bone));
 

@@ -1,15 +1,18 @@
 //! Runs a timeline's steps at one time, and reads the results.
 
+mod bodies;
+
 use std::mem;
 
 use glam::DAffine3;
-use index_vec::IndexVec;
+use index_vec::{IndexVec, index_vec};
 
 use super::Timeline;
 use super::baked_tables::BakedTables;
+use super::body::BodyReading;
 use super::crowd::PoseInstance;
 use super::figures::{FigureState, SolverGoal};
-use super::ids::{ModelId, SolverId, TrackId, TrajectoryId};
+use super::ids::{BodyId, ModelId, SolverId, TrackId, TrajectoryId};
 use super::query::{Probe, Quantity, Space};
 use super::reference::Reference;
 use super::step::{Step, StepList};
@@ -30,6 +33,7 @@ pub struct Sample<'a> {
     time: f64,
     values: IndexVec<TrackId, Value>,
     figures: FigureState<'a>,
+    bodies: IndexVec<BodyId, BodyReading>,
     /// Scratch space for running formulas.
     stack: Vec<Value>,
     /// Scratch space for the weights of the RETARGETs that one bone follows.
@@ -57,6 +61,7 @@ impl<'a> Sample<'a> {
                 .map(|track| track.constant().unwrap_or(Value::ZERO))
                 .collect(),
             figures: FigureState::new(graph),
+            bodies: index_vec![BodyReading::default(); graph.bodies.len()],
             stack: Vec::new(),
             follow_weights: Vec::new(),
             at_other_time: None,
@@ -88,12 +93,7 @@ impl<'a> Sample<'a> {
                 Step::Clip(clip) => self.figures.play(clip, time),
                 Step::Pose(bone) => self.pose_bone(bone, tables),
                 Step::Solve(solver) => self.solve(solver, tables),
-                Step::Place(bone) => {
-                    if let Some(world) = self.attached_world(bone, tables, new_attachments) {
-                        self.figures.pose_at(bone, &world);
-                    }
-                    self.figures.place(bone);
-                }
+                Step::Place(bone) => self.place(bone, tables, new_attachments),
             }
         }
     }
@@ -139,6 +139,21 @@ impl<'a> Sample<'a> {
             weight: self.evaluate_weight(solver.weight.as_ref(), tables),
         };
         self.figures.solve(id, &goal, tables.detours[id].pose_near(self.time));
+    }
+
+    fn place(&mut self, bone: BoneId, tables: &BakedTables, new_attachments: NewAttachments) {
+        let mut world = self.attached_world(bone, tables, new_attachments);
+        if let Some(body) = self.timeline.graph.bones[bone].body {
+            self.read_body(body, tables);
+            world = self
+                .simulated_world(body, tables)
+                .or(world)
+                .or_else(|| Some(self.moved_world(body)));
+        }
+        if let Some(world) = world {
+            self.figures.pose_at(bone, &world);
+        }
+        self.figures.place(bone);
     }
 
     /// Where a bone's latest attachment puts it in the world, if any has begun.
@@ -220,6 +235,7 @@ impl<'a> Sample<'a> {
             Quantity::Figure(carrier, token) => {
                 Value::from_vec3(self.figures.figure_vector(carrier, token, self.time))
             }
+            Quantity::Body(body, token) => self.body_value(body, token),
             Quantity::Atom(id, atom) => {
                 let instance = &self.timeline.graph.trajectories[id];
                 let position = instance.position(atom, self.playhead(id));

@@ -1,0 +1,134 @@
+//! BODY, which passes an object's text through a macro that puts it where its simulation has it.
+
+use std::collections::{HashMap, HashSet};
+
+use super::moves::find_object;
+use super::top_level::TopLevel;
+use crate::diagnostic::{Diagnostic, Problems};
+use crate::scene::edits::{Edits, MoveEdit};
+use crate::scene::files::{MaskedSources, SceneFiles};
+use crate::scene::fill::Fill;
+use crate::source::{Span, Spanned};
+use crate::space::ObjectName;
+use crate::timeline::{Body, BodySubject, Graph, Query};
+
+/// A body, with the code that makes its object.
+pub struct BodyText<'a> {
+    body: &'a Body,
+    texts: Vec<Span>,
+}
+
+/// Finds the object of every body but the models, which their own bones place.
+pub fn find<'a>(
+    masked: &MaskedSources<'_>,
+    graph: &'a Graph,
+    edits: &Edits,
+    problems: &mut Problems,
+) -> Vec<BodyText<'a>> {
+    if graph.bodies.is_empty() {
+        return Vec::new();
+    }
+    let placed = TopLevel::find(masked)
+        .placements
+        .into_iter()
+        .filter(|placement| placement.plain_loop.is_none());
+    let placed: HashSet<Span> = placed.map(|placement| placement.span).collect();
+    let mut originals = HashMap::new();
+    let mut owners = HashMap::new();
+    let mut found = Vec::new();
+    for body in &graph.bodies {
+        let texts = match &body.subject {
+            BodySubject::Model(_) => continue,
+            BodySubject::Copy(name) => {
+                let object = name.span.holding(ObjectName::Declared(name.value.clone()));
+                originals
+                    .entry(&name.value)
+                    .or_insert_with(|| find_object(masked, &object, problems))
+                    .clone()
+            }
+            BodySubject::Object(object) => {
+                find_object(masked, object, problems).and_then(|texts| {
+                    if let Some(other) = owners.insert(texts[0], object.span) {
+                        return Err(Diagnostic::error("two bodies are the same object")
+                            .at(object.span)
+                            .label(other, "the other one"));
+                    }
+                    check_has_no_bone_tokens(object, &texts, edits)?;
+                    if !texts.iter().all(|text| placed.contains(text)) {
+                        problems.push(unknown_place_warning(object));
+                    }
+                    Ok(texts)
+                })
+            }
+        };
+        found.extend(problems.note(texts).map(|texts| BodyText { body, texts }));
+    }
+    found
+}
+
+/// An object that is measured where its placeholders put it would be moved twice.
+fn check_has_no_bone_tokens(
+    object: &Spanned<ObjectName>,
+    texts: &[Span],
+    edits: &Edits,
+) -> Result<(), Diagnostic> {
+    for text in texts {
+        for slot in edits
+            .slots(text.file)
+            .iter()
+            .filter(|slot| (text.start..text.end).contains(&slot.span.start))
+        {
+            if let Some(Query::Transform(..) | Query::Matrix(..) | Query::Deform(_)) =
+                edits.fills[slot.fill].query()
+            {
+                return Err(Diagnostic::error(format!(
+                    "the scene moves `{}` by a bone, so it cannot be a body too",
+                    object.value
+                ))
+                .at(object.span)
+                .label(slot.span, "here")
+                .help(format!(
+                    "take that out, and write `MOVE:{}:bone=` in the script",
+                    object.value
+                )));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn unknown_place_warning(object: &Spanned<ObjectName>) -> Diagnostic {
+    let name = &object.value;
+    Diagnostic::warning(format!("the scene does not show `{name}` once and by itself, so it may not collide where it is seen"))
+        .at(object.span)
+        .help("a body should stand outside any union or loop; `object=` has kf add a copy of a declared object")
+}
+
+/// Gives each body a macro. A call to that goes round the body's own text, or for a copy at the
+/// scene's end.
+pub fn bind(files: &SceneFiles, bodies: Vec<BodyText<'_>>, edits: &mut Edits) {
+    for (index, BodyText { body, texts }) in bodies.into_iter().enumerate() {
+        let name = format!("Kf_Body_{}", index + 1);
+        let heading = Fill::Text(format!("#macro {name}(Kf_Thing) object {{ Kf_Thing "));
+        let query = Query::Deform(body.bone);
+        edits.prepend([heading.clone(), Fill::unguarded(query), Fill::text(" } #end ")]);
+
+        if let BodySubject::Copy(original) = &body.subject {
+            edits.append([Fill::Text(format!("\n{name}({})\n", original.value))]);
+        } else {
+            for &text in &texts {
+                let source = files.source(text.file);
+                edits.insert(&source, text.start, [Fill::Text(format!("{name}("))]);
+                edits.insert(&source, text.end, [Fill::text(")")]);
+            }
+        }
+        let heading = edits.id_of(heading);
+        edits.moves.push(MoveEdit {
+            macro_name: name,
+            heading,
+            queries: vec![query],
+            texts,
+            uses_middle: false,
+        });
+    }
+}

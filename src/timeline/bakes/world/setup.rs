@@ -1,0 +1,114 @@
+//! Describes a timeline's bodies in the simulation's own terms.
+
+use glam::DVec3;
+
+use super::messages;
+use crate::diagnostic::Diagnostic;
+use crate::math::{Transform, Value};
+use crate::physics::{BodySetup, MOST_STATES, Role, Stepping, WorldSetup};
+use crate::space::CollisionShape;
+use crate::timeline::ids::BodyId;
+use crate::timeline::step::Step;
+use crate::timeline::{Graph, Query, Sample, StepList, Timeline};
+
+/// The timeline must have no world yet. The result is `None` while any body's shape is unknown.
+pub fn setup_of(timeline: &Timeline) -> Result<Option<WorldSetup>, Diagnostic> {
+    let graph = &timeline.graph;
+    let stepping = Stepping::at_rate(graph.world.rate, &timeline.timing);
+    let mut sample = Sample::new(timeline);
+    let mut bodies = Vec::new();
+    for (id, body) in graph.bodies.iter_enumerated() {
+        let Some(shape) = body.shape.clone() else { return Ok(None) };
+        let role = match body.role {
+            Role::Fixed => Role::Fixed,
+            Role::Driven => Role::Driven,
+            Role::FreeFrom(time) => Role::FreeFrom(stepping.point_at(time).step),
+        };
+        let start = start_of(id, timeline, &mut sample)?;
+        bodies.push(BodySetup { shape, center: body.center, start, role, options: body.options });
+    }
+    face_planes_toward_bodies(&mut bodies);
+
+    let setup = WorldSetup { stepping, gravity: graph.world.gravity, bodies };
+    check_size(&setup, graph)?;
+    Ok(Some(setup))
+}
+
+fn steps_of(id: BodyId, timeline: &Timeline) -> StepList {
+    timeline.steps_for([Query::Deform(timeline.graph.bodies[id].bone)])
+}
+
+/// Whether the script might move a body.
+pub fn is_animated(id: BodyId, timeline: &Timeline) -> bool {
+    let body = &timeline.graph.bodies[id];
+    body.walks
+        || steps_of(id, timeline)
+            .iter()
+            .any(|step| step != Step::Pose(body.bone) && step != Step::Place(body.bone))
+}
+
+/// Where a body is on the first frame, at the size that it has when it is freed.
+fn start_of(
+    id: BodyId,
+    timeline: &Timeline,
+    sample: &mut Sample<'_>,
+) -> Result<Transform, Diagnostic> {
+    let body = &timeline.graph.bodies[id];
+    let steps = steps_of(id, timeline);
+    sample.go_to(if let Role::FreeFrom(time) = body.role { time } else { 1.0 }, &steps);
+    let scale = sample.body_transform(id).scale;
+    if !(1e-9..=1e9).contains(&scale) {
+        return Err(Diagnostic::error(format!(
+            "`{}` has a scale of {scale}, which no body can have",
+            body.name.value
+        ))
+        .at(body.name.span));
+    }
+
+    sample.go_to(1.0, &steps);
+    let first = checked_transform(id, 1.0, sample, &timeline.graph)?;
+    let translation = first.point(body.center) - first.rotation * body.center * scale;
+    Ok(Transform { scale, translation, ..first })
+}
+
+/// The transform from a body's shape to the world, in a sample that is at this `time`.
+pub fn checked_transform(
+    id: BodyId,
+    time: f64,
+    sample: &Sample<'_>,
+    graph: &Graph,
+) -> Result<Transform, Diagnostic> {
+    let transform = sample.body_transform(id);
+    if transform.rotation.is_finite() && Value::from_vec3(transform.translation).is_writable() {
+        return Ok(transform);
+    }
+    Err(messages::not_finite(&graph.bodies[id].name, time))
+}
+
+/// A plane is solid on one side. Scenes write a wall with its normal either way, so the open side is
+/// taken to be the one that has most of the free bodies.
+fn face_planes_toward_bodies(bodies: &mut [BodySetup]) {
+    let free = bodies.iter().filter(|body| matches!(body.role, Role::FreeFrom(_)));
+    let points: Vec<DVec3> = free.map(|body| body.start.point(body.center)).collect();
+    for body in bodies {
+        let CollisionShape::Plane(plane) = &mut body.shape else { continue };
+        let behind = points
+            .iter()
+            .filter(|&&point| body.start.inverse_point(point).dot(plane.normal) < plane.limit);
+        if 2 * behind.count() > points.len() {
+            plane.normal = -plane.normal;
+            plane.limit = -plane.limit;
+        }
+    }
+}
+
+fn check_size(setup: &WorldSetup, graph: &Graph) -> Result<(), Diagnostic> {
+    let steps = setup.stepping.last_step;
+    let count = setup.moving_points().max(1);
+    if count as f64 * steps as f64 <= MOST_STATES {
+        return Ok(());
+    }
+    Err(Diagnostic::error(format!("this simulation is too large: {count} moving things times {steps} steps is more than {MOST_STATES}"))
+        .at(graph.first_simulated().span)
+        .help("shorten it, lower the `rate` of PHYSICS, or have fewer things in it"))
+}

@@ -1,0 +1,10 @@
+//! The passes for all that rapier simulates. A bake later runs the simulation.
+
+mod bodies;
+mod model_shapes;
+mod moves;
+mod settings;
+
+pub use bodies::{add_bodies, declare_bodies};
+pub use moves::add_moves;
+pub use settings::add_settings;
