@@ -172,7 +172,9 @@ fn judge_plane(scans: &[Scan], plane: HalfSpace) -> Result<CollisionShape, Reaso
 }
 
 fn judge_solid(scan: &Scan, loose: Bounds, request: ShapeRequest) -> Progress {
-    if let Some(shape) = exact_shape(scan, request) {
+    if fills(scan, loose)
+        && let Some(shape) = exact_shape(scan, request)
+    {
         return Progress::Done(Ok(shape));
     }
     let is_surface = request.general_kind() == ShapeKind::Surface;
@@ -180,6 +182,14 @@ fn judge_solid(scan: &Scan, loose: Bounds, request: ShapeRequest) -> Progress {
         loose,
         if is_surface { LINES_FOR_SURFACE } else { LINES_FOR_HULL },
     ))
+}
+
+/// Whether a scan reaches all sides of its box. If not, it may have missed a thin part, such as a leg.
+fn fills(scan: &Scan, loose: Bounds) -> bool {
+    let slack = 1.5 * scan.lattice.cell_size;
+    Bounds::of_points(scan.points()).is_some_and(|seen| {
+        (seen.min - loose.min).cmplt(slack).all() && (loose.max - seen.max).cmplt(slack).all()
+    })
 }
 
 fn general_shape(scan: &Scan, request: ShapeRequest) -> Result<CollisionShape, Reason> {

@@ -72,21 +72,29 @@ impl Lattice {
         self.origin + place * self.cell_size
     }
 
+    /// POV-Ray's tolerances are fixed lengths, so it is given the object at this scale, with cells of about 1.
+    fn zoom(&self) -> f64 {
+        self.cell_size.max_element().recip()
+    }
+
     /// The code that writes a `hit` line for each crossing.
     fn code(&self, object: &str, scan: usize) -> String {
-        let origin = vector_code(self.origin);
-        let mut code = "#declare Kf_Normal = <0, 0, 0>;\n".to_owned();
+        let to_origin = vector_code(-self.origin);
+        let zoom = self.zoom();
+        let mut code = format!(
+            "#declare Kf_Normal = <0, 0, 0>;\n#declare Kf_S = object {{ {object} translate {to_origin} scale {zoom:e} }}\n"
+        );
         for axis in 0..3 {
             let [first, second] = [(axis + 1) % 3, (axis + 2) % 3];
-            let [along, first_step, second_step] =
-                [axis, first, second].map(|axis| vector_code(DVec3::AXES[axis] * self.cell_size));
+            let [along, first_step, second_step] = [axis, first, second]
+                .map(|axis| vector_code(DVec3::AXES[axis] * self.cell_size * zoom));
             code += &format!(
-                "#declare Kf_O = {origin}; #declare Kf_A = {along}; #declare Kf_U = {first_step}; #declare Kf_V = {second_step};
+                "#declare Kf_A = {along}; #declare Kf_U = {first_step}; #declare Kf_V = {second_step};
 #for (Kf_I, 1, {}) #for (Kf_J, 1, {})
-#declare Kf_P = trace({object}, Kf_O + Kf_I * Kf_U + Kf_J * Kf_V, Kf_A, Kf_Normal);
+#declare Kf_P = trace(Kf_S, Kf_I * Kf_U + Kf_J * Kf_V, Kf_A, Kf_Normal);
 #while (vlength(Kf_Normal) > 0)
-#write (Kf_Report, \"hit {scan} {axis} \", vstr(3, Kf_P, \" \", 0, 13), \" \", vstr(3, Kf_Normal, \" \", 0, 10), \"\\n\")
-#declare Kf_P = trace({object}, Kf_P + {SKIP} * Kf_A, Kf_A, Kf_Normal);
+#write (Kf_Report, \"hit {scan} {axis} \", vstr(3, Kf_P, \" \", 0, 10), \" \", vstr(3, Kf_Normal, \" \", 0, 10), \"\\n\")
+#declare Kf_P = trace(Kf_S, Kf_P + {SKIP} * Kf_A, Kf_A, Kf_Normal);
 #end #end #end
 ",
                 self.cells[first] - 1,
@@ -133,7 +141,7 @@ pub fn scan_objects(
             && let Some(normal) = DVec3::from_slice(&numbers[5..]).try_normalize()
         {
             let place =
-                (DVec3::from_slice(&numbers[2..5]) - scan.lattice.origin) / scan.lattice.cell_size;
+                DVec3::from_slice(&numbers[2..5]) / (scan.lattice.cell_size * scan.lattice.zoom());
             // An endless object goes on beyond the lattice.
             if place.cmpge(DVec3::ZERO).all() && place.cmplt(scan.lattice.cells.as_dvec3()).all() {
                 scan.crossings.push(Crossing { axis: numbers[1] as usize % 3, place, normal });

@@ -41,13 +41,13 @@ pub struct MeasureOptions {
     pub access: Access,
     /// With this, povray is never started, and only kept answers are used.
     pub uses_only_cache: bool,
-    /// What shows how far the measuring of many steps has come.
+    /// What shows how far a simulation, or the measuring of many steps, has come.
     pub watcher: Option<Arc<dyn MeasureWatcher>>,
 }
 
 pub trait MeasureWatcher: Debug + Send + Sync {
     /// Starts on some steps. The result takes each further count of them that is done.
-    fn start(&self, steps: usize) -> Box<dyn Fn(usize) + Sync>;
+    fn start(&self, verb: &'static str, steps: usize) -> Box<dyn Fn(usize) + Sync>;
 }
 
 #[derive(Debug)]
