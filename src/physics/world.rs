@@ -15,6 +15,8 @@ use crate::math::median;
 /// A body that goes this many of the world's lengths in a second has blown up.
 const MOST_SPEED: f64 = 1e8;
 
+const SUBSTEPS_IN_A_FALL: f64 = 140.0;
+
 pub struct World<'a> {
     setup: &'a WorldSetup,
     engine: PhysicsWorld,
@@ -39,8 +41,7 @@ impl<'a> World<'a> {
             .collect();
         let mut engine = PhysicsWorld::new();
         engine.gravity = to_rapier(setup.gravity);
-        engine.integration_parameters =
-            parameters(setup.stepping.seconds, typical_length(setup, &shapes));
+        engine.integration_parameters = parameters(setup, typical_length(setup, &shapes));
 
         let mut bodies = Vec::new();
         let mut motion =
@@ -125,7 +126,10 @@ impl<'a> World<'a> {
             }
         }
         if !freed.is_empty() {
-            self.engine.detect_collisions(&StatedMaterials(self.setup), &());
+            // A step of no length finds the contacts, and moves nothing.
+            self.engine.integration_parameters.dt = 0.0;
+            self.engine.step_with_events(&StatedMaterials(self.setup), &());
+            self.engine.integration_parameters.dt = self.setup.stepping.seconds;
             motion.incidents.extend(incidents::overlaps(&freed, &self.bodies, &self.engine));
         }
     }
@@ -171,17 +175,22 @@ fn typical_length(setup: &WorldSetup, shapes: &[BodyShape]) -> f64 {
     if lengths.is_empty() { setup.metre() } else { median(lengths.into_iter()) }
 }
 
-fn parameters(seconds: f64, length_unit: f64) -> IntegrationParameters {
+fn parameters(setup: &WorldSetup, length_unit: f64) -> IntegrationParameters {
+    let seconds = setup.stepping.seconds;
+    // A small thing falls through its own length sooner, and so needs more substeps.
+    let fall_time = (length_unit / setup.gravity.length()).sqrt();
+    let substeps = (SUBSTEPS_IN_A_FALL * seconds / fall_time).clamp(4.0, 16.0).round();
     let mut parameters = IntegrationParameters {
         dt: seconds,
         min_ccd_dt: seconds / 100.0,
         length_unit,
         normalized_max_linear_velocity: f64::MAX,
+        num_solver_iterations: substeps as usize,
         ..IntegrationParameters::default()
     };
-    // rapier's contacts are as stiff as 60 steps a second allow. With more they can be stiffer, so that
-    // a stack does not sag.
-    parameters.contact_softness.natural_frequency = 0.5 / seconds;
-    parameters.static_contact_softness.natural_frequency = 1.0 / seconds;
+    // Contacts are springs. They are made as stiff as the substeps allow, so that a stack does not sag.
+    let frequency = 0.25 * substeps / seconds;
+    parameters.contact_softness.natural_frequency = frequency;
+    parameters.static_contact_softness.natural_frequency = frequency;
     parameters
 }
