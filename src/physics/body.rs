@@ -1,5 +1,7 @@
 //! One body in rapier's world.
 
+use std::f64::consts::TAU;
+
 use glam::DVec3;
 use rapier3d_f64::prelude::{
     ActiveEvents, ActiveHooks, CoefficientCombineRule, ColliderHandle, PhysicsWorld,
@@ -21,10 +23,17 @@ const FRICTION: f64 = 0.5;
 const BALL_BOUNCE: f64 = 0.5;
 const OTHER_BOUNCE: f64 = 0.1;
 
-/// A body goes to sleep when it stays below these speeds: in the world's lengths, and in radians.
-/// rapier's own would stop a pendulum, or a domino that is just tipping.
-const SLEEP_SPEED: f64 = 0.01;
-const SLEEP_SPIN: f64 = 0.05;
+/// A body goes to sleep when it stays below this speed, in the world's lengths a second. rapier's own
+/// would stop a domino that is just tipping.
+const SLEEP_SPEED: f64 = 0.02;
+
+/// That speed for a body that may be slow with nothing holding it still, such as a pendulum.
+const LIGHT_SLEEP_SPEED: f64 = 3e-4;
+
+/// Nothing in rapier resists rolling, so an egg would rock for ever. A hull that is slower than this, in
+/// the world's lengths a second, has its spin damped at this rate.
+const ROCKING_SPEED: f64 = 0.3;
+const ROCKING_DAMPING: f64 = 4.0;
 
 pub struct Body {
     pub handle: RigidBodyHandle,
@@ -32,6 +41,8 @@ pub struct Body {
     /// The shortest side of the box around it.
     pub thickness: f64,
     pub is_free: bool,
+    /// Whether its rocking is damped.
+    settles: bool,
     pub now: Kinematics,
 }
 
@@ -72,7 +83,6 @@ impl Body {
             .angular_damping(options.damping)
             .build();
         body.activation_mut().normalized_linear_threshold = SLEEP_SPEED;
-        body.activation_mut().angular_threshold = SLEEP_SPIN;
 
         let metre = setup.metre();
         let volume = shape.volume();
@@ -98,7 +108,24 @@ impl Body {
         let (handle, collider) = world.insert(body, collider);
         let thickness = shape.size().map_or(f64::INFINITY, DVec3::min_element);
         let now = Kinematics { pose, velocity: DVec3::ZERO, spin: DVec3::ZERO };
-        Self { handle, collider, thickness, is_free: false, now }
+        let mut body = Self {
+            handle,
+            collider,
+            thickness,
+            is_free: false,
+            settles: shape.is_irregular(),
+            now,
+        };
+        if setup.gravity == DVec3::ZERO {
+            body.sleep_lightly(world);
+        }
+        body
+    }
+
+    /// Lets the body keep up a slow motion.
+    pub fn sleep_lightly(&mut self, world: &mut PhysicsWorld) {
+        self.settles = false;
+        world.bodies[self.handle].activation_mut().normalized_linear_threshold = LIGHT_SLEEP_SPEED;
     }
 
     /// Has a driven body reach a pose by the end of the next step.
@@ -148,6 +175,18 @@ impl Body {
         let is_fast = travel > self.thickness / 2.0;
         if world.bodies[self.handle].is_ccd_enabled() != is_fast {
             world.bodies[self.handle].enable_ccd(is_fast);
+        }
+    }
+
+    pub fn damp_rocking(&self, world: &mut PhysicsWorld) {
+        let length = world.integration_parameters.length_unit;
+        let is_slow = self.now.velocity.length() < ROCKING_SPEED * length;
+        let body = &world.bodies[self.handle];
+        // A top stays on one spot, but is not slow.
+        let is_rocking = self.settles && is_slow && self.now.spin.length() < TAU;
+        let damping = body.linear_damping() + if is_rocking { ROCKING_DAMPING } else { 0.0 };
+        if body.angular_damping() != damping {
+            world.bodies[self.handle].set_angular_damping(damping);
         }
     }
 

@@ -2,8 +2,9 @@
 
 use glam::{DQuat, DVec3};
 use rapier3d_f64::math::{Pose, Vector};
-use rapier3d_f64::prelude::{ColliderBuilder, SharedShape, TriMeshFlags};
+use rapier3d_f64::prelude::{ColliderBuilder, Shape, SharedShape, TriMeshFlags};
 
+use super::hull_shape::HullShape;
 use super::vectors::{from_rapier, rapier_pose, to_rapier};
 use crate::math::{denoise, rotation_between};
 use crate::space::{Bounds, CollisionShape, TriangleMesh};
@@ -76,6 +77,11 @@ impl BodyShape {
         self.solid.mass_properties(1.0).mass()
     }
 
+    /// Whether it is a hull or a surface.
+    pub fn is_irregular(&self) -> bool {
+        self.solid.as_shape::<HullShape>().is_some()
+    }
+
     pub fn is_ball(&self) -> bool {
         self.shape.as_ball().is_some()
     }
@@ -109,10 +115,10 @@ fn center_of_hull(points: &[DVec3]) -> DVec3 {
 fn hull_of(points: &[DVec3]) -> SharedShape {
     let size = Bounds::of_points(points.iter().copied()).map_or(1.0, Bounds::longest_side);
     let points: Vec<Vector> = points.iter().copied().map(to_rapier).collect();
-    if let Some(hull) = SharedShape::convex_hull(&points)
+    if let Some(hull) = HullShape::around(&points)
         && hull.mass_properties(1.0).mass() > 1e-9 * size * size * size
     {
-        return hull;
+        return SharedShape::new(hull);
     }
 
     let reach = LEAST_THICKNESS * size / 2.0;
@@ -122,5 +128,5 @@ fn hull_of(points: &[DVec3]) -> SharedShape {
             thickened.extend([point + axis * reach, point - axis * reach]);
         }
     }
-    SharedShape::convex_hull(&thickened).unwrap_or_else(|| SharedShape::ball(reach))
+    HullShape::around(&thickened).map_or_else(|| SharedShape::ball(reach), SharedShape::new)
 }

@@ -6,6 +6,7 @@
 mod body;
 mod collider;
 mod contacts;
+mod hull_shape;
 mod incidents;
 mod motion;
 mod setup;

@@ -1,7 +1,7 @@
 //! Steps a world of bodies through time, with rapier.
 
 use glam::DVec3;
-use rapier3d_f64::prelude::{IntegrationParameters, PhysicsWorld};
+use rapier3d_f64::prelude::{IntegrationParameters, PhysicsWorld, SpringCoefficients};
 
 use super::body::{Body, Kinematics};
 use super::collider::BodyShape;
@@ -93,6 +93,7 @@ impl<'a> World<'a> {
         for body in &self.bodies {
             if body.is_free {
                 body.guard_against_tunnelling(&mut self.engine);
+                body.damp_rocking(&mut self.engine);
             }
             if drive.wind != self.wind {
                 body.blow(drive.wind, &mut self.engine);
@@ -188,9 +189,10 @@ fn parameters(setup: &WorldSetup, length_unit: f64) -> IntegrationParameters {
         num_solver_iterations: substeps as usize,
         ..IntegrationParameters::default()
     };
-    // Contacts are springs. They are made as stiff as the substeps allow, so that a stack does not sag.
-    let frequency = 0.25 * substeps / seconds;
-    parameters.contact_softness.natural_frequency = frequency;
-    parameters.static_contact_softness.natural_frequency = frequency;
+    // Contacts are springs. They are as stiff as the substeps allow, so that a stack does not sag, and
+    // heavily damped, so that it does not tremble.
+    let softness = SpringCoefficients::new(0.25 * substeps / seconds, 40.0);
+    parameters.contact_softness = softness;
+    parameters.static_contact_softness = softness;
     parameters
 }

@@ -328,3 +328,39 @@ fn a_doubtful_simulation_draws_a_warning_and_a_faulty_one_an_error() {
         run(lines).fails(error);
     }
 }
+
+#[test]
+#[ignore = "needs povray"]
+fn things_of_any_shape_land_on_any_floor_and_come_to_rest() {
+    let things = [
+        "cone { 0, 0.3, y * 0.5, 0 }",
+        "union { cylinder { 0, y * 0.3, 0.15 } torus { 0.08, 0.02 rotate x * 90 translate <0.17, 0.15, 0> } }",
+        "torus { 0.3, 0.1 translate y * 0.1 }",
+        "superellipsoid { <0.3, 0.3> scale 0.2 translate y * 0.2 }",
+        "sphere { y, 1 scale <0.4, 0.1, 0.3> }",
+        "disc { 0, y, 0.3 }",
+    ];
+    let mut objects: Vec<String> = Vec::new();
+    for (index, thing) in things.iter().enumerate() {
+        objects.push(format!("T{index} = object {{ {thing} translate <{index}, 0.2, 0> }}"));
+    }
+    let slab = "Floor = box { <-9, -1, -9>, <9, 0, 9> }";
+    for (floor, option) in [(FLOOR, ""), (slab, ""), (slab, ":shape=surface")] {
+        let lines: String = (0..things.len()).map(|index| format!("\nBODY:T{index}")).collect();
+        let objects: Vec<&str> = objects.iter().map(String::as_str).chain([floor]).collect();
+        let loaded = simulate(&format!("FRAMES:6s\nBODY:Floor:fixed{option}{lines}"), &objects);
+        for (index, thing) in things.iter().enumerate() {
+            let name = format!("T{index}.position");
+            let moved = loaded.point(&name, 144) - loaded.point(&name, 1);
+            assert!(
+                (moved.y + 0.2).abs() < 0.003 && moved.length() < 0.21,
+                "{thing} on {floor}{option}: {moved}"
+            );
+            assert_eq!(
+                loaded.point(&name, 120),
+                loaded.point(&name, 144),
+                "{thing} on {floor}{option}"
+            );
+        }
+    }
+}
