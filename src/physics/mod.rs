@@ -8,6 +8,7 @@ mod collider;
 mod contacts;
 mod hull_shape;
 mod incidents;
+mod joint;
 mod motion;
 mod setup;
 mod spring;
@@ -18,6 +19,7 @@ mod vectors;
 mod world;
 
 pub use collider::center_of_mass;
+pub use joint::{JointKind, JointRule, JointSetup};
 pub use motion::{Incident, WorldMotion};
 pub use setup::{BodyOptions, BodySetup, Drive, EARTH_GRAVITY, Role, WorldSetup};
 pub use spring::{Spring, SpringMotion};

@@ -4,6 +4,7 @@ use std::hash::Hash;
 
 use glam::{DQuat, DVec3};
 
+use super::joint::JointSetup;
 use super::stepping::Stepping;
 use crate::bake::KeyHasher;
 use crate::math::Transform;
@@ -17,6 +18,7 @@ pub struct WorldSetup {
     pub stepping: Stepping,
     pub gravity: DVec3,
     pub bodies: Vec<BodySetup>,
+    pub joints: Vec<JointSetup>,
 }
 
 #[derive(Debug)]
@@ -68,6 +70,8 @@ pub struct Drive {
     /// Each driven body that may have moved, with the transform from its shape's space to the world.
     pub bodies: Vec<(usize, Transform)>,
     pub wind: DVec3,
+    /// Each joint that has a motor, with its speed.
+    pub motors: Vec<(usize, f64)>,
 }
 
 impl WorldSetup {
@@ -77,8 +81,8 @@ impl WorldSetup {
     }
 
     pub fn hash_inputs(&self, hasher: &mut KeyHasher) {
-        let Self { stepping, gravity, bodies } = self;
-        hasher.debug(&(stepping, gravity));
+        let Self { stepping, gravity, bodies, joints } = self;
+        hasher.debug(&(stepping, gravity, joints));
         hasher.count(bodies.len());
         for BodySetup { shape, center, start, role, options } in bodies {
             hash_shape(shape, hasher);
@@ -93,6 +97,10 @@ impl WorldSetup {
 }
 
 impl BodySetup {
+    pub fn first_position(&self) -> DVec3 {
+        self.start.point(self.center)
+    }
+
     pub(super) fn pose_under(&self, to_world: &Transform) -> BodyPose {
         BodyPose { position: to_world.point(self.center), rotation: to_world.rotation.normalize() }
     }

@@ -7,6 +7,7 @@ use super::body::{Body, Kinematics};
 use super::collider::BodyShape;
 use super::contacts::{Push, Pushes, StatedMaterials, least_impact_speed};
 use super::incidents;
+use super::joint::Joint;
 use super::motion::{BodyMotion, BodyState, Impact, WorldMotion};
 use super::setup::{Drive, Role, WorldSetup};
 use super::vectors::{from_rapier, to_rapier};
@@ -21,6 +22,7 @@ pub struct World<'a> {
     setup: &'a WorldSetup,
     engine: PhysicsWorld,
     bodies: Vec<Body>,
+    joints: Vec<Joint>,
     step: usize,
     wind: DVec3,
     /// How far down a body has left the world.
@@ -55,7 +57,9 @@ impl<'a> World<'a> {
         }
 
         let bottom = incidents::bottom_of(&engine, setup.gravity.normalize_or_zero());
-        let mut world = Self { setup, engine, bodies, step: 0, wind: DVec3::ZERO, bottom };
+        let mut world =
+            Self { setup, engine, bodies, joints: Vec::new(), step: 0, wind: DVec3::ZERO, bottom };
+        world.add_joints();
         world.free_bodies(&mut motion);
         world.record(&mut motion);
         (world, motion)
@@ -85,6 +89,23 @@ impl<'a> World<'a> {
         motion.incidents.extend(falls);
     }
 
+    fn add_joints(&mut self) {
+        for joint in &self.setup.joints {
+            for body in joint.base.into_iter().chain([joint.body]) {
+                self.bodies[body].sleep_lightly(&mut self.engine);
+            }
+            let base = joint.base.map(|base| self.bodies[base].handle);
+            let body = self.bodies[joint.body].handle;
+            self.joints.push(Joint::insert(
+                &joint.rule,
+                joint.points,
+                base,
+                body,
+                &mut self.engine,
+            ));
+        }
+    }
+
     fn apply(&mut self, drive: &Drive) {
         for &(index, ref to_world) in &drive.bodies {
             self.bodies[index]
@@ -98,6 +119,9 @@ impl<'a> World<'a> {
             if drive.wind != self.wind {
                 body.blow(drive.wind, &mut self.engine);
             }
+        }
+        for &(joint, speed) in &drive.motors {
+            self.joints[joint].run_motor(speed, &mut self.engine);
         }
         self.wind = drive.wind;
     }

@@ -1,9 +1,9 @@
-//! What the PHYSICS lines say.
+//! What a script says of its simulated world, besides the bodies.
 
 use glam::DVec3;
 
-use super::ids::TrackId;
-use crate::physics::{EARTH_GRAVITY, USUAL_RATE};
+use super::ids::{BodyId, TrackId};
+use crate::physics::{EARTH_GRAVITY, JointRule, USUAL_RATE};
 
 #[derive(Debug)]
 pub struct WorldSettings {
@@ -11,17 +11,34 @@ pub struct WorldSettings {
     pub wind: Option<TrackId>,
     /// The steps in a second.
     pub rate: f64,
+    pub joints: Vec<Joint>,
+}
+
+#[derive(Debug)]
+pub struct Joint {
+    pub rule: JointRule,
+    pub body: BodyId,
+    /// The body that it is joined to, or `None` for the world.
+    pub base: Option<BodyId>,
+    pub at: Option<DVec3>,
+    pub end: Option<DVec3>,
+    pub motor: Option<TrackId>,
 }
 
 impl Default for WorldSettings {
     fn default() -> Self {
-        Self { gravity: DVec3::new(0.0, -EARTH_GRAVITY, 0.0), wind: None, rate: USUAL_RATE }
+        Self {
+            gravity: DVec3::new(0.0, -EARTH_GRAVITY, 0.0),
+            wind: None,
+            rate: USUAL_RATE,
+            joints: Vec::new(),
+        }
     }
 }
 
 impl WorldSettings {
     /// The tracks that the simulation reads at every step.
     pub fn tracks(&self) -> impl Iterator<Item = TrackId> {
-        self.wind.into_iter()
+        self.wind.into_iter().chain(self.joints.iter().filter_map(|joint| joint.motor))
     }
 }

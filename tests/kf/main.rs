@@ -3,6 +3,7 @@
 mod bodies;
 mod crowds;
 mod directing;
+mod joints;
 mod materials;
 mod people;
 mod springs;

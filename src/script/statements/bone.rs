@@ -9,7 +9,7 @@ use crate::script::spec::{
     Defines, FieldInfo, Line, NameKind, NoteRule, OptionSpec, StatementInfo, StatementSpec,
     ValueKind, ValueSpec, values,
 };
-use crate::script::syntax::{Field, Name, evaluate_indices, number, value};
+use crate::script::syntax::{Field, Name, evaluate_indices, range, value};
 use crate::source::Spanned;
 
 pub const BONE: StatementSpec<BoneLine> = StatementSpec {
@@ -169,13 +169,8 @@ fn order(field: Field<'_>) -> Result<Order, Diagnostic> {
 }
 
 fn limit(field: Field<'_>) -> Result<Limit, Diagnostic> {
-    if let Some((min, max)) = field.split_once("..") {
-        let limit = Limit { min: number(min)?, max: number(max)? };
-        if limit.min <= limit.max {
-            return Ok(limit);
-        }
-    }
-    Err(field.expected("`min..max`").help("give the lower angle first, as in `-150..0`"))
+    let [min, max] = range(field)?;
+    Ok(Limit { min, max })
 }
 
 #[cfg(test)]

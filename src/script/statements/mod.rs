@@ -15,6 +15,7 @@ mod data_format;
 mod file;
 mod formula;
 mod graph;
+mod joint;
 mod keys;
 mod look;
 mod looping;
@@ -44,6 +45,7 @@ use std::convert::Infallible;
 
 pub use attach::AttachLine;
 pub use body::BodyLine;
+pub use joint::JointLine;
 pub use physics::PhysicsLine;
 pub use spring::{SpringLine, SwayLine};
 
@@ -117,6 +119,7 @@ table::statement_table! {
     Sway(SwayLine) as sways { Sway => spring::SWAY }
     Body(BodyLine) as bodies { Body => body::BODY }
     Physics(PhysicsLine) as physics_lines { Physics => physics::PHYSICS }
+    Joint(JointLine) as joints { Joint => joint::JOINT }
     Shot(ShotLine) as shots { Shot => shot::SHOT }
     Title(TitleLine) as titles { Title => title::TITLE }
     Graph(GraphLine) as graphs { Graph => graph::GRAPH }

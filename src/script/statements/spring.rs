@@ -50,7 +50,7 @@ const DAMPING: OptionSpec<f64> = OptionSpec::new(
     "With 0 it swings for ever, and from 1 up it never overshoots; 0.3 by default.",
 );
 
-const HERTZ: ValueSpec<f64> =
+pub const HERTZ: ValueSpec<f64> =
     ValueSpec::new(ValueKind::Expression, "a frequency in hertz", "3", |field| {
         number_in(field, 0.001..=100.0, "a frequency from 0.001 to 100 hertz")
     });

@@ -26,4 +26,4 @@ pub use number::plain_number;
 pub use object::object_name;
 pub use text::{TextPiece, literal_text, text_pieces};
 pub use time::{Time, duration, frame, parse_time, seconds, time};
-pub use value::{count, number, number_in, parse_value, positive, value, whole_number_in};
+pub use value::{count, number, number_in, parse_value, positive, range, value, whole_number_in};

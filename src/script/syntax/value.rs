@@ -57,6 +57,17 @@ pub fn count(field: Field<'_>) -> Result<u32, Diagnostic> {
     Ok(whole_number_in(field, 1.0..=1e9, "a whole number from 1 to 1e9")? as u32)
 }
 
+/// Reads `min..max`.
+pub fn range(field: Field<'_>) -> Result<[f64; 2], Diagnostic> {
+    if let Some((low, high)) = field.split_once("..") {
+        let ends = [number(low)?, number(high)?];
+        if ends[0] <= ends[1] {
+            return Ok(ends);
+        }
+    }
+    Err(field.expected("`min..max`").help("give the lower end first, as in `-150..0`"))
+}
+
 /// Reads numbers between commas.
 pub fn number_list(field: Field<'_>) -> Result<Vec<f64>, Diagnostic> {
     field.comma_separated().map(number).collect()

@@ -121,6 +121,7 @@ pub fn compile<'a>(
     sways::add_sways(script, &mut builder, problems);
     let mut overrides = overrides::add_overrides(script, &mut builder, problems);
     world::add_settings(script, &mut builder, problems);
+    world::add_joints(script, &mut builder, problems);
     world::add_moves(&mut overrides, &mut builder, problems);
     let camera_settings = CameraSettings::join(script, problems);
     builder.graph.camera = framing::unmeasured_plan(&camera_settings, &overrides);

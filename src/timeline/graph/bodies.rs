@@ -4,7 +4,8 @@ use super::Graph;
 use crate::math::part_index;
 use crate::rig::BoneId;
 use crate::script::Name;
-use crate::timeline::query::{BodyToken, Probe, Quantity, Query};
+use crate::timeline::ids::BodyId;
+use crate::timeline::query::{BodyToken, Entity, Probe, Quantity, Query};
 
 impl Graph {
     /// What a suffix such as `position` or `velocity.y` asks of a bone that is a body.
@@ -15,6 +16,11 @@ impl Graph {
         };
         let token = BodyToken::ALL.into_iter().find(|token| token.name() == name)?;
         Some(Query::Value(Probe { quantity: Quantity::Body(self.bones[bone].body?, token), part }))
+    }
+
+    pub fn body_named(&self, name: &str) -> Option<BodyId> {
+        let &Entity::Bone(bone) = self.names.get(name)? else { return None };
+        self.bones[bone].body
     }
 
     /// Whether there is anything for rapier to simulate.

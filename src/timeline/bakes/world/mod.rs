@@ -41,6 +41,9 @@ pub fn bake_world(timeline: &mut Timeline, host: &dyn WorldHost) -> Result<(), D
 fn key_of(setup: &WorldSetup, timeline: &Timeline) -> BakeKey {
     let mut hasher = KeyHasher::default();
     setup.hash_inputs(&mut hasher);
+    for joint in &timeline.graph.world.joints {
+        hasher.debug(&joint.motor.is_some());
+    }
     InputHasher::new(timeline, &mut hasher).steps(needs_of_world(&timeline.graph));
     hasher.key()
 }
@@ -143,6 +146,11 @@ impl<'a> Driver<'a> {
         }
         if let Some(wind) = graph.world.wind {
             drive.wind = self.sample.track_value(wind).to_vec3();
+        }
+        for (index, joint) in graph.world.joints.iter().enumerate() {
+            drive
+                .motors
+                .extend(joint.motor.map(|motor| (index, self.sample.track_value(motor).part(0))));
         }
         Ok(drive)
     }

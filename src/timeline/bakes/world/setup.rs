@@ -5,10 +5,11 @@ use glam::DVec3;
 use super::messages;
 use crate::diagnostic::Diagnostic;
 use crate::math::{Transform, Value};
-use crate::physics::{BodySetup, MOST_STATES, Role, Stepping, WorldSetup};
+use crate::physics::{BodySetup, JointSetup, MOST_STATES, Role, Stepping, WorldSetup};
 use crate::space::CollisionShape;
 use crate::timeline::ids::BodyId;
 use crate::timeline::step::Step;
+use crate::timeline::world_settings::Joint;
 use crate::timeline::{Graph, Query, Sample, StepList, Timeline};
 
 /// The timeline must have no world yet. The result is `None` while any body's shape is unknown.
@@ -29,9 +30,22 @@ pub fn setup_of(timeline: &Timeline) -> Result<Option<WorldSetup>, Diagnostic> {
     }
     face_planes_toward_bodies(&mut bodies);
 
-    let setup = WorldSetup { stepping, gravity: graph.world.gravity, bodies };
+    let joints = graph.world.joints.iter().map(|joint| joint_setup(joint, &bodies)).collect();
+    let setup = WorldSetup { stepping, gravity: graph.world.gravity, bodies, joints };
     check_size(&setup, graph)?;
     Ok(Some(setup))
+}
+
+/// A point that the line leaves out is a centre of mass.
+fn joint_setup(joint: &Joint, bodies: &[BodySetup]) -> JointSetup {
+    let own_center = bodies[joint.body.index()].first_position();
+    let base = joint.base.map(BodyId::index);
+    let mut points = [joint.at.unwrap_or(own_center); 2];
+    if joint.rule.kind.has_length() {
+        let base_center = base.map_or(own_center, |base| bodies[base].first_position());
+        points = [joint.at.unwrap_or(base_center), joint.end.unwrap_or(own_center)];
+    }
+    JointSetup { rule: joint.rule, body: joint.body.index(), base, points }
 }
 
 fn steps_of(id: BodyId, timeline: &Timeline) -> StepList {
@@ -89,7 +103,7 @@ pub fn checked_transform(
 /// taken to be the one that has most of the free bodies.
 fn face_planes_toward_bodies(bodies: &mut [BodySetup]) {
     let free = bodies.iter().filter(|body| matches!(body.role, Role::FreeFrom(_)));
-    let points: Vec<DVec3> = free.map(|body| body.start.point(body.center)).collect();
+    let points: Vec<DVec3> = free.map(BodySetup::first_position).collect();
     for body in bodies {
         let CollisionShape::Plane(plane) = &mut body.shape else { continue };
         let behind = points

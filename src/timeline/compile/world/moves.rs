@@ -8,7 +8,7 @@ use crate::space::ObjectName;
 use crate::timeline::body::{Body, BodySubject};
 use crate::timeline::compile::builder::{GraphBuilder, RequiredSize};
 use crate::timeline::ids::BodyId;
-use crate::timeline::{Entity, Graph, SceneOverride, option_given_twice};
+use crate::timeline::{Graph, SceneOverride, option_given_twice};
 
 /// Of a body's MOVE, only `visible` is left in `overrides`.
 pub fn add_moves(
@@ -40,8 +40,7 @@ pub fn add_moves(
 
 fn moved_body(line: &SceneOverride, graph: &Graph) -> Option<BodyId> {
     let OverrideTarget::Object(object) = &line.target.value else { return None };
-    let &Entity::Bone(bone) = graph.names.get(&object.to_string())? else { return None };
-    graph.bones[bone].body
+    graph.body_named(&object.to_string())
 }
 
 fn take_options(line: &mut SceneOverride, body: &mut Body) {
