@@ -10,7 +10,7 @@ pub fn symbol_kind(kind: NameKind) -> SymbolKind {
         NameKind::Constant => SymbolKind::CONSTANT,
         NameKind::Mark => SymbolKind::EVENT,
         NameKind::Ease => SymbolKind::FUNCTION,
-        NameKind::Bone => SymbolKind::CLASS,
+        NameKind::Bone | NameKind::SoftBody => SymbolKind::CLASS,
         NameKind::Pose => SymbolKind::ENUM_MEMBER,
     }
 }
@@ -21,7 +21,7 @@ pub fn completion_kind(kind: NameKind) -> CompletionItemKind {
         NameKind::Constant => CompletionItemKind::CONSTANT,
         NameKind::Mark => CompletionItemKind::EVENT,
         NameKind::Ease => CompletionItemKind::FUNCTION,
-        NameKind::Bone => CompletionItemKind::CLASS,
+        NameKind::Bone | NameKind::SoftBody => CompletionItemKind::CLASS,
         NameKind::Pose => CompletionItemKind::ENUM_MEMBER,
     }
 }

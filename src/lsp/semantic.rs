@@ -81,7 +81,7 @@ fn type_of_name(kind: NameKind) -> SemanticTokenType {
         NameKind::Track | NameKind::PoseKeys => SemanticTokenType::VARIABLE,
         NameKind::Ease => SemanticTokenType::FUNCTION,
         NameKind::Mark | NameKind::Constant | NameKind::Pose => SemanticTokenType::ENUM_MEMBER,
-        NameKind::Bone => SemanticTokenType::CLASS,
+        NameKind::Bone | NameKind::SoftBody => SemanticTokenType::CLASS,
     }
 }
 

@@ -1,7 +1,5 @@
 //! One body in rapier's world.
 
-use std::f64::consts::TAU;
-
 use glam::DVec3;
 use rapier3d_f64::prelude::{
     ActiveEvents, ActiveHooks, CoefficientCombineRule, ColliderHandle, PhysicsWorld,
@@ -9,7 +7,8 @@ use rapier3d_f64::prelude::{
 };
 
 use super::collider::BodyShape;
-use super::contacts::least_impact_speed;
+use super::contacts::{Owner, least_impact_speed};
+use super::settling::{LEAST_SLEEP_SPEED, Settling};
 use super::setup::{BodyPose, BodySetup, Role, WorldSetup};
 use super::vectors::{from_rapier, rapier_pose, rotation_of, to_rapier};
 use crate::math::short_turn;
@@ -23,26 +22,14 @@ const FRICTION: f64 = 0.5;
 const BALL_BOUNCE: f64 = 0.5;
 const OTHER_BOUNCE: f64 = 0.1;
 
-/// A body goes to sleep when it stays below this speed, in the world's lengths a second. rapier's own
-/// would stop a domino that is just tipping.
-const SLEEP_SPEED: f64 = 0.02;
-
-/// That speed for a body that may be slow with nothing holding it still, such as a pendulum.
-const LIGHT_SLEEP_SPEED: f64 = 3e-4;
-
-/// Nothing in rapier resists rolling, so an egg would rock for ever. A hull that is slower than this, in
-/// the world's lengths a second, has its spin damped at this rate.
-const ROCKING_SPEED: f64 = 0.3;
-const ROCKING_DAMPING: f64 = 4.0;
-
 pub struct Body {
     pub handle: RigidBodyHandle,
     pub collider: ColliderHandle,
     /// The shortest side of the box around it.
     pub thickness: f64,
     pub is_free: bool,
-    /// Whether its rocking is damped.
-    settles: bool,
+    /// This is `None` if nothing need be holding it still when it is slow, as with a pendulum.
+    pub settling: Option<Settling>,
     pub now: Kinematics,
 }
 
@@ -82,7 +69,7 @@ impl Body {
             .linear_damping(options.damping)
             .angular_damping(options.damping)
             .build();
-        body.activation_mut().normalized_linear_threshold = SLEEP_SPEED;
+        body.activation_mut().normalized_linear_threshold = LEAST_SLEEP_SPEED;
 
         let metre = setup.metre();
         let volume = shape.volume();
@@ -92,7 +79,7 @@ impl Body {
             .friction(options.friction.unwrap_or(FRICTION))
             .restitution(if shape.is_ball() { BALL_BOUNCE } else { OTHER_BOUNCE })
             .restitution_combine_rule(CoefficientCombineRule::Max)
-            .user_data(index as u128 + 1);
+            .user_data(Owner::Body(index).to_user_data());
         if options.friction.is_some() || options.bounce.is_some() {
             collider = collider.active_hooks(ActiveHooks::MODIFY_SOLVER_CONTACTS);
         }
@@ -108,24 +95,10 @@ impl Body {
         let (handle, collider) = world.insert(body, collider);
         let thickness = shape.size().map_or(f64::INFINITY, DVec3::min_element);
         let now = Kinematics { pose, velocity: DVec3::ZERO, spin: DVec3::ZERO };
-        let mut body = Self {
-            handle,
-            collider,
-            thickness,
-            is_free: false,
-            settles: shape.is_irregular(),
-            now,
-        };
-        if setup.gravity == DVec3::ZERO {
-            body.sleep_lightly(world);
-        }
-        body
-    }
-
-    /// Lets the body keep up a slow motion.
-    pub fn sleep_lightly(&mut self, world: &mut PhysicsWorld) {
-        self.settles = false;
-        world.bodies[self.handle].activation_mut().normalized_linear_threshold = LIGHT_SLEEP_SPEED;
+        let has_weight = setup.gravity != DVec3::ZERO;
+        let settling =
+            if has_weight { Some(Settling::new(pose, shape.is_irregular())) } else { None };
+        Self { handle, collider, thickness, is_free: false, settling, now }
     }
 
     /// Has a driven body reach a pose by the end of the next step.
@@ -178,15 +151,9 @@ impl Body {
         }
     }
 
-    pub fn damp_rocking(&self, world: &mut PhysicsWorld) {
-        let length = world.integration_parameters.length_unit;
-        let is_slow = self.now.velocity.length() < ROCKING_SPEED * length;
-        let body = &world.bodies[self.handle];
-        // A top stays on one spot, but is not slow.
-        let is_rocking = self.settles && is_slow && self.now.spin.length() < TAU;
-        let damping = body.linear_damping() + if is_rocking { ROCKING_DAMPING } else { 0.0 };
-        if body.angular_damping() != damping {
-            world.bodies[self.handle].set_angular_damping(damping);
+    pub fn settle(&mut self, world: &mut PhysicsWorld) {
+        if let Some(settling) = &mut self.settling {
+            settling.apply(self.handle, &self.now, world);
         }
     }
 

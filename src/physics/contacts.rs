@@ -5,16 +5,42 @@ use std::sync::{Mutex, PoisonError};
 use glam::DVec3;
 use rapier3d_f64::prelude::{
     Collider, ColliderSet, CollisionEvent, ContactModificationContext, ContactPair, EventHandler,
-    IntegrationParameters, PhysicsHooks, RigidBodySet, SoftBodySet, SoftBodyTearEvent,
+    IntegrationParameters, PairFilterContext, PhysicsHooks, RigidBodySet, SoftBodySet,
+    SoftBodyTearEvent, SolverFlags,
 };
 
 use super::body::Kinematics;
 use super::setup::WorldSetup;
 use super::vectors::from_rapier;
 
-/// The index of a collider's body. A collider holds that plus one, since 0 is rapier's default.
+/// What a collider belongs to, by its index.
+#[derive(Clone, Copy, Debug)]
+pub enum Owner {
+    Body(usize),
+    SoftBody(usize),
+}
+
+impl Owner {
+    /// The number that rapier keeps for it. The lowest bit says which kind it is.
+    pub fn to_user_data(self) -> u128 {
+        match self {
+            Self::Body(index) => 2 * index as u128,
+            Self::SoftBody(index) => 2 * index as u128 + 1,
+        }
+    }
+
+    fn of(collider: &Collider) -> Self {
+        let index = (collider.user_data / 2) as usize;
+        if collider.user_data.is_multiple_of(2) { Self::Body(index) } else { Self::SoftBody(index) }
+    }
+}
+
+/// The index of a collider's body, unless it belongs to a rope or a cloth.
 pub fn body_of(collider: &Collider) -> Option<usize> {
-    (collider.user_data as usize).checked_sub(1)
+    match Owner::of(collider) {
+        Owner::Body(index) => Some(index),
+        Owner::SoftBody(_) => None,
+    }
 }
 
 /// Bodies that meet more slowly than this are only resting on each other.
@@ -22,10 +48,26 @@ pub fn least_impact_speed(parameters: &IntegrationParameters, gravity: DVec3) ->
     (3.0 * gravity.length() * parameters.dt).max(0.05 * parameters.length_unit)
 }
 
-/// A friction or a bounce that only one body states holds for both. If both state it, the lower does.
-pub struct StatedMaterials<'a>(pub &'a WorldSetup);
+/// kf's own rules for pairs of things that touch.
+pub struct ContactRules<'a>(pub &'a WorldSetup);
 
-impl PhysicsHooks for StatedMaterials<'_> {
+impl PhysicsHooks for ContactRules<'_> {
+    /// A rope starts inside a body that it is tied to, so it passes through that one.
+    fn filter_contact_pair(&self, context: &PairFilterContext<'_>) -> Option<SolverFlags> {
+        match [context.collider1, context.collider2]
+            .map(|handle| Owner::of(&context.colliders[handle]))
+        {
+            [Owner::Body(body), Owner::SoftBody(soft)]
+            | [Owner::SoftBody(soft), Owner::Body(body)]
+                if self.0.soft_bodies[soft].is_tied_to(body) =>
+            {
+                None
+            }
+            _ => Some(SolverFlags::default()),
+        }
+    }
+
+    /// A friction or a bounce that only one body states holds for both. If both state it, the lower does.
     fn modify_solver_contacts(&self, context: &mut ContactModificationContext<'_>) {
         let bodies = [context.collider1, context.collider2]
             .map(|handle| body_of(&context.colliders[handle]));

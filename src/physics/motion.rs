@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::setup::{BodyPose, BodySetup};
+use super::soft::{SoftForm, SoftShape};
 use super::stepping::Stepping;
 use crate::math::{Transform, slerp};
 
@@ -10,6 +11,7 @@ use crate::math::{Transform, slerp};
 pub struct WorldMotion {
     pub stepping: Stepping,
     pub bodies: Vec<BodyMotion>,
+    pub soft_bodies: Vec<SoftMotion>,
     pub incidents: Vec<Incident>,
 }
 
@@ -39,6 +41,19 @@ pub struct Impact {
     pub step: usize,
     /// How fast they were closing on each other.
     pub speed: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct SoftMotion {
+    pub(super) form: SoftForm,
+    /// Its particles at the first step, and at each step that moved them.
+    pub(super) states: Vec<SoftState>,
+}
+
+#[derive(Clone, Debug)]
+pub struct SoftState {
+    pub step: usize,
+    pub points: Vec<DVec3>,
 }
 
 /// Something in a simulation that its author is unlikely to want. Bodies are given by their indices.
@@ -73,6 +88,19 @@ impl WorldMotion {
         before + (motion.state_at(point.step + 1).velocity - before) * point.share
     }
 
+    pub fn soft_shape(&self, soft_body: usize, time: f64) -> SoftShape {
+        let motion = &self.soft_bodies[soft_body];
+        let point = self.stepping.point_at(time);
+        let [before, after] = [point.step, point.step + 1].map(|step| {
+            &motion.states[motion.states.partition_point(|state| state.step <= step) - 1].points
+        });
+        let points = before
+            .iter()
+            .zip(after)
+            .map(|(&before, &after)| before + (after - before) * point.share);
+        SoftShape { form: motion.form, points: points.collect() }
+    }
+
     /// The speed of a body's hardest impact after one time and up to another, or 0.
     pub fn hardest_impact(&self, body: usize, after: f64, until: f64) -> f64 {
         let impacts = &self.bodies[body].impacts;
@@ -105,6 +133,14 @@ impl BodyMotion {
     pub(super) fn record(&mut self, state: BodyState) {
         let last = &self.states[self.states.len() - 1];
         if last.pose != state.pose || last.velocity != state.velocity {
+            self.states.push(state);
+        }
+    }
+}
+
+impl SoftMotion {
+    pub(super) fn record(&mut self, state: SoftState) {
+        if self.states.last().is_none_or(|last| last.points != state.points) {
             self.states.push(state);
         }
     }

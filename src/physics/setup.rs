@@ -5,6 +5,7 @@ use std::hash::Hash;
 use glam::{DQuat, DVec3};
 
 use super::joint::JointSetup;
+use super::soft::SoftSetup;
 use super::stepping::Stepping;
 use crate::bake::KeyHasher;
 use crate::math::Transform;
@@ -19,6 +20,7 @@ pub struct WorldSetup {
     pub gravity: DVec3,
     pub bodies: Vec<BodySetup>,
     pub joints: Vec<JointSetup>,
+    pub soft_bodies: Vec<SoftSetup>,
 }
 
 #[derive(Debug)]
@@ -72,17 +74,20 @@ pub struct Drive {
     pub wind: DVec3,
     /// Each joint that has a motor, with its speed.
     pub motors: Vec<(usize, f64)>,
+    /// The ends of each rope, and the corners of each cloth.
+    pub handles: Vec<Vec<DVec3>>,
 }
 
 impl WorldSetup {
     /// How many things have a state recorded at each step.
     pub fn moving_points(&self) -> usize {
-        self.bodies.iter().filter(|body| body.role != Role::Fixed).count()
+        let particles: usize = self.soft_bodies.iter().map(SoftSetup::particle_count).sum();
+        particles + self.bodies.iter().filter(|body| body.role != Role::Fixed).count()
     }
 
     pub fn hash_inputs(&self, hasher: &mut KeyHasher) {
-        let Self { stepping, gravity, bodies, joints } = self;
-        hasher.debug(&(stepping, gravity, joints));
+        let Self { stepping, gravity, bodies, joints, soft_bodies } = self;
+        hasher.debug(&(stepping, gravity, joints, soft_bodies));
         hasher.count(bodies.len());
         for BodySetup { shape, center, start, role, options } in bodies {
             hash_shape(shape, hasher);

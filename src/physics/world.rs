@@ -1,15 +1,15 @@
 //! Steps a world of bodies through time, with rapier.
 
-use glam::DVec3;
 use rapier3d_f64::prelude::{IntegrationParameters, PhysicsWorld, SpringCoefficients};
 
 use super::body::{Body, Kinematics};
 use super::collider::BodyShape;
-use super::contacts::{Push, Pushes, StatedMaterials, least_impact_speed};
+use super::contacts::{ContactRules, Owner, Push, Pushes, least_impact_speed};
 use super::incidents;
 use super::joint::Joint;
-use super::motion::{BodyMotion, BodyState, Impact, WorldMotion};
+use super::motion::{BodyMotion, BodyState, Impact, SoftMotion, SoftState, WorldMotion};
 use super::setup::{Drive, Role, WorldSetup};
+use super::soft::{Air, SoftBody};
 use super::vectors::{from_rapier, to_rapier};
 use crate::math::median;
 
@@ -23,15 +23,16 @@ pub struct World<'a> {
     engine: PhysicsWorld,
     bodies: Vec<Body>,
     joints: Vec<Joint>,
+    soft_bodies: Vec<SoftBody>,
     step: usize,
-    wind: DVec3,
+    air: Air,
     /// How far down a body has left the world.
     bottom: f64,
 }
 
-/// The simulation lost control of the body with this index.
+/// The simulation lost control of something.
 #[derive(Clone, Copy, Debug)]
-pub struct BlowUp(pub usize);
+pub struct BlowUp(pub Owner);
 
 impl<'a> World<'a> {
     /// Builds a world, and the record of its first state.
@@ -46,8 +47,12 @@ impl<'a> World<'a> {
         engine.integration_parameters = parameters(setup, typical_length(setup, &shapes));
 
         let mut bodies = Vec::new();
-        let mut motion =
-            WorldMotion { stepping: setup.stepping, bodies: Vec::new(), incidents: Vec::new() };
+        let mut motion = WorldMotion {
+            stepping: setup.stepping,
+            bodies: Vec::new(),
+            soft_bodies: Vec::new(),
+            incidents: Vec::new(),
+        };
         for (index, shape) in shapes.iter().enumerate() {
             bodies.push(Body::insert(index, shape, setup, &mut engine));
             motion.bodies.push(BodyMotion::new(&setup.bodies[index]));
@@ -56,9 +61,28 @@ impl<'a> World<'a> {
             }
         }
 
+        let mut soft_bodies = Vec::new();
+        for (index, soft) in setup.soft_bodies.iter().enumerate() {
+            soft_bodies.push(SoftBody::insert(index, setup, &bodies, &mut engine));
+            motion.soft_bodies.push(SoftMotion { form: soft.form(), states: Vec::new() });
+            for (index, body) in bodies.iter_mut().enumerate() {
+                if soft.is_tied_to(index) {
+                    body.settling = None;
+                }
+            }
+        }
+
         let bottom = incidents::bottom_of(&engine, setup.gravity.normalize_or_zero());
-        let mut world =
-            Self { setup, engine, bodies, joints: Vec::new(), step: 0, wind: DVec3::ZERO, bottom };
+        let mut world = Self {
+            setup,
+            engine,
+            bodies,
+            joints: Vec::new(),
+            soft_bodies,
+            step: 0,
+            air: Air::new(setup.metre(), setup.stepping.seconds),
+            bottom,
+        };
         world.add_joints();
         world.free_bodies(&mut motion);
         world.record(&mut motion);
@@ -71,7 +95,7 @@ impl<'a> World<'a> {
         self.apply(drive);
 
         let pushes = Pushes::default();
-        self.engine.step_with_events(&StatedMaterials(self.setup), &pushes);
+        self.engine.step_with_events(&ContactRules(self.setup), &pushes);
         self.step += 1;
         self.read_bodies()?;
 
@@ -92,7 +116,7 @@ impl<'a> World<'a> {
     fn add_joints(&mut self) {
         for joint in &self.setup.joints {
             for body in joint.base.into_iter().chain([joint.body]) {
-                self.bodies[body].sleep_lightly(&mut self.engine);
+                self.bodies[body].settling = None;
             }
             let base = joint.base.map(|base| self.bodies[base].handle);
             let body = self.bodies[joint.body].handle;
@@ -111,19 +135,23 @@ impl<'a> World<'a> {
             self.bodies[index]
                 .drive_to(self.setup.bodies[index].pose_under(to_world), &mut self.engine);
         }
-        for body in &self.bodies {
+        for body in &mut self.bodies {
             if body.is_free {
                 body.guard_against_tunnelling(&mut self.engine);
-                body.damp_rocking(&mut self.engine);
+                body.settle(&mut self.engine);
             }
-            if drive.wind != self.wind {
+            if drive.wind != self.air.wind() {
                 body.blow(drive.wind, &mut self.engine);
             }
         }
         for &(joint, speed) in &drive.motors {
             self.joints[joint].run_motor(speed, &mut self.engine);
         }
-        self.wind = drive.wind;
+        self.air.advance(drive.wind);
+        for (index, soft) in self.soft_bodies.iter_mut().enumerate() {
+            soft.drive_to(&drive.handles[index], &mut self.engine);
+            soft.blow(&self.setup.soft_bodies[index], &self.air, &mut self.engine);
+        }
     }
 
     fn read_bodies(&mut self) -> Result<(), BlowUp> {
@@ -134,10 +162,13 @@ impl<'a> World<'a> {
             }
             let is_sound = body.now.velocity.length() < most_speed && body.now.spin.is_finite();
             if !is_sound || self.engine.quarantine().bodies().contains(&body.handle) {
-                return Err(BlowUp(index));
+                return Err(BlowUp(Owner::Body(index)));
             }
         }
-        Ok(())
+        match self.soft_bodies.iter().position(|soft| soft.has_blown_up(most_speed, &self.engine)) {
+            Some(index) => Err(BlowUp(Owner::SoftBody(index))),
+            None => Ok(()),
+        }
     }
 
     /// Frees the bodies whose time has come.
@@ -153,7 +184,7 @@ impl<'a> World<'a> {
         if !freed.is_empty() {
             // A step of no length finds the contacts, and moves nothing.
             self.engine.integration_parameters.dt = 0.0;
-            self.engine.step_with_events(&StatedMaterials(self.setup), &());
+            self.engine.step_with_events(&ContactRules(self.setup), &());
             self.engine.integration_parameters.dt = self.setup.stepping.seconds;
             motion.incidents.extend(incidents::overlaps(&freed, &self.bodies, &self.engine));
         }
@@ -166,6 +197,9 @@ impl<'a> World<'a> {
                 pose: body.now.pose,
                 velocity: body.now.velocity,
             });
+        }
+        for (soft, record) in self.soft_bodies.iter().zip(&mut motion.soft_bodies) {
+            record.record(SoftState { step: self.step, points: soft.points(&self.engine) });
         }
     }
 
@@ -197,6 +231,8 @@ fn typical_length(setup: &WorldSetup, shapes: &[BodyShape]) -> f64 {
             lengths.push(size.max_element().min(10.0 * size.min_element()));
         }
     }
+    // A fold of a rope or a cloth is much smaller than the whole.
+    lengths.extend(setup.soft_bodies.iter().map(|soft| soft.size() / 5.0));
     if lengths.is_empty() { setup.metre() } else { median(lengths.into_iter()) }
 }
 

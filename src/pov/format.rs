@@ -145,6 +145,16 @@ impl ValueFormatter<'_> {
         self.vector(transform.rows().map(|row| row.to_array()).as_flattened());
     }
 
+    /// Appends one of the lists in a `mesh2`.
+    pub fn mesh_list(&mut self, keyword: &str, values: impl ExactSizeIterator<Item = Value>) {
+        self.text(&format!("{keyword} {{ {}", values.len()));
+        for value in values {
+            self.text(",");
+            self.value(value);
+        }
+        self.text(" } ");
+    }
+
     /// Appends one shape of a mannequin.
     pub fn shape(&mut self, shape: &MannequinShape) {
         match *shape {

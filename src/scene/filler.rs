@@ -9,6 +9,7 @@ use super::atoms::{atoms_name, atoms_text};
 use super::fill::{Fill, FillId};
 use super::linked::Scene;
 use super::models::{identifier, pose_bounds, write_pose};
+use super::soft_shapes::write_soft_shape;
 use super::template::{MAIN_TEMPLATE, TemplateId};
 use crate::frames::Moment;
 use crate::pov::{RotationCache, ValueFormatter};
@@ -284,6 +285,7 @@ fn format_query(
         Query::Value(probe) => formatter.value(sample.read(probe)),
         Query::Model(model) => formatter.text(&format!("{}()", identifier(model, "Model", 0))),
         Query::Trajectory(id) => formatter.text(&format!("{}()", atoms_name(id, "Show"))),
+        Query::SoftBody(id) => write_soft_shape(sample.soft_shape(id), formatter),
         Query::Text(track) => formatter.string(&sample.text(track)),
         Query::Transform(bone, space) => {
             formatter.transform(&sample.transform(bone, space), rotations);

@@ -20,6 +20,7 @@ mod redirect;
 mod reports;
 mod saved_light;
 mod side_effects;
+mod soft_shapes;
 mod split;
 mod stage;
 mod template;

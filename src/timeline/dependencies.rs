@@ -246,6 +246,7 @@ pub fn needs_of_query(graph: &Graph, query: Query) -> Vec<Step> {
         Query::Deform(bone) => vec![Step::Place(bone)],
         Query::Figure(bone) => graph.subtree(bone).into_iter().map(Step::Place).collect(),
         Query::Trajectory(id) => needs_of_trajectory(graph, id),
+        Query::SoftBody(_) => Vec::new(),
         Query::Model(model) => {
             let instance = &graph.models[model];
             let morph_tracks = instance.morphs.iter().flatten().copied().map(Step::Track);
@@ -257,7 +258,7 @@ pub fn needs_of_query(graph: &Graph, query: Query) -> Vec<Step> {
 /// The steps that the simulation of bodies samples.
 pub fn needs_of_world(graph: &Graph) -> Vec<Step> {
     let bodies = graph.bodies.iter().map(|body| Step::Place(body.bone));
-    bodies.chain(graph.world.tracks().map(Step::Track)).collect()
+    bodies.chain(graph.world_tracks().map(Step::Track)).collect()
 }
 
 /// The `wanted` steps and all that they need, directly or not, each once.

@@ -6,6 +6,7 @@ index_vec::define_index_type! { pub struct TrajectoryId = u32; }
 index_vec::define_index_type! { pub struct SpringId = u32; }
 index_vec::define_index_type! { pub struct SwayId = u32; }
 index_vec::define_index_type! { pub struct BodyId = u32; }
+index_vec::define_index_type! { pub struct SoftBodyId = u32; }
 index_vec::define_index_type! { pub struct SolverId = u32; }
 index_vec::define_index_type! { pub struct RetargetId = u32; }
 index_vec::define_index_type! { pub struct AttachmentId = u32; }

@@ -127,6 +127,8 @@ fn numbers_of(query: Query, graph: &Graph, sample: &Sample<'_>) -> Vec<f64> {
             numbers.push(sample.track_value(instance.index).part(0));
             numbers
         }
+        // A simulation never jumps.
+        Query::SoftBody(_) => Vec::new(),
         Query::Model(model) => {
             let (worlds, morph_weights) = sample.model_pose(model);
             worlds.iter().flat_map(|world| world.to_cols_array()).chain(morph_weights).collect()

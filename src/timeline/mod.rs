@@ -28,6 +28,7 @@ mod query;
 mod reference;
 mod sample;
 mod schedule;
+mod soft_body;
 mod step;
 mod sway;
 #[cfg(test)]

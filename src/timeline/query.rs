@@ -1,6 +1,6 @@
 //! What a template, an expression or a user can ask of a timeline.
 
-use super::ids::{BodyId, ModelId, TrackId, TrajectoryId};
+use super::ids::{BodyId, ModelId, SoftBodyId, TrackId, TrajectoryId};
 use crate::math::part_index;
 use crate::rig::{BoneId, Channel};
 
@@ -68,6 +68,7 @@ impl BodyToken {
 pub enum Entity {
     Track(TrackId),
     Bone(BoneId),
+    SoftBody(SoftBodyId),
     PoseKeys,
 }
 
@@ -122,6 +123,8 @@ pub enum Query {
     Model(ModelId),
     /// A trajectory's atoms as they are now.
     Trajectory(TrajectoryId),
+    /// A rope or a cloth as it is now.
+    SoftBody(SoftBodyId),
     /// The transform from where a bone rests in the world to where it is.
     Deform(BoneId),
 }

@@ -35,10 +35,3 @@ impl Default for WorldSettings {
         }
     }
 }
-
-impl WorldSettings {
-    /// The tracks that the simulation reads at every step.
-    pub fn tracks(&self) -> impl Iterator<Item = TrackId> {
-        self.wind.into_iter().chain(self.joints.iter().filter_map(|joint| joint.motor))
-    }
-}

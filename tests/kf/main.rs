@@ -1,6 +1,7 @@
 //! kf as its users meet it: through the binary and the public library.
 
 mod bodies;
+mod cloth;
 mod crowds;
 mod directing;
 mod joints;

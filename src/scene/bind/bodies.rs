@@ -132,3 +132,13 @@ pub fn bind(files: &SceneFiles, bodies: Vec<BodyText<'_>>, edits: &mut Edits) {
         });
     }
 }
+
+/// Shows each rope and cloth that the templates leave out, in a plain colour.
+pub fn show_soft_bodies(graph: &Graph, template_queries: &[Query], edits: &mut Edits) {
+    for query in graph.soft_bodies.indices().map(Query::SoftBody) {
+        if !template_queries.contains(&query) {
+            let plain = Fill::text(" pigment { rgb <0.8, 0.75, 0.65> } }\n");
+            edits.append([Fill::text("\nobject { "), Fill::unguarded(query), plain]);
+        }
+    }
+}

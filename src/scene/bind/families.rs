@@ -68,9 +68,9 @@ pub fn bind(
 
             let (before, after) = match first_query {
                 None | Some(Query::Value(_) | Query::Text(_)) => ("", ""),
-                Some(Query::Figure(_) | Query::Model(_) | Query::Trajectory(_)) => {
-                    ("object { ", " }")
-                }
+                Some(
+                    Query::Figure(_) | Query::Model(_) | Query::Trajectory(_) | Query::SoftBody(_),
+                ) => ("object { ", " }"),
                 Some(_) => ("transform { ", " }"),
             };
             edits.replace(&source, name, vec![Fill::Text(format!("{before}{array_name}"))]);
@@ -185,7 +185,9 @@ fn declare_array(
 
         let (before, after) = match query {
             Query::Value(_) | Query::Text(_) => ("", "; "),
-            Query::Figure(_) | Query::Model(_) | Query::Trajectory(_) => ("", " "),
+            Query::Figure(_) | Query::Model(_) | Query::Trajectory(_) | Query::SoftBody(_) => {
+                ("", " ")
+            }
             _ => ("transform { ", " } "),
         };
         fills.push(Fill::Text(format!("#declare {}{indices}={before}", array.name)));

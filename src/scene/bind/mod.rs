@@ -89,6 +89,7 @@ pub fn bind(
         let model = Fill::unguarded(model);
         edits.append([Fill::text("\nobject { "), model, Fill::text(" }\n")]);
     }
+    bodies::show_soft_bodies(graph, &template_queries, &mut edits);
 
     check_overlaps(&edits, problems);
     // After an error, a track may seem unused only because what uses it has failed.

@@ -30,6 +30,8 @@ pub enum NameKind {
     Bone,
     Pose,
     PoseKeys,
+    /// A rope or a cloth.
+    SoftBody,
 }
 
 /// A name that a line of a script defines.

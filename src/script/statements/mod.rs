@@ -9,6 +9,7 @@ mod blur;
 mod body;
 mod bone;
 mod camera;
+mod cloth;
 mod constant;
 mod data;
 mod data_format;
@@ -31,6 +32,7 @@ mod recording;
 mod repeat;
 mod replace;
 mod retarget;
+mod rope;
 mod scene_override;
 mod setting;
 mod shot;
@@ -45,8 +47,10 @@ use std::convert::Infallible;
 
 pub use attach::AttachLine;
 pub use body::BodyLine;
+pub use cloth::ClothLine;
 pub use joint::JointLine;
 pub use physics::PhysicsLine;
+pub use rope::RopeLine;
 pub use spring::{SpringLine, SwayLine};
 
 pub use audio::AudioLine;
@@ -120,6 +124,8 @@ table::statement_table! {
     Body(BodyLine) as bodies { Body => body::BODY }
     Physics(PhysicsLine) as physics_lines { Physics => physics::PHYSICS }
     Joint(JointLine) as joints { Joint => joint::JOINT }
+    Rope(RopeLine) as ropes { Rope => rope::ROPE }
+    Cloth(ClothLine) as cloths { Cloth => cloth::CLOTH }
     Shot(ShotLine) as shots { Shot => shot::SHOT }
     Title(TitleLine) as titles { Title => title::TITLE }
     Graph(GraphLine) as graphs { Graph => graph::GRAPH }

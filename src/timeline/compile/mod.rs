@@ -110,6 +110,7 @@ pub fn compile<'a>(
         shown_step::declare_shown_step(script, steps, &timing, &mut builder);
         shown_step::choose_shown_step(script, &steps.numbers, &mut builder, problems);
     }
+    world::add_soft_bodies(script, &mut builder, problems);
     tracks::compile_formulas(formulas, &mut builder, problems);
     loops.report_unclaimed(script, &mut builder, problems);
     builder.graph.families = families::gather_families(script, &builder.names, problems);

@@ -18,13 +18,14 @@ use super::chart::Chart;
 use super::colour_bar::ColourBar;
 use super::crowd::Crowd;
 use super::ids::{
-    AttachmentId, BodyId, ClipId, FixedValueId, ModelId, RetargetId, ShiftId, SolverId, SpringId,
-    SwayId, TrackId, TrajectoryId,
+    AttachmentId, BodyId, ClipId, FixedValueId, ModelId, RetargetId, ShiftId, SoftBodyId, SolverId,
+    SpringId, SwayId, TrackId, TrajectoryId,
 };
 use super::model_instance::ModelInstance;
 use super::pose_source::PoseSource;
 use super::query::{BodyToken, Entity, Probe, Quantity, Query};
 use super::reference::FixedTimeValue;
+use super::soft_body::SoftBody;
 use super::sway::Sway;
 use super::title::Title;
 use super::track::{SpringTrack, Track, TrackOrigin};
@@ -66,6 +67,7 @@ pub struct Graph {
     pub(super) crowds: Vec<Crowd>,
     pub trajectories: IndexVec<TrajectoryId, TrajectoryInstance>,
     pub bodies: IndexVec<BodyId, Body>,
+    pub soft_bodies: IndexVec<SoftBodyId, SoftBody>,
     pub(super) world: WorldSettings,
     /// The scene's objects that figures stand on, face or look at.
     pub landmarks: Vec<Spanned<ObjectName>>,
@@ -207,7 +209,8 @@ impl Graph {
             Entity::Bone(bone) => Query::of_bone(bone, suffix)
                 .or_else(|| self.body_query(bone, suffix))
                 .or_else(|| self.figure_query(bone, suffix)),
-            Entity::PoseKeys => None,
+            Entity::SoftBody(id) if suffix == "model" => Some(Query::SoftBody(id)),
+            Entity::SoftBody(_) | Entity::PoseKeys => None,
         }
     }
 
@@ -222,6 +225,12 @@ impl Graph {
         match entity {
             Entity::Track(track) => suffix_errors::unknown_track_suffix(self, track, suffix),
             Entity::Bone(bone) => suffix_errors::unknown_bone_suffix(self, bone, suffix),
+            Entity::SoftBody(id) => {
+                let name = &self.soft_bodies[id].name.value;
+                Diagnostic::error(format!(
+                    "`{name}` is a rope or a cloth, which has only `{name}.model`"
+                ))
+            }
             Entity::PoseKeys => Diagnostic::error("a POSEKEYS has no value of its own")
                 .help("use the channels that it drives, such as `Arm.angle`"),
         }
@@ -326,6 +335,7 @@ impl Graph {
     pub fn subject_of(&self, query: Query) -> &str {
         let bone = match query {
             Query::Text(track) => return &self.tracks[track].name,
+            Query::SoftBody(id) => return &self.soft_bodies[id].name.value,
             Query::Value(probe) => match probe.quantity {
                 Quantity::Track(track) => return &self.tracks[track].name,
                 Quantity::Channel(bone, _)

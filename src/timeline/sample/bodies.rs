@@ -2,9 +2,10 @@
 
 use super::Sample;
 use crate::math::{Transform, Value};
+use crate::physics::SoftShape;
 use crate::timeline::baked_tables::BakedTables;
 use crate::timeline::body::BodyReading;
-use crate::timeline::ids::BodyId;
+use crate::timeline::ids::{BodyId, SoftBodyId};
 use crate::timeline::query::BodyToken;
 
 impl Sample<'_> {
@@ -46,6 +47,11 @@ impl Sample<'_> {
             BodyToken::Velocity => Value::from_vec3(self.bodies[id].velocity),
             BodyToken::Impact => Value::number(self.bodies[id].impact),
         }
+    }
+
+    /// A rope or a cloth, unless it has not been simulated.
+    pub fn soft_shape(&self, id: SoftBodyId) -> Option<SoftShape> {
+        Some(self.timeline.baked.world.as_ref()?.motion.soft_shape(id.index(), self.time))
     }
 
     /// The transform from the space of a body's shape to the world.

@@ -103,7 +103,9 @@ fn corner_names(model: ModelId) -> [String; 2] {
 fn in_place_of(query: Query, code: &str) -> String {
     match query {
         Query::Value(_) | Query::Text(_) => code.to_owned(),
-        Query::Figure(_) | Query::Model(_) | Query::Trajectory(_) => format!("object {{ {code} }}"),
+        Query::Figure(_) | Query::Model(_) | Query::Trajectory(_) | Query::SoftBody(_) => {
+            format!("object {{ {code} }}")
+        }
         Query::Transform(..) | Query::Matrix(..) | Query::Deform(_) => {
             format!("transform {{ {code} }}")
         }

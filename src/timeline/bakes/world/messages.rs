@@ -3,7 +3,7 @@
 use super::setup::is_animated;
 use crate::diagnostic::{Diagnostic, Problems, Severity};
 use crate::math::Transform;
-use crate::physics::{BlowUp, Incident, Role, Stepping};
+use crate::physics::{BlowUp, Incident, Owner, Role, Stepping};
 use crate::script::Name;
 use crate::timeline::baked_tables::BakedTables;
 use crate::timeline::ids::BodyId;
@@ -13,8 +13,11 @@ use crate::timeline::{Graph, Query, Sample, Timeline};
 /// How many times a body's animation is sampled, to see whether it moves the body.
 const ANIMATION_SAMPLES: u32 = 17;
 
-pub fn blow_up(BlowUp(body): BlowUp, time: f64, graph: &Graph) -> Diagnostic {
-    let name = &graph.bodies[body].name;
+pub fn blow_up(BlowUp(owner): BlowUp, time: f64, graph: &Graph) -> Diagnostic {
+    let name = match owner {
+        Owner::Body(index) => &graph.bodies[index].name,
+        Owner::SoftBody(index) => &graph.soft_bodies[index].name,
+    };
     Diagnostic::error(format!(
         "the simulation blows up at `{}`, at frame {}",
         name.value,

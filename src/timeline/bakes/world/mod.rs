@@ -6,6 +6,7 @@
 mod host;
 mod messages;
 mod setup;
+mod soft_setup;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -124,7 +125,7 @@ impl<'a> Driver<'a> {
     fn list_steps(&mut self) {
         let graph = &self.timeline.graph;
         let bodies = self.bodies.iter().map(|&id| Step::Place(graph.bodies[id].bone));
-        let wanted = bodies.chain(graph.world.tracks().map(Step::Track)).collect();
+        let wanted = bodies.chain(graph.world_tracks().map(Step::Track)).collect();
         self.steps = self.timeline.schedule.order.step_list(wanted, graph);
     }
 
@@ -132,7 +133,7 @@ impl<'a> Driver<'a> {
     fn drive(&self, time: f64) -> Result<Drive, Diagnostic> {
         let graph = &self.timeline.graph;
         if let Some(track) =
-            graph.world.tracks().find(|&track| !self.sample.track_value(track).is_writable())
+            graph.world_tracks().find(|&track| !self.sample.track_value(track).is_writable())
         {
             let track = &graph.tracks[track];
             return Err(messages::not_finite(&track.span.holding(track.name.clone()), time));
@@ -152,6 +153,11 @@ impl<'a> Driver<'a> {
                 .motors
                 .extend(joint.motor.map(|motor| (index, self.sample.track_value(motor).part(0))));
         }
+        drive.handles = graph
+            .soft_bodies
+            .iter()
+            .map(|soft| soft_setup::handles_of(soft, &self.sample))
+            .collect();
         Ok(drive)
     }
 }

@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::messages;
+use super::soft_setup::soft_setup;
 use crate::diagnostic::Diagnostic;
 use crate::math::{Transform, Value};
 use crate::physics::{BodySetup, JointSetup, MOST_STATES, Role, Stepping, WorldSetup};
@@ -31,7 +32,12 @@ pub fn setup_of(timeline: &Timeline) -> Result<Option<WorldSetup>, Diagnostic> {
     face_planes_toward_bodies(&mut bodies);
 
     let joints = graph.world.joints.iter().map(|joint| joint_setup(joint, &bodies)).collect();
-    let setup = WorldSetup { stepping, gravity: graph.world.gravity, bodies, joints };
+    let soft_bodies = graph
+        .soft_bodies
+        .iter()
+        .map(|soft| soft_setup(soft, timeline))
+        .collect::<Result<_, _>>()?;
+    let setup = WorldSetup { stepping, gravity: graph.world.gravity, bodies, joints, soft_bodies };
     check_size(&setup, graph)?;
     Ok(Some(setup))
 }

@@ -14,6 +14,7 @@ pub fn point_formula(
     builder: &mut GraphBuilder,
     problems: &mut Problems,
 ) -> Option<Formula<Reference>> {
+    let expression = &builder.graph.with_body_as_point(expression);
     let [Spanned { value: Term::Name(name), span }] = &expression.terms[..] else {
         return builder.formula(expression, problems);
     };
