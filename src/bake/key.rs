@@ -9,6 +9,12 @@ use xxhash_rust::xxh3::Xxh3Default;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BakeKey(u128);
 
+impl fmt::Display for BakeKey {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{:032x}", self.0)
+    }
+}
+
 /// Builds a key from a sequence of inputs.
 ///
 /// Each of its own methods marks where an input ends, so two sequences never run together. It is

@@ -12,13 +12,14 @@ mod revision;
 mod staging;
 mod temporary;
 mod text;
+mod trim;
 
 pub use locate::{is_local, locate, with_any_case};
 pub use numbered::{NumberedPattern, pattern_of_list};
 pub use paths::{behind_links, comparable, entries, folder_of, name_of, or_here, real_path};
 pub use read::{MIB, hash_file, open_ordinary, read_limited};
 pub use replace::{check_writable_beside, move_whole, write_whole};
-pub use revision::listing_of;
-pub use revision::{Revision, Revisions};
+pub use revision::{Revision, Revisions, listing_of};
 pub use staging::{Access, Staging, state_folder, state_root};
 pub use text::{decode, is_utf16, with_replaced};
+pub use trim::remove_oldest;

@@ -1,13 +1,12 @@
 //! Keeps povray's answers in `OUT/.kf/measurements/`, each in a JSON file that is named by its key.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use super::questions::Answer;
 use crate::dependencies::ReportedFile;
-use crate::files::{MIB, entries, read_limited, state_folder, state_root, write_whole};
+use crate::files::{MIB, read_limited, remove_oldest, state_folder, state_root, write_whole};
 
 const FOLDER: &str = "measurements";
 /// The version of the format, with which each file's name starts.
@@ -60,28 +59,9 @@ fn file_name(key: u128) -> String {
     format!("{VERSION}-{key:032x}.json")
 }
 
-/// Removes the oldest files of a folder until the rest fit in `room` bytes.
-fn remove_oldest(folder: &Path, room: u64) {
-    let mut files: Vec<(PathBuf, fs::Metadata)> = Vec::new();
-    for path in entries(folder) {
-        if let Ok(metadata) = path.metadata() {
-            files.push((path, metadata));
-        }
-    }
-    files.sort_by_key(|(_, metadata)| metadata.modified().ok());
-
-    let mut used = 0;
-    for (path, metadata) in files.into_iter().rev() {
-        used += metadata.len();
-        if used > room {
-            let _ = fs::remove_file(path);
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use std::time::{Duration, SystemTime};
+    use std::fs;
 
     use super::*;
 
@@ -96,18 +76,5 @@ mod tests {
 
         fs::write(out.path().join(".kf/measurements").join(file_name(7)), "{\"answer").unwrap();
         assert!(cache.read(7).is_none());
-    }
-
-    #[test]
-    fn the_oldest_files_make_room() {
-        let folder = tempfile::tempdir().unwrap();
-        for (name, age) in [("old", 9), ("new", 1), ("middle", 5)] {
-            let file = fs::File::create(folder.path().join(name)).unwrap();
-            file.set_len(10).unwrap();
-            file.set_modified(SystemTime::now() - Duration::from_secs(age)).unwrap();
-        }
-        remove_oldest(folder.path(), 25);
-        assert!(!folder.path().join("old").exists());
-        assert_eq!(entries(folder.path()).count(), 2);
     }
 }

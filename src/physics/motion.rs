@@ -1,13 +1,14 @@
 //! The record of a simulated world, which can be sampled at any time.
 
 use glam::DVec3;
+use serde::{Deserialize, Serialize};
 
 use super::setup::{BodyPose, BodySetup};
 use super::soft::{SoftForm, SoftShape};
 use super::stepping::Stepping;
 use crate::math::{Transform, slerp};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct WorldMotion {
     pub stepping: Stepping,
     pub bodies: Vec<BodyMotion>,
@@ -15,7 +16,7 @@ pub struct WorldMotion {
     pub incidents: Vec<Incident>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct BodyMotion {
     /// The centre of mass, in the shape's space.
     center: DVec3,
@@ -28,14 +29,14 @@ pub struct BodyMotion {
     pub impacts: Vec<Impact>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct BodyState {
     pub step: usize,
     pub pose: BodyPose,
     pub velocity: DVec3,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Impact {
     /// The step by the end of which the two had met.
     pub step: usize,
@@ -43,21 +44,21 @@ pub struct Impact {
     pub speed: f64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SoftMotion {
     pub(super) form: SoftForm,
     /// Its particles at the first step, and at each step that moved them.
     pub(super) states: Vec<SoftState>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SoftState {
     pub step: usize,
     pub points: Vec<DVec3>,
 }
 
 /// Something in a simulation that its author is unlikely to want. Bodies are given by their indices.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum Incident {
     /// A body was freed inside another.
     Overlap { body: usize, other: usize },

@@ -3,6 +3,7 @@
 use std::hash::Hash;
 
 use glam::{DQuat, DVec3};
+use serde::{Deserialize, Serialize};
 
 use super::joint::JointSetup;
 use super::soft::SoftSetup;
@@ -60,7 +61,7 @@ pub struct BodyOptions {
 }
 
 /// Where a body's centre of mass is, and how far it has turned from the shape's space.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BodyPose {
     pub position: DVec3,
     pub rotation: DQuat,

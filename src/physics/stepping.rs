@@ -1,5 +1,7 @@
 //! The even steps in which a simulation goes through a script's time.
 
+use serde::{Deserialize, Serialize};
+
 use crate::frames::Timing;
 use crate::math::snap_to_whole;
 
@@ -10,7 +12,7 @@ pub const MOST_STATES: f64 = 2e7;
 pub const USUAL_RATE: f64 = 240.0;
 
 /// Step 0 is the state on the first frame. The steps depend on the script alone, and not on `--fps`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stepping {
     steps_in_a_frame: f64,
     /// The length of one step.

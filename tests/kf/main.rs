@@ -7,6 +7,7 @@ mod directing;
 mod joints;
 mod materials;
 mod people;
+mod simulations;
 mod springs;
 mod support;
 

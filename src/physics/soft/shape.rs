@@ -1,15 +1,16 @@
 //! The smooth shape through the particles of a rope or a cloth.
 
 use glam::{DVec2, DVec3};
+use serde::{Deserialize, Serialize};
 
 /// Points in rows, with the column changing fastest.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Grid {
     pub columns: usize,
     pub rows: usize,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum SoftForm {
     Rope { radius: f64 },
     Cloth(Grid),

@@ -1,11 +1,14 @@
 //! Runs a script's simulation for one load, unless it has been kept.
 
+mod stored;
+
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::context::LoadContext;
 use crate::bake::BakeKey;
 use crate::diagnostic::Diagnostic;
+use crate::files::Access;
 use crate::interrupt;
 use crate::measure::MeasureOptions;
 use crate::physics::WorldMotion;
@@ -51,13 +54,21 @@ impl Simulator<'_> {
 impl WorldHost for Simulator<'_> {
     fn kept(&self, key: BakeKey) -> Option<Arc<WorldMotion>> {
         let recent = &self.context.cache.worlds;
-        let motion = recent.find(key)?;
+        let motion = match recent.find(key) {
+            Some(motion) => motion,
+            None => Arc::new(stored::read(self.options.out.as_ref()?, key)?),
+        };
         recent.add(key, &motion);
         Some(motion)
     }
 
     fn keep(&self, key: BakeKey, motion: &Arc<WorldMotion>) {
         self.context.cache.worlds.add(key, motion);
+        if let Some(out) = &self.options.out
+            && self.options.access == Access::ReadWrite
+        {
+            stored::write(out, key, motion);
+        }
     }
 
     fn start(&self, steps: usize) -> Option<StepWatcher<'_>> {

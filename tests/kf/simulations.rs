@@ -1,0 +1,107 @@
+//! A simulation together with the rest of kf: its cache, shards, frame rates, films and interrupts.
+
+use std::fs;
+
+use crate::joints::with_cubes;
+use crate::support::Folder;
+
+/// Two cubes tumble onto a slab, with a rope and a cloth in the wind.
+const TUMBLE: &str = "MODEL:Slab:cube.obj:scale=4\nBODY:Slab:fixed:at=y * -2
+BODY:A:at=y:rotate=<10,20,30>:spin=<0,200,90>\nBODY:B:at=<0.03,1.3,0>:bounce=0.4
+PHYSICS:wind=<3,0,1>\nROPE:R:from=y * 2:to=B:length=2\nCLOTH:C:corners=x,x+z,x+z+y,x+y:pin=3..4:cells=4
+EXPR:Height:A.position.y";
+
+fn tumble(lines: &str) -> Folder {
+    let folder = with_cubes(&format!("{TUMBLE}\n{lines}"));
+    folder.write("Script.kfs", folder.read("Script.kfs").replace("FRAMES:6s", "FRAMES:2s"));
+    folder.write(
+        "scene.pov",
+        "#version 3.7; camera { location -z * 5 } #declare Height = 0; sphere { y * Height, 1 }",
+    );
+    folder
+}
+
+fn kept(folder: &Folder) -> Vec<String> {
+    folder.list("out/.kf/simulations", ".bin")
+}
+
+/// This runs on Windows too, and must give the same digits there.
+#[test]
+fn a_chaotic_simulation_has_the_same_digits_on_every_platform() {
+    let table =
+        tumble("").kf("values Script.kfs A.position B.world.quat --frames 12,48").clean().out;
+    insta::assert_snapshot!(table);
+}
+
+#[test]
+fn shards_and_frame_rates_show_the_same_motion() {
+    let folder = tumble("");
+    folder.kf("Script.kfs out").clean();
+    folder.kf("Script.kfs part --shard 2/3 --jobs 1").clean();
+    folder.kf("Script.kfs slow --fps 96 --frames 93").clean();
+    let frame = |path: &str| {
+        folder
+            .read(path)
+            .replace("part/kf-parts", "out/kf-parts")
+            .replace("slow/kf-parts", "out/kf-parts")
+    };
+    let names = folder.list("part", ".pov");
+    assert_eq!(names.len(), 16);
+    for name in names {
+        assert_eq!(frame(&format!("part/{name}")), frame(&format!("out/{name}")));
+    }
+    assert_eq!(frame("slow/scene_0093.pov"), frame("out/scene_0024.pov"));
+}
+
+#[test]
+fn only_a_change_to_the_physics_simulates_again() {
+    let folder = tumble("");
+    folder.kf("Script.kfs out").clean();
+    let script = folder.read("Script.kfs");
+    let [first] = &kept(&folder)[..] else { panic!("one simulation should be kept") };
+    let path = folder.path(&format!("out/.kf/simulations/{first}"));
+    let written = || fs::metadata(&path).unwrap().modified().unwrap();
+    let first_written = written();
+
+    let camera = "// A new line.\nSPRING:Aim:follow=A.position\nCAMERA:look_at=Aim\n";
+    let tinted = script.replace("scale=4", "scale=4:tint=<1,0,0>");
+    folder.write("Script.kfs", format!("{camera}{tinted}")).kf("Script.kfs out --fps 30").clean();
+    assert_eq!((kept(&folder).len(), written()), (1, first_written));
+
+    let edits = [
+        ("bounce=0.4", "bounce=0.5"),
+        ("<3,0,1>", "<3,0,2>"),
+        ("y * 2", "y * 2.1"),
+        ("scale=4", "scale=3.9"),
+        ("3..4", "3,4"),
+    ];
+    for (index, (old, new)) in edits.into_iter().enumerate() {
+        folder.write("Script.kfs", script.replace(old, new)).kf("Script.kfs out").clean();
+        assert_eq!(kept(&folder).len(), index + 2, "{new}");
+    }
+}
+
+#[test]
+fn a_damaged_simulation_is_made_again() {
+    let folder = tumble("");
+    folder.kf("Script.kfs out").clean();
+    let name = format!("out/.kf/simulations/{}", kept(&folder)[0]);
+    let whole = folder.bytes(&name);
+    let mut flipped = whole.clone();
+    flipped[whole.len() / 2] ^= 1;
+    for damaged in [&flipped[..], &whole[..whole.len() / 3], b""] {
+        folder.write(&name, damaged).kf("Script.kfs out").clean().says("48 unchanged");
+        assert!(folder.bytes(&name) == whole);
+    }
+}
+
+#[test]
+fn notes_that_start_with_a_keyword_of_physics_stay_notes() {
+    let notes = "BODY: see the sketch\nPHYSICS: ask about the bounce\nJOINT: left knee\nSPRING: April, in the garden
+SWAY: a little more\nROPE: later\nCLOTH: red silk";
+    Folder::new(&format!("FRAMES:2\n{notes}"), "").kf("Script.kfs").clean();
+    Folder::new("FRAMES:2\nBODY: Torso\nSWAY: gently", "")
+        .kf("Script.kfs")
+        .ok()
+        .says("taken for a note");
+}
