@@ -57,7 +57,8 @@ impl VariantArguments {
     ) -> Result<(CompiledScript, Vec<Frame>)> {
         let mut loader = Loader::default();
         let mut loaded = None;
-        if let Some(script) = loader.script(path, &self.options()) {
+        let options = LoadOptions { measuring: reporting.measuring(), ..self.options() };
+        if let Some(script) = loader.script(path, &options) {
             let frames = select_frames(&script, choice, None)?;
             script.audit(&frames, &mut loader.report);
             loaded = Some((script, frames));
@@ -163,12 +164,8 @@ impl FrameArguments {
 
         let GivenPaths { script, listed_steps, .. } = self.paths()?;
         let folder = self.folder()?;
-        let measuring = MeasureOptions {
-            out: Some(folder.clone()),
-            access,
-            uses_only_cache: false,
-            watcher: Some(Arc::new(self.reporting)),
-        };
+        let measuring =
+            MeasureOptions { out: Some(folder.clone()), access, ..self.reporting.measuring() };
         let options =
             LoadOptions { povray, blur, measuring, listed_steps, ..self.loading.options() };
         let mut loader = Loader::default();

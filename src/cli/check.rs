@@ -34,8 +34,13 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let GivenPaths { script, listed_steps, .. } =
         GivenPaths::without_out(&arguments.script, &arguments.later_steps)?;
 
-    let options =
-        LoadOptions { blur: BlurChoice::AsWritten, listed_steps, ..arguments.loading.options() };
+    let measuring = arguments.reporting.measuring();
+    let options = LoadOptions {
+        blur: BlurChoice::AsWritten,
+        listed_steps,
+        measuring,
+        ..arguments.loading.options()
+    };
     let mut loader = Loader::default();
     let film = loader.whole_film(&script, &options);
     let report = &loader.report;

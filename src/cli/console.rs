@@ -3,6 +3,7 @@
 use std::fmt;
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
@@ -10,7 +11,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 use crate::dependencies::FolderInputs;
 use crate::diagnostic::{Diagnostic, Report, plural, printable};
 use crate::files::write_whole;
-use crate::measure::MeasureWatcher;
+use crate::measure::{MeasureOptions, MeasureWatcher};
 use crate::output::prepare_product;
 use crate::render::Observer;
 
@@ -99,6 +100,13 @@ impl Observer for Reporting {
             .with_prefix(verb)
             .with_finish(ProgressFinish::AndClear);
         Box::new(move |count| bar.inc(count as u64))
+    }
+}
+
+impl Reporting {
+    /// The options with which a long measurement or simulation shows its progress.
+    pub fn measuring(self) -> MeasureOptions {
+        MeasureOptions { watcher: Some(Arc::new(self)), ..MeasureOptions::default() }
     }
 }
 

@@ -50,7 +50,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     // A script with errors can be mended while the page is open, but a wrong path cannot.
     let rendering = &arguments.rendering;
     let out = default_out(&script);
-    let measuring = MeasureOptions { out: Some(out.clone()), ..MeasureOptions::default() };
+    let measuring = MeasureOptions {
+        out: Some(out.clone()),
+        yields_to_edits: true,
+        ..Reporting::default().measuring()
+    };
     let loading = LoadOptions {
         povray: PovrayContext { shares_parses: true, ..rendering.context(None) },
         measuring,

@@ -13,7 +13,7 @@ use crate::curve::builtin_eases;
 use crate::formula::function_names;
 use crate::rig::Channel;
 use crate::script::{FieldRole, Keyword, NameKind, StatementParts, ValueKind, quoted_if_needed};
-use crate::timeline::{BONE_TOKENS, FigureToken, Graph};
+use crate::timeline::{BONE_TOKENS, BodyToken, FigureToken, Graph};
 
 const BUILT_IN_VALUES: [&str; 7] = ["time", "frame", "frames", "clock", "fps", "end", "pi"];
 
@@ -188,7 +188,13 @@ impl<'a> Offers<'a> {
 
         let channels = Channel::ALL.map(Channel::name);
         let of_figures = FigureToken::ALL.map(FigureToken::name);
-        for member in BONE_TOKENS.into_iter().chain(channels).chain(of_figures).chain(OTHER_MEMBERS)
+        let of_bodies = BodyToken::ALL.map(BodyToken::name);
+        for member in BONE_TOKENS
+            .into_iter()
+            .chain(channels)
+            .chain(of_figures)
+            .chain(of_bodies)
+            .chain(OTHER_MEMBERS)
         {
             let name = format!("{owner}.{member}");
             if matches!(self.graph.token(&name), Some(Ok(_))) {

@@ -32,7 +32,7 @@ const SCENE_OPTIONS: [&str; 7] = [
     "cyclic_animation",
 ];
 
-/// How one load of a script may measure its scene.
+/// How one load of a script may measure its scene, and simulate it.
 #[derive(Clone, Debug, Default)]
 pub struct MeasureOptions {
     /// The output folder, where the answers are kept for later runs.
@@ -41,6 +41,8 @@ pub struct MeasureOptions {
     pub access: Access,
     /// With this, povray is never started, and only kept answers are used.
     pub uses_only_cache: bool,
+    /// Whether a simulation is given up as soon as one of the script's files changes.
+    pub yields_to_edits: bool,
     /// What shows how far a simulation, or the measuring of many steps, has come.
     pub watcher: Option<Arc<dyn MeasureWatcher>>,
 }

@@ -60,7 +60,7 @@ pub use ids::{ModelId, TrackId, TrajectoryId};
 pub use jumps::JumpFinder;
 pub use model_instance::ModelInstance;
 use period_index::PeriodIndex;
-pub use query::{BONE_TOKENS, Entity, FigureToken, Probe, Quantity, Query, Space};
+pub use query::{BONE_TOKENS, BodyToken, Entity, FigureToken, Probe, Quantity, Query, Space};
 pub use sample::Sample;
 use schedule::Schedule;
 pub use step::StepList;

@@ -470,3 +470,20 @@ fn neovim_gets_a_diagnostic_a_completion_and_a_definition() {
         "3 19 true 2 kfKeyword"
     );
 }
+
+#[test]
+fn the_server_never_simulates_but_uses_what_a_run_has_kept() {
+    let folder = crate::joints::with_cubes("BODY:A\nJOINT:A:at=x:ball");
+    folder.kf("Script.kfs").clean();
+    let script = folder.read("Script.kfs");
+    let mut server = Server::start(folder);
+    server.edit("Script.kfs", &script.replace("at=x", "at=z"));
+    let note = server.diagnostics("Script.kfs", 1).remove(0);
+    assert!(note["message"].as_str().unwrap().contains("has not been simulated"), "{note}");
+    server.edit("Script.kfs", &script);
+    server.diagnostics("Script.kfs", 0);
+
+    server.edit("Script.kfs", &format!("{script}\nEXPR:E:A."));
+    let offers = server.ask("completion", "Script.kfs", [script.lines().count(), 9]).to_string();
+    assert!(offers.contains("A.velocity") && offers.contains("A.impact"), "{offers}");
+}

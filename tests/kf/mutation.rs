@@ -147,6 +147,17 @@ IK:E:chain=3:target=A + 1:pole=V * 2:weight=B / 3";
 }
 
 #[test]
+fn mutated_physics() {
+    let script = "SOURCE:scene.pov\nPHYSICS:gravity=<0,-9,1>:wind=x * time:rate=60\nFOR:i=0..2:MODEL:M[i]:cube.obj:scale=0.5
+BODY:M[0]:fixed:shape=surface:at=-y\nBODY:M[1]:mass=2:bounce=0.5:spin=<1,2,3>:rotate=z:damping=1\nBODY:M[2]:from=9:at=y * 2:shape=cylinder
+EXPR:M[2].translate:x * time\nJOINT:M[1]:to=M[2]:hinge=<1,1,0>:limit=-9..9:motor=20\nJOINT:M[2]:at=y * 4:spring=2:length=1:end=x
+ROPE:R:from=y * 3:to=M[1]:length=4:radius=0.1\nCLOTH:C:corners=x,z,z+y,x+y:pin=1,3..4:cells=3
+SPRING:S:follow=M[1].position:frequency=3:damping=1\nBONE:T:parent=M[1]:length=1\nSWAY:T:damping=0.5";
+    let folder = Folder::new("", "S T.tail R.model C.model");
+    survive(folder.write("cube.obj", crate::joints::CUBE), "Script.kfs", &[script]);
+}
+
+#[test]
 fn mutated_templates() {
     let folder = Folder::new(
         "FRAMES:3\nKEYS:A:1=0:3=-1\nPATH:V:1:3:<1,2,3>:<0,0,0>\nANIMATIONPOINT:$é$:1:2:1:2\nBONE:B:length=1",

@@ -105,3 +105,31 @@ SWAY: a little more\nROPE: later\nCLOTH: red silk";
         .ok()
         .says("taken for a note");
 }
+
+/// This would take minutes.
+#[cfg(unix)]
+const ENDLESS: &str =
+    "PHYSICS:rate=100000\nFRAMES:60s\nMODEL:A:cube.obj\nBODY:A\nJOINT:A:at=x:hinge=z
+FOR:i=1..300:EXPR:W[i]:sin(W[i - 1] + time)\nEXPR:W[0]:1\nPHYSICS:wind=x * W[300]";
+
+#[test]
+#[cfg(unix)]
+fn ctrl_c_stops_a_simulation() {
+    let folder = with_cubes("");
+    let child = folder.script(ENDLESS).start("Script.kfs out");
+    std::thread::sleep(std::time::Duration::from_millis(700));
+    crate::support::signal(child.id(), "INT");
+    assert_eq!(crate::support::Run::finish(child).code, Some(130));
+    assert!(!folder.path("out/.kf/simulations").exists());
+}
+
+#[test]
+#[cfg(unix)]
+fn the_preview_drops_a_long_simulation_when_the_script_is_saved() {
+    let folder = with_cubes("");
+    let preview = crate::server::Preview::start(folder.script(ENDLESS), "");
+    std::thread::sleep(std::time::Duration::from_millis(700));
+    assert_eq!(preview.request("GET /").0, 200);
+    folder.script("FRAMES:99\nMODEL:A:cube.obj\nBODY:A");
+    preview.wait_for(|state| state["messages"].to_string().contains("falls out of the world"));
+}

@@ -20,7 +20,10 @@ const CLIP_HEADINGS: [&str; 5] = ["Figure", "Clip", "Frames", "Seconds", "Pace"]
 /// A script's length, and then its shots, clips, titles and sounds if it has any.
 pub fn describe_film(path: &Path) -> Result<String> {
     let mut loader = Loader::default();
-    let film = loader.film(path, &LoadOptions::default());
+    let film = loader.film(
+        path,
+        &LoadOptions { measuring: Reporting::default().measuring(), ..LoadOptions::default() },
+    );
     let film = Reporting::default().accept(film, &loader.report)?;
 
     let mut shot_rows = Vec::new();

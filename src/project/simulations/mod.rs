@@ -4,6 +4,7 @@ mod stored;
 
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use super::context::LoadContext;
 use crate::bake::BakeKey;
@@ -16,6 +17,9 @@ use crate::timeline::{BakeContext, StepWatcher, WorldHost};
 
 /// How many simulations stay in memory. A film has one for each shot, and an edit may be undone.
 const MOST_RECENT: usize = 4;
+
+/// How often a simulation looks whether its files have been edited.
+const TIME_BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 
 /// The simulations that were used last, the latest first.
 #[derive(Debug, Default)]
@@ -77,14 +81,24 @@ impl WorldHost for Simulator<'_> {
         }
         let progress =
             self.options.watcher.as_ref().map(|watcher| watcher.start("Simulating", steps));
+        let files = self.context.files.sources().revisions();
+        let mut last_look = Instant::now();
         Some(Box::new(move || {
             if let Some(progress) = &progress {
                 progress(1);
             }
-            match interrupt::check() {
-                Ok(()) => ControlFlow::Continue(()),
-                Err(cause) => ControlFlow::Break(Diagnostic::error(cause.to_string())),
+            if let Err(cause) = interrupt::check() {
+                return ControlFlow::Break(Diagnostic::error(cause.to_string()));
             }
+            if self.options.yields_to_edits && last_look.elapsed() > TIME_BETWEEN_LOOKS {
+                last_look = Instant::now();
+                if files.changed().next().is_some() {
+                    return ControlFlow::Break(Diagnostic::error(
+                        "a file has changed, so the simulation starts again",
+                    ));
+                }
+            }
+            ControlFlow::Continue(())
         }))
     }
 }
