@@ -95,6 +95,10 @@ impl Fit {
         let extent = self.flat_ends(axis)?;
         let side: Vec<Hit> =
             self.hits.iter().copied().filter(|hit| is_square(hit.normal, axis)).collect();
+        // Some circle fits any few points, such as those on the rim of a thin slab.
+        if side.len() < LEAST_CROSSINGS {
+            return None;
+        }
         let center = perpendicular_part(where_normals_meet(&side)?, axis) + axis * extent.middle;
         let radius = self
             .common_length(side.iter().map(|hit| perpendicular_part(hit.point - center, axis)))?;
