@@ -78,6 +78,9 @@ pub struct LoadArguments {
     /// Match names as plain text, as KF.jar does, instead of as whole words
     #[arg(long)]
     substring: bool,
+    /// Show each BODY as the shape with which it collides
+    #[arg(long)]
+    colliders: bool,
     /// Turn once round a scene, an INI file or a model, with no script; in 6s, or as many frames or
     /// seconds as given
     #[arg(long, value_name = "LENGTH", require_equals = true, value_parser = parse_turn_length)]
@@ -95,6 +98,7 @@ impl LoadArguments {
             substring: self.substring,
             precision: self.precision.unwrap_or_default(),
             is_step: false,
+            shows_colliders: self.colliders,
         };
         LoadOptions { binding, turntable: self.turntable(), ..self.variant.options() }
     }

@@ -130,3 +130,11 @@ fn hull_of(points: &[DVec3]) -> SharedShape {
     }
     HullShape::around(&thickened).map_or_else(|| SharedShape::ball(reach), SharedShape::new)
 }
+
+/// The surface of the convex hull of some points.
+pub fn hull_mesh(points: &[DVec3]) -> TriangleMesh {
+    let hull = hull_of(points);
+    let Some(hull) = hull.as_shape::<HullShape>() else { return TriangleMesh::default() };
+    let (points, triangles) = hull.polyhedron.to_trimesh();
+    TriangleMesh { points: points.into_iter().map(from_rapier).collect(), triangles }
+}

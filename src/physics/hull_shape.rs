@@ -20,7 +20,7 @@ const FLATNESS: f64 = 2e-3;
 
 #[derive(Clone)]
 pub struct HullShape {
-    polyhedron: ConvexPolyhedron,
+    pub polyhedron: ConvexPolyhedron,
     tolerance: f64,
 }
 

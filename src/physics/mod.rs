@@ -20,7 +20,7 @@ mod sway;
 mod vectors;
 mod world;
 
-pub use collider::center_of_mass;
+pub use collider::{center_of_mass, hull_mesh};
 pub use contacts::Owner;
 pub use joint::{JointKind, JointRule, JointSetup};
 pub use motion::{Incident, WorldMotion};

@@ -8,6 +8,9 @@ index_vec::define_index_type! {
     pub struct FillId = u32;
 }
 
+/// An object that cannot be seen, for a place that must have one.
+pub const NOTHING: &str = "sphere { 0, 1e-9 no_image no_shadow no_reflection }";
+
 /// Bytes of a file that a fill replaces. If the span is empty, the fill is inserted there.
 #[derive(Clone, Copy, Debug)]
 pub struct Slot {

@@ -292,6 +292,7 @@ fn format_query(
         }
         Query::Matrix(bone, space) => formatter.matrix(&sample.transform(bone, space)),
         Query::Deform(bone) => formatter.transform(&sample.deformation(bone), rotations),
+        Query::Collider(body) => formatter.transform(&sample.body_transform(body), rotations),
         Query::Figure(bone) => {
             formatter.text("union { ");
             mannequin(&sample.segments(bone), |shape| formatter.shape(&shape));

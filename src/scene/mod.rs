@@ -9,6 +9,7 @@ mod atoms;
 mod bind;
 mod binding;
 mod catalogue;
+mod colliders;
 mod edits;
 mod files;
 mod fill;

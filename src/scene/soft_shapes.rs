@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use super::fill::NOTHING;
 use crate::math::Value;
 use crate::physics::{Grid, SoftForm, SoftShape};
 use crate::pov::ValueFormatter;
@@ -9,9 +10,6 @@ use crate::space::Bounds;
 
 /// Points keep this many digits of the shape's size, which keeps the frames small.
 const DIGITS: f64 = 5.0;
-
-/// What stands for a shape that has not been simulated.
-const NOTHING: &str = "sphere { 0, 1e-9 no_image no_shadow no_reflection }";
 
 pub fn write_soft_shape(shape: Option<SoftShape>, formatter: &mut ValueFormatter<'_>) {
     let Some(shape) = shape else { return formatter.text(NOTHING) };

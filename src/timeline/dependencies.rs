@@ -247,6 +247,7 @@ pub fn needs_of_query(graph: &Graph, query: Query) -> Vec<Step> {
         Query::Figure(bone) => graph.subtree(bone).into_iter().map(Step::Place).collect(),
         Query::Trajectory(id) => needs_of_trajectory(graph, id),
         Query::SoftBody(_) => Vec::new(),
+        Query::Collider(body) => vec![Step::Place(graph.bodies[body].bone)],
         Query::Model(model) => {
             let instance = &graph.models[model];
             let morph_tracks = instance.morphs.iter().flatten().copied().map(Step::Track);

@@ -116,6 +116,7 @@ fn numbers_of(query: Query, graph: &Graph, sample: &Sample<'_>) -> Vec<f64> {
             matrix_numbers(sample.transform(bone, space))
         }
         Query::Deform(bone) => matrix_numbers(sample.deformation(bone)),
+        Query::Collider(body) => matrix_numbers(sample.body_transform(body)),
         Query::Figure(bone) => {
             let segments = sample.segments(bone);
             let points = segments.iter().flat_map(|segment| [segment.head, segment.tail]);

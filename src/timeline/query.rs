@@ -123,6 +123,8 @@ pub enum Query {
     Model(ModelId),
     /// A trajectory's atoms as they are now.
     Trajectory(TrajectoryId),
+    /// The transform from the space of a body's collision shape to the world.
+    Collider(BodyId),
     /// A rope or a cloth as it is now.
     SoftBody(SoftBodyId),
     /// The transform from where a bone rests in the world to where it is.

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::support::{Folder, Loaded, assert_near};
+use crate::support::{Folder, Loaded, RED, assert_near};
 
 pub const G: f64 = 9.81;
 
@@ -363,4 +363,98 @@ fn things_of_any_shape_land_on_any_floor_and_come_to_rest() {
             );
         }
     }
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn inspect_says_which_shape_each_body_has() {
+    let turn = "rotate <20, 30, 40> translate <5, 6, 7>";
+    let cases = [
+        ("plane { <1, 9, 0>, -50 }", ":fixed", "a plane"),
+        ("sphere { 1, 0.002 scale 0.5 }", "", "a sphere of radius 0.001"),
+        ("box { 0, 1 scale <2, 0.05, 30> }", ":fixed", "a box of "),
+        ("cylinder { 0, <3, 4, 0>, 0.25 }", ":driven", "a cylinder of radius 0.25 and length 5"),
+        ("intersection { box { -1, 1 } box { 0, 2 } }", "", "a box of 1 by 1 by 1"),
+        ("cylinder { 0, y, 1 open }", ":fixed", "its surface"),
+        ("difference { box { -1, 1 } cylinder { -2 * y, 2 * y, 0.1 } }", ":fixed", "its surface"),
+        ("cone { 0, 1, y, 0.9 }", "", "a hull"),
+        ("sphere { 0, 1 scale <1, 1.02, 1> }", "", "a hull"),
+        ("torus { 1, 0.5 }", ":shape=sphere", "a sphere of radius 1.4"),
+        ("sphere { 0, 1 }", ":shape=box", "a box of 2"),
+        ("box { 0, <2, 0.01, 300> }", ":fixed", "its surface"),
+    ];
+    let mut script = "FRAMES:1\nFOR:i=0..2:BODY:Copy[i]:object=T1:at=x * i".to_owned();
+    let mut objects = Vec::new();
+    for (index, (code, options, _)) in cases.iter().enumerate() {
+        objects.push(format!("T{index} = object {{ {code} {turn} translate z * {index} * 9 }}"));
+        script += &format!("\nBODY:T{index}{options}");
+    }
+    let objects: Vec<&str> = objects.iter().map(String::as_str).collect();
+    let listing = Folder::new(&script, scene_of(&objects))
+        .kf("inspect Script.kfs")
+        .ok()
+        .says("Copy[0] to Copy[2]  free")
+        .out;
+    for (index, (_, _, shape)) in cases.into_iter().enumerate() {
+        let row = listing.lines().find(|line| line.starts_with(&format!("T{index} "))).unwrap();
+        assert!(row.contains(shape), "{row}");
+    }
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn colliders_show_the_shapes_in_place_of_the_objects() {
+    let scene = "#version 3.7; global_settings { assumed_gamma 1 } camera { orthographic location y * 9 direction -y right x * 8 up z * 8 }
+#declare Ring = torus { 1, 0.3 pigment { rgb x } finish { emission 1 } } object { Ring translate x * -2 }";
+    let folder = Folder::new("FRAMES:1\nBODY:Ring\nBODY:Copy:object=Ring:at=x * 2:fixed", scene);
+    let colour_at = |column: usize| -> [u8; 3] {
+        folder.pixels("out/scene_0001.png")[(16 * 32 + column) * 3..][..3].try_into().unwrap()
+    };
+    folder.kf("render Script.kfs --size 32x32").clean();
+    assert_eq!([8, 12, 24, 28].map(colour_at), [[0; 3], RED, [0; 3], RED]);
+
+    // The hull of the free ring has no hole, and the surface of the fixed one has.
+    folder.kf("render Script.kfs --size 32x32 --colliders").clean();
+    let [free_hole, free_rim, fixed_hole, fixed_rim] = [8, 12, 24, 28].map(colour_at);
+    assert!(free_hole[1] > free_hole[0] && free_rim == free_hole);
+    assert!(fixed_hole == [0; 3] && fixed_rim[2] > fixed_rim[0]);
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn reuse_traces_only_the_bodies_and_a_body_at_rest_is_rendered_once() {
+    let floor = "Floor = plane { y, 0 pigment { checker rgb 1 rgb 0.2 } } light_source { <-9, 7, -7> 1 area_light x, z, 4, 4 }";
+    let scene =
+        scene_of(&[floor, "Ball = sphere { <-3, 1, 0>, 0.2 }"]) + "#declare Cube = box { 0, 0.3 }";
+    let folder = Folder::new(
+        "FRAMES:3s\nBODY:Floor:fixed\nBODY:Ball:bounce=0.2\nBODY:Copy:object=Cube:at=<-2,1.5,0>",
+        scene,
+    );
+    let said = folder
+        .kf("render Script.kfs patched --size 250x150 --reuse")
+        .clean()
+        .says("Tracing about")
+        .out;
+    let rendered: u32 =
+        said.split(" rendered").next().unwrap().rsplit(' ').next().unwrap().parse().unwrap();
+    assert!(rendered < 50, "{said}");
+    folder.kf("render Script.kfs plain --size 250x150 --frames 1,9,72").clean();
+    for name in folder.list("plain", ".png") {
+        assert!(
+            folder.pixels(&format!("plain/{name}")) == folder.pixels(&format!("patched/{name}")),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn a_driven_figure_pushes_a_crate_along_its_walk() {
+    let scout = crate::support::in_repository("examples/scout/scout.gltf").display().to_string();
+    let folder = crate::joints::with_cubes(&format!(
+        "MODEL:Slab:cube.obj:scale=20\nBODY:Slab:fixed:at=y * -10\nMODEL:Crate:cube.obj\nBODY:Crate:at=<2,0.5,0>:friction=0.2
+MODEL:Hero:{scout}:height=1.8\nPATH:Route:1:end:<0,0,0>:<4,0,0>\nPLAY:Hero:Walk:loop:along=Route\nBODY:Hero:driven:shape=cylinder"
+    ));
+    let loaded = folder.load();
+    let lead = loaded.number("Crate.position.x", 100) - loaded.number("Hero.position.x", 100);
+    assert!(loaded.number("Crate.position.x", 100) > 2.5 && (0.5..1.5).contains(&lead), "{lead}");
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::bodies::body_rows;
 use crate::cli::console::Reporting;
 use crate::diagnostic::plural;
 use crate::files::name_of;
@@ -17,7 +18,7 @@ const SHOT_HEADINGS: [&str; 7] =
 
 const CLIP_HEADINGS: [&str; 5] = ["Figure", "Clip", "Frames", "Seconds", "Pace"];
 
-/// A script's length, and then its shots, clips, titles and sounds if it has any.
+/// A script's length, and then its shots, clips, bodies, titles and sounds if it has any.
 pub fn describe_film(path: &Path) -> Result<String> {
     let mut loader = Loader::default();
     let film = loader.film(
@@ -38,6 +39,7 @@ pub fn describe_film(path: &Path) -> Result<String> {
         length_line(film.timing()),
         in_columns(&shot_rows),
         in_columns(&clip_rows(&film.script.timeline)),
+        in_columns(&body_rows(&film.script.timeline)),
         in_columns(&title_and_sound_rows(&film.script)),
     ];
     sections.retain(|section| !section.is_empty());

@@ -1,5 +1,6 @@
 //! `kf inspect`, which tells a file's type and hands it to the describer of that type.
 
+mod bodies;
 mod film;
 mod model;
 mod recording;

@@ -5,9 +5,10 @@ use std::collections::{HashMap, HashSet};
 use super::moves::find_object;
 use super::top_level::TopLevel;
 use crate::diagnostic::{Diagnostic, Problems};
+use crate::scene::colliders::collider_code;
 use crate::scene::edits::{Edits, MoveEdit};
 use crate::scene::files::{MaskedSources, SceneFiles};
-use crate::scene::fill::Fill;
+use crate::scene::fill::{Fill, NOTHING};
 use crate::source::{Span, Spanned};
 use crate::space::ObjectName;
 use crate::timeline::{Body, BodySubject, Graph, Query};
@@ -106,10 +107,11 @@ fn unknown_place_warning(object: &Spanned<ObjectName>) -> Diagnostic {
 
 /// Gives each body a macro. A call to that goes round the body's own text, or for a copy at the
 /// scene's end.
-pub fn bind(files: &SceneFiles, bodies: Vec<BodyText<'_>>, edits: &mut Edits) {
+pub fn bind(files: &SceneFiles, bodies: Vec<BodyText<'_>>, are_hidden: bool, edits: &mut Edits) {
     for (index, BodyText { body, texts }) in bodies.into_iter().enumerate() {
         let name = format!("Kf_Body_{}", index + 1);
-        let heading = Fill::Text(format!("#macro {name}(Kf_Thing) object {{ Kf_Thing "));
+        let shown = if are_hidden { NOTHING } else { "Kf_Thing" };
+        let heading = Fill::Text(format!("#macro {name}(Kf_Thing) object {{ {shown} "));
         let query = Query::Deform(body.bone);
         edits.prepend([heading.clone(), Fill::unguarded(query), Fill::text(" } #end ")]);
 
@@ -140,5 +142,20 @@ pub fn show_soft_bodies(graph: &Graph, template_queries: &[Query], edits: &mut E
             let plain = Fill::text(" pigment { rgb <0.8, 0.75, 0.65> } }\n");
             edits.append([Fill::text("\nobject { "), Fill::unguarded(query), plain]);
         }
+    }
+}
+
+/// Shows each body's collision shape at the scene's end. The copies of one object share a declaration.
+pub fn show_colliders(graph: &Graph, edits: &mut Edits) {
+    let mut names: HashMap<String, String> = HashMap::new();
+    for (id, body) in graph.bodies.iter_enumerated() {
+        let Some(code) = collider_code(body) else { continue };
+        let name = names.entry(code).or_insert_with_key(|code| {
+            let name = format!("Kf_Collider_{}", id.index() + 1);
+            edits.append([Fill::Text(format!("\n#declare {name} = {code}"))]);
+            name
+        });
+        let opening = Fill::Text(format!("\nobject {{ {name} "));
+        edits.append([opening, Fill::unguarded(Query::Collider(id)), Fill::text(" }\n")]);
     }
 }

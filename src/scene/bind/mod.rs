@@ -56,6 +56,8 @@ pub struct BindOptions {
     pub precision: Precision,
     /// Whether the scene is one of many numbered steps.
     pub is_step: bool,
+    /// Whether each body is shown as its collision shape.
+    pub shows_colliders: bool,
 }
 
 /// Binds a scene to a script. The timeline may have errors, so that one run finds the scene's too.
@@ -78,7 +80,7 @@ pub fn bind(
     let cameras = camera::find(&masked, &timeline.overrides, &graph.camera, problems);
     model_textures::warn_of_lost_textures(&masked, graph, &edits, problems);
     placings::check_landmarks(&masked, timeline, &edits, problems);
-    bodies::bind(&files, body_texts, &mut edits);
+    bodies::bind(&files, body_texts, options.shows_colliders, &mut edits);
     moves::bind(&files, moved_objects, &mut edits, problems);
     if let Some(cameras) = cameras {
         camera::bind(&files, cameras, graph, &mut edits, problems);
@@ -90,6 +92,9 @@ pub fn bind(
         edits.append([Fill::text("\nobject { "), model, Fill::text(" }\n")]);
     }
     bodies::show_soft_bodies(graph, &template_queries, &mut edits);
+    if options.shows_colliders {
+        bodies::show_colliders(graph, &mut edits);
+    }
 
     check_overlaps(&edits, problems);
     // After an error, a track may seem unused only because what uses it has failed.

@@ -348,6 +348,7 @@ impl Graph {
             },
             Query::Model(model) => self.models[model].carrier,
             Query::Trajectory(id) => self.trajectories[id].carrier,
+            Query::Collider(body) => self.bodies[body].bone,
             Query::Transform(bone, _)
             | Query::Matrix(bone, _)
             | Query::Figure(bone)

@@ -106,7 +106,7 @@ fn in_place_of(query: Query, code: &str) -> String {
         Query::Figure(_) | Query::Model(_) | Query::Trajectory(_) | Query::SoftBody(_) => {
             format!("object {{ {code} }}")
         }
-        Query::Transform(..) | Query::Matrix(..) | Query::Deform(_) => {
+        Query::Transform(..) | Query::Matrix(..) | Query::Deform(_) | Query::Collider(_) => {
             format!("transform {{ {code} }}")
         }
     }
