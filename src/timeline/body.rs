@@ -41,7 +41,7 @@ pub enum BodySubject {
     Model(ModelId),
 }
 
-/// What a body's own `at` and `rotate` and its MOVE lines do to it, in that order.
+/// What a body's own line and then its MOVE lines do to it.
 #[derive(Debug)]
 pub struct Movement {
     pub placement: Transform,

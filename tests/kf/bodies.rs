@@ -458,3 +458,13 @@ MODEL:Hero:{scout}:height=1.8\nPATH:Route:1:end:<0,0,0>:<4,0,0>\nPLAY:Hero:Walk:
     let lead = loaded.number("Crate.position.x", 100) - loaded.number("Hero.position.x", 100);
     assert!(loaded.number("Crate.position.x", 100) > 2.5 && (0.5..1.5).contains(&lead), "{lead}");
 }
+
+#[test]
+fn a_scaled_body_collides_at_its_new_size() {
+    let lines = "MODEL:Slab:cube.obj\nBODY:Slab:fixed:scale=8:at=y * -4\nBODY:A:scale=3:at=y";
+    assert_near(
+        crate::joints::with_cubes(lines).load().point("A.position", 99),
+        [0.0, 0.15, 0.0],
+        0.005,
+    );
+}

@@ -26,8 +26,8 @@ pub const BODY: StatementSpec<BodyLine> = StatementSpec {
             "A declared name, `@line`, `file@line`, a MODEL, or a new name for a copy.",
         )],
         options: &[
-            &FIXED, &DRIVEN, &FROM, &OBJECT, &AT, &ROTATE, &SHAPE, &MASS, &FRICTION, &BOUNCE,
-            &DAMPING, &VELOCITY, &SPIN,
+            &FIXED, &DRIVEN, &FROM, &OBJECT, &AT, &ROTATE, &SCALE, &SHAPE, &MASS, &FRICTION,
+            &BOUNCE, &DAMPING, &VELOCITY, &SPIN,
         ],
         notes: NoteRule { loose_line: LooseLine::NoteWithWarning, ..NoteRule::FILM_WORD },
         ..StatementInfo::DEFAULT
@@ -58,6 +58,8 @@ const AT: OptionSpec<DVec3> =
     OptionSpec::new("at", values::POINT, "How far a copy or a model is moved.");
 const ROTATE: OptionSpec<DVec3> =
     OptionSpec::new("rotate", values::POINT, "How a copy or a model is turned first, in degrees.");
+const SCALE: OptionSpec<f64> =
+    OptionSpec::new("scale", values::POSITIVE, "The factor on the size of a copy or a model.");
 const SHAPE: OptionSpec<ShapeKind> = OptionSpec::new(
     "shape",
     ValueSpec::new(ValueKind::Choice(shape_words), "a kind of shape", "hull", shape),
@@ -97,7 +99,7 @@ pub struct BodyLine {
     pub own_object: Option<ObjectName>,
     /// The declared object that the body is a copy of.
     pub copied: Option<Name>,
-    /// What `rotate` and `at` say.
+    /// What `scale`, `rotate` and `at` say.
     pub placement: Option<Transform>,
     pub role: Option<Role<Time>>,
     pub shape: Option<ShapeKind>,
@@ -158,9 +160,12 @@ fn take_role(options: &mut GivenOptions) -> Option<Role<Time>> {
 fn take_placement(options: &mut GivenOptions) -> Option<Transform> {
     let at = options.take(&AT);
     let degrees = options.take(&ROTATE);
-    at.or(degrees)?;
+    let scale = options.take(&SCALE);
+    if at.is_none() && degrees.is_none() && scale.is_none() {
+        return None;
+    }
     let rotation = Order::XYZ.rotation(degrees.unwrap_or_default());
-    Some(Transform { scale: 1.0, rotation, translation: at.unwrap_or_default() })
+    Some(Transform { scale: scale.unwrap_or(1.0), rotation, translation: at.unwrap_or_default() })
 }
 
 fn shape_words() -> Vec<&'static str> {

@@ -88,7 +88,7 @@ fn subject_of(line: &BodyLine, graph: &Graph) -> Result<BodySubject, Diagnostic>
         .help("add `object=` and a name that the scene declares"));
     };
     if line.placement.is_some() {
-        return Err(Diagnostic::error("`at` and `rotate` place only a copy or a MODEL")
+        return Err(Diagnostic::error("`at`, `rotate` and `scale` place only a copy or a MODEL")
             .at(name.span)
             .help(format!("to start it elsewhere, add `MOVE:{object}:translate=<0,2,0>`")));
     }
