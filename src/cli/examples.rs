@@ -93,4 +93,14 @@ pub const EXAMPLES: &[Example] = &[
             ["Script.kfs", "wide.kfs", "chase.kfs", "ball.kfs", "courtyard.pov", "tune.ogg"]
         ),
     },
+    Example {
+        name: "dominoes",
+        summary: "dominoes that fell a tower: bodies that collide",
+        files: files!("examples/dominoes/", ["Script.kfs", "dominoes.pov"]),
+    },
+    Example {
+        name: "flag",
+        summary: "a flag in the wind: cloth and rope",
+        files: files!("examples/flag/", ["Script.kfs", "flag.pov"]),
+    },
 ];

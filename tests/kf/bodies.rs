@@ -468,3 +468,19 @@ fn a_scaled_body_collides_at_its_new_size() {
         0.005,
     );
 }
+
+#[test]
+#[ignore = "needs povray"]
+fn the_dominoes_of_the_example_all_fall_and_bring_down_the_tower() {
+    let folder = Folder::empty();
+    folder.kf("init . --example dominoes").clean();
+    let loaded = folder.load();
+    for domino in 0..24 {
+        assert!(
+            (loaded.quat(&format!("Domino[{domino}].world"), 240) * DVec3::Y).y < 0.7,
+            "{domino}"
+        );
+    }
+    let [before, after] = [140, 240].map(|frame| loaded.number("Storey[5].position.y", frame));
+    assert!((before - 3.44).abs() < 0.005 && after < 2.0, "{before} {after}");
+}

@@ -113,6 +113,8 @@ fn every_example_renders_and_moves_without_a_warning() {
         "probe",
         "cup",
         "scout",
+        "dominoes",
+        "flag",
     ] {
         let folder = Folder::empty();
         folder.kf(&format!("init . --example {name}")).clean();
