@@ -16,6 +16,7 @@ mod measuring;
 mod mesh;
 mod model;
 mod motion;
+mod physics;
 mod preview;
 mod render;
 mod reuse;
@@ -36,6 +37,7 @@ const GROUPS: &[(&str, fn())] = &[
     ("mesh", mesh::run),
     ("trajectory", trajectory::run),
     ("measuring", measuring::run),
+    ("physics", physics::run),
     ("steps", steps::run),
     ("turntables", turntables::run),
     ("render", render::run),
