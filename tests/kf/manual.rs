@@ -61,7 +61,7 @@ fn so_does_every_script_that_measures_its_scene() {
 
 fn measures_a_scene(page: &str) -> bool {
     let mut scripts = code_blocks(page).into_iter().filter(|block| block.language == "kfs");
-    let words = ["_extent(", "center(", "ground(", ":fit", ":lights=", ":follow="];
+    let words = ["_extent(", "center(", "ground(", ":fit", ":lights=", ":follow=", "BODY:"];
     scripts.any(|script| words.iter().any(|word| script.text.contains(word)))
 }
 
