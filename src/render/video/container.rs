@@ -5,9 +5,10 @@ use std::str::FromStr;
 
 use crate::picture::{Depth, PixelLayout};
 
-/// The colours must be converted as well as tagged, and ProRes takes its tags from each frame.
+/// The colours must be converted as well as tagged. ProRes takes its tags from each frame, and so does
+/// every codec from ffmpeg 7.1 on.
 const TO_BT709: &str = "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int,\
-                        setparams=colorspace=bt709:color_primaries=bt709";
+                        setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
 const TAGS: &str =
     "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
 /// Formats that keep colour for pairs of pixels need even sizes.
