@@ -143,3 +143,16 @@ fn only_the_parts_of_a_file_that_are_heard_are_decoded() {
     folder.kf(&format!("{FILM} -o a.mov --ffmpeg ./lean")).clean();
     assert_eq!(clicked_frames(&folder, "a.mov", 24.0), [7, 19, 37]);
 }
+
+#[test]
+#[ignore = "needs povray and ffmpeg"]
+fn a_videos_sound_that_starts_after_its_picture_keeps_its_time() {
+    let folder = flat_shots("SHOT:black.kfs\nSHOT:black.kfs\nAUDIO:clip.mov");
+    folder.write("click.wav", clicks(&[0.5], 1.0));
+    let inputs = "-f lavfi -i color=size=16x16:duration=2 -itsoffset 1 -i click.wav";
+    folder.run("ffmpeg", &format!("-v error {inputs} -c:a pcm_s16le clip.mov")).clean();
+    folder.kf(&format!("{FILM} -o a.mov")).clean();
+    assert_eq!(clicked_frames(&folder, "a.mov", 24.0), [37]);
+    folder.kf(&format!("{FILM} -o a.mov --frames 31-48")).clean();
+    assert_eq!(clicked_frames(&folder, "a.mov", 24.0), [7]);
+}

@@ -79,12 +79,10 @@ fn run_ffmpeg(
 
     // Mono stays mono, since ffmpeg would make it quieter in stereo.
     let mut filters = String::from("aformat=channel_layouts=mono|stereo");
-    if first_sample > 0 {
-        // Seeking would be quicker, but in many formats it lands only near the sample.
-        filters += &format!(",aresample={SAMPLE_RATE},atrim=start_sample={first_sample}");
-    }
-    // `-t` counts from time 0, and a stream may start later than that.
-    filters += ",asetpts=PTS-STARTPTS";
+    // In a video, the sound may start later than the picture. Silence fills the time before it.
+    filters += &format!(",aresample={SAMPLE_RATE}:first_pts=0");
+    // Seeking would be quicker, but in many formats it lands only near the sample.
+    filters += &format!(",atrim=start_sample={first_sample},asetpts=PTS-STARTPTS");
     let options = format!(
         "-map 0:a:0 -t {seconds:.6} -af {filters} -ar {SAMPLE_RATE} -c:a pcm_f32be -f au {}",
         name_of(scratch)
