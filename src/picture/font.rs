@@ -5,9 +5,9 @@ use std::fmt;
 
 use swash::FontRef;
 use swash::scale::ScaleContext;
-use swash::shape::ShapeContext;
-use swash::text::{Codepoint, Script};
 use swash::zeno::{Command, PathData, Transform};
+
+use super::shaping::shape_line;
 
 /// The bytes of a TrueType or OpenType font that has outlines.
 pub struct Font(Cow<'static, [u8]>);
@@ -48,29 +48,22 @@ impl Font {
         let unit = f32::from(metrics.units_per_em).recip();
         let baseline = (metrics.ascent - metrics.descent) / 2.0;
 
-        let mut shape_context = ShapeContext::new();
-        let mut shaper = shape_context.builder(face).script(writing_system(line)).build();
-        shaper.add_str(&line.replace(char::is_control, " "));
-
         let mut scale_context = ScaleContext::new();
         let mut scaler = scale_context.builder(face).build();
-
         let mut commands = Vec::new();
         let mut pen = 0.0;
-        shaper.shape_with(|cluster| {
-            for glyph in cluster.glyphs {
-                let x = (pen + glyph.x) * unit;
-                let y = (baseline - glyph.y) * unit;
-                // A font's y runs upward, so the glyph is flipped.
-                let placement = Transform::new(unit, 0.0, 0.0, -unit, x, y);
-                if let Some(outline) = scaler.scale_outline(glyph.id) {
-                    for command in outline.path().commands() {
-                        commands.push(command.transform(&placement));
-                    }
+        for glyph in shape_line(face, &line.replace(char::is_control, " ")) {
+            let x = (pen + glyph.x) * unit;
+            let y = (baseline - glyph.y) * unit;
+            // A font's y runs upward, so the glyph is flipped.
+            let placement = Transform::new(unit, 0.0, 0.0, -unit, x, y);
+            if let Some(outline) = scaler.scale_outline(glyph.id) {
+                for command in outline.path().commands() {
+                    commands.push(command.transform(&placement));
                 }
-                pen += glyph.advance;
             }
-        });
+            pen += glyph.advance;
+        }
         LineOutline { commands, width: pen * unit }
     }
 
@@ -91,12 +84,4 @@ impl LineOutline {
         let placement = Transform::new(size, 0.0, 0.0, size, left, middle);
         self.commands.iter().map(move |command| command.transform(&placement))
     }
-}
-
-/// The writing system of the first character that belongs to one, as digits and accents do not.
-fn writing_system(line: &str) -> Script {
-    line.chars()
-        .map(|character| character.script())
-        .find(|script| !matches!(script, Script::Common | Script::Inherited))
-        .unwrap_or(Script::Latin)
 }

@@ -16,6 +16,7 @@ mod mix;
 mod png;
 mod ppm;
 mod samples;
+mod shaping;
 mod transfer;
 
 use anyhow::Result;
