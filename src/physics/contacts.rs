@@ -52,14 +52,16 @@ pub fn least_impact_speed(parameters: &IntegrationParameters, gravity: DVec3) ->
 pub struct ContactRules<'a>(pub &'a WorldSetup);
 
 impl PhysicsHooks for ContactRules<'_> {
-    /// A rope starts inside a body that it is tied to, so it passes through that one.
+    /// A rope starts inside a body that it is tied to, so it passes through that one. And a pin would
+    /// push the body that it follows ever onward.
     fn filter_contact_pair(&self, context: &PairFilterContext<'_>) -> Option<SolverFlags> {
         match [context.collider1, context.collider2]
             .map(|handle| Owner::of(&context.colliders[handle]))
         {
             [Owner::Body(body), Owner::SoftBody(soft)]
             | [Owner::SoftBody(soft), Owner::Body(body)]
-                if self.0.soft_bodies[soft].is_tied_to(body) =>
+                if self.0.soft_bodies[soft].is_tied_to(body)
+                    || self.0.carriers[soft].contains(&body) =>
             {
                 None
             }

@@ -1,6 +1,7 @@
 //! What a world of bodies is made of, and what drives it from outside.
 
 use std::hash::Hash;
+use std::ops::Range;
 
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
@@ -15,6 +16,9 @@ use crate::space::CollisionShape;
 /// The acceleration of a fall on Earth, in metres a second squared.
 pub const EARTH_GRAVITY: f64 = 9.81;
 
+/// From less than the Moon's to more than Jupiter's, in metres a second squared.
+const PLANETS_GRAVITY: Range<f64> = 1.0..30.0;
+
 #[derive(Debug)]
 pub struct WorldSetup {
     pub stepping: Stepping,
@@ -22,6 +26,8 @@ pub struct WorldSetup {
     pub bodies: Vec<BodySetup>,
     pub joints: Vec<JointSetup>,
     pub soft_bodies: Vec<SoftSetup>,
+    /// For each rope and cloth, the free bodies that its pins go along with.
+    pub carriers: Vec<Vec<usize>>,
 }
 
 #[derive(Debug)]
@@ -87,8 +93,8 @@ impl WorldSetup {
     }
 
     pub fn hash_inputs(&self, hasher: &mut KeyHasher) {
-        let Self { stepping, gravity, bodies, joints, soft_bodies } = self;
-        hasher.debug(&(stepping, gravity, joints, soft_bodies));
+        let Self { stepping, gravity, bodies, joints, soft_bodies, carriers } = self;
+        hasher.debug(&(stepping, gravity, joints, soft_bodies, carriers));
         hasher.count(bodies.len());
         for BodySetup { shape, center, start, role, options } in bodies {
             hash_shape(shape, hasher);
@@ -96,9 +102,14 @@ impl WorldSetup {
         }
     }
 
-    /// The length of a metre in the scene's units, if its gravity is that of Earth.
+    /// The length of a metre in the scene's units. Gravity that no planet has is Earth's, in other units.
     pub(super) fn metre(&self) -> f64 {
-        if self.gravity == DVec3::ZERO { 1.0 } else { self.gravity.length() / EARTH_GRAVITY }
+        let strength = self.gravity.length();
+        if strength == 0.0 || PLANETS_GRAVITY.contains(&strength) {
+            1.0
+        } else {
+            strength / EARTH_GRAVITY
+        }
     }
 }
 

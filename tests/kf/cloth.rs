@@ -13,7 +13,10 @@ fn simulate(lines: &str) -> Loaded {
 
 /// The middles of a rope's spheres, or a cloth's vertices.
 fn points(loaded: &Loaded, frame: u32) -> Vec<DVec3> {
-    let text = loaded.frame(frame);
+    points_in(&loaded.frame(frame))
+}
+
+fn points_in(text: &str) -> Vec<DVec3> {
     let shape = text.split("normal_vectors").next().unwrap().split("cylinder").next().unwrap();
     let vector = Regex::new("<([-0-9.e]+),([-0-9.e]+),([-0-9.e]+)>").unwrap();
     vector
@@ -134,4 +137,30 @@ fn a_rope_or_a_cloth_that_cannot_be_made_says_why() {
     ] {
         with_cubes(line).kf("values Script.kfs").fails(message);
     }
+}
+
+#[test]
+fn a_pin_on_a_free_body_does_not_push_it() {
+    let crate_on_slab =
+        "MODEL:Slab:cube.obj:scale=4\nBODY:Slab:fixed:at=y * -2\nBODY:A:at=y * 0.05";
+    for line in [
+        "CLOTH:S:corners=A.position,A.position+y,A.position+x+y,A.position+x:pin=1..2:cells=3",
+        "ROPE:S:from=y:to=A.position + y * 0.05:length=1.5",
+    ] {
+        let loaded = simulate(&format!("{crate_on_slab}\n{line}"));
+        assert_near(loaded.point("A.position", 48), [0.0, 0.05, 0.0], 0.002);
+    }
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn a_wall_is_solid_on_the_side_away_from_a_cloth() {
+    let script = "FRAMES:12\nBODY:Wall:fixed\nCLOTH:S:corners=y,x+y,x+2*y,2*y:pin=3..4:cells=3";
+    let loaded = crate::bodies::simulate(script, &["Wall = plane { z, 3 }"]);
+    let frame = loaded.frame(12);
+    assert!(
+        points_in(&frame[frame.find("vertex_vectors").unwrap()..])
+            .iter()
+            .all(|point| point.z.abs() < 0.01)
+    );
 }

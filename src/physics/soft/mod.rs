@@ -53,6 +53,23 @@ impl SoftSetup {
         }
     }
 
+    /// Whether a handle moves any of its pins.
+    pub fn is_held_by(&self, handle: usize) -> bool {
+        let pins = match self {
+            Self::Rope(rope) => rope.pins(),
+            Self::Cloth(cloth) => cloth.pins(),
+        };
+        pins.iter().any(|pin| pin.weights[handle] > 0.0)
+    }
+
+    /// The mean of its handles on the first frame.
+    pub fn first_position(&self) -> DVec3 {
+        match self {
+            Self::Rope(rope) => rope.points.iter().sum::<DVec3>() / 2.0,
+            Self::Cloth(cloth) => cloth.corners.iter().sum::<DVec3>() / 4.0,
+        }
+    }
+
     pub(super) fn form(&self) -> SoftForm {
         match self {
             Self::Rope(rope) => SoftForm::Rope { radius: rope.radius },
@@ -83,10 +100,10 @@ impl SoftBody {
     ) -> Self {
         let collider = ColliderBuilder::ball(1.0)
             .friction(0.6)
+            .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS)
             .user_data(Owner::SoftBody(index).to_user_data());
         match &setup.soft_bodies[index] {
             SoftSetup::Rope(rope) => {
-                let collider = collider.active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
                 let builder = rope.builder(setup, bodies, world).surface_collider(collider);
                 let mut soft = Self::from_builder(builder, rope.pins(), world);
                 soft.tether = rope.tie(soft.handle, bodies, world);

@@ -3,10 +3,10 @@
 use glam::DVec3;
 
 use super::messages;
-use super::soft_setup::soft_setup;
+use super::soft_setup::{carriers_of, soft_setup};
 use crate::diagnostic::Diagnostic;
 use crate::math::{Transform, Value};
-use crate::physics::{BodySetup, JointSetup, MOST_STATES, Role, Stepping, WorldSetup};
+use crate::physics::{BodySetup, JointSetup, MOST_STATES, Role, SoftSetup, Stepping, WorldSetup};
 use crate::space::CollisionShape;
 use crate::timeline::ids::BodyId;
 use crate::timeline::step::Step;
@@ -29,15 +29,18 @@ pub fn setup_of(timeline: &Timeline) -> Result<Option<WorldSetup>, Diagnostic> {
         let start = start_of(id, timeline, &mut sample)?;
         bodies.push(BodySetup { shape, center: body.center, start, role, options: body.options });
     }
-    face_planes_toward_bodies(&mut bodies);
-
     let joints = graph.world.joints.iter().map(|joint| joint_setup(joint, &bodies)).collect();
-    let soft_bodies = graph
-        .soft_bodies
-        .iter()
-        .map(|soft| soft_setup(soft, timeline))
-        .collect::<Result<_, _>>()?;
-    let setup = WorldSetup { stepping, gravity: graph.world.gravity, bodies, joints, soft_bodies };
+    let mut soft_bodies = Vec::new();
+    let mut carriers = Vec::new();
+    for soft in &graph.soft_bodies {
+        let setup = soft_setup(soft, timeline)?;
+        carriers.push(carriers_of(soft, &setup, timeline));
+        soft_bodies.push(setup);
+    }
+    face_planes_toward_bodies(&mut bodies, &soft_bodies);
+
+    let gravity = graph.world.gravity;
+    let setup = WorldSetup { stepping, gravity, bodies, joints, soft_bodies, carriers };
     check_size(&setup, graph)?;
     Ok(Some(setup))
 }
@@ -106,10 +109,11 @@ pub fn checked_transform(
 }
 
 /// A plane is solid on one side. Scenes write a wall with its normal either way, so the open side is
-/// taken to be the one that has most of the free bodies.
-fn face_planes_toward_bodies(bodies: &mut [BodySetup]) {
+/// taken to be the one that has most of the free bodies, ropes and cloths.
+fn face_planes_toward_bodies(bodies: &mut [BodySetup], soft_bodies: &[SoftSetup]) {
     let free = bodies.iter().filter(|body| matches!(body.role, Role::FreeFrom(_)));
-    let points: Vec<DVec3> = free.map(BodySetup::first_position).collect();
+    let mut points: Vec<DVec3> = free.map(BodySetup::first_position).collect();
+    points.extend(soft_bodies.iter().map(SoftSetup::first_position));
     for body in bodies {
         let CollisionShape::Plane(plane) = &mut body.shape else { continue };
         let behind = points

@@ -5,11 +5,12 @@ use glam::DVec3;
 use super::messages;
 use crate::diagnostic::Diagnostic;
 use crate::math::Precision;
-use crate::physics::{Cloth, Rope, RopeEnd, SoftSetup};
+use crate::physics::{Cloth, Role, Rope, RopeEnd, SoftSetup};
 use crate::script::Name;
 use crate::source::Spanned;
 use crate::timeline::ids::BodyId;
 use crate::timeline::soft_body::{SoftBody, SoftKind};
+use crate::timeline::step::Step;
 use crate::timeline::{Quantity, Sample, Timeline};
 
 /// A rope's radius, as a share of its length, unless its line gives one.
@@ -62,6 +63,27 @@ pub fn soft_setup(soft: &SoftBody, timeline: &Timeline) -> Result<SoftSetup, Dia
             Ok(SoftSetup::Cloth(cloth))
         }
     }
+}
+
+/// The indices of the free bodies on whose places a rope's or a cloth's pins depend.
+pub fn carriers_of(soft: &SoftBody, setup: &SoftSetup, timeline: &Timeline) -> Vec<usize> {
+    let mut pinned = Vec::new();
+    for (handle, &track) in soft.handles.iter().enumerate() {
+        if setup.is_held_by(handle) {
+            pinned.push(Quantity::Track(track).into());
+        }
+    }
+    let graph = &timeline.graph;
+    let mut carriers = Vec::new();
+    for step in timeline.steps_for(pinned).iter() {
+        if let Step::Place(bone) = step
+            && let Some(body) = graph.bones[bone].body
+            && matches!(graph.bodies[body].role, Role::FreeFrom(_))
+        {
+            carriers.push(body.index());
+        }
+    }
+    carriers
 }
 
 pub fn handles_of(soft: &SoftBody, sample: &Sample<'_>) -> Vec<DVec3> {
