@@ -5,12 +5,12 @@ use std::f64::consts::TAU;
 use glam::{DQuat, DVec3};
 use rapier3d_f64::math::Pose;
 use rapier3d_f64::prelude::{
-    GenericJoint, ImpulseJointHandle, JointAxesMask, JointAxis, MotorModel, PhysicsWorld,
-    RigidBodyBuilder, RigidBodyHandle, RopeJointBuilder, SpringJointBuilder,
+    GenericJoint, ImpulseJointHandle, JointAxesMask, JointAxis, MassProperties, MotorModel,
+    PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, RopeJointBuilder, SpringJointBuilder,
 };
 
 use super::spring::Spring;
-use super::vectors::rapier_pose;
+use super::vectors::{from_rapier, rapier_pose, to_rapier};
 use crate::math::rotation_between;
 
 /// The rate at which a motor closes the gap to its speed, in shares of that gap a second.
@@ -95,10 +95,15 @@ impl Joint {
             }
             _ => DQuat::IDENTITY,
         };
-        let mut joint =
-            if rule.kind.has_length() { distance_joint(rule, points) } else { point_joint(rule) };
+        let frame_in_body = frame_in(body, rapier_pose(points[1], rotation), world);
+        let mut joint = if rule.kind.has_length() {
+            distance_joint(rule, points)
+        } else {
+            let collider = &world.colliders[world.bodies[body].colliders()[0]];
+            point_joint(rule, &collider.mass_properties().transform_by(&frame_in_body.inverse()))
+        };
         joint.set_local_frame1(frame_in(base, rapier_pose(points[0], rotation), world));
-        joint.set_local_frame2(frame_in(body, rapier_pose(points[1], rotation), world));
+        joint.set_local_frame2(frame_in_body);
         Self {
             handle: world.insert_impulse_joint(base, body, joint),
             kind: rule.kind,
@@ -121,8 +126,8 @@ fn frame_in(body: RigidBodyHandle, frame: Pose, world: &PhysicsWorld) -> Pose {
     world.bodies[body].position().inverse() * frame
 }
 
-/// The two parts of such a joint often overlap, so they do not collide.
-fn point_joint(rule: &JointRule) -> GenericJoint {
+/// The two parts of such a joint often overlap, so they do not collide. `body` is in the joint's frame.
+fn point_joint(rule: &JointRule, body: &MassProperties) -> GenericJoint {
     let mut locked = JointAxesMask::LOCKED_FIXED_AXES;
     for &axis in rule.kind.free_axes() {
         locked.remove(axis.into());
@@ -134,10 +139,31 @@ fn point_joint(rule: &JointRule) -> GenericJoint {
             joint.set_limits(axis, limit.map(|end| rule.kind.in_rapier_units(end)));
         }
         if let Some(spring) = rule.spring {
-            joint.set_motor_position(axis, 0.0, stiffness_of(spring), damping_of(spring));
+            let factor = inertia_factor(axis, body);
+            joint.set_motor_position(
+                axis,
+                0.0,
+                factor * stiffness_of(spring),
+                factor * damping_of(spring),
+            );
         }
     }
     joint
+}
+
+/// rapier scales a spring by the body's inertia about its own centre. This is how many times as great
+/// its inertia about the joint is.
+fn inertia_factor(axis: JointAxis, body: &MassProperties) -> f64 {
+    let direction = match axis {
+        JointAxis::AngX => DVec3::X,
+        JointAxis::AngY => DVec3::Y,
+        JointAxis::AngZ => DVec3::Z,
+        JointAxis::LinX | JointAxis::LinY | JointAxis::LinZ => return 1.0,
+    };
+    let momentum = from_rapier(body.reconstruct_inertia_matrix() * to_rapier(direction));
+    let own_inertia = momentum.dot(direction).max(f64::MIN_POSITIVE);
+    let arm = from_rapier(body.local_com).cross(direction);
+    1.0 + body.mass() * arm.length_squared() / own_inertia
 }
 
 fn distance_joint(rule: &JointRule, [one, other]: [DVec3; 2]) -> GenericJoint {

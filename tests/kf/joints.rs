@@ -94,3 +94,11 @@ fn a_joint_that_makes_no_sense_says_why() {
         with_cubes(&format!("BODY:A\n{lines}")).kf("values Script.kfs").fails(message);
     }
 }
+
+#[test]
+fn a_spring_keeps_its_frequency_on_a_hinge_beside_its_body() {
+    let loaded =
+        with_cubes("BODY:A:at=x:velocity=z * 0.5\nJOINT:A:at=<0,0,0>:hinge=y:spring=1:damping=0")
+            .load();
+    assert_within(period(&loaded, "A.position.z", 0.0), 1.0, 0.02);
+}
