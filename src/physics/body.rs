@@ -22,15 +22,20 @@ const FRICTION: f64 = 0.5;
 const BALL_BOUNCE: f64 = 0.5;
 const OTHER_BOUNCE: f64 = 0.1;
 
+/// A driven body whose speed grows this many times in one step has jumped.
+const JUMP_FACTOR: f64 = 20.0;
+
 pub struct Body {
     pub handle: RigidBodyHandle,
     pub collider: ColliderHandle,
     /// The shortest side of the box around it.
     pub thickness: f64,
     pub is_free: bool,
-    /// This is `None` if nothing need be holding it still when it is slow, as with a pendulum.
+    /// A body that may be slow without being at rest has none, such as a pendulum at its highest.
     pub settling: Option<Settling>,
     pub now: Kinematics,
+    /// While it is driven, how it moved in the step before.
+    earlier: Kinematics,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -98,13 +103,14 @@ impl Body {
         let has_weight = setup.gravity != DVec3::ZERO;
         let settling =
             if has_weight { Some(Settling::new(pose, shape.is_irregular())) } else { None };
-        Self { handle, collider, thickness, is_free: false, settling, now }
+        Self { handle, collider, thickness, is_free: false, settling, now, earlier: now }
     }
 
     /// Has a driven body reach a pose by the end of the next step.
     pub fn drive_to(&mut self, pose: BodyPose, world: &mut PhysicsWorld) {
         let seconds = world.integration_parameters.dt;
         let last = self.now.pose;
+        self.earlier = self.now;
         self.now = Kinematics {
             pose,
             velocity: (pose.position - last.position) / seconds,
@@ -120,6 +126,13 @@ impl Body {
     /// Lets a driven body go, with the speed that it had.
     pub fn free(&mut self, setup: &BodySetup, world: &mut PhysicsWorld) {
         self.is_free = true;
+        // An animation that jumps to a new place just then has no speed to pass on.
+        if self.now.velocity.length() > JUMP_FACTOR * self.earlier.velocity.length() {
+            self.now.velocity = self.earlier.velocity;
+        }
+        if self.now.spin.length() > JUMP_FACTOR * self.earlier.spin.length() {
+            self.now.spin = self.earlier.spin;
+        }
         self.now.velocity += setup.options.velocity;
         self.now.spin += setup.options.spin.map(f64::to_radians);
         let body = &mut world.bodies[self.handle];
@@ -157,7 +170,8 @@ impl Body {
         }
     }
 
-    /// Damping slows a body toward the speed of the air, and not toward rest.
+    /// Damping slows a body toward the speed of the air, and not toward rest. The force stays until
+    /// the next call, but only a free body takes it.
     pub fn blow(&self, wind: DVec3, world: &mut PhysicsWorld) {
         let damping = world.bodies[self.handle].linear_damping();
         if damping > 0.0 {

@@ -16,6 +16,7 @@ use crate::math::median;
 /// A body that goes this many of the world's lengths in a second has blown up.
 const MOST_SPEED: f64 = 1e8;
 
+/// The solver takes this many substeps in the time that a body needs to fall half its own length.
 const SUBSTEPS_IN_A_FALL: f64 = 140.0;
 
 pub struct World<'a> {
@@ -65,8 +66,8 @@ impl<'a> World<'a> {
         for (index, soft) in setup.soft_bodies.iter().enumerate() {
             soft_bodies.push(SoftBody::insert(index, setup, &bodies, &mut engine));
             motion.soft_bodies.push(SoftMotion { form: soft.form(), states: Vec::new() });
-            for (index, body) in bodies.iter_mut().enumerate() {
-                if soft.is_tied_to(index) {
+            for (body_index, body) in bodies.iter_mut().enumerate() {
+                if soft.is_tied_to(body_index) {
                     body.settling = None;
                 }
             }
@@ -177,6 +178,7 @@ impl<'a> World<'a> {
         for (index, setup) in self.setup.bodies.iter().enumerate() {
             if setup.role == Role::FreeFrom(self.step) {
                 self.bodies[index].free(setup, &mut self.engine);
+                self.bodies[index].blow(self.air.wind(), &mut self.engine);
                 motion.bodies[index].takes_over_at = Some(self.step);
                 freed.push(index);
             }
@@ -206,8 +208,10 @@ impl<'a> World<'a> {
     /// A push is an impact if it ended an approach. One that only bears a load, or a rolling ball, is not.
     fn record_impact(&self, push: &Push, before: &[Kinematics], motion: &mut WorldMotion) {
         let start = push.bodies.map(|body| &before[body]);
+        let end = push.bodies.map(|body| &self.bodies[body].now);
+        // Both speeds are taken with the bodies where they were as the step began.
         let speed = push.closing_speed(start, start);
-        let speed_after = push.closing_speed(start, push.bodies.map(|body| &self.bodies[body].now));
+        let speed_after = push.closing_speed(start, end);
         let least = least_impact_speed(
             &self.engine.integration_parameters,
             from_rapier(self.engine.gravity),

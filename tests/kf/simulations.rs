@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use crate::joints::with_cubes;
+use crate::bodies::{G, assert_within, at};
+use crate::joints::{CUBE, with_cubes};
 use crate::support::Folder;
 
 /// Two cubes tumble onto a slab, with a rope and a cloth in the wind.
@@ -132,4 +133,51 @@ fn the_preview_drops_a_long_simulation_when_the_script_is_saved() {
     assert_eq!(preview.request("GET /").0, 200);
     folder.script("FRAMES:99\nMODEL:A:cube.obj\nBODY:A");
     preview.wait_for(|state| state["messages"].to_string().contains("falls out of the world"));
+}
+
+#[test]
+fn a_body_that_is_freed_later_feels_a_steady_wind() {
+    let loaded = with_cubes("PHYSICS:gravity=<0,0,0>:wind=x * 5\nBODY:A:damping=1:from=1s").load();
+    assert_within(loaded.number("A.velocity.x", at(2.0)), 5.0 * (1.0 - (-1.0_f64).exp()), 0.01);
+}
+
+#[test]
+fn a_body_that_is_slow_to_get_going_is_not_put_to_sleep() {
+    let huge = with_cubes("BODY:A:scale=3000:at=y * 500").load();
+    assert_within(500.0 - huge.number("A.position.y", at(4.0)), G * 8.0, 0.01);
+
+    // Its centre is just beyond its edge.
+    let folder = with_cubes(
+        "MODEL:Slab:cube.obj:scale=20\nBODY:Slab:fixed:at=y * -10\nMODEL:Pole:pole.obj\nBODY:Pole:rotate=z * 1.6:at=y * 0.0014",
+    );
+    let mut pole = String::new();
+    for line in CUBE.lines() {
+        pole += &match line
+            .strip_prefix("v ")
+            .map(|point| point.split(' ').map(|part| part.parse().unwrap()).collect::<Vec<f64>>())
+        {
+            Some(point) => {
+                format!("v {} {} {}\n", point[0] / 10.0, point[1] * 4.0 + 2.0, point[2] / 10.0)
+            }
+            None => format!("{line}\n"),
+        };
+    }
+    assert!(folder.write("pole.obj", pole).load().number("Pole.position.y", at(5.9)) < 0.5);
+}
+
+#[test]
+fn default_masses_are_the_same_on_the_moon() {
+    // A cube of wood with a side of 0.1 weighs half a kilogram, so the two swap their speeds.
+    let loaded = with_cubes(
+        "PHYSICS:gravity=y * -1.62\nBODY:A:mass=0.5:velocity=x * 2:bounce=1\nBODY:B:at=x * 0.5",
+    )
+    .load();
+    assert_within(loaded.number("B.velocity.x", at(1.0)), 2.0, 0.05);
+}
+
+#[test]
+fn a_jump_as_a_body_is_freed_gives_it_no_speed() {
+    let loaded =
+        with_cubes("KEYS:P:1=<0,0,0>:hold:10=<3,0,0>\nMOVE:A:translate=P\nBODY:A:from=10").load();
+    assert_within(loaded.number("A.position.x", 24), 3.0, 1e-9);
 }
