@@ -21,8 +21,7 @@ const COARSE_CELLS: u32 = 14;
 const COARSE_CELLS_IF_FIXED: u32 = 32;
 
 /// The lines of a fine scan.
-const LINES_FOR_SURFACE: f64 = 30_000.0;
-const LINES_FOR_HULL: f64 = 5_000.0;
+const FINE_LINES: f64 = 30_000.0;
 
 /// The sides of the cubes in which a plane is scanned for anything else.
 const SIDES_AROUND_PLANE: [f64; 5] = [1.0, 5.0, 25.0, 125.0, 625.0];
@@ -177,11 +176,7 @@ fn judge_solid(scan: &Scan, loose: Bounds, request: ShapeRequest) -> Progress {
     {
         return Progress::Done(Ok(shape));
     }
-    let is_surface = request.general_kind() == ShapeKind::Surface;
-    Progress::NeedsScan(Lattice::with_lines(
-        loose,
-        if is_surface { LINES_FOR_SURFACE } else { LINES_FOR_HULL },
-    ))
+    Progress::NeedsScan(Lattice::with_lines(loose, FINE_LINES))
 }
 
 /// Whether a scan reaches all sides of its box. If not, it may have missed a thin part, such as a leg.

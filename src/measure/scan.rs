@@ -136,15 +136,14 @@ pub fn scan_objects(
 
     let answer = copy.ask(&Questions { at_end, ..Questions::default() })?;
     for numbers in numbers_after("hit", &answer.report) {
-        if numbers.len() == 8
-            && let Some(scan) = scans.get_mut(numbers[0] as usize)
-            && let Some(normal) = DVec3::from_slice(&numbers[5..]).try_normalize()
+        if let [index, axis, x, y, z, normal_x, normal_y, normal_z] = numbers[..]
+            && let Some(scan) = scans.get_mut(index as usize)
+            && let Some(normal) = DVec3::new(normal_x, normal_y, normal_z).try_normalize()
         {
-            let place =
-                DVec3::from_slice(&numbers[2..5]) / (scan.lattice.cell_size * scan.lattice.zoom());
+            let place = DVec3::new(x, y, z) / (scan.lattice.cell_size * scan.lattice.zoom());
             // An endless object goes on beyond the lattice.
             if place.cmpge(DVec3::ZERO).all() && place.cmplt(scan.lattice.cells.as_dvec3()).all() {
-                scan.crossings.push(Crossing { axis: numbers[1] as usize % 3, place, normal });
+                scan.crossings.push(Crossing { axis: axis as usize % 3, place, normal });
             }
         }
     }
