@@ -294,7 +294,7 @@ fn a_doubtful_simulation_draws_a_warning_and_a_faulty_one_an_error() {
         ("BODY:Floor:fixed\nBODY:Ball\nBODY:Cube", "`Cube` starts inside `Ball`"),
         (
             "BODY:Floor:fixed\nFOR:i=0..9:BODY:C[i]:object=Cube:at=<2 * i, -0.3, 0>",
-            "`C[4]` starts inside `Floor`, and there are 5 more",
+            "`C[4]` starts inside `Floor`, and 5 more",
         ),
         (
             "BODY:Floor:fixed\nBODY:Ball\nMOVE:Ball:translate=x * time",
@@ -483,4 +483,28 @@ fn the_dominoes_of_the_example_all_fall_and_bring_down_the_tower() {
     }
     let [before, after] = [140, 240].map(|frame| loaded.number("Storey[5].position.y", frame));
     assert!((before - 3.44).abs() < 0.005 && after < 2.0, "{before} {after}");
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn a_table_stands_on_thin_legs() {
+    let table = "Table = union { box { <-1, 0.97, -0.5>, <1, 1, 0.5> }
+#for (I, -1, 1, 2) #for (J, -1, 1, 2) cylinder { 0, y, 0.012 translate <0.9 * I, 0, 0.4 * J> } #end #end }";
+    let loaded = simulate("FRAMES:48\nBODY:Floor:fixed\nBODY:Table", &[FLOOR, table]);
+    assert_near(loaded.point("Table.position", 48), [0.0, 0.53, 0.0], 0.03);
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn what_a_simulation_cannot_follow_draws_a_warning() {
+    let load = |line: &str, modifiers: &str| {
+        let scene = format!(
+            "{START}#declare Far = 0; #declare Ball = sphere {{ 0, 1 }}\nobject {{ Ball {modifiers} }}"
+        );
+        Folder::new(&format!("FRAMES:2\nKEYS:Far:1=0:2=1\nBODY:Ball:driven\n{line}"), scene).load()
+    };
+    assert!(load("", "translate <Far, 0, 0>").warns("the scene animates `Ball`"));
+    assert!(load("", "rotate 4 * clock").warns("the scene animates `Ball`"));
+    assert!(!load("", "translate x pigment { rgb Far scale Far + 1 }").warns("the scene animates"));
+    assert!(load("CAMERA:fit", "").warns("not what is simulated"));
 }

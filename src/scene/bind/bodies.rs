@@ -55,6 +55,11 @@ pub fn find<'a>(
                             .label(other, "the other one"));
                     }
                     check_has_no_bone_tokens(object, &texts, edits)?;
+                    problems.extend(
+                        texts
+                            .iter()
+                            .find_map(|&text| animated_place_warning(object, text, masked, graph)),
+                    );
                     if !texts.iter().all(|text| placed.contains(text)) {
                         problems.push(unknown_place_warning(object));
                     }
@@ -96,6 +101,46 @@ fn check_has_no_bone_tokens(
         }
     }
     Ok(())
+}
+
+/// The warning for an object that the scene transforms by a track or by the clock.
+fn animated_place_warning(
+    object: &Spanned<ObjectName>,
+    text: Span,
+    masked: &MaskedSources<'_>,
+    graph: &Graph,
+) -> Option<Diagnostic> {
+    let file = masked.parsed(text.file);
+    let mut cursor = file.cursor_from(text.start);
+    let mut depth = 0;
+    while let Some(token) = cursor.next_if(|token| token.span.start < text.end) {
+        depth += i32::from(token.is(b'{')) - i32::from(token.is(b'}'));
+        if depth > 1 || !matches!(token.word(), "translate" | "rotate" | "scale" | "matrix") {
+            continue;
+        }
+        let mut after_amount = cursor.clone();
+        after_amount.skip_expression();
+        let end = after_amount.peek().map_or(text.end, |next| next.span.start);
+        if let Some(part) = cursor.tokens_before(end).find(|part| may_change(part.word(), graph)) {
+            let name = &object.value;
+            let message = format!(
+                "the scene animates `{name}`, but its body is measured only on the first frame"
+            );
+            let help = format!("take that out, and animate it with `MOVE:{name}` in the script");
+            return Some(
+                Diagnostic::warning(message).at(object.span).label(part.span, "here").help(help),
+            );
+        }
+    }
+    None
+}
+
+/// Whether a word of the scene may have another value on each frame.
+fn may_change(word: &str, graph: &Graph) -> bool {
+    match graph.token(word) {
+        Some(Ok(query)) => graph.may_change(query),
+        _ => matches!(word, "clock" | "frame_number"),
+    }
 }
 
 fn unknown_place_warning(object: &Spanned<ObjectName>) -> Diagnostic {

@@ -47,6 +47,14 @@ pub fn measured_plan(
     let Some(hull) = measurements.hull(&fit.value, fit.span) else { return plan };
     let up_axis = settings.up.unwrap_or(camera.up_axis());
     plan.up = Some(up_axis);
+    if fit.value == Measurable::Subject && timeline.graph.has_world() {
+        let message = "`fit` frames the scene as it is written, and not what is simulated in it";
+        problems.push(
+            Diagnostic::warning(message)
+                .at(fit.span)
+                .help("to follow a body, use `look_at=Name.position`"),
+        );
+    }
 
     if let Measurable::Object(ObjectName::Declared(name)) = &fit.value {
         plan.fitted_object = Some(fit.span.holding(name.clone()));

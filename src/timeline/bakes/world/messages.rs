@@ -68,7 +68,7 @@ fn describe_some(incidents: &[&Incident], stepping: Stepping, graph: &Graph) -> 
     for (index, incident) in incidents.iter().enumerate().take(MOST_NAMED) {
         let left = incidents.len() - index - 1;
         let more = if index + 1 == MOST_NAMED && left > 0 {
-            format!(", and there are {left} more like it")
+            format!(", and {left} more like it")
         } else {
             String::new()
         };
@@ -83,7 +83,7 @@ fn describe(incident: Incident, more: &str, stepping: Stepping, graph: &Graph) -
             let [name, other] = [body, other].map(|body| &graph.bodies[body].name);
             Diagnostic::warning(format!("`{}` starts inside `{}`{more}", name.value, other.value))
                 .at(name.span)
-                .help("they will spring apart; `kf render --colliders` shows their shapes")
+                .help("they will spring apart; `kf render --colliders` shows their shapes, and a hollow room needs `shape=surface`")
         }
         Incident::Fall { body, step } => {
             let name = &graph.bodies[body].name;
