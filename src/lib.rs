@@ -23,6 +23,7 @@
 //! ```
 
 mod animation;
+mod audio;
 mod bake;
 mod cli;
 mod curve;

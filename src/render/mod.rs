@@ -16,7 +16,6 @@ mod blocks;
 mod composer;
 mod deliverables;
 mod explain;
-mod ffmpeg;
 mod footage;
 mod images;
 mod ingredients;

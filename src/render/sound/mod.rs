@@ -1,7 +1,6 @@
 //! Mixes a film's sounds into one file. ffmpeg only decodes them: kf places every sample, so the
 //! sound follows the picture through any cut, speed or choice of frames.
 
-mod decoded;
 mod voice;
 
 use std::collections::BTreeMap;
@@ -14,12 +13,12 @@ use anyhow::Result;
 use glam::Vec2;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::audio::{DecodedSound, SAMPLE_RATE};
 use crate::files::Revision;
 use crate::frames::Frame;
 use crate::interrupt;
 use crate::project::{Film, Sound};
 use crate::source::Span;
-use decoded::{DecodedSound, SAMPLE_RATE};
 use voice::{Voice, voices_of};
 
 /// The mix's name in its folder. It is a WAV file of stereo floats.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use anyhow::Result;
 use glam::Vec2;
 
-use super::decoded::{DecodedSound, SAMPLE_RATE};
+use crate::audio::{DecodedSound, SAMPLE_RATE, failure_message};
 use crate::diagnostic::{Diagnostic, Report};
 use crate::math::ramp;
 use crate::project::{CompiledScript, Film, Shot, Sound};
@@ -91,14 +91,7 @@ impl Voice<'_> {
 
     /// An error on the voice's line, for a file that ffmpeg could not decode.
     pub fn report_failure(&self, cause: &anyhow::Error) -> Report {
-        let cause = cause.to_string();
-        let reason = if cause.contains("matches no streams") {
-            "it holds no sound"
-        } else {
-            cause.rsplit(": ").next().unwrap_or_default()
-        };
-        let message = format!("ffmpeg cannot read {}: {reason}", self.sound.path.display());
-
+        let message = failure_message(&self.sound.path, cause);
         let span = self.sound.span;
         let mut report = Report::default();
         report.add(&self.script.sources, span.file, Diagnostic::error(message).at(span));

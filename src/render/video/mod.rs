@@ -11,12 +11,12 @@ use std::{fs, thread};
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
-use super::ffmpeg::{Ffmpeg, log_in};
 use super::sound::SOUNDTRACK;
 use crate::files::move_whole;
 use crate::frames::Frame;
 use crate::interrupt;
 use crate::picture::{Depth, Picture, PixelLayout};
+use crate::programs::{Ffmpeg, log_in};
 pub use container::VideoPath;
 use container::{VideoFormat, palette_options};
 

@@ -1,6 +1,5 @@
 //! A part of a sound file as plain samples on disk, so that its length costs no memory.
 
-use std::ffi::OsString;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
@@ -9,11 +8,10 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use glam::Vec2;
 
+use super::reading::{SAMPLE_RATE, arguments, resampling_filter};
 use crate::files::{folder_of, name_of};
-use crate::render::ffmpeg::Ffmpeg;
+use crate::programs::Ffmpeg;
 
-/// How many samples a second every sound is decoded to and mixed at.
-pub const SAMPLE_RATE: u32 = 48_000;
 /// The bytes in one channel's share of a sample.
 const FLOAT_BYTES: u64 = 4;
 
@@ -73,22 +71,13 @@ fn run_ffmpeg(
     seconds: f64,
     scratch: &Path,
 ) -> Result<()> {
-    // With this prefix no name is taken for an option or an address, and nor is one in a playlist.
-    let mut input = OsString::from("file:");
-    input.push(std::path::absolute(path)?);
-
-    // Mono stays mono, since ffmpeg would make it quieter in stereo.
-    let mut filters = String::from("aformat=channel_layouts=mono|stereo");
-    // In a video, the sound may start later than the picture. Silence fills the time before it.
-    filters += &format!(",aresample={SAMPLE_RATE}:first_pts=0");
-    // Seeking would be quicker, but in many formats it lands only near the sample.
-    filters += &format!(",atrim=start_sample={first_sample},asetpts=PTS-STARTPTS");
+    // Mono stays mono, since ffmpeg would make it quieter in stereo. Seeking would be quicker than
+    // trimming, but in many formats it lands only near the sample.
     let options = format!(
-        "-map 0:a:0 -t {seconds:.6} -af {filters} -ar {SAMPLE_RATE} -c:a pcm_f32be -f au {}",
+        "-t {seconds:.6} -af aformat=channel_layouts=mono|stereo,{},atrim=start_sample={first_sample},\
+         asetpts=PTS-STARTPTS -c:a pcm_f32be -f au {}",
+        resampling_filter(),
         name_of(scratch)
     );
-
-    let mut arguments = vec!["-protocol_whitelist".into(), "file".into(), "-i".into(), input];
-    arguments.extend(options.split(' ').map(OsString::from));
-    Ffmpeg::start(ffmpeg, folder_of(scratch), arguments)?.finish(&["no space"])
+    Ffmpeg::start(ffmpeg, folder_of(scratch), arguments(path, &options)?)?.finish(&["no space"])
 }
