@@ -63,19 +63,33 @@ impl BakeCache {
         hasher.text(B::KIND);
         bake.hash_inputs(&mut hasher);
         let key = hasher.key();
-        if let Some(table) = self.contents().get(key) {
+        if let Some(table) = self.find(key) {
             return table;
         }
 
         // The lock is free while the bake runs. At worst, two threads make the same table.
         let table = Arc::new(bake.run());
-        let size = B::size_of(&table).max(SMALLEST_ENTRY);
+        self.keep(key, &table, B::size_of(&table));
+        table
+    }
+
+    pub fn find<Table: Send + Sync + 'static>(&self, key: BakeKey) -> Option<Arc<Table>> {
+        self.contents().get(key)
+    }
+
+    /// Keeps a table that takes `size` bytes, unless that is more than the cache holds.
+    pub fn keep<Table: Send + Sync + 'static>(
+        &self,
+        key: BakeKey,
+        table: &Arc<Table>,
+        size: usize,
+    ) {
+        let size = size.max(SMALLEST_ENTRY);
         if size <= self.capacity {
             let mut contents = self.contents();
             contents.shrink_to(self.capacity - size);
             contents.insert(key, table.clone(), size);
         }
-        table
     }
 
     fn contents(&self) -> MutexGuard<'_, Contents> {

@@ -1,12 +1,11 @@
 //! Runs a script's simulation for one load, unless it has been kept.
 
-mod stored;
-
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::context::LoadContext;
+use super::stored_bakes::StoredBakes;
 use crate::bake::BakeKey;
 use crate::diagnostic::Diagnostic;
 use crate::files::Access;
@@ -14,6 +13,8 @@ use crate::interrupt;
 use crate::measure::MeasureOptions;
 use crate::physics::WorldMotion;
 use crate::timeline::{BakeContext, StepWatcher, WorldHost};
+
+const STORED: StoredBakes = StoredBakes { folder: "simulations", version: 1 };
 
 /// How many simulations stay in memory. A film has one for each shot, and an edit may be undone.
 const MOST_RECENT: usize = 4;
@@ -60,7 +61,7 @@ impl WorldHost for Simulator<'_> {
         let recent = &self.context.cache.worlds;
         let motion = match recent.find(key) {
             Some(motion) => motion,
-            None => Arc::new(stored::read(self.options.out.as_ref()?, key)?),
+            None => Arc::new(STORED.read(self.options.out.as_ref()?, key)?),
         };
         recent.add(key, &motion);
         Some(motion)
@@ -71,7 +72,7 @@ impl WorldHost for Simulator<'_> {
         if let Some(out) = &self.options.out
             && self.options.access == Access::ReadWrite
         {
-            stored::write(out, key, motion);
+            STORED.write(out, key, motion.as_ref());
         }
     }
 
