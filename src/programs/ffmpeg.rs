@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fs::{self, File};
+use std::io::{self, PipeReader};
 use std::path::{Path, PathBuf};
 use std::process::{ChildStdin, Command, Stdio};
 use std::time::Duration;
@@ -27,10 +28,29 @@ impl Ffmpeg {
         folder: &Path,
         arguments: impl IntoIterator<Item: AsRef<OsStr>>,
     ) -> Result<Self> {
+        Self::start_with(program, folder, arguments, Stdio::null())
+    }
+
+    /// Starts a run whose output is `-`, and gives the pipe to read that from.
+    pub fn start_writing_to_pipe(
+        program: &Path,
+        folder: &Path,
+        arguments: impl IntoIterator<Item: AsRef<OsStr>>,
+    ) -> Result<(Self, PipeReader)> {
+        let (reader, writer) = io::pipe()?;
+        Ok((Self::start_with(program, folder, arguments, writer.into())?, reader))
+    }
+
+    fn start_with(
+        program: &Path,
+        folder: &Path,
+        arguments: impl IntoIterator<Item: AsRef<OsStr>>,
+        output: Stdio,
+    ) -> Result<Self> {
         let log = log_in(folder);
         let mut command = Command::new(program);
         command.args(["-y", "-v", "error", "-nostats"]).args(arguments).current_dir(folder);
-        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(File::create(&log)?);
+        command.stdin(Stdio::piped()).stdout(output).stderr(File::create(&log)?);
         let process = Process::start(&mut command).context("cannot start ffmpeg")?;
         Ok(Self { process, log })
     }

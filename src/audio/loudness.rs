@@ -1,0 +1,39 @@
+//! How loud a sound is from moment to moment.
+
+use super::spectrum::SLICES_IN_A_SECOND;
+
+/// Values are rounded to this many steps, so that silence gives identical frames.
+const STEPS: f64 = 1e4;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LoudnessOptions {
+    /// The lowest and the highest frequency that count, in hertz.
+    pub band: [f64; 2],
+    /// The seconds in which it closes 63% of the gap to a louder sound.
+    pub attack: f64,
+    /// The same for a quieter sound.
+    pub release: f64,
+}
+
+/// The loudness of each slice from 0 to 1, given its power.
+pub fn loudness_of(powers: &[f32], options: &LoudnessOptions) -> Vec<f64> {
+    let rise = share_in_a_slice(options.attack);
+    let fall = share_in_a_slice(options.release);
+    let mut levels = Vec::with_capacity(powers.len());
+    let mut level = 0.0;
+    for &power in powers {
+        let gap = f64::from(power).sqrt() - level;
+        level += gap * if gap > 0.0 { rise } else { fall };
+        levels.push(level);
+    }
+
+    let loudest = levels.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+    for level in &mut levels {
+        *level = (*level / loudest * STEPS).round() / STEPS;
+    }
+    levels
+}
+
+fn share_in_a_slice(seconds: f64) -> f64 {
+    1.0 - libm::exp(-1.0 / (seconds * SLICES_IN_A_SECOND))
+}
