@@ -30,6 +30,8 @@ pub enum FileType {
     NtuSkeleton,
     /// Rows and columns of text. Any other Kinect recording is a table too, whose columns are joints.
     Table,
+    /// A sound that ffmpeg decodes, or a video that may have one.
+    Sound,
 }
 
 /// The endings of file names, in lower case.
@@ -55,6 +57,12 @@ const ENDINGS: [(&str, FileType); 16] = [
 /// The endings of a trajectory's name, before any `.gz`.
 const TRAJECTORY_ENDINGS: [&str; 5] = [".xyz", ".extxyz", ".lammpstrj", ".lammpsdump", ".dump"];
 
+/// The usual endings of files with sound. ffmpeg reads many more.
+const SOUND_ENDINGS: [&str; 16] = [
+    ".wav", ".ogg", ".oga", ".opus", ".mp3", ".flac", ".m4a", ".aac", ".aif", ".aiff", ".wma",
+    ".mp4", ".mov", ".mkv", ".webm", ".avi",
+];
+
 /// How many lines of titles and comments are searched for the start of a BVH hierarchy.
 const MAX_BVH_TITLE_LINES: usize = 50;
 
@@ -72,6 +80,9 @@ impl FileType {
 
         if let Some((_, file_type)) = ENDINGS.iter().find(|(ending, _)| name.ends_with(ending)) {
             return Some(*file_type);
+        }
+        if SOUND_ENDINGS.iter().any(|ending| name.ends_with(ending)) {
+            return Some(Self::Sound);
         }
         if is_trajectory_name(&name) { Some(Self::Trajectory) } else { None }
     }
@@ -93,7 +104,9 @@ impl FileType {
         }
 
         match claimed {
-            Some(Self::Bvh | Self::NtuSkeleton | Self::Trajectory) | None => Self::Table,
+            Some(Self::Bvh | Self::NtuSkeleton | Self::Trajectory | Self::Sound) | None => {
+                Self::Table
+            }
             Some(claimed) => claimed,
         }
     }
@@ -102,7 +115,7 @@ impl FileType {
     pub fn may_hold_clips(self) -> bool {
         match self {
             Self::Gltf | Self::Bvh | Self::NtuSkeleton | Self::Table => true,
-            Self::Script | Self::Scene | Self::Ini => false,
+            Self::Script | Self::Scene | Self::Ini | Self::Sound => false,
             Self::Stl | Self::Obj | Self::Ply | Self::Trajectory => false,
         }
     }

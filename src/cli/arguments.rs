@@ -18,6 +18,7 @@ use crate::frames::{Frame, FrameSet, Shard};
 use crate::math::Precision;
 use crate::measure::MeasureOptions;
 use crate::output::{NamePattern, Output, Production};
+use crate::programs::find_program;
 use crate::project::{
     BlurChoice, CompiledScript, Film, LoadOptions, Loader, PovrayContext, SIDE_FOLDER, Turntable,
     default_out,
@@ -41,11 +42,19 @@ pub struct VariantArguments {
     /// repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_set_option)]
     set: Vec<SetOption>,
+    /// The ffmpeg program [default: the one on PATH]
+    #[arg(long, value_name = "PATH")]
+    ffmpeg: Option<PathBuf>,
 }
 
 impl VariantArguments {
     fn options(&self) -> LoadOptions {
-        LoadOptions { fps: self.fps, set_options: self.set.clone(), ..LoadOptions::default() }
+        LoadOptions {
+            fps: self.fps,
+            set_options: self.set.clone(),
+            ffmpeg: self.ffmpeg.clone(),
+            ..LoadOptions::default()
+        }
     }
 
     /// Loads a script without its template, checks the chosen frames, and returns those too.
@@ -186,6 +195,11 @@ impl FrameArguments {
         }
         observer.report(&loader.report);
         self.reporting.accept_silently(Some(production), &loader.report)
+    }
+
+    /// The ffmpeg program that the user has given, or else the one on PATH.
+    pub fn find_ffmpeg(&self) -> Result<PathBuf> {
+        find_program("ffmpeg", self.loading.variant.ffmpeg.as_deref())
     }
 
     /// In `--turntable 4s`, the length would be taken for OUT.

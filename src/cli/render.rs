@@ -20,8 +20,7 @@ use crate::project::BlurChoice;
 use crate::render::slurm::{JobFolder, JobPart, Slurm};
 use crate::render::{
     Deliverables, Observer, Overlays, PlanOptions, Pool, Povray, RenderRequest, RenderSettings,
-    Reuse, Summary, Video, VideoPath, dry_run, find_povray, find_program, render, rough_cut,
-    work_on_slurm_job,
+    Reuse, Summary, Video, VideoPath, dry_run, find_povray, render, rough_cut, work_on_slurm_job,
 };
 use crate::script::{Blur, parse_value};
 
@@ -73,9 +72,6 @@ pub struct Arguments {
     /// Show what the scene prints with #debug, for each frame that is rendered
     #[arg(long)]
     verbose: bool,
-    /// The ffmpeg program [default: the one on PATH]
-    #[arg(long, value_name = "PATH")]
-    ffmpeg: Option<PathBuf>,
     #[command(flatten)]
     rendering: PovrayArguments,
     /// Render on a Slurm cluster
@@ -273,7 +269,7 @@ impl Arguments {
         if self.slurm_job.is_some() && matches!(JobPart::of_this_process(), JobPart::Task(_)) {
             return Ok(None);
         }
-        let ffmpeg = find_program("ffmpeg", self.ffmpeg.as_deref())?;
+        let ffmpeg = self.job.find_ffmpeg()?;
         Ok(Some(Video { ffmpeg, target, quality: self.formats.quality }))
     }
 

@@ -12,6 +12,8 @@ pub struct LoadCache {
     pub(super) trajectories: TrajectoryCache,
     pub(super) bakes: BakeCache,
     pub(super) worlds: RecentWorlds,
+    /// Even one load keeps these, since it may compile its script several times.
+    pub(super) analyses: BakeCache,
 }
 
 impl LoadCache {

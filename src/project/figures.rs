@@ -176,7 +176,7 @@ impl FigureReader<'_> {
         let name = &line.source.value;
         // A table of joints may well be called `take.xyz`.
         if let Some(file_type) = FileType::from_name(name)
-            && file_type != FileType::Trajectory
+            && !matches!(file_type, FileType::Trajectory | FileType::Sound)
         {
             return file_type.may_hold_clips();
         }

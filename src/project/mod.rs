@@ -3,6 +3,7 @@
 //! [`Loader`] is the way in. It reaches the disk only through `files`, compiles in `pipeline`, and
 //! binds and finishes the result in `compilation`. What it gives never changes.
 
+mod analyses;
 mod cache;
 mod cameras;
 mod compilation;
@@ -29,6 +30,7 @@ mod sounds;
 mod source_line;
 mod stage;
 mod steps;
+mod stored_bakes;
 mod tables;
 mod trajectories;
 mod turntable;
@@ -77,6 +79,8 @@ pub struct LoadOptions {
     pub set_options: Vec<SetOption>,
     pub binding: BindOptions,
     pub povray: PovrayContext,
+    /// The program that `--ffmpeg` names.
+    pub ffmpeg: Option<PathBuf>,
     pub blur: BlurChoice,
     pub measuring: MeasureOptions,
     /// With this, the path is that of a scene or a model, and stands for a turntable of it.

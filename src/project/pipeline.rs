@@ -4,6 +4,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::analyses::Analyser;
 use super::compilation::Compilation;
 use super::context::LoadContext;
 use super::figures::{FigureFiles, read_figure_files};
@@ -146,6 +147,7 @@ fn compile_once(
         context.report,
         &mut problems,
     );
+    let analyser = Analyser { cache: &context.cache.analyses, options };
     let inputs = Inputs {
         models,
         plays,
@@ -156,7 +158,7 @@ fn compile_once(
             &context.cache.trajectories,
             &mut problems,
         ),
-        tables: read_tables(&script, &context.files, &mut problems),
+        tables: read_tables(&script, &context.files, &analyser, &mut problems),
         has_scene: has_scene && shots.is_none(),
         eases: &options.eases,
         frames: step_count.or(outer_length),

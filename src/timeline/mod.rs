@@ -51,7 +51,7 @@ pub use captions::Caption;
 pub use chart::Chart;
 pub use colour_bar::ColourBar;
 pub use compile::{
-    Inputs, Loaded, PartialTimeline, PlaySource, SceneOverride, StepSeries, compile,
+    DataFile, Inputs, Loaded, PartialTimeline, PlaySource, SceneOverride, StepSeries, compile,
     option_given_twice,
 };
 pub use crowd::{Crowd, CrowdPose};

@@ -1,6 +1,8 @@
 //! DATA.
 
 use super::data_format::{COMMENTS, DATES, DECIMAL, EMPTY, HEADER, SEPARATOR, take_table_options};
+use super::data_sound::{ATTACK, BAND, BPM, RELEASE, take_feature};
+use crate::audio::Feature;
 use crate::curve::Joining;
 use crate::diagnostic::Diagnostic;
 use crate::script::spec::{
@@ -14,16 +16,16 @@ use crate::table::{Clock, ColumnRef, DataRequest};
 pub const DATA: StatementSpec<DataLine> = StatementSpec {
     info: StatementInfo {
         keyword: "DATA",
-        summary: "A track from the columns of a table.",
+        summary: "A track from the columns of a table, or from a sound.",
         example: "DATA:Name:table.csv:time=t:value=<x,y,z>",
         layout: FieldLayout::DottedName,
         fields: &[
             FieldInfo::new("name", ValueKind::Track, "The track's name."),
-            FieldInfo::new("file", ValueKind::File, "The table."),
+            FieldInfo::new("file", ValueKind::File, "The table, or the sound."),
         ],
         options: &[
             &TIME, &FRAME, &VALUE, &BY, &SMOOTH, &HOLD, &START, &SPEED, &HEADER, &SEPARATOR,
-            &EMPTY, &COMMENTS, &DECIMAL, &DATES,
+            &EMPTY, &COMMENTS, &DECIMAL, &DATES, &BAND, &ATTACK, &RELEASE, &BPM,
         ],
         gives_length: true,
         ..StatementInfo::DEFAULT
@@ -39,8 +41,11 @@ const TIME: OptionSpec<WrittenColumn> =
     OptionSpec::new("time", COLUMN, "The column of each row's time.").with_conflict(CLOCKS);
 const FRAME: OptionSpec<WrittenColumn> =
     OptionSpec::new("frame", COLUMN, "The column of each row's frame.").with_conflict(CLOCKS);
-const VALUE: OptionSpec<Vec<WrittenColumn>> =
-    OptionSpec::new("value", COLUMNS, "The column of the values, or those of a vector's parts.");
+const VALUE: OptionSpec<Vec<WrittenColumn>> = OptionSpec::new(
+    "value",
+    COLUMNS,
+    "The column of the values, or those of a vector's parts. A sound has `loudness` and `beat`.",
+);
 const BY: OptionSpec<WrittenColumn> =
     OptionSpec::new("by", COLUMN, "The column that sorts the rows into a family of tracks.");
 const SMOOTH: OptionSpec<()> =
@@ -67,6 +72,10 @@ pub struct DataLine {
     pub file: Spanned<String>,
     /// The columns to read.
     pub request: DataRequest,
+    /// What the line asks for, should its file be a sound.
+    pub feature: Option<Feature>,
+    /// The first of its options that only a sound takes.
+    pub sound_option: Option<Spanned<String>>,
     /// How the curve runs from one row to the next.
     pub joining: Joining,
     pub start: Option<Spanned<Time>>,
@@ -84,9 +93,13 @@ fn parse(line: &Line<'_>) -> Result<DataLine, Diagnostic> {
         let message = "DATA needs `value=` and a column; `kf inspect` lists a table's columns";
         return Err(line.shape_error(message));
     };
+    let sound_option = options.names_among(&[&BAND, &ATTACK, &RELEASE, &BPM]).into_iter().next();
+    let feature = take_feature(&values, &mut options)?;
     Ok(DataLine {
         name,
         file,
+        feature,
+        sound_option,
         request: DataRequest {
             clock: take_clock(&mut options),
             values,

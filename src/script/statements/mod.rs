@@ -13,6 +13,7 @@ mod cloth;
 mod constant;
 mod data;
 mod data_format;
+mod data_sound;
 mod file;
 mod formula;
 mod graph;

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::figures::PlaySource;
 use super::loaded::Loaded;
+use super::tables::DataFile;
 use crate::curve::Eases;
 use crate::model::Model;
 use crate::motion::Clip;
 use crate::script::{DataLine, ModelLine, MotionLine, PlayLine, SetOption, TrajectoryLine};
-use crate::table::TableData;
 use crate::trajectory::Trajectory;
 
 /// The files that a script names, each list in the script's order, and the options of the run.
@@ -17,7 +17,7 @@ pub struct Inputs<'a> {
     pub models: Vec<Loaded<'a, ModelLine, Arc<Model>>>,
     pub trajectories: Vec<Loaded<'a, TrajectoryLine, Arc<Trajectory>>>,
     pub plays: Vec<Loaded<'a, PlayLine, PlaySource>>,
-    pub tables: Vec<Loaded<'a, DataLine, TableData>>,
+    pub tables: Vec<Loaded<'a, DataLine, DataFile>>,
     /// Whether `sets` may name something that only the scene declares.
     pub has_scene: bool,
     pub eases: &'a Eases,

@@ -55,6 +55,7 @@ pub use loaded::Loaded;
 use loops::Loops;
 pub use overrides::SceneOverride;
 pub use partial::PartialTimeline;
+pub use tables::DataFile;
 
 /// Runs the passes. Each may use what those before it have added.
 pub fn compile<'a>(

@@ -1,7 +1,9 @@
-//! DATA: makes tracks from the data in tables.
+//! DATA: makes tracks from the data in tables and in sounds.
 //!
 //! This takes two passes, because a table may decide the animation's length before any track is
 //! added.
+
+use std::sync::Arc;
 
 use super::builder::{DottedNames, GraphBuilder};
 use super::curves::BuiltCurve;
@@ -9,17 +11,27 @@ use super::loaded::Loaded;
 use super::loops::Loops;
 use super::name_table::NameTable;
 use super::timing::start_time;
+use crate::audio::Analysis;
 use crate::curve::{Series, Shape};
 use crate::diagnostic::Problems;
 use crate::frames::Timing;
 use crate::script::{DataLine, Name, Script};
 use crate::table::{Clock, TableData};
 
+/// What one DATA line gets from its file.
+#[derive(Clone)]
+pub enum DataFile {
+    Table(TableData),
+    Sound(Arc<Analysis>),
+}
+
 /// The data of one DATA line, placed in time.
 pub struct DataSeries<'a> {
     line: &'a DataLine,
     /// Each track's name and curve. There is one track, or with `by=` a family of them.
     members: Vec<(Name, Series)>,
+    /// The time of each beat, if it counts those of a sound.
+    beats: Vec<f64>,
 }
 
 impl DataSeries<'_> {
@@ -31,7 +43,7 @@ impl DataSeries<'_> {
 
 /// Places each table's data in time.
 pub fn time_tables<'a>(
-    tables: Vec<Loaded<'a, DataLine, TableData>>,
+    tables: Vec<Loaded<'a, DataLine, DataFile>>,
     script: &Script,
     timing: &Timing,
     names: &mut NameTable,
@@ -43,7 +55,10 @@ pub fn time_tables<'a>(
         if let Some(data) = file
             && let Some(start) = start
         {
-            timed.push(time_table(line, data, start, timing));
+            timed.push(match data {
+                DataFile::Table(data) => time_table(line, data, start, timing),
+                DataFile::Sound(analysis) => time_sound(line, &analysis, start, timing),
+            });
         } else {
             names.mark_broken(&line.name.value);
         }
@@ -82,7 +97,26 @@ fn time_table<'a>(
         };
         members.push((name, series));
     }
-    DataSeries { line, members }
+    DataSeries { line, members, beats: Vec::new() }
+}
+
+fn time_sound<'a>(
+    line: &'a DataLine,
+    analysis: &Analysis,
+    start: Option<f64>,
+    timing: &Timing,
+) -> DataSeries<'a> {
+    let start = start.unwrap_or(1.0);
+    let units_per_frame = line.speed / timing.script_fps;
+    let series = Series {
+        parts: vec![analysis.signal()],
+        joining: line.joining,
+        measured: [0.0, analysis.seconds],
+        start,
+        units_per_frame,
+    };
+    let beats = analysis.beats().iter().map(|seconds| start + seconds / units_per_frame).collect();
+    DataSeries { line, members: vec![(line.name.clone(), series)], beats }
 }
 
 pub fn add_data_tracks(
@@ -92,6 +126,9 @@ pub fn add_data_tracks(
     problems: &mut Problems,
 ) {
     for table in tables {
+        if builder.graph.beats.is_empty() {
+            builder.graph.beats = table.beats;
+        }
         // A LOOP on a family is for each member that has no LOOP of its own.
         let family_loop = loops.take(&table.line.name.value);
         for (name, series) in table.members {

@@ -57,6 +57,8 @@ pub struct Graph {
     pub families: BTreeMap<String, Family>,
     /// Each MARK's name and time.
     pub marks: Vec<(String, f64)>,
+    /// The time of each beat that the first DATA line with `value=beat` counts.
+    pub beats: Vec<f64>,
     pub titles: Vec<Title>,
     pub charts: Vec<Chart>,
     pub colour_bars: Vec<ColourBar>,
