@@ -1,5 +1,6 @@
 //! kf as its users meet it: through the binary and the public library.
 
+mod beats;
 mod bodies;
 mod cloth;
 mod crowds;

@@ -4,7 +4,7 @@ use crate::film::{FILM, flat_shots};
 use crate::support::Folder;
 use crate::video::probe;
 
-fn wav(samples: impl Iterator<Item = f64>) -> Vec<u8> {
+pub fn wav(samples: impl Iterator<Item = f64>) -> Vec<u8> {
     let data: Vec<u8> =
         samples.flat_map(|sample| ((sample * 32767.0) as i16).to_le_bytes()).collect();
     let (size, format) =

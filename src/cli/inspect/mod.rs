@@ -5,6 +5,7 @@ mod film;
 mod model;
 mod recording;
 mod scene;
+mod sound;
 mod space;
 mod summary;
 mod table;
@@ -25,11 +26,11 @@ use crate::files::name_of;
 use crate::motion::{self, ReadOptions};
 use crate::source::{LARGEST_SOURCE, Source, Sources};
 
-/// Describe a film, a scene, a table, a model, a trajectory or a recording, with script lines to paste
+/// Describe a film, a scene, a table, a model, a trajectory, a recording or a sound, with script lines to paste
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  kf inspect scene.pov")]
 pub struct Arguments {
-    /// A script, a scene, its INI file, a table such as CSV, a model, a trajectory, or a recording
+    /// A script, a scene, its INI file, a table such as CSV, a model, a trajectory, a recording or a sound
     file: PathBuf,
     /// Show how the clips of FILE would be retargeted onto this model or recording
     #[arg(long, value_name = "FILE")]
@@ -62,6 +63,7 @@ fn describe(path: &Path, listing: Listing) -> Result<String> {
             console::print(&printable(&list.text))?;
             Ok(describe_space(path, &list.declared_objects)?)
         }
+        Some(FileType::Sound) => sound::describe_sound(path),
         Some(FileType::Trajectory) => trajectory::describe_trajectory(path),
         Some(FileType::Gltf | FileType::Stl | FileType::Obj | FileType::Ply) => {
             model::describe_model(path)
