@@ -58,6 +58,7 @@ impl AnimationView {
             "left_out": left_out,
             "marks": script.timeline.marks(),
             "mark_locks": mark_locks,
+            "beats": script.timeline.beats(),
             "own_eases": own_eases,
             "spells": bars,
             "sound": sound_version(&self.film),

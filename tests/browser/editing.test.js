@@ -1,6 +1,7 @@
 // Changing the script from the page, judged by the script's bytes.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import test from "node:test";
 
 import { setUp } from "./support.js";
@@ -117,4 +118,30 @@ test("a film's timeline shows its sound, and playing plays it", async (context) 
   await page.keyboard.press(" ");
   await until(() => page.evaluate("window.played"));
   assert.deepEqual(await page.evaluate("played"), [1, 8.25]);
+});
+
+test("a dragged key snaps to a beat, unless Alt is held", async (context) => {
+  const { page, save, start, until, read, screenshot } = await setUp(context, "classic");
+  const clicks = "aevalsrc='lt(mod(t, 0.5), 0.002) * gt(t, 0.4)':duration=8";
+  save(execFileSync("ffmpeg", ["-v", "error", "-f", "lavfi", "-i", clicks, "-f", "wav", "-"]), "song.wav");
+  save("Lift Beat", "test.pov");
+  save("SOURCE:test.pov\nFPS:100\nFRAMES:801\nKEYS:Lift:1=0:120=4:801=0\nDATA:Beat:song.wav:value=beat\nAUDIO:song.wav\n");
+  await start("--povray", "./none");
+  const dragTo = async (from, to) => {
+    const key = page.locator(`[title^="Lift: frame ${from}"]`);
+    const box = await key.boundingBox();
+    const track = await page.locator(".curve .track").first().boundingBox();
+    await key.hover();
+    await page.mouse.down();
+    await page.mouse.move(track.x + (track.width * (to - 1)) / 800, box.y + box.height / 2, { steps: 3 });
+    await page.mouse.up();
+    await until(() => !read().includes(`:${from}=4`));
+    return Number(read().match(/:(\d+)=4/)[1]);
+  };
+  // The clicks are at frames 201 and 301, and a beat is a hundredth of a second early.
+  const snapped = await dragTo(120, 203);
+  assert.ok(Math.abs(snapped - 200) <= 1, `${snapped}`);
+  await screenshot("beats.png");
+  await page.keyboard.down("Alt");
+  assert.ok((await dragTo(snapped, 304)) >= 303);
 });

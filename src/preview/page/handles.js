@@ -8,6 +8,8 @@ import { frameAt } from "./window.js";
 const SLACK = 4;
 /** Arrow keys that come within this many milliseconds of each other make one change. */
 const PAUSE = 450;
+/** A drag snaps to a beat that is within this many pixels. */
+const BEAT_REACH = 6;
 
 /** @typedef {{frame: number, value?: number}} Place */
 /**
@@ -75,6 +77,23 @@ async function letGo(isKept) {
   if (!(isKept && hasMoved && (await edit(handle.change(to), revision)))) dispatchEvent(new Event("windowmoved"));
 }
 
+/**
+ * The frame of the nearest beat within `reach` frames, or else the frame as it is.
+ * @type {(frame: number, reach: number) => number}
+ */
+function snapToBeat(frame, reach) {
+  let snapped = frame;
+  let least = reach;
+  for (const beat of known.animation.beats) {
+    const distance = Math.abs(beat - frame);
+    if (distance < least) {
+      snapped = beat;
+      least = distance;
+    }
+  }
+  return snapped;
+}
+
 /** @param {PointerEvent} down */
 function drag(down) {
   const button = down.currentTarget;
@@ -82,10 +101,11 @@ function drag(down) {
   if (down.button !== 0) return;
   button.setPointerCapture(down.pointerId);
   let [across, upward] = [false, false];
-  const move = ({ clientX, clientY, shiftKey }) => {
+  const move = ({ clientX, clientY, shiftKey, altKey }) => {
     across ||= Math.abs(clientX - down.clientX) > SLACK;
     upward ||= Math.abs(clientY - down.clientY) > SLACK;
-    const frame = handle.frame + frameAt(track, clientX) - frameAt(track, down.clientX);
+    const reach = altKey ? 0 : frameAt(track, clientX + BEAT_REACH) - frameAt(track, clientX);
+    const frame = snapToBeat(handle.frame + frameAt(track, clientX) - frameAt(track, down.clientX), reach);
     const value = snap(handle.value + (down.clientY - clientY) * handle.perPixel, stepFor(handle.perPixel));
     if (across || upward) moveTo(handle, { frame: across ? frame : undefined, value: upward && !shiftKey ? value : handle.value });
   };

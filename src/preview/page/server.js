@@ -5,7 +5,7 @@ import { byId } from "./canvas.js";
 /** What kf last said. Only `main.js` changes it. */
 export const known = {
   state: { version: 0, revision: 0, messages: [], images: "", failed: [], full: [], rendering: false, writable: false },
-  animation: { name: "", frames: 1, fps: 24, marks: [], mark_locks: [], own_eases: [], spells: [], sound: null, stage: null },
+  animation: { name: "", frames: 1, fps: 24, marks: [], mark_locks: [], beats: [], own_eases: [], spells: [], sound: null, stage: null },
   /** The revision whose keys are on the page. */
   drawn: 0,
 };

@@ -100,6 +100,14 @@ function placeMarks() {
   });
 }
 
+/** @type {(pen: CanvasRenderingContext2D, width: number, top: number, bottom: number) => void} */
+function drawBeats(pen, width, top, bottom) {
+  for (const frame of known.animation.beats) {
+    const x = share(frame) * width;
+    if (x >= 0 && x <= width) stroke(pen, [[x, top], [x, bottom]], colour("mark"), 0.5);
+  }
+}
+
 /** @param {{name: string, frame: number}} [moved] A mark that is being dragged. */
 function drawRuler(moved) {
   const [{ marks, sound }, rows] = [known.animation, spellRows()];
@@ -109,6 +117,7 @@ function drawRuler(moved) {
   drawNumbers(pen, width, top);
   rows.forEach((row, index) => row.forEach((spell) => drawSpell(pen, width, top + ROW * (1 + index), spell)));
   if (sound) drawWave(pen, width, top + ROW * (1 + rows.length));
+  drawBeats(pen, width, top + ROW * (1 + rows.length), height);
   for (const [name, frame] of marks) {
     const x = share(name === moved?.name ? moved.frame : frame) * width;
     stroke(pen, [[x, top], [x, height]], colour("mark"), 1.5);
