@@ -8,6 +8,7 @@ use super::footage::Footage;
 use super::observer::Observer;
 use super::product::{Location, Product, Purpose, Recipe};
 use super::runner::{LightFiles, Rendering};
+use super::sound::Overload;
 use super::store::stamp::Record;
 use super::store::{Content, Store};
 use super::video::{Pictures, Video};
@@ -24,7 +25,6 @@ pub fn make(
     stand_ins: Option<&BTreeSet<ShotFrame>>,
     observer: &dyn Observer,
 ) -> Result<()> {
-    let plan = &store.plan;
     let path = store.path(product, &product.outputs[0]);
     match &product.recipe {
         Recipe::Render { .. } => unreachable!("the runner makes these"),
@@ -34,15 +34,23 @@ pub fn make(
         Recipe::JoinRadiosity => {
             store.put(product, &product.outputs, &join_radiosity(store, product, observer)?)
         }
-        Recipe::MixSound => sound::mix(
-            plan.film(),
-            &plan.production.frames,
-            &planned_video(store)?.ffmpeg,
-            &store.scratch(),
-        ),
+        Recipe::MixSound => mix_sound(store, observer),
         Recipe::DrawSheet => sheet::write_sheet(&Footage::new(store, stand_ins), &path),
         Recipe::EncodeVideo => encode_video(&Footage::new(store, stand_ins), observer),
     }
+}
+
+fn mix_sound(store: &Store, observer: &dyn Observer) -> Result<()> {
+    let plan = &store.plan;
+    let ffmpeg = &planned_video(store)?.ffmpeg;
+    if let Some(Overload { decibels, seconds }) =
+        sound::mix(plan.film(), &plan.production.frames, ffmpeg, &store.scratch())?
+    {
+        observer.status(&format!(
+            "The sound would clip, so it is limited, by up to {decibels:.1} dB at {seconds:.1} s; a lower `volume=` avoids that"
+        ));
+    }
+    Ok(())
 }
 
 fn encode_video(footage: &Footage<'_>, observer: &dyn Observer) -> Result<()> {

@@ -1,6 +1,7 @@
 //! Mixes a film's sounds into one file. ffmpeg only decodes them: kf places every sample, so the
 //! sound follows the picture through any cut, speed or choice of frames.
 
+mod limiter;
 mod voice;
 
 use std::collections::BTreeMap;
@@ -19,6 +20,8 @@ use crate::frames::Frame;
 use crate::interrupt;
 use crate::project::{Film, Sound};
 use crate::source::Span;
+use limiter::Limiter;
+pub use limiter::Overload;
 use voice::{Voice, voices_of};
 
 /// The mix's name in its folder. It is a WAV file of stereo floats.
@@ -47,12 +50,21 @@ pub fn version_of(film: &Film) -> u64 {
         let sound = Sound { span: Span::default(), ..sound.clone() };
         let fps = script.timeline.timing.script_fps;
         description += &format!("{sound:?} {} {fps} {shot:?}", Revision::of(&sound.path));
+        if let Some(track) = sound.volume_track {
+            let frames = (1..=script.timeline.timing.script_frames).map(f64::from);
+            description += &format!("{:?}", script.timeline.volumes_at(track, frames));
+        }
     }
     xxh3_64(description.as_bytes())
 }
 
-/// Writes [`SOUNDTRACK`] in `folder`, just as long as a video of `frames`.
-pub fn mix(film: &Film, frames: &[Frame], ffmpeg: &Path, folder: &Path) -> Result<()> {
+/// Writes [`SOUNDTRACK`] in `folder`, just as long as a video of `frames`. Tells whether it was too loud.
+pub fn mix(
+    film: &Film,
+    frames: &[Frame],
+    ffmpeg: &Path,
+    folder: &Path,
+) -> Result<Option<Overload>> {
     let timing = film.timing();
     let voices = voices_of(film);
     let first_time = timing.time_of(frames.first().copied().unwrap_or(Frame(1)));
@@ -71,6 +83,7 @@ pub fn mix(film: &Film, frames: &[Frame], ffmpeg: &Path, folder: &Path) -> Resul
 
     let mut wav = BufWriter::new(File::create(folder.join(SOUNDTRACK))?);
     write_wav_header(&mut wav, samples_in(frames.len(), timing.fps))?;
+    let mut limiter = Limiter::default();
     let mut frames_done = 0;
     for run in frames.chunk_by(|frame, next| frame.0 + 1 == next.0) {
         let start_time = timing.time_of(run[0]);
@@ -87,11 +100,13 @@ pub fn mix(film: &Film, frames: &[Frame], ffmpeg: &Path, folder: &Path) -> Resul
             for (&voice, &sound) in &sound_of_voice {
                 voices[voice].play(&sounds[sound], &times, &mut sums)?;
             }
-            write_samples(&mut wav, &sums)?;
+            write_samples(&mut wav, &limiter.limit(&sums))?;
         }
         frames_done += run.len();
     }
-    Ok(wav.flush()?)
+    write_samples(&mut wav, &limiter.flush())?;
+    wav.flush()?;
+    Ok(limiter.overload())
 }
 
 /// The parts of files that are played between two times of the film. Parts that overlap are one.
@@ -156,12 +171,10 @@ fn write_wav_header(wav: &mut impl Write, samples: u64) -> io::Result<()> {
     wav.write_all(&fields.concat())
 }
 
-/// Writes samples, clipped to full scale.
 fn write_samples(wav: &mut impl Write, samples: &[Vec2]) -> io::Result<()> {
     for sample in samples {
-        let clipped = sample.clamp(Vec2::NEG_ONE, Vec2::ONE);
-        wav.write_all(&clipped.x.to_le_bytes())?;
-        wav.write_all(&clipped.y.to_le_bytes())?;
+        wav.write_all(&sample.x.to_le_bytes())?;
+        wav.write_all(&sample.y.to_le_bytes())?;
     }
     Ok(())
 }
