@@ -12,6 +12,7 @@ mod footing;
 mod footwork;
 mod gait;
 mod joining;
+mod landings;
 mod path_walk;
 mod placed_clip;
 mod player;
@@ -25,5 +26,6 @@ mod trimmed_clip;
 
 pub use clip::{BoundClip, ClipSource, choose_animations, figure_of_model, figure_of_recording};
 pub use footing::{Footing, LevelBody, OffGround};
+pub use landings::footfalls;
 pub use player::{Player, ScheduledClip};
 pub use request::PlayRequest;
