@@ -23,7 +23,7 @@ mod world;
 pub use collider::{center_of_mass, hull_mesh};
 pub use contacts::Owner;
 pub use joint::{JointKind, JointRule, JointSetup};
-pub use motion::{Incident, WorldMotion};
+pub use motion::{Impact, Incident, WorldMotion};
 pub use setup::{BodyOptions, BodySetup, Drive, EARTH_GRAVITY, Role, WorldSetup};
 pub use soft::{Cloth, ClothPins, Grid, Rope, RopeEnd, SoftForm, SoftSetup, SoftShape};
 pub use spring::{Spring, SpringMotion};

@@ -102,6 +102,11 @@ impl WorldMotion {
         SoftShape { form: motion.form, points: points.collect() }
     }
 
+    /// A body's impacts, in order of time.
+    pub fn impacts(&self, body: usize) -> &[Impact] {
+        &self.bodies[body].impacts
+    }
+
     /// The speed of a body's hardest impact after one time and up to another, or 0.
     pub fn hardest_impact(&self, body: usize, after: f64, until: f64) -> f64 {
         let impacts = &self.bodies[body].impacts;

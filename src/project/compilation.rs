@@ -14,7 +14,7 @@ use super::numbering::Numbering;
 use super::scene_setup::SceneSetup;
 use super::shots::LoadedShot;
 use super::simulations::Simulator;
-use super::sounds::find_sounds;
+use super::sounds::{find_sound_files, place_sounds};
 use super::stage::stage_setup;
 use super::steps::{StepFiles, StepScenes, bind_steps};
 use super::{CompiledScript, LoadOptions, Project};
@@ -175,16 +175,18 @@ impl Compilation {
         let Self { source, script, timeline, mut problems, measuring, .. } = self;
         let files = &context.files;
 
-        let mut sounds = Vec::new();
+        let mut sound_files = Vec::new();
         if media == Media::Load {
-            sounds = find_sounds(&script, &timeline.timing, files, &mut problems);
+            sound_files = find_sound_files(&script, files, &mut problems);
         }
         let simulator = Simulator { context, options: &measuring };
         let timeline = timeline.finish(simulator.bake_context(), &mut problems);
+        let mut sounds = Vec::new();
         let mut fonts = Vec::new();
         if media == Media::Load
             && let Some(timeline) = &timeline
         {
+            sounds = place_sounds(&script, sound_files, timeline, &mut problems);
             fonts = read_fonts(timeline, files, &mut problems);
         }
 

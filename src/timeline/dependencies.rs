@@ -279,11 +279,15 @@ pub fn with_all_needs(wanted: Vec<Step>, needs: impl Fn(Step) -> Vec<Step>) -> V
 }
 
 /// The tracks that the script writes but that nothing needs, neither one of `queries` nor the
-/// script's own titles, graphs, attachments, walks and bodies.
+/// script's own titles, graphs, sounds, attachments, walks and bodies.
 pub fn unused_tracks(graph: &Graph, queries: impl IntoIterator<Item = Query>) -> Vec<TrackId> {
     let fixed_values = graph.fixed_values.iter().map(|fixed| Query::Value(fixed.probe));
     let titles = graph.titles.iter().flat_map(Title::queries);
     let charts = graph.charts.iter().flat_map(Chart::queries);
+    let volumes = graph
+        .sound_controls
+        .iter()
+        .filter_map(|control| Some(Quantity::Track(control.volume?).into()));
     let shown_step = graph.shown_step.map(|track| Quantity::Track(track).into());
     let faced = graph.facings.iter().map(|facing| Quantity::Track(facing.target).into());
     let queries = queries
@@ -292,6 +296,7 @@ pub fn unused_tracks(graph: &Graph, queries: impl IntoIterator<Item = Query>) ->
         .chain(fixed_values)
         .chain(titles)
         .chain(charts)
+        .chain(volumes)
         .chain(shown_step);
     let wanted = queries
         .flat_map(|query| needs_of_query(graph, query))

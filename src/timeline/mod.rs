@@ -29,6 +29,7 @@ mod reference;
 mod sample;
 mod schedule;
 mod soft_body;
+mod sound_control;
 mod step;
 mod sway;
 #[cfg(test)]
@@ -63,6 +64,7 @@ use period_index::PeriodIndex;
 pub use query::{BONE_TOKENS, BodyToken, Entity, FigureToken, Probe, Quantity, Query, Space};
 pub use sample::Sample;
 use schedule::Schedule;
+pub use sound_control::Hit;
 pub use step::StepList;
 pub use title::Title;
 pub use track::{Track, TrackOrigin};
@@ -89,6 +91,11 @@ impl Timeline {
     pub fn marks(&self) -> Vec<(&str, f64)> {
         let shown = self.graph.marks.iter().take(MOST_MARKS_SHOWN);
         shown.map(|(name, time)| (name.as_str(), self.timing.frame_at(*time))).collect()
+    }
+
+    /// The output frame of each beat of the script's sound, which may be fractional.
+    pub fn beats(&self) -> Vec<f64> {
+        self.graph.beats.iter().map(|&time| self.timing.frame_at(time)).collect()
     }
 
     /// Each recording and each PLAY's clip, figure by figure.

@@ -1,11 +1,12 @@
 //! AUDIO.
 
 use crate::diagnostic::Diagnostic;
+use crate::formula::Expression;
 use crate::script::spec::{
-    Doubt, FieldInfo, FieldLayout, Line, LooseLine, NoteRule, OptionSpec, StatementInfo,
+    Conflict, Doubt, FieldInfo, FieldLayout, Line, LooseLine, NoteRule, OptionSpec, StatementInfo,
     StatementSpec, ValueKind, ValueSpec, notes, values,
 };
-use crate::script::syntax::{Field, Time, number_in, split_file_name};
+use crate::script::syntax::{Field, Name, Time, expression, number, number_in, split_file_name};
 use crate::source::Spanned;
 
 pub const AUDIO: StatementSpec<AudioLine> = StatementSpec {
@@ -15,7 +16,7 @@ pub const AUDIO: StatementSpec<AudioLine> = StatementSpec {
         example: "AUDIO:music.wav:volume=0.8:fade-out=1s",
         layout: FieldLayout::NoName,
         fields: &[FieldInfo::new("file", ValueKind::File, "Any sound file that ffmpeg reads.")],
-        options: &[&AT, &FROM, &TO, &VOLUME, &FADE, &FADE_OUT],
+        options: &[&AT, &FROM, &TO, &VOLUME, &FADE, &FADE_OUT, &LOOP, &ON],
         notes: NoteRule {
             loose_line: LooseLine::NoteWithWarning,
             doubt: Doubt::UnlessTight,
@@ -27,12 +28,23 @@ pub const AUDIO: StatementSpec<AudioLine> = StatementSpec {
     defines: None,
 };
 
-const AT: OptionSpec<Time> = OptionSpec::new("at", values::TIME, "When it starts to play.");
+const STARTS: Conflict = Conflict::keep_one("`at` and `on` both say when the sound plays");
+
+const AT: OptionSpec<Time> =
+    OptionSpec::new("at", values::TIME, "When it starts to play.").with_conflict(STARTS);
+const ON: OptionSpec<Name> = OptionSpec::new(
+    "on",
+    values::BONE,
+    "The body at whose impacts it plays, or the figure at whose footfalls.",
+)
+.with_conflict(STARTS);
+const LOOP: OptionSpec<()> =
+    OptionSpec::new("loop", values::FLAG, "Repeats it until the script ends.");
 const FROM: OptionSpec<Time> = OptionSpec::new("from", values::TIME, "Where in the file to start.");
 const TO: OptionSpec<Time> = OptionSpec::new("to", values::TIME, "Where in the file to stop.");
-const VOLUME: OptionSpec<f64> = OptionSpec::new(
+const VOLUME: OptionSpec<Volume> = OptionSpec::new(
     "volume",
-    ValueSpec::new(ValueKind::Expression, "a number from 0 to 100", "0.5", volume),
+    ValueSpec::new(ValueKind::Expression, "an expression from 0 to 100", "0.5", volume),
     "The factor on its loudness.",
 );
 const FADE: OptionSpec<f64> =
@@ -50,11 +62,25 @@ pub struct AudioLine {
     pub from: Option<Time>,
     /// The time within the file at which to stop, or `None` for the file's end.
     pub to: Option<Spanned<Time>>,
-    pub volume: f64,
+    pub volume: Volume,
+    pub loops: bool,
+    /// The body or the figure whose impacts or footfalls start it.
+    pub trigger: Option<Name>,
     /// How long the sound takes to fade in, in frames.
     pub fade: f64,
     /// How long the sound takes to fade out, in frames.
     pub fade_out: f64,
+}
+
+/// The factor on a sound's samples.
+#[derive(Debug)]
+pub enum Volume {
+    Steady(f64),
+    Varying(Expression),
+}
+
+impl Volume {
+    pub const MOST: f64 = 100.0;
 }
 
 fn parse(line: &Line<'_>) -> Result<AudioLine, Diagnostic> {
@@ -67,12 +93,21 @@ fn parse(line: &Line<'_>) -> Result<AudioLine, Diagnostic> {
     };
 
     let mut options = line.options(rest)?;
+    let loops = options.take_flag(&LOOP);
+    let trigger = options.take(&ON);
+    if loops && let Some(trigger) = &trigger {
+        return Err(
+            Diagnostic::error("a sound that plays `on` something cannot `loop`").at(trigger.span)
+        );
+    }
     Ok(AudioLine {
         file,
         at: options.take(&AT),
         from: options.take(&FROM),
         to: options.take_spanned(&TO).filter(|to| to.value != Time::End),
-        volume: options.take(&VOLUME).unwrap_or(1.0),
+        volume: options.take(&VOLUME).unwrap_or(Volume::Steady(1.0)),
+        loops,
+        trigger,
         fade: options.take(&FADE).unwrap_or(0.0),
         fade_out: options.take(&FADE_OUT).unwrap_or(0.0),
     })
@@ -84,6 +119,10 @@ fn has_extension(name: &str) -> bool {
     (1..=5).contains(&extension.len()) && extension.bytes().all(|byte| byte.is_ascii_alphanumeric())
 }
 
-fn volume(field: Field<'_>) -> Result<f64, Diagnostic> {
-    number_in(field, 0.0..=100.0, "a volume from 0 to 100, where 1 changes nothing")
+fn volume(field: Field<'_>) -> Result<Volume, Diagnostic> {
+    if number(field).is_err() {
+        return expression(field).map(Volume::Varying);
+    }
+    number_in(field, 0.0..=Volume::MOST, "a volume from 0 to 100, where 1 changes nothing")
+        .map(Volume::Steady)
 }

@@ -54,7 +54,7 @@ pub use physics::PhysicsLine;
 pub use rope::RopeLine;
 pub use spring::{SpringLine, SwayLine};
 
-pub use audio::AudioLine;
+pub use audio::{AudioLine, Volume};
 pub use blur::Blur;
 pub use bone::BoneLine;
 pub use constant::ConstantLine;

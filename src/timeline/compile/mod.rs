@@ -32,6 +32,7 @@ mod shifts;
 mod shown_step;
 mod sizes;
 mod solvers;
+mod sound_controls;
 mod springs;
 mod sways;
 mod tables;
@@ -132,6 +133,7 @@ pub fn compile<'a>(
     }
     titles::add_titles(script, &context, &mut builder, problems);
     charts::add_charts(script, &timing, &mut builder, problems);
+    sound_controls::add_sound_controls(script, &timing, &mut builder, problems);
 
     // `--set` comes last, so that whatever fed a replaced track is still checked.
     let mut schedule = ordering::schedule(&mut builder, problems);

@@ -26,6 +26,7 @@ use super::pose_source::PoseSource;
 use super::query::{BodyToken, Entity, Probe, Quantity, Query};
 use super::reference::FixedTimeValue;
 use super::soft_body::SoftBody;
+use super::sound_control::SoundControl;
 use super::sway::Sway;
 use super::title::Title;
 use super::track::{SpringTrack, Track, TrackOrigin};
@@ -60,6 +61,8 @@ pub struct Graph {
     /// The time of each beat that the first DATA line with `value=beat` counts.
     pub beats: Vec<f64>,
     pub titles: Vec<Title>,
+    /// There is one for each AUDIO line, in order.
+    pub sound_controls: Vec<SoundControl>,
     pub charts: Vec<Chart>,
     pub colour_bars: Vec<ColourBar>,
     pub camera: CameraPlan,
