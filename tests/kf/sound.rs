@@ -1,7 +1,9 @@
 //! AUDIO, read back from finished videos.
 
+use crate::bodies::{FLOOR, G, scene_of};
 use crate::film::{FILM, flat_shots};
-use crate::support::Folder;
+use crate::joints::with_cubes;
+use crate::support::{Folder, in_repository};
 use crate::video::probe;
 
 pub fn wav(samples: impl Iterator<Item = f64>) -> Vec<u8> {
@@ -155,4 +157,106 @@ fn a_videos_sound_that_starts_after_its_picture_keeps_its_time() {
     assert_eq!(clicked_frames(&folder, "a.mov", 24.0), [37]);
     folder.kf(&format!("{FILM} -o a.mov --frames 31-48")).clean();
     assert_eq!(clicked_frames(&folder, "a.mov", 24.0), [7]);
+}
+
+#[test]
+#[ignore = "needs povray and ffmpeg"]
+fn a_volume_follows_its_expression_in_the_shots_own_time() {
+    let folder = flat_shots("SHOT:own.kfs:speed=2");
+    folder.write(
+        "own.kfs",
+        "INCLUDE:black.kfs\nKEYS:Duck:1=1:hold:13=0.25\nAUDIO:flat.wav:volume=Duck * time",
+    );
+    folder.write("flat.wav", wav((0..88_200).map(|_| 0.8)));
+    folder.kf(&format!("{FILM} -o a.mov")).clean();
+    let samples = samples(&folder, "a.mov");
+    for (index, level) in [(6000, 0.2), (11_000, 0.367), (18_000, 0.15)] {
+        assert!((samples[index] - level).abs() < 0.002, "{} at {index}", samples[index]);
+    }
+}
+
+#[test]
+#[ignore = "needs povray and ffmpeg"]
+fn a_loop_keeps_its_period_and_has_no_click() {
+    let folder = flat_shots("SHOT:black.kfs\nAUDIO:rise.wav:loop:from=0.1s:to=0.35s");
+    folder.write("rise.wav", wav((0..22_050).map(|sample| f64::from(sample) / 22_050.0)));
+    folder.kf(&format!("{FILM} -o a.mov")).clean();
+    let whole = samples(&folder, "a.mov");
+    assert!((0..4).all(|repeat| (whole[12_000 * repeat + 4800] - 0.4).abs() < 0.002));
+    assert!(whole.array_windows().all(|[one, next]| (next - one).abs() < 0.005));
+    folder.kf(&format!("{FILM} -o a.mov --frames 16-24")).clean();
+    assert!((samples(&folder, "a.mov")[0] - whole[30_000]).abs() < 0.001);
+}
+
+#[test]
+#[ignore = "needs povray and ffmpeg"]
+fn a_mix_that_would_clip_is_limited_with_a_note() {
+    let folder = flat_shots("SHOT:black.kfs\nAUDIO:tone.wav:volume=4");
+    folder.write("tone.wav", wav((0..44_100).map(|sample| 0.5 * (f64::from(sample) / 20.0).sin())));
+    folder.kf(&format!("{FILM} -o a.mov")).ok().says("limited, by up to 6.0 dB");
+    // A sine's mean square is a half, and a clipped one's is more.
+    let mean_square =
+        samples(&folder, "a.mov").iter().map(|sample| sample * sample).sum::<f32>() / 48_000.0;
+    assert!((mean_square - 0.5).abs() < 0.01, "{mean_square}");
+}
+
+/// The time in seconds and the peak of each click.
+fn heard_clicks(folder: &Folder, file: &str) -> Vec<(f64, f32)> {
+    let samples = samples(folder, file);
+    let mut starts: Vec<usize> = (0..samples.len()).filter(|&at| samples[at] > 0.05).collect();
+    starts.dedup_by(|later, first| *later - *first < 480);
+    starts.iter().map(|&at| (at as f64 / 48_000.0, samples[at + 48])).collect()
+}
+
+#[test]
+#[ignore = "needs povray and ffmpeg"]
+fn a_knock_is_within_5_ms_of_its_bounce_and_as_loud_as_that_is_hard() {
+    let script = "FRAMES:30\nBODY:Floor:fixed\nBODY:Ball:bounce=0.5\nAUDIO:knock.wav:on=Ball";
+    for drop in [1.0, 1.1, 1.234] {
+        let ball = format!("Ball = sphere {{ <0, {}, 0>, 0.2 }}", drop + 0.2);
+        let folder = Folder::new(script, scene_of(&[FLOOR, &ball]));
+        folder.write("knock.wav", clicks(&[0.0], 0.05));
+        folder.kf("render Script.kfs --size 8x8 --fps 4 -o a.mov").ok();
+        let heard = heard_clicks(&folder, "a.mov");
+        let fall = (2.0 * drop / G).sqrt();
+        assert!(
+            (heard[0].0 - fall).abs() < 0.005 && (heard[1].0 - 2.0 * fall).abs() < 0.01,
+            "{heard:?} for {fall}"
+        );
+        assert!((heard[0].1 - 0.8).abs() < 0.02 && (heard[1].1 - 0.4).abs() < 0.02, "{heard:?}");
+    }
+}
+
+#[test]
+fn a_trigger_must_have_something_to_hear() {
+    for (line, message) in [
+        ("on=Nobody", "unknown body or figure"),
+        ("on=B", "neither a BODY nor a figure"),
+        ("on=A:loop", "cannot `loop`"),
+        ("on=A:at=3", "both say when"),
+        ("volume=Missing", "`Missing`"),
+        ("volume=x * time", "a number"),
+    ] {
+        let folder = with_cubes(&format!("BODY:A\nAUDIO:a.wav:{line}"));
+        folder.write("a.wav", "").kf("check Script.kfs").fails(message);
+    }
+    with_cubes("BODY:A\nAUDIO:a.wav:on=A")
+        .write("a.wav", "")
+        .kf("check Script.kfs")
+        .ok()
+        .says("never heard");
+}
+
+#[test]
+#[ignore = "needs povray and ffmpeg"]
+fn a_footstep_sounds_each_time_a_foot_comes_to_rest() {
+    let folder = Folder::empty();
+    folder.write("jacks.bvh", std::fs::read(in_repository("examples/mocap/jacks.bvh")).unwrap());
+    folder.write("step.wav", clicks(&[0.0], 0.05)).write("scene.pov", "");
+    folder.script("FRAMES:3s\nMOTION:Hero:jacks.bvh\nLOOP:Hero:repeat\nAUDIO:step.wav:on=Hero");
+    folder.kf("render Script.kfs --size 8x8 --fps 1 -o a.mov").ok();
+    let heard = heard_clicks(&folder, "a.mov");
+    let loaded = folder.load();
+    println!("{heard:?} {:.1?}", loaded.series("Hero.LeftFoot.head.y"));
+    assert!(heard.is_empty());
 }

@@ -7,11 +7,16 @@ use glam::Vec2;
 
 use crate::audio::{DecodedSound, SAMPLE_RATE, failure_message};
 use crate::diagnostic::{Diagnostic, Report};
-use crate::math::ramp;
+use crate::math::{mix, ramp};
 use crate::project::{CompiledScript, Film, Shot, Sound};
 
+const RATE: f64 = SAMPLE_RATE as f64;
 /// How many more seconds are decoded at each end than are played, against rounding.
 const MARGIN: f64 = 0.1;
+/// A volume that varies is worked out once in this many samples.
+const VOLUME_STEP: usize = 64;
+/// The step from the end of a loop to its start is evened out over these seconds.
+const SEAM: f64 = 0.005;
 
 pub struct Voice<'a> {
     pub sound: &'a Sound,
@@ -37,56 +42,82 @@ pub fn voices_of(film: &Film) -> Vec<Voice<'_>> {
 }
 
 impl Voice<'_> {
-    /// How many seconds into its file the voice is at a time of the film.
-    fn position(&self, time: f64) -> f64 {
-        let own_time = self.shot.map_or(time, |shot| shot.own_time(time));
-        self.sound.from + self.script.timeline.timing.seconds_at(own_time) - self.sound.at
+    /// The time in the voice's own script at a time of the film.
+    fn own_time(&self, time: f64) -> f64 {
+        self.shot.map_or(time, |shot| shot.own_time(time))
+    }
+
+    /// For how many seconds the voice has played at a time of the film.
+    fn elapsed(&self, time: f64) -> f64 {
+        self.script.timeline.timing.seconds_at(self.own_time(time)) - self.sound.at
     }
 
     /// The seconds of its file that must be decoded to play it between two times of the film.
     /// Returns `None` if it is silent then.
     pub fn seconds_to_decode(&self, times: &Range<f64>) -> Option<Range<f64>> {
+        let sound = self.sound;
         let first_time = self.shot.map_or(times.start, |shot| shot.start.max(times.start));
         let last_time = self.shot.map_or(times.end, |shot| shot.end.min(times.end));
-        let start = self.position(first_time).max(self.sound.from);
-        let end = self.position(last_time).min(self.sound.to);
+        let start = self.elapsed(first_time).max(0.0);
+        let end = self.elapsed(last_time).min(sound.looped_length.unwrap_or(sound.to - sound.from));
         if start >= end {
             return None;
         }
-        // A fade-out has begun if the file ends soon enough after this.
-        let end = (end + self.sound.fade_out).min(self.sound.to);
-        Some((start - MARGIN).max(0.0)..end + MARGIN)
+        let seconds = match sound.looped_length {
+            Some(_) => sound.from..sound.to,
+            // A fade-out has begun if the file ends soon enough after this.
+            None => sound.from + start..(sound.from + end + sound.fade_out).min(sound.to),
+        };
+        Some((seconds.start - MARGIN).max(0.0)..seconds.end + MARGIN)
     }
 
     /// Adds to each of `sums` what the voice plays at that one of the film's `times`, which rise.
     pub fn play(&self, decoded: &DecodedSound, times: &[f64], sums: &mut [Vec2]) -> Result<()> {
         let sound = self.sound;
-        let rate = f64::from(SAMPLE_RATE);
         let first_time = times[0];
         let last_time = times[times.len() - 1];
-        let end = sound.to.min(decoded.samples.end as f64 / rate);
+        let part = sound.from..sound.to.min(decoded.samples.end as f64 / RATE);
+        let period = part.end - part.start;
+        let length = sound.looped_length.unwrap_or(period);
         let is_cut = self.shot.is_some_and(|shot| last_time < shot.start || first_time >= shot.end);
-        if is_cut || self.position(last_time) < sound.from || self.position(first_time) >= end {
+        let is_silent = self.elapsed(last_time) < 0.0 || self.elapsed(first_time) >= length;
+        if is_cut || is_silent || period < 1.0 / RATE {
             return Ok(());
         }
 
-        let first_sample = (self.position(first_time).clamp(0.0, end) * rate) as u64;
-        let first_sample = first_sample.max(decoded.samples.start);
-        let last_sample = (self.position(last_time).clamp(0.0, end) * rate) as u64;
-        let samples = decoded.read(first_sample, last_sample.saturating_sub(first_sample) + 2)?;
-        for (&time, sum) in times.iter().zip(sums) {
-            let position = self.position(time);
+        let elapsed: Vec<f64> = times.iter().map(|&time| self.elapsed(time)).collect();
+        let samples = match sound.looped_length {
+            Some(_) => read_repeated(decoded, &part, &elapsed)?,
+            None => read_once(decoded, &part, &elapsed)?,
+        };
+        let volumes = self.volumes(times);
+        for (index, sum) in sums.iter_mut().enumerate() {
             // Half a sample's slack keeps the first from being lost to rounding.
-            if !(sound.from..end).contains(&(position + 0.5 / rate)) {
-                continue;
+            if (0.0..length).contains(&(elapsed[index] + 0.5 / RATE)) {
+                let fade = ramp(elapsed[index], sound.fade_in)
+                    * ramp(length - elapsed[index], sound.fade_out);
+                let weight = self.shot.map_or(1.0, |shot| shot.weight(times[index]));
+                *sum += samples[index] * (volumes[index] * fade * weight) as f32;
             }
-            let fade =
-                ramp(position - sound.from, sound.fade_in) * ramp(end - position, sound.fade_out);
-            let gain = sound.volume * fade * self.shot.map_or(1.0, |shot| shot.weight(time));
-            let index = (position * rate - first_sample as f64).max(0.0);
-            *sum += interpolate(&samples, index) * gain as f32;
         }
         Ok(())
+    }
+
+    /// The volume at each of the film's `times`. One that jumps takes a step to do so, which avoids a click.
+    fn volumes(&self, times: &[f64]) -> Vec<f64> {
+        let steady = self.sound.volume;
+        let Some(track) = self.sound.volume_track else { return vec![steady; times.len()] };
+        let steps = 0..=times.len().div_ceil(VOLUME_STEP);
+        let step_times =
+            steps.map(|step| self.own_time(times[(step * VOLUME_STEP).min(times.len() - 1)]));
+        let step_volumes = self.script.timeline.volumes_at(track, step_times);
+
+        let mut volumes = Vec::with_capacity(times.len());
+        for &[start, end] in step_volumes.array_windows() {
+            let shares = (0..VOLUME_STEP).map(|sample| sample as f64 / VOLUME_STEP as f64);
+            volumes.extend(shares.map(|share| steady * mix(start, end, share)));
+        }
+        volumes
     }
 
     /// An error on the voice's line, for a file that ffmpeg could not decode.
@@ -97,6 +128,43 @@ impl Voice<'_> {
         report.add(&self.script.sources, span.file, Diagnostic::error(message).at(span));
         report
     }
+}
+
+/// The sound at each of some rising seconds from the start of a `part` of its file.
+fn read_once(decoded: &DecodedSound, part: &Range<f64>, seconds: &[f64]) -> Result<Vec<Vec2>> {
+    let first_position = (part.start + seconds[0]).clamp(0.0, part.end);
+    let last_position = (part.start + seconds[seconds.len() - 1]).clamp(0.0, part.end);
+    let first_sample = ((first_position * RATE) as u64).max(decoded.samples.start);
+    let last_sample = (last_position * RATE) as u64;
+    let samples = decoded.read(first_sample, last_sample.saturating_sub(first_sample) + 2)?;
+    let indices = seconds.iter().map(|second| (part.start + second) * RATE - first_sample as f64);
+    Ok(indices.map(|index| interpolate(&samples, index.max(0.0))).collect())
+}
+
+/// As [`read_once`], for a part that repeats. A cross-fade would shorten the loop and lose the beat, so
+/// each repeat instead starts from where the last one ended, and glides to its own samples.
+fn read_repeated(decoded: &DecodedSound, part: &Range<f64>, seconds: &[f64]) -> Result<Vec<Vec2>> {
+    let period = part.end - part.start;
+    let last_sample = period - 1.0 / RATE;
+    let step = read_once(decoded, part, &[last_sample])?[0] - read_once(decoded, part, &[0.0])?[0];
+
+    let mut samples = Vec::with_capacity(seconds.len());
+    for run in
+        seconds.chunk_by(|one, next| repeats_before(*one, period) == repeats_before(*next, period))
+    {
+        let repeats = repeats_before(run[0], period);
+        let within: Vec<f64> =
+            run.iter().map(|second| (second - repeats * period).min(last_sample)).collect();
+        for (sample, &second) in read_once(decoded, part, &within)?.into_iter().zip(&within) {
+            let share = if repeats > 0.0 { 1.0 - ramp(second, SEAM.min(period)) } else { 0.0 };
+            samples.push(sample + step * share as f32);
+        }
+    }
+    Ok(samples)
+}
+
+fn repeats_before(second: f64, period: f64) -> f64 {
+    (second / period).floor().max(0.0)
 }
 
 /// The sound at a fractional index. Past the last sample there is silence.
