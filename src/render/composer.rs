@@ -1,4 +1,4 @@
-//! Makes one of a film's frames from its images: fades, a background, titles, graphs and the frame's stamp.
+//! Makes one of a film's frames from its images: grades, fades, a background, titles, graphs and the frame's stamp.
 
 use std::sync::Arc;
 
@@ -8,7 +8,9 @@ use glam::{DVec3, Vec2};
 use super::insets::Insets;
 use super::memo::Memo;
 use crate::frames::Frame;
-use crate::picture::{Anchor, Callout, Colour, Font, Lettering, LinearRgba, Picture, PixelLayout};
+use crate::picture::{
+    Anchor, Callout, Colour, Depth, Font, Grade, Lettering, LinearRgba, Picture, PixelLayout,
+};
 use crate::project::{CompiledScript, Film, ShotFrame, ShotSourceId};
 use crate::space::Camera;
 use crate::timeline::Caption;
@@ -63,7 +65,7 @@ impl Composer {
     ) -> Result<Picture> {
         let mut layers = Vec::new();
         for layer in self.film.layers(frame) {
-            let mut picture = picture_of(layer.image)?;
+            let mut picture = graded(picture_of(layer.image)?, &self.grades(frame, layer.image));
             // A shot's own titles are drawn before the mix, so that they fade with it.
             if self.film.as_plain().is_none() {
                 self.annotate(Some(layer.image.source), layer.image.frame, &mut picture)?;
@@ -96,6 +98,17 @@ impl Composer {
         Ok(picture)
     }
 
+    /// The grades of one of a frame's images: that of its shot, and then that of the film.
+    fn grades(&self, frame: Frame, image: ShotFrame) -> Vec<Grade> {
+        let mut grades = Vec::new();
+        if self.film.as_plain().is_none() {
+            let project = &self.film.sources[image.source].project;
+            grades.extend(project.timeline().grade_at(project.moment(image.frame).time));
+        }
+        grades.extend(self.film.script.timeline.grade_at(self.film.timing().time_of(frame)));
+        grades
+    }
+
     /// Where a step's INI file asks for a clear background, its exporter drew it for white paper, with
     /// lines that would vanish on black.
     fn usual_background(&self, frame: Frame, layout: PixelLayout) -> Option<Colour> {
@@ -111,6 +124,7 @@ impl Composer {
         let shot_timeline = &self.script_of(Some(layer.image.source)).timeline;
         let time = self.film.timing().time_of(frame);
         layer.weight == 1.0
+            && self.grades(frame, layer.image).is_empty()
             && shot_timeline.graph.titles.is_empty()
             && shot_timeline.graph.colour_bars.is_empty()
             && shot_timeline.graph.charts.is_empty()
@@ -202,6 +216,16 @@ impl Composer {
             Lettering::new(font, &caption.text, caption.size, anchor, layout)
         })
     }
+}
+
+/// Between two grades the picture is kept as floats, so that the second has what the first made too bright.
+fn graded(mut picture: Picture, grades: &[Grade]) -> Picture {
+    let last_layout = picture.layout;
+    for (index, grade) in grades.iter().enumerate() {
+        let depth = if index + 1 < grades.len() { Depth::Float } else { last_layout.depth };
+        picture = grade.apply(&picture, PixelLayout { depth, ..last_layout });
+    }
+    picture
 }
 
 /// Where a point of the scene is in a picture, if it is in view.

@@ -6,6 +6,7 @@
 use std::collections::HashSet;
 
 use super::chart::Chart;
+use super::grading::Grading;
 use super::graph::Graph;
 use super::ids::{TrackId, TrajectoryId};
 use super::query::{FigureToken, Probe, Quantity, Query, Space};
@@ -279,7 +280,7 @@ pub fn with_all_needs(wanted: Vec<Step>, needs: impl Fn(Step) -> Vec<Step>) -> V
 }
 
 /// The tracks that the script writes but that nothing needs, neither one of `queries` nor the
-/// script's own titles, graphs, sounds, attachments, walks and bodies.
+/// script's own titles, graphs, grade, sounds, attachments, walks and bodies.
 pub fn unused_tracks(graph: &Graph, queries: impl IntoIterator<Item = Query>) -> Vec<TrackId> {
     let fixed_values = graph.fixed_values.iter().map(|fixed| Query::Value(fixed.probe));
     let titles = graph.titles.iter().flat_map(Title::queries);
@@ -296,6 +297,7 @@ pub fn unused_tracks(graph: &Graph, queries: impl IntoIterator<Item = Query>) ->
         .chain(fixed_values)
         .chain(titles)
         .chain(charts)
+        .chain(graph.grading.iter().flat_map(Grading::queries))
         .chain(volumes)
         .chain(shown_step);
     let wanted = queries

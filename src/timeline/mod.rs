@@ -17,6 +17,7 @@ mod compile;
 mod crowd;
 mod dependencies;
 mod figures;
+mod grading;
 mod graph;
 mod ids;
 mod jumps;

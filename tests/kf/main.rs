@@ -5,6 +5,7 @@ mod bodies;
 mod cloth;
 mod crowds;
 mod directing;
+mod grades;
 mod joints;
 mod materials;
 mod people;

@@ -16,6 +16,7 @@ mod data_format;
 mod data_sound;
 mod file;
 mod formula;
+mod grade;
 mod graph;
 mod joint;
 mod keys;
@@ -49,6 +50,7 @@ use std::convert::Infallible;
 pub use attach::AttachLine;
 pub use body::BodyLine;
 pub use cloth::ClothLine;
+pub use grade::GradeLine;
 pub use joint::JointLine;
 pub use physics::PhysicsLine;
 pub use rope::RopeLine;
@@ -127,6 +129,7 @@ table::statement_table! {
     Joint(JointLine) as joints { Joint => joint::JOINT }
     Rope(RopeLine) as ropes { Rope => rope::ROPE }
     Cloth(ClothLine) as cloths { Cloth => cloth::CLOTH }
+    Grade(GradeLine) as grades { Grade => grade::GRADE }
     Shot(ShotLine) as shots { Shot => shot::SHOT }
     Title(TitleLine) as titles { Title => title::TITLE }
     Graph(GraphLine) as graphs { Graph => graph::GRAPH }

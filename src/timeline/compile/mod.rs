@@ -17,6 +17,7 @@ mod families;
 mod figures;
 mod framing;
 mod gaps;
+mod grades;
 mod grouping;
 mod inputs;
 mod loaded;
@@ -133,6 +134,7 @@ pub fn compile<'a>(
     }
     titles::add_titles(script, &context, &mut builder, problems);
     charts::add_charts(script, &timing, &mut builder, problems);
+    grades::add_grade(script, &mut builder, problems);
     sound_controls::add_sound_controls(script, &timing, &mut builder, problems);
 
     // `--set` comes last, so that whatever fed a replaced track is still checked.

@@ -17,6 +17,7 @@ use super::camera_plan::CameraPlan;
 use super::chart::Chart;
 use super::colour_bar::ColourBar;
 use super::crowd::Crowd;
+use super::grading::Grading;
 use super::ids::{
     AttachmentId, BodyId, ClipId, FixedValueId, ModelId, RetargetId, ShiftId, SoftBodyId, SolverId,
     SpringId, SwayId, TrackId, TrajectoryId,
@@ -61,6 +62,7 @@ pub struct Graph {
     /// The time of each beat that the first DATA line with `value=beat` counts.
     pub beats: Vec<f64>,
     pub titles: Vec<Title>,
+    pub grading: Option<Grading>,
     /// There is one for each AUDIO line, in order.
     pub sound_controls: Vec<SoundControl>,
     pub charts: Vec<Chart>,
