@@ -1,5 +1,6 @@
 //! AUDIO, read back from finished videos.
 
+use crate::bodies::at;
 use crate::bodies::{FLOOR, G, scene_of};
 use crate::film::{FILM, flat_shots};
 use crate::joints::with_cubes;
@@ -257,6 +258,11 @@ fn a_footstep_sounds_each_time_a_foot_comes_to_rest() {
     folder.kf("render Script.kfs --size 8x8 --fps 1 -o a.mov").ok();
     let heard = heard_clicks(&folder, "a.mov");
     let loaded = folder.load();
-    println!("{heard:?} {:.1?}", loaded.series("Hero.LeftFoot.head.y"));
-    assert!(heard.is_empty());
+    // The jumper lands on both feet every 0.6 seconds, and then has the ankles at a height of 6.
+    assert_eq!(heard.len(), 5);
+    for (seconds, _) in heard {
+        let [before, then] =
+            [seconds - 0.04, seconds].map(|time| loaded.number("Hero.LeftFoot.head.y", at(time)));
+        assert!(before > 7.0 && then < 6.5, "{before} and {then} at {seconds}");
+    }
 }
