@@ -61,6 +61,7 @@ mod skeleton;
 mod source;
 #[allow(dead_code)]
 mod space;
+mod subtitles;
 mod table;
 mod timeline;
 mod trajectory;

@@ -1,0 +1,33 @@
+//! Takes the styling out of a cue, such as `<i>`, `<v Ann>` or `{\an8}`.
+
+/// The words alone, with no empty lines.
+pub fn plain_text(marked: &str) -> String {
+    let mut words = String::new();
+    let mut rest = marked;
+    while let Some(first) = rest.chars().next() {
+        if let Some(length) = tag_length(rest) {
+            rest = &rest[length..];
+        } else {
+            words.push(first);
+            rest = &rest[first.len_utf8()..];
+        }
+    }
+
+    let decoded = html_escape::decode_html_entities(&words);
+    let lines: Vec<&str> = decoded.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    lines.join("\n")
+}
+
+/// The bytes in the tag that a text starts with, if it does. SRT has no escapes, so `<` may be just that.
+fn tag_length(text: &str) -> Option<usize> {
+    const NAMES: [&str; 10] = ["b", "i", "u", "s", "c", "v", "font", "lang", "ruby", "rt"];
+    if text.starts_with("{\\") {
+        return Some(text.find('}')? + 1);
+    }
+    let (inside, _) = text.strip_prefix('<')?.split_once('>')?;
+    let name = inside.trim_start_matches('/').split([' ', '.']).next()?;
+    let is_time =
+        name.contains(':') && name.bytes().all(|byte| byte.is_ascii_digit() || byte == b':');
+    let is_tag = is_time || NAMES.iter().any(|known| name.eq_ignore_ascii_case(known));
+    is_tag.then_some(inside.len() + 2)
+}
