@@ -23,6 +23,7 @@ pub struct Anchor {
 impl Anchor {
     pub const CENTER: Self = Self::new(0.5, 0.5);
     pub const TOP: Self = Self::new(0.5, 0.0);
+    pub const BOTTOM: Self = Self::new(0.5, 1.0);
     pub const TOP_RIGHT: Self = Self::new(1.0, 0.0);
     pub const LEFT: Self = Self::new(0.0, 0.5);
     pub const RIGHT: Self = Self::new(1.0, 0.5);
@@ -31,7 +32,7 @@ impl Anchor {
     pub const NAMED: [(&str, Self); 9] = [
         ("center", Self::CENTER),
         ("top", Self::TOP),
-        ("bottom", Self::new(0.5, 1.0)),
+        ("bottom", Self::BOTTOM),
         ("left", Self::LEFT),
         ("right", Self::RIGHT),
         ("top-left", Self::new(0.0, 0.0)),

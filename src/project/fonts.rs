@@ -1,6 +1,6 @@
 //! Reads the titles' fonts, and warns of characters that they lack.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -23,6 +23,7 @@ pub fn read_fonts(
 ) -> Vec<Arc<Font>> {
     let mut known = HashMap::new();
     let mut fonts = Vec::new();
+    let mut warned = HashSet::new();
     for title in &timeline.graph.titles {
         // One name may mean different files in scripts of different folders.
         let key = title.font.as_ref().map(|name| (name.span.file, &name.value));
@@ -31,7 +32,10 @@ pub fn read_fonts(
             Arc::new(own.unwrap_or_else(Font::built_in))
         });
 
-        if let Err(warning) = check_glyphs(font, &timeline.words_of(title)) {
+        // All of a file's subtitles have one place, and get one warning.
+        if let Err(warning) = check_glyphs(font, &timeline.words_of(title))
+            && warned.insert(title.span)
+        {
             problems.push(warning.at(title.span));
         }
         fonts.push(Arc::clone(font));

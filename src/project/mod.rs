@@ -31,6 +31,7 @@ mod source_line;
 mod stage;
 mod steps;
 mod stored_bakes;
+mod subtitle_files;
 mod tables;
 mod trajectories;
 mod turntable;

@@ -15,6 +15,7 @@ use super::measuring::{Progress, RoundEnd};
 use super::shots::{LoadedShot, first_shot, load_shots};
 use super::source_line::{follow_source, has_ini_source};
 use super::steps::{StepFiles, find_steps, is_step_pattern};
+use super::subtitle_files::read_subtitles;
 use super::tables::read_tables;
 use super::trajectories::read_trajectories;
 use super::{LoadOptions, Project};
@@ -159,6 +160,7 @@ fn compile_once(
             &mut problems,
         ),
         tables: read_tables(&script, &context.files, &analyser, &mut problems),
+        subtitles: read_subtitles(&script, &context.files, &mut problems),
         has_scene: has_scene && shots.is_none(),
         eases: &options.eases,
         frames: step_count.or(outer_length),

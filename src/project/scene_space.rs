@@ -66,6 +66,7 @@ fn empty_timeline(script: &Script, frames: u32) -> PartialTimeline {
         trajectories: Vec::new(),
         plays: Vec::new(),
         tables: Vec::new(),
+        subtitles: Vec::new(),
         has_scene: true,
         eases: &Eases::default(),
         frames: Some(frames.min(MOST_FRAMES)),

@@ -67,7 +67,7 @@ pub use sample::Sample;
 use schedule::Schedule;
 pub use sound_control::Hit;
 pub use step::StepList;
-pub use title::Title;
+pub use title::{SubtitleTrack, Title};
 pub use track::{Track, TrackOrigin};
 pub use trajectory_instance::TrajectoryInstance;
 

@@ -31,6 +31,7 @@ pub fn timeline_with_cache(text: &str, cache: &BakeCache) -> Timeline {
         trajectories: Vec::new(),
         plays: Vec::new(),
         tables: Vec::new(),
+        subtitles: Vec::new(),
         has_scene: false,
         eases: &Eases::new(),
         frames: None,

@@ -1,9 +1,10 @@
-//! A compiled TITLE line.
+//! Compiled TITLE and SUBTITLES lines.
 
 use super::ids::TrackId;
 use super::query::{Quantity, Query};
 use crate::picture::Anchor;
 use crate::source::{Span, Spanned};
+use crate::subtitles::Cue;
 
 /// Words that are drawn over the video for a while.
 #[derive(Debug)]
@@ -36,6 +37,23 @@ impl Title {
     pub(super) fn queries(&self) -> impl Iterator<Item = Query> + use<> {
         let options = [self.size, self.colour, self.opacity, self.follow].into_iter().flatten();
         options.map(|track| Quantity::Track(track).into()).chain([Query::Text(self.text)])
+    }
+}
+
+/// Subtitles that go into the video as text. Their seconds are the script's.
+#[derive(Debug)]
+pub struct SubtitleTrack {
+    pub language: String,
+    /// These are in order, and none overlaps another.
+    pub cues: Vec<Cue>,
+}
+
+impl SubtitleTrack {
+    pub fn text_at(&self, seconds: f64) -> Option<&str> {
+        // A cue that starts just on a frame must not miss it through rounding.
+        let seconds = seconds + 1e-9;
+        let cue = self.cues.get(self.cues.partition_point(|cue| cue.end <= seconds))?;
+        (cue.start <= seconds).then_some(&cue.text)
     }
 }
 

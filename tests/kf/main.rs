@@ -11,6 +11,7 @@ mod materials;
 mod people;
 mod simulations;
 mod springs;
+mod subtitles;
 mod support;
 
 mod bones;

@@ -337,3 +337,11 @@ fn mutated_bvh() {
 fn mutated_kinect() {
     survive(&Folder::new(PLAYER, "M.figure"), "clip", &crate::kinect::samples());
 }
+
+#[test]
+fn mutated_subtitles() {
+    let folder = Folder::new("FRAMES:30\nSUBTITLES:a.srt\nSUBTITLES:a.srt:track", "");
+    let web_vtt =
+        "WEBVTT\n\nNOTE a\n\n00:01.000 --> 00:02.000 line:0\n<v A>b &amp; {\\an8}c<00:01.500>\n";
+    survive(&folder, "a.srt", &[crate::subtitles::SRT, web_vtt]);
+}

@@ -40,6 +40,7 @@ mod setting;
 mod shot;
 mod solver;
 mod spring;
+mod subtitles;
 mod table;
 mod title;
 mod track;
@@ -55,6 +56,7 @@ pub use joint::JointLine;
 pub use physics::PhysicsLine;
 pub use rope::RopeLine;
 pub use spring::{SpringLine, SwayLine};
+pub use subtitles::SubtitlesLine;
 
 pub use audio::{AudioLine, Volume};
 pub use blur::Blur;
@@ -130,6 +132,7 @@ table::statement_table! {
     Rope(RopeLine) as ropes { Rope => rope::ROPE }
     Cloth(ClothLine) as cloths { Cloth => cloth::CLOTH }
     Grade(GradeLine) as grades { Grade => grade::GRADE }
+    Subtitles(SubtitlesLine) as subtitles { Subtitles => subtitles::SUBTITLES }
     Shot(ShotLine) as shots { Shot => shot::SHOT }
     Title(TitleLine) as titles { Title => title::TITLE }
     Graph(GraphLine) as graphs { Graph => graph::GRAPH }

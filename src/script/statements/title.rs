@@ -50,16 +50,16 @@ const AT: OptionSpec<Anchor> = OptionSpec::new(
     PLACE,
     "Where it stands in the picture, or on which side of the point that it follows.",
 );
-const SIZE: OptionSpec<Expression> = OptionSpec::new(
+pub(super) const SIZE: OptionSpec<Expression> = OptionSpec::new(
     "size",
     values::EXPRESSION,
     "The font's size, as a share of the picture's height.",
 );
-const COLOR: OptionSpec<Expression> =
+pub(super) const COLOR: OptionSpec<Expression> =
     OptionSpec::new("color", COLOUR, "The colour of its letters.").with_alias("colour");
 const OPACITY: OptionSpec<Expression> =
     OptionSpec::new("opacity", values::EXPRESSION, "How solid it is, from 0 to 1.");
-const FONT: OptionSpec<Spanned<String>> =
+pub(super) const FONT: OptionSpec<Spanned<String>> =
     OptionSpec::new("font", values::FILE, "The font to draw it in.");
 const FOLLOW: OptionSpec<Expression> =
     OptionSpec::new("follow", values::VECTOR_EXPRESSION, "The point in the scene that it labels.");

@@ -8,7 +8,10 @@ use super::tables::DataFile;
 use crate::curve::Eases;
 use crate::model::Model;
 use crate::motion::Clip;
-use crate::script::{DataLine, ModelLine, MotionLine, PlayLine, SetOption, TrajectoryLine};
+use crate::script::{
+    DataLine, ModelLine, MotionLine, PlayLine, SetOption, SubtitlesLine, TrajectoryLine,
+};
+use crate::subtitles::Cue;
 use crate::trajectory::Trajectory;
 
 /// The files that a script names, each list in the script's order, and the options of the run.
@@ -18,6 +21,7 @@ pub struct Inputs<'a> {
     pub trajectories: Vec<Loaded<'a, TrajectoryLine, Arc<Trajectory>>>,
     pub plays: Vec<Loaded<'a, PlayLine, PlaySource>>,
     pub tables: Vec<Loaded<'a, DataLine, DataFile>>,
+    pub subtitles: Vec<Loaded<'a, SubtitlesLine, Vec<Cue>>>,
     /// Whether `sets` may name something that only the scene declares.
     pub has_scene: bool,
     pub eases: &'a Eases,

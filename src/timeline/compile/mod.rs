@@ -35,6 +35,7 @@ mod sizes;
 mod solvers;
 mod sound_controls;
 mod springs;
+mod subtitles;
 mod sways;
 mod tables;
 mod texts;
@@ -133,6 +134,7 @@ pub fn compile<'a>(
         camera_settings.ask_for_measurements(&builder.graph.measurements);
     }
     titles::add_titles(script, &context, &mut builder, problems);
+    subtitles::add_subtitles(inputs.subtitles, &timing, &mut builder, problems);
     charts::add_charts(script, &timing, &mut builder, problems);
     grades::add_grade(script, &mut builder, problems);
     sound_controls::add_sound_controls(script, &timing, &mut builder, problems);

@@ -81,7 +81,7 @@ pub fn never_shows(kind: &str, from: f64, until: f64) -> Diagnostic {
     ))
 }
 
-fn add_option(
+pub fn add_option(
     option: &str,
     expression: Option<&Expression>,
     sizes: &'static [usize],
@@ -92,7 +92,7 @@ fn add_option(
 }
 
 /// Catches a size that was meant as pixels or points.
-fn check_size(size: &Expression) -> Result<(), Diagnostic> {
+pub fn check_size(size: &Expression) -> Result<(), Diagnostic> {
     if let [term] = &size.terms[..]
         && let Term::Constant(value) = term.value
         && value.part(0) > 1.0

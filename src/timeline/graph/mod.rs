@@ -29,7 +29,7 @@ use super::reference::FixedTimeValue;
 use super::soft_body::SoftBody;
 use super::sound_control::SoundControl;
 use super::sway::Sway;
-use super::title::Title;
+use super::title::{SubtitleTrack, Title};
 use super::track::{SpringTrack, Track, TrackOrigin};
 use super::trajectory_instance::TrajectoryInstance;
 use super::world_settings::WorldSettings;
@@ -62,6 +62,7 @@ pub struct Graph {
     /// The time of each beat that the first DATA line with `value=beat` counts.
     pub beats: Vec<f64>,
     pub titles: Vec<Title>,
+    pub subtitle_tracks: Vec<SubtitleTrack>,
     pub grading: Option<Grading>,
     /// There is one for each AUDIO line, in order.
     pub sound_controls: Vec<SoundControl>,
