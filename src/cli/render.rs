@@ -1,18 +1,19 @@
 //! `kf render`.
 
+use std::collections::HashSet;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
 use super::arguments::{FrameArguments, PovrayArguments};
 use super::events::{Events, emit_result};
 use super::json::ReportFormat;
 use super::render_summary::describe_summary;
-use crate::files::Access;
+use crate::files::{Access, real_path};
 use crate::frames::FrameSet;
 use crate::output::Production;
 use crate::picture::{Colour, ImageFormat};
@@ -31,9 +32,9 @@ use crate::script::{Blur, parse_value};
 pub struct Arguments {
     #[command(flatten)]
     job: FrameArguments,
-    /// The video to write: .mp4, .webm, .mov, .gif or .apng
+    /// The video to write: .mp4, .webm, .mov, .gif or .apng; may be repeated
     #[arg(long, short, value_name = "movie.mp4", conflicts_with = "shard")]
-    output: Option<VideoPath>,
+    output: Vec<VideoPath>,
     /// A numbered contact sheet to write
     #[arg(long, value_name = "sheet.png", conflicts_with = "shard", value_parser = png_path)]
     sheet: Option<PathBuf>,
@@ -229,7 +230,7 @@ impl Arguments {
     fn request(&self) -> Result<RenderRequest> {
         let program = find_povray(self.rendering.povray.as_deref())?;
         let deliverables = Deliverables {
-            video: self.video()?,
+            videos: self.videos()?,
             sheet: self.sheet.clone(),
             overlays: Overlays {
                 background: self.formats.background,
@@ -263,14 +264,23 @@ impl Arguments {
         }
     }
 
-    fn video(&self) -> Result<Option<Video>> {
-        let Some(target) = self.output.clone() else { return Ok(None) };
+    fn videos(&self) -> Result<Vec<Video>> {
         // The nodes that only render need no ffmpeg.
         if self.slurm_job.is_some() && matches!(JobPart::of_this_process(), JobPart::Task(_)) {
-            return Ok(None);
+            return Ok(Vec::new());
         }
-        let ffmpeg = self.job.find_ffmpeg()?;
-        Ok(Some(Video { ffmpeg, target, quality: self.formats.quality }))
+        let mut videos = Vec::new();
+        let mut paths = HashSet::new();
+        for target in &self.output {
+            ensure!(
+                paths.insert(real_path(&target.path)),
+                "{} is given twice with -o",
+                target.path.display()
+            );
+            let ffmpeg = self.job.find_ffmpeg()?;
+            videos.push(Video { ffmpeg, target: target.clone(), quality: self.formats.quality });
+        }
+        Ok(videos)
     }
 
     /// A job that was submitted has `--slurm` among its arguments too, but submits no more.

@@ -83,9 +83,7 @@ impl Composer {
                 layout.height
             );
         }
-        let background = self.overlays.background.or(self.usual_background(frame, layout));
-        let backdrop = background.map_or(LinearRgba::ZERO, Colour::to_linear);
-        let mut picture = Picture::mix(layers, backdrop, layout);
+        let mut picture = Picture::mix(layers, self.backdrop(frame, layout), layout);
 
         self.annotate(None, frame, &mut picture)?;
         if self.overlays.has_stamp {
@@ -107,6 +105,12 @@ impl Composer {
         }
         grades.extend(self.film.script.timeline.grade_at(self.film.timing().time_of(frame)));
         grades
+    }
+
+    /// What shows where a frame is clear, in a picture of this layout.
+    pub fn backdrop(&self, frame: Frame, layout: PixelLayout) -> LinearRgba {
+        let background = self.overlays.background.or(self.usual_background(frame, layout));
+        background.map_or(LinearRgba::ZERO, Colour::to_linear)
     }
 
     /// Where a step's INI file asks for a clear background, its exporter drew it for white paper, with

@@ -15,7 +15,7 @@ pub struct Footage<'a> {
     pub store: &'a Store,
     /// The film's frames, in order.
     pub frames: &'a [Frame],
-    composer: Composer,
+    pub composer: Composer,
     /// In a rough cut, the images that there are. The nearest stands in for each of the others.
     stand_ins: Option<&'a BTreeSet<ShotFrame>>,
 }

@@ -38,6 +38,7 @@ pub mod slurm;
 pub mod sound;
 mod staleness;
 mod store;
+mod subtitle_tracks;
 mod sweep;
 #[cfg(test)]
 mod tests;

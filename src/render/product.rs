@@ -40,7 +40,8 @@ pub enum Recipe {
     JoinRadiosity,
     MixSound,
     DrawSheet,
-    EncodeVideo,
+    /// All the videos are one product, so that each picture is finished only once.
+    EncodeVideos,
 }
 
 /// What povray is run for.

@@ -11,7 +11,8 @@ use super::runner::{LightFiles, Rendering};
 use super::sound::Overload;
 use super::store::stamp::Record;
 use super::store::{Content, Store};
-use super::video::{Pictures, Video};
+use super::subtitle_tracks::tracks_of;
+use super::video::{Pictures, encode_all};
 use super::{light_file, sheet, sound};
 use crate::picture::{Exposure, ImageFormat, Picture, PixelLayout};
 use crate::project::ShotFrame;
@@ -36,13 +37,13 @@ pub fn make(
         }
         Recipe::MixSound => mix_sound(store, observer),
         Recipe::DrawSheet => sheet::write_sheet(&Footage::new(store, stand_ins), &path),
-        Recipe::EncodeVideo => encode_video(&Footage::new(store, stand_ins), observer),
+        Recipe::EncodeVideos => encode_videos(&Footage::new(store, stand_ins), observer),
     }
 }
 
 fn mix_sound(store: &Store, observer: &dyn Observer) -> Result<()> {
     let plan = &store.plan;
-    let ffmpeg = &planned_video(store)?.ffmpeg;
+    let ffmpeg = &plan.options.deliverables.videos.first().context("no video is planned")?.ffmpeg;
     if let Some(Overload { decibels, seconds }) =
         sound::mix(plan.film(), &plan.production.frames, ffmpeg, &store.scratch())?
     {
@@ -53,23 +54,29 @@ fn mix_sound(store: &Store, observer: &dyn Observer) -> Result<()> {
     Ok(())
 }
 
-fn encode_video(footage: &Footage<'_>, observer: &dyn Observer) -> Result<()> {
-    let store = footage.store;
-    let video = planned_video(store)?;
-    let layout = video.layout_for(footage.layout()?);
+fn encode_videos(footage: &Footage<'_>, observer: &dyn Observer) -> Result<()> {
+    let plan = &footage.store.plan;
+    let videos = &plan.options.deliverables.videos;
+    let images = footage.layout()?;
+    let opaque = PixelLayout::plain(images.width, images.height);
+    let mut layout = opaque;
+    for video in videos {
+        let own = video.layout_for(images);
+        layout.depth = layout.depth.max(own.depth);
+        layout.has_alpha |= own.has_alpha;
+    }
+
     let progress = observer.stage("Encoding", footage.frames.len());
     let pictures = Pictures {
         layout,
-        fps: store.plan.film().timing().fps,
+        fps: plan.film().timing().fps,
         frames: footage.frames,
         picture_of: &|frame| footage.picture(frame, layout),
+        backdrop_of: &|frame| footage.composer.backdrop(frame, opaque),
         progress: &progress,
     };
-    video.encode(&store.scratch(), pictures)
-}
-
-fn planned_video(store: &Store) -> Result<&Video> {
-    store.plan.options.deliverables.video.as_ref().context("no video is planned")
+    let subtitles = tracks_of(plan.film(), footage.frames);
+    encode_all(videos, &footage.store.scratch(), pictures, &subtitles)
 }
 
 /// The files of light that povray is to load for a product.

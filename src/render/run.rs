@@ -204,8 +204,8 @@ fn prepare_to_render(
     for line in reuse_advice(&store.plan, images_of(&store.plan, stale), request.explains) {
         observer.status(&line);
     }
-    match &request.options.deliverables.video {
-        Some(video) => video.try_out(&store.scratch()),
-        None => Ok(()),
+    for video in &request.options.deliverables.videos {
+        video.try_out(&store.scratch())?;
     }
+    Ok(())
 }

@@ -72,3 +72,24 @@ fn a_sheet_shows_the_frames_in_a_grid_and_spares_the_scenes_own_images() {
     );
     folder.kf(&format!("{RENDER} --sheet sheet.png")).fails("one of the animation's own files");
 }
+
+#[test]
+#[ignore = "needs povray and ffmpeg"]
+fn several_videos_of_one_run_are_as_each_would_be_alone() {
+    let scene = "#version 3.7; global_settings { assumed_gamma 1 } sphere { <clock, 0, 3>, 1 pigment { rgb <1, 0.5, 0> } finish { emission 1 } }";
+    let folder = Folder::new("FRAMES:3\nGRADE:glow=0.3\nAUDIO:a.wav", scene);
+    folder.write("a.wav", crate::sound::clicks(&[0.0], 0.1));
+    let render = "render Script.kfs --size 32x24 --alpha";
+    folder.kf(&format!("{render} -o a.mp4 -o a.gif -o a.apng")).ok().says("a.mp4").says("a.apng");
+    for kind in ["mp4", "gif", "apng"] {
+        folder.kf(&format!("{render} -o b.{kind}")).ok();
+        let [together, alone] = ["a", "b"]
+            .map(|name| crate::film::decoded(&folder, &format!("{name}.{kind}")).concat().concat());
+        let difference: usize =
+            together.iter().zip(&alone).map(|(a, b)| usize::from(a.abs_diff(*b))).sum();
+        assert!(together.len() == alone.len() && difference < alone.len(), "{kind}: {difference}");
+    }
+    assert!(probe(&folder, "a.mp4", "stream=codec_type").contains("audio"));
+    folder.kf(&format!("{render} -o a.gif -o ./a.gif")).fails("given twice");
+    folder.kf(&format!("{render} -o a.gif -o none/a.mp4")).fails("none");
+}

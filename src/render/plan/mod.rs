@@ -96,10 +96,13 @@ impl Plan {
             let location = Location::Named(path.clone());
             deliverables.push(graph.add_unstamped(Recipe::DrawSheet, images.clone(), location));
         }
-        if let Some(video) = &wanted.video {
+        let mut videos =
+            wanted.videos.iter().map(|video| Location::Named(video.target.path.clone()));
+        if let Some(first) = videos.next() {
             let inputs = images.iter().copied().chain(soundtrack).collect();
-            let location = Location::Named(video.target.path.clone());
-            deliverables.push(graph.add_unstamped(Recipe::EncodeVideo, inputs, location));
+            let product = graph.add_unstamped(Recipe::EncodeVideos, inputs, first);
+            graph.products[product].outputs.extend(videos);
+            deliverables.push(product);
         }
 
         let products = graph.products;

@@ -93,6 +93,15 @@ impl VideoFormat {
         }
     }
 
+    /// Returns `None` if this kind of video holds no subtitle tracks.
+    pub fn subtitle_codec(self) -> Option<&'static str> {
+        match self {
+            Self::Mp4 | Self::Mov => Some("mov_text"),
+            Self::WebM => Some("copy"),
+            Self::Gif | Self::Apng => None,
+        }
+    }
+
     /// Returns `None` if this kind of video holds no sound.
     pub fn sound_options(self) -> Option<&'static str> {
         match self {

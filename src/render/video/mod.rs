@@ -1,30 +1,28 @@
-//! Pipes finished pictures to ffmpeg. No name or text of the user's is in its arguments.
+//! Encodes finished pictures with ffmpeg. No name or text of the user's is in its arguments.
 
 mod container;
+mod pass;
 
-use std::io::Write;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::ChildStdin;
-use std::sync::mpsc;
-use std::{fs, thread};
 
 use anyhow::{Context, Result, ensure};
-use rayon::prelude::*;
 
 use super::sound::SOUNDTRACK;
 use crate::files::move_whole;
 use crate::frames::Frame;
 use crate::interrupt;
-use crate::picture::{Depth, Picture, PixelLayout};
-use crate::programs::{Ffmpeg, log_in};
+use crate::picture::{LinearRgba, Picture, PixelLayout};
+use crate::programs::log_in;
+use crate::subtitles::to_web_vtt;
+use crate::timeline::SubtitleTrack;
 pub use container::VideoPath;
 use container::{VideoFormat, palette_options};
+pub use pass::Pictures;
+use pass::{EncoderRun, run_pass};
 
-/// The most pictures to compose at once. ffmpeg is the slower side.
-const MOST_AHEAD: usize = 8;
-/// The names of ffmpeg's files in the scratch folder.
+/// The name of the video in its encoder's folder.
 const VIDEO_FILE: &str = "video";
-const PROGRESS_FILE: &str = "progress";
 
 /// A video that the user has asked for.
 #[derive(Clone)]
@@ -35,15 +33,65 @@ pub struct Video {
     pub quality: Option<u8>,
 }
 
-/// The pictures to encode.
-#[derive(Clone, Copy)]
-pub struct Pictures<'a> {
-    pub layout: PixelLayout,
-    pub fps: f64,
-    pub frames: &'a [Frame],
-    pub picture_of: &'a (dyn Fn(Frame) -> Result<Picture> + Sync),
-    /// This is told of each picture that ffmpeg has taken.
-    pub progress: &'a dyn Fn(usize),
+/// Encodes the videos side by side, with the soundtrack if one is in `scratch`. Each replaces its file only
+/// once all of them hold every frame.
+pub fn encode_all(
+    videos: &[Video],
+    scratch: &Path,
+    pictures: Pictures<'_>,
+    subtitles: &[SubtitleTrack],
+) -> Result<()> {
+    let counts = encode_in(videos, scratch, pictures, subtitles, "")?;
+    let wanted = pictures.frames.len();
+    for encoded in counts {
+        ensure!(
+            encoded == wanted,
+            "ffmpeg encoded {encoded} frames of {wanted}, so the video is discarded"
+        );
+    }
+    for (index, video) in videos.iter().enumerate() {
+        let target = &video.target.path;
+        move_whole(&encoder_folder(scratch, index).join(VIDEO_FILE), target)
+            .with_context(|| format!("cannot write {}", target.display()))?;
+    }
+    Ok(())
+}
+
+/// Writes each video in a folder of its own. Returns how many frames ffmpeg says that each has.
+fn encode_in(
+    videos: &[Video],
+    scratch: &Path,
+    pictures: Pictures<'_>,
+    subtitles: &[SubtitleTrack],
+    more_options: &str,
+) -> Result<Vec<usize>> {
+    // In a single pass, ffmpeg would hold every frame of a GIF in memory until it had the palette.
+    let mut palette_runs = Vec::new();
+    let mut runs = Vec::new();
+    for (index, video) in videos.iter().enumerate() {
+        let folder = encoder_folder(scratch, index);
+        fs::create_dir_all(&folder)?;
+        let layout = video.layout_for(pictures.layout);
+        let streams = video.add_other_streams(&folder, scratch, subtitles)?;
+        let picture_options =
+            video.target.container.picture_options(layout.has_alpha, video.quality);
+        let options = format!("{streams} {picture_options} {more_options} {VIDEO_FILE}");
+        let run = EncoderRun { ffmpeg: &video.ffmpeg, folder, layout, options };
+        if video.is_gif() {
+            palette_runs
+                .push(EncoderRun { options: palette_options(video.quality), ..run.clone() });
+        }
+        runs.push(run);
+    }
+
+    if !palette_runs.is_empty() {
+        run_pass(&palette_runs, Pictures { progress: &|_| (), ..pictures })?;
+    }
+    run_pass(&runs, pictures)
+}
+
+fn encoder_folder(scratch: &Path, video: usize) -> PathBuf {
+    scratch.join(format!("encoder-{video}"))
 }
 
 impl Video {
@@ -55,122 +103,67 @@ impl Video {
         self.target.container.sound_options().is_some()
     }
 
+    pub fn holds_subtitles(&self) -> bool {
+        self.target.container.subtitle_codec().is_some()
+    }
+
     /// The layout of the pictures that it is encoded from, for images of this layout.
     pub fn layout_for(&self, images: PixelLayout) -> PixelLayout {
         self.target.container.layout(images)
     }
 
-    /// Encodes in `folder`, and replaces the video only once the new one holds every frame.
-    pub fn encode(&self, folder: &Path, pictures: Pictures<'_>) -> Result<()> {
-        let encoded = self.encode_in(folder, pictures, "")?;
-        let wanted = pictures.frames.len();
-        ensure!(
-            encoded == wanted,
-            "ffmpeg encoded {encoded} frames of {wanted}, so the video is discarded"
-        );
-        let target = &self.target.path;
-        move_whole(&folder.join(VIDEO_FILE), target)
-            .with_context(|| format!("cannot write {}", target.display()))
-    }
-
     /// Encodes one small picture, to find a missing encoder before hours go into rendering.
-    pub fn try_out(&self, folder: &Path) -> Result<()> {
+    pub fn try_out(&self, scratch: &Path) -> Result<()> {
         let layout = PixelLayout::plain(16, 16);
         let pictures = Pictures {
             layout,
             fps: 24.0,
             frames: &[Frame(1)],
             picture_of: &|_| Ok(Picture::blank(layout)),
+            backdrop_of: &|_| LinearRgba::ZERO,
             progress: &|_| (),
         };
-        let trial = self.encode_in(folder, pictures, "-t 0.1");
+        let trial = encode_in(std::slice::from_ref(self), scratch, pictures, &[], "-t 0.1");
         interrupt::check()?;
 
         // An ffmpeg that fails without a word may yet do better with real frames.
-        let is_silent = fs::metadata(log_in(folder)).is_ok_and(|log| log.len() == 0);
+        let is_silent =
+            fs::metadata(log_in(&encoder_folder(scratch, 0))).is_ok_and(|log| log.len() == 0);
         match trial {
             Err(error) if !is_silent => Err(error),
             _ => Ok(()),
         }
     }
 
-    /// Writes the video in `folder`, with the soundtrack if one is there. Returns how many frames
-    /// ffmpeg says that it has.
-    fn encode_in(
+    /// Writes the subtitles in the encoder's `folder`. Returns the options that add them and the sound.
+    fn add_other_streams(
         &self,
         folder: &Path,
-        pictures: Pictures<'_>,
-        more_options: &str,
-    ) -> Result<usize> {
+        scratch: &Path,
+        subtitles: &[SubtitleTrack],
+    ) -> Result<String> {
         let container = self.target.container;
-        if container == VideoFormat::Gif {
-            // In a single pass, ffmpeg would hold every frame in memory until it had the palette.
-            let without_progress = Pictures { progress: &|_| (), ..pictures };
-            self.run_ffmpeg(folder, without_progress, &palette_options(self.quality))?;
+        let mut inputs = Vec::new();
+        let mut options = Vec::new();
+        if let Some(codec) = container.sound_options()
+            && scratch.join(SOUNDTRACK).exists()
+        {
+            inputs.push(format!("-ignore_length 1 -i ../{SOUNDTRACK}"));
+            options.push(codec.to_owned());
         }
-
-        let sound_options = match container.sound_options() {
-            Some(codec) if folder.join(SOUNDTRACK).exists() => {
-                format!("-ignore_length 1 -i {SOUNDTRACK} {codec}")
+        if let Some(codec) = container.subtitle_codec() {
+            for (index, SubtitleTrack { language, cues }) in subtitles.iter().enumerate() {
+                fs::write(folder.join(format!("{index}.vtt")), to_web_vtt(cues))?;
+                inputs.push(format!("-i {index}.vtt"));
+                options.push(format!(
+                    "-c:s:{index} {codec} -metadata:s:s:{index} language={language}"
+                ));
             }
-            _ => String::new(),
-        };
-        let picture_options = container.picture_options(pictures.layout.has_alpha, self.quality);
-        let options = format!("{sound_options} {picture_options} {more_options} {VIDEO_FILE}");
-        self.run_ffmpeg(folder, pictures, &options)
-    }
-
-    /// Returns how many frames ffmpeg says that it has written.
-    fn run_ffmpeg(&self, folder: &Path, pictures: Pictures<'_>, options: &str) -> Result<usize> {
-        let PixelLayout { width, height, .. } = pictures.layout;
-        let arguments = format!(
-            "-progress {PROGRESS_FILE} -f rawvideo -pixel_format {} -video_size {width}x{height} \
-             -framerate {} -i - {options}",
-            raw_pixel_format(pictures.layout),
-            pictures.fps
-        );
-        // An earlier pass may have left one.
-        let _ = fs::remove_file(folder.join(PROGRESS_FILE));
-        let ffmpeg = Ffmpeg::start(&self.ffmpeg, folder, arguments.split_whitespace())?;
-        pipe_pictures(pictures, ffmpeg.take_stdin()?)?;
-        ffmpeg.finish(&["error", "no space"])?;
-
-        let progress = fs::read_to_string(folder.join(PROGRESS_FILE)).unwrap_or_default();
-        let counts = progress.lines().filter_map(|line| line.strip_prefix("frame="));
-        Ok(counts.rev().find_map(|count| count.trim().parse().ok()).unwrap_or(0))
-    }
-}
-
-fn raw_pixel_format(layout: PixelLayout) -> &'static str {
-    match (layout.depth, layout.has_alpha) {
-        (Depth::Eight, false) => "rgb24",
-        (Depth::Eight, true) => "rgba",
-        (_, false) => "rgb48be",
-        (_, true) => "rgba64be",
-    }
-}
-
-/// Composes the next few pictures on other threads while this one writes to ffmpeg.
-fn pipe_pictures(pictures: Pictures<'_>, mut pipe: ChildStdin) -> Result<()> {
-    let Pictures { frames, picture_of, progress, .. } = pictures;
-    thread::scope(|scope| {
-        let (sender, receiver) = mpsc::sync_channel::<Vec<Result<Picture>>>(0);
-        scope.spawn(move || {
-            for batch in frames.chunks(rayon::current_num_threads().min(MOST_AHEAD)) {
-                let composed = batch.par_iter().map(|&frame| picture_of(frame)).collect();
-                if sender.send(composed).is_err() {
-                    break;
-                }
-            }
-        });
-
-        for picture in receiver.into_iter().flatten() {
-            // If ffmpeg has stopped reading, its log says why.
-            if pipe.write_all(&picture?.bytes).is_err() {
-                break;
-            }
-            progress(1);
         }
-        Ok(())
-    })
+        // By itself, ffmpeg would take only one stream of each kind.
+        if !inputs.is_empty() {
+            options.extend((0..=inputs.len()).map(|input| format!("-map {input}")));
+        }
+        Ok([inputs, options].concat().join(" "))
+    }
 }
