@@ -103,4 +103,9 @@ pub const EXAMPLES: &[Example] = &[
         summary: "a flag in the wind: cloth and rope",
         files: files!("examples/flag/", ["Script.kfs", "flag.pov"]),
     },
+    Example {
+        name: "speaker",
+        summary: "a speaker that tosses beads to its music: sound, physics and a grade",
+        files: files!("examples/speaker/", ["Script.kfs", "speaker.pov", "tune.ogg", "knock.wav"]),
+    },
 ];

@@ -115,6 +115,7 @@ fn every_example_renders_and_moves_without_a_warning() {
         "scout",
         "dominoes",
         "flag",
+        "speaker",
     ] {
         let folder = Folder::empty();
         folder.kf(&format!("init . --example {name}")).clean();
