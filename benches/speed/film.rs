@@ -20,6 +20,7 @@ SHOT:Script.kfs:from=43:fade=12:fade-out=12
 ";
 
 /// Half of the film's frames have this title.
+const GRADE: &str = "GRADE:exposure=clock:glow=0.3:vignette=0.2:saturation=1.1:tone=filmic\n";
 const TITLE: &str = "TITLE:\"The Courtyard\":until=2s:fade=0.5s\n";
 
 const KF_ARGUMENTS: &str = "render film.kfs --size 1920x1080 --draft -o film.mp4";
@@ -36,11 +37,16 @@ pub fn run() {
     // The first run renders the images, so the later ones only encode.
     bench.run(KF, KF_ARGUMENTS);
 
-    compare_with_ffmpeg(&bench);
-    compare_memory_with_a_longer_film(&bench);
+    for (what, lines) in
+        [("a title and fades", TITLE.to_owned()), ("a grade too", format!("{GRADE}{TITLE}"))]
+    {
+        bench.write("film.kfs", &format!("{SHOTS}{lines}"));
+        compare_with_ffmpeg(&bench, what);
+        compare_memory_with_a_longer_film(&bench, &lines);
+    }
 }
 
-fn compare_with_ffmpeg(bench: &Bench) {
+fn compare_with_ffmpeg(bench: &Bench, what: &str) {
     let mut kf = Vec::new();
     let mut ffmpeg = Vec::new();
     for _ in 0..3 {
@@ -48,13 +54,13 @@ fn compare_with_ffmpeg(bench: &Bench) {
         ffmpeg.push(bench.seconds("ffmpeg", FFMPEG_ARGUMENTS));
     }
 
-    let what = format!("{FRAMES} frames at 1080p, with a title and fades: kf / ffmpeg");
+    let what = format!("{FRAMES} frames at 1080p, with {what}: kf / ffmpeg");
     ratio(&what, median(kf), median(ffmpeg));
 }
 
-fn compare_memory_with_a_longer_film(bench: &Bench) {
+fn compare_memory_with_a_longer_film(bench: &Bench, lines: &str) {
     let short = bench.peak_megabytes(KF_ARGUMENTS);
-    bench.write("film.kfs", &format!("{}{TITLE}", SHOTS.repeat(4)));
+    bench.write("film.kfs", &format!("{}{lines}", SHOTS.repeat(4)));
     let long = bench.peak_megabytes(KF_ARGUMENTS);
 
     let growth = long / short;

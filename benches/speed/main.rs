@@ -21,6 +21,7 @@ mod preview;
 mod render;
 mod reuse;
 mod rig;
+mod sound;
 mod steps;
 mod survey;
 mod trajectory;
@@ -42,6 +43,7 @@ const GROUPS: &[(&str, fn())] = &[
     ("turntables", turntables::run),
     ("render", render::run),
     ("film", film::run),
+    ("sound", sound::run),
     ("blur", blur::run),
     ("animations", debian::animations),
     ("light", debian::light),
