@@ -1,16 +1,23 @@
 //! Fonts, and the outlines of lines of text.
 
-use std::borrow::Cow;
 use std::fmt;
+use std::sync::{Arc, LazyLock};
 
 use swash::FontRef;
 use swash::scale::ScaleContext;
 use swash::zeno::{Command, PathData, Transform};
 
-use super::shaping::shape_line;
+use super::shaping::{Glyph, shape_line};
 
-/// The bytes of a TrueType or OpenType font that has outlines.
-pub struct Font(Cow<'static, [u8]>);
+type FontBytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
+
+/// A TrueType or OpenType font that has outlines.
+#[derive(Clone)]
+pub struct Font {
+    bytes: FontBytes,
+    /// The same font as the shaper reads it.
+    for_shaping: harfrust::Font,
+}
 
 /// The shape of one line of text at a size of 1. Its origin is at the line's left, halfway down,
 /// and y runs downward.
@@ -22,19 +29,23 @@ pub(super) struct LineOutline {
 impl Font {
     /// DejaVu Sans, which is compiled into kf.
     pub fn built_in() -> Self {
-        Self(dejavu::sans::regular().into())
+        static BUILT_IN: LazyLock<Font> = LazyLock::new(|| {
+            Font::new(dejavu::sans::regular()).expect("the built-in font is sound")
+        });
+        BUILT_IN.clone()
     }
 
     /// Returns `None` unless `bytes` are a TrueType or OpenType font with outlines.
-    pub fn new(bytes: Vec<u8>) -> Option<Self> {
-        let face = FontRef::from_index(&bytes, 0)?;
+    pub fn new(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Option<Self> {
+        let face = FontRef::from_index(bytes.as_ref(), 0)?;
         if face.metrics(&[]).units_per_em == 0 {
             return None;
         }
         if !ScaleContext::new().builder(face).build().has_outlines() {
             return None;
         }
-        Some(Self(bytes.into()))
+        let bytes: FontBytes = Arc::new(bytes);
+        Some(Self { for_shaping: harfrust::Font::new(Arc::clone(&bytes), 0)?, bytes })
     }
 
     /// Whether the font can draw a character. A control character is drawn as a space.
@@ -52,29 +63,31 @@ impl Font {
         let mut scaler = scale_context.builder(face).build();
         let mut commands = Vec::new();
         let mut pen = 0.0;
-        for glyph in shape_line(face, &line.replace(char::is_control, " ")) {
-            let x = (pen + glyph.x) * unit;
-            let y = (baseline - glyph.y) * unit;
+        for Glyph { id, position } in
+            shape_line(&self.for_shaping, &line.replace(char::is_control, " "))
+        {
+            let x = (pen + position.x_offset as f32) * unit;
+            let y = (baseline - position.y_offset as f32) * unit;
             // A font's y runs upward, so the glyph is flipped.
             let placement = Transform::new(unit, 0.0, 0.0, -unit, x, y);
-            if let Some(outline) = scaler.scale_outline(glyph.id) {
+            if let Some(outline) = scaler.scale_outline(id) {
                 for command in outline.path().commands() {
                     commands.push(command.transform(&placement));
                 }
             }
-            pen += glyph.advance;
+            pen += position.x_advance as f32;
         }
         LineOutline { commands, width: pen * unit }
     }
 
     fn face(&self) -> FontRef<'_> {
-        FontRef::from_index(&self.0, 0).expect("a font is checked when it is made")
+        FontRef::from_index((*self.bytes).as_ref(), 0).expect("a font is checked when it is made")
     }
 }
 
 impl fmt::Debug for Font {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "a font of {} bytes", self.0.len())
+        write!(formatter, "a font of {} bytes", (*self.bytes).as_ref().len())
     }
 }
 

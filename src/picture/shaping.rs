@@ -1,78 +1,66 @@
 //! Turns a line of text into glyphs, in the order in which they stand from left to right.
 
-use swash::FontRef;
-use swash::shape::cluster::Glyph;
-use swash::shape::{Direction, ShapeContext};
+use harfrust::{Buffer, Direction, GlyphPosition, ShapeOptions, ShaperFont};
 use swash::text::{Codepoint, Script};
 use unicode_bidi::ParagraphBidiInfo;
 
-/// A part of a line that is all in one writing system.
-struct ScriptRun {
-    script: Script,
-    text: String,
+pub struct Glyph {
+    pub id: u16,
+    /// Its offset from the pen and its advance, in the font's units.
+    pub position: GlyphPosition,
 }
 
 /// The first letter of the line decides whether the whole runs from the left or from the right.
-pub fn shape_line(face: FontRef<'_>, line: &str) -> Vec<Glyph> {
+pub fn shape_line(font: &harfrust::Font, line: &str) -> Vec<Glyph> {
     if line.is_empty() {
         return Vec::new();
     }
+    let shaper = ShaperFont::new(font);
     let (levels, runs) = ParagraphBidiInfo::new(line, None).visual_runs(0..line.len());
     let mut glyphs = Vec::new();
     for run in runs {
-        let clusters = if levels[run.start].is_rtl() {
-            let mirrored: String = line[run].chars().map(mirrored).collect();
-            let mut clusters = shape(face, &mirrored, Direction::RightToLeft);
-            clusters.reverse();
-            clusters
-        } else {
-            shape(face, &line[run], Direction::LeftToRight)
-        };
-        glyphs.extend(clusters.into_iter().flatten());
+        let mut direction = Direction::LeftToRight;
+        let mut parts = split_by_script(&line[run.clone()]);
+        if levels[run.start].is_rtl() {
+            direction = Direction::RightToLeft;
+            parts.reverse();
+        }
+        for part in parts {
+            glyphs.extend(shape(&shaper, part, direction));
+        }
     }
     glyphs
 }
 
-/// In text from right to left, an opening bracket faces the other way.
-fn mirrored(character: char) -> char {
-    character.mirror().unwrap_or(character)
-}
-
-/// The glyphs of each letter with its marks, in the order of reading.
-fn shape(face: FontRef<'_>, text: &str, direction: Direction) -> Vec<Vec<Glyph>> {
-    let mut context = ShapeContext::new();
-    let mut clusters = Vec::new();
-    for run in script_runs(text) {
-        let mut shaper = context.builder(face).script(run.script).direction(direction).build();
-        shaper.add_str(&run.text);
-        shaper.shape_with(|cluster| clusters.push(cluster.glyphs.to_vec()));
+fn shape(shaper: &ShaperFont<'_, '_>, text: &str, direction: Direction) -> Vec<Glyph> {
+    let mut buffer = Buffer::new();
+    buffer.push_str(text);
+    buffer.set_direction(direction);
+    buffer.guess_segment_properties();
+    if harfrust::shape(shaper, &mut buffer, ShapeOptions::new()).is_err() {
+        return Vec::new();
     }
-    clusters
+    let shaped = buffer.glyph_infos().iter().zip(buffer.glyph_positions());
+    shaped.map(|(info, &position)| Glyph { id: info.glyph_id as u16, position }).collect()
 }
 
-/// Digits, blanks and accents belong to no writing system, so they join their neighbours' run.
-fn script_runs(text: &str) -> Vec<ScriptRun> {
-    let first_script = text.chars().find_map(script_of).unwrap_or(Script::Latin);
-    let mut runs = Vec::new();
-    let mut run = ScriptRun { script: first_script, text: String::new() };
-    for character in text.chars() {
-        if let Some(script) = script_of(character)
-            && script != run.script
-        {
-            runs.push(run);
-            run = ScriptRun { script, text: String::new() };
+/// Digits, blanks and accents belong to no writing system, so they stay with their neighbours.
+fn split_by_script(text: &str) -> Vec<&str> {
+    let mut parts = Vec::new();
+    let mut start = 0;
+    let mut current_script = None;
+    for (offset, character) in text.char_indices() {
+        let script = character.script();
+        if matches!(script, Script::Common | Script::Inherited) {
+            continue;
         }
-        run.text.push(character);
+        if current_script.replace(script).is_some_and(|earlier| earlier != script) {
+            parts.push(&text[start..offset]);
+            start = offset;
+        }
     }
-    runs.push(run);
-    runs
-}
-
-fn script_of(character: char) -> Option<Script> {
-    match character.script() {
-        Script::Common | Script::Inherited => None,
-        script => Some(script),
-    }
+    parts.push(&text[start..]);
+    parts
 }
 
 #[cfg(test)]
@@ -81,9 +69,25 @@ mod tests {
 
     /// Whether `text` is drawn with the glyphs that `from_left` names one by one.
     fn is_drawn_as(text: &str, from_left: &str) -> bool {
-        let face = FontRef::from_index(dejavu::sans::regular(), 0).unwrap();
+        let face = swash::FontRef::from_index(dejavu::sans::regular(), 0).unwrap();
         let expected = from_left.chars().map(|character| face.charmap().map(character));
-        shape_line(face, text).iter().map(|glyph| glyph.id).eq(expected)
+        shaped(text).iter().map(|glyph| glyph.id).eq(expected)
+    }
+
+    fn shaped(text: &str) -> Vec<Glyph> {
+        shape_line(&harfrust::Font::new(dejavu::sans::regular(), 0).unwrap(), text)
+    }
+
+    #[test]
+    fn a_vowel_point_stays_within_its_word() {
+        // Lamed, vav with holam, and final mem.
+        let glyphs = shaped("\u{5dc}\u{5d5}\u{5b9}\u{5dd}");
+        let width: i32 = glyphs.iter().map(|glyph| glyph.position.x_advance).sum();
+        let mut pen = 0;
+        for Glyph { position, .. } in glyphs {
+            assert!((0..width * 2 / 3).contains(&(pen + position.x_offset)));
+            pen += position.x_advance;
+        }
     }
 
     #[test]
