@@ -56,8 +56,13 @@ impl Analysis {
     pub fn signal(&self) -> Signal {
         match &self.values {
             FeatureValues::Loudness(levels) => {
-                let times = (0..levels.len()).map(|slice| slice as f64 / SLICES_IN_A_SECOND);
-                Signal { times: Arc::new(times.collect()), values: Arc::new(levels.clone()) }
+                // There is silence one slice before the first.
+                let times =
+                    (0..=levels.len()).map(|index| (index as f64 - 1.0) / SLICES_IN_A_SECOND);
+                Signal {
+                    times: Arc::new(times.collect()),
+                    values: Arc::new([&[0.0], &levels[..]].concat()),
+                }
             }
             FeatureValues::Beats { times, .. } => count_beats(times, self.seconds),
         }

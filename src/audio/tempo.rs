@@ -63,7 +63,9 @@ pub fn follow_tempo(onsets: &[f32], given: Option<f64>) -> Tempo {
             *period /= 2.0;
         }
     }
-    let has_pulse = strength >= LEAST_CORRELATION;
+    // The user may want two beats for each that is heard.
+    let has_pulse = strength >= LEAST_CORRELATION
+        || (given.is_some() && mean_correlation(&correlations, &periods, 2.0) >= LEAST_CORRELATION);
     if !has_pulse {
         periods.fill(favourite);
     }

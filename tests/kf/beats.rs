@@ -66,9 +66,9 @@ fn beats_are_counted_to_within_30_ms_at_any_tempo() {
 #[test]
 #[ignore = "needs ffmpeg"]
 fn bpm_chooses_between_a_tempo_and_its_half() {
-    let lines = "DATA:Fast:song.wav:value=beat\nDATA:Slow:song.wav:value=beat:bpm=65";
+    let lines = "DATA:Fast:song.wav:value=beat\nDATA:Slow:song.wav:value=beat:bpm=65\nDATA:Double:song.wav:value=beat:bpm=240";
     let loaded = with_sound(clicks(&beats_from(120.0, 120.0), 16.0), lines).load();
-    for (name, count) in [("Fast", 20.0), ("Slow", 10.0)] {
+    for (name, count) in [("Fast", 20.0), ("Slow", 10.0), ("Double", 40.0)] {
         assert!((loaded.number(name, 1300) - loaded.number(name, 300) - count).abs() < 0.05);
     }
 }
@@ -116,6 +116,16 @@ DATA:High:song.wav:value=loudness:band=1000..4000:attack=0.2s:start=1s";
         let found = loaded.number(name, frame);
         assert!((found - expected).abs() < 0.025, "{name} is {found} at {frame}");
     }
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn there_is_silence_before_a_sound_and_after_it() {
+    let sound = sound_of(1.0, |time| 0.5 * (TAU * 440.0 * time).sin());
+    let loaded =
+        with_sound(sound, "FRAMES:9s\nDATA:A:song.wav:value=loudness:start=1s:release=0.5s").load();
+    assert_eq!([50, 151, 900].map(|frame| loaded.number("A", frame)), [0.0, 1.0, 0.0]);
+    assert!((loaded.number("A", 251) - (-1.0_f64).exp()).abs() < 0.025);
 }
 
 #[test]

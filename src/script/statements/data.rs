@@ -90,7 +90,7 @@ fn parse(line: &Line<'_>) -> Result<DataLine, Diagnostic> {
 
     let mut options = line.options(rest)?;
     let Some(values) = options.take(&VALUE) else {
-        let message = "DATA needs `value=` and a column; `kf inspect` lists a table's columns";
+        let message = "DATA needs `value=` and a column, or for a sound `loudness` or `beat`; `kf inspect` lists them";
         return Err(line.shape_error(message));
     };
     let sound_option = options.names_among(&[&BAND, &ATTACK, &RELEASE, &BPM]).into_iter().next();

@@ -58,20 +58,20 @@ fn refuse(
     options: &GivenOptions,
 ) -> Result<(), Diagnostic> {
     match options.names_among(unwanted).first() {
-        Some(name) => {
-            Err(Diagnostic::error(format!("`{}` goes with `value={other}`", name.value))
-                .at(name.span))
-        }
+        Some(name) => Err(Diagnostic::error(format!("`{}` goes with `value={other}`", name.value))
+            .at(name.span)
+            .help("remove it")),
         None => Ok(()),
     }
 }
 
 fn band(field: Field<'_>) -> Result<[f64; 2], Diagnostic> {
-    let [low, high] = range(field)?;
+    const HELP: &str = "give the lower frequency first, as in `band=40..160`";
+    let [low, high] = range(field).map_err(|error| error.help(HELP))?;
     if low < 0.0 || low >= high.min(HIGHEST_FREQUENCY) {
-        return Err(field.expected(&format!(
-            "a band between 0 and {HIGHEST_FREQUENCY} hertz, such as `40..160`"
-        )));
+        return Err(field
+            .expected(&format!("a band between 0 and {HIGHEST_FREQUENCY} hertz"))
+            .help(HELP));
     }
     Ok([low, high.min(HIGHEST_FREQUENCY)])
 }
