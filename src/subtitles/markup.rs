@@ -3,7 +3,8 @@
 /// The words alone, with no empty lines.
 pub fn plain_text(marked: &str) -> String {
     let mut words = String::new();
-    let mut rest = marked;
+    let broken = marked.replace("<br>", "\n").replace("<br/>", "\n");
+    let mut rest = broken.as_str();
     while let Some(first) = rest.chars().next() {
         if let Some(length) = tag_length(rest) {
             rest = &rest[length..];
@@ -20,8 +21,9 @@ pub fn plain_text(marked: &str) -> String {
 
 /// The bytes in the tag that a text starts with, if it does. SRT has no escapes, so `<` may be just that.
 fn tag_length(text: &str) -> Option<usize> {
-    const NAMES: [&str; 10] = ["b", "i", "u", "s", "c", "v", "font", "lang", "ruby", "rt"];
-    if text.starts_with("{\\") {
+    const NAMES: [&str; 11] = ["span", "b", "i", "u", "s", "c", "v", "font", "lang", "ruby", "rt"];
+    const BRACED: [&str; 7] = ["{\\", "{i}", "{/i}", "{b}", "{/b}", "{u}", "{/u}"];
+    if BRACED.iter().any(|start| text.starts_with(start)) {
         return Some(text.find('}')? + 1);
     }
     let (inside, _) = text.strip_prefix('<')?.split_once('>')?;

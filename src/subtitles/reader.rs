@@ -64,18 +64,20 @@ pub fn read(text: Text<'_>, problems: &mut Problems) -> Result<Vec<Cue>, Diagnos
     without_overlaps(&cues)
 }
 
-/// The lines without their blanks at each end. Some files have had their line ends converted twice.
+/// Some files have had their line ends converted twice, and one that was joined from two has a second
+/// byte-order mark.
 fn lines_of(text: &str) -> Vec<&str> {
     if text.contains('\n') {
-        text.split('\n').map(str::trim).collect()
+        text.split('\n').map(|line| line.trim_matches(['\r', '\u{feff}'])).collect()
     } else {
-        text.split('\r').map(str::trim).collect()
+        text.split('\r').map(|line| line.trim_matches(['\r', '\u{feff}'])).collect()
     }
 }
 
-/// An arrow may be among the words too, but not straight after a time.
+/// An arrow may be among the words too, but not straight after a time. One that is mistyped counts, so
+/// that it gets an error.
 fn is_timing(line: &str) -> bool {
-    let Some((before, _)) = line.split_once(ARROW) else { return false };
+    let Some((before, _)) = line.trim_start().split_once("->") else { return false };
     before.starts_with(|first: char| first.is_ascii_digit()) && before.contains(':')
 }
 
@@ -108,9 +110,10 @@ fn words_of(lines: &[&str], is_web_vtt: bool) -> String {
             words.pop_if(|last| last.parse::<u32>().is_ok());
             break;
         }
-        if !line.is_empty() {
-            words.push(line);
-        } else if is_web_vtt {
+        // YouTube starts a cue with a line of one blank.
+        if !line.trim().is_empty() {
+            words.push(line.trim());
+        } else if is_web_vtt && (line.is_empty() || !words.is_empty()) {
             break;
         }
     }
@@ -139,6 +142,17 @@ mod tests {
                 assert_eq!(cues(&text.replace('\n', ending)), Ok(expected.clone()));
             }
         }
+    }
+
+    #[test]
+    fn the_quirks_of_real_files_lose_and_add_no_words() {
+        let expected = Ok(vec![(1.0, 2.0, "A\nB".to_owned()), (3.0, 4.0, "C".to_owned())]);
+        assert_eq!(
+            cues("WEBVTT\n\n0:01 --> 0:02\n \nA<br>B\n\n0:03 --> 0:04\n<span class=\"x\">C</span>"),
+            expected
+        );
+        assert_eq!(cues("1\n0:01 --> 0:02\nA\n\nB\n\u{feff}2\n0:03 --> 0:04\n{i}C{/i}"), expected);
+        assert!(cues("0:01 --> 0:02\nA\n\n0:03 -> 0:04\nB").unwrap_err().contains("these times"));
     }
 
     #[test]

@@ -59,6 +59,12 @@ fn a_track_follows_its_shot_and_leaves_the_picture_alone() {
 fn a_note_stays_a_note_and_a_faulty_file_is_named() {
     let folder = Folder::new("FRAMES:2\nSUBTITLES: to come\nSUBTITLES:later", "");
     folder.kf("check Script.kfs").ok();
+    folder
+        .write("a.srt", SRT)
+        .script("FRAMES:2\nSUBTITLES:a.srt")
+        .kf("check Script.kfs")
+        .ok()
+        .says("none shows");
     folder.write("a.srt", "1\n00:00:01,000 --> 00:00:0x\nA");
     folder.script("FRAMES:2\nSUBTITLES:a.srt").kf("check Script.kfs").fails("a.srt:2:1");
     folder

@@ -156,7 +156,7 @@ impl Video {
                 fs::write(folder.join(format!("{index}.vtt")), to_web_vtt(cues))?;
                 inputs.push(format!("-i {index}.vtt"));
                 options.push(format!(
-                    "-c:s:{index} {codec} -metadata:s:s:{index} language={language}"
+                    "-c:s:{index} {codec} -disposition:s:{index} 0 -metadata:s:s:{index} language={language}"
                 ));
             }
         }

@@ -3,7 +3,7 @@
 use super::builder::GraphBuilder;
 use super::loaded::Loaded;
 use super::titles::{add_option, check_size};
-use crate::diagnostic::Problems;
+use crate::diagnostic::{Diagnostic, Problems};
 use crate::frames::Timing;
 use crate::math::{Value, snap_to_whole};
 use crate::script::SubtitlesLine;
@@ -29,6 +29,15 @@ pub fn add_subtitles(
         for cue in &mut cues {
             cue.start += delay;
             cue.end += delay;
+        }
+        if cues
+            .first()
+            .is_some_and(|first| first.start * timing.script_fps >= f64::from(timing.script_frames))
+        {
+            problems.push(
+                Diagnostic::warning("these subtitles start after the last frame, so none shows")
+                    .at(line.file.span),
+            );
         }
         if line.is_track {
             builder
