@@ -70,14 +70,17 @@ impl TransferTables {
         }
     }
 
+    #[inline]
     pub fn decode_byte(&self, byte: u8) -> f32 {
         self.light_by_byte[usize::from(byte)]
     }
 
+    #[inline]
     pub fn decode(&self, sample: f32) -> f32 {
         look_up(&self.light_by_sample, sample)
     }
 
+    #[inline]
     pub fn encode(&self, light: f32) -> f32 {
         look_up(&self.sample_by_root, light.clamp(0.0, 1.0).sqrt())
     }
@@ -88,10 +91,13 @@ fn tabulate(function: impl Fn(f64) -> f64) -> LookupTable {
 }
 
 /// Blends the two entries around `input`, which is from 0 to 1, or NaN.
+#[inline]
 fn look_up(table: &LookupTable, input: f32) -> f32 {
     let position = input * STEPS as f32;
-    let step = (position as usize).min(STEPS);
-    table[step] + (table[step + 1] - table[step]) * (position - step as f32)
+    // Going between a float and a `usize` takes several times as long as for a small integer.
+    let whole_steps = (position as u16).min(STEPS as u16);
+    let step = usize::from(whole_steps);
+    table[step] + (table[step + 1] - table[step]) * (position - f32::from(whole_steps))
 }
 
 #[cfg(test)]
