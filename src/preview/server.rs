@@ -159,7 +159,8 @@ async fn image(
 
 async fn sound(State(session): SharedState) -> HttpResult<impl IntoResponse> {
     let shown = shown_animation(&session)?;
-    let wav = run_blocking(move || soundtrack(&shown.film)).await?;
+    let ffmpeg = session.options.loading.ffmpeg.clone();
+    let wav = run_blocking(move || soundtrack(&shown.film, ffmpeg.as_deref())).await?;
     let messages = match &wav {
         Ok(_) => Vec::new(),
         Err(error) => explain_missing_sound(error),

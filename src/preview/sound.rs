@@ -1,5 +1,6 @@
 //! The sound that the page plays.
 
+use std::path::Path;
 use std::{env, fs};
 
 use anyhow::Result;
@@ -10,8 +11,8 @@ use crate::project::Film;
 use crate::render::{find_program, sound};
 
 /// The whole film's sound, as a WAV file.
-pub fn soundtrack(film: &Film) -> Result<Vec<u8>> {
-    let ffmpeg = find_program("ffmpeg", None)?;
+pub fn soundtrack(film: &Film, ffmpeg: Option<&Path>) -> Result<Vec<u8>> {
+    let ffmpeg = find_program("ffmpeg", ffmpeg)?;
     let scratch = Staging::new(&env::temp_dir(), "kf-sound-")?;
     let frames: Vec<Frame> = film.timing().all_frames().collect();
     sound::mix(film, &frames, &ffmpeg, scratch.path())?;
