@@ -45,9 +45,14 @@ fn landings(path: &[DVec3]) -> Vec<usize> {
     let velocities: Vec<DVec3> =
         path.array_windows().map(|&[ankle, next]| (next - ankle) * SAMPLES_IN_A_SECOND).collect();
     let mut landings = Vec::new();
-    for Dip { start, lowest } in dips(&path[..velocities.len()]) {
+    let dips = dips(&path[..velocities.len()]);
+    for (index, &Dip { start, lowest }) in dips.iter().enumerate() {
         // At its lowest the foot stands, so it goes as the ground does. On the spot, that is backward.
         let ground = on_ground(velocities[lowest]);
+        // A runner's foot may also dip in the middle of its swing, though not as far as when it stands.
+        if ground.length() > SWINGING_SPEED && is_shallow(index, &dips, path) {
+            continue;
+        }
         let slack = SWINGING_SPEED + ground.length() / 2.0;
         landings.extend((start..=lowest).find(|&sample| {
             let velocity = velocities[sample];
@@ -55,6 +60,14 @@ fn landings(path: &[DVec3]) -> Vec<usize> {
         }));
     }
     landings
+}
+
+/// Whether a dip is clearly higher than those on each side of it.
+fn is_shallow(index: usize, dips: &[Dip], path: &[DVec3]) -> bool {
+    let neighbours =
+        [index.wrapping_sub(1), index + 1].into_iter().filter_map(|near| dips.get(near));
+    let highest = neighbours.map(|dip| path[dip.lowest].y).reduce(f64::max);
+    highest.is_some_and(|highest| path[dips[index].lowest].y > highest + LEAST_RISE)
 }
 
 /// The samples at which an ankle has come down from a swing, and at which it is lowest before the next.
@@ -119,5 +132,14 @@ mod tests {
                 "{stride} {speed} {climb}"
             );
         }
+    }
+
+    #[test]
+    fn a_dip_in_the_middle_of_a_swing_is_no_landing() {
+        let mut path = walk(0.8, 0.0, 0.0);
+        for (sample, height) in [(74, 0.15), (75, 0.1), (76, 0.1), (77, 0.1), (78, 0.15)] {
+            path[sample].y = height;
+        }
+        assert_eq!(landings(&path), [24, 84, 144]);
     }
 }
