@@ -36,7 +36,7 @@ fn assert_same_images(folder: &Folder, one: &str, other: &str, case: &str) {
 #[track_caller]
 fn assert_patched_as_plain(folder: &Folder, options: &str, case: &str) {
     let render = RENDER.replace("kfs", "kfs patched");
-    folder.kf(&format!("{render} --reuse {options} --dry-run")).clean().says("12 to render");
+    folder.kf(&format!("{render} --reuse --dry-run {options}")).clean().says("12 to render");
     folder.kf(&format!("{render} --reuse {options}")).clean().says("Tracing about");
     let render = RENDER.replace("kfs", "kfs plain");
     folder.kf(&format!("{render} --frames 1,6,12 {options}")).clean();
