@@ -129,7 +129,6 @@ fn there_is_silence_before_a_sound_and_after_it() {
 }
 
 #[test]
-#[cfg(unix)]
 #[ignore = "needs ffmpeg"]
 fn a_spectrum_decodes_its_file_once_and_is_kept() {
     let lines = "FRAMES:2\nFOR:i=0..7:DATA:Band[i]:song.wav:value=loudness:band=50 * pow(2, i)..100 * pow(2, i)";

@@ -1,16 +1,19 @@
 //! kf as its users meet it: through the binary and the public library.
 
+#[cfg(unix)]
 mod beats;
 mod bodies;
 mod cloth;
 mod crowds;
 mod directing;
+#[cfg(unix)]
 mod grades;
 mod joints;
 mod materials;
 mod people;
 mod simulations;
 mod springs;
+#[cfg(unix)]
 mod subtitles;
 mod support;
 

@@ -343,5 +343,6 @@ fn mutated_subtitles() {
     let folder = Folder::new("FRAMES:30\nSUBTITLES:a.srt\nSUBTITLES:a.srt:track", "");
     let web_vtt =
         "WEBVTT\n\nNOTE a\n\n00:01.000 --> 00:02.000 line:0\n<v A>b &amp; {\\an8}c<00:01.500>\n";
-    survive(&folder, "a.srt", &[crate::subtitles::SRT, web_vtt]);
+    let srt = "1\n00:00:00,250 --> 00:00:00,500\n<i>Café</i>\n\n2\n00:00:00,400 --> 00:00:09,000\n1 < 2\n";
+    survive(&folder, "a.srt", &[srt, web_vtt]);
 }

@@ -4,7 +4,7 @@ use crate::film::{FILM, decoded, flat_shots};
 use crate::support::{Folder, as_saved};
 use crate::video::probe;
 
-pub const SRT: &str = "1\n00:00:00,250 --> 00:00:00,500\n<i>Café</i> {1} \\n\n\n2\n00:00:00,750 --> 00:00:09,000\n1 < 2 & 3\n";
+const SRT: &str = "1\n00:00:00,250 --> 00:00:00,500\n<i>Café</i> {1} \\n\n\n2\n00:00:00,750 --> 00:00:09,000\n1 < 2 & 3\n";
 
 #[test]
 #[ignore = "needs povray and ffmpeg"]
