@@ -8,7 +8,7 @@ use super::stored_bakes::StoredBakes;
 use crate::audio::{self, Analysis, Feature, failure_message};
 use crate::bake::{BakeCache, BakeKey, KeyHasher};
 use crate::diagnostic::{Diagnostic, Problems, Severity};
-use crate::files::{Access, Revision, real_path};
+use crate::files::{Revision, real_path};
 use crate::programs::find_program;
 use crate::script::DataLine;
 
@@ -78,19 +78,14 @@ impl Analyser<'_> {
         if let Some(analysis) = self.cache.find(key) {
             return Some(analysis);
         }
-        let analysis: Arc<Analysis> =
-            Arc::new(STORED.read(self.options.measuring.out.as_ref()?, key)?);
+        let analysis: Arc<Analysis> = Arc::new(STORED.read(&self.options.measuring, key)?);
         self.cache.keep(key, &analysis, analysis.size());
         Some(analysis)
     }
 
     fn keep(&self, key: BakeKey, analysis: &Arc<Analysis>) {
         self.cache.keep(key, analysis, analysis.size());
-        if let Some(out) = &self.options.measuring.out
-            && self.options.measuring.access == Access::ReadWrite
-        {
-            STORED.write(out, key, analysis.as_ref());
-        }
+        STORED.write(&self.options.measuring, key, analysis.as_ref());
     }
 }
 

@@ -8,7 +8,6 @@ use super::context::LoadContext;
 use super::stored_bakes::StoredBakes;
 use crate::bake::BakeKey;
 use crate::diagnostic::Diagnostic;
-use crate::files::Access;
 use crate::interrupt;
 use crate::measure::MeasureOptions;
 use crate::physics::WorldMotion;
@@ -61,7 +60,7 @@ impl WorldHost for Simulator<'_> {
         let recent = &self.context.cache.worlds;
         let motion = match recent.find(key) {
             Some(motion) => motion,
-            None => Arc::new(STORED.read(self.options.out.as_ref()?, key)?),
+            None => Arc::new(STORED.read(self.options, key)?),
         };
         recent.add(key, &motion);
         Some(motion)
@@ -69,11 +68,7 @@ impl WorldHost for Simulator<'_> {
 
     fn keep(&self, key: BakeKey, motion: &Arc<WorldMotion>) {
         self.context.cache.worlds.add(key, motion);
-        if let Some(out) = &self.options.out
-            && self.options.access == Access::ReadWrite
-        {
-            STORED.write(out, key, motion.as_ref());
-        }
+        STORED.write(self.options, key, motion.as_ref());
     }
 
     fn start(&self, steps: usize) -> Option<StepWatcher<'_>> {

@@ -3,14 +3,15 @@
 //! A file has a checksum of 16 bytes, and then the result in postcard's format. It only saves time, so
 //! one that is damaged, or that cannot be written, is ignored.
 
-use std::path::Path;
-
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::bake::BakeKey;
-use crate::files::{MIB, read_limited, remove_oldest, state_folder, state_root, write_whole};
+use crate::files::{
+    Access, MIB, read_limited, remove_oldest, state_folder, state_root, write_whole,
+};
+use crate::measure::MeasureOptions;
 
 /// When a folder's files take more room than this, the oldest are removed. The latest stays, however large.
 const MOST_BYTES: u64 = 512 * MIB;
@@ -27,8 +28,12 @@ pub struct StoredBakes {
 }
 
 impl StoredBakes {
-    pub fn read<Table: DeserializeOwned>(&self, out: &Path, key: BakeKey) -> Option<Table> {
-        let path = state_root(out).join(self.folder).join(self.file_name(key));
+    pub fn read<Table: DeserializeOwned>(
+        &self,
+        options: &MeasureOptions,
+        key: BakeKey,
+    ) -> Option<Table> {
+        let path = state_root(options.out.as_ref()?).join(self.folder).join(self.file_name(key));
         let bytes = read_limited(&path, LARGEST_FILE).ok()?;
         let (checksum, table) = bytes.split_first_chunk()?;
         if u128::from_le_bytes(*checksum) != xxh3_128(table) {
@@ -37,9 +42,12 @@ impl StoredBakes {
         postcard::from_bytes(table).ok()
     }
 
-    pub fn write(&self, out: &Path, key: BakeKey, table: &impl Serialize) {
+    /// Writes nothing unless the options have an output folder that may be changed.
+    pub fn write(&self, options: &MeasureOptions, key: BakeKey, table: &impl Serialize) {
         let checksum_size = size_of::<u128>();
-        if let Ok(folder) = state_folder(out, self.folder)
+        if let Some(out) = &options.out
+            && options.access == Access::ReadWrite
+            && let Ok(folder) = state_folder(out, self.folder)
             && let Ok(mut bytes) = postcard::to_extend(table, vec![0; checksum_size])
         {
             let checksum = xxh3_128(&bytes[checksum_size..]);
