@@ -41,7 +41,6 @@ fn find_trigger(
     problems: &mut Problems,
 ) -> Option<Trigger> {
     let graph = &builder.graph;
-    let bodies = bodies_named(&name.value, graph);
     if let Some(clip) = person_named(&name.value, graph) {
         if f64::from(timing.script_frames) / timing.script_fps > LONGEST_WALK {
             let error =
@@ -50,6 +49,7 @@ fn find_trigger(
         }
         return Some(Trigger::Footfalls(clip));
     }
+    let bodies = bodies_named(&name.value, graph);
     if !bodies.is_empty() {
         return Some(Trigger::Impacts(bodies));
     }
@@ -78,9 +78,11 @@ fn bodies_named(name: &str, graph: &Graph) -> Vec<BodyId> {
 /// What poses the figure of this name, if it has a person's legs.
 fn person_named(name: &str, graph: &Graph) -> Option<ClipId> {
     let &Entity::Bone(bone) = graph.names.get(name)? else { return None };
-    let clip = graph
-        .clip_carried_by(bone)
-        .or(graph.bones[bone].clip().filter(|_| graph.parent(bone).is_none()))?;
+    let clip = match graph.clip_carried_by(bone) {
+        Some(clip) => clip,
+        None if graph.parent(bone).is_none() => graph.bones[bone].clip()?,
+        None => return None,
+    };
     let is_person = match &graph.clips[clip] {
         PoseSource::Played(player) => player.figure.humanoid.is_some(),
         PoseSource::Recorded(playback) => figure_of_recording(playback).humanoid.is_some(),
