@@ -1,11 +1,17 @@
 //! One key of a track, with the places where it is written.
 
+use super::text::ScriptText;
 use crate::math::Value;
 use crate::script::{PathLine, WrittenKey, WrittenRange};
 use crate::source::Span;
 
+/// Times that are nearer together than this many frames are the same, but for rounding.
+const SAME_TIME: f64 = 1e-6;
+
 /// A key as the user sees it. Where two ranges meet on one value, they share a key.
 pub struct EditableKey<'a> {
+    /// What the key is known by among those of its track. See [`super::identity`].
+    pub id: String,
     pub time: f64,
     pub value: Value,
     /// The ease of the stretch that starts at this key, as it is written.
@@ -41,16 +47,47 @@ pub(super) enum KeySyntax<'a> {
     },
 }
 
-/// A `time=value` or a `time=pose`, and the ease after it.
+/// A `time=value`, a `time=pose` or a `time=text`, and the ease after it.
 #[derive(Clone, Copy)]
 pub(super) struct KeyPair {
     pub time: Span,
     pub value: Span,
     pub ease: Option<Span>,
-    pub is_pose: bool,
+    pub content: PairContent,
+}
+
+/// What stands after the `=` of a key.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum PairContent {
+    Value,
+    Pose,
+    Text,
 }
 
 impl EditableKey<'_> {
+    pub fn is_at(&self, time: f64) -> bool {
+        (self.time - time).abs() < SAME_TIME
+    }
+
+    /// The ease that a new key after this one takes. Only ASCII can be written in any encoding.
+    pub(super) fn copied_ease(&self) -> Option<&str> {
+        self.ease.as_deref().filter(|ease| ease.is_ascii())
+    }
+
+    pub fn is_path_point(&self) -> bool {
+        matches!(self.syntax, KeySyntax::PathPoint { .. })
+    }
+
+    /// The text by which the key is known. A path's point has no time of its own.
+    pub(super) fn own_text(&self, text: ScriptText<'_>) -> String {
+        let value = match self.syntax {
+            KeySyntax::PathPoint { .. } => return text.at(self.value_spans[0]),
+            KeySyntax::Pair(pair) => pair.value,
+            _ => self.value_spans[0],
+        };
+        format!("{}={}", text.at(self.time_spans[0]), text.at(value))
+    }
+
     /// Merges `next` into this key if it starts a range just where this key ends one, in the same
     /// file. Returns whether it did.
     pub(super) fn merge_with(&mut self, next: &mut Self) -> bool {
@@ -92,18 +129,19 @@ impl KeySyntax<'_> {
 }
 
 impl KeyPair {
-    pub fn of_value(key: &WrittenKey<Value>) -> Self {
+    pub fn of<T>(key: &WrittenKey<T>, content: PairContent) -> Self {
         let ease = key.ease.as_ref().map(|ease| ease.span);
-        Self { time: key.time.span, value: key.value.span, ease, is_pose: false }
-    }
-
-    pub fn of_pose(key: &WrittenKey<String>) -> Self {
-        let ease = key.ease.as_ref().map(|ease| ease.span);
-        Self { time: key.time.span, value: key.value.span, ease, is_pose: true }
+        Self { time: key.time.span, value: key.value.span, ease, content }
     }
 
     /// The whole pair, with its ease.
     pub fn span(self) -> Span {
         self.time.to(self.ease.unwrap_or(self.value))
     }
+}
+
+/// All the fields of a range.
+pub(super) fn span_with_ease(range: &WrittenRange) -> Span {
+    let last_field = range.ease.as_ref().map_or(range.values[1].span, |ease| ease.span);
+    range.times.span.to(last_field)
 }

@@ -1,6 +1,7 @@
-//! Gathers a track's keys from its KEYS, range, PATH and POSEKEYS lines.
+//! Gathers a track's keys from its KEYS, range, PATH, POSEKEYS and TEXT lines.
 
-use super::key::{EditableKey, KeyPair, KeySyntax};
+use super::identity::unique_ids;
+use super::key::{EditableKey, KeyPair, KeySyntax, PairContent};
 use super::locks::Locks;
 use super::text::ScriptText;
 use crate::curve::{Curve, Shape};
@@ -43,7 +44,10 @@ impl<'a> KeyReader<'a, '_> {
                     ranges.extend(line.ranges.iter().map(|range| (&line.name, range)));
                 }
                 TrackLine::Path(line) => paths.push(&**line),
-                _ => {}
+                TrackLine::Text(line) => {
+                    keys.extend(line.keys.iter().map(|key| self.text_key(&line.name, key)));
+                }
+                TrackLine::Formula(_) => {}
             }
         }
         keys.extend(self.range_keys(ranges));
@@ -55,11 +59,28 @@ impl<'a> KeyReader<'a, '_> {
         // The sort is stable, so the end of one range stays just before the start of the next.
         keys.sort_by(|one, other| one.time.total_cmp(&other.time));
         keys.dedup_by(|later, earlier| earlier.merge_with(later));
+
+        let texts: Vec<String> = keys.iter().map(|key| key.own_text(self.text)).collect();
+        for (key, id) in keys.iter_mut().zip(unique_ids(&texts)) {
+            key.id = id;
+        }
         keys
     }
 
+    fn text_key<T>(&self, name: &Name, written: &WrittenKey<T>) -> EditableKey<'a> {
+        let syntax = KeySyntax::Pair(KeyPair::of(written, PairContent::Text));
+        let value = written.value.span.holding(Value::ZERO);
+        let value_lock = Some("a text is changed in the script".to_owned());
+        EditableKey { value_lock, ..self.key(name, self.resolve(written.time), value, syntax) }
+    }
+
     fn value_key(&self, name: &Name, key: &WrittenKey<Value>) -> EditableKey<'a> {
-        self.key(name, self.resolve(key.time), key.value, KeySyntax::Pair(KeyPair::of_value(key)))
+        self.key(
+            name,
+            self.resolve(key.time),
+            key.value,
+            KeySyntax::Pair(KeyPair::of(key, PairContent::Value)),
+        )
     }
 
     /// Both ends of each range. Each range comes with the name on its line.
@@ -131,7 +152,7 @@ impl<'a> KeyReader<'a, '_> {
         curve: &Curve,
     ) -> EditableKey<'a> {
         let time = self.resolve(written.time);
-        let syntax = KeySyntax::Pair(KeyPair::of_pose(written));
+        let syntax = KeySyntax::Pair(KeyPair::of(written, PairContent::Pose));
         let pose = &written.value.value;
 
         for line in self.script.poses().filter(|line| line.name.value == *pose) {
@@ -147,7 +168,7 @@ impl<'a> KeyReader<'a, '_> {
         EditableKey { value_lock, ..self.key(name, time, value, syntax) }
     }
 
-    /// A key on the line with this `name`.
+    /// A key on the line with this `name`. It gets its id once all the keys are known.
     fn key(
         &self,
         name: &Name,
@@ -157,6 +178,7 @@ impl<'a> KeyReader<'a, '_> {
     ) -> EditableKey<'a> {
         let line_lock = self.locks.on_line(name.span);
         EditableKey {
+            id: String::new(),
             time: time.value,
             value: value.value,
             ease: syntax.ease().map(|span| self.text.at(span)),

@@ -4,9 +4,11 @@
 //! phrase that tells the user why it cannot be made.
 
 mod editor;
+mod identity;
 mod key;
 mod key_reader;
 mod locks;
+mod new_keys;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -15,4 +17,4 @@ mod track;
 pub use editor::Editor;
 pub use key::EditableKey;
 pub use text::Splice;
-pub use track::{EditResult, PartChange};
+pub use track::{EditResult, PartChange, TrackEditor};

@@ -37,14 +37,14 @@ fn with_key_deleted(lines: &str, index: usize) -> String {
 }
 
 fn with_key_moved(lines: &str, index: usize, time: f64) -> String {
-    edited(lines, |editor| editor.track("X")?.move_key(index, Some(time), None))
+    edited(lines, |editor| editor.track("X")?.move_key(index, Some(time), &[]))
 }
 
 #[test]
 fn moving_one_part_leaves_the_rest_as_written() {
-    let part = Some(PartChange { index: 1, number: 5.0 });
+    let part = PartChange { index: 1, number: 5.0 };
     let moved = edited("KEYS:X:1=<1.0, 2, 3>:9=<0,0,0>", |editor| {
-        editor.track("X")?.move_key(0, Some(1.0), part)
+        editor.track("X")?.move_key(0, Some(1.0), &[part])
     });
     assert_eq!(moved, "KEYS:X:1=<1.0, 5, 3>:9=<0,0,0>");
 }
@@ -96,4 +96,50 @@ fn a_computed_time_is_refused_with_its_place() {
         with_key_moved("MARK:hit:5\nKEYS:X:1=0:hit=1", 1, 9.0),
         "it comes from the expression `hit`, at a.kfs:4"
     );
+}
+
+fn with_id_deleted(lines: &str, id: &str) -> String {
+    edited(lines, |editor| {
+        let track = editor.track("X")?;
+        track.delete_key(track.index_of(id)?)
+    })
+}
+
+#[test]
+fn an_id_means_its_own_key_or_none() {
+    assert_eq!(with_id_deleted("KEYS:X:1=0:5=9:11=4:21=1", "21=1"), "KEYS:X:1=0:5=9:11=4");
+    assert_eq!(with_id_deleted("PATH:X:1:9:7:0:1:4", "1"), "PATH:X:1:9:7:0:4");
+    let refusal = "that key has been changed elsewhere";
+    assert_eq!(with_id_deleted("KEYS:X:11=0:21=4:31=1", "21=1"), refusal);
+    assert_eq!(with_id_deleted("PATH:X:1:9:0:1:0:2", "0 (2 of 2)"), "PATH:X:1:9:0:1:2");
+    assert_eq!(with_id_deleted("PATH:X:1:9:0:3:0:1:0", "0 (2 of 2)"), refusal);
+}
+
+#[test]
+fn only_a_range_that_shares_no_end_loses_both() {
+    let also_deleted = |index| {
+        edited("ANIMATIONPOINT:X:1:5:0:1:5:9:1:2:20:30:7:8", |editor| {
+            Err(format!("{:?}", editor.track("X")?.also_deleted(index)))
+        })
+    };
+    assert_eq!(
+        [0, 1, 2, 3, 4].map(also_deleted),
+        ["None", "None", "None", "Some(30.0)", "Some(20.0)"]
+    );
+}
+
+#[test]
+fn a_new_key_of_poses_names_one_of_them() {
+    let lines = "BONE:B:length=1\nPOSE:up:B.angle=9\nPOSE:down:B.angle=0\nPOSEKEYS:W:1=up:9=up";
+    let with_pose = |pose| edited(lines, |editor| editor.track("B.angle")?.add_pose_key(5.0, pose));
+    assert_eq!(with_pose("down"), lines.replace("1=up:", "1=up:5=down:"));
+    assert_eq!(with_pose("down\nFRAMES:1"), "there is no such pose");
+}
+
+#[test]
+fn a_texts_key_moves_only_in_time() {
+    let texts = "TEXT:X:1=\"a:b\":9=\"c\"";
+    assert_eq!(with_key_moved(texts, 1, 12.0), texts.replace('9', "12"));
+    assert_eq!(with_key_deleted(texts, 0), "TEXT:X:9=\"c\"");
+    assert_eq!(with_key_added(texts, 5.0), "a text is written in the script, at a.kfs:3");
 }

@@ -1,24 +1,29 @@
-//! Each change that can be made to a track's keys, as splices.
+//! Moves, eases and deletes a track's keys. [`super::new_keys`] adds them.
 
 use nom::Offset;
-use serde::Deserialize;
 
-use super::key::{EditableKey, KeySyntax};
+use super::key::{EditableKey, KeySyntax, span_with_ease};
 use super::locks::{Locks, ensure_unlocked};
-use super::text::{ScriptText, Splice, format_number, format_value, written_parts};
+use super::text::{ScriptText, Splice, format_number, written_parts};
 use crate::curve::builtin_eases;
-use crate::math::Value;
-use crate::script::{PathLine, Script, WrittenRange};
+use crate::script::{PathLine, Script};
 use crate::source::Span;
 
 /// The splices that make a change, or a phrase that tells the user why it is refused.
 pub type EditResult = Result<Vec<Splice>, String>;
 
-/// A new number for one part of a value. The preview's page sends it as `[index, number]`.
-#[derive(Clone, Copy, Deserialize)]
+/// A new number for one part of a value.
+#[derive(Clone, Copy, serde::Deserialize)]
 pub struct PartChange {
     pub index: usize,
     pub number: f64,
+}
+
+impl PartChange {
+    /// The changes that give a value all of these parts.
+    pub fn of_all(numbers: &[f64]) -> Vec<Self> {
+        numbers.iter().enumerate().map(|(index, &number)| Self { index, number }).collect()
+    }
 }
 
 /// Changes the keys of one track.
@@ -35,13 +40,33 @@ impl<'a> TrackEditor<'a> {
         self.keys.get(index).ok_or_else(|| "there is no such key".into())
     }
 
-    /// Only what changes is written again: the time, or one part of the value.
-    pub fn move_key(
+    /// The index of the key with this id, which another edit may have changed or removed.
+    pub fn index_of(&self, id: &str) -> Result<usize, String> {
+        let index = self.keys.iter().position(|key| key.id == id);
+        index.ok_or_else(|| "that key has been changed elsewhere".into())
+    }
+
+    /// The id that the key at `index` has in the `changed` track, once it has moved to `time`.
+    pub fn id_after_move(
         &self,
         index: usize,
         time: Option<f64>,
-        part: Option<PartChange>,
-    ) -> EditResult {
+        changed: &TrackEditor<'_>,
+    ) -> Option<String> {
+        let key = self.keys.get(index)?;
+        if key.is_path_point() {
+            return Some(changed.keys.get(index)?.id.clone());
+        }
+        let time = time.unwrap_or(key.time);
+        let at_time = (0..changed.keys.len()).filter(|&at| changed.keys[at].is_at(time));
+        // A jump has two keys at one time, and the value tells them apart.
+        let moved =
+            at_time.min_by_key(|&at| (changed.keys[at].value != key.value, at.abs_diff(index)))?;
+        Some(changed.keys[moved].id.clone())
+    }
+
+    /// Only what changes is written again: the time, or some parts of the value.
+    pub fn move_key(&self, index: usize, time: Option<f64>, parts: &[PartChange]) -> EditResult {
         let key = self.key(index)?;
         let mut splices = Vec::new();
         if let Some(time) = time
@@ -50,9 +75,10 @@ impl<'a> TrackEditor<'a> {
             ensure_unlocked(key.time_lock.as_deref())?;
             splices.extend(key.time_spans.iter().map(|&span| self.text.replace_time(span, time)));
         }
-        if let Some(part) = part
-            && key.value.parts().get(part.index) != Some(&part.number)
-        {
+        for &part in parts {
+            if key.value.parts().get(part.index) == Some(&part.number) {
+                continue;
+            }
             ensure_unlocked(key.value_lock.as_deref())?;
             for &span in &key.value_spans {
                 splices.push(self.replace_part(span, part)?);
@@ -100,91 +126,19 @@ impl<'a> TrackEditor<'a> {
             || self.script.eases().any(|line| line.name.value == ease)
     }
 
-    /// Adds a key in the style of the one before it, or of the first if there is none before.
-    /// Both halves of a stretch that is split keep its ease.
-    pub fn add_key(&self, time: f64, value: Value) -> EditResult {
-        let next = self.keys.partition_point(|key| key.time < time);
-        if self.keys.get(next).is_some_and(|key| key.time == time) {
-            return Err("there is a key on that frame already".into());
+    /// The time of the key that would go with the one at `index`, as the other end of its range.
+    pub fn also_deleted(&self, index: usize) -> Option<f64> {
+        let other = match self.keys.get(index)?.syntax {
+            KeySyntax::RangeStart(_) => self.keys.get(index + 1)?,
+            KeySyntax::RangeEnd(_) => &self.keys[index.checked_sub(1)?],
+            _ => return None,
+        };
+        // An end that the next range shares stays, as that range's start.
+        if matches!(other.syntax, KeySyntax::BetweenRanges { .. }) {
+            None
+        } else {
+            Some(other.time)
         }
-        let comes_first = next == 0;
-        let neighbour = &self.keys[next.saturating_sub(1)];
-        ensure_unlocked(neighbour.line_lock.as_deref())?;
-
-        let new_time = self.text.format_time(time, neighbour.time_spans[0]);
-        let new_value = format_value(value);
-        // These are copied as written, so that two ranges still meet when a constant changes.
-        let old_time = self.text.at(neighbour.time_spans[0]);
-        let old_value = self.text.at(neighbour.value_spans[0]);
-        let ease = neighbour.ease.as_deref().filter(|ease| ease.is_ascii());
-
-        match neighbour.syntax {
-            KeySyntax::PathPoint { path, index } => self.add_point(path, index, time, &new_value),
-            KeySyntax::Pair(pair) if pair.is_pose => {
-                Err(format!("each key here is a whole pose, at {}", self.text.location(pair.time)))
-            }
-            KeySyntax::Pair(pair) => {
-                let new_pair = format!("{new_time}={new_value}");
-                Ok(vec![if comes_first {
-                    self.text.insert_before(pair.span(), &[&new_pair])
-                } else {
-                    self.text.insert_after(pair.span(), &with_ease(&[&new_pair], ease))
-                }])
-            }
-            KeySyntax::RangeStart(range) | KeySyntax::BetweenRanges { after: range, .. } => {
-                if comes_first {
-                    let fields = [new_time.as_str(), &old_time, &new_value, &old_value];
-                    Ok(vec![self.text.insert_before(span_with_ease(range), &fields)])
-                } else {
-                    Ok(self.split_range(range, &new_time, &new_value, ease))
-                }
-            }
-            KeySyntax::RangeEnd(range) => {
-                let fields = [old_time.as_str(), &new_time, &old_value, &new_value];
-                Ok(vec![self.text.insert_after(span_with_ease(range), &fields)])
-            }
-        }
-    }
-
-    /// Ends `range` at a new key, and adds a range from there to where it ended before.
-    fn split_range(
-        &self,
-        range: &WrittenRange,
-        time: &str,
-        value: &str,
-        ease: Option<&str>,
-    ) -> Vec<Splice> {
-        let end_time = self.text.at(range.time_spans[1]);
-        let end_value = self.text.at(range.values[1].span);
-        let second_half = with_ease(&[time, &end_time, value, &end_value], ease);
-        vec![
-            Splice::new(range.time_spans[1], time),
-            Splice::new(range.values[1].span, value),
-            self.text.insert_after(span_with_ease(range), &second_half),
-        ]
-    }
-
-    /// Adds a point beside the one at `index`. Beyond an end of the path, it makes the path last
-    /// longer.
-    fn add_point(&self, path: &PathLine, index: usize, time: f64, value: &str) -> EditResult {
-        let [start, end] = path.times.value.map(|written| written.frame(self.text.timing));
-        let [start_span, end_span] = path.time_spans;
-        let neighbour = path.points[index.min(path.points.len() - 1)].span;
-
-        if time < start {
-            let point = self.text.insert_before(neighbour, &[value]);
-            return Ok(vec![point, self.move_path_end(start_span, time)?]);
-        }
-        let mut splices = vec![self.text.insert_after(neighbour, &[value])];
-        if time > end {
-            splices.push(self.move_path_end(end_span, time)?);
-        }
-        Ok(splices)
-    }
-
-    fn move_path_end(&self, end: Span, time: f64) -> Result<Splice, String> {
-        ensure_unlocked(self.locks.on_time(end).as_deref())?;
-        Ok(self.text.replace_time(end, time))
     }
 
     /// Deleting the key between two ranges joins them. Deleting any other end removes its range.
@@ -237,17 +191,4 @@ impl<'a> TrackEditor<'a> {
             self.text.line(time) == line && !(fields.start..fields.end).contains(&time.start)
         })
     }
-}
-
-fn span_with_ease(range: &WrittenRange) -> Span {
-    let last_field = range.ease.as_ref().map_or(range.values[1].span, |ease| ease.span);
-    range.times.span.to(last_field)
-}
-
-fn with_ease<'a>(fields: &[&'a str], ease: Option<&'a str>) -> Vec<&'a str> {
-    let mut fields = fields.to_vec();
-    if let Some(ease) = ease {
-        fields.push(ease);
-    }
-    fields
 }

@@ -115,7 +115,7 @@ impl EditAction {
         match self {
             Self::Move { track, key, frame, part } => {
                 let time = frame.map(|frame| time_at(timeline, frame));
-                editor.track(track)?.move_key(*key, time, *part)
+                editor.track(track)?.move_key(*key, time, part.as_slice())
             }
             Self::Add { track, frame, part } => {
                 let keys = editor.track(track)?;
