@@ -48,6 +48,12 @@ impl Precision {
     /// Enough digits to place one small shape among millions.
     pub const SHAPES: Self = Self(8);
 
+    /// Enough digits for a screen, and more where a large number would lose its decimals.
+    pub fn to_display(number: f64) -> Self {
+        let whole_digits = libm::log10(number.abs().max(1.0)) as i32 + 1;
+        Self(whole_digits.saturating_add(3).clamp(Self::DISPLAY.0, 15))
+    }
+
     /// Whether [`Self::write`] gives the number a minus sign.
     pub fn is_written_negative(number: f64) -> bool {
         number <= -SMALLEST && number.is_finite()
