@@ -14,9 +14,9 @@ const SET_OPTION: &str = "it comes from `--set`";
 
 /// Lists a script's keys and marks, and works out changes to them.
 pub struct Editor<'a> {
-    script: &'a CompiledScript,
-    text: ScriptText<'a>,
-    locks: Locks<'a>,
+    pub(super) script: &'a CompiledScript,
+    pub(super) text: ScriptText<'a>,
+    pub(super) locks: Locks<'a>,
 }
 
 pub struct EditableMark<'a> {
@@ -32,7 +32,7 @@ impl<'a> Editor<'a> {
         Self { script, text, locks: Locks::new(&script.written, text) }
     }
 
-    fn find_track(&self, name: &str) -> Option<&'a Track> {
+    pub(super) fn find_track(&self, name: &str) -> Option<&'a Track> {
         self.script.timeline.graph.tracks.iter().find(|track| track.name == name)
     }
 
@@ -51,6 +51,17 @@ impl<'a> Editor<'a> {
             return Err(self.origin(name));
         }
         Ok(TrackEditor { script: &self.script.written, text: self.text, locks: &self.locks, keys })
+    }
+
+    /// The poses that a new key among `keys` may have. There are none unless those have poses.
+    pub fn offered_poses(&self, keys: &[EditableKey<'_>]) -> Vec<String> {
+        let mut poses = Vec::new();
+        if keys.first().is_some_and(EditableKey::has_pose) {
+            poses.extend(self.script.written.poses().map(|line| line.name.value.clone()));
+        }
+        poses.sort();
+        poses.dedup();
+        poses
     }
 
     /// Where a track with no keys to edit comes from, as a phrase for the user.

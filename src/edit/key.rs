@@ -74,6 +74,10 @@ impl EditableKey<'_> {
         self.ease.as_deref().filter(|ease| ease.is_ascii())
     }
 
+    pub(super) fn has_pose(&self) -> bool {
+        matches!(self.syntax, KeySyntax::Pair(KeyPair { content: PairContent::Pose, .. }))
+    }
+
     pub fn is_path_point(&self) -> bool {
         matches!(self.syntax, KeySyntax::PathPoint { .. })
     }

@@ -21,6 +21,10 @@ impl<'a> Locks<'a> {
             let name = match statement {
                 Statement::Track(line) => line.name().span,
                 Statement::Constant(line) => line.name.span,
+                Statement::Shot(line) => line.span,
+                Statement::Override(line) => line.target.span,
+                Statement::Solver(line) => line.bone.span,
+                Statement::Look(line) => line.figure.span,
                 _ => continue,
             };
             if !seen.insert(name) {

@@ -9,6 +9,7 @@ mod key;
 mod key_reader;
 mod locks;
 mod new_keys;
+mod shots;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -16,5 +17,6 @@ mod track;
 
 pub use editor::Editor;
 pub use key::EditableKey;
+pub use shots::TrimOption;
 pub use text::Splice;
 pub use track::{EditResult, PartChange, TrackEditor};

@@ -49,21 +49,11 @@ impl<'a> TrackEditor<'a> {
         }
     }
 
-    /// The poses that a new key may have. There are none unless the keys are those of a POSEKEYS.
-    pub fn offered_poses(&self) -> Vec<String> {
-        let mut poses = Vec::new();
-        if let KeySyntax::Pair(KeyPair { content: PairContent::Pose, .. }) = self.keys[0].syntax {
-            poses.extend(self.script.poses().map(|line| line.name.value.clone()));
-        }
-        poses.sort();
-        poses.dedup();
-        poses
-    }
-
     pub fn add_pose_key(&self, time: f64, pose: &str) -> EditResult {
         let neighbour = self.neighbour_of_new_key(time)?;
+        let is_known = self.script.poses().any(|line| line.name.value == pose);
         match neighbour.syntax {
-            KeySyntax::Pair(pair) if self.offered_poses().iter().any(|name| name == pose) => {
+            KeySyntax::Pair(pair) if neighbour.has_pose() && is_known => {
                 Ok(self.add_pair(neighbour, pair, time, pose))
             }
             _ => Err("there is no such pose".into()),

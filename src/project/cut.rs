@@ -1,9 +1,12 @@
 //! Where each shot falls in a film, and how strongly it shows.
 
 use std::ops::Range;
+use std::path::PathBuf;
 
 use crate::frames::Timing;
 use crate::math::ramp;
+use crate::script::SetOption;
+use crate::source::Span;
 
 /// A quotient that should be whole may be off by this much through rounding.
 const ROUNDING: f64 = 1e-6;
@@ -25,6 +28,12 @@ pub(super) fn steps_within(distance: f64, step: f64) -> f64 {
 pub struct Shot {
     /// The shot's script, as the line writes it.
     pub name: String,
+    /// The shot's line in the film.
+    pub span: Span,
+    /// The path that its script was loaded from.
+    pub path: PathBuf,
+    /// The values that its line sets.
+    pub set_options: Vec<SetOption>,
     /// The first time that shows the shot. It is a whole number.
     pub start: f64,
     /// The first time that no longer shows it. It is a whole number too.
@@ -46,6 +55,11 @@ impl Shot {
     /// The shot's own time at a time of the film.
     pub fn own_time(&self, time: f64) -> f64 {
         self.from + (time - self.start) * self.step
+    }
+
+    /// The time of the film at which the shot would show one of its own times.
+    pub fn film_time(&self, own_time: f64) -> f64 {
+        self.start + (own_time - self.from) / self.step
     }
 
     /// The shot's share of the picture. That is zero on the first frame of a fade-in, and on the

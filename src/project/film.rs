@@ -286,7 +286,7 @@ impl Sampling {
         let count = steps_to_cover(end_time - first_time, step).max(1.0);
         if count > f64::from(MOST_FRAMES) {
             let message = format!("at this pace its script has more than {MOST_FRAMES} frames");
-            return Err(Diagnostic::error(message).at(loaded.span));
+            return Err(Diagnostic::error(message).at(shot.span));
         }
 
         let retiming = Retiming { first: first_time, step, frames: count as u32 };

@@ -93,6 +93,11 @@ pub struct LoadOptions {
 }
 
 impl LoadOptions {
+    /// `--fps` and `--set` are for the film. A shot keeps its own rate, and has its line's values.
+    pub fn for_shot(&self, set_options: &[SetOption]) -> Self {
+        Self { fps: None, set_options: set_options.to_vec(), ..self.clone() }
+    }
+
     /// The options of a load that must start no program.
     pub fn without_povray() -> Self {
         let measuring = MeasureOptions { uses_only_cache: true, ..MeasureOptions::default() };

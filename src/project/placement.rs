@@ -1,5 +1,7 @@
 //! Lays a film's shots end to end, from the times and the fades on their lines.
 
+use std::path::PathBuf;
+
 use super::CompiledScript;
 use super::cut::{Shot, steps_to_cover};
 use crate::diagnostic::{Diagnostic, plural};
@@ -11,6 +13,7 @@ use crate::source::Spanned;
 /// Places a shot after the `previous` one, which it may overlap for a cross-fade.
 pub fn place_shot(
     line: &ShotLine,
+    path: PathBuf,
     film: &Script,
     shot_script: &CompiledScript,
     previous: Option<&mut Shot>,
@@ -39,6 +42,9 @@ pub fn place_shot(
 
     Ok(Shot {
         name: line.file.value.clone(),
+        span: line.span,
+        path,
+        set_options: line.set_options.clone(),
         start,
         end: start + length,
         from,

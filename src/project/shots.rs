@@ -14,7 +14,6 @@ use crate::diagnostic::{Diagnostic, Problems, quoted};
 use crate::files::{folder_of, name_of, real_path};
 use crate::pov::split_section;
 use crate::script::{Script, SetValue, ShotLine};
-use crate::source::Span;
 
 /// A shot's folder keeps at most this many characters of its script's name.
 const LONGEST_FOLDER_STEM: usize = 32;
@@ -22,7 +21,6 @@ const LONGEST_FOLDER_STEM: usize = 32;
 /// A shot, with the project that it shows.
 pub(super) struct LoadedShot {
     pub shot: Shot,
-    pub span: Span,
     pub project: Project,
     /// The path from the film to the shot's script, and the values that the shot sets. Folders in
     /// OUT are named by its hash, so its form must not change.
@@ -95,20 +93,21 @@ pub fn load_shots(
         let Some(path) = find_script(line, files, problems) else { continue };
         let identity = identity(film_path, &path, line);
         let project = projects.entry(identity.clone()).or_insert_with(|| {
-            let project = load_project(&path, &options_of_shot(line, options));
+            let project = load_project(&path, &options.for_shot(&line.set_options));
             problems.note(project.ok_or_else(|| does_not_load(line)))
         });
         let Some(project) = project.clone() else { continue };
 
         let previous = shots.last_mut().map(|previous| &mut previous.shot);
-        let Some(shot) = problems.note(place_shot(line, film, &project.script, previous)) else {
+        let Some(shot) = problems.note(place_shot(line, path, film, &project.script, previous))
+        else {
             continue;
         };
 
         // The shot's own BLUR overrules the film's.
         let blur = film.blurs().chain(project.script.written.blurs()).last().copied();
         let project = project.with_blur(options.blur.apply(blur));
-        shots.push(LoadedShot { shot, span: line.span, project, identity });
+        shots.push(LoadedShot { shot, project, identity });
     }
     shots
 }
@@ -131,11 +130,6 @@ fn find_script(line: &ShotLine, files: &ProjectFiles, problems: &mut Problems) -
         return Some(path);
     }
     Some(path.with_file_name(format!("{}{section}", name_of(&path))))
-}
-
-/// `--fps` and `--set` are for the film. A shot keeps its own rate, and has its line's values.
-fn options_of_shot(line: &ShotLine, film_options: &LoadOptions) -> LoadOptions {
-    LoadOptions { fps: None, set_options: line.set_options.clone(), ..film_options.clone() }
 }
 
 fn does_not_load(line: &ShotLine) -> Diagnostic {

@@ -57,6 +57,8 @@ pub type ShotTime = Spanned<String>;
 #[derive(Debug)]
 pub struct ShotLine {
     pub span: Span,
+    /// The line's last field, after which another option can be written.
+    pub last_field: Span,
     pub file: Spanned<String>,
     pub from: Option<ShotTime>,
     pub to: Option<ShotTime>,
@@ -89,6 +91,7 @@ fn parse(line: &Line<'_>) -> Result<ShotLine, Diagnostic> {
     let mut options = line.options(rest)?;
     Ok(ShotLine {
         span: line.span(),
+        last_field: fields[fields.len() - 1].span(),
         file,
         from: options.take(&FROM),
         to: options.take(&TO),
