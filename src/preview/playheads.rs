@@ -13,6 +13,7 @@ const PAGE_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// What one page says of where it is in the film.
 #[derive(Clone, Debug, Deserialize, PartialEq)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Playhead {
     /// The name that the page made up for itself.
     pub page: String,
