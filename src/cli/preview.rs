@@ -11,7 +11,7 @@ use super::arguments::{LoadArguments, PovrayArguments};
 use super::console::{self, Reporting};
 use super::given_paths::GivenPaths;
 use crate::measure::MeasureOptions;
-use crate::preview::{self, PreviewOptions};
+use crate::preview::{self, PreviewOptions, Secret};
 use crate::project::{LoadOptions, Loader, PovrayContext, default_out, is_step_pattern};
 use crate::render::RenderSettings;
 
@@ -66,12 +66,13 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     Reporting::default().accept(found, &loader.report)?;
 
     let listener = listen(arguments.port)?;
+    let address = listener.local_addr()?;
     let is_read_only =
         arguments.read_only || loading.turntable.is_some() || is_step_pattern(&script);
-    let secret = if is_read_only { None } else { Some(preview::new_secret()?) };
+    let secret =
+        if is_read_only { None } else { Some(Secret::for_preview(&script, address.port())?) };
     // A browser sends no fragment, so the secret is in no log and no Referer.
-    let fragment = secret.as_ref().map(|secret| format!("#{secret}")).unwrap_or_default();
-    let address = listener.local_addr()?;
+    let fragment = secret.as_ref().map(|secret| format!("#{}", secret.text)).unwrap_or_default();
     console::print(&format!("Previewing at http://{address}/{fragment} (Ctrl-C stops)\n"))?;
 
     let options = PreviewOptions {

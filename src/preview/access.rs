@@ -1,23 +1,15 @@
 //! Who may look at the preview, and who may write to the script through it.
 
-use anyhow::{Context, Result};
 use axum::extract::Request;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
+use super::secret::Secret;
+
 const CONTENT_POLICY: &str =
     "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'";
 const SECRET_HEADER: &str = "x-kf-secret";
-
-/// A random secret, which a page must send with each edit.
-pub fn new_secret() -> Result<String> {
-    let mut bytes = [0; 16];
-    getrandom::fill(&mut bytes)
-        .ok()
-        .context("the system gave no random numbers; use `--read-only`")?;
-    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
-}
 
 /// The middleware that refuses requests from other sites, and adds protective headers to the rest.
 pub async fn guard(request: Request, next: Next) -> Response {
@@ -55,12 +47,12 @@ fn is_loopback(authority: &str) -> bool {
 
 /// Refuses an edit unless it comes from the preview's own page, with the secret. Anyone on this
 /// machine can reach the port, and so can a page from another port of it.
-pub fn check_writer(headers: &HeaderMap, secret: Option<&str>) -> Result<(), &'static str> {
+pub fn check_writer(headers: &HeaderMap, secret: Option<&Secret>) -> Result<(), &'static str> {
     let secret = secret.ok_or("this preview is read-only")?;
     let own_origin = [b"http://", header_bytes(headers, "host")].concat();
     let is_own_page = header_bytes(headers, "origin") == own_origin;
     let has_secret =
-        equal_in_constant_time(header_bytes(headers, SECRET_HEADER), secret.as_bytes());
+        equal_in_constant_time(header_bytes(headers, SECRET_HEADER), secret.text.as_bytes());
     if is_own_page && has_secret {
         Ok(())
     } else {
