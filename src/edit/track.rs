@@ -13,7 +13,7 @@ use crate::source::Span;
 pub type EditResult = Result<Vec<Splice>, String>;
 
 /// A new number for one part of a value.
-#[derive(Clone, Copy, serde::Deserialize)]
+#[derive(Clone, Copy)]
 pub struct PartChange {
     pub index: usize,
     pub number: f64,

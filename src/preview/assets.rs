@@ -1,5 +1,9 @@
 //! The page's own files, which are built into kf.
 
+use std::sync::LazyLock;
+
+use xxhash_rust::xxh3::xxh3_64;
+
 pub struct Asset {
     pub route: &'static str,
     pub content_type: &'static str,
@@ -41,3 +45,9 @@ pub const ASSETS: &[Asset] = &[
     script!("timeline.js"),
     script!("window.js"),
 ];
+
+/// A hash of all the files, by which an open page notices that kf has been upgraded.
+pub static PAGE_VERSION: LazyLock<String> = LazyLock::new(|| {
+    let texts: String = ASSETS.iter().map(|asset| asset.text).collect();
+    format!("{:016x}", xxh3_64(texts.as_bytes()))
+});

@@ -1,157 +1,156 @@
-//! Carries out a page's edits. Nothing is written unless the script is still the one that the page
-//! was shown, and the result loads.
+//! Carries out a page's edits.
+//!
+//! An edit is made to the script as it is on disk, which may be newer than what the page shows. It
+//! names what it changes by an id, so it changes that very thing or is refused. Nothing is written
+//! unless the result loads.
 
 use std::sync::Arc;
 
-use serde::Deserialize;
-use serde_json::{Value as Json, json};
-
-use super::curves::TrackSelection;
+use super::actions::{Proposal, propose};
 use super::history::{EditError, FileChange, History};
+use super::placed_script::PlacedScript;
+use super::protocol::{Action, EditAnswer, EditRequest, KeyName};
+use super::selection;
 use super::state::{PreviewSession, lock};
+use super::view::AnimationView;
 use crate::diagnostic::Severity;
-use crate::edit::{EditResult, Editor, PartChange};
+use crate::edit::Editor;
 use crate::files::{decode, real_path};
-use crate::frames::rounded_time;
-use crate::math::{Precision, Value};
-use crate::project::{CompiledScript, Loader};
+use crate::project::Loader;
 use crate::source::Unsaved;
-use crate::timeline::{Query, Sample, Timeline};
 
-#[derive(Deserialize)]
-pub struct EditRequest {
-    /// The revision of the animation that the page has.
-    revision: u64,
-    #[serde(flatten)]
-    action: EditAction,
-    /// With this, a key or a mark is not written, and the answer has the lines as they would be.
-    trial: Option<TrackSelection>,
+/// The scripts that an edit works on, as in [`AnimationView::scripts`].
+pub struct EditedScripts {
+    all: Vec<PlacedScript>,
+    /// The index of the one that the request names.
+    named_index: usize,
 }
 
-/// What a page can ask for. Each `frame` is an output frame, and each `key` an index.
-#[derive(Deserialize)]
-#[serde(tag = "action", rename_all = "lowercase")]
-enum EditAction {
-    Move { track: String, key: usize, frame: Option<f64>, part: Option<PartChange> },
-    Add { track: String, frame: f64, part: Option<PartChange> },
-    Delete { track: String, key: usize },
-    Ease { track: String, key: usize, ease: Option<String> },
-    Mark { name: String, frame: f64 },
-    Undo,
-    Redo,
+impl EditedScripts {
+    pub fn previewed(&self) -> &PlacedScript {
+        &self.all[0]
+    }
+
+    pub fn named(&self) -> &PlacedScript {
+        &self.all[self.named_index]
+    }
 }
 
 /// Carries out a request, and returns the answer for the page.
-pub fn apply(request: &EditRequest, session: &PreviewSession) -> Result<Json, EditError> {
+pub fn apply(request: &EditRequest, session: &PreviewSession) -> Result<EditAnswer, EditError> {
     // Holding this lock allows one edit at a time, from however many pages.
     let mut history = lock(&session.history);
+    let mut answer = EditAnswer { written: true, ..EditAnswer::default() };
     match request.action {
-        EditAction::Undo => history.undo()?,
-        EditAction::Redo => history.redo()?,
-        _ => return edit_script(request, &mut history, session),
+        Action::Undo => history.undo()?,
+        Action::Redo => history.redo()?,
+        _ => answer = edit_script(request, &mut history, session)?,
     }
-    Ok(json!({ "written": true }))
+    if answer.written {
+        answer.writes = session.count_write();
+    }
+    Ok(answer)
 }
 
-/// Changes a key or a mark, if the script would still load.
 fn edit_script(
     request: &EditRequest,
     history: &mut History,
     session: &PreviewSession,
-) -> Result<Json, EditError> {
-    let script = script_at_revision(session, request.revision)?;
-    let splices = request.action.splices(&script)?;
-    let Some(first) = splices.first() else { return Ok(json!({ "written": false })) };
-    let change = FileChange::new(&script.sources.get(first.span.file), splices)?;
-    let changed_script = compile_with(&change, session)?;
-    if let Some(selection) = &request.trial {
-        return Ok(trial_answer(&request.action, selection, &changed_script));
+) -> Result<EditAnswer, EditError> {
+    let shown = shown_animation(request, session)?;
+    let scripts = current_scripts(request, &shown, session)?;
+    let Proposal { source, splices, question } = propose(&request.action, &scripts)?;
+    let mut answer = EditAnswer::default();
+    let Some(source) = source else { return Ok(answer) };
+
+    let change = FileChange::new(&source, splices)?;
+    let unsaved = Unsaved::from([(real_path(&change.path), decode(change.after.clone()).into())]);
+    let all = load_scripts(request, unsaved, session)?;
+    if all.len() <= scripts.named_index {
+        return Err(EditError::Conflict);
     }
-    history.write(&change)?;
-    Ok(json!({ "written": true }))
+    let changed = EditedScripts { all, named_index: scripts.named_index };
+
+    if let Some(selection) = &request.trial {
+        if let Action::Move { track, .. } = &request.action {
+            answer.lines = Some(selection::lines(selection, changed.named(), track));
+        }
+    } else if question.is_some() && request.confirmed != Some(true) {
+        answer.question = question;
+    } else {
+        history.write(&change)?;
+        answer.written = true;
+        answer.id = id_after(&request.action, &scripts, &changed);
+    }
+    Ok(answer)
 }
 
-fn script_at_revision(
+/// The animation that is shown, unless the request is only for another revision.
+fn shown_animation(
+    request: &EditRequest,
     session: &PreviewSession,
-    revision: u64,
-) -> Result<Arc<CompiledScript>, EditError> {
+) -> Result<Arc<AnimationView>, EditError> {
     let state = session.state.borrow();
+    let is_right_revision = match request.revision {
+        Some(revision) => revision == state.revision,
+        None => !request.action.has_key_index(),
+    };
     match &state.shown {
-        Some(shown) if state.revision == revision => Ok(Arc::clone(&shown.film.script)),
+        Some(shown) if is_right_revision => Ok(Arc::clone(shown)),
         _ => Err(EditError::Conflict),
     }
 }
 
-/// Compiles the script as it would be after `change`. Its first error, if any, is the refusal.
-fn compile_with(
-    change: &FileChange,
+/// The scripts of the request's revision, or else as they are on disk.
+fn current_scripts(
+    request: &EditRequest,
+    shown: &AnimationView,
     session: &PreviewSession,
-) -> Result<CompiledScript, EditError> {
-    let text = decode(change.after.clone());
-    let unsaved = Unsaved::from([(real_path(&change.path), text.into())]);
+) -> Result<EditedScripts, EditError> {
+    let is_outdated = shown.film.script.sources.revisions().changed().next().is_some();
+    let all = if is_outdated && request.revision.is_none() {
+        load_scripts(request, Unsaved::new(), session)?
+    } else {
+        shown.scripts.clone()
+    };
+    let named_index = all.iter().position(|placed| placed.shot_id() == request.shot.as_deref());
+    let named_index =
+        named_index.ok_or_else(|| "that shot has been changed elsewhere".to_owned())?;
+    Ok(EditedScripts { all, named_index })
+}
+
+/// Loads as much as the request needs, with `unsaved` texts in place of their files. The first
+/// error, if there is one, is the refusal.
+fn load_scripts(
+    request: &EditRequest,
+    unsaved: Unsaved,
+    session: &PreviewSession,
+) -> Result<Vec<PlacedScript>, EditError> {
+    let options = &session.options;
     let mut loader = Loader::with(unsaved, Arc::clone(&session.load_cache));
-    if let Some(script) = loader.script_of_scene(&session.options.script, &session.options.loading)
-    {
-        return Ok(script);
+    if request.shot.is_some() {
+        if let Some(film) = loader.film(&options.script, &options.loading) {
+            return Ok(PlacedScript::all_in(&film));
+        }
+    } else if let Some(script) = loader.script_of_scene(&options.script, &options.loading) {
+        return Ok(vec![PlacedScript::previewed(Arc::new(script))]);
     }
     let error = loader.report.messages().iter().find(|message| message.severity == Severity::Error);
     let reason = error.map_or("the script would not load", |error| &error.title);
     Err(EditError::Refused(reason.into()))
 }
 
-fn trial_answer(action: &EditAction, selection: &TrackSelection, script: &CompiledScript) -> Json {
+/// The id that the key or the shot has in the `changed` scripts, if the action moved one.
+fn id_after(action: &Action, scripts: &EditedScripts, changed: &EditedScripts) -> Option<String> {
     match action {
-        EditAction::Move { track, .. } => {
-            json!({ "written": false, "lines": selection.lines(script, track) })
+        Action::Trim { .. } => changed.named().shot_id().map(str::to_owned),
+        Action::Move { track, key: KeyName::Id(id), frame, .. } => {
+            let editor = Editor::new(&scripts.named().script);
+            let changed_editor = Editor::new(&changed.named().script);
+            let keys = editor.track(track).ok()?;
+            let time = frame.map(|frame| scripts.named().time_at(frame));
+            keys.id_after_move(keys.index_of(id).ok()?, time, &changed_editor.track(track).ok()?)
         }
-        _ => json!({ "written": false }),
+        _ => None,
     }
-}
-
-impl EditAction {
-    fn splices(&self, script: &CompiledScript) -> EditResult {
-        let editor = Editor::new(script);
-        let timeline = &script.timeline;
-        match self {
-            Self::Move { track, key, frame, part } => {
-                let time = frame.map(|frame| time_at(timeline, frame));
-                editor.track(track)?.move_key(*key, time, part.as_slice())
-            }
-            Self::Add { track, frame, part } => {
-                let keys = editor.track(track)?;
-                let time = time_at(timeline, *frame);
-                keys.add_key(time, value_of_new_key(timeline, track, time, *part)?)
-            }
-            Self::Delete { track, key } => editor.track(track)?.delete_key(*key),
-            Self::Ease { track, key, ease } => editor.track(track)?.set_ease(*key, ease.as_deref()),
-            Self::Mark { name, frame } => editor.move_mark(name, time_at(timeline, *frame)),
-            Self::Undo | Self::Redo => Ok(Vec::new()),
-        }
-    }
-}
-
-fn time_at(timeline: &Timeline, frame: f64) -> f64 {
-    rounded_time(timeline.timing.time_at(frame))
-}
-
-/// The track's own value at `time`, as the page displays it, except for the `part` that the user set.
-fn value_of_new_key(
-    timeline: &Timeline,
-    track: &str,
-    time: f64,
-    part: Option<PartChange>,
-) -> Result<Value, String> {
-    let probe = timeline.graph.probe(track).map_err(|error| error.to_string())?;
-    let mut sample = Sample::new(timeline);
-    sample.go_to(time, &timeline.steps_for([Query::Value(probe)]));
-    let on_curve = sample.read(probe).map(as_displayed);
-
-    Ok(Value::from_fn(on_curve.size(), |index| match part {
-        Some(part) if part.index == index => part.number,
-        _ => on_curve.part(index),
-    }))
-}
-
-fn as_displayed(number: f64) -> f64 {
-    Precision::DISPLAY.to_string(number).parse().unwrap_or(number)
 }

@@ -1,8 +1,8 @@
 //! How the page's views fit the stick figures in, over the whole animation.
 
 use glam::DVec3;
-use serde_json::{Value as Json, json};
 
+use super::protocol::Framing;
 use super::skeleton::{Stick, StickFigures};
 use crate::math::bounds;
 use crate::timeline::Timeline;
@@ -16,15 +16,15 @@ const OVERLAP_DISTANCE: f64 = 0.2;
 /// A figure with no more sticks than this is a prop, which is never moved aside.
 const MOST_STICKS_IN_PROP: usize = 3;
 
-/// The size to fit in the views, their centre, the axes along which they follow the figures
-/// instead, and how far aside to draw each figure. There is none if there are no figures.
-pub fn framing(figures: &StickFigures, timeline: &Timeline) -> Option<Json> {
+/// There is no framing if there are no figures.
+pub fn framing(figures: &StickFigures, timeline: &Timeline) -> Option<Framing> {
     if figures.is_empty() {
         return None;
     }
     let stride = (timeline.timing.frames as usize).div_ceil(SAMPLED_FRAMES);
     let frames = timeline.timing.all_frames().step_by(stride);
-    let poses: Vec<Vec<Vec<Stick>>> = frames.map(|frame| figures.at(timeline, frame)).collect();
+    let poses: Vec<Vec<Vec<Stick>>> =
+        frames.map(|frame| figures.at(timeline, timeline.timing.time_of(frame))).collect();
 
     let boxes: Vec<[DVec3; 2]> =
         poses.iter().map(|pose| bounds_of(pose.iter().flatten())).collect();
@@ -42,15 +42,15 @@ pub fn framing(figures: &StickFigures, timeline: &Timeline) -> Option<Json> {
 
     let width = extent.x.max(extent.z);
     let row = FigureRow::new(&poses[0], largest_pose.max_element(), width);
-    Some(json!({
-        "size": extent.max_element(),
-        "width": width + row.added_width,
-        "height": extent.y,
-        "centre": fixed_centre,
-        "middle": middle,
-        "follows": follows,
-        "aside": row.offsets,
-    }))
+    Some(Framing {
+        size: extent.max_element(),
+        width: width + row.added_width,
+        height: extent.y,
+        centre: fixed_centre,
+        middle,
+        follows,
+        aside: row.offsets,
+    })
 }
 
 /// The figures set side by side. A scene often parts figures that the script has in one place.

@@ -3,15 +3,21 @@
 //! The two run on separate threads, and talk only through [`PreviewSession`].
 
 mod access;
+mod actions;
 mod assets;
+mod bars;
 mod curves;
 mod editing;
 mod framing;
 mod history;
 mod picture;
+mod placed_script;
 mod playheads;
+mod protocol;
 mod reload;
 mod renders;
+mod secret;
+mod selection;
 mod server;
 mod skeleton;
 mod sound;
@@ -24,7 +30,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-pub use access::new_secret;
+pub use secret::Secret;
 pub use state::PreviewOptions;
 use state::PreviewSession;
 

@@ -11,17 +11,22 @@ use super::watch::FileWatcher;
 use crate::diagnostic::{Diagnostic, Report, Severity};
 use crate::interrupt::{self, Interrupted};
 use crate::process::TICK;
-use crate::project::{Film, LoadOptions, Loader};
+use crate::project::{Film, LoadOptions};
 use crate::render::{FileChanged, Povray, find_povray, sound};
-use crate::source::Unsaved;
 
 /// Runs until kf is interrupted.
 pub fn run(session: &PreviewSession) -> Result<(), Interrupted> {
     let mut reloader = Reloader { session, watcher: FileWatcher::new(), renders: None };
     loop {
+        let mut noticed_writes = session.writes();
         reloader.reload();
         while !reloader.watcher.has_changed() {
             interrupt::check()?;
+            // A page waits for the load that follows its edit, even if the file looks as it did.
+            if noticed_writes != session.writes() {
+                noticed_writes = session.writes();
+                reloader.watcher.mark_changed();
+            }
             reloader.advance_renders();
             thread::sleep(TICK);
         }
@@ -41,8 +46,10 @@ impl Reloader<'_> {
         // Without povray the page still shows the curves, so that error waits until after the load.
         let povray = find_povray(options.povray.as_deref())
             .map(|program| Arc::new(Povray::identify(program, &options.out)));
-        let mut loading = options.loading.clone();
-        loading.povray.installation = povray.as_ref().ok().map(|povray| povray.installation());
+        let loading = match &povray {
+            Ok(povray) => self.session.loading_with(povray),
+            Err(_) => options.loading.clone(),
+        };
 
         let Some(film) = self.load(&loading) else {
             self.stop_outdated_renders();
@@ -61,7 +68,8 @@ impl Reloader<'_> {
 
     /// Loads the animation and shows it. After an error, the last good one stays on the page.
     fn load(&mut self, options: &LoadOptions) -> Option<Arc<Film>> {
-        let mut loader = Loader::with(Unsaved::new(), Arc::clone(&self.session.load_cache));
+        let writes = self.session.writes();
+        let mut loader = self.session.loader();
         let film = loader.whole_film(&self.session.options.script, options).map(Arc::new);
         self.watcher.add(loader.sources.revisions());
 
@@ -73,6 +81,7 @@ impl Reloader<'_> {
         let view = film.clone().map(AnimationView::new);
         self.session.update(|state| {
             state.load_messages = loader.report.plain_texts();
+            state.writes = writes;
             if let Some(view) = view {
                 show(view, state);
             }
@@ -86,7 +95,7 @@ impl Reloader<'_> {
             self.renders = None;
             self.session.update(|state| {
                 state.mark_stale();
-                state.is_rendering = false;
+                state.stop_rendering();
             });
         }
     }
@@ -123,7 +132,7 @@ impl Reloader<'_> {
         let warning = Diagnostic::from(error).into_warning("there are no pictures");
         self.session.update(|state| {
             state.render_messages = Report::from(warning).plain_texts();
-            state.is_rendering = false;
+            state.stop_rendering();
         });
     }
 }
@@ -136,6 +145,8 @@ fn show(view: AnimationView, state: &mut PageState) {
     state.frames.resize(view.film.timing().frames as usize, FrameState::default());
     state.mark_stale();
     state.is_rendering = true;
+    state.can_render = true;
+    state.awaited_in_full = None;
     state.shown = Some(Arc::new(view));
     state.revision += 1;
 }

@@ -14,7 +14,7 @@ use crate::files::Revisions;
 use crate::frames::Frame;
 use crate::output::Production;
 use crate::pov::Pattern;
-use crate::project::{Film, Project, ShotFrame};
+use crate::project::{BlurChoice, Film, Project, ShotFrame};
 use crate::render::{
     self, Composer, Deliverables, Finished, Overlays, PlanOptions, Pool, Povray, RenderSettings,
     Reuse, Scheduler, Silent, Store,
@@ -222,7 +222,9 @@ impl PreviewRenders {
                 ..session.options.settings.clone()
             };
             let povray = &self.store().plan.options.povray;
-            let scheduler = schedule(self.film(), vec![frame], povray, settings, session)?;
+            let film = self.blurred_film(session).unwrap_or_else(|| Arc::clone(self.film()));
+            let scheduler = schedule(&film, vec![frame], povray, settings, session)?;
+            session.update(|state| state.awaited_in_full = Some(frame));
             self.full_quality = Some(FullQualityRender { frame, scheduler });
         }
 
@@ -231,8 +233,27 @@ impl PreviewRenders {
         render.scheduler.start_jobs()?;
         if let Some(render) = self.full_quality.take_if(|render| render.scheduler.is_idle()) {
             self.publish_full_quality(&render, session);
+            session.update(|state| state.awaited_in_full = None);
         }
         Ok(())
+    }
+
+    /// The film with the motion blur that drafts leave out, if any of its scripts has a BLUR.
+    fn blurred_film(&self, session: &PreviewSession) -> Option<Arc<Film>> {
+        let mut scripts =
+            self.projects().map(|project| &project.script).chain([&self.film().script]);
+        if !scripts.any(|script| script.written.blurs().next().is_some()) {
+            return None;
+        }
+        let mut options = session.loading_with(&self.store().plan.options.povray);
+        options.blur = BlurChoice::AsWritten;
+        let film = session.loader().film(&session.options.script, &options)?;
+        // After a save, a reload is about to replace these renders anyway.
+        if self.film().script.sources.revisions().changed().next().is_some() {
+            None
+        } else {
+            Some(Arc::new(film))
+        }
     }
 
     fn publish_full_quality(&self, render: &FullQualityRender, session: &PreviewSession) {

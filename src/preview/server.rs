@@ -12,17 +12,18 @@ use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::IntoResponse;
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::access;
-use super::assets::ASSETS;
-use super::curves::TrackSelection;
-use super::editing::{self, EditRequest};
+use super::assets::{ASSETS, PAGE_VERSION};
 use super::history::EditError;
 use super::playheads::Playhead;
+use super::protocol::{
+    self, Challenge, Curves, EditAnswer, EditRequest, Moment, Overview, TrackSelection,
+};
 use super::sound::soundtrack;
 use super::state::{FrameState, PreviewSession, lock};
 use super::view::{self, AnimationView};
+use super::{access, editing, selection};
 use crate::diagnostic::{Diagnostic, Report};
 use crate::frames::Frame;
 
@@ -46,6 +47,7 @@ fn router(session: Arc<PreviewSession>) -> Router {
     let mut router = Router::new()
         .route("/state/{seen}", get(state))
         .route("/animation", get(animation))
+        .route("/overview", get(overview))
         .route("/eases", get(eases))
         .route("/curves", post(curves))
         .route("/moment/{frame}", get(moment_of_all_tracks).post(moment))
@@ -54,7 +56,8 @@ fn router(session: Arc<PreviewSession>) -> Router {
         .route("/playhead", post(set_playhead))
         .route("/playhead/{frame}", post(rest_on_frame))
         .route("/full/{frame}", post(ask_for_full_quality))
-        .route("/edit", post(edit));
+        .route("/edit", post(edit))
+        .route("/proof", post(proof));
     for asset in ASSETS {
         let response = ([(header::CONTENT_TYPE, asset.content_type)], asset.text);
         router = router.route(asset.route, get(response));
@@ -74,7 +77,7 @@ fn shown_animation(session: &PreviewSession) -> HttpResult<Arc<AnimationView>> {
 }
 
 /// Answers as soon as the state differs from the version that the page has seen.
-async fn state(State(session): SharedState, Path(seen): Path<u64>) -> Json<Value> {
+async fn state(State(session): SharedState, Path(seen): Path<u64>) -> Json<protocol::State> {
     let mut changes = session.state.subscribe();
     let change = changes.wait_for(|state| state.version != seen);
     // The answer is the same whether the state changed or the time ran out.
@@ -82,16 +85,21 @@ async fn state(State(session): SharedState, Path(seen): Path<u64>) -> Json<Value
 
     let state = session.state.borrow();
     let messages = [&state.load_messages[..], &state.render_messages, &state.sound_messages];
-    Json(json!({
-        "version": state.version,
-        "revision": state.revision,
-        "messages": messages.concat(),
-        "images": state.frames.iter().map(image_letter).collect::<String>(),
-        "failed": frame_numbers(&state.frames, |frame| frame.has_failed),
-        "full": frame_numbers(&state.frames, |frame| frame.is_full_quality),
-        "rendering": state.is_rendering,
-        "writable": session.options.secret.is_some(),
-    }))
+    Json(protocol::State {
+        run: session.run.clone(),
+        page: PAGE_VERSION.clone(),
+        version: state.version,
+        revision: state.revision,
+        writes: state.writes,
+        messages: messages.concat(),
+        images: state.frames.iter().map(image_letter).collect(),
+        failed: frame_numbers(&state.frames, |frame| frame.has_failed),
+        full: frame_numbers(&state.frames, |frame| frame.is_full_quality),
+        awaited_in_full: state.awaited_in_full.map(|frame| frame.0),
+        can_render: state.can_render,
+        rendering: state.is_rendering,
+        writable: session.options.secret.is_some(),
+    })
 }
 
 /// Tells the page whether a frame's image is fresh, stale or missing.
@@ -109,9 +117,14 @@ fn frame_numbers(frames: &[FrameState], is_wanted: fn(&FrameState) -> bool) -> V
     (1..).zip(frames).filter(|(_, frame)| is_wanted(frame)).map(|(number, _)| number).collect()
 }
 
-async fn animation(State(session): SharedState) -> HttpResult<Json<Value>> {
+async fn overview(State(session): SharedState) -> HttpResult<Json<Overview>> {
     let shown = shown_animation(&session)?;
     run_blocking(move || Json(shown.overview().clone())).await
+}
+
+async fn animation(State(session): SharedState) -> HttpResult<Json<Value>> {
+    let shown = shown_animation(&session)?;
+    run_blocking(move || Json(shown.overview_with_curves())).await
 }
 
 async fn eases() -> Json<Value> {
@@ -120,17 +133,17 @@ async fn eases() -> Json<Value> {
 
 async fn curves(
     State(session): SharedState,
-    Json(selection): Json<TrackSelection>,
-) -> HttpResult<Json<Value>> {
+    Json(tracks): Json<TrackSelection>,
+) -> HttpResult<Json<Curves>> {
     let shown = shown_animation(&session)?;
-    run_blocking(move || Json(selection.curves(&shown.film.script).into_json())).await
+    run_blocking(move || Json(selection::curves(&tracks, &shown.scripts))).await
 }
 
 async fn moment(
     State(session): SharedState,
     Path(frame): Path<u32>,
     Json(selection): Json<TrackSelection>,
-) -> HttpResult<Json<Value>> {
+) -> HttpResult<Json<Moment>> {
     let shown = shown_animation(&session)?;
     if !(1..=shown.film.timing().frames).contains(&frame) {
         return Err(StatusCode::NOT_FOUND);
@@ -138,7 +151,7 @@ async fn moment(
     Ok(Json(shown.moment(Frame(frame), &selection)))
 }
 
-async fn moment_of_all_tracks(session: SharedState, frame: Path<u32>) -> HttpResult<Json<Value>> {
+async fn moment_of_all_tracks(session: SharedState, frame: Path<u32>) -> HttpResult<Json<Moment>> {
     moment(session, frame, Json(TrackSelection::default())).await
 }
 
@@ -199,8 +212,8 @@ async fn edit(
     State(session): SharedState,
     headers: HeaderMap,
     Json(request): Json<EditRequest>,
-) -> HttpResult<(StatusCode, Json<Value>)> {
-    if let Err(reason) = access::check_writer(&headers, session.options.secret.as_deref()) {
+) -> HttpResult<(StatusCode, Json<EditAnswer>)> {
+    if let Err(reason) = access::check_writer(&headers, session.options.secret.as_ref()) {
         return Ok(refusal(StatusCode::FORBIDDEN, reason));
     }
     Ok(match run_blocking(move || editing::apply(&request, &session)).await? {
@@ -212,6 +225,16 @@ async fn edit(
     })
 }
 
-fn refusal(status: StatusCode, reason: &str) -> (StatusCode, Json<Value>) {
-    (status, Json(json!({ "refused": reason })))
+fn refusal(status: StatusCode, reason: &str) -> (StatusCode, Json<EditAnswer>) {
+    (status, Json(EditAnswer { refused: Some(reason.to_owned()), ..EditAnswer::default() }))
+}
+
+async fn proof(
+    State(session): SharedState,
+    Json(challenge): Json<Challenge>,
+) -> HttpResult<Vec<u8>> {
+    let secret = session.options.secret.as_ref().ok_or(StatusCode::NOT_FOUND)?;
+    // Editing works even where the secret cannot be kept.
+    drop(secret.keep());
+    Ok(secret.proof(&challenge.nonce))
 }

@@ -2,7 +2,6 @@
 
 use glam::DVec3;
 
-use crate::frames::Frame;
 use crate::rig::{BodyPart, BoneId, PosedBone};
 use crate::timeline::{Query, Sample, Space, StepList, Timeline};
 
@@ -45,10 +44,10 @@ impl StickFigures {
         self.roots.is_empty()
     }
 
-    /// The sticks of each figure on one frame.
-    pub fn at(&self, timeline: &Timeline, frame: Frame) -> Vec<Vec<Stick>> {
+    /// The sticks of each figure at one time.
+    pub fn at(&self, timeline: &Timeline, time: f64) -> Vec<Vec<Stick>> {
         let mut sample = Sample::new(timeline);
-        sample.go_to_frame(frame, &self.steps);
+        sample.go_to(time, &self.steps);
         self.roots
             .iter()
             .map(|&root| SampledFigure::new(timeline, &sample, root).sticks())

@@ -1,7 +1,8 @@
 //! What the server and the reloading loop share.
 
 use std::path::PathBuf;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tokio::sync::watch;
@@ -9,10 +10,12 @@ use tokio::sync::watch;
 use super::history::History;
 use super::picture::PreviewFrame;
 use super::playheads::Playheads;
+use super::secret::Secret;
 use super::view::AnimationView;
 use crate::frames::Frame;
-use crate::project::{LoadCache, LoadOptions};
-use crate::render::RenderSettings;
+use crate::project::{LoadCache, LoadOptions, Loader};
+use crate::render::{Povray, RenderSettings, fresh_run_id};
+use crate::source::Unsaved;
 
 /// What the command line asks of the preview.
 pub struct PreviewOptions {
@@ -22,12 +25,14 @@ pub struct PreviewOptions {
     pub povray: Option<PathBuf>,
     pub settings: RenderSettings,
     /// What a page must know to write to the script. With `None`, no page may.
-    pub secret: Option<String>,
+    pub secret: Option<Secret>,
 }
 
 /// All that the reloading thread and the server have in common.
 pub struct PreviewSession {
     pub options: PreviewOptions,
+    /// A name for this run of kf, by which a page notices a restart.
+    pub run: String,
     pub state: watch::Sender<PageState>,
     pub playheads: Mutex<Playheads>,
     /// The frame that a page has asked to have at full quality.
@@ -35,6 +40,8 @@ pub struct PreviewSession {
     /// Whether the server has found an image missing that should be there.
     pub has_lost_image: AtomicBool,
     pub history: Mutex<History>,
+    /// How many edits have been written.
+    writes: AtomicU64,
     /// Slow work that is kept from one load to the next.
     pub load_cache: Arc<LoadCache>,
 }
@@ -48,11 +55,17 @@ pub struct PageState {
     pub shown: Option<Arc<AnimationView>>,
     /// How many animations have loaded.
     pub revision: u64,
+    /// How many edits had been written when the latest load began.
+    pub writes: u64,
     pub load_messages: Vec<String>,
     pub render_messages: Vec<String>,
     pub sound_messages: Vec<String>,
     pub frames: Vec<FrameState>,
     pub is_rendering: bool,
+    /// Whether there are renders that a frame at full quality could join.
+    pub can_render: bool,
+    /// The frame that is being rendered at full quality.
+    pub awaited_in_full: Option<Frame>,
 }
 
 /// How far the rendering of one frame has come.
@@ -74,8 +87,31 @@ impl PreviewSession {
             wanted_in_full: Mutex::default(),
             has_lost_image: AtomicBool::default(),
             history: Mutex::default(),
+            writes: AtomicU64::default(),
+            run: fresh_run_id().to_string(),
             load_cache: Arc::default(),
         }
+    }
+
+    /// A loader of the files on disk, which shares the session's cache.
+    pub fn loader(&self) -> Loader {
+        Loader::with(Unsaved::new(), Arc::clone(&self.load_cache))
+    }
+
+    /// The options of a load whose scene `povray` is to render.
+    pub fn loading_with(&self, povray: &Arc<Povray>) -> LoadOptions {
+        let mut loading = self.options.loading.clone();
+        loading.povray.installation = Some(povray.installation());
+        loading
+    }
+
+    /// Counts an edit that has been written, and returns how many there are now.
+    pub fn count_write(&self) -> u64 {
+        self.writes.fetch_add(1, SeqCst) + 1
+    }
+
+    pub fn writes(&self) -> u64 {
+        self.writes.load(SeqCst)
     }
 
     /// Changes the state, and wakes the pages.
@@ -94,6 +130,13 @@ impl PageState {
             *frame = FrameState { image: frame.image.take(), ..FrameState::default() };
         }
         self.render_messages.clear();
+    }
+
+    /// Notes that nothing is being rendered, and that nothing can be until the next load.
+    pub fn stop_rendering(&mut self) {
+        self.is_rendering = false;
+        self.can_render = false;
+        self.awaited_in_full = None;
     }
 }
 

@@ -1,83 +1,129 @@
-//! An animation as the JSON that the page draws.
+//! One revision of the animation, as the page is told of it.
 
 use std::sync::{Arc, OnceLock};
 
 use serde_json::{Value as Json, json};
 
-use super::curves::{SelectedCurves, TrackSelection};
+use super::bars::bars;
 use super::framing::framing;
+use super::placed_script::PlacedScript;
+use super::protocol::{Mark, Moment, Overview, TrackName, TrackRow, TrackSelection};
+use super::selection;
 use super::skeleton::StickFigures;
 use crate::curve::builtin_eases;
 use crate::edit::Editor;
-use crate::frames::{Frame, Timing};
+use crate::frames::Frame;
 use crate::project::{CompiledScript, Film};
 use crate::render::sound;
+use crate::timeline::TrackOrigin;
 
-use crate::timeline::PlayedClip;
-
-const MOST_MARKS: usize = 100;
-const MOST_BARS: usize = 500;
 /// How many straight pieces the picture of an ease has.
 const EASE_STEPS: u32 = 60;
 
-/// One revision of the animation, ready to answer the page's requests.
 pub struct AnimationView {
     pub film: Arc<Film>,
+    /// The previewed script, and then those of its shots.
+    pub scripts: Vec<PlacedScript>,
     figures: StickFigures,
-    overview: OnceLock<Json>,
+    overview: OnceLock<Overview>,
 }
 
 impl AnimationView {
     pub fn new(film: Arc<Film>) -> Self {
         let figures = StickFigures::new(&film.script.timeline);
-        Self { film, figures, overview: OnceLock::new() }
+        Self { scripts: PlacedScript::all_in(&film), film, figures, overview: OnceLock::new() }
     }
 
-    /// The length, the curves, the marks, what plays when, and the framing of the figures.
-    pub fn overview(&self) -> &Json {
+    pub fn overview(&self) -> &Overview {
         self.overview.get_or_init(|| self.make_overview())
     }
 
-    fn make_overview(&self) -> Json {
+    fn make_overview(&self) -> Overview {
         let script = &self.film.script;
         let timing = self.film.timing();
-        let SelectedCurves { curves, left_out } = TrackSelection::default().curves(script);
-        let marks = Editor::new(script).marks();
-        let mark_locks: Vec<_> = marks.into_iter().take(MOST_MARKS).map(|mark| mark.lock).collect();
-        let own_eases: Vec<_> = script.written.eases().map(|line| &line.name.value).collect();
-        let bars: Vec<Json> = bars(&self.film)
-            .iter()
-            .take(MOST_BARS)
-            .map(|bar| bar.to_json(&script.timeline.timing))
-            .collect();
+        Overview {
+            name: script.source.path.display().to_string(),
+            frames: timing.frames,
+            fps: timing.fps,
+            tracks: self.scripts.iter().flat_map(track_rows).collect(),
+            marks: marks(script),
+            beats: script.timeline.beats(),
+            bars: bars(&self.scripts),
+            sound: sound_version(&self.film),
+            stage: framing(&self.figures, &script.timeline),
+        }
+    }
+
+    /// The overview in the form of `/animation`, with the curves. The page no longer asks for this,
+    /// but the route has been released.
+    pub fn overview_with_curves(&self) -> Json {
+        let Overview { name, frames, fps, marks, beats, bars, sound, stage, .. } = self.overview();
+        let curves = selection::curves(&TrackSelection::default(), &self.scripts);
+        let own_eases: Vec<_> =
+            self.film.script.written.eases().map(|line| &line.name.value).collect();
+        let bars: Vec<Json> =
+            bars.iter().map(|bar| json!([bar.kind, bar.name, bar.start, bar.end])).collect();
         json!({
-            "name": script.source.path.display().to_string(),
-            "frames": timing.frames,
-            "fps": timing.fps,
-            "curves": curves,
-            "left_out": left_out,
-            "marks": script.timeline.marks(),
-            "mark_locks": mark_locks,
-            "beats": script.timeline.beats(),
+            "name": name,
+            "frames": frames,
+            "fps": fps,
+            "curves": curves.curves,
+            "left_out": curves.left_out,
+            "marks": self.film.script.timeline.marks(),
+            "mark_locks": marks.iter().map(|mark| &mark.lock).collect::<Vec<_>>(),
+            "beats": beats,
             "own_eases": own_eases,
             "spells": bars,
-            "sound": sound_version(&self.film),
-            "stage": framing(&self.figures, &script.timeline),
+            "sound": sound,
+            "stage": stage,
         })
     }
 
-    /// The values and the bones on one frame. `figures` says how many of the bones each figure has.
-    pub fn moment(&self, frame: Frame, selection: &TrackSelection) -> Json {
-        let figures = self.figures.at(&self.film.script.timeline, frame);
-        let sticks = figures.iter().flatten();
-        let bones: Vec<_> =
-            sticks.map(|stick| stick.points().map(|point| point.to_array())).collect();
-        json!({
-            "values": selection.values(&self.film.script, frame),
-            "bones": bones,
-            "figures": figures.iter().map(Vec::len).collect::<Vec<_>>(),
-        })
+    /// The values and the bones on one frame.
+    pub fn moment(&self, frame: Frame, selection: &TrackSelection) -> Moment {
+        let timeline = &self.film.script.timeline;
+        let figures = self.figures.at(timeline, timeline.timing.time_of(frame));
+        Moment {
+            values: selection::values(selection, &self.scripts, frame),
+            bones: figures.iter().flatten().map(|stick| stick.points().map(Into::into)).collect(),
+            figures: figures.iter().map(Vec::len).collect(),
+        }
     }
+}
+
+/// A row for each of a script's tracks, and then for each of its TEXTs.
+fn track_rows(placed: &PlacedScript) -> Vec<TrackRow> {
+    let script = &placed.script;
+    let probes = script.timeline.graph.probes(&[]).unwrap_or_default();
+    let mut names: Vec<String> = probes.into_iter().map(|(name, _)| name).collect();
+    for track in &script.timeline.graph.tracks {
+        if track.is_text() && track.origin == TrackOrigin::Written {
+            names.push(track.name.clone());
+        }
+    }
+
+    let mut rows = Vec::new();
+    for name in names {
+        let label = match &placed.shot {
+            Some(shot) => format!("{}: {name}", shot.cut.name),
+            None => name.clone(),
+        };
+        rows.push(TrackRow {
+            track: TrackName { shot: placed.shot_id().map(str::to_owned), name },
+            label,
+        });
+    }
+    rows
+}
+
+fn marks(script: &CompiledScript) -> Vec<Mark> {
+    let mut marks = Vec::new();
+    for ((name, frame), mark) in
+        script.timeline.marks().into_iter().zip(Editor::new(script).marks())
+    {
+        marks.push(Mark { name: name.to_owned(), frame, lock: mark.lock });
+    }
+    marks
 }
 
 /// Each built-in ease as it is written, with points along it.
@@ -95,54 +141,4 @@ pub fn eases() -> Json {
 /// A text that changes whenever the film's sound does, if the film has any.
 fn sound_version(film: &Film) -> Option<String> {
     if sound::has_sound(film) { Some(sound::version_of(film).to_string()) } else { None }
-}
-
-/// A shot, a title or a clip, which the page draws as a bar along its timeline.
-struct TimelineBar {
-    kind: &'static str,
-    name: String,
-    start: f64,
-    /// The first time after the bar.
-    end: f64,
-}
-
-impl TimelineBar {
-    fn to_json(&self, timing: &Timing) -> Json {
-        let past_the_end = f64::from(timing.frames) + 1.0;
-        let start = timing.frame_at(self.start).min(past_the_end);
-        let end = timing.frame_at(self.end).min(past_the_end);
-        json!([self.kind, self.name, start, end])
-    }
-}
-
-fn bars(film: &Film) -> Vec<TimelineBar> {
-    let timeline = &film.script.timeline;
-    let mut bars = Vec::new();
-    for (shot, _) in film.shots() {
-        let name = shot.name.clone();
-        bars.push(TimelineBar { kind: "shot", name, start: shot.start, end: shot.end });
-    }
-    for (title, name) in timeline.titles_with_opening_words() {
-        bars.push(TimelineBar { kind: "title", name, start: title.from, end: title.until });
-    }
-    bars.extend(clip_bars(&film.script));
-    bars
-}
-
-fn clip_bars(script: &CompiledScript) -> Vec<TimelineBar> {
-    let played = script.timeline.played_clips();
-    let has_several_figures = played.iter().any(|other| other.figure != played[0].figure);
-    let mut bars = Vec::new();
-    for entry in played.iter().take(MOST_BARS) {
-        let PlayedClip { figure, clip } = entry;
-        let name = if entry.is_own_recording() {
-            (*figure).to_owned()
-        } else if has_several_figures {
-            format!("{figure}: {}", clip.name)
-        } else {
-            clip.name.clone()
-        };
-        bars.push(TimelineBar { kind: "clip", name, start: clip.start, end: clip.end });
-    }
-    bars
 }

@@ -16,7 +16,7 @@ pub struct Title {
     /// The first time at which it no longer shows.
     pub until: f64,
     /// How many frames it takes to fade in, and to fade out.
-    pub(super) fade: f64,
+    pub fade: f64,
     /// Its place in the picture, or else its side of the point that it follows.
     pub anchor: Anchor,
     pub(super) size: Option<TrackId>,

@@ -259,3 +259,19 @@ fn a_looped_clips_bar_covers_all_of_its_cycles() {
         [1.0 + 3.0 * cycle, 100.0]
     );
 }
+
+#[test]
+#[ignore = "needs povray"]
+fn a_frame_at_full_quality_has_its_motion_blur() {
+    let scene = "#version 3.7; global_settings { assumed_gamma 1 } background { rgb Flash }";
+    let folder =
+        Folder::new("FRAMES:3\nKEYS:Flash:1=0:linear:2=1:linear:3=0\nBLUR:shutter=1", scene);
+    let preview = Preview::start(&folder, "");
+    let grey = || folder.write("got.png", preview.request("GET /image/2").1).pixels("got.png")[0];
+    preview.wait_for(|state| state["images"] == "fff");
+    assert_eq!(grey(), 255);
+    preview.request("POST /full/2");
+    preview.wait_for(|state| state["full"] == json!([2]));
+    // Over half a frame to each side, the light is three quarters, which is 225 in sRGB.
+    assert!(grey().abs_diff(225) <= 2, "{}", grey());
+}

@@ -315,6 +315,14 @@ impl Graph {
         names
     }
 
+    /// The TEXT of this name, if there is one.
+    pub fn text_named(&self, name: &str) -> Option<TrackId> {
+        match self.names.get(name) {
+            Some(&Entity::Track(track)) if self.tracks[track].is_text() => Some(track),
+            _ => None,
+        }
+    }
+
     /// Whether a probe's size is known, which it is not if the definition behind it has failed.
     pub fn has_size(&self, probe: Probe) -> bool {
         self.track_of(probe).is_none_or(|track| self.tracks[track].size.is_some())
