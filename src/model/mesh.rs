@@ -49,6 +49,12 @@ pub struct Influence {
 }
 
 impl SkinWeights {
+    /// The joints that move any vertex, by their indices in the skin, with many repeats.
+    pub fn weighted_joints(&self) -> impl Iterator<Item = usize> {
+        let weighted = self.influences.iter().filter(|influence| influence.weight > 0.0);
+        weighted.map(|influence| influence.joint as usize)
+    }
+
     /// Adds the next vertex, with its weights scaled to add up to 1.
     pub fn add_vertex(&mut self, influences: &[Influence]) {
         let total: f64 = influences.iter().map(|influence| influence.weight).sum();

@@ -5,6 +5,7 @@
 
 mod animation;
 mod axes;
+mod controls;
 mod gltf;
 mod image;
 mod lamp;
