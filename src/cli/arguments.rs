@@ -108,6 +108,7 @@ impl LoadArguments {
             precision: self.precision.unwrap_or_default(),
             is_step: false,
             shows_colliders: self.colliders,
+            viewpoint: None,
         };
         LoadOptions { binding, turntable: self.turntable(), ..self.variant.options() }
     }

@@ -27,8 +27,8 @@ mod stage;
 mod template;
 
 pub use bind::measuring::{
-    CameraCopy, CopyPurpose, DEFAULT_IMAGE_SIZE, END_FILE, PART_FILE, REPORT_FILE, START_FILE,
-    bind_for_camera, bind_for_measuring, kept_object,
+    CameraCopy, CopyPurpose, DEFAULT_IMAGE_SIZE, END_FILE, LayoutCopy, NUDGE, PART_FILE, PartLabel,
+    REPORT_FILE, START_FILE, bind_for_camera, bind_for_layout, bind_for_measuring, kept_object,
 };
 pub use bind::sweep::{MovingParts, SWEEP_FILE};
 pub use bind::{BindOptions, bind, read_camera_report};

@@ -5,9 +5,10 @@ use std::collections::{HashMap, HashSet};
 use super::moves::find_object;
 use super::top_level::TopLevel;
 use crate::diagnostic::{Diagnostic, Problems};
+use crate::rig::BoneId;
 use crate::scene::colliders::collider_code;
 use crate::scene::edits::{Edits, MoveEdit};
-use crate::scene::files::{MaskedSources, SceneFiles};
+use crate::scene::files::MaskedSources;
 use crate::scene::fill::{Fill, NOTHING};
 use crate::source::{Span, Spanned};
 use crate::space::ObjectName;
@@ -150,9 +151,21 @@ fn unknown_place_warning(object: &Spanned<ObjectName>) -> Diagnostic {
         .help("a body should stand outside any union or loop; `object=` has kf add a copy of a declared object")
 }
 
-/// Gives each body a macro. A call to that goes round the body's own text, or for a copy at the
-/// scene's end.
-pub fn bind(files: &SceneFiles, bodies: Vec<BodyText<'_>>, are_hidden: bool, edits: &mut Edits) {
+/// A body that is a new copy of an object, and the call that makes it.
+pub struct BodyCopy {
+    pub bone: BoneId,
+    pub call: String,
+}
+
+/// Gives each body a macro. `wrap` puts the opening of a call to that around the body's own text.
+/// A copy has no text, so it is returned, to be added at the scene's end.
+pub fn bind(
+    bodies: Vec<BodyText<'_>>,
+    are_hidden: bool,
+    mut wrap: impl FnMut(&mut Edits, Span, String),
+    edits: &mut Edits,
+) -> Vec<BodyCopy> {
+    let mut copies = Vec::new();
     for (index, BodyText { body, texts }) in bodies.into_iter().enumerate() {
         let name = format!("Kf_Body_{}", index + 1);
         let shown = if are_hidden { NOTHING } else { "Kf_Thing" };
@@ -161,12 +174,13 @@ pub fn bind(files: &SceneFiles, bodies: Vec<BodyText<'_>>, are_hidden: bool, edi
         edits.prepend([heading.clone(), Fill::unguarded(query), Fill::text(" } #end ")]);
 
         if let BodySubject::Copy(original) = &body.subject {
-            edits.append([Fill::Text(format!("\n{name}({})\n", original.value))]);
+            copies.push(BodyCopy {
+                bone: body.bone,
+                call: format!("\n{name}({})\n", original.value),
+            });
         } else {
             for &text in &texts {
-                let source = files.source(text.file);
-                edits.insert(&source, text.start, [Fill::Text(format!("{name}("))]);
-                edits.insert(&source, text.end, [Fill::text(")")]);
+                wrap(edits, text, format!("{name}("));
             }
         }
         let heading = edits.id_of(heading);
@@ -178,6 +192,7 @@ pub fn bind(files: &SceneFiles, bodies: Vec<BodyText<'_>>, are_hidden: bool, edi
             uses_middle: false,
         });
     }
+    copies
 }
 
 /// Shows each rope and cloth that the templates leave out, in a plain colour.

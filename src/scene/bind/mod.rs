@@ -44,6 +44,7 @@ use crate::diagnostic::{Diagnostic, Problems};
 use crate::math::Precision;
 use crate::script::Script;
 use crate::source::{FileId, Source, Span};
+use crate::space::Camera;
 use crate::timeline::{PartialTimeline, Query, TrackId};
 pub use camera::read_camera_report;
 use placeholders::{Matching, Placeholders};
@@ -58,6 +59,8 @@ pub struct BindOptions {
     pub is_step: bool,
     /// Whether each body is shown as its collision shape.
     pub shows_colliders: bool,
+    /// A camera that takes the place of any that the scene and the script give.
+    pub viewpoint: Option<Camera>,
 }
 
 /// Binds a scene to a script. The timeline may have errors, so that one run finds the scene's too.
@@ -80,8 +83,12 @@ pub fn bind(
     let cameras = camera::find(&masked, &timeline.overrides, &graph.camera, problems);
     model_textures::warn_of_lost_textures(&masked, graph, &edits, problems);
     placings::check_landmarks(&masked, timeline, &edits, problems);
-    bodies::bind(&files, body_texts, options.shows_colliders, &mut edits);
-    moves::bind(&files, moved_objects, &mut edits, problems);
+    let wrap =
+        |edits: &mut Edits, span, opening| overrides::insert_call(&files, edits, span, opening);
+    for copy in bodies::bind(body_texts, options.shows_colliders, wrap, &mut edits) {
+        edits.append([Fill::Text(copy.call)]);
+    }
+    moves::bind(&files, moved_objects, wrap, &mut edits, problems);
     if let Some(cameras) = cameras {
         camera::bind(&files, cameras, graph, &mut edits, problems);
     }
@@ -96,6 +103,9 @@ pub fn bind(
         bodies::show_colliders(graph, &mut edits);
     }
 
+    if let Some(viewpoint) = &options.viewpoint {
+        edits.append([Fill::Text(camera::statement(viewpoint))]);
+    }
     check_overlaps(&edits, problems);
     // After an error, a track may seem unused only because what uses it has failed.
     if !problems.has_errors() && timeline.is_sound() {

@@ -37,6 +37,27 @@ pub struct MovedObject<'a> {
     lines: Vec<&'a SceneOverride>,
     /// The object's text. A name that is declared several times has several.
     texts: Vec<ObjectText>,
+    /// Code that follows its translation, by which a measurement can tell where that takes it.
+    pub after_translation: &'static str,
+}
+
+impl MovedObject<'_> {
+    /// The object's name, if the script translates it.
+    pub fn translated_name(&self) -> Option<&ObjectName> {
+        let mut options = self.lines.iter().flat_map(|line| &line.values);
+        match &self.lines[0].target.value {
+            OverrideTarget::Object(name)
+                if options.any(|(option, _)| option.value == "translate") =>
+            {
+                Some(name)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn spans(&self) -> impl Iterator<Item = Span> {
+        self.texts.iter().map(|text| text.span)
+    }
 }
 
 /// The code that makes an object.
@@ -75,7 +96,7 @@ pub fn find<'a>(
         let span = lines[0].target.span;
         let texts = find_texts(masked, object, span, problems);
         if let Some(texts) = problems.note(texts) {
-            moved.push(MovedObject { lines, texts });
+            moved.push(MovedObject { lines, texts, after_translation: "" });
         }
     }
     copy_without_lights(masked, &mut moved, problems);
@@ -253,10 +274,11 @@ fn first_object_in(files: &SceneFiles, file: &ParsedFile, line: Span) -> Option<
     first_call
 }
 
-/// Gives each moved object a macro, and wraps its text in a call to that.
+/// Gives each moved object a macro. `wrap` puts the opening of a call to that around its text.
 pub fn bind(
     files: &SceneFiles,
     objects: Vec<MovedObject<'_>>,
+    mut wrap: impl FnMut(&mut Edits, Span, String),
     edits: &mut Edits,
     problems: &mut Problems,
 ) {
@@ -268,13 +290,14 @@ pub fn bind(
             bone: only_bone(&object.lines, problems),
             is_light: object.texts.iter().all(|text| text.is_light),
             takes_solid: object.texts.iter().any(|text| text.solid.is_some()),
+            after_translation: object.after_translation,
         };
         let definition = move_macro.definition();
         let record = MoveEdit {
             macro_name: move_macro.name.clone(),
             heading: edits.id_of(definition[0].clone()),
             queries: definition.iter().filter_map(Fill::query).collect(),
-            texts: object.texts.iter().map(|text| text.span).collect(),
+            texts: object.spans().collect(),
             uses_middle: uses_pivot(&move_macro.options)
                 && !move_macro.options.contains_key("pivot"),
         };
@@ -290,9 +313,7 @@ pub fn bind(
                 // A plane has no bounds, so the macro ignores it.
                 opening += "plane { y, 0 }, ";
             }
-            let source = files.source(span.file);
-            edits.insert(&source, span.start, [Fill::Text(opening)]);
-            edits.insert(&source, span.end, [Fill::text(")")]);
+            wrap(edits, span, opening);
         }
     }
 
@@ -320,6 +341,7 @@ struct MoveMacro {
     is_light: bool,
     /// Whether a copy of the object without its lights comes first among the arguments.
     takes_solid: bool,
+    after_translation: &'static str,
 }
 
 impl MoveMacro {
@@ -361,7 +383,11 @@ impl MoveMacro {
             fills.extend(self.option_code("rotate", "rotate ", " "));
             fills.push(Fill::text("translate Kf_Pivot "));
         }
-        fills.extend(self.option_code("translate", "translate ", " "));
+        fills.extend(self.option_code(
+            "translate",
+            "translate ",
+            &format!(" {}", self.after_translation),
+        ));
         if let Some(bone) = self.bone {
             fills.push(Fill::unguarded(Query::Deform(bone)));
         }

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use crate::diagnostic::Problems;
 use crate::scene::edits::Edits;
+use crate::scene::files::SceneFiles;
 use crate::scene::fill::{Fill, value_of};
+use crate::source::Span;
 use crate::timeline::{Query, SceneOverride, TrackId, option_given_twice};
 
 /// The track of each option of a CAMERA or a MOVE, by the option's name.
@@ -35,4 +37,11 @@ pub fn code_queries(edits: &Edits, lines: &[SceneOverride]) -> Vec<Query> {
         }
     }
     queries
+}
+
+/// Puts a call to a macro around the code of an object. `opening` ends with the call's bracket.
+pub fn insert_call(files: &SceneFiles, edits: &mut Edits, object: Span, opening: String) {
+    let source = files.source(object.file);
+    edits.insert(&source, object.start, [Fill::Text(opening)]);
+    edits.insert(&source, object.end, [Fill::text(")")]);
 }

@@ -1,13 +1,25 @@
-//! The code that carries out `fit` and `up`.
+//! The code of the cameras that kf works out itself, and of `up`.
 
 use glam::DVec3;
 
-use crate::space::{FittedCamera, Projection};
+use crate::space::{Camera, FittedCamera, Projection};
 use crate::timeline::CameraPlan;
 
 /// A vector with all of its digits, whatever the precision of the script's values.
 pub fn vector(vector: DVec3) -> String {
     format!("<{}, {}, {}>", vector.x, vector.y, vector.z)
+}
+
+/// A `camera` statement with just this view. The last one in a scene is the one that counts.
+pub fn statement(camera: &Camera) -> String {
+    format!(
+        "\ncamera {{ {} location {} direction {} up {} right {} }}\n",
+        camera.projection.keyword(),
+        vector(camera.location),
+        vector(camera.direction),
+        vector(camera.up),
+        vector(camera.right),
+    )
 }
 
 /// The declarations of the options that are the same at every moment.

@@ -24,6 +24,7 @@ use crate::scene::fill::{Fill, value_of};
 use crate::script::{Lights, OverrideTarget};
 use crate::source::Span;
 use crate::timeline::{CameraPlan, Graph, Query, SceneOverride, Space, TrackId};
+pub use framing::statement;
 use lamps::Lamps;
 use library::Feature;
 use reader::{CameraText, Part, Role, read_cameras};

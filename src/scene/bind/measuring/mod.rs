@@ -1,14 +1,17 @@
 //! Makes the copy of a scene that POV-Ray is asked about.
 //!
-//! The copy has the script's values, but no MOVE or CAMERA. It places nothing in the world. Instead
+//! The copy has the script's values, but no CAMERA, and only [`layout`]'s has MOVE.
+//! It places nothing in the world. Instead
 //! it includes three files from the side files' folder, which the asker writes: [`START_FILE`],
 //! [`PART_FILE`] for each part that the scene would have placed, and [`END_FILE`]. Those may write
 //! to the open file `Kf_Report`, which also gets the lines about the camera.
 
 mod image_size;
+mod layout;
 mod lights;
 mod names;
 mod objects;
+mod part_names;
 mod parts;
 mod wraps;
 mod writes;
@@ -30,8 +33,9 @@ use crate::source::Spanned;
 use crate::space::ObjectName;
 use crate::timeline::{PartialTimeline, Query};
 pub use image_size::DEFAULT_IMAGE_SIZE;
+pub use layout::{LayoutCopy, PartLabel, bind_for_layout};
 use names::include_code;
-pub use names::{END_FILE, PART_FILE, REPORT_FILE, START_FILE, kept_object};
+pub use names::{END_FILE, NUDGE, PART_FILE, REPORT_FILE, START_FILE, kept_object};
 use objects::WantedObjects;
 pub use parts::part_spans;
 use wraps::Wraps;

@@ -10,6 +10,10 @@ pub const END_FILE: &str = "end.inc";
 /// The file behind the handle `Kf_Report`.
 pub const REPORT_FILE: &str = "report.txt";
 
+/// The vector that the asker may add to each MOVE's translation, and the code that adds it.
+pub const NUDGE: &str = "Kf_Nudge";
+pub const NUDGE_CODE: &str = "translate Kf_Nudge ";
+
 /// The identifier of the wanted object that has this index.
 pub fn kept_object(index: usize) -> String {
     format!("Kf_Object_{index}")

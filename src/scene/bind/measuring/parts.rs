@@ -27,8 +27,10 @@ const SEPARATE_AT_EACH_END: usize = 10;
 const DEEPEST_UNION: usize = 8;
 
 /// A stretch of code that places one part.
-struct Part {
-    span: Span,
+pub struct Part {
+    pub span: Span,
+    /// The code of the first object in it.
+    pub first: Span,
     has_solid: bool,
 }
 
@@ -41,8 +43,13 @@ fn part_closing(place: usize) -> Vec<Fill> {
 
 /// The code for a model that the scene does not place by itself.
 pub fn model_part(model: Query) -> Vec<Fill> {
-    let mut fills = vec![Fill::text(PART_OPENING), Fill::unguarded(model)];
-    fills.extend(part_closing(NO_PLACE));
+    added_part(Fill::unguarded(model), NO_PLACE)
+}
+
+/// The code for a part that has none in the scene. It is reported with this `place`.
+pub fn added_part(object: Fill, place: usize) -> Vec<Fill> {
+    let mut fills = vec![Fill::text(PART_OPENING), object];
+    fills.extend(part_closing(place));
     fills
 }
 
@@ -66,7 +73,7 @@ pub fn part_spans(placements: &[Placement]) -> Vec<Span> {
     gather(placements).into_iter().map(|part| part.span).collect()
 }
 
-fn gather(placements: &[Placement]) -> Vec<Part> {
+pub fn gather(placements: &[Placement]) -> Vec<Part> {
     let mut counts: HashMap<&str, usize> = HashMap::new();
     for placement in placements {
         *counts.entry(&placement.word).or_default() += 1;
@@ -86,7 +93,7 @@ fn gather(placements: &[Placement]) -> Vec<Part> {
         match parts.last_mut() {
             Some(last) if last.span == span => last.has_solid |= has_solid,
             Some(last) if is_piece && open_run == Some(placement.run) => last.span.end = span.end,
-            _ => parts.push(Part { span, has_solid }),
+            _ => parts.push(Part { span, first: placement.span, has_solid }),
         }
         open_run = if is_piece { Some(placement.run) } else { None };
     }
