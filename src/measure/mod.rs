@@ -11,6 +11,7 @@ mod cache;
 mod collision_shapes;
 mod contour;
 mod heights;
+mod layout;
 mod objects;
 mod povray;
 mod primitives;
@@ -25,6 +26,7 @@ mod views;
 
 pub use collision_shapes::{WantedShape, measure_shapes};
 pub use heights::measure_grids;
+pub use layout::{Layout, PlacedPart, measure_layout, trace_parts};
 pub use objects::{ObjectRequest, measure_objects};
 pub use scene_copy::{MeasureError, MeasureOptions, MeasureWatcher, SceneCopy, SceneState};
 pub use subject::{MeasuredWorld, measure_camera, measure_world};

@@ -70,9 +70,14 @@ pub fn measure_world(copy: &SceneCopy<'_>) -> Result<MeasuredWorld, MeasureError
 }
 
 fn list_parts(copy: &SceneCopy<'_>) -> Result<Answer, MeasureError> {
+    copy.ask(&listing_questions())
+}
+
+/// The questions that report the box and the place of each part.
+pub(super) fn listing_questions() -> Questions {
     let for_each_part = box_code("Kf_Part", "Kf_Part_Number")
         + "#write (Kf_Report, \"place \", str(Kf_Place, 0, 0), \"\\n\")\n";
-    copy.ask(&Questions { for_each_part, ..Questions::default() })
+    Questions { for_each_part, ..Questions::default() }
 }
 
 fn camera_of(listing: &Answer) -> Result<Camera, MeasureError> {

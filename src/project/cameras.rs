@@ -58,13 +58,36 @@ impl Project {
         moment: Moment,
         image_size: [usize; 2],
     ) -> Result<Camera, Diagnostic> {
-        let is_needed = self.timeline().graph.camera.starts_from_scene();
-        let own = match self.cameras.get(step) {
-            Some(camera) if is_needed => camera.at(&self.of_step(step), moment, image_size)?,
-            _ => Camera::DEFAULT,
-        };
+        let own = self.own_camera(step, moment, image_size)?.unwrap_or(Camera::DEFAULT);
         let [width, height] = image_size;
         Ok(self.timeline().camera_at(moment.time, width as f64 / height as f64, own))
+    }
+
+    /// The scene's own camera, before any CAMERA line, unless the project was not bound to tell.
+    pub fn own_camera(
+        &self,
+        step: usize,
+        moment: Moment,
+        image_size: [usize; 2],
+    ) -> Result<Option<Camera>, Diagnostic> {
+        if !self.timeline().graph.camera.starts_from_scene() {
+            return Ok(Some(Camera::DEFAULT));
+        }
+        match self.cameras.get(step) {
+            Some(camera) => camera.at(&self.of_step(step), moment, image_size).map(Some),
+            None => Ok(None),
+        }
+    }
+
+    /// The state in which povray builds the scene as it is at a moment.
+    pub(super) fn scene_state(&self, moment: Moment) -> SceneState {
+        let effects = SceneEffects::of(self.scene(), self.dependencies());
+        SceneState {
+            moment,
+            loop_arguments: self.loop_arguments(moment, 1, effects.reads_clock),
+            frame_number: self.numbering.number_of(moment.frame),
+            image_size: None,
+        }
     }
 }
 
@@ -139,13 +162,7 @@ impl SceneCamera {
             let loop_range = project.numbering.loop_range(timeline.timing.frames);
             return SceneState::first(&self.copy.binding, timeline, loop_range);
         }
-        let effects = SceneEffects::of(project.scene(), project.dependencies());
-        SceneState {
-            moment,
-            loop_arguments: project.loop_arguments(moment, 1, effects.reads_clock),
-            frame_number: project.numbering.number_of(moment.frame),
-            image_size: None,
-        }
+        project.scene_state(moment)
     }
 
     fn measured(&self) -> MutexGuard<'_, HashMap<View, Camera>> {

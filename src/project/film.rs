@@ -43,6 +43,8 @@ pub struct ShotFrame {
 pub struct Layer {
     pub image: ShotFrame,
     pub weight: f64,
+    /// The index of its shot among the film's. An ordinary script has none.
+    pub shot: Option<usize>,
 }
 
 /// A shot, laid on the film's output frames.
@@ -164,18 +166,18 @@ impl Film {
     pub fn layers(&self, frame: Frame) -> Vec<Layer> {
         if self.shots.is_empty() {
             let image = ShotFrame { source: ShotSourceId::new(0), frame };
-            return vec![Layer { image, weight: 1.0 }];
+            return vec![Layer { image, weight: 1.0, shot: None }];
         }
 
         let time = self.timing().time_of(frame);
         let ended = self.shots.partition_point(|placed| placed.film_frames.end <= frame.0);
         let mut layers = Vec::new();
-        for placed in &self.shots[ended..] {
+        for (index, placed) in self.shots.iter().enumerate().skip(ended) {
             if placed.film_frames.start > frame.0 {
                 break;
             }
             let weight = placed.shot.weight(time.max(placed.shot.start));
-            layers.push(Layer { image: placed.image_at(frame), weight });
+            layers.push(Layer { image: placed.image_at(frame), weight, shot: Some(index) });
         }
         layers
     }

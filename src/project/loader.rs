@@ -9,6 +9,7 @@ use super::context::LoadContext;
 use super::files::ProjectFiles;
 use super::film::Film;
 use super::implied_script::script_for;
+use super::layout_probe::LayoutProbe;
 use super::pipeline::{LoadPurpose, compile_script};
 use super::scene_setup::SceneSetup;
 use super::scene_space::{SceneSpace, measure_scene};
@@ -124,6 +125,18 @@ impl Loader {
         let frames: Vec<Frame> = film.timing().all_frames().collect();
         film.audit(&frames, &mut self.report);
         if self.report.errors == 0 { Some(film) } else { None }
+    }
+
+    /// Loads a script to ask where its frames show things. `step` is the index of a numbered step.
+    pub fn layout_probe(
+        &mut self,
+        path: &Path,
+        options: &LoadOptions,
+        step: usize,
+    ) -> Result<LayoutProbe, Diagnostic> {
+        let compilation = self.compile(path, options, LoadPurpose::Scene);
+        let compilation = compilation.ok_or(Diagnostic::error("the script cannot be read"))?;
+        LayoutProbe::bind(compilation, step, options, &mut self.context())
     }
 
     /// Opens a scene, or the one that an INI file names, with no script.

@@ -10,7 +10,8 @@ mod measurer;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use self::copies::{Copies, CopyBinder, scene_of};
+pub use self::copies::scene_of;
+use self::copies::{Copies, CopyBinder};
 use self::measurer::Measurer;
 
 use super::LoadOptions;
