@@ -20,6 +20,23 @@ pub struct CameraMove {
     pub orbit: f64,
 }
 
+/// Where a camera stands, and a point that it looks straight at.
+#[derive(Clone, Copy, Debug)]
+pub struct LineOfSight {
+    pub location: DVec3,
+    pub look_at: DVec3,
+}
+
+impl LineOfSight {
+    fn turned(self, center: DVec3, axis: DVec3, degrees: f64) -> Self {
+        let rotation = rotation_about(axis.normalize_or(DVec3::X), degrees);
+        Self {
+            location: center + rotation * (self.location - center),
+            look_at: center + rotation * (self.look_at - center),
+        }
+    }
+}
+
 impl CameraMove {
     /// The move that leaves a camera as it is.
     pub const NONE: Self = Self {
@@ -61,6 +78,20 @@ impl CameraMove {
         }
         camera = turned(&camera, around, level, self.tilt);
         turned(&camera, around, sky, self.orbit)
+    }
+
+    /// The `location` and the `look_at` from which the other options take the camera to the `wanted`
+    /// line of sight. `sky` is the axis of the orbit.
+    pub fn starting_sight(&self, wanted: LineOfSight, sky: DVec3) -> LineOfSight {
+        let around = self.around.unwrap_or(wanted.look_at);
+        let unorbited = wanted.turned(around, sky, -self.orbit);
+        let level = sky.cross(around - unorbited.location);
+        let untilted = unorbited.turned(around, level, -self.tilt);
+
+        let location = around + (untilted.location - around) / self.dolly;
+        // A dolly keeps the camera's direction, so toward another centre it shifts the line of sight.
+        let shift = if self.around.is_some() { location - untilted.location } else { DVec3::ZERO };
+        LineOfSight { location, look_at: untilted.look_at + shift }
     }
 }
 

@@ -16,7 +16,7 @@ mod target;
 pub use bounds::Bounds;
 pub use camera::{Camera, Projection};
 pub use camera_fit::{FitRequest, FittedCamera, is_inside};
-pub use camera_move::CameraMove;
+pub use camera_move::{CameraMove, LineOfSight};
 pub use camera_statement::{CameraItem, CameraRules};
 pub use collision_shape::{CollisionShape, MeasuredShape, ShapeKind, ShapeRequest, TriangleMesh};
 pub use ground::{COARSE_CELLS, Ground};

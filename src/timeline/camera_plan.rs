@@ -53,6 +53,21 @@ impl CameraPlan {
         self.fitted.is_none() && self.model.is_none()
     }
 
+    /// The axis about which a user turns the view. `own` is the scene's camera.
+    ///
+    /// Once the script aims or turns the camera, it is the axis that those options use.
+    pub fn up_axis(&self, own: &Camera) -> DVec3 {
+        let uses_sky = self
+            .tracks
+            .iter()
+            .any(|(option, _)| ["location", "look_at", "orbit", "tilt"].contains(option));
+        match self.up {
+            Some(axis) => axis,
+            None if uses_sky => own.sky.normalize_or(DVec3::Y),
+            None => own.up_axis(),
+        }
+    }
+
     /// What [`Self::move_at`] needs a sample to hold.
     pub fn queries(&self) -> impl Iterator<Item = Query> {
         self.tracks.iter().map(|&(_, track)| Query::Value(Quantity::Track(track).into()))
@@ -79,6 +94,14 @@ impl CameraPlan {
 }
 
 impl Timeline {
+    /// The values of CAMERA's options at a time.
+    pub fn camera_move_at(&self, time: f64) -> CameraMove {
+        let plan = &self.graph.camera;
+        let mut sample = Sample::new(self);
+        sample.go_to(time, &self.steps_for(plan.queries()));
+        plan.move_at(&sample)
+    }
+
     /// The camera that a time is seen through, in an image of this width over its height. `own` is
     /// the scene's camera for that time and image, which counts only if the move starts from it.
     pub fn camera_at(&self, time: f64, aspect: f64, own: Camera) -> Camera {

@@ -40,9 +40,13 @@ mod track;
 mod trajectory_instance;
 mod world_settings;
 
+use glam::DVec3;
+
 use crate::diagnostic::Problems;
 use crate::formula::Formula;
 use crate::frames::{Frame, FrameSet, Timing};
+use crate::math::Value;
+use crate::source::Spanned;
 
 pub use audit::MomentsOf;
 use baked_tables::BakedTables;
@@ -140,6 +144,28 @@ impl Timeline {
         let mut sample = Sample::new(self);
         sample.go_to(time, &self.steps_for(self.shown_step_query()));
         Some(sample.track_value(track).part(0))
+    }
+
+    /// The target of each IK, AIM and LOOK at a time, with the place of the name on its line.
+    pub fn solver_targets(&self, time: f64) -> Vec<Spanned<DVec3>> {
+        let solvers = &self.graph.solvers;
+        let steps = self.steps_for(
+            solvers.iter().map(|solver| Query::Transform(solver.chain[0], Space::World)),
+        );
+        let mut sample = Sample::new(self);
+        sample.go_to(time, &steps);
+        let mut targets = Vec::new();
+        for (id, solver) in solvers.iter_enumerated() {
+            targets.push(solver.span.holding(sample.solver_target(id).to_vec3()));
+        }
+        targets
+    }
+
+    /// One value at one time. To read many, keep a [`Sample`].
+    pub fn value_at(&self, probe: Probe, time: f64) -> Value {
+        let mut sample = Sample::new(self);
+        sample.go_to(time, &self.steps_for([Query::Value(probe)]));
+        sample.read(probe)
     }
 
     /// The titles that can be seen at a time, in the script's order.

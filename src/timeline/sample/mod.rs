@@ -254,6 +254,12 @@ impl<'a> Sample<'a> {
         }
     }
 
+    /// The point that a solver reaches for, in world space. The solver must have run.
+    pub(super) fn solver_target(&mut self, id: SolverId) -> Value {
+        let timeline = self.timeline;
+        self.evaluate(&timeline.graph.solvers[id].target, &timeline.baked)
+    }
+
     /// A track's value. For a TEXT, that is the index of the text that is shown.
     pub(super) fn track_value(&self, track: TrackId) -> Value {
         self.values[track]
