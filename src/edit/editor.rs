@@ -3,8 +3,9 @@
 use super::key::EditableKey;
 use super::key_reader::KeyReader;
 use super::locks::{Locks, ensure_unlocked};
-use super::text::ScriptText;
+use super::text::{Change, ScriptText};
 use super::track::{EditResult, TrackEditor};
+use crate::math::Value;
 use crate::project::CompiledScript;
 use crate::script::{ConstantLine, TrackLine};
 use crate::source::Span;
@@ -51,6 +52,25 @@ impl<'a> Editor<'a> {
             return Err(self.origin(name));
         }
         Ok(TrackEditor { script: &self.script.written, text: self.text, locks: &self.locks, keys })
+    }
+
+    /// Whether a name is that of a track with keys whose times can be chosen, as a PATH's cannot.
+    pub(super) fn is_keyed(&self, name: &str) -> bool {
+        self.keys(name).first().is_some_and(|key| !key.is_path_point() && !key.has_pose())
+    }
+
+    /// Gives a keyed track a value at a time.
+    pub(super) fn set_key(&self, name: &str, time: f64, value: Value) -> Result<Change, String> {
+        let track = self.track(name)?;
+        let mut change = Change::from(track.set_key(time, value)?);
+        let is_looped = self.script.written.loops().any(|line| line.name.value == name);
+        let keyed_times = track.keys[0].time..=track.keys[track.keys.len() - 1].time;
+        if is_looped && !keyed_times.contains(&time) {
+            change.side_effects.push(format!(
+                "`{name}` has a LOOP, and a key here makes each of its cycles longer."
+            ));
+        }
+        Ok(change)
     }
 
     /// The poses that a new key among `keys` may have. There are none unless those have poses.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::text::{ScriptText, written_parts};
+use super::text::{ScriptText, plain_number, plain_numbers};
 use crate::script::{Script, Statement};
 use crate::source::Span;
 
@@ -47,7 +47,8 @@ impl<'a> Locks<'a> {
     /// Why a time cannot be changed, whatever line it is on.
     pub fn on_time(&self, time: Span) -> Option<String> {
         let written = self.text.at(time);
-        if written == "end" || is_number(written.strip_suffix('s').unwrap_or(&written)) {
+        if written == "end" || plain_number(written.strip_suffix('s').unwrap_or(&written)).is_some()
+        {
             return None;
         }
         Some(self.on_expression(time))
@@ -58,13 +59,13 @@ impl<'a> Locks<'a> {
         if let Some(lock) = self.on_line(name) {
             return Some(lock);
         }
-        if written_parts(&self.text.at(value)).all(is_number) {
+        if plain_numbers(&self.text.at(value)).is_some() {
             return None;
         }
         Some(self.on_expression(value))
     }
 
-    fn on_expression(&self, span: Span) -> String {
+    pub fn on_expression(&self, span: Span) -> String {
         let expression = self.text.at(span);
         format!("it comes from the expression `{expression}`, at {}", self.text.location(span))
     }
@@ -76,8 +77,4 @@ pub fn ensure_unlocked(lock: Option<&str>) -> Result<(), String> {
         Some(reason) => Err(reason.to_owned()),
         None => Ok(()),
     }
-}
-
-fn is_number(text: &str) -> bool {
-    text.trim().parse::<f64>().is_ok_and(f64::is_finite)
 }

@@ -3,7 +3,9 @@
 use std::cmp::Reverse;
 use std::fs;
 
-use super::{EditResult, Editor, PartChange};
+use glam::dvec3;
+
+use super::{EditResult, Editor, PartChange, ViewKey, ViewOption};
 use crate::math::Value;
 use crate::project::{LoadOptions, Loader};
 
@@ -142,4 +144,48 @@ fn a_texts_key_moves_only_in_time() {
     assert_eq!(with_key_moved(texts, 1, 12.0), texts.replace('9', "12"));
     assert_eq!(with_key_deleted(texts, 0), "TEXT:X:9=\"c\"");
     assert_eq!(with_key_added(texts, 5.0), "a text is written in the script, at a.kfs:3");
+}
+
+#[test]
+fn a_dragged_target_is_keyed_if_it_has_keys_and_otherwise_shifted() {
+    let arm =
+        "BONE:A:length=9\nKEYS:T:1=<1,1,0>:9=<1,1,0>\nPATH:P:1:9:<0,0,0>:<2,2,0>\nAIM:A:target=";
+    let dragged = |target: &str, time| {
+        let change = |editor: &Editor<'_>| {
+            Ok(editor.move_point("AIM:A", time, dvec3(1.0, 1.3, 0.0))?.splices)
+        };
+        edited(&format!("{arm}{target}"), change)
+    };
+    assert_eq!(dragged("<1.0, 1, 0>:weight=1", 5.0), format!("{arm}<1.0, 1.3, 0>:weight=1"));
+    assert_eq!(dragged("T * 1", 5.0), format!("{arm}T * 1 + <0,0.3,0>"));
+    assert_eq!(dragged("T + <0,0.1,0>", 5.0), format!("{arm}T + <0,0.3,0>"));
+    assert_eq!(dragged("T - <0,1,0>", 5.0), format!("{arm}T - <0,1,0> + <0,1.3,0>"));
+    assert_eq!(dragged("T", 5.0), arm.replace(":9=", ":5=<1,1.3,0>:9=") + "T");
+    assert_eq!(dragged("T", 9.0), arm.replace("9=<1,1,0>", "9=<1,1.3,0>") + "T");
+    assert_eq!(dragged("P", 5.0), "it follows the path `P`, whose points can be dragged");
+}
+
+#[test]
+fn a_new_track_of_the_view_keeps_the_views_that_are_keyed_and_takes_a_free_name() {
+    let point = |x| Value::from_parts(&[x, 0.0, 0.0]);
+    let option = |name, track_name| ViewOption {
+        name,
+        track_name,
+        value: point(7.0),
+        old_value: point(1.0),
+        has_changed: true,
+    };
+    let view = ViewKey {
+        time: 5.0,
+        options: vec![option("location", "From"), option("look_at", "At")],
+        up: None,
+        scene_mentions: &|word| word == "At",
+    };
+    let keyed = edited("KEYS:Eye:1=<0,0,9>\nCAMERA:location=Eye:look_at=<1,0,0>", |editor| {
+        Ok(editor.key_view(&view)?.splices)
+    });
+    assert_eq!(
+        keyed,
+        "KEYS:Eye:1=<0,0,9>:5=<7,0,0>\nCAMERA:location=Eye:look_at=At2\nKEYS:At2:1=<1,0,0>:5=<7,0,0>\n"
+    );
 }

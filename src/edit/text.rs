@@ -1,10 +1,12 @@
 //! A script's text as lines of fields between colons, and splices that keep to its style.
 
+use nom::Offset;
+
 use crate::diagnostic::line_of;
 use crate::files::name_of;
 use crate::frames::Timing;
 use crate::math::{Precision, Value};
-use crate::source::{Sources, Span};
+use crate::source::{Source, Sources, Span};
 
 /// A piece of a script, and the text that is to replace it.
 #[derive(Debug)]
@@ -16,6 +18,20 @@ pub struct Splice {
 impl Splice {
     pub(super) fn new(span: Span, text: impl Into<String>) -> Self {
         Self { span, text: text.into() }
+    }
+}
+
+/// The splices of a change that the user may first have to agree to.
+#[derive(Default)]
+pub struct Change {
+    pub splices: Vec<Splice>,
+    /// Sentences on what else it changes, which the user may not expect.
+    pub side_effects: Vec<String>,
+}
+
+impl From<Vec<Splice>> for Change {
+    fn from(splices: Vec<Splice>) -> Self {
+        Self { splices, side_effects: Vec::new() }
     }
 }
 
@@ -40,10 +56,8 @@ impl ScriptText<'_> {
         span.moved(start, end)
     }
 
-    /// Where `span` is, as in `walk.kfs:12`.
     pub fn location(self, span: Span) -> String {
-        let source = self.sources.get(span.file);
-        format!("{}:{}", name_of(&source.path), line_of(source.bytes(), span.start))
+        location(self.sources, span)
     }
 
     /// Formats a time like the one at `model`. Seconds stay seconds if three decimals are exact.
@@ -60,6 +74,30 @@ impl ScriptText<'_> {
 
     pub fn replace_time(self, span: Span, time: f64) -> Splice {
         Splice::new(span, self.format_time(time, span))
+    }
+
+    /// Writes one number of a value again, and leaves the others as they are.
+    pub fn replace_part(self, value: Span, index: usize, number: f64) -> Result<Splice, String> {
+        let written = self.at(value);
+        let old = written_parts(&written).nth(index).ok_or("it has no such part")?;
+        let start = value.start + written.as_str().offset(old);
+        Ok(Splice::new(value.moved(start, start + old.len()), format_number(number)))
+    }
+
+    /// Adds lines at the end of a script, with its own kind of line break.
+    pub fn append_lines(source: &Source, lines: &[String]) -> Splice {
+        let old = source.text().whole;
+        let line_break =
+            ["\r\n", "\n", "\r"].into_iter().find(|&kind| old.contains(kind)).unwrap_or("\n");
+        let mut text = String::new();
+        if !old.ends_with(['\n', '\r']) {
+            text += line_break;
+        }
+        for line in lines {
+            text += line;
+            text += line_break;
+        }
+        Splice::new(source.span(old.len(), old.len()), text)
     }
 
     pub fn insert_before(self, field: Span, new_fields: &[&str]) -> Splice {
@@ -101,6 +139,12 @@ impl ScriptText<'_> {
     }
 }
 
+/// Where `span` is, as in `walk.kfs:12`.
+pub fn location(sources: &Sources, span: Span) -> String {
+    let source = sources.get(span.file);
+    format!("{}:{}", name_of(&source.path), line_of(source.bytes(), span.start))
+}
+
 pub fn format_number(number: f64) -> String {
     Precision::default().to_string(number)
 }
@@ -118,4 +162,13 @@ pub fn format_value(value: Value) -> String {
 /// The parts of a vector as it is written, or the one part of a number.
 pub fn written_parts(value: &str) -> impl Iterator<Item = &str> {
     value.trim_start_matches('<').trim_end_matches('>').split(',').map(str::trim)
+}
+
+/// The numbers of a value that is written with nothing else.
+pub fn plain_numbers(value: &str) -> Option<Vec<f64>> {
+    written_parts(value).map(plain_number).collect()
+}
+
+pub fn plain_number(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|number: &f64| number.is_finite())
 }

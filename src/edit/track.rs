@@ -1,11 +1,10 @@
 //! Moves, eases and deletes a track's keys. [`super::new_keys`] adds them.
 
-use nom::Offset;
-
 use super::key::{EditableKey, KeySyntax, span_with_ease};
 use super::locks::{Locks, ensure_unlocked};
-use super::text::{ScriptText, Splice, format_number, written_parts};
+use super::text::{ScriptText, Splice};
 use crate::curve::builtin_eases;
+use crate::math::Value;
 use crate::script::{PathLine, Script};
 use crate::source::Span;
 
@@ -81,17 +80,19 @@ impl<'a> TrackEditor<'a> {
             }
             ensure_unlocked(key.value_lock.as_deref())?;
             for &span in &key.value_spans {
-                splices.push(self.replace_part(span, part)?);
+                splices.push(self.text.replace_part(span, part.index, part.number)?);
             }
         }
         Ok(splices)
     }
 
-    fn replace_part(&self, value: Span, part: PartChange) -> Result<Splice, String> {
-        let written = self.text.at(value);
-        let old = written_parts(&written).nth(part.index).ok_or("it has no such part")?;
-        let start = value.start + written.as_str().offset(old);
-        Ok(Splice::new(value.moved(start, start + old.len()), format_number(part.number)))
+    /// Gives the track a value at a time, by changing the key that is there or by adding one.
+    pub fn set_key(&self, time: f64, value: Value) -> EditResult {
+        // Of the two keys of a jump, the second gives the value at that time.
+        match self.keys.iter().rposition(|key| key.is_at(time)) {
+            Some(index) => self.move_key(index, None, &PartChange::of_all(value.parts())),
+            None => self.add_key(time, value),
+        }
     }
 
     /// Sets the ease of the stretch that starts at a key. `None` takes the ease away.
