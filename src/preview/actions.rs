@@ -4,28 +4,32 @@ use std::sync::Arc;
 
 use super::editing::EditedScripts;
 use super::placed_script::PlacedScript;
-use super::protocol::{Action, KeyName, ShotEdge};
+use super::protocol::{Action, KeyName, ShotEdge, Viewpoint};
 use super::selection::displayed;
-use crate::edit::{EditResult, Editor, PartChange, Splice, TrackEditor, TrimOption};
+use super::space::{KeyedView, ShownScene, key_view};
+use super::state::PreviewSession;
+use super::view::AnimationView;
+use crate::edit::{Change, EditResult, Editor, PartChange, TrackEditor, TrimOption};
 use crate::frames::rounded_time;
 use crate::math::Value;
 use crate::project::CompiledScript;
 use crate::source::Source;
-use crate::timeline::{Query, Sample, Timeline};
+use crate::timeline::Timeline;
 
 /// A change that has not been written.
 pub struct Proposal {
     /// The file that it changes, if it changes anything.
     pub source: Option<Arc<Source>>,
-    pub splices: Vec<Splice>,
-    /// What else it would change, which the user must agree to first.
-    pub question: Option<String>,
+    pub change: Change,
+    /// The view that the changed script must give.
+    pub view: Option<KeyedView>,
 }
 
 impl Proposal {
-    fn new(script: &CompiledScript, splices: Vec<Splice>) -> Self {
-        let source = splices.first().map(|first| script.sources.get(first.span.file));
-        Self { source, splices, question: None }
+    fn new(script: &CompiledScript, change: impl Into<Change>) -> Self {
+        let change = change.into();
+        let source = change.splices.first().map(|first| script.sources.get(first.span.file));
+        Self { source, change, view: None }
     }
 }
 
@@ -42,7 +46,12 @@ impl Action {
 }
 
 /// The error is the reason for a refusal.
-pub fn propose(action: &Action, scripts: &EditedScripts) -> Result<Proposal, String> {
+pub fn propose(
+    action: &Action,
+    scripts: &EditedScripts,
+    shown: &AnimationView,
+    session: &PreviewSession,
+) -> Result<Proposal, String> {
     let placed = scripts.named();
     let editor = Editor::new(&placed.script);
     let splices = match action {
@@ -77,6 +86,15 @@ pub fn propose(action: &Action, scripts: &EditedScripts) -> Result<Proposal, Str
             let film = &scripts.previewed().script;
             return Ok(Proposal::new(film, trim(film, placed, *edge, *by)?));
         }
+        Action::Point { name, frame, value } => {
+            let change = editor.move_point(name, placed.time_at(*frame), (*value).into())?;
+            return Ok(Proposal::new(&placed.script, change));
+        }
+        Action::View { picture, viewpoint } => {
+            let scene =
+                ShownScene::of(*picture, shown, session).map_err(|error| error.to_line())?;
+            return propose_view(&scene, placed, *viewpoint);
+        }
         Action::Undo | Action::Redo => Vec::new(),
     };
     Ok(Proposal::new(&placed.script, splices))
@@ -105,11 +123,24 @@ fn propose_deletion(
         && let Some(time) = keys.also_deleted(index)
     {
         let frame = displayed(placed.frame_at(time));
-        proposal.question = Some(format!(
+        proposal.change.side_effects.push(format!(
             "This key is one end of a range. Deleting it also deletes the other end, on frame {frame}."
         ));
     }
     Ok(proposal)
+}
+
+fn propose_view(
+    scene: &ShownScene<'_>,
+    placed: &PlacedScript,
+    viewpoint: Viewpoint,
+) -> Result<Proposal, String> {
+    if scene.placed.shot_id() != placed.shot_id() {
+        return Err("that frame shows another shot now".into());
+    }
+    let (change, view) =
+        key_view(scene, &placed.script, viewpoint).map_err(|error| error.to_line())?;
+    Ok(Proposal { view: Some(view), ..Proposal::new(&placed.script, change) })
 }
 
 /// Moves one end of the shot that shows `placed` by some frames of the film.
@@ -140,9 +171,7 @@ fn value_of_new_key(
         return Ok(Value::ZERO);
     }
     let probe = timeline.graph.probe(track).map_err(|error| error.to_string())?;
-    let mut sample = Sample::new(timeline);
-    sample.go_to(time, &timeline.steps_for([Query::Value(probe)]));
-    let on_curve = sample.read(probe).map(as_displayed);
+    let on_curve = timeline.value_at(probe, time).map(as_displayed);
 
     Ok(Value::from_fn(on_curve.size(), |index| match part {
         Some(part) if part.index == index => part.number,

@@ -11,10 +11,11 @@ use super::history::{EditError, FileChange, History};
 use super::placed_script::PlacedScript;
 use super::protocol::{Action, EditAnswer, EditRequest, KeyName};
 use super::selection;
+use super::space::sketch;
 use super::state::{PreviewSession, lock};
 use super::view::AnimationView;
 use crate::diagnostic::Severity;
-use crate::edit::Editor;
+use crate::edit::{Change, Editor};
 use crate::files::{decode, real_path};
 use crate::project::Loader;
 use crate::source::Unsaved;
@@ -59,7 +60,8 @@ fn edit_script(
 ) -> Result<EditAnswer, EditError> {
     let shown = shown_animation(request, session)?;
     let scripts = current_scripts(request, &shown, session)?;
-    let Proposal { source, splices, question } = propose(&request.action, &scripts)?;
+    let Proposal { source, change, view } = propose(&request.action, &scripts, &shown, session)?;
+    let Change { splices, side_effects } = change;
     let mut answer = EditAnswer::default();
     let Some(source) = source else { return Ok(answer) };
 
@@ -71,12 +73,19 @@ fn edit_script(
     }
     let changed = EditedScripts { all, named_index: scripts.named_index };
 
-    if let Some(selection) = &request.trial {
+    let changed_timeline = &changed.named().script.timeline;
+    if view.is_some_and(|view| !view.is_given_by(changed_timeline)) {
+        return Err(EditError::Refused("CAMERA's other options do not allow this view".into()));
+    }
+
+    if let Some(frame) = request.trial_frame {
+        answer.sketch = Some(sketch(changed_timeline, changed.named().time_at(frame.into())));
+    } else if let Some(selection) = &request.trial {
         if let Action::Move { track, .. } = &request.action {
             answer.lines = Some(selection::lines(selection, changed.named(), track));
         }
-    } else if question.is_some() && request.confirmed != Some(true) {
-        answer.question = question;
+    } else if !side_effects.is_empty() && request.confirmed != Some(true) {
+        answer.question = Some(side_effects.join(" "));
     } else {
         history.write(&change)?;
         answer.written = true;

@@ -37,6 +37,13 @@ pub struct FileChange {
 impl FileChange {
     /// The change that `splices` make to the file that `source` was read from.
     pub fn new(source: &Source, mut splices: Vec<Splice>) -> Result<Self, EditError> {
+        if let Some(file) = &source.implied_by {
+            let reason = format!(
+                "{} has no script to edit; `kf init DIR --from FILE` writes one",
+                name_of(file)
+            );
+            return Err(EditError::Refused(reason));
+        }
         // Only ASCII can be put into a file whatever its encoding.
         if splices.iter().any(|splice| splice.span.file != source.id || !splice.text.is_ascii()) {
             return Err(EditError::Refused("this change is one to make by hand".into()));

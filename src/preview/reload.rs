@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostic, Report, Severity};
 use crate::interrupt::{self, Interrupted};
 use crate::process::TICK;
 use crate::project::{Film, LoadOptions};
-use crate::render::{FileChanged, Povray, find_povray, sound};
+use crate::render::{FileChanged, sound};
 
 /// Runs until kf is interrupted.
 pub fn run(session: &PreviewSession) -> Result<(), Interrupted> {
@@ -42,14 +42,9 @@ struct Reloader<'a> {
 
 impl Reloader<'_> {
     fn reload(&mut self) {
-        let options = &self.session.options;
         // Without povray the page still shows the curves, so that error waits until after the load.
-        let povray = find_povray(options.povray.as_deref())
-            .map(|program| Arc::new(Povray::identify(program, &options.out)));
-        let loading = match &povray {
-            Ok(povray) => self.session.loading_with(povray),
-            Err(_) => options.loading.clone(),
-        };
+        let povray = self.session.find_povray();
+        let loading = self.session.loading_with(povray.as_ref().ok());
 
         let Some(film) = self.load(&loading) else {
             self.stop_outdated_renders();

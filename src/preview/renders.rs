@@ -9,15 +9,14 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::picture::PreviewFrame;
 use super::playheads::RenderPriority;
+use super::scheduling::schedule;
 use super::state::{FrameState, PreviewSession, lock};
 use crate::files::Revisions;
 use crate::frames::Frame;
-use crate::output::Production;
 use crate::pov::Pattern;
 use crate::project::{BlurChoice, Film, Project, ShotFrame};
 use crate::render::{
-    self, Composer, Deliverables, Finished, Overlays, PlanOptions, Pool, Povray, RenderSettings,
-    Reuse, Scheduler, Silent, Store,
+    self, Composer, Finished, Overlays, Povray, RenderSettings, Scheduler, Silent, Store,
 };
 
 /// If this many renders from all over the film fail, and none succeeds, the rest are not tried.
@@ -245,7 +244,7 @@ impl PreviewRenders {
         if !scripts.any(|script| script.written.blurs().next().is_some()) {
             return None;
         }
-        let mut options = session.loading_with(&self.store().plan.options.povray);
+        let mut options = session.loading_with(Some(&self.store().plan.options.povray));
         options.blur = BlurChoice::AsWritten;
         let film = session.loader().film(&session.options.script, &options)?;
         // After a save, a reload is about to replace these renders anyway.
@@ -306,34 +305,6 @@ impl PreviewRenders {
             state.is_rendering = !self.scheduler.is_idle() && !self.has_given_up();
         });
     }
-}
-
-/// A scheduler that wants the images of some frames.
-fn schedule(
-    film: &Arc<Film>,
-    frames: Vec<Frame>,
-    povray: &Arc<Povray>,
-    settings: RenderSettings,
-    session: &PreviewSession,
-) -> Result<Scheduler> {
-    let production = Production::new(Arc::clone(film), frames, session.options.out.clone(), None);
-    let pool = Box::new(Pool::new(&settings));
-    let options =
-        PlanOptions { povray: Arc::clone(povray), settings, deliverables: Deliverables::default() };
-    let mut scheduler = render::open(production, options, render::fresh_run_id(), pool)?;
-    let store = Arc::clone(scheduler.store());
-    let mut watched = Vec::new();
-    for frame in lock(&session.playheads).priority().resting {
-        if frame.0 <= film.timing().frames {
-            let layers = film.layers(frame).into_iter();
-            watched.extend(layers.filter_map(|layer| store.plan.product_of(layer.image)));
-        }
-    }
-    scheduler.want_without_waiting(&watched)?;
-
-    let images = store.plan.images.clone();
-    scheduler.want(&images, Reuse::WhatIsFresh)?;
-    Ok(scheduler)
 }
 
 /// The images that a scheduler has yet to make, each with those of `frames` that show it.

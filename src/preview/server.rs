@@ -18,9 +18,11 @@ use super::assets::{ASSETS, PAGE_VERSION};
 use super::history::EditError;
 use super::playheads::Playhead;
 use super::protocol::{
-    self, Challenge, Curves, EditAnswer, EditRequest, Moment, Overview, TrackSelection,
+    self, Challenge, Curves, EditAnswer, EditRequest, Guides, Moment, Overview, PickRequest,
+    Picked, PictureName, TrackSelection, ViewRequest,
 };
 use super::sound::soundtrack;
+use super::space::{self, ShownScene};
 use super::state::{FrameState, PreviewSession, lock};
 use super::view::{self, AnimationView};
 use super::{access, editing, selection};
@@ -57,7 +59,10 @@ fn router(session: Arc<PreviewSession>) -> Router {
         .route("/playhead/{frame}", post(rest_on_frame))
         .route("/full/{frame}", post(ask_for_full_quality))
         .route("/edit", post(edit))
-        .route("/proof", post(proof));
+        .route("/proof", post(proof))
+        .route("/guides", post(guides))
+        .route("/pick", post(pick))
+        .route("/view", post(draft_of_view));
     for asset in ASSETS {
         let response = ([(header::CONTENT_TYPE, asset.content_type)], asset.text);
         router = router.route(asset.route, get(response));
@@ -168,6 +173,42 @@ async fn image(
         return Err(StatusCode::NOT_FOUND);
     };
     Ok(([(header::CONTENT_TYPE, "image/png")], png))
+}
+
+/// The answer to a question about a picture, or else the reason why there is none.
+type SpaceResult<T> = HttpResult<Result<T, (StatusCode, String)>>;
+
+fn unanswerable(error: Diagnostic) -> (StatusCode, String) {
+    (StatusCode::UNPROCESSABLE_ENTITY, error.to_line())
+}
+
+async fn guides(
+    State(session): SharedState,
+    Json(picture): Json<PictureName>,
+) -> SpaceResult<Json<Guides>> {
+    let shown = shown_animation(&session)?;
+    let guides =
+        run_blocking(move || space::guides(&ShownScene::of(picture, &shown, &session)?)).await?;
+    Ok(guides.map(Json).map_err(unanswerable))
+}
+
+async fn pick(
+    State(session): SharedState,
+    Json(ray): Json<PickRequest>,
+) -> SpaceResult<Json<Option<Picked>>> {
+    let shown = shown_animation(&session)?;
+    let picked =
+        run_blocking(move || space::pick(&ShownScene::of(ray.picture, &shown, &session)?, &ray))
+            .await?;
+    Ok(picked.map(Json).map_err(unanswerable))
+}
+
+async fn draft_of_view(
+    State(session): SharedState,
+    Json(request): Json<ViewRequest>,
+) -> SpaceResult<Vec<u8>> {
+    let png = run_blocking(move || space::render_draft(&request, &session)).await?;
+    Ok(png.map_err(|error| unanswerable(Diagnostic::from(&error))))
 }
 
 async fn sound(State(session): SharedState) -> HttpResult<impl IntoResponse> {

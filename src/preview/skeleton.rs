@@ -1,5 +1,7 @@
 //! The bones as the stick figures that the page draws.
 
+use std::collections::{HashMap, HashSet};
+
 use glam::DVec3;
 
 use crate::rig::{BodyPart, BoneId, PosedBone};
@@ -29,6 +31,8 @@ impl Stick {
 pub struct StickFigures {
     roots: Vec<BoneId>,
     steps: StepList,
+    /// The bones that only served to animate a model, which are not drawn.
+    controls: HashSet<BoneId>,
 }
 
 impl StickFigures {
@@ -37,7 +41,7 @@ impl StickFigures {
         let roots: Vec<BoneId> =
             bones.filter(|(_, rigged)| rigged.bone.parent.is_none()).map(|(id, _)| id).collect();
         let steps = timeline.steps_for(roots.iter().copied().map(Query::Figure));
-        Self { roots, steps }
+        Self { roots, steps, controls: control_bones(timeline) }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -50,9 +54,25 @@ impl StickFigures {
         sample.go_to(time, &self.steps);
         self.roots
             .iter()
-            .map(|&root| SampledFigure::new(timeline, &sample, root).sticks())
+            .map(|&root| SampledFigure::new(timeline, &sample, root, &self.controls).sticks())
             .collect()
     }
+}
+
+fn control_bones(timeline: &Timeline) -> HashSet<BoneId> {
+    // A crowd has many instances of one model.
+    let mut by_model: HashMap<u128, Vec<bool>> = HashMap::new();
+    let mut bones = HashSet::new();
+    for instance in &timeline.graph.models {
+        let model = &instance.model;
+        let controls = by_model.entry(model.fingerprint).or_insert_with(|| model.control_nodes());
+        for (bone, &is_control) in instance.bones().zip(controls.iter()) {
+            if is_control {
+                bones.insert(bone);
+            }
+        }
+    }
+    bones
 }
 
 /// One figure on one frame. Each segment belongs to the bone with the same index.
@@ -64,9 +84,20 @@ struct SampledFigure<'a> {
 }
 
 impl<'a> SampledFigure<'a> {
-    fn new(timeline: &'a Timeline, sample: &'a Sample<'a>, root: BoneId) -> Self {
+    fn new(
+        timeline: &'a Timeline,
+        sample: &'a Sample<'a>,
+        root: BoneId,
+        controls: &HashSet<BoneId>,
+    ) -> Self {
         let bones = timeline.graph.subtree(root);
-        Self { timeline, sample, bones, segments: sample.segments(root) }
+        let mut segments = sample.segments(root);
+        for (segment, bone) in segments.iter_mut().zip(&bones) {
+            if controls.contains(bone) {
+                segment.role = BodyPart::Hidden;
+            }
+        }
+        Self { timeline, sample, bones, segments }
     }
 
     fn sticks(&self) -> Vec<Stick> {

@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use anyhow::Result;
 use tokio::sync::watch;
 
 use super::history::History;
@@ -14,7 +15,7 @@ use super::secret::Secret;
 use super::view::AnimationView;
 use crate::frames::Frame;
 use crate::project::{LoadCache, LoadOptions, Loader};
-use crate::render::{Povray, RenderSettings, fresh_run_id};
+use crate::render::{Povray, RenderSettings, find_povray, fresh_run_id};
 use crate::source::Unsaved;
 
 /// What the command line asks of the preview.
@@ -42,6 +43,8 @@ pub struct PreviewSession {
     pub history: Mutex<History>,
     /// How many edits have been written.
     writes: AtomicU64,
+    /// How many drafts from other viewpoints have been asked for.
+    pub draft_requests: AtomicU64,
     /// Slow work that is kept from one load to the next.
     pub load_cache: Arc<LoadCache>,
 }
@@ -88,6 +91,7 @@ impl PreviewSession {
             has_lost_image: AtomicBool::default(),
             history: Mutex::default(),
             writes: AtomicU64::default(),
+            draft_requests: AtomicU64::default(),
             run: fresh_run_id().to_string(),
             load_cache: Arc::default(),
         }
@@ -98,10 +102,15 @@ impl PreviewSession {
         Loader::with(Unsaved::new(), Arc::clone(&self.load_cache))
     }
 
-    /// The options of a load whose scene `povray` is to render.
-    pub fn loading_with(&self, povray: &Arc<Povray>) -> LoadOptions {
+    pub fn find_povray(&self) -> Result<Arc<Povray>> {
+        let program = find_povray(self.options.povray.as_deref())?;
+        Ok(Arc::new(Povray::identify(program, &self.options.out)))
+    }
+
+    /// The options of a load whose scene `povray` is to render, if there is one.
+    pub fn loading_with(&self, povray: Option<&Arc<Povray>>) -> LoadOptions {
         let mut loading = self.options.loading.clone();
-        loading.povray.installation = Some(povray.installation());
+        loading.povray.installation = povray.map(|povray| povray.installation());
         loading
     }
 

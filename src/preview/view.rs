@@ -10,11 +10,13 @@ use super::placed_script::PlacedScript;
 use super::protocol::{Mark, Moment, Overview, TrackName, TrackRow, TrackSelection};
 use super::selection;
 use super::skeleton::StickFigures;
+use super::space::Probes;
 use crate::curve::builtin_eases;
 use crate::edit::Editor;
 use crate::frames::Frame;
 use crate::project::{CompiledScript, Film};
 use crate::render::sound;
+use crate::script::TrackLine;
 use crate::timeline::TrackOrigin;
 
 /// How many straight pieces the picture of an ease has.
@@ -24,6 +26,7 @@ pub struct AnimationView {
     pub film: Arc<Film>,
     /// The previewed script, and then those of its shots.
     pub scripts: Vec<PlacedScript>,
+    pub probes: Probes,
     figures: StickFigures,
     overview: OnceLock<Overview>,
 }
@@ -31,7 +34,13 @@ pub struct AnimationView {
 impl AnimationView {
     pub fn new(film: Arc<Film>) -> Self {
         let figures = StickFigures::new(&film.script.timeline);
-        Self { scripts: PlacedScript::all_in(&film), film, figures, overview: OnceLock::new() }
+        Self {
+            scripts: PlacedScript::all_in(&film),
+            film,
+            probes: Probes::default(),
+            figures,
+            overview: OnceLock::new(),
+        }
     }
 
     pub fn overview(&self) -> &Overview {
@@ -51,6 +60,7 @@ impl AnimationView {
             bars: bars(&self.scripts),
             sound: sound_version(&self.film),
             stage: framing(&self.figures, &script.timeline),
+            has_guides: self.scripts.iter().any(|placed| has_guides(&placed.script)),
         }
     }
 
@@ -114,6 +124,11 @@ fn track_rows(placed: &PlacedScript) -> Vec<TrackRow> {
         });
     }
     rows
+}
+
+fn has_guides(script: &CompiledScript) -> bool {
+    let has_path = script.written.tracks().any(|line| matches!(line, TrackLine::Path(_)));
+    has_path || !Editor::new(script).points(1.0).is_empty()
 }
 
 fn marks(script: &CompiledScript) -> Vec<Mark> {

@@ -201,11 +201,6 @@ fn writing_needs_the_secret_the_pages_origin_and_the_current_text() {
     );
 }
 
-/// Sends an edit with no revision, as the page does, and returns the answer.
-fn send(preview: &Preview, change: &Value) -> Value {
-    serde_json::from_str(&preview.edit(change, &preview.origin(), &preview.secret).1).unwrap()
-}
-
 #[test]
 fn a_keys_id_outlasts_a_save_that_kf_has_not_loaded_yet() {
     let folder = Folder::new("FRAMES:41\nKEYS:K:1=0:11=4:21=1:31=2", "K");
@@ -213,12 +208,12 @@ fn a_keys_id_outlasts_a_save_that_kf_has_not_loaded_yet() {
     let id = preview.json("/animation")["curves"][0]["handles"][2]["id"].take();
 
     folder.script("FRAMES:41\nKEYS:K:1=0:11=4:16=7:21=1:31=2");
-    let moved = send(&preview, &json!({ "action": "move", "track": "K", "key": id, "frame": 25 }));
-    send(&preview, &json!({ "action": "move", "track": "K", "key": moved["id"], "part": [0, 9] }));
+    let moved = preview.change(&json!({ "action": "move", "track": "K", "key": id, "frame": 25 }));
+    preview.change(&json!({ "action": "move", "track": "K", "key": moved["id"], "part": [0, 9] }));
     assert!(folder.read("Script.kfs").ends_with("KEYS:K:1=0:11=4:16=7:25=9:31=2"));
 
     for key in [id, json!(1)] {
-        let answer = send(&preview, &json!({ "action": "delete", "track": "K", "key": key }));
+        let answer = preview.change(&json!({ "action": "delete", "track": "K", "key": key }));
         assert!(answer["refused"].as_str().unwrap().contains("changed elsewhere"));
     }
     preview.wait_for(|state| state["writes"] == 2);
@@ -229,10 +224,10 @@ fn deleting_one_end_of_a_range_asks_first() {
     let folder = Folder::new("FRAMES:41\nANIMATIONPOINT:K:1:9:0:1:20:30:5:6", "K");
     let preview = start(&folder, "");
     let mut delete = json!({ "action": "delete", "track": "K", "key": "30=6" });
-    assert!(send(&preview, &delete)["question"].as_str().unwrap().contains("on frame 20"));
+    assert!(preview.change(&delete)["question"].as_str().unwrap().contains("on frame 20"));
     assert!(folder.read("Script.kfs").ends_with(":5:6"));
     delete["confirmed"] = true.into();
-    send(&preview, &delete);
+    preview.change(&delete);
     assert!(folder.read("Script.kfs").ends_with("K:1:9:0:1"));
 }
 
@@ -253,16 +248,14 @@ fn a_shots_keys_and_ends_are_edited_in_the_films_frames() {
     assert!(moment.contains(r#""values":[[],["4"]]"#), "{moment}");
 
     let shot = &slow["shot"];
-    send(
-        &preview,
+    preview.change(
         &json!({ "action": "move", "shot": shot, "track": "K", "key": key["id"], "frame": 43 }),
     );
     assert!(folder.read("Script.kfs").ends_with("1=0:20=4:48=0"));
     let trimmed =
-        send(&preview, &json!({ "action": "trim", "shot": shot, "edge": "end", "by": -10 }));
-    send(&preview, &json!({ "action": "trim", "shot": trimmed["id"], "edge": "start", "by": 4 }));
-    send(
-        &preview,
+        preview.change(&json!({ "action": "trim", "shot": shot, "edge": "end", "by": -10 }));
+    preview.change(&json!({ "action": "trim", "shot": trimmed["id"], "edge": "start", "by": 4 }));
+    preview.change(
         &json!({ "action": "trim", "shot": tracks[0]["track"]["shot"], "edge": "end", "by": 12 }),
     );
     let trimmed = "SHOT:Script.kfs:to=1.5s\nSHOT:Script.kfs:from=13:speed=0.5:to=44 // slow\n";
@@ -274,6 +267,6 @@ fn a_large_number_keeps_its_decimals_on_the_page_and_in_a_new_key() {
     let folder = Folder::new("FRAMES:9\nKEYS:Day:1=2460001.84:linear:9=2460009.84", "Day");
     let preview = start(&folder, "");
     assert_eq!(preview.json("/moment/1")["values"][0][0], "2460001.84");
-    send(&preview, &json!({ "action": "add", "track": "Day", "frame": 2 }));
+    preview.change(&json!({ "action": "add", "track": "Day", "frame": 2 }));
     assert!(folder.read("Script.kfs").contains(":2=2460002.84:"));
 }

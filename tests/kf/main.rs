@@ -80,6 +80,8 @@ mod patches;
 #[cfg(unix)]
 mod preview;
 #[cfg(unix)]
+mod preview_space;
+#[cfg(unix)]
 mod reads;
 #[cfg(unix)]
 mod render;

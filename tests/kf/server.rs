@@ -41,19 +41,28 @@ impl Preview {
     }
 
     pub fn post(&self, route: &str, body: &Value, headers: &str) -> (u16, String) {
+        let (status, answer) = self.post_for_bytes(route, body, headers);
+        (status, String::from_utf8(answer).unwrap())
+    }
+
+    pub fn post_for_bytes(&self, route: &str, body: &Value, headers: &str) -> (u16, Vec<u8>) {
         let host = &self.address;
         let length = body.to_string().len();
-        let (status, answer) = self.send(&format!(
+        self.send(&format!(
             "POST {route} HTTP/1.0\r\nHost: {host}\r\n{headers}\
              Content-Type: application/json\r\nContent-Length: {length}\r\n\r\n{body}"
-        ));
-        (status, String::from_utf8(answer).unwrap())
+        ))
     }
 
     pub fn edit(&self, change: &Value, origin: &str, secret: &str) -> (u16, String) {
         let origin =
             if origin.is_empty() { String::new() } else { format!("Origin: {origin}\r\n") };
         self.post("/edit", change, &format!("{origin}X-Kf-Secret: {secret}\r\n"))
+    }
+
+    /// Sends an edit as the page does, and returns the answer.
+    pub fn change(&self, change: &Value) -> Value {
+        serde_json::from_str(&self.edit(change, &self.origin(), &self.secret).1).unwrap()
     }
 
     fn send(&self, request: &str) -> (u16, Vec<u8>) {

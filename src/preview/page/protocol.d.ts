@@ -42,7 +42,11 @@ export type Overview = { name: string, frames: number, fps: number, tracks: Arra
 /**
  * A text that changes whenever the sound does, if there is any sound.
  */
-sound: string | null, stage: Framing | null, };
+sound: string | null, stage: Framing | null,
+/**
+ * Whether any script has a path, a target or a translation to draw over the picture.
+ */
+has_guides: boolean, };
 
 export type TrackRow = { track: TrackName,
 /**
@@ -204,9 +208,13 @@ confirmed?: boolean | null,
 /**
  * With this, nothing is written, and the answer has the lines as they would be.
  */
-trial?: TrackSelection | null, } & ({ "action": "move", track: string, key: KeyName, frame?: number | null, part?: [number, number] | null, value?: Array<number> | null, } | { "action": "add", track: string, frame: number, part?: [number, number] | null, pose?: string | null, } | { "action": "delete", track: string, key: KeyName, } | { "action": "ease", track: string, key: KeyName, ease?: string | null, } | { "action": "mark", name: string, frame: number, } | { "action": "trim", edge: ShotEdge, by: number, } | { "action": "undo" } | { "action": "redo" });
+trial?: TrackSelection | null,
+/**
+ * With this, nothing is written, and the answer has the sketch of this frame as it would be.
+ */
+trial_frame?: number | null, } & ({ "action": "move", track: string, key: KeyName, frame?: number | null, part?: [number, number] | null, value?: Array<number> | null, } | { "action": "add", track: string, frame: number, part?: [number, number] | null, pose?: string | null, } | { "action": "delete", track: string, key: KeyName, } | { "action": "ease", track: string, key: KeyName, ease?: string | null, } | { "action": "mark", name: string, frame: number, } | { "action": "trim", edge: ShotEdge, by: number, } | { "action": "point", name: string, frame: number, value: [number, number, number], } | { "action": "view", picture: PictureName, viewpoint: Viewpoint, } | { "action": "undo" } | { "action": "redo" });
 
-export type Action = { "action": "move", track: string, key: KeyName, frame?: number | null, part?: [number, number] | null, value?: Array<number> | null, } | { "action": "add", track: string, frame: number, part?: [number, number] | null, pose?: string | null, } | { "action": "delete", track: string, key: KeyName, } | { "action": "ease", track: string, key: KeyName, ease?: string | null, } | { "action": "mark", name: string, frame: number, } | { "action": "trim", edge: ShotEdge, by: number, } | { "action": "undo" } | { "action": "redo" };
+export type Action = { "action": "move", track: string, key: KeyName, frame?: number | null, part?: [number, number] | null, value?: Array<number> | null, } | { "action": "add", track: string, frame: number, part?: [number, number] | null, pose?: string | null, } | { "action": "delete", track: string, key: KeyName, } | { "action": "ease", track: string, key: KeyName, ease?: string | null, } | { "action": "mark", name: string, frame: number, } | { "action": "trim", edge: ShotEdge, by: number, } | { "action": "point", name: string, frame: number, value: [number, number, number], } | { "action": "view", picture: PictureName, viewpoint: Viewpoint, } | { "action": "undo" } | { "action": "redo" };
 
 export type KeyName = string | number;
 
@@ -224,7 +232,7 @@ id: string | null,
 /**
  * The lines of a trial.
  */
-lines: Array<Array<[number, number]>> | null,
+lines: Array<Array<[number, number]>> | null, sketch: Sketch | null,
 /**
  * Why the edit was not made.
  */
@@ -235,3 +243,69 @@ refused: string | null,
 question: string | null, };
 
 export type Challenge = { nonce: string, };
+
+export type PictureName = { frame: number,
+/**
+ * The width and the height in pixels, which some scenes' cameras depend on.
+ */
+size: [number, number], };
+
+export type Viewpoint = { is_orthographic: boolean, location: [number, number, number], direction: [number, number, number], up: [number, number, number], right: [number, number, number],
+/**
+ * The point straight ahead, about which the view orbits.
+ */
+pivot: [number, number, number], };
+
+export type Guides = {
+/**
+ * The id of the shot that the picture shows most of.
+ */
+shot: string | null, viewpoint: Viewpoint,
+/**
+ * The axis of an orbit.
+ */
+up_axis: [number, number, number],
+/**
+ * The lowest and the highest corner of the box around each part of the scene.
+ */
+boxes: Array<[[number, number, number], [number, number, number]]>, sketch: Sketch,
+/**
+ * Where each path is drawn whose values are not points of the world.
+ */
+path_placements: Array<[string, Placement]>, points: Array<Point>, };
+
+export type Sketch = {
+/**
+ * The head and the tail of each bone, and the point where it joins its parent.
+ */
+bones: Array<[[number, number, number], [number, number, number], [number, number, number]]>,
+/**
+ * The name of each path, with values along it.
+ */
+paths: Array<[string, Array<[number, number, number]>]>, };
+
+export type Placement = { axes: [[number, number, number], [number, number, number], [number, number, number]], origin: [number, number, number], };
+
+export type Point = {
+/**
+ * The name of its path, or else the start of its line.
+ */
+name: string,
+/**
+ * Its id among its path's keys, if it is a point of a path.
+ */
+key: string | null, value: [number, number, number], placement: Placement,
+/**
+ * Why it cannot be dragged.
+ */
+lock: string | null, };
+
+export type PickRequest = { picture: PictureName, origin: [number, number, number], direction: [number, number, number], };
+
+export type Picked = { name: string,
+/**
+ * Its file and its line, unless kf adds it to the scene.
+ */
+place: string | null, point: [number, number, number], };
+
+export type ViewRequest = { picture: PictureName, viewpoint: Viewpoint, };

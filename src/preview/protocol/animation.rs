@@ -44,6 +44,8 @@ pub struct Overview {
     /// A text that changes whenever the sound does, if there is any sound.
     pub sound: Option<String>,
     pub stage: Option<Framing>,
+    /// Whether any script has a path, a target or a translation to draw over the picture.
+    pub has_guides: bool,
 }
 
 #[derive(Clone, Serialize)]

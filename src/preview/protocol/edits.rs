@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::TrackSelection;
+use super::{PictureName, Sketch, TrackSelection, Viewpoint};
 
 /// What is sent to `/edit`.
 #[derive(Deserialize)]
@@ -16,6 +16,8 @@ pub struct EditRequest {
     pub confirmed: Option<bool>,
     /// With this, nothing is written, and the answer has the lines as they would be.
     pub trial: Option<TrackSelection>,
+    /// With this, nothing is written, and the answer has the sketch of this frame as it would be.
+    pub trial_frame: Option<u32>,
     #[serde(flatten)]
     pub action: Action,
 }
@@ -57,6 +59,17 @@ pub enum Action {
         edge: ShotEdge,
         by: f64,
     },
+    /// Gives a target or a translation a new value on a frame.
+    Point {
+        name: String,
+        frame: f64,
+        value: [f64; 3],
+    },
+    /// Keys the camera, so that the picture is seen from this viewpoint.
+    View {
+        picture: PictureName,
+        viewpoint: Viewpoint,
+    },
     Undo,
     Redo,
 }
@@ -87,6 +100,7 @@ pub struct EditAnswer {
     pub id: Option<String>,
     /// The lines of a trial.
     pub lines: Option<Vec<Vec<[f64; 2]>>>,
+    pub sketch: Option<Sketch>,
     /// Why the edit was not made.
     pub refused: Option<String>,
     /// What else the edit would change. It is made only if it is sent again as `confirmed`.

@@ -6,6 +6,7 @@
 
 mod animation;
 mod edits;
+mod picture;
 #[cfg(test)]
 mod typescript;
 
@@ -14,3 +15,6 @@ pub use animation::{
     TrackName, TrackRow, TrackSelection, TrimLimits,
 };
 pub use edits::{Action, Challenge, EditAnswer, EditRequest, KeyName, ShotEdge};
+pub use picture::{
+    Guides, PickRequest, Picked, PictureName, Placement, Point, Sketch, ViewRequest, Viewpoint,
+};

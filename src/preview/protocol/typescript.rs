@@ -21,6 +21,7 @@ fn the_pages_declarations_are_current() {
         State, Overview, TrackRow, TrackName, Mark, Bar, BarKind, TrimLimits, Framing, TrackSelection,
         Curves, Curve, Key, TextStretch, Moment, Playhead,
         EditRequest, Action, KeyName, ShotEdge, EditAnswer, Challenge,
+        PictureName, Viewpoint, Guides, Sketch, Placement, Point, PickRequest, Picked, ViewRequest,
     );
     let mut text = HEADING.to_owned();
     for declaration in declarations {
