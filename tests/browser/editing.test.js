@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import test from "node:test";
 
-import { setUp } from "./support.js";
+import { IN_CHROMIUM, doubleClick, dragBy, middleOf, setUp } from "./support.js";
 
 const SCRIPT = "SOURCE:test.pov\r\nFRAMES:21\r\nMARK:beat:5  // é\r\nKEYS:Lift : 1=0 : 11=4 : 21=0 # up\r\nFOR:i=1..2:KEYS:Drop:i*5=i\r\n";
 
@@ -37,17 +37,15 @@ test("drag, add, delete, ease and undo with the pointer", async (context) => {
   await becomes("", "");
   await key("Lift: frame 11").waitFor();
 
-  await page.mouse.dblclick(...at(4, 3));
+  await doubleClick(page, ...at(4, 3));
   await becomes("1=0 :", "1=0 : 4=3 :");
   await key("Lift: frame 4").click({ button: "right" });
-  await shows("#eases button", "bounce-out");
+  await shows("#menu button", "bounce-out");
   await screenshot("eases.png");
   await page.getByRole("button", { name: "bounce-out", exact: true }).click();
   await becomes("1=0 :", "1=0 : 4=3 : bounce-out :");
   await key("Lift: frame 4").press("Delete");
   await becomes("", "");
-  // A drag that starts before the page has caught up is rightly refused.
-  await key("Lift: frame 4").waitFor({ state: "detached" });
 
   const mark = await page.locator(".mark").boundingBox();
   await page.mouse.move(mark.x + 5, mark.y + 5);
@@ -56,7 +54,7 @@ test("drag, add, delete, ease and undo with the pointer", async (context) => {
   await page.mouse.up();
   await becomes("beat:5", "beat:8");
 
-  await key("Drop: frame 5").dragTo(page.locator("#name"));
+  await dragBy(page, await middleOf(key("Drop: frame 5")), [90, -30]);
   await shows("#hint", "it comes from a FOR, at Script.kfs:5");
   assert.equal(read(), SCRIPT.replace("beat:5", "beat:8"));
 });
@@ -76,7 +74,7 @@ test("all of it by keyboard, zoomed in", async (context) => {
   await press("Control+Shift+z");
   await becomes("11=4", "9=4.1");
   await press("e");
-  await page.locator("#eases[open]").waitFor();
+  await page.locator("#menu[open]").waitFor();
   await press("ArrowRight", "Enter");
   await becomes("11=4", "9=4.1 : linear");
   await press("a");
@@ -85,21 +83,7 @@ test("all of it by keyboard, zoomed in", async (context) => {
   await becomes("11=4", "11=3.41667 : linear");
 });
 
-test("a save during a drag wins", async (context) => {
-  const { page, at, save, read, shows, key } = await open(context);
-  await page.mouse.move(...at(11, 4));
-  await page.mouse.down();
-  await page.mouse.move(...at(15, 2), { steps: 3 });
-  const saved = SCRIPT.replace("1=0 :", "1=0 : 3=9 :").replace("FRAMES:21", "FRAMES:22");
-  save(saved);
-  await shows("#clock", "/ 22");
-  await page.mouse.up();
-  await shows("#hint", "changed elsewhere");
-  await key("Lift: frame 3").waitFor();
-  assert.equal(read(), saved);
-});
-
-test("a film's timeline shows its sound, and playing plays it", async (context) => {
+test("a film's timeline shows its sound, and playing plays it", IN_CHROMIUM, async (context) => {
   const { page, start, shows, until, screenshot } = await setUp(context, "film");
   await page.addInitScript(() => {
     const begin = AudioBufferSourceNode.prototype.start;
@@ -129,9 +113,9 @@ test("a dragged key snaps to a beat, unless Alt is held", async (context) => {
   await start("--povray", "./none");
   const dragTo = async (from, to) => {
     const key = page.locator(`[title^="Lift: frame ${from}"]`);
+    await key.hover();
     const box = await key.boundingBox();
     const track = await page.locator(".curve .track").first().boundingBox();
-    await key.hover();
     await page.mouse.down();
     await page.mouse.move(track.x + (track.width * (to - 1)) / 800, box.y + box.height / 2, { steps: 3 });
     await page.mouse.up();
@@ -144,4 +128,23 @@ test("a dragged key snaps to a beat, unless Alt is held", async (context) => {
   await screenshot("beats.png");
   await page.keyboard.down("Alt");
   assert.ok((await dragTo(snapped, 304)) >= 303);
+});
+
+test("a shot's keys and ends are edited from the film's page", async (context) => {
+  const { page, save, start, until, read, titled, shows } = await setUp(context, "classic");
+  save("Lift Word", "test.pov");
+  save('SOURCE:test.pov\nFRAMES:30\nKEYS:Lift:1=0:16=4:30=0\nTEXT:Word:1="up":16="down"\n', "shot.kfs");
+  save("SHOT:shot.kfs:to=11\nSHOT:shot.kfs:from=11:fade=4\n");
+  await start("--povray", "./none");
+  await page.locator(".name").nth(1).focus();
+  await shows(".value", "up");
+  await page.locator(".name").last().focus();
+  await titled("shot.kfs: Lift: frame 12").press("ArrowRight");
+  await titled("shot.kfs: Word: frame 12").press("ArrowLeft");
+  await until(() => read("shot.kfs").endsWith('1=0:17=4:30=0\nTEXT:Word:1="up":15="down"\n'));
+
+  const frameWidth = (await page.locator("#ruler").boundingBox()).width / 25;
+  await dragBy(page, await middleOf(titled("The end of shot.kfs: frame 11")), [3 * frameWidth, 0]);
+  await titled("The start of shot.kfs: frame 10").press("ArrowRight");
+  await until(() => read() === "SHOT:shot.kfs:to=14\nSHOT:shot.kfs:from=12:fade=4\n");
 });

@@ -6,7 +6,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 
-import { setUp } from "./support.js";
+import { IN_CHROMIUM, setUp } from "./support.js";
 
 test("scrub, play, edit, break and mend", async (context) => {
   const { page, start, read, save, shows, drawing, until, screenshot } = await setUp(context, "walk");
@@ -50,10 +50,10 @@ test("scrub, play, edit, break and mend", async (context) => {
   assert.equal(await page.locator("#messages pre").count(), 0);
 });
 
-test("nothing is cut at any width, and hidden tracks are counted", async (context) => {
+test("nothing is cut at any width, and hidden tracks are counted", IN_CHROMIUM, async (context) => {
   const { page, start, read, save, shows, screenshot } = await setUp(context, "mocap", { colorScheme: "light" });
   const long = "A_very_long_name_".repeat(5);
-  save(`${read()}KEYS:${long}:1=<-1234.56,-0.000123456,1e9,-98765.4,3.14159>\nFOR:i=0..228:EXPR:T[i]:i\n`);
+  save(`${read()}KEYS:${long}:1=<-1234.56,-0.000123456,1e9,-98765.4,3.14159>\nFOR:i=0..1028:EXPR:T[i]:i\n`);
   await start("--size", "160x120");
   await shows(".value", "3.14159");
   await shows("#left-out", "30 more tracks");
@@ -71,11 +71,11 @@ test("nothing is cut at any width, and hidden tracks are counted", async (contex
     await screenshot(`width-${width}.png`);
   }
   assert.equal(await page.evaluate(() => getComputedStyle(document.body).backgroundColor), "rgb(246, 247, 249)");
-  await page.fill("#filter", "t[228");
-  await shows(".value", /^228$/);
+  await page.fill("#filter", "t[1028");
+  await shows(".value", /^1028$/);
 });
 
-test("the playhead outlasts a reload, a restart and a new rate, and only a scrub moves it", async (context) => {
+test("the playhead outlasts a reload, a restart and a new rate, and only a scrub moves it", IN_CHROMIUM, async (context) => {
   const { page, serve, stop, read, save, shows, until } = await setUp(context, "bounce", { hasTouch: true });
   const address = await serve("--port", "0", "--povray", "./none");
   const frame = async () => Number(await page.inputValue("#scrubber"));
@@ -99,7 +99,7 @@ test("the playhead outlasts a reload, a restart and a new rate, and only a scrub
   await until(async () => (await frame()) > 4010);
   await stop();
   await serve("--port", new URL(address).port, "--povray", "./none");
-  await page.waitForEvent("load");
+  await page.locator("#status", { hasText: "has stopped" }).waitFor({ state: "detached" });
   await shows("#play", "Pause");
   await page.waitForTimeout(1500);
   const before = await frame();
@@ -108,15 +108,15 @@ test("the playhead outlasts a reload, a restart and a new rate, and only a scrub
   assert.ok(before > 4010 && (await frame()) >= before);
 });
 
-test("errors come first, stay selected, and mark their frames; playing shows what pictures there are", async (context) => {
+test("errors come first, stay selected, and mark their frames; playing shows what pictures there are", IN_CHROMIUM, async (context) => {
   const { page, start, save, shows, drawing, until } = await setUp(context, "classic");
   save("#version 3.7; background { rgb Shade } #if (Bad) #error \"no\" #end", "test.pov");
   const warnings = [..."ABCDEF"].map((end) => `KEYS:Unused${end}:1=0\n`).join("");
   save(`SOURCE:test.pov\nFRAMES:2000\nEXPR:Shade:clock\nEXPR:Bad:(frame = 2 | frame = 3)\n${warnings}`);
   await start("--size", "16x12");
-  await shows("#messages pre:first-child", "POV-Ray failed");
+  await shows("#errors pre", "POV-Ray failed");
   // In one step, since the error is redrawn as more frames fail.
-  await page.locator("#messages").evaluate((list) => getSelection().selectAllChildren(list.firstChild));
+  await page.locator("#errors").evaluate((list) => getSelection().selectAllChildren(list.firstChild));
   await page.keyboard.press(" ");
   const pictures = new Set();
   await until(async () => pictures.add(await drawing("#picture")).size > 3);
@@ -125,7 +125,7 @@ test("errors come first, stay selected, and mark their frames; playing shows wha
   assert.ok(await page.locator("#timeline").evaluate(hasRed));
 });
 
-test("the pictures that it keeps are bounded in bytes", async (context) => {
+test("the pictures that it keeps are bounded in bytes", IN_CHROMIUM, async (context) => {
   const { page, start, save, shows, until } = await setUp(context, "classic");
   await page.addInitScript(() => {
     const [create, made] = [createImageBitmap, []];
@@ -141,7 +141,7 @@ test("the pictures that it keeps are bounded in bytes", async (context) => {
   assert.ok((await page.evaluate("bitmaps()"))[1] < 160e6);
 });
 
-test("videos play in their true colours", async (context) => {
+test("videos play in their true colours", IN_CHROMIUM, async (context) => {
   const { folder, page } = await setUp(context, "classic");
   const scene = "#version 3.7; global_settings { assumed_gamma 1 } background { srgb <32, 192, 64> / 255 }";
   writeFileSync(join(folder, "test.pov"), scene);

@@ -211,17 +211,22 @@ fn the_skeletons_views_stand_still_unless_a_figure_travels_far() {
     );
 }
 
+fn run_browser_tests(browser: &str) {
+    let mut command = Command::new("node");
+    command.args(["--test", "--test-concurrency=1"]).env("KF", KF).env("BROWSER", browser);
+    Run::of(command.current_dir(in_repository("tests/browser"))).ok().says("fail 0");
+}
+
 #[test]
 #[ignore = "needs Chromium, povray, ffmpeg, and `npm ci` in tests/browser"]
-fn the_page_and_the_videos_work_in_a_real_browser() {
-    Run::of(
-        Command::new("node")
-            .args(["--test", "--test-concurrency=1"])
-            .env("KF", KF)
-            .current_dir(in_repository("tests/browser")),
-    )
-    .ok()
-    .says("fail 0");
+fn the_page_and_the_videos_work_in_chromium() {
+    run_browser_tests("chromium");
+}
+
+#[test]
+#[ignore = "needs Firefox, povray, ffmpeg, and `npm ci` in tests/browser"]
+fn the_page_works_in_firefox() {
+    run_browser_tests("firefox");
 }
 
 #[test]

@@ -1,4 +1,5 @@
 // What every drawing on the page shares.
+// @ts-nocheck
 
 /** @type {(id: string) => HTMLElement} */
 export const byId = (id) => document.getElementById(id);

@@ -1,40 +1,44 @@
-// The menu of eases, each drawn.
+// The menu of a key: each ease, drawn, and a way to delete the key for those with no keyboard.
 
-import { byId, colour, prepare, stroke } from "./canvas.js";
-import { get, known } from "./server.js";
+import { colour, prepare, stroke } from "./canvas.js";
+import { openMenu } from "./menu.js";
+import { get } from "./server.js";
 
 /**
- * @param {?string} current
- * @param {(ease: ?string) => void} choose It gets null for no ease.
- * @param {() => void} remove Deletes the key, for those with no keyboard.
+ * @typedef {object} KeyMenu
+ * @property {string} heading
+ * @property {?string} ease The key's present ease.
+ * @property {string[]} ownEases The names of the script's own eases.
+ * @property {(ease: ?string) => void} choose It gets null for no ease.
+ * @property {() => void} remove
  */
-export async function offerEases(current, choose, remove) {
-  const dialog = byId("eases");
-  const eases = [[null, []], ...(await get("/eases")), ...known.animation.own_eases.map((name) => [name, []])];
-  const button = (text, action) => {
-    const made = Object.assign(document.createElement("button"), { textContent: text });
-    made.addEventListener("click", () => {
-      dialog.close();
-      action();
-    });
-    return made;
-  };
-  const buttons = eases.map(([name]) => button(name ?? "no ease", () => choose(name)));
-  dialog.firstElementChild.replaceChildren(...buttons, button("delete the key", remove));
-  dialog.showModal();
-  eases.forEach(([name, points], index) => {
-    buttons[index].ariaPressed = name === current;
-    if (name === current) buttons[index].focus();
-    if (points.length === 0) return;
-    buttons[index].prepend(document.createElement("canvas"));
-    const { pen, width, height } = prepare(buttons[index].firstChild);
-    const place = (progress, step) => [14 + ((width - 28) * step) / (points.length - 1), height * (0.78 - 0.56 * progress)];
-    stroke(pen, points.map(place), colour("part-2"), 1.6);
-  });
+
+/** @param {KeyMenu} menu */
+export async function offerEases(menu) {
+  /** @type {Map<string, number[]>} */
+  const drawings = new Map(await get("/eases"));
+  const eases = [null, ...drawings.keys(), ...menu.ownEases];
+  const choices = eases.map((ease) => ({ text: ease ?? "no ease", action: () => menu.choose(ease) }));
+  const buttons = openMenu(menu.heading, [...choices, { text: "delete the key", action: menu.remove }]);
+
+  for (const [index, ease] of eases.entries()) {
+    const button = buttons[index];
+    button.ariaPressed = String(ease === menu.ease);
+    if (ease === menu.ease) button.focus();
+    const points = drawings.get(ease ?? "");
+    if (points) drawEase(button, points);
+  }
 }
 
-byId("eases").addEventListener("click", ({ target, currentTarget }) => target === currentTarget && currentTarget.close());
-byId("eases").addEventListener("keydown", (event) => {
-  const next = { ArrowLeft: "previous", ArrowUp: "previous", ArrowRight: "next", ArrowDown: "next" }[event.key];
-  event.target[`${next}ElementSibling`]?.focus();
-});
+/**
+ * @param {HTMLElement} button
+ * @param {number[]} points The progress at even steps of time.
+ */
+function drawEase(button, points) {
+  const canvas = document.createElement("canvas");
+  button.prepend(canvas);
+  const { pen, width, height } = prepare(canvas);
+  const step = (width - 28) / (points.length - 1);
+  const line = points.map((progress, index) => [14 + index * step, height * (0.78 - 0.56 * progress)]);
+  stroke(pen, line, colour("part-2"), 1.6);
+}

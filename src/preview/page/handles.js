@@ -1,85 +1,221 @@
-// Keys and marks: buttons that the pointer or the arrow keys can move.
+// The buttons by which the pointer or the arrow keys move a key, a mark or the end of a shot.
 
 import { clamp } from "./canvas.js";
-import { edit, hint, known } from "./server.js";
-import { frameAt } from "./window.js";
+import { edit, setHolding } from "./edits.js";
+import { followDrag, hint, makeButton, nearestSibling, pressedKey } from "./elements.js";
+import { known } from "./server.js";
+import { bringIntoView, frameAt, shownFrames } from "./window.js";
+
+/** @import { EditRequest } from "./protocol.js" */
+
+/**
+ * @typedef {object} Place
+ * @property {number} frame
+ * @property {number[]} value It has no parts for what moves only in time.
+ */
+
+/**
+ * Something on the timeline that can be moved. It has a button for each part of its value.
+ * @typedef {object} Movable
+ * @property {string} label
+ * @property {Place} place Where the page shows it, which may be ahead of the script.
+ * @property {number} firstFrame The frames between which it may move.
+ * @property {number} lastFrame
+ * @property {?string} timeLock Why it may not.
+ * @property {?string} valueLock
+ * @property {(from: Place, to: Place) => EditRequest} request What to ask of kf.
+ * @property {() => void} show Puts its buttons at its place.
+ * @property {(id: string) => void} [rename] Takes the id that it has after a move.
+ * @property {(from: Place) => void} [showTrial] Draws what would come of the move so far.
+ * @property {() => number} [valuePerPixel] How much its value grows for each pixel upward.
+ * @property {() => void} [remove]
+ * @property {() => void} [openMenu]
+ */
+
+/**
+ * @typedef {object} Handle
+ * @property {Movable} movable
+ * @property {number} part
+ */
 
 /** A drag changes the time or the value only once it has gone this many pixels that way. */
 const SLACK = 4;
-/** Arrow keys that come within this many milliseconds of each other make one change. */
-const PAUSE = 450;
+/** Arrow keys that come within this many milliseconds of each other make one edit. */
+const NUDGE_MILLISECONDS = 450;
 /** A drag snaps to a beat that is within this many pixels. */
 const BEAT_REACH = 6;
 
-/** @typedef {{frame: number, value?: number}} Place */
-/**
- * @typedef {object} Handle
- * @property {string} label
- * @property {number} frame
- * @property {number} least The frames between which it may move.
- * @property {number} most
- * @property {?string} timeLock Why it may not.
- * @property {number} [value]
- * @property {?string} [valueLock]
- * @property {number} [perPixel] How much its value grows for each pixel upward.
- * @property {(to: Place) => object} change What to ask of kf.
- * @property {(to: Place) => void} place Puts the button there.
- * @property {(to: Place) => void} follow Draws what would come of that.
- * @property {Record<string, () => void>} [actions] What other keys do.
- */
-
-/** @type {WeakMap<HTMLElement, Handle>} */
+/** @type {WeakMap<Element, Handle>} */
 const handles = new WeakMap();
-/** @type {?{handle: Handle, to: Place, revision: number, timer?: number}} A move that is not written yet. */
+/** @type {?{movable: Movable, from: Place, timer?: number}} A move that is not in the queue yet. */
 let held = null;
 
-export const isHeld = () => held !== null;
-
-/** @type {(perPixel: number) => number} The round number that a value snaps to. */
-export const stepFor = (perPixel) => 10 ** Math.round(Math.log10(perPixel));
-/** @type {(value: number, step: number) => number} */
-export const snap = (value, step) => Number((Math.round(value / step) * step).toPrecision(12));
-
-/** @type {(handle: Handle, at: Place) => string} */
-function describe({ label, timeLock, valueLock }, { frame, value }) {
-  const where = `${label}: frame ${Number(frame.toFixed(2))}${value === undefined ? "" : `, value ${value}`}`;
-  if (timeLock && (valueLock || value === undefined)) return `${where}. Not draggable: ${timeLock}`;
-  return timeLock || valueLock ? `${where}. Its ${timeLock ? "time" : "value"} stays: ${timeLock ?? valueLock}` : where;
-}
-
-/** @type {(button: HTMLElement, handle: Handle) => void} */
-export function setHandle(button, handle) {
+/**
+ * @param {string} className
+ * @param {Movable} movable
+ * @param {number} [part]
+ * @returns {HTMLButtonElement}
+ */
+export function makeHandle(className, movable, part = 0) {
+  const button = makeButton(className);
+  const handle = { movable, part };
   handles.set(button, handle);
-  button.title = button.ariaLabel = describe(handle, handle);
-  button.classList.toggle("locked", Boolean(handle.timeLock && (handle.valueLock || handle.value === undefined)));
-  handle.place(handle);
+  button.addEventListener("pointerdown", (down) => drag(meantButton(button, down), down));
+  button.addEventListener("contextmenu", (event) => openMenuOf(meantButton(button, event), event));
+  button.addEventListener("keydown", (event) => onKey(handle, event));
+  button.addEventListener("focus", () => hint(button.title));
+  button.addEventListener("blur", () => held?.movable === movable && held.timer && letGo());
+  // The browser would focus the button on top, which may not be the one that was meant.
+  button.addEventListener("mousedown", (event) => event.preventDefault());
+  return button;
 }
 
-/** @type {(handle: Handle, wanted: Partial<Place>) => void} */
-function moveTo(handle, wanted) {
-  if (!known.state.writable) return hint("This preview is read-only", true);
-  const to = { frame: held?.to.frame ?? handle.frame, value: held?.to.value ?? handle.value };
-  if (wanted.frame !== undefined && !handle.timeLock) to.frame = clamp(Math.round(wanted.frame), handle.least, handle.most);
-  if (wanted.value !== undefined && handle.value !== undefined && !handle.valueLock) to.value = wanted.value;
-  held = { revision: known.drawn, ...held, handle, to };
-  hint(describe(handle, to));
-  handle.place(to);
-  handle.follow(to);
+/**
+ * Gives a button the title and the look that its movable has now.
+ * @param {HTMLButtonElement} button
+ */
+export function labelHandle(button) {
+  const handle = handles.get(button);
+  if (!handle) return;
+  button.title = describe(handle);
+  button.ariaLabel = button.title;
+  button.classList.toggle("locked", isLocked(handle.movable));
 }
 
-/** @type {(isKept: boolean) => Promise<void>} */
-async function letGo(isKept) {
-  if (!held) return;
-  const { handle, to, revision, timer } = held;
+/**
+ * @param {number} valuePerPixel
+ * @returns {number} The round number that a value snaps to.
+ */
+export function stepFor(valuePerPixel) {
+  return 10 ** Math.round(Math.log10(valuePerPixel));
+}
+
+/**
+ * @param {number} value
+ * @param {number} step
+ * @returns {number}
+ */
+export function snap(value, step) {
+  return withoutStrayDigits(Math.round(value / step) * step);
+}
+
+/**
+ * @param {number} number
+ * @returns {number}
+ */
+function withoutStrayDigits(number) {
+  return Number(number.toPrecision(12));
+}
+
+/**
+ * @param {Place} one
+ * @param {Place} other
+ * @returns {boolean}
+ */
+function isSamePlace(one, other) {
+  return one.frame === other.frame && one.value.every((number, part) => number === other.value[part]);
+}
+
+/**
+ * @param {Movable} movable
+ * @returns {boolean}
+ */
+function isLocked(movable) {
+  return movable.timeLock !== null && (movable.valueLock !== null || movable.place.value.length === 0);
+}
+
+/**
+ * @param {Handle} handle
+ * @returns {string}
+ */
+function describe({ movable, part }) {
+  const { frame, value } = movable.place;
+  let text = value.length > 1 ? `${movable.label}, part ${part + 1}` : movable.label;
+  text += `: frame ${Number(frame.toFixed(2))}`;
+  if (value.length > 0) text += `, value ${value[part]}`;
+
+  if (isLocked(movable)) return `${text}. Not draggable: ${movable.timeLock}`;
+  if (movable.timeLock) return `${text}. Its time stays: ${movable.timeLock}`;
+  if (movable.valueLock) return `${text}. Its value stays: ${movable.valueLock}`;
+  return text;
+}
+
+/**
+ * The dots of keys overlap, so the one that is meant is the nearest, and not the one on top.
+ * @param {HTMLButtonElement} pressed
+ * @param {MouseEvent} event
+ * @returns {HTMLButtonElement}
+ */
+function meantButton(pressed, event) {
+  const isFromKeyboard = event.type === "contextmenu" && event.button !== 2;
+  return pressed.matches(".key") && !isFromKeyboard ? nearestSibling(pressed, event) : pressed;
+}
+
+/** @param {Movable} movable */
+function hold(movable) {
+  if (held?.movable === movable) {
+    clearTimeout(held.timer);
+    held.timer = undefined;
+    return;
+  }
+  letGo();
+  held = { movable, from: movable.place };
+  setHolding(true);
+}
+
+/**
+ * Puts the move that is being made into the queue.
+ * @returns {boolean} Whether there was one that changes anything.
+ */
+export function letGo() {
+  if (!held) return false;
+  const { movable, from, timer } = held;
+  const to = movable.place;
   clearTimeout(timer);
   held = null;
-  const hasMoved = to.frame !== handle.frame || to.value !== handle.value;
-  if (!(isKept && hasMoved && (await edit(handle.change(to), revision)))) dispatchEvent(new Event("windowmoved"));
+  const hasMoved = !isSamePlace(from, to);
+  if (hasMoved) edit(() => movable.request(from, to), movable.rename);
+  setHolding(false);
+  return hasMoved;
+}
+
+function cancel() {
+  if (!held) return;
+  held.movable.place = held.from;
+  held.movable.show();
+  letGo();
+}
+
+/** @returns {boolean} Whether a move is being made. */
+export function isHeld() {
+  return held !== null;
+}
+
+/**
+ * Moves what is held, as far as its locks and its neighbours allow.
+ * @param {Handle} handle
+ * @param {number} frame
+ * @param {number} number The new number of the handle's part.
+ */
+function moveTo(handle, frame, number) {
+  const { movable, part } = handle;
+  if (held?.movable !== movable) return;
+  if (!known.state.writable) return hint("This preview is read-only", "bad");
+
+  const place = { frame: movable.place.frame, value: [...movable.place.value] };
+  if (!movable.timeLock) place.frame = clamp(frame, movable.firstFrame, movable.lastFrame);
+  if (!movable.valueLock && part < place.value.length) place.value[part] = number;
+  movable.place = place;
+  hint(describe(handle));
+  movable.show();
+  movable.showTrial?.(held.from);
 }
 
 /**
  * The frame of the nearest beat within `reach` frames, or else the frame as it is.
- * @type {(frame: number, reach: number) => number}
+ * @param {number} frame
+ * @param {number} reach
+ * @returns {number}
  */
 function snapToBeat(frame, reach) {
   let snapped = frame;
@@ -94,65 +230,102 @@ function snapToBeat(frame, reach) {
   return snapped;
 }
 
-/** @param {PointerEvent} down */
-function drag(down) {
-  const button = down.currentTarget;
-  const [handle, track, dragging] = [handles.get(button), button.closest(".track"), new AbortController()];
-  if (down.button !== 0) return;
-  button.setPointerCapture(down.pointerId);
-  let [across, upward] = [false, false];
-  const move = ({ clientX, clientY, shiftKey, altKey }) => {
-    across ||= Math.abs(clientX - down.clientX) > SLACK;
-    upward ||= Math.abs(clientY - down.clientY) > SLACK;
-    const reach = altKey ? 0 : frameAt(track, clientX + BEAT_REACH) - frameAt(track, clientX);
-    const frame = snapToBeat(handle.frame + frameAt(track, clientX) - frameAt(track, down.clientX), reach);
-    const value = snap(handle.value + (down.clientY - clientY) * handle.perPixel, stepFor(handle.perPixel));
-    if (across || upward) moveTo(handle, { frame: across ? frame : undefined, value: upward && !shiftKey ? value : handle.value });
-  };
-  const end = (event) => {
-    if (event.type === "keydown" && event.key !== "Escape") return;
-    dragging.abort();
-    letGo(event.type === "pointerup");
-  };
-  button.addEventListener("pointermove", move, dragging);
-  for (const type of ["pointerup", "pointercancel", "keydown"]) addEventListener(type, end, { signal: dragging.signal, capture: true });
+/**
+ * @param {Place} start
+ * @param {HTMLElement} track
+ * @param {PointerEvent} down
+ * @param {PointerEvent} now
+ * @returns {number}
+ */
+function draggedFrame(start, track, down, now) {
+  const [, lastShown] = shownFrames();
+  // What lies one past the end is drawn at the end.
+  const drawnFrame = Math.min(start.frame, lastShown);
+  const frame = drawnFrame + frameAt(track, now.clientX) - frameAt(track, down.clientX);
+  const reach = now.altKey ? 0 : frameAt(track, BEAT_REACH) - frameAt(track, 0);
+  const snapped = Math.round(snapToBeat(frame, reach));
+  const isPastTheEnd = lastShown === known.animation.frames && now.clientX > track.getBoundingClientRect().right + SLACK;
+  return isPastTheEnd ? Math.max(snapped, lastShown + 1) : snapped;
 }
 
-/** @param {KeyboardEvent} event */
-function onKey(event) {
-  const handle = handles.get(event.currentTarget);
-  const [{ frame, value }, times] = [held?.to ?? handle, event.shiftKey ? 10 : 1];
-  const nudge = (wanted) => {
-    clearTimeout(held?.timer);
-    moveTo(handle, wanted);
-    if (held) held.timer = setTimeout(letGo, PAUSE, true);
+/**
+ * @param {HTMLButtonElement} button
+ * @param {PointerEvent} down
+ */
+function drag(button, down) {
+  const handle = handles.get(button);
+  const track = button.closest(".track");
+  if (!handle || !(track instanceof HTMLElement) || down.button !== 0) return;
+  const { movable, part } = handle;
+  button.focus({ preventScroll: true });
+  hold(movable);
+
+  const start = movable.place;
+  const valuePerPixel = movable.valuePerPixel?.() ?? 1;
+  let movesInTime = false;
+  let movesInValue = false;
+  /** @param {PointerEvent} now */
+  const onMove = (now) => {
+    const rise = down.clientY - now.clientY;
+    movesInTime ||= Math.abs(now.clientX - down.clientX) > SLACK;
+    movesInValue ||= Math.abs(rise) > SLACK;
+    if (!movesInTime && !movesInValue) return;
+    const frame = movesInTime ? draggedFrame(start, track, down, now) : start.frame;
+    const raised = snap(start.value[part] + rise * valuePerPixel, stepFor(valuePerPixel));
+    moveTo(handle, frame, movesInValue && !now.shiftKey ? raised : start.value[part]);
   };
-  const raised = (steps) => ({ value: Number((value + steps * stepFor(2 * handle.perPixel)).toPrecision(12)) });
-  const action = {
-    ArrowLeft: () => nudge({ frame: frame - times }),
-    ArrowRight: () => nudge({ frame: frame + times }),
-    ArrowUp: () => nudge(raised(times)),
-    ArrowDown: () => nudge(raised(-times)),
-    Enter: () => letGo(true),
-    Escape: () => letGo(false),
-  }[event.key];
-  const other = handle.actions?.[event.key];
-  if (!(action || other) || event.ctrlKey || event.metaKey || event.altKey) return;
+  followDrag(down, onMove, (isCancelled) => (isCancelled ? cancel() : letGo()));
+}
+
+/**
+ * @param {Handle} handle
+ * @param {number} frames
+ * @param {number} steps How many steps to raise the value by.
+ */
+function nudge(handle, frames, steps) {
+  const { movable, part } = handle;
+  const { frame, value } = movable.place;
+  const step = stepFor(2 * (movable.valuePerPixel?.() ?? 1));
+  hold(movable);
+  const raised = steps === 0 ? value[part] : withoutStrayDigits(value[part] + steps * step);
+  moveTo(handle, frames === 0 ? frame : Math.round(frame + frames), raised);
+  if (held) held.timer = setTimeout(letGo, NUDGE_MILLISECONDS);
+  bringIntoView(Math.min(movable.place.frame, known.animation.frames));
+}
+
+/**
+ * @param {HTMLButtonElement} button
+ * @param {MouseEvent} event
+ */
+function openMenuOf(button, event) {
   event.preventDefault();
-  if (action) action();
-  else letGo(true).then(other);
+  button.focus({ preventScroll: true });
+  letGo();
+  handles.get(button)?.movable.openMenu?.();
 }
 
-/** @type {(kind: string) => HTMLElement} */
-export function makeHandle(kind) {
-  const button = Object.assign(document.createElement("button"), { className: kind });
-  button.addEventListener("pointerdown", drag);
-  button.addEventListener("keydown", onKey);
-  button.addEventListener("focus", () => hint(button.title));
-  button.addEventListener("blur", () => letGo(true));
-  button.addEventListener("contextmenu", (event) => {
-    event.preventDefault();
-    handles.get(button).actions?.e();
-  });
-  return button;
+/**
+ * @param {Handle} handle
+ * @param {KeyboardEvent} event
+ */
+function onKey(handle, event) {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const times = event.shiftKey ? 10 : 1;
+  const key = pressedKey(event);
+  if (key === "ArrowLeft") nudge(handle, -times, 0);
+  else if (key === "ArrowRight") nudge(handle, times, 0);
+  else if (key === "ArrowUp") nudge(handle, 0, times);
+  else if (key === "ArrowDown") nudge(handle, 0, -times);
+  else if (key === "Enter") letGo();
+  else if (key === "Escape" && held) cancel();
+  else if (key === "Delete" || key === "Backspace") afterLettingGo(handle.movable.remove);
+  else if (key === "e") afterLettingGo(handle.movable.openMenu);
+  else return;
+  event.preventDefault();
+}
+
+/** @param {() => void} [action] */
+function afterLettingGo(action) {
+  letGo();
+  action?.();
 }

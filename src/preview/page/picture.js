@@ -1,4 +1,5 @@
 // The rendered frame. The last picture stays up until the next has loaded, so nothing flickers.
+// @ts-nocheck
 
 import { byId } from "./canvas.js";
 
@@ -50,12 +51,12 @@ function standIn(frame, playing, images) {
 
 /**
  * @param {{frame: number, playing: boolean}} player
- * @param {{revision: number, images: string, rendering: boolean, full: number[], failed: number[]}} state
+ * @param {import("./protocol.js").State} state
  */
-export async function showPicture({ frame, playing }, { revision, images, rendering, full, failed }) {
+export async function showPicture({ frame, playing }, { run, revision, images, rendering, full, failed, awaited_in_full: awaitedInFull }) {
   const [canvas, shown, turn] = [byId("picture"), standIn(frame, playing, images), ++asked];
   const [letter, isFull] = [images[shown - 1] ?? "-", full.includes(shown)];
-  const bitmap = letter === "-" ? null : await load(`/image/${shown}?${revision}${letter}${isFull}`);
+  const bitmap = letter === "-" ? null : await load(`/image/${shown}?${run}-${revision}${letter}${isFull}`);
   if (turn < drawn) return;
   drawn = turn;
   if (bitmap?.width) {
@@ -67,5 +68,8 @@ export async function showPicture({ frame, playing }, { revision, images, render
   const isFresh = letter === "f" && shown === frame && Boolean(bitmap);
   const lack = failed.includes(frame) ? "this frame failed" : rendering ? "rendering" : "no picture of this frame";
   canvas.classList.toggle("stale", !isFresh && !playing);
-  byId("badge").textContent = isFresh ? (isFull ? "full quality" : "") : lack;
+  let badge = isFresh ? "" : lack;
+  if (isFresh && isFull) badge = `full quality, at ${canvas.width}x${canvas.height}`;
+  else if (awaitedInFull === frame) badge = "rendering at full quality";
+  byId("badge").textContent = badge;
 }

@@ -1,41 +1,63 @@
 // The playhead. It outlasts a reload, and each tab has its own.
 
-import { byId, clamp } from "./canvas.js";
-import { selection, showValues } from "./curves.js";
+import { clamp } from "./canvas.js";
+import { rowsInSight } from "./curves.js";
+import { find, setText } from "./elements.js";
 import { showPicture } from "./picture.js";
 import { known, oneAtATime, post } from "./server.js";
 import { drawSkeleton } from "./skeleton.js";
-import { playSound, stopSound } from "./sound.js";
+import { playSound, secondsHeard, stopSound } from "./sound.js";
 import { bringIntoView, share } from "./window.js";
 
-const page = String(Math.random());
+/** @import { Moment, Playhead, TrackSelection } from "./protocol.js" */
+
+const pageName = String(Math.random());
 
 /** @type {{frame: number, looping: boolean, playing: boolean}} */
-export const player = JSON.parse(sessionStorage.getItem("player")) ?? { frame: 1, looping: true, playing: false };
-/** @type {?{frame: number, time: number}} Where and when playing began. */
-let start = null;
+export const player = JSON.parse(sessionStorage.getItem("player") ?? "null") ?? { frame: 1, looping: true, playing: false };
+
+/** @type {?{frame: number, seconds: number, time: number}} Where playing began, and for how long it had run at `time`. */
+let run = null;
 
 export const showMoment = oneAtATime(async () => {
-  const { frame, playing } = player;
-  const [answer] = await Promise.all([post(`/moment/${frame}`, selection()), post("/playhead", { page, frame, playing })]);
-  const moment = await answer.json();
-  showValues(moment.values);
+  if (known.state.revision === 0) return;
+  const rows = rowsInSight();
+  /** @type {TrackSelection} */
+  const selection = { tracks: rows.map((row) => row.track) };
+  const response = await post(`/moment/${player.frame}`, selection);
+  /** @type {Moment} */
+  const moment = await response.json();
+  for (const [index, row] of rows.entries()) row.showValue(moment.values[index] ?? []);
   if (known.animation.stage) drawSkeleton(moment, known.animation.stage);
 });
 
+const tellPlayhead = oneAtATime(async () => {
+  /** @type {Playhead} */
+  const playhead = { page: pageName, frame: player.frame, playing: player.playing };
+  await post("/playhead", playhead);
+});
+
 export function showPlayhead() {
-  const { frames, fps } = known.animation;
   if (known.state.revision === 0) return;
+  const { frames, fps } = known.animation;
   player.frame = clamp(player.frame, 1, frames);
   sessionStorage.setItem("player", JSON.stringify(player));
-  byId("scrubber").value = player.frame;
-  if (document.activeElement !== byId("frame")) byId("frame").value = player.frame;
-  byId("clock").textContent = `${player.frame} / ${frames} · ${((player.frame - 1) / fps).toFixed(2)} s`;
-  byId("play").textContent = player.playing ? "Pause" : "Play";
-  byId("loop").setAttribute("aria-pressed", player.looping);
-  document.documentElement.style.setProperty("--at", share(player.frame));
-  showPicture(player, known.state);
   showMoment();
+
+  const frameBox = find("#frame", HTMLInputElement);
+  if (document.activeElement !== frameBox) frameBox.valueAsNumber = player.frame;
+  find("#scrubber", HTMLInputElement).valueAsNumber = player.frame;
+  setText(find("#clock", HTMLElement), `${player.frame} / ${frames} · ${((player.frame - 1) / fps).toFixed(2)} s`);
+  setText(find("#play", HTMLElement), player.playing ? "Pause" : "Play");
+  find("#loop", HTMLElement).ariaPressed = String(player.looping);
+
+  const left = `${100 * share(player.frame)}%`;
+  find("#ruler .playhead", HTMLElement).style.left = left;
+  for (const row of rowsInSight()) row.playhead.style.left = left;
+
+  tellPlayhead();
+  dispatchEvent(new Event("picturechanged"));
+  showPicture(player, known.state).then(() => dispatchEvent(new Event("picturechanged")));
 }
 
 /** @param {number} frame */
@@ -47,20 +69,32 @@ function goTo(frame) {
 
 /** Plays on from where the playhead is, at whatever the rate now is. */
 export function carryOn() {
-  const { frames, fps } = known.animation;
-  const own = player.playing ? { frame: Math.min(player.frame, frames), time: performance.now() } : null;
-  start = own;
-  if (own) playSound((own.frame - 1) / fps, player.looping);
-  else stopSound();
-  const advance = () => {
-    if (!own || start !== own) return;
-    const index = own.frame - 1 + Math.floor(((performance.now() - own.time) / 1000) * fps);
-    if (!player.looping && index >= frames - 1) return scrubTo(frames);
-    if ((index % frames) + 1 !== player.frame) goTo((index % frames) + 1);
-    requestAnimationFrame(advance);
-  };
-  advance();
+  if (player.playing) {
+    const frame = Math.min(player.frame, known.animation.frames);
+    run = { frame, seconds: 0, time: performance.now() };
+    playSound((frame - 1) / known.animation.fps, player.looping);
+    advance(run);
+  } else {
+    run = null;
+    stopSound();
+  }
   showPlayhead();
+}
+
+/** @param {NonNullable<typeof run>} own The run that this chain of calls belongs to. */
+function advance(own) {
+  if (run !== own) return;
+  const now = performance.now();
+  // A sound card's clock drifts from the computer's, and it is the sound that cannot be made to wait.
+  own.seconds = secondsHeard() ?? own.seconds + (now - own.time) / 1000;
+  own.time = now;
+
+  const { frames, fps } = known.animation;
+  const index = own.frame - 1 + Math.floor(own.seconds * fps);
+  if (!player.looping && index >= frames - 1) return scrubTo(frames);
+  const frame = (index % frames) + 1;
+  if (frame !== player.frame) goTo(frame);
+  requestAnimationFrame(() => advance(own));
 }
 
 export function togglePlaying() {
@@ -76,7 +110,8 @@ export function toggleLoop() {
 
 /** @param {number} frame */
 export function scrubTo(frame) {
-  [player.playing, start] = [false, null];
+  player.playing = false;
+  run = null;
   stopSound();
   goTo(frame);
 }

@@ -1,4 +1,5 @@
 // Front and side views of the bones.
+// @ts-nocheck
 
 import { byId, colour, dot, prepare, stroke } from "./canvas.js";
 

@@ -1,131 +1,183 @@
-// The ruler: marks, frame numbers, shots, titles, clips, the sound, and which frames have pictures.
+// Draws the ruler: frame numbers, shots, titles, clips, the sound, and which frames have pictures.
 
-import { byId, clamp, colour, prepare, resize, stroke } from "./canvas.js";
-import { isHeld, makeHandle, setHandle } from "./handles.js";
+import { clamp, colour, prepare, stroke } from "./canvas.js";
+import { isSettled } from "./edits.js";
+import { find } from "./elements.js";
+import { ROW_HEIGHT, markFrames, showMarks, showShotEnds, updateRulerHandles } from "./ruler_handles.js";
 import { known } from "./server.js";
 import { loudness } from "./sound.js";
 import { share, shownFrames } from "./window.js";
 
-const ROW = 18;
-const WAVE = 34;
-const SPELL_COLOURS = { shot: "part-2", title: "part-4", clip: "part-1" };
-const MOST_ROWS = 3;
+/** @import { Bar } from "./protocol.js" */
 
-/** @typedef {{kind: string, name: string, from: number, until: number}} Spell */
+const WAVE_HEIGHT = 34;
+const IMAGES_HEIGHT = 14;
+const BAR_COLOURS = { shot: "part-2", title: "part-4", clip: "part-1" };
+const MOST_ROWS_OF_A_KIND = 3;
+/** Frame numbers are at least this many pixels apart. */
+const NUMBER_GAP = 50;
 
-/** @returns {Spell[][]} Each kind has rows of its own, and spells that overlap take turns on them. */
-function spellRows() {
-  return Object.keys(SPELL_COLOURS).flatMap((wanted) => {
+const canvas = find("#timeline", HTMLCanvasElement);
+/** How many rows the marks take. It stays as it is while one of them is dragged. */
+let markRows = 0;
+
+/** @returns {Bar[][]} Each kind of bar has rows of its own, and bars that overlap take turns on them. */
+function barRows() {
+  const allRows = [];
+  for (const kind of Object.keys(BAR_COLOURS)) {
+    /** @type {Bar[][]} */
     const rows = [];
-    for (const [kind, name, from, until] of known.animation.spells.filter(([kind]) => kind === wanted)) {
-      const free = rows.find((row) => row.at(-1).until <= from) ?? (rows.length < MOST_ROWS ? rows[rows.push([]) - 1] : rows.at(-1));
-      free.push({ kind, name, from, until });
+    for (const bar of known.animation.bars.filter((other) => other.kind === kind)) {
+      const freeRow = rows.find((row) => row[row.length - 1].end <= bar.start);
+      if (freeRow) freeRow.push(bar);
+      else if (rows.length < MOST_ROWS_OF_A_KIND) rows.push([bar]);
+      else rows[rows.length - 1].push(bar);
     }
-    return rows;
-  });
+    allRows.push(...rows);
+  }
+  return allRows;
 }
 
-/** @type {(pen: CanvasRenderingContext2D, width: number, top: number) => void} */
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {number} width
+ * @param {number} top
+ */
 function drawNumbers(pen, width, top) {
   const [first, last] = shownFrames();
-  const step = width / Math.max(1, last - first);
-  const power = 10 ** Math.max(0, Math.floor(Math.log10(50 / step)));
-  const gap = [1, 2, 5, 10].map((times) => times * power).find((frames) => frames * step >= 50);
-  [pen.fillStyle, pen.textAlign] = [colour("dim"), "center"];
+  const frameWidth = Math.max(1, width) / Math.max(1, last - first);
+  const power = 10 ** Math.max(0, Math.floor(Math.log10(NUMBER_GAP / frameWidth)));
+  const gap = [power, 2 * power, 5 * power].find((frames) => frames * frameWidth >= NUMBER_GAP) ?? 10 * power;
+  const paint = colour("dim");
+  pen.fillStyle = paint;
+  pen.textAlign = "center";
   for (let frame = Math.ceil(first / gap) * gap; frame <= last; frame += gap) {
-    const [x, half] = [share(frame) * width, pen.measureText(String(frame)).width / 2];
-    stroke(pen, [[x, top + 13], [x, top + ROW - 1]], pen.fillStyle, 1);
-    pen.fillText(String(frame), clamp(x, half, width - half), top + 10);
+    const x = share(frame) * width;
+    const halfWidth = pen.measureText(String(frame)).width / 2;
+    stroke(pen, [[x, top + 13], [x, top + ROW_HEIGHT - 1]], paint, 1);
+    pen.fillText(String(frame), clamp(x, halfWidth, width - halfWidth), top + 10);
   }
 }
 
-/** @type {(pen: CanvasRenderingContext2D, width: number, top: number, spell: Spell) => void} */
-function drawSpell(pen, width, top, { kind, name, from, until }) {
-  const [left, right] = [from, until].map((frame) => clamp(share(frame), 0, 1) * width);
+/**
+ * A bar slopes up while it fades in, and down while it fades out.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {number} width
+ * @param {number} top
+ * @param {Bar} bar
+ */
+function drawBar(pen, width, top, bar) {
+  const left = share(bar.start) * width;
+  const right = share(bar.end) * width - 1;
+  const bottom = top + ROW_HEIGHT - 1;
+  const outline = [
+    [left, bottom],
+    [Math.min(right, share(bar.start + bar.fade_in) * width), top + 1],
+    [Math.max(left, share(bar.end - bar.fade_out) * width - 1), top + 1],
+    [right, bottom],
+  ];
   pen.save();
   pen.beginPath();
-  pen.roundRect(left, top + 1, Math.max(0, right - left - 1), ROW - 2, 3);
+  pen.rect(left, top, Math.max(0, right - left), ROW_HEIGHT);
   pen.clip();
-  [pen.fillStyle, pen.globalAlpha] = [colour(SPELL_COLOURS[kind]), 0.25];
+  pen.fillStyle = colour(BAR_COLOURS[bar.kind]);
+  stroke(pen, outline, pen.fillStyle, 1);
+  pen.globalAlpha = 0.25;
   pen.fill();
-  [pen.fillStyle, pen.globalAlpha, pen.textAlign] = [colour("text"), 1, "left"];
-  pen.fillText(name, left + 4, top + 13);
+  pen.globalAlpha = 1;
+  pen.fillStyle = colour("text");
+  pen.textAlign = "left";
+  const isLong = outline[2][0] - outline[1][0] > pen.measureText(bar.name).width;
+  pen.fillText(bar.name, Math.max(0, isLong ? outline[1][0] : left) + 8, top + 13);
   pen.restore();
 }
 
-/** @type {(pen: CanvasRenderingContext2D, width: number, top: number) => void} */
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {number} width
+ * @param {number} top
+ */
 function drawWave(pen, width, top) {
-  const [[first, last], { fps }] = [shownFrames(), known.animation];
-  const secondsAt = (x) => (first - 1 + (x / width) * (last - first)) / fps;
-  const peaks = Array.from({ length: width }, (_, x) => loudness(secondsAt(x), secondsAt(x + 1)));
-  const scale = (WAVE - 4) / Math.max(0.05, ...peaks);
+  const [first, last] = shownFrames();
+  const { fps } = known.animation;
+  const secondsPerPixel = (last - first) / fps / width;
+  const peaks = [];
+  for (let x = 0; x < width; x++) {
+    const seconds = (first - 1) / fps + x * secondsPerPixel;
+    peaks.push(loudness(seconds, seconds + secondsPerPixel));
+  }
+  const scale = (WAVE_HEIGHT - 4) / Math.max(0.05, ...peaks);
   pen.fillStyle = colour("dim");
-  peaks.forEach((peak, x) => pen.fillRect(x, top + (WAVE - peak * scale) / 2, 1, Math.max(0.5, peak * scale)));
+  for (const [x, peak] of peaks.entries()) {
+    pen.fillRect(x, top + (WAVE_HEIGHT - peak * scale) / 2, 1, Math.max(0.5, peak * scale));
+  }
 }
 
-/** Where frames share a pixel, the worst of them shows. */
+/** Shows which frames have pictures. Where frames share a pixel, the worst of them shows. */
 export function drawImages() {
-  const canvas = byId("timeline");
-  const [pen, width, top] = [canvas.getContext("2d"), canvas.clientWidth, canvas.clientHeight - 12];
-  const [[first, last], { images, failed }] = [shownFrames(), known.state];
-  const step = width / Math.max(1, last - first);
-  const stride = Math.ceil(1 / step);
-  const paints = { "-": colour("line"), s: colour("stale"), f: colour("fresh") };
-  pen.clearRect(0, top - 2, width, 14);
+  const pen = canvas.getContext("2d");
+  if (!pen) return;
+  const width = canvas.clientWidth;
+  const top = canvas.clientHeight - IMAGES_HEIGHT;
+  const [first, last] = shownFrames();
+  const frameWidth = width / Math.max(1, last - first);
+  const stride = Math.ceil(1 / frameWidth);
+  const paints = { missing: colour("line"), stale: colour("stale"), fresh: colour("fresh") };
+
+  pen.clearRect(0, top, width, IMAGES_HEIGHT);
   for (let frame = first; frame <= last; frame += stride) {
-    const letters = images.slice(frame - 1, frame - 1 + stride);
-    pen.fillStyle = paints[["-", "s", "f"].find((letter) => letters.includes(letter)) ?? "-"];
-    pen.fillRect(share(frame - 0.5) * width, top, stride * step - (step > 5 ? 1 : -0.5), 10);
+    const letters = known.state.images.slice(frame - 1, frame - 1 + stride);
+    if (letters === "" || letters.includes("-")) pen.fillStyle = paints.missing;
+    else pen.fillStyle = letters.includes("s") ? paints.stale : paints.fresh;
+    pen.fillRect(share(frame - 0.5) * width, top + 2, stride * frameWidth - (frameWidth > 5 ? 1 : -0.5), 10);
   }
   pen.fillStyle = colour("error");
-  const wide = Math.max(3, step - 1);
-  for (const frame of failed) pen.fillRect(share(frame) * width - wide / 2, top - 2, wide, 14);
+  const failureWidth = Math.max(3, frameWidth - 1);
+  for (const frame of known.state.failed) {
+    pen.fillRect(share(frame) * width - failureWidth / 2, top, failureWidth, IMAGES_HEIGHT);
+  }
 }
 
-function placeMarks() {
-  const { marks, mark_locks: locks, frames } = known.animation;
-  const shown = marks.map(([name, frame], index) => ({ name, frame, lock: locks[index] })).filter(({ frame }) => share(frame) >= 0 && share(frame - 1) <= 1);
-  resize(byId("marks"), shown.length, () => makeHandle("mark"));
-  shown.forEach(({ name, frame, lock }, index) => {
-    const button = Object.assign(byId("marks").children[index], { textContent: name });
-    setHandle(button, {
-      label: `The mark ${name}`, frame, least: 1, most: frames + 1, timeLock: lock,
-      change: (to) => ({ action: "mark", name, frame: to.frame }),
-      place(to) {
-        const percent = 100 * clamp(share(to.frame), 0, 1);
-        Object.assign(button.style, { left: `${percent}%`, translate: `-${percent}%` });
-      },
-      follow: (to) => drawRuler({ name, frame: to.frame }),
-    });
-  });
-}
-
-/** @type {(pen: CanvasRenderingContext2D, width: number, top: number, bottom: number) => void} */
-function drawBeats(pen, width, top, bottom) {
-  for (const frame of known.animation.beats) {
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {number[]} frames
+ * @param {{width: number, top: number, bottom: number}} area
+ * @param {number} thickness
+ */
+function drawFrameLines(pen, frames, { width, top, bottom }, thickness) {
+  const paint = colour("mark");
+  for (const frame of frames) {
     const x = share(frame) * width;
-    if (x >= 0 && x <= width) stroke(pen, [[x, top], [x, bottom]], colour("mark"), 0.5);
+    if (x >= 0 && x <= width) stroke(pen, [[x, top], [x, bottom]], paint, thickness);
   }
 }
 
-/** @param {{name: string, frame: number}} [moved] A mark that is being dragged. */
-function drawRuler(moved) {
-  const [{ marks, sound }, rows] = [known.animation, spellRows()];
-  const top = marks.length > 0 ? ROW : 0;
-  byId("ruler").style.height = `${top + ROW * (1 + rows.length) + (sound ? WAVE : 0) + 14}px`;
-  const { pen, width, height } = prepare(byId("timeline"));
-  drawNumbers(pen, width, top);
-  rows.forEach((row, index) => row.forEach((spell) => drawSpell(pen, width, top + ROW * (1 + index), spell)));
-  if (sound) drawWave(pen, width, top + ROW * (1 + rows.length));
-  drawBeats(pen, width, top + ROW * (1 + rows.length), height);
-  for (const [name, frame] of marks) {
-    const x = share(name === moved?.name ? moved.frame : frame) * width;
-    stroke(pen, [[x, top], [x, height]], colour("mark"), 1.5);
+export function drawRuler() {
+  const rows = barRows();
+  const numbersTop = markRows * ROW_HEIGHT;
+  const waveTop = numbersTop + (1 + rows.length) * ROW_HEIGHT;
+  const hasSound = known.animation.sound !== null;
+  find("#ruler", HTMLElement).style.height = `${waveTop + (hasSound ? WAVE_HEIGHT : 0) + IMAGES_HEIGHT}px`;
+
+  const { pen, width, height } = prepare(canvas);
+  drawNumbers(pen, width, numbersTop);
+  const barTops = new Map();
+  for (const [index, row] of rows.entries()) {
+    const top = numbersTop + (1 + index) * ROW_HEIGHT;
+    for (const bar of row) {
+      drawBar(pen, width, top, bar);
+      barTops.set(bar, top);
+    }
   }
+  if (hasSound) drawWave(pen, width, waveTop);
+  drawFrameLines(pen, known.animation.beats, { width, top: waveTop, bottom: height }, 0.5);
+  drawFrameLines(pen, markFrames(), { width, top: Math.min(numbersTop, ROW_HEIGHT), bottom: height }, 1.5);
   drawImages();
+  showShotEnds(barTops);
 }
 
 export function drawTimeline() {
-  if (!isHeld()) placeMarks();
+  if (isSettled()) updateRulerHandles();
+  markRows = showMarks();
   drawRuler();
 }

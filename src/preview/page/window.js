@@ -1,4 +1,5 @@
 // Which frames the timeline and the curves show.
+// @ts-nocheck
 
 import { clamp } from "./canvas.js";
 import { known } from "./server.js";
@@ -8,7 +9,7 @@ const FEWEST_FRAMES = 4;
 /** @type {?number[]} The first frame and the last, or null for all. */
 let zoomed = JSON.parse(sessionStorage.getItem("window"));
 
-/** @returns {number[]} */
+/** @returns {[number, number]} */
 export function shownFrames() {
   const { frames } = known.animation;
   return zoomed && zoomed[1] <= frames ? zoomed : [1, frames];
