@@ -105,6 +105,12 @@ SWAY: a little more\nROPE: later\nCLOTH: red silk";
         .kf("Script.kfs")
         .ok()
         .says("taken for a note");
+    Folder::new("FRAMES:2\nBODY:Intro\nSWAY:gently\nTRAJECTORY:Intro:later", "#declare Intra = 1;")
+        .kf_without_povray("Script.kfs")
+        .ok()
+        .says("ignored, because the scene does not declare `Intro`")
+        .says("did you mean `Intra`")
+        .says("ignored, because unknown bone `gently`");
 }
 
 /// This would take minutes.

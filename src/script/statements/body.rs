@@ -7,8 +7,8 @@ use crate::diagnostic::Diagnostic;
 use crate::math::{Order, Transform};
 use crate::physics::{BodyOptions, Role};
 use crate::script::spec::{
-    Conflict, Defines, FieldInfo, FieldLayout, GivenOptions, Line, LooseLine, NameKind, NoteRule,
-    OptionSpec, StatementInfo, StatementSpec, ValueKind, ValueSpec, values,
+    Conflict, Defines, Doubt, FieldInfo, FieldLayout, GivenOptions, Line, LooseLine, NameKind,
+    NoteRule, OptionSpec, StatementInfo, StatementSpec, ValueKind, ValueSpec, notes, values,
 };
 use crate::script::syntax::{self, Field, Name, Time, identifier, number_in, object_name};
 use crate::source::Spanned;
@@ -29,7 +29,11 @@ pub const BODY: StatementSpec<BodyLine> = StatementSpec {
             &FIXED, &DRIVEN, &FROM, &OBJECT, &AT, &ROTATE, &SCALE, &SHAPE, &MASS, &FRICTION,
             &BOUNCE, &DAMPING, &VELOCITY, &SPIN,
         ],
-        notes: NoteRule { loose_line: LooseLine::NoteWithWarning, ..NoteRule::FILM_WORD },
+        notes: NoteRule {
+            loose_line: LooseLine::NoteWithWarning,
+            doubt: Doubt::UnlessOptions,
+            ..NoteRule::FILM_WORD
+        },
         ..StatementInfo::DEFAULT
     },
     parse,
@@ -104,6 +108,8 @@ pub struct BodyLine {
     pub role: Option<Role<Time>>,
     pub shape: Option<ShapeKind>,
     pub options: BodyOptions,
+    /// Whether the line is a note unless the scene or the script has the name.
+    pub may_be_note: bool,
 }
 
 fn parse(line: &Line<'_>) -> Result<BodyLine, Diagnostic> {
@@ -121,6 +127,7 @@ fn parse(line: &Line<'_>) -> Result<BodyLine, Diagnostic> {
 
     Ok(BodyLine {
         name,
+        may_be_note: notes::may_be_note(line),
         own_object: object_name(fields[0]).ok(),
         copied: options.take_spanned(&OBJECT),
         placement: take_placement(&mut options),

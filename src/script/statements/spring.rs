@@ -5,8 +5,8 @@ use crate::diagnostic::Diagnostic;
 use crate::formula::Expression;
 use crate::physics::Spring;
 use crate::script::spec::{
-    Defines, FieldInfo, FieldLayout, GivenOptions, Line, LooseLine, NameKind, NoteRule, OptionSpec,
-    StatementInfo, StatementSpec, ValueKind, ValueSpec, values,
+    Defines, Doubt, FieldInfo, FieldLayout, GivenOptions, Line, LooseLine, NameKind, NoteRule,
+    OptionSpec, StatementInfo, StatementSpec, ValueKind, ValueSpec, notes, values,
 };
 use crate::script::syntax::{Name, number_in};
 
@@ -33,7 +33,11 @@ pub const SWAY: StatementSpec<SwayLine> = StatementSpec {
         layout: FieldLayout::DottedName,
         fields: &[FieldInfo::new("bone", ValueKind::Bone, "The first bone that sways.")],
         options: &[&FREQUENCY, &DAMPING],
-        notes: NoteRule { loose_line: LooseLine::NoteWithWarning, ..NoteRule::FILM_WORD },
+        notes: NoteRule {
+            loose_line: LooseLine::NoteWithWarning,
+            doubt: Doubt::UnlessOptions,
+            ..NoteRule::FILM_WORD
+        },
         ..StatementInfo::DEFAULT
     },
     parse: parse_sway,
@@ -66,6 +70,8 @@ pub struct SpringLine {
 pub struct SwayLine {
     pub bone: Name,
     pub spring: Spring,
+    /// Whether the line is a note unless there is such a bone.
+    pub may_be_note: bool,
 }
 
 fn parse_spring(line: &Line<'_>) -> Result<SpringLine, Diagnostic> {
@@ -77,7 +83,8 @@ fn parse_spring(line: &Line<'_>) -> Result<SpringLine, Diagnostic> {
 
 fn parse_sway(line: &Line<'_>) -> Result<SwayLine, Diagnostic> {
     let (bone, fields) = line.name_and_fields()?;
-    Ok(SwayLine { bone, spring: take_spring(&mut line.options(&fields)?) })
+    let spring = take_spring(&mut line.options(&fields)?);
+    Ok(SwayLine { bone, spring, may_be_note: notes::may_be_note(line) })
 }
 
 fn take_spring(options: &mut GivenOptions) -> Spring {

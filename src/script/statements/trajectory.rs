@@ -25,7 +25,7 @@ pub const TRAJECTORY: StatementSpec<TrajectoryLine> = StatementSpec {
             &UNWRAP, &SCALE, &UP, &AXES, &PARENT,
         ],
         gives_length: true,
-        notes: NoteRule { doubt: Doubt::UnlessTight, ..NoteRule::ADDED },
+        notes: NoteRule { doubt: Doubt::UnlessTight, ..NoteRule::FILM_WORD },
         ..StatementInfo::DEFAULT
     },
     parse,

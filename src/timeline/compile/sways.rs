@@ -11,6 +11,12 @@ use crate::timeline::sway::{Sway, SwayKind, SwayMember};
 
 pub fn add_sways(script: &Script, builder: &mut GraphBuilder, problems: &mut Problems) {
     for line in script.sways() {
+        if line.may_be_note && !builder.graph.names.contains_key(&line.bone.value) {
+            let error =
+                builder.names.unknown("bone", &line.bone, builder.graph.bone_names(), problems);
+            problems.extend(error.map(|error| error.into_warning("this line is ignored")));
+            continue;
+        }
         let Some(root) = builder.find_bone(&line.bone, problems) else { continue };
         let graph = &mut builder.graph;
         let bones = graph.subtree(root);
