@@ -1,7 +1,9 @@
 //! What one load of a script keeps for the next.
 
 use super::figures::ModelCache;
+use super::recordings::RecordingCache;
 use super::simulations::RecentWorlds;
+use super::tables::TableCache;
 use super::trajectories::TrajectoryCache;
 use crate::bake::BakeCache;
 
@@ -10,6 +12,8 @@ use crate::bake::BakeCache;
 pub struct LoadCache {
     pub(super) models: ModelCache,
     pub(super) trajectories: TrajectoryCache,
+    pub(super) recordings: RecordingCache,
+    pub(super) tables: TableCache,
     pub(super) bakes: BakeCache,
     pub(super) worlds: RecentWorlds,
     /// Even one load keeps these, since it may compile its script several times.

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::files::ProjectFiles;
-use crate::diagnostic::{Diagnostic, Problems, Report};
+use super::context::LoadContext;
+use super::recordings::read_recording;
+use crate::diagnostic::{Diagnostic, Problems};
 use crate::file_type::FileType;
 use crate::files::{Revisions, folder_of, locate, real_path};
 use crate::model::{Model, ModelAxes, UpAxis, read_model};
-use crate::motion::{self, Clip, ReadOptions};
 use crate::play::choose_animations;
 use crate::script::{ModelLine, PlayLine, Script};
 use crate::source::{Sources, Span};
@@ -76,23 +76,13 @@ pub struct FigureFiles<'a> {
     pub plays: Vec<Loaded<'a, PlayLine, PlaySource>>,
 }
 
-/// Reads what a script's MODEL and PLAY lines name. The flaws in a recording go to `report`, since
-/// they have their places in that file and not in the script.
+/// Reads what a script's MODEL and PLAY lines name.
 pub fn read_figure_files<'a>(
     script: &'a Script,
-    files: &ProjectFiles,
-    cache: &ModelCache,
-    report: &mut Report,
+    context: &mut LoadContext<'_>,
     problems: &mut Problems,
 ) -> FigureFiles<'a> {
-    let mut reader = FigureReader {
-        files,
-        cache,
-        report,
-        problems,
-        models: HashMap::new(),
-        recordings: Vec::new(),
-    };
+    let mut reader = FigureReader { context, problems, models: HashMap::new() };
     let mut models = Vec::new();
     for line in script.models() {
         models.push(Loaded { line, file: reader.shown_model(line) });
@@ -126,26 +116,17 @@ fn declared_figures<'a>(
     figures
 }
 
-/// The files that one script's lines have read so far. A file that failed is kept as `None`, so
+/// The models that one script's lines have read so far. One that failed is kept as `None`, so
 /// that its error is reported once.
-struct FigureReader<'a> {
-    files: &'a ProjectFiles,
-    cache: &'a ModelCache,
-    report: &'a mut Report,
+struct FigureReader<'a, 'c> {
+    context: &'a mut LoadContext<'c>,
     problems: &'a mut Problems,
     models: HashMap<ModelKey, Option<Arc<Model>>>,
-    recordings: Vec<ReadRecording>,
 }
 
-struct ReadRecording {
-    real_path: PathBuf,
-    options: ReadOptions,
-    clip: Option<Arc<Clip>>,
-}
-
-impl FigureReader<'_> {
+impl FigureReader<'_, '_> {
     fn shown_model(&mut self, line: &ModelLine) -> Option<Arc<Model>> {
-        let path = self.files.find(&line.file, self.problems)?;
+        let path = self.context.files.find(&line.file, self.problems)?;
         let axes = if line.raw_axes { ModelAxes::Raw } else { ModelAxes::Pov };
         let up = line.z_up.map(|z_up| if z_up { UpAxis::Z } else { UpAxis::Y });
         self.model(&path, axes, up, Some(line.file.span))
@@ -159,12 +140,12 @@ impl FigureReader<'_> {
         if !self.names_file(line, figures) {
             return Some(PlaySource::OwnClip);
         }
-        let path = self.files.find(&line.source, self.problems)?;
+        let path = self.context.files.find(&line.source, self.problems)?;
         if FileType::from_name(&path) == Some(FileType::Gltf) {
             let axes = if line.recording.raw_axes { ModelAxes::Raw } else { ModelAxes::Pov };
             self.model(&path, axes, None, None).map(PlaySource::Model)
         } else {
-            self.recording(&path, &line.recording.reading).map(PlaySource::Recording)
+            read_recording(&path, &line.recording.reading, self.context).map(PlaySource::Recording)
         }
     }
 
@@ -186,7 +167,7 @@ impl FigureReader<'_> {
             return false;
         }
 
-        let sources = self.files.sources();
+        let sources = self.context.files.sources();
         let script = sources.path(line.source.span.file);
         let folder = folder_of(&script);
         sources.look_for(&folder.join(name));
@@ -206,7 +187,7 @@ impl FigureReader<'_> {
             return known.clone();
         }
 
-        let read = self.cache.read(self.files.sources(), path, &key);
+        let read = self.context.cache.models.read(self.context.files.sources(), path, &key);
         let read = match shown_at {
             Some(span) => self.problems.note(read.map_err(|error| error.at(span))),
             None => self.problems.note(read),
@@ -222,23 +203,5 @@ impl FigureReader<'_> {
         let model = read.map(|cached| cached.model);
         self.models.insert(key, model.clone());
         model
-    }
-
-    fn recording(&mut self, path: &Path, options: &ReadOptions) -> Option<Arc<Clip>> {
-        let real_path = real_path(path);
-        for known in &self.recordings {
-            if known.real_path == real_path && known.options == *options {
-                return known.clip.clone();
-            }
-        }
-
-        let clip = motion::read(self.files.sources(), path, options, self.report);
-        let clip = clip.map(Arc::new);
-        self.recordings.push(ReadRecording {
-            real_path,
-            options: options.clone(),
-            clip: clip.clone(),
-        });
-        clip
     }
 }

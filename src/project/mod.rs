@@ -4,12 +4,14 @@
 //! binds and finishes the result in `compilation`. What it gives never changes.
 
 mod analyses;
+mod bare_bodies;
 mod cache;
 mod cameras;
 mod compilation;
 mod context;
 mod cut;
 mod figures;
+mod file_cache;
 mod files;
 mod film;
 mod fonts;
@@ -22,6 +24,7 @@ mod numbering;
 mod pipeline;
 mod placement;
 mod povray_loop;
+mod recordings;
 mod scene_setup;
 mod scene_space;
 mod shots;

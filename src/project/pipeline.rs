@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::analyses::Analyser;
+use super::bare_bodies::ignore_unknown_bare_bodies;
 use super::compilation::Compilation;
 use super::context::LoadContext;
 use super::figures::{FigureFiles, read_figure_files};
@@ -12,6 +13,7 @@ use super::files::ProjectFiles;
 use super::implied_script::script_for;
 use super::includes::read_includes;
 use super::measuring::{Progress, RoundEnd};
+use super::recordings::read_motions;
 use super::shots::{LoadedShot, first_shot, load_shots};
 use super::source_line::{follow_source, has_ini_source};
 use super::steps::{StepFiles, find_steps, is_step_pattern};
@@ -22,11 +24,10 @@ use super::{LoadOptions, Project};
 use crate::diagnostic::{Diagnostic, Problems, Report};
 use crate::frames::MOST_FRAMES;
 use crate::math::Value;
-use crate::motion::{self, Clip};
-use crate::script::{Keyword, MotionLine, ParseInputs, Script, SetOption, SetValue};
+use crate::script::{Keyword, ParseInputs, Script, SetOption, SetValue};
 use crate::source::{Source, Sources};
 use crate::space::Measurements;
-use crate::timeline::{Inputs, Loaded, StepSeries, compile};
+use crate::timeline::{Inputs, StepSeries, compile};
 
 /// What a script is compiled for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -109,7 +110,8 @@ fn compile_once(
 ) -> Compilation {
     let options = request.options;
     let has_scene = request.purpose != LoadPurpose::Values;
-    let (script, mut problems) = parse(request, known_length, &context.files);
+    let (mut script, mut problems) = parse(request, known_length, &context.files);
+    ignore_unknown_bare_bodies(&mut script, &options.povray, &context.files, &mut problems);
 
     let pattern =
         script.source.as_ref().filter(|name| is_step_pattern(&context.files.path_meant_by(name)));
@@ -141,25 +143,25 @@ fn compile_once(
         (None, None) => None,
     };
 
-    let FigureFiles { models, plays } = read_figure_files(
-        &script,
-        &context.files,
-        &context.cache.models,
-        context.report,
-        &mut problems,
-    );
+    let FigureFiles { models, plays } = read_figure_files(&script, context, &mut problems);
     let analyser = Analyser { cache: &context.cache.analyses, options };
     let inputs = Inputs {
         models,
         plays,
-        recordings: read_recordings(&script, context, &mut problems),
+        recordings: read_motions(&script, context, &mut problems),
         trajectories: read_trajectories(
             &script,
             &context.files,
             &context.cache.trajectories,
             &mut problems,
         ),
-        tables: read_tables(&script, &context.files, &analyser, &mut problems),
+        tables: read_tables(
+            &script,
+            &context.files,
+            &context.cache.tables,
+            &analyser,
+            &mut problems,
+        ),
         subtitles: read_subtitles(&script, &context.files, &mut problems),
         has_scene: has_scene && shots.is_none(),
         eases: &options.eases,
@@ -209,22 +211,6 @@ fn numeric_sets(sets: &[SetOption]) -> Vec<(String, Value)> {
         }
     }
     numeric
-}
-
-fn read_recordings<'a>(
-    script: &'a Script,
-    context: &mut LoadContext<'_>,
-    problems: &mut Problems,
-) -> Vec<Loaded<'a, MotionLine, Clip>> {
-    let mut recordings = Vec::new();
-    for line in script.motions() {
-        let path = context.files.find(&line.file, problems);
-        let file = path.and_then(|path| {
-            motion::read(context.files.sources(), &path, &line.recording.reading, context.report)
-        });
-        recordings.push(Loaded { line, file });
-    }
-    recordings
 }
 
 /// The shots of a script that is a film, or `None` for any other script.

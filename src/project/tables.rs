@@ -6,14 +6,18 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::analyses::Analyser;
+use super::file_cache::{FileCache, FileKey};
 use super::files::ProjectFiles;
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::file_type::FileType;
 use crate::files::{is_utf16, real_path};
 use crate::script::{DataLine, Script};
 use crate::source::LARGEST_SOURCE;
-use crate::table;
+use crate::table::{self, DataRequest, RequestKey, TableData};
 use crate::timeline::{DataFile, Loaded};
+
+/// The answers that each table gave to all of the lines that name it.
+pub type TableCache = FileCache<Vec<RequestKey>, Vec<Option<TableData>>, 16>;
 
 type LoadedData<'a> = Loaded<'a, DataLine, DataFile>;
 
@@ -29,6 +33,7 @@ struct TableFile {
 pub(super) fn read_tables<'a>(
     script: &'a Script,
     files: &ProjectFiles,
+    cache: &TableCache,
     analyser: &Analyser<'_>,
     problems: &mut Problems,
 ) -> Vec<LoadedData<'a>> {
@@ -55,7 +60,10 @@ pub(super) fn read_tables<'a>(
                 format!("`{}` is for a sound, but this file is read as a table", option.value);
             problems.push(Diagnostic::error(message).at(option.span));
         } else {
-            read_table(table, files, &mut lines, problems);
+            let answers = read_table(&table.path, &own_lines, files, cache, problems);
+            for (&index, answer) in table.line_indices.iter().zip(answers) {
+                lines[index].file = answer.map(DataFile::Table);
+            }
         }
     }
     lines
@@ -77,33 +85,35 @@ fn starts_as_binary(path: &Path) -> bool {
     is_read && start.contains(&0) && !is_utf16(&start)
 }
 
-/// Reads one table, and fills in the lines that name it.
+/// The answer to each of the `lines` that name one table. If it cannot be read, there are none.
 fn read_table(
-    table: &TableFile,
+    path: &Path,
+    lines: &[&DataLine],
     files: &ProjectFiles,
-    lines: &mut [LoadedData<'_>],
+    cache: &TableCache,
     problems: &mut Problems,
-) {
-    let source = match files.read_text(&table.path, LARGEST_SOURCE) {
+) -> Vec<Option<TableData>> {
+    let requests: Vec<&DataRequest> = lines.iter().map(|line| &line.request).collect();
+    let key =
+        FileKey::new(path, requests.iter().map(|request| request.key()).collect(), files.sources());
+    if let Some(answers) = cache.find(&key) {
+        return answers;
+    }
+    let source = match files.read_text(path, LARGEST_SOURCE) {
         Ok(source) => source,
         Err(cause) => {
-            let first_line = lines[table.line_indices[0]].line;
-            let message = format!("cannot read the table {}: {cause}", table.path.display());
-            problems.push(Diagnostic::error(message).at(first_line.file.span));
-            return;
+            let message = format!("cannot read the table {}: {cause}", path.display());
+            problems.push(Diagnostic::error(message).at(lines[0].file.span));
+            return Vec::new();
         }
     };
 
     let earlier_problems = problems.count();
-    let requests: Vec<_> =
-        table.line_indices.iter().map(|&index| &lines[index].line.request).collect();
     let answers = table::read(source.text(), &requests, problems);
-    for (&index, answer) in table.line_indices.iter().zip(answers) {
-        lines[index].file = answer.map(DataFile::Table);
-    }
-
-    // A table may be large, so its text is kept only if a message must quote it.
+    // A message must quote the table's text, so a table that draws one is read by every load.
     if problems.count() == earlier_problems {
         files.sources().release(source.id);
+        cache.keep(key, answers.clone());
     }
+    answers
 }

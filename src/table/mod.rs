@@ -25,7 +25,7 @@ pub mod times;
 mod tracks;
 
 pub use options::{Comments, Dates, DecimalMark, EmptyRows, HeaderPlace, TableOptions};
-pub use request::{Clock, ColumnRef, DataRequest};
+pub use request::{Clock, ColumnRef, DataRequest, RequestKey};
 pub use rows::Rows;
 pub use separator::Separator;
 pub use sniff::{CellKind, SAMPLED_ROWS, guess_separator};

@@ -4,7 +4,7 @@ use super::options::TableOptions;
 use crate::source::Spanned;
 
 /// A column as a script names it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum ColumnRef {
     /// The column with this heading.
     Named(String),
@@ -31,7 +31,25 @@ pub struct DataRequest {
     pub options: TableOptions,
 }
 
+/// All that decides the answer to a request, without its places in the script.
+#[derive(Debug, PartialEq)]
+pub struct RequestKey {
+    clock: Option<(Clock, ColumnRef)>,
+    values: Vec<ColumnRef>,
+    by: Option<ColumnRef>,
+    options: TableOptions,
+}
+
 impl DataRequest {
+    pub fn key(&self) -> RequestKey {
+        RequestKey {
+            clock: self.clock.as_ref().map(|(clock, column)| (*clock, column.value.clone())),
+            values: self.values.iter().map(|column| column.value.clone()).collect(),
+            by: self.by.as_ref().map(|column| column.value.clone()),
+            options: self.options,
+        }
+    }
+
     /// Whether both requests find the same rows in a table, and the same values in its cells.
     pub(super) fn is_read_like(&self, other: &Self) -> bool {
         self.options == other.options && self.counts_rows() == other.counts_rows()

@@ -16,7 +16,7 @@ use crate::trajectory::Trajectory;
 
 /// The files that a script names, each list in the script's order, and the options of the run.
 pub struct Inputs<'a> {
-    pub recordings: Vec<Loaded<'a, MotionLine, Clip>>,
+    pub recordings: Vec<Loaded<'a, MotionLine, Arc<Clip>>>,
     pub models: Vec<Loaded<'a, ModelLine, Arc<Model>>>,
     pub trajectories: Vec<Loaded<'a, TrajectoryLine, Arc<Trajectory>>>,
     pub plays: Vec<Loaded<'a, PlayLine, PlaySource>>,

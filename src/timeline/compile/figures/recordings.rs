@@ -20,7 +20,7 @@ use crate::timeline::compile::timing::start_time;
 use crate::timeline::pose_source::PoseSource;
 
 pub fn add_recordings(
-    recordings: Vec<Loaded<'_, MotionLine, Clip>>,
+    recordings: Vec<Loaded<'_, MotionLine, Arc<Clip>>>,
     script: &Script,
     timing: Timing,
     loops: &mut Loops<'_>,
@@ -44,7 +44,7 @@ pub fn add_recordings(
 /// How a line plays its recording, but for any LOOP. `clip` is `None` if the file failed.
 fn playback(
     line: &MotionLine,
-    clip: Option<Clip>,
+    clip: Option<Arc<Clip>>,
     script: &Script,
     timing: &Timing,
     problems: &mut Problems,
@@ -56,7 +56,7 @@ fn playback(
     let rows_per_second = line.recording.fps.unwrap_or(clip.rate);
     let rows = problems.note(rows_to_play(line, &clip, rows_per_second))?;
     Some(Playback {
-        clip: Arc::new(clip),
+        clip,
         conversion,
         start: start.unwrap_or(1.0),
         first_row: *rows.start(),
