@@ -38,7 +38,7 @@ pub struct Arguments {
     /// A numbered contact sheet to write
     #[arg(long, value_name = "sheet.png", conflicts_with = "shard", value_parser = png_path)]
     sheet: Option<PathBuf>,
-    /// Render quickly, without anti-aliasing, blur, media, photons or radiosity
+    /// Render quickly, without anti-aliasing, motion blur, media, photons or radiosity
     #[arg(long)]
     draft: bool,
     /// How many moments make each frame's motion blur; 1 turns it off [default: as the script's BLUR]

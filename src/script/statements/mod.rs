@@ -141,4 +141,6 @@ table::statement_table! {
 }
 
 #[cfg(test)]
+mod reference;
+#[cfg(test)]
 mod tests;

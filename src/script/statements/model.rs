@@ -19,7 +19,11 @@ pub const MODEL: StatementSpec<ModelLine> = StatementSpec {
         example: "MODEL:Name:hero.glb:height=1.8",
         fields: &[
             FieldInfo::new("name", ValueKind::NewName, "The figure's name."),
-            FieldInfo::new("file", ValueKind::File, "A .glb, .gltf, .stl, .obj or .ply file."),
+            FieldInfo::new(
+                "file",
+                ValueKind::File,
+                "A .glb, .gltf, .vrm, .stl, .obj or .ply file.",
+            ),
         ],
         options: &[
             &HEIGHT, &SCALE, &PARENT, &HIDE, &UP, &AXES, &TINT, &LIGHTS, &GROUND, &POSES, &SWAY,
@@ -83,7 +87,7 @@ fn parse(line: &Line<'_>) -> Result<ModelLine, Diagnostic> {
     let (name, fields) = line.name_and_fields()?;
     let Some((file, rest)) = split_file_name(&fields).filter(|(file, _)| is_model(&file.value))
     else {
-        return Err(line.shape_error("MODEL needs a .glb, .gltf, .stl, .obj or .ply file"));
+        return Err(line.shape_error("MODEL needs a .glb, .gltf, .vrm, .stl, .obj or .ply file"));
     };
 
     let mut options = line.options(rest)?;
