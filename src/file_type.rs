@@ -32,10 +32,12 @@ pub enum FileType {
     Table,
     /// A sound that ffmpeg decodes, or a video that may have one.
     Sound,
+    /// Subtitles, as SRT or WebVTT.
+    Subtitles,
 }
 
 /// The endings of file names, in lower case.
-const ENDINGS: [(&str, FileType); 16] = [
+const ENDINGS: [(&str, FileType); 18] = [
     (".kfs", FileType::Script),
     (".pov", FileType::Scene),
     (".inc", FileType::Scene),
@@ -52,6 +54,8 @@ const ENDINGS: [(&str, FileType); 16] = [
     (".tsv", FileType::Table),
     (".dat", FileType::Table),
     (".txt", FileType::Table),
+    (".srt", FileType::Subtitles),
+    (".vtt", FileType::Subtitles),
 ];
 
 /// The endings of a trajectory's name, before any `.gz`.
@@ -104,9 +108,10 @@ impl FileType {
         }
 
         match claimed {
-            Some(Self::Bvh | Self::NtuSkeleton | Self::Trajectory | Self::Sound) | None => {
-                Self::Table
-            }
+            Some(
+                Self::Bvh | Self::NtuSkeleton | Self::Trajectory | Self::Sound | Self::Subtitles,
+            )
+            | None => Self::Table,
             Some(claimed) => claimed,
         }
     }
@@ -115,7 +120,7 @@ impl FileType {
     pub fn may_hold_clips(self) -> bool {
         match self {
             Self::Gltf | Self::Bvh | Self::NtuSkeleton | Self::Table => true,
-            Self::Script | Self::Scene | Self::Ini | Self::Sound => false,
+            Self::Script | Self::Scene | Self::Ini | Self::Sound | Self::Subtitles => false,
             Self::Stl | Self::Obj | Self::Ply | Self::Trajectory => false,
         }
     }

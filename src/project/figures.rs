@@ -157,7 +157,7 @@ impl FigureReader<'_, '_> {
         let name = &line.source.value;
         // A table of joints may well be called `take.xyz`.
         if let Some(file_type) = FileType::from_name(name)
-            && !matches!(file_type, FileType::Trajectory | FileType::Sound)
+            && !matches!(file_type, FileType::Trajectory | FileType::Sound | FileType::Subtitles)
         {
             return file_type.may_hold_clips();
         }

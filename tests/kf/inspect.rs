@@ -109,3 +109,14 @@ fn a_lone_number_in_a_camera_stands_for_all_three_parts() {
     let folder = Folder::new("", "camera { location -7 look_at 2 } sphere { 0, 1 }");
     folder.kf("inspect scene.pov").ok().says("at <-7,-7,-7>, looking at <2,2,2>");
 }
+
+#[test]
+fn subtitles_are_listed_as_kf_reads_them() {
+    let folder = Folder::empty();
+    folder.write("a b.srt", "1\r\n00:00:01,500 --> 00:01:02,000\r\n<i>One</i>\r\nTwo\r\n");
+    folder
+        .kf("inspect 'a b.srt'")
+        .clean()
+        .says("1.500 s to   62.000 s  One / Two")
+        .says("SUBTITLES:");
+}

@@ -7,6 +7,7 @@ mod recording;
 mod scene;
 mod sound;
 mod space;
+mod subtitles;
 mod summary;
 mod table;
 mod trajectory;
@@ -26,11 +27,11 @@ use crate::files::name_of;
 use crate::motion::{self, ReadOptions};
 use crate::source::{LARGEST_SOURCE, Source, Sources};
 
-/// Describe a film, a scene, a table, a model, a trajectory, a recording or a sound, with script lines to paste
+/// Describe a film, a scene, a table, a model, a trajectory, a recording, a sound or subtitles, with script lines to paste
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  kf inspect scene.pov")]
 pub struct Arguments {
-    /// A script, a scene, its INI file, a table such as CSV, a model, a trajectory, a recording or a sound
+    /// A script, a scene, its INI file, a table such as CSV, a model, a trajectory, a recording, a sound or subtitles
     file: PathBuf,
     /// Show how the clips of FILE would be retargeted onto this model or recording
     #[arg(long, value_name = "FILE")]
@@ -64,6 +65,7 @@ fn describe(path: &Path, listing: Listing) -> Result<String> {
             Ok(describe_space(path, &list.declared_objects)?)
         }
         Some(FileType::Sound) => sound::describe_sound(path),
+        Some(FileType::Subtitles) => subtitles::describe_subtitles(path),
         Some(FileType::Trajectory) => trajectory::describe_trajectory(path),
         Some(FileType::Gltf | FileType::Stl | FileType::Obj | FileType::Ply) => {
             model::describe_model(path)
