@@ -78,14 +78,10 @@ fn bodies_named(name: &str, graph: &Graph) -> Vec<BodyId> {
 /// What poses the figure of this name, if it has a person's legs.
 fn person_named(name: &str, graph: &Graph) -> Option<ClipId> {
     let &Entity::Bone(bone) = graph.names.get(name)? else { return None };
-    let clip = match graph.clip_carried_by(bone) {
-        Some(clip) => clip,
-        None if graph.parent(bone).is_none() => graph.bones[bone].clip()?,
-        None => return None,
-    };
+    let clip = graph.clip_of_figure(bone)?;
     let is_person = match &graph.clips[clip] {
         PoseSource::Played(player) => player.figure.humanoid.is_some(),
         PoseSource::Recorded(playback) => figure_of_recording(playback).humanoid.is_some(),
     };
-    is_person.then_some(clip)
+    if is_person { Some(clip) } else { None }
 }

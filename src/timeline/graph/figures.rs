@@ -1,12 +1,10 @@
 //! Finds what moves a figure and what can be asked of it, given the bone that carries it.
 
-use std::collections::HashSet;
-
 use super::Graph;
 use crate::math::part_index;
 use crate::play::{Player, ScheduledClip};
 use crate::rig::BoneId;
-use crate::timeline::bone_sources::Recorded;
+use crate::timeline::bone_sources::{PlayedJoint, Recorded};
 use crate::timeline::ids::ClipId;
 use crate::timeline::pose_source::RECORDING_NAME;
 use crate::timeline::query::{FigureToken, Probe, Quantity, Query};
@@ -26,22 +24,23 @@ impl PlayedClip<'_> {
 
 impl Graph {
     pub(in crate::timeline) fn played_clips(&self) -> Vec<PlayedClip<'_>> {
-        let mut listed = HashSet::new();
         let mut played = Vec::new();
         for (bone, rigged) in self.bones.iter_enumerated() {
-            let is_root =
-                self.parent(bone).is_none_or(|parent| self.bones[parent].clip() != rigged.clip());
-            let source = self.clip_carried_by(bone).or(rigged.clip().filter(|_| is_root));
-            if let Some(source) = source
-                && listed.insert(source)
-            {
-                let schedule = self.clips[source].schedule(rigged.span);
-                played.extend(
-                    schedule.into_iter().map(|clip| PlayedClip { figure: &rigged.bone.name, clip }),
-                );
+            let Some(source) = self.clip_of_figure(bone) else { continue };
+            for clip in self.clips[source].schedule(rigged.span) {
+                played.push(PlayedClip { figure: &rigged.bone.name, clip });
             }
         }
         played
+    }
+
+    /// If `bone` has a figure's name, the source of that figure's poses. Such a bone carries a MOTION or
+    /// a MODEL, or is the top one of the script's bones that a PLAY moves.
+    pub(in crate::timeline) fn clip_of_figure(&self, bone: BoneId) -> Option<ClipId> {
+        match self.bones[bone].played {
+            Some(PlayedJoint { clip, joint: 0, .. }) => Some(clip),
+            _ => self.clip_carried_by(bone),
+        }
     }
 
     /// What a suffix such as `position` or `gaze.y` asks of the figure that `carrier` carries.
