@@ -6,6 +6,7 @@
 
 mod copies;
 mod measurer;
+mod questions;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 pub use self::copies::scene_of;
 use self::copies::{Copies, CopyBinder};
 use self::measurer::Measurer;
+use self::questions::SortedQuestions;
 
 use super::LoadOptions;
 use super::compilation::Compilation;
@@ -20,8 +22,8 @@ use super::context::LoadContext;
 use super::simulations::Simulator;
 use crate::diagnostic::{Diagnostic, Problems, Severity, quoted};
 use crate::measure::{
-    MeasureError, MeasuredWorld, ObjectRequest, SceneCopy, WantedShape, measure_camera,
-    measure_grids, measure_objects, measure_shapes, measure_world,
+    MeasureError, MeasuredWorld, ObjectRequest, SceneCopy, measure_camera, measure_grids,
+    measure_objects, measure_shapes, measure_world,
 };
 use crate::scene::{CopyPurpose, SceneFiles};
 use crate::source::{Span, Spanned};
@@ -69,60 +71,6 @@ pub enum RoundEnd {
     Settled,
     /// Measuring cannot go on, for these reasons.
     Stopped(Problems),
-}
-
-/// A script's questions, sorted by the copy of the scene that answers them.
-#[derive(Default)]
-struct SortedQuestions {
-    objects: Vec<Spanned<ObjectName>>,
-    /// What is wanted of each of the objects.
-    requests: Vec<ObjectRequest>,
-    shapes: Vec<WantedShape>,
-    subject: Option<Span>,
-    camera: Option<Span>,
-}
-
-impl SortedQuestions {
-    fn of(questions: &BTreeMap<Question, Span>) -> Self {
-        let mut wanted = Self::default();
-        for (question, &span) in questions {
-            match question {
-                Question::Camera => wanted.camera = Some(span),
-                Question::Subject => wanted.subject = Some(span),
-                Question::Bounds(name) => wanted.request(name, span).wants_bounds = true,
-                Question::Hull(name) => wanted.request(name, span).wants_hull = true,
-                Question::Ground(name) => wanted.request(name, span).wants_ground = true,
-                Question::Shape(name, request) => {
-                    let object = wanted.index_of(name, span);
-                    wanted.shapes.push(WantedShape { object, request: *request });
-                }
-            }
-        }
-        wanted
-    }
-
-    fn request(&mut self, name: &ObjectName, span: Span) -> &mut ObjectRequest {
-        let index = self.index_of(name, span);
-        &mut self.requests[index]
-    }
-
-    /// The index of an object, which is added if it is new.
-    fn index_of(&mut self, name: &ObjectName, span: Span) -> usize {
-        let known = self.objects.iter().position(|object| object.value == *name);
-        if known.is_none() {
-            self.objects.push(span.holding(name.clone()));
-            self.requests.push(ObjectRequest::default());
-        }
-        known.unwrap_or(self.objects.len() - 1)
-    }
-
-    fn wants_any_box(&self) -> bool {
-        self.requests.iter().any(|request| request.wants_bounds || request.wants_hull)
-    }
-
-    fn wants_ground(&self) -> bool {
-        self.requests.iter().any(|request| request.wants_ground)
-    }
 }
 
 impl Progress {
