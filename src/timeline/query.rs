@@ -178,3 +178,12 @@ impl Query {
         })
     }
 }
+
+/// Splits a suffix such as `velocity.y` into its token and the index of its part, if it has one. The
+/// result is `None` if what follows the dot names no part.
+pub(super) fn split_part(suffix: &str) -> Option<(&str, Option<usize>)> {
+    match suffix.split_once('.') {
+        Some((token, part)) => Some((token, Some(part_index(part)?))),
+        None => Some((suffix, None)),
+    }
+}

@@ -2,19 +2,15 @@
 
 use super::Graph;
 use crate::formula::{Expression, Term};
-use crate::math::part_index;
 use crate::rig::BoneId;
 use crate::script::Name;
 use crate::timeline::ids::{BodyId, TrackId};
-use crate::timeline::query::{BodyToken, Entity, Probe, Quantity, Query};
+use crate::timeline::query::{BodyToken, Entity, Probe, Quantity, Query, split_part};
 
 impl Graph {
     /// What a suffix such as `position` or `velocity.y` asks of a bone that is a body.
     pub(super) fn body_query(&self, bone: BoneId, suffix: &str) -> Option<Query> {
-        let (name, part) = match suffix.split_once('.') {
-            Some((name, part)) => (name, Some(part_index(part)?)),
-            None => (suffix, None),
-        };
+        let (name, part) = split_part(suffix)?;
         let token = BodyToken::ALL.into_iter().find(|token| token.name() == name)?;
         Some(Query::Value(Probe { quantity: Quantity::Body(self.bones[bone].body?, token), part }))
     }

@@ -1,13 +1,12 @@
 //! Finds what moves a figure and what can be asked of it, given the bone that carries it.
 
 use super::Graph;
-use crate::math::part_index;
 use crate::play::{Player, ScheduledClip};
 use crate::rig::BoneId;
 use crate::timeline::bone_sources::{PlayedJoint, Recorded};
 use crate::timeline::ids::ClipId;
 use crate::timeline::pose_source::RECORDING_NAME;
-use crate::timeline::query::{FigureToken, Probe, Quantity, Query};
+use crate::timeline::query::{FigureToken, Probe, Quantity, Query, split_part};
 
 /// A clip, and who plays it.
 pub struct PlayedClip<'a> {
@@ -45,10 +44,7 @@ impl Graph {
 
     /// What a suffix such as `position` or `gaze.y` asks of the figure that `carrier` carries.
     pub(super) fn figure_query(&self, carrier: BoneId, suffix: &str) -> Option<Query> {
-        let (name, part) = match suffix.split_once('.') {
-            Some((name, part)) => (name, Some(part_index(part)?)),
-            None => (suffix, None),
-        };
+        let (name, part) = split_part(suffix)?;
         let token = FigureToken::ALL.into_iter().find(|token| token.name() == name)?;
         self.player_carried_by(carrier)?;
         Some(Query::Value(Probe { quantity: Quantity::Figure(carrier, token), part }))
