@@ -88,7 +88,7 @@ impl Body {
         if options.friction.is_some() || options.bounce.is_some() {
             collider = collider.active_hooks(ActiveHooks::MODIFY_SOLVER_CONTACTS);
         }
-        if own.is_ever_free() {
+        if own.role.is_ever_free() {
             // An impact off the centre turns the body more than it slows it, and so takes less force.
             let speed = least_impact_speed(&world.integration_parameters, setup.gravity);
             let force = 0.25 * mass * speed / setup.stepping.seconds;

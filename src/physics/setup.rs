@@ -52,6 +52,12 @@ pub enum Role<Time> {
     FreeFrom(Time),
 }
 
+impl<Time> Role<Time> {
+    pub fn is_ever_free(&self) -> bool {
+        matches!(self, Self::FreeFrom(_))
+    }
+}
+
 /// What a script says of a body. Each `None` has a default that depends on the other bodies.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BodyOptions {
@@ -120,10 +126,6 @@ impl BodySetup {
 
     pub(super) fn pose_under(&self, to_world: &Transform) -> BodyPose {
         BodyPose { position: to_world.point(self.center), rotation: to_world.rotation.normalize() }
-    }
-
-    pub(super) fn is_ever_free(&self) -> bool {
-        matches!(self.role, Role::FreeFrom(_))
     }
 }
 

@@ -229,7 +229,7 @@ impl<'a> World<'a> {
 fn typical_length(setup: &WorldSetup, shapes: &[BodyShape]) -> f64 {
     let mut lengths = Vec::new();
     for (body, shape) in setup.bodies.iter().zip(shapes) {
-        if body.is_ever_free()
+        if body.role.is_ever_free()
             && let Some(size) = shape.size()
         {
             lengths.push(size.max_element().min(10.0 * size.min_element()));

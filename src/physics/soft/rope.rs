@@ -64,8 +64,10 @@ impl Rope {
         let metre = setup.metre();
         let mut mass =
             DENSITY * PI * self.radius * self.radius * self.length / (metre * metre * metre);
-        for body in self.tied_bodies().filter(|&body| setup.bodies[body].is_ever_free()) {
-            mass = mass.min(MOST_MASS_SHARE * world.colliders[bodies[body].collider].mass());
+        for body in self.tied_bodies() {
+            if setup.bodies[body].role.is_ever_free() {
+                mass = mass.min(MOST_MASS_SHARE * world.colliders[bodies[body].collider].mass());
+            }
         }
         let points = self.first_shape(setup.gravity).into_iter().map(to_rapier).collect();
         SoftBodyBuilder::rope(to_rapier(self.points[0]), to_rapier(self.points[1]), SEGMENTS + 1)

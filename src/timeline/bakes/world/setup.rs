@@ -111,7 +111,7 @@ pub fn checked_transform(
 /// A plane is solid on one side. Scenes write a wall with its normal either way, so the open side is
 /// taken to be the one that has most of the free bodies, ropes and cloths.
 fn face_planes_toward_bodies(bodies: &mut [BodySetup], soft_bodies: &[SoftSetup]) {
-    let free = bodies.iter().filter(|body| matches!(body.role, Role::FreeFrom(_)));
+    let free = bodies.iter().filter(|body| body.role.is_ever_free());
     let mut points: Vec<DVec3> = free.map(BodySetup::first_position).collect();
     points.extend(soft_bodies.iter().map(SoftSetup::first_position));
     for body in bodies {

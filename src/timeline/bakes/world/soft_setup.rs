@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::messages;
 use crate::diagnostic::Diagnostic;
 use crate::math::Precision;
-use crate::physics::{Cloth, Role, Rope, RopeEnd, SoftSetup};
+use crate::physics::{Cloth, Rope, RopeEnd, SoftSetup};
 use crate::script::Name;
 use crate::source::Spanned;
 use crate::timeline::ids::BodyId;
@@ -78,7 +78,7 @@ pub fn carriers_of(soft: &SoftBody, setup: &SoftSetup, timeline: &Timeline) -> V
     for step in timeline.steps_for(pinned).iter() {
         if let Step::Place(bone) = step
             && let Some(body) = graph.bones[bone].body
-            && matches!(graph.bodies[body].role, Role::FreeFrom(_))
+            && graph.bodies[body].role.is_ever_free()
         {
             carriers.push(body.index());
         }

@@ -163,7 +163,7 @@ fn complete(
         })?);
     }
     let shape = measured.as_ref().map(|measured| measured.shape.clone());
-    if matches!((&shape, role), (Some(CollisionShape::Plane(_)), Role::FreeFrom(_))) {
+    if role.is_ever_free() && matches!(shape, Some(CollisionShape::Plane(_))) {
         return Err(Diagnostic::error(format!("`{}` is a plane, which cannot fall", name.value))
             .at(name.span)
             .help("add `:fixed`"));

@@ -1,7 +1,6 @@
 //! JOINT: finds the bodies that each joins.
 
 use crate::diagnostic::{Diagnostic, Problems};
-use crate::physics::Role;
 use crate::script::{JointLine, Name, Script};
 use crate::timeline::compile::builder::GraphBuilder;
 use crate::timeline::ids::BodyId;
@@ -30,7 +29,7 @@ fn compile_joint(
         return None;
     }
     let mut joined = base.into_iter().chain([body]);
-    if !joined.any(|id| matches!(builder.graph.bodies[id].role, Role::FreeFrom(_))) {
+    if !joined.any(|id| builder.graph.bodies[id].role.is_ever_free()) {
         let warning = Diagnostic::warning("this joint does nothing, because it holds no free body");
         problems.push(
             warning
