@@ -51,22 +51,24 @@ pub fn least_impact_speed(parameters: &IntegrationParameters, gravity: DVec3) ->
 /// kf's own rules for pairs of things that touch.
 pub struct ContactRules<'a>(pub &'a WorldSetup);
 
-impl PhysicsHooks for ContactRules<'_> {
+impl ContactRules<'_> {
     /// A rope starts inside a body that it is tied to, so it passes through that one. And a pin would
     /// push the body that it follows ever onward.
+    fn passes_through(&self, soft: usize, body: usize) -> bool {
+        self.0.soft_bodies[soft].is_tied_to(body) || self.0.carriers[soft].contains(&body)
+    }
+}
+
+impl PhysicsHooks for ContactRules<'_> {
     fn filter_contact_pair(&self, context: &PairFilterContext<'_>) -> Option<SolverFlags> {
-        match [context.collider1, context.collider2]
-            .map(|handle| Owner::of(&context.colliders[handle]))
-        {
-            [Owner::Body(body), Owner::SoftBody(soft)]
-            | [Owner::SoftBody(soft), Owner::Body(body)]
-                if self.0.soft_bodies[soft].is_tied_to(body)
-                    || self.0.carriers[soft].contains(&body) =>
-            {
-                None
-            }
-            _ => Some(SolverFlags::default()),
-        }
+        let first = Owner::of(&context.colliders[context.collider1]);
+        let second = Owner::of(&context.colliders[context.collider2]);
+        let is_ignored = match (first, second) {
+            (Owner::Body(body), Owner::SoftBody(soft))
+            | (Owner::SoftBody(soft), Owner::Body(body)) => self.passes_through(soft, body),
+            _ => false,
+        };
+        if is_ignored { None } else { Some(SolverFlags::default()) }
     }
 
     /// A friction or a bounce that only one body states holds for both. If both state it, the lower does.
@@ -125,9 +127,8 @@ impl EventHandler for Pushes {
         _: f64,
     ) {
         let first = &colliders[pair.collider1];
-        let (Some(one), Some(other)) = (body_of(first), body_of(&colliders[pair.collider2])) else {
-            return;
-        };
+        let Some(one) = body_of(first) else { return };
+        let Some(other) = body_of(&colliders[pair.collider2]) else { return };
         let Some(to_body) = first.position_wrt_parent() else { return };
         let mut pushes = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         for manifold in pair.solver_manifolds() {

@@ -92,9 +92,8 @@ impl WorldMotion {
     pub fn soft_shape(&self, soft_body: usize, time: f64) -> SoftShape {
         let motion = &self.soft_bodies[soft_body];
         let point = self.stepping.point_at(time);
-        let [before, after] = [point.step, point.step + 1].map(|step| {
-            &motion.states[motion.states.partition_point(|state| state.step <= step) - 1].points
-        });
+        let before = &motion.state_at(point.step).points;
+        let after = &motion.state_at(point.step + 1).points;
         let points = before
             .iter()
             .zip(after)
@@ -109,12 +108,10 @@ impl WorldMotion {
 
     /// The speed of a body's hardest impact after one time and up to another, or 0.
     pub fn hardest_impact(&self, body: usize, after: f64, until: f64) -> f64 {
-        let impacts = &self.bodies[body].impacts;
-        let [first, end] = [after, until].map(|time| {
-            let step = self.stepping.point_at(time).step;
-            impacts.partition_point(|impact| impact.step <= step)
-        });
-        impacts[first..end].iter().map(|impact| impact.speed).fold(0.0, f64::max)
+        let motion = &self.bodies[body];
+        let first = motion.impact_count_by(self.stepping.point_at(after).step);
+        let end = motion.impact_count_by(self.stepping.point_at(until).step);
+        motion.impacts[first..end].iter().map(|impact| impact.speed).fold(0.0, f64::max)
     }
 }
 
@@ -135,6 +132,11 @@ impl BodyMotion {
         &self.states[self.states.partition_point(|state| state.step <= step) - 1]
     }
 
+    /// How many impacts it has had by the end of a step.
+    fn impact_count_by(&self, step: usize) -> usize {
+        self.impacts.partition_point(|impact| impact.step <= step)
+    }
+
     /// Adds a state that is no earlier than the others, unless nothing has changed.
     pub(super) fn record(&mut self, state: BodyState) {
         let last = &self.states[self.states.len() - 1];
@@ -145,6 +147,10 @@ impl BodyMotion {
 }
 
 impl SoftMotion {
+    fn state_at(&self, step: usize) -> &SoftState {
+        &self.states[self.states.partition_point(|state| state.step <= step) - 1]
+    }
+
     pub(super) fn record(&mut self, state: SoftState) {
         if self.states.last().is_none_or(|last| last.points != state.points) {
             self.states.push(state);

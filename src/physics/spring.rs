@@ -33,9 +33,17 @@ pub struct Oscillator {
     farthest: f64,
     /// The undamped frequency, in radians a second.
     rate: f64,
-    /// What an offset of 1 and a speed of 1 each give after one step, as an offset and a speed.
-    from_offset: [f64; 2],
-    from_speed: [f64; 2],
+    /// What an offset of 1 becomes after one step.
+    from_offset: Response,
+    /// What a speed of 1 becomes after one step.
+    from_speed: Response,
+}
+
+/// An offset from the target and a speed, at the end of a step.
+#[derive(Clone, Copy, Debug)]
+struct Response {
+    offset: f64,
+    speed: f64,
 }
 
 impl Spring {
@@ -49,8 +57,8 @@ impl Spring {
             speed: 0.0,
             farthest: 0.0,
             rate,
-            from_offset: [even + decay * odd, -rate * rate * odd],
-            from_speed: [odd, even - decay * odd],
+            from_offset: Response { offset: even + decay * odd, speed: -rate * rate * odd },
+            from_speed: Response { offset: odd, speed: even - decay * odd },
         }
     }
 
@@ -100,8 +108,9 @@ impl Spring {
 impl Oscillator {
     pub fn step(&mut self, target: f64) {
         let offset = self.value - target;
-        self.value = target + self.from_offset[0] * offset + self.from_speed[0] * self.speed;
-        self.speed = self.from_offset[1] * offset + self.from_speed[1] * self.speed;
+        self.value =
+            target + self.from_offset.offset * offset + self.from_speed.offset * self.speed;
+        self.speed = self.from_offset.speed * offset + self.from_speed.speed * self.speed;
 
         self.farthest = self.farthest.max(offset.abs());
         let reach = (self.value - target).abs() + self.speed.abs() / self.rate;

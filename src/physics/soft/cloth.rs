@@ -47,6 +47,17 @@ pub struct ClothPins {
     pub edges: [bool; 4],
 }
 
+impl ClothPins {
+    /// Whether the point that has these shares of the corners is at a pinned corner or on a pinned edge.
+    fn hold(self, weights: [f64; 4]) -> bool {
+        (0..4).any(|corner| {
+            let is_at_corner = weights[corner] == 1.0;
+            let is_on_edge = weights[(corner + 2) % 4] == 0.0 && weights[(corner + 3) % 4] == 0.0;
+            (self.corners[corner] && is_at_corner) || (self.edges[corner] && is_on_edge)
+        })
+    }
+}
+
 impl Cloth {
     /// Its width from the first corner to the second, and its height from the first to the last.
     pub fn sides(&self) -> DVec2 {
@@ -87,6 +98,7 @@ impl Cloth {
                 .linear_damping(DAMPING);
         builder.material.bend_softness = BEND_SOFTNESS;
         for (index, &[one, other]) in builder.edges.iter().enumerate() {
+            // An edge along neither a row nor a column is a diagonal.
             let gap = one.abs_diff(other) as usize;
             if gap != 1 && gap != grid.columns {
                 builder.edge_softness.push((index as u32, SHEAR_SOFTNESS));
@@ -115,13 +127,7 @@ impl Cloth {
         let mut pins = Vec::new();
         for particle in 0..grid.count() {
             let weights = corner_weights(grid.uv_of(particle));
-            let is_pinned = (0..4).any(|corner| {
-                let is_on_edge =
-                    weights[(corner + 2) % 4] == 0.0 && weights[(corner + 3) % 4] == 0.0;
-                (self.pins.corners[corner] && weights[corner] == 1.0)
-                    || (self.pins.edges[corner] && is_on_edge)
-            });
-            if is_pinned {
+            if self.pins.hold(weights) {
                 pins.push(Pin { particle, weights });
             }
         }

@@ -90,33 +90,38 @@ impl Rope {
     fn first_shape(&self, gravity: DVec3) -> Vec<DVec3> {
         let [from, to] = self.points;
         let down = gravity.normalize_or(DVec3::NEG_Y);
-        // One end may be straight above the other, and the two halves must not lie in each other.
-        let aside = down.any_orthonormal_vector() * 0.1;
-        let is_upright = perpendicular_part(to - from, down).length() < 0.05 * self.length;
-        let draw = |sag: f64| {
-            let mut points = Vec::new();
-            for index in 0..=DRAWN_POINTS {
-                let share = index as f64 / DRAWN_POINTS as f64;
-                let bow = if is_upright { down + aside * (2.0 * share - 0.5) } else { down };
-                points.push(from.lerp(to, share) + bow * 4.0 * sag * share * (1.0 - share));
-            }
-            points
-        };
         let is_taut = from.distance(to) >= self.length * (1.0 - 1e-9);
         let sag = if is_taut {
             0.0
         } else {
-            bisect(0.0, self.length, |sag| length_of(&draw(sag)) <= self.length)
+            bisect(0.0, self.length, |sag| length_of(&self.parabola(down, sag)) <= self.length)
         };
-        divide_evenly(&draw(sag))
+        divide_evenly(&self.parabola(down, sag))
+    }
+
+    /// Points on the parabola between the rope's ends whose middle hangs `sag` below the straight line.
+    fn parabola(&self, down: DVec3, sag: f64) -> Vec<DVec3> {
+        let [from, to] = self.points;
+        // One end may be straight above the other, and the two halves must not lie in each other.
+        let aside = down.any_orthonormal_vector() * 0.1;
+        let is_upright = perpendicular_part(to - from, down).length() < 0.05 * self.length;
+        let mut points = Vec::new();
+        for index in 0..=DRAWN_POINTS {
+            let share = index as f64 / DRAWN_POINTS as f64;
+            let bow = if is_upright { down + aside * (2.0 * share - 0.5) } else { down };
+            points.push(from.lerp(to, share) + bow * 4.0 * sag * share * (1.0 - share));
+        }
+        points
     }
 
     pub(super) fn pins(&self) -> Vec<Pin> {
         let mut pins = Vec::new();
-        for end in (0..2).filter(|&end| self.ends[end] == RopeEnd::Pinned) {
-            let mut weights = [0.0; 4];
-            weights[end] = 1.0;
-            pins.push(Pin { particle: end * SEGMENTS, weights });
+        for (end, &kind) in self.ends.iter().enumerate() {
+            if kind == RopeEnd::Pinned {
+                let mut weights = [0.0; 4];
+                weights[end] = 1.0;
+                pins.push(Pin { particle: end * SEGMENTS, weights });
+            }
         }
         pins
     }
