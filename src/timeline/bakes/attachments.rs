@@ -27,9 +27,16 @@ pub struct AttachmentBake<'a> {
     pub timeline: &'a Timeline,
 }
 
-/// Something to work out. Events at one time happen in the order of these variants.
+/// Something to work out at one time.
+#[derive(Clone, Copy)]
+struct Event {
+    time: f64,
+    kind: EventKind,
+}
+
+/// Events at one time happen in the order of these variants.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Event {
+enum EventKind {
     Release(AttachmentId),
     Read(FixedValueId),
     PickUp(AttachmentId),
@@ -88,20 +95,18 @@ fn may_look_ahead(graph: &Graph) -> bool {
     !graph.shifts.is_empty()
 }
 
-fn events_in_order(graph: &Graph) -> Vec<(f64, Event)> {
+fn events_in_order(graph: &Graph) -> Vec<Event> {
     let mut events = Vec::new();
     for (id, fixed) in graph.fixed_values.iter_enumerated() {
-        events.push((fixed.time.value, Event::Read(id)));
+        events.push(Event { time: fixed.time.value, kind: EventKind::Read(id) });
     }
     for (id, attachment) in graph.attachments.iter_enumerated() {
-        events.push((attachment.from, Event::PickUp(id)));
+        events.push(Event { time: attachment.from, kind: EventKind::PickUp(id) });
         if attachment.until.is_finite() {
-            events.push((attachment.until, Event::Release(id)));
+            events.push(Event { time: attachment.until, kind: EventKind::Release(id) });
         }
     }
-    events.sort_by(|(time, event), (other_time, other_event)| {
-        time.total_cmp(other_time).then(event.cmp(other_event))
-    });
+    events.sort_by(|a, b| a.time.total_cmp(&b.time).then(a.kind.cmp(&b.kind)));
     events
 }
 
@@ -128,13 +133,13 @@ impl<'a> Replay<'a> {
         Arc::make_mut(&mut self.tables.attachments)
     }
 
-    fn run_pass(&mut self, events: &[(f64, Event)]) {
+    fn run_pass(&mut self, events: &[Event]) {
         self.table().circular_value = None;
-        for &(time, event) in events {
-            match event {
-                Event::Release(id) => self.release(id, time),
-                Event::Read(id) => self.read_fixed_value(id, time),
-                Event::PickUp(id) => self.pick_up(id, time),
+        for &Event { time, kind } in events {
+            match kind {
+                EventKind::Release(id) => self.release(id, time),
+                EventKind::Read(id) => self.read_fixed_value(id, time),
+                EventKind::PickUp(id) => self.pick_up(id, time),
             }
         }
     }

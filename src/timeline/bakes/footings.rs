@@ -4,15 +4,19 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::play::{Footing, LevelBody, OffGround};
-use crate::timeline::Timeline;
 use crate::timeline::ids::ModelId;
 use crate::timeline::model_instance::ModelGround;
 use crate::timeline::query::{Query, Space};
 use crate::timeline::sample::Sample;
+use crate::timeline::{Graph, Timeline};
 
 /// The figure is sampled on every frame, and between frames if that gives fewer than these.
 const LEAST_SAMPLES_IN_A_SECOND: f64 = 30.0;
 const MOST_SAMPLES: f64 = 1e6;
+
+pub fn has_grounds(graph: &Graph) -> bool {
+    graph.models.iter().any(|instance| instance.ground.is_some())
+}
 
 pub fn bake_footings(timeline: &mut Timeline) -> Result<(), Diagnostic> {
     for id in timeline.graph.models.indices() {

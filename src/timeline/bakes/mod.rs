@@ -17,6 +17,7 @@ use crate::bake::BakeCache;
 use crate::diagnostic::Diagnostic;
 use attachments::AttachmentBake;
 use detours::{DetourBake, solvers_that_may_jump};
+use footings::has_grounds;
 pub use world::{StepWatcher, WorldHost, report_on_world};
 
 /// Where the results of bakes are kept.
@@ -37,9 +38,8 @@ pub fn bake_all(timeline: &mut Timeline, context: BakeContext<'_>) -> Result<(),
 
     // A figure may pick up, face or reach for something that is simulated, and so drive another.
     let graph = &timeline.graph;
-    let has_grounds = graph.models.iter().any(|instance| instance.ground.is_some());
     let has_goals = !graph.facings.is_empty() || !graph.solvers.is_empty();
-    if has_grounds || has_goals || !graph.attachments.is_empty() {
+    if has_grounds(graph) || has_goals || !graph.attachments.is_empty() {
         bake_figures(timeline, cache)?;
         simulations::bake_simulations(timeline, context)?;
     }
@@ -49,8 +49,7 @@ pub fn bake_all(timeline: &mut Timeline, context: BakeContext<'_>) -> Result<(),
 fn bake_figures(timeline: &mut Timeline, cache: &BakeCache) -> Result<(), Diagnostic> {
     bake_attachments(timeline, cache)?;
 
-    let has_grounds = timeline.graph.models.iter().any(|instance| instance.ground.is_some());
-    if has_grounds || !timeline.graph.facings.is_empty() {
+    if has_grounds(&timeline.graph) || !timeline.graph.facings.is_empty() {
         facings::bake_facings(timeline);
         footings::bake_footings(timeline)?;
         // A figure that has turned or climbed picks things up elsewhere.

@@ -50,19 +50,23 @@ pub fn report_on_world(timeline: &Timeline, problems: &mut Problems) {
         return;
     };
 
-    let incidents = &world.motion.incidents;
-    let overlaps = incidents.iter().filter(|incident| matches!(incident, Incident::Overlap { .. }));
-    let falls = incidents.iter().filter(|incident| matches!(incident, Incident::Fall { .. }));
-    for alike in [overlaps.collect::<Vec<_>>(), falls.collect()] {
-        problems.extend(describe_some(&alike, world.motion.stepping, graph));
+    let mut overlaps = Vec::new();
+    let mut falls = Vec::new();
+    for &incident in &world.motion.incidents {
+        match incident {
+            Incident::Overlap { .. } => overlaps.push(incident),
+            Incident::Fall { .. } => falls.push(incident),
+        }
     }
+    problems.extend(describe_some(&overlaps, world.motion.stepping, graph));
+    problems.extend(describe_some(&falls, world.motion.stepping, graph));
     for id in graph.bodies.indices() {
         problems.extend(ignored_animation(id, timeline));
     }
 }
 
 /// A FOR can make a thousand bodies go wrong alike, so only the first few are named.
-fn describe_some(incidents: &[&Incident], stepping: Stepping, graph: &Graph) -> Vec<Diagnostic> {
+fn describe_some(incidents: &[Incident], stepping: Stepping, graph: &Graph) -> Vec<Diagnostic> {
     const MOST_NAMED: usize = 5;
     let mut warnings = Vec::new();
     for (index, incident) in incidents.iter().enumerate().take(MOST_NAMED) {
@@ -72,7 +76,7 @@ fn describe_some(incidents: &[&Incident], stepping: Stepping, graph: &Graph) -> 
         } else {
             String::new()
         };
-        warnings.push(describe(**incident, &more, stepping, graph));
+        warnings.push(describe(*incident, &more, stepping, graph));
     }
     warnings
 }
@@ -80,7 +84,8 @@ fn describe_some(incidents: &[&Incident], stepping: Stepping, graph: &Graph) -> 
 fn describe(incident: Incident, more: &str, stepping: Stepping, graph: &Graph) -> Diagnostic {
     match incident {
         Incident::Overlap { body, other } => {
-            let [name, other] = [body, other].map(|body| &graph.bodies[body].name);
+            let name = &graph.bodies[body].name;
+            let other = &graph.bodies[other].name;
             Diagnostic::warning(format!("`{}` starts inside `{}`{more}", name.value, other.value))
                 .at(name.span)
                 .help("they will spring apart; `kf render --colliders` shows their shapes, and a hollow room needs `shape=surface`")

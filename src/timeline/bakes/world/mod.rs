@@ -132,32 +132,29 @@ impl<'a> Driver<'a> {
     /// What the sample holds, which must be at this `time`.
     fn drive(&self, time: f64) -> Result<Drive, Diagnostic> {
         let graph = &self.timeline.graph;
-        if let Some(track) =
-            graph.world_tracks().find(|&track| !self.sample.track_value(track).is_writable())
-        {
-            let track = &graph.tracks[track];
-            return Err(messages::not_finite(&track.span.holding(track.name.clone()), time));
+        for track in graph.world_tracks() {
+            if !self.sample.track_value(track).is_writable() {
+                let track = &graph.tracks[track];
+                return Err(messages::not_finite(&track.span.holding(track.name.clone()), time));
+            }
         }
 
         let mut drive = Drive::default();
         for &id in &self.bodies {
-            drive
-                .bodies
-                .push((id.index(), setup::checked_transform(id, time, &self.sample, graph)?));
+            let to_world = setup::checked_transform(id, time, &self.sample, graph)?;
+            drive.bodies.push((id.index(), to_world));
         }
         if let Some(wind) = graph.world.wind {
             drive.wind = self.sample.track_value(wind).to_vec3();
         }
         for (index, joint) in graph.world.joints.iter().enumerate() {
-            drive
-                .motors
-                .extend(joint.motor.map(|motor| (index, self.sample.track_value(motor).part(0))));
+            if let Some(motor) = joint.motor {
+                drive.motors.push((index, self.sample.track_value(motor).part(0)));
+            }
         }
-        drive.handles = graph
-            .soft_bodies
-            .iter()
-            .map(|soft| soft_setup::handles_of(soft, &self.sample))
-            .collect();
+        for soft in &graph.soft_bodies {
+            drive.handles.push(soft_setup::handles_of(soft, &self.sample));
+        }
         Ok(drive)
     }
 }

@@ -78,7 +78,11 @@ fn start_of(
 ) -> Result<Transform, Diagnostic> {
     let body = &timeline.graph.bodies[id];
     let steps = steps_of(id, timeline);
-    sample.go_to(if let Role::FreeFrom(time) = body.role { time } else { 1.0 }, &steps);
+    let time_of_scale = match body.role {
+        Role::FreeFrom(time) => time,
+        Role::Fixed | Role::Driven => 1.0,
+    };
+    sample.go_to(time_of_scale, &steps);
     let scale = sample.body_transform(id).scale;
     if !(1e-9..=1e9).contains(&scale) {
         return Err(Diagnostic::error(format!(

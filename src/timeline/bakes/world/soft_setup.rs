@@ -22,11 +22,9 @@ const LENGTH_TOLERANCE: f64 = 0.01;
 /// The timeline must have no world yet.
 pub fn soft_setup(soft: &SoftBody, timeline: &Timeline) -> Result<SoftSetup, Diagnostic> {
     let name = &soft.name;
+    let steps = timeline.steps_for(soft.handles.iter().map(|&track| Quantity::Track(track).into()));
     let mut sample = Sample::new(timeline);
-    sample.go_to(
-        1.0,
-        &timeline.steps_for(soft.handles.iter().map(|&track| Quantity::Track(track).into())),
-    );
+    sample.go_to(1.0, &steps);
     if !soft.handles.iter().all(|&track| sample.track_value(track).is_writable()) {
         return Err(messages::not_finite(name, 1.0));
     }
@@ -35,19 +33,18 @@ pub fn soft_setup(soft: &SoftBody, timeline: &Timeline) -> Result<SoftSetup, Dia
     match soft.kind {
         SoftKind::Rope { length, radius, bodies } => {
             let length = rope_length(name, length, &points)?;
+            let radius = radius.unwrap_or(RADIUS_SHARE * length);
             let mut ends = bodies.map(end_at);
-            if points.len() == 1 {
-                ends[1] = RopeEnd::Loose;
-            }
-            let below =
-                points[0] + timeline.graph.world.gravity.normalize_or(DVec3::NEG_Y) * length;
-            let points = [points[0], points.get(1).copied().unwrap_or(below)];
-            Ok(SoftSetup::Rope(Rope {
-                points,
-                ends,
-                length,
-                radius: radius.unwrap_or(RADIUS_SHARE * length),
-            }))
+            let from = points[0];
+            let to = match points.get(1) {
+                Some(&to) => to,
+                // A rope with one handle hangs straight down from it.
+                None => {
+                    ends[1] = RopeEnd::Loose;
+                    from + timeline.graph.world.gravity.normalize_or(DVec3::NEG_Y) * length
+                }
+            };
+            Ok(SoftSetup::Rope(Rope { points: [from, to], ends, length, radius }))
         }
         SoftKind::Cloth { pins, cells } => {
             let cloth =
