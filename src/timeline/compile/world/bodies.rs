@@ -44,11 +44,10 @@ pub fn declare_bodies<'a>(
             continue;
         };
         let object = measured_object(&subject);
-        let measurements = &builder.graph.measurements;
-        let measured = object
-            .as_ref()
-            .and_then(|object| measurements.shape(object, request_of(line)))
-            .cloned();
+        let mut measured = None;
+        if let Some(object) = &object {
+            measured = builder.graph.measurements.shape(object, request_of(line)).cloned();
+        }
 
         if object.is_some() && !bone_names.contains(name.value.as_str()) {
             let pivot =
@@ -127,9 +126,10 @@ pub fn add_bodies(
         let graph = &mut builder.graph;
         if let Some(other) = graph.bones[bone].body {
             problems.push(defined_twice(name, graph.bodies[other].name.span));
-        } else if let Some(body) =
-            problems.note(complete(body, bone, timing, &mut model_shapes, graph))
-        {
+            continue;
+        }
+        let completed = complete(body, bone, timing, &mut model_shapes, graph);
+        if let Some(body) = problems.note(completed) {
             graph.bones[bone].body = Some(graph.bodies.push(body));
         }
     }
@@ -151,16 +151,12 @@ fn complete(
     if let BodySubject::Model(model) = subject {
         walks = role == Role::Driven
             && graph.player_carried_by(bone).is_some_and(|player| !player.schedule().is_empty());
-        let shape = model_shapes.shape_of(
-            &graph.models[model],
-            walks,
-            request_of(line).general_kind(),
-            graph,
-        );
-        measured = Some(shape.ok_or_else(|| {
-            Diagnostic::error(format!("`{}` has no surface to collide with", name.value))
-                .at(name.span)
-        })?);
+        let kind = request_of(line).general_kind();
+        measured = model_shapes.shape_of(&graph.models[model], walks, kind, graph);
+        if measured.is_none() {
+            let message = format!("`{}` has no surface to collide with", name.value);
+            return Err(Diagnostic::error(message).at(name.span));
+        }
     }
     let shape = measured.as_ref().map(|measured| measured.shape.clone());
     if role.is_ever_free() && matches!(shape, Some(CollisionShape::Plane(_))) {

@@ -31,9 +31,9 @@ pub fn add_moves(
 
     for body in &builder.graph.bodies {
         // A shape that was stretched would have to be measured again.
-        builder
-            .required_sizes
-            .extend(body.movement.scale.map(|track| RequiredSize { track, sizes: &[1] }));
+        if let Some(track) = body.movement.scale {
+            builder.required_sizes.push(RequiredSize { track, sizes: &[1] });
+        }
         problems.note(check_original(body, overrides));
     }
 }
