@@ -146,7 +146,8 @@ impl<'a> Meters<'a> {
     fn new(features: &'a [Feature]) -> Self {
         let wants_beats = features.iter().any(|feature| matches!(feature, Feature::Beat { .. }));
         let band_powers = vec![Vec::new(); features.len()];
-        Self { features, band_powers, onsets: wants_beats.then(OnsetMeter::new) }
+        let onsets = if wants_beats { Some(OnsetMeter::new()) } else { None };
+        Self { features, band_powers, onsets }
     }
 
     fn add(&mut self, powers: &[f32]) {

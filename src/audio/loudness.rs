@@ -6,8 +6,9 @@ use super::spectrum::SLICES_IN_A_SECOND;
 
 /// Values are rounded to this many steps, so that silence gives identical frames.
 const STEPS: f64 = 1e4;
-/// After this many times its release, a loudness rounds to 0. A very long release is cut off at so many slices.
+/// After this many times its release, a loudness rounds to 0.
 const RELEASES_TO_SILENCE: f64 = 10.0;
+/// A very long release is cut off at this many slices.
 const LONGEST_TAIL: f64 = 1e5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,10 +27,8 @@ pub fn loudness_of(powers: &[f32], options: &LoudnessOptions) -> Vec<f64> {
     let fall = share_in_a_slice(options.release);
     let mut levels = Vec::with_capacity(powers.len());
     let mut level = 0.0;
-    let silence = iter::repeat_n(
-        &0.0,
-        (RELEASES_TO_SILENCE * options.release * SLICES_IN_A_SECOND).min(LONGEST_TAIL) as usize,
-    );
+    let tail = (RELEASES_TO_SILENCE * options.release * SLICES_IN_A_SECOND).min(LONGEST_TAIL);
+    let silence = iter::repeat_n(&0.0, tail as usize);
     for &power in powers.iter().chain(silence) {
         let gap = f64::from(power).sqrt() - level;
         level += gap * if gap > 0.0 { rise } else { fall };

@@ -150,9 +150,9 @@ fn best_path(scores: &[Vec<f32>]) -> Vec<usize> {
         let mut new_totals = Vec::with_capacity(step.len());
         let mut step_origins = Vec::with_capacity(step.len());
         for (index, score) in step.iter().enumerate() {
-            let (origin, total) = best_origin(&totals, index);
-            new_totals.push(total + score);
-            step_origins.push(origin);
+            let origin = best_origin(&totals, index);
+            new_totals.push(origin.total + score);
+            step_origins.push(origin.index);
         }
         totals = new_totals;
         origins.push(step_origins);
@@ -168,13 +168,20 @@ fn best_path(scores: &[Vec<f32>]) -> Vec<usize> {
     path
 }
 
-/// The best period from which to come to the one at `index`, with its total less the cost of that.
-fn best_origin(totals: &[f32], index: usize) -> (usize, f32) {
-    let mut best = (index, totals[index]);
-    for (origin, total) in totals.iter().enumerate() {
-        let total = total - CHANGE_COST * origin.abs_diff(index) as f32;
-        if total > best.1 {
-            best = (origin, total);
+/// A period that a path may come from.
+struct Origin {
+    index: usize,
+    /// The score of the best path to it, less the cost of changing to the next period.
+    total: f32,
+}
+
+/// The best period from which to come to the one at `next`.
+fn best_origin(totals: &[f32], next: usize) -> Origin {
+    let mut best = Origin { index: next, total: totals[next] };
+    for (index, total) in totals.iter().enumerate() {
+        let total = total - CHANGE_COST * index.abs_diff(next) as f32;
+        if total > best.total {
+            best = Origin { index, total };
         }
     }
     best
