@@ -14,6 +14,7 @@ use super::implied_script::script_for;
 use super::includes::read_includes;
 use super::measuring::{Progress, RoundEnd};
 use super::recordings::read_motions;
+use super::scene_setup::SceneSetup;
 use super::shots::{LoadedShot, first_shot, load_shots};
 use super::source_line::{follow_source, has_ini_source};
 use super::steps::{StepFiles, find_steps, is_step_pattern};
@@ -25,7 +26,7 @@ use crate::diagnostic::{Diagnostic, Problems, Report};
 use crate::frames::MOST_FRAMES;
 use crate::math::Value;
 use crate::script::{Keyword, ParseInputs, Script, SetOption, SetValue};
-use crate::source::{Source, Sources};
+use crate::source::{Source, Sources, Spanned};
 use crate::space::Measurements;
 use crate::timeline::{Inputs, StepSeries, compile};
 
@@ -46,6 +47,16 @@ struct ScriptRequest<'a> {
     options: &'a LoadOptions,
     purpose: LoadPurpose,
     measurements: Arc<Measurements>,
+}
+
+/// What a script's SOURCE line leads to.
+#[derive(Default)]
+struct FoundScene {
+    /// The scene, if it was wanted and could be found. Of numbered steps, this is the first.
+    setup: Option<SceneSetup>,
+    steps: Option<StepFiles>,
+    /// What the timeline is told of numbered steps, even if none were found.
+    step_series: Option<StepSeries>,
 }
 
 /// Reads and compiles a script. The result is `None` only if the script cannot be read.
@@ -113,27 +124,9 @@ fn compile_once(
     let (mut script, mut problems) = parse(request, known_length, &context.files);
     ignore_unknown_bare_bodies(&mut script, &options.povray, &context.files, &mut problems);
 
-    let pattern =
-        script.source.as_ref().filter(|name| is_step_pattern(&context.files.path_meant_by(name)));
-    let mut steps = None;
-    let mut setup = None;
-    if let Some(pattern) = pattern {
-        let found = find_steps(pattern, options, &context.files, &mut problems);
-        steps = problems.note(found.map_err(|error| error.at(pattern.span)));
-        if let Some(steps) = &steps {
-            setup = problems
-                .note(steps.setup_of(&steps.steps[0]).map_err(|error| error.at(pattern.span)));
-        }
-    } else if has_scene || (has_ini_source(&script) && script.frames.is_none()) {
-        setup = follow_source(&script, &options.povray, &context.files, &mut problems);
-    }
+    let FoundScene { setup, steps, step_series } =
+        find_scene(request, &script, &context.files, &mut problems);
     let shots = shots_of_film(request, &script, context, &mut problems);
-    let mut step_series = None;
-    if pattern.is_some() {
-        // Steps that were not found have had their error, and an unknown `step` would add another.
-        let numbers = steps.as_ref().map_or(Arc::from([0.0]), StepFiles::numbers);
-        step_series = Some(StepSeries { numbers, is_spread: options.turntable.is_some() });
-    }
     let step_count = step_series.as_ref().map(|series| series.numbers.len() as u32);
     let outer_length = match (&setup, &shots) {
         (Some(setup), _) => setup.frames(),
@@ -182,6 +175,46 @@ fn compile_once(
         is_bindable: true,
         measuring: options.measuring.clone(),
     }
+}
+
+/// A script that is loaded for its values alone looks for a scene only if that may decide its length.
+fn find_scene(
+    request: &ScriptRequest<'_>,
+    script: &Script,
+    files: &ProjectFiles,
+    problems: &mut Problems,
+) -> FoundScene {
+    if let Some(pattern) = &script.source
+        && is_step_pattern(&files.path_meant_by(pattern))
+    {
+        return find_numbered_steps(pattern, request.options, files, problems);
+    }
+    let takes_length_from_ini = has_ini_source(script) && script.frames.is_none();
+    if request.purpose == LoadPurpose::Values && !takes_length_from_ini {
+        return FoundScene::default();
+    }
+    let setup = follow_source(script, &request.options.povray, files, problems);
+    FoundScene { setup, ..FoundScene::default() }
+}
+
+fn find_numbered_steps(
+    pattern: &Spanned<String>,
+    options: &LoadOptions,
+    files: &ProjectFiles,
+    problems: &mut Problems,
+) -> FoundScene {
+    let found = find_steps(pattern, options, files, problems);
+    let steps = problems.note(found.map_err(|error| error.at(pattern.span)));
+    let mut setup = None;
+    if let Some(steps) = &steps {
+        let first = steps.setup_of(&steps.steps[0]);
+        setup = problems.note(first.map_err(|error| error.at(pattern.span)));
+    }
+
+    // Steps that were not found have had their error, and an unknown `step` would add another.
+    let numbers = steps.as_ref().map_or(Arc::from([0.0]), StepFiles::numbers);
+    let step_series = Some(StepSeries { numbers, is_spread: options.turntable.is_some() });
+    FoundScene { setup, steps, step_series }
 }
 
 fn parse(
