@@ -11,7 +11,6 @@ use rayon::prelude::*;
 
 use super::{LoadOptions, Project};
 use crate::diagnostic::{Diagnostic, Problems};
-use crate::effects::SceneEffects;
 use crate::frames::{Frame, Moment};
 use crate::measure::{MeasureError, MeasureOptions, SceneCopy, SceneState, measure_camera};
 use crate::scene::{Binding, CameraCopy, SceneFiles, bind_for_camera};
@@ -81,10 +80,9 @@ impl Project {
 
     /// The state in which povray builds the scene as it is at a moment.
     pub(super) fn scene_state(&self, moment: Moment) -> SceneState {
-        let effects = SceneEffects::of(self.scene(), self.dependencies());
         SceneState {
             moment,
-            loop_arguments: self.loop_arguments(moment, 1, effects.reads_clock),
+            loop_arguments: self.loop_arguments(moment, 1, self.effects().reads_clock),
             frame_number: self.numbering.number_of(moment.frame),
             image_size: None,
         }

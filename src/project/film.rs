@@ -92,7 +92,7 @@ impl From<Project> for Film {
 
 impl ShotSource {
     pub fn effects(&self) -> SceneEffects {
-        effects_of(&self.project)
+        self.project.effects()
     }
 }
 
@@ -293,7 +293,7 @@ impl Sampling {
 
         let retiming = Retiming { first: first_time, step, frames: count as u32 };
         let is_own_pace = describe_pace(retiming) == OWN_PACE;
-        if !is_own_pace && effects_of(&loaded.project).reads_earlier_frames {
+        if !is_own_pace && loaded.project.effects().reads_earlier_frames {
             // Such a scene steps once for each frame that is rendered, so it must have its own.
             let last = Frame(steps_to_cover(shot.to - 1.0, 1.0).max(1.0) as u32);
             return Ok(Self { retiming: None, first: first_shown.max(1.0), step, last });
@@ -310,8 +310,4 @@ impl Sampling {
 /// A pace as text. It is hashed into the name of a shot's folder, so its form must not change.
 fn describe_pace(retiming: Retiming) -> String {
     format!("\n{:.9} {:.12}", retiming.first, retiming.step)
-}
-
-fn effects_of(project: &Project) -> SceneEffects {
-    SceneEffects::of(project.scene(), project.dependencies())
 }

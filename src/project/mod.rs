@@ -49,6 +49,7 @@ use steps::StepScenes;
 use crate::curve::Eases;
 use crate::dependencies::{FileFinder, FolderInputs, InputFiles, ReadCertainty, SceneDependencies};
 use crate::diagnostic::{Problems, Report};
+use crate::effects::SceneEffects;
 use crate::files::{NumberedPattern, folder_of, real_path};
 use crate::frames::{Frame, Moment, Retiming};
 use crate::measure::MeasureOptions;
@@ -259,6 +260,10 @@ impl Project {
 
     pub fn dependencies(&self) -> &SceneDependencies {
         self.binding.dependencies()
+    }
+
+    pub fn effects(&self) -> SceneEffects {
+        SceneEffects::of(self.scene(), self.dependencies())
     }
 
     /// Which files in `folder` the script or any frame reads.
