@@ -67,7 +67,7 @@ impl Fit {
 
     fn as_box(&self) -> Option<CollisionShape> {
         let first = self.hits[0].normal;
-        let second = self.hits.iter().find(|hit| is_square(hit.normal, first))?.normal;
+        let second = self.hits.iter().find(|hit| is_perpendicular(hit.normal, first))?.normal;
         let axes = [first, second, first.cross(second)];
         if !self.hits.iter().all(|hit| axes.iter().any(|&axis| is_parallel(hit.normal, axis))) {
             return None;
@@ -90,11 +90,13 @@ impl Fit {
 
     fn as_cylinder(&self) -> Option<CollisionShape> {
         let axis = self.hits.iter().map(|hit| hit.normal).find(|&axis| {
-            self.hits.iter().all(|hit| is_parallel(hit.normal, axis) || is_square(hit.normal, axis))
+            self.hits
+                .iter()
+                .all(|hit| is_parallel(hit.normal, axis) || is_perpendicular(hit.normal, axis))
         })?;
         let extent = self.flat_ends(axis)?;
         let side: Vec<Hit> =
-            self.hits.iter().copied().filter(|hit| is_square(hit.normal, axis)).collect();
+            self.hits.iter().copied().filter(|hit| is_perpendicular(hit.normal, axis)).collect();
         // Some circle fits any few points, such as those on the rim of a thin slab.
         if side.len() < LEAST_CROSSINGS {
             return None;
@@ -149,7 +151,7 @@ fn is_parallel(one: DVec3, other: DVec3) -> bool {
     one.cross(other).length() < TOLERANCE
 }
 
-fn is_square(one: DVec3, other: DVec3) -> bool {
+fn is_perpendicular(one: DVec3, other: DVec3) -> bool {
     one.dot(other).abs() < TOLERANCE
 }
 

@@ -77,6 +77,11 @@ impl Lattice {
         self.cell_size.max_element().recip()
     }
 
+    /// The code for the vector along one side of a cell, at the scale that POV-Ray is given.
+    fn step_code(&self, axis: usize) -> String {
+        vector_code(DVec3::AXES[axis] * self.cell_size * self.zoom())
+    }
+
     /// The code that writes a `hit` line for each crossing.
     fn code(&self, object: &str, scan: usize) -> String {
         let to_origin = vector_code(-self.origin);
@@ -85,9 +90,11 @@ impl Lattice {
             "#declare Kf_Normal = <0, 0, 0>;\n#declare Kf_S = object {{ {object} translate {to_origin} scale {zoom:e} }}\n"
         );
         for axis in 0..3 {
-            let [first, second] = [(axis + 1) % 3, (axis + 2) % 3];
-            let [along, first_step, second_step] = [axis, first, second]
-                .map(|axis| vector_code(DVec3::AXES[axis] * self.cell_size * zoom));
+            let first = (axis + 1) % 3;
+            let second = (axis + 2) % 3;
+            let along = self.step_code(axis);
+            let first_step = self.step_code(first);
+            let second_step = self.step_code(second);
             code += &format!(
                 "#declare Kf_A = {along}; #declare Kf_U = {first_step}; #declare Kf_V = {second_step};
 #for (Kf_I, 1, {}) #for (Kf_J, 1, {})

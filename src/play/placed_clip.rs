@@ -75,7 +75,8 @@ impl PlacedClip {
             (Some(walk), None) => start + walk.duration / seconds_per_frame,
             (None, _) => snap_to_whole(start + clip.period() / seconds_per_frame),
         };
-        let pose_count = request.pose_count.filter(|_| clip.repeats() && joint_mask.is_none());
+        let may_share_poses = clip.repeats() && joint_mask.is_none();
+        let pose_count = if may_share_poses { request.pose_count } else { None };
 
         Ok(Self {
             span,

@@ -60,7 +60,7 @@ impl ClipSequence {
     /// The clip that has the figure to itself at a frame, with no blend under way.
     pub fn sole_clip_at(&self, frame: f64) -> Option<&PlacedClip> {
         let active = self.active_at(frame);
-        active.base.filter(|_| active.fading_in.is_empty())
+        if active.fading_in.is_empty() { active.base } else { None }
     }
 
     /// The latest clip to have started, and those that it is still fading in over. Before any has

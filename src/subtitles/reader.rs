@@ -67,11 +67,8 @@ pub fn read(text: Text<'_>, problems: &mut Problems) -> Result<Vec<Cue>, Diagnos
 /// Some files have had their line ends converted twice, and one that was joined from two has a second
 /// byte-order mark.
 fn lines_of(text: &str) -> Vec<&str> {
-    if text.contains('\n') {
-        text.split('\n').map(|line| line.trim_matches(['\r', '\u{feff}'])).collect()
-    } else {
-        text.split('\r').map(|line| line.trim_matches(['\r', '\u{feff}'])).collect()
-    }
+    let line_end = if text.contains('\n') { '\n' } else { '\r' };
+    text.split(line_end).map(|line| line.trim_matches(['\r', '\u{feff}'])).collect()
 }
 
 /// An arrow may be among the words too, but not straight after a time. One that is mistyped counts, so
