@@ -6,6 +6,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::obstacles::UNFORESEEN_CODE;
 use super::worlds::{CameraView, common_world, views_by_world, why_worlds_differ};
 use crate::frames::{Frame, Moment};
 use crate::order::spread_rank;
@@ -116,7 +117,7 @@ fn lighting_of(setup: &RenderSetup) -> Result<Lighting, &'static str> {
         Err("the scene writes files")
     } else {
         let lighting = Lighting::of(setup.project.scene(), setup.dependencies());
-        lighting.ok_or("the scene has code that kf cannot foresee")
+        lighting.ok_or(UNFORESEEN_CODE)
     }
 }
 

@@ -7,6 +7,7 @@ mod advice;
 mod frames;
 mod graph;
 mod light;
+mod obstacles;
 mod patches;
 mod reuse_advice;
 mod views;

@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::frames::FramePlan;
+use super::obstacles::{NO_PLAIN_BLOCKS, UNFORESEEN_CODE, check_frames_can_share, neighbours_of};
 use crate::diagnostic::quoted;
 use crate::frames::{Frame, Moment};
 use crate::render::key::hash_of_numbers;
@@ -80,14 +81,11 @@ impl PatchPlan {
             Err(reason) => return (*reason).into(),
         };
 
-        let project = &setup.project;
-        let mut before = setup.filler();
-        before.go_to(project.moment(Frame(frame.0.max(2) - 1)));
-        let mut after = setup.filler();
-        after.go_to(project.moment(Frame((frame.0 + 1).min(project.frame_count()))));
+        let [before, after] = neighbours_of(setup, frame);
         match parts.obstacle_between(&before, &after) {
             Some((query, predicate)) => {
-                format!("{} {predicate}", quoted(project.timeline().graph.subject_of(query)))
+                let subject = quoted(setup.project.timeline().graph.subject_of(query));
+                format!("{subject} {predicate}")
             }
             None => too_few_images(setup),
         }
@@ -102,24 +100,19 @@ fn moving_parts(
     setup: &RenderSetup,
     frames: &BTreeMap<Frame, FramePlan>,
 ) -> Result<MovingParts, &'static str> {
-    let effects = &setup.effects;
-    let project = &setup.project;
-    if project.step_pattern().is_some() {
-        return Err("each numbered step is a scene of its own");
-    } else if effects.is_random {
-        return Err("the scene has focal blur, radiosity, photons, media, jitter or `crand`");
-    } else if effects.passes_state() || effects.has_side_effects() || setup.settings.shows_debug {
-        return Err("each frame must run the scene for what it writes");
-    } else if effects.reads_frame_number {
+    check_frames_can_share(setup)?;
+    if setup.effects.reads_frame_number {
         return Err("`clock` or `frame_number` may change anything");
-    } else if !setup.has_plain_blocks() || setup.image_size().is_none() {
-        return Err("the options dither the image, or render only a part of it");
+    }
+    if !setup.has_plain_blocks() || setup.image_size().is_none() {
+        return Err(NO_PLAIN_BLOCKS);
     }
 
+    let project = &setup.project;
     let samples = frames.values().flat_map(|frame| &frame.samples);
     let moments: Vec<Moment> = samples.map(|sample| sample.moment).collect();
     MovingParts::find(project.scene(), setup.dependencies(), project.timeline(), &moments)
-        .ok_or("the scene has code that kf cannot foresee")
+        .ok_or(UNFORESEEN_CODE)
 }
 
 /// The stretches, each under the hash of all that is the same in it.

@@ -5,6 +5,7 @@
 
 use std::collections::HashSet;
 
+use super::obstacles::{NO_PLAIN_BLOCKS, UNFORESEEN_CODE, check_frames_can_share};
 use super::worlds::{common_world, views_by_world, why_worlds_differ};
 use crate::frames::{Frame, Moment};
 use crate::render::setup::RenderSetup;
@@ -79,7 +80,7 @@ impl Sharing {
         let image_size = setup.image_size().ok_or("the image's size is unknown")?;
         check_scene(setup, image_size)?;
         let lighting = Lighting::of(setup.project.scene(), setup.dependencies());
-        let lighting = lighting.ok_or("the scene has code that kf cannot foresee")?;
+        let lighting = lighting.ok_or(UNFORESEEN_CODE)?;
         if lighting.reads_image_size {
             return Err("the scene reads the image's size for more than its camera");
         }
@@ -95,16 +96,10 @@ impl Sharing {
 }
 
 fn check_scene(setup: &RenderSetup, [width, height]: [usize; 2]) -> Result<(), &'static str> {
-    let effects = &setup.effects;
+    check_frames_can_share(setup)?;
     let is_short = (setup.text_size() as f64) < LEAST_BYTES_A_PIXEL * (width * height) as f64;
-    if setup.project.step_pattern().is_some() {
-        Err("each numbered step is a scene of its own")
-    } else if effects.is_random {
-        Err("the scene has focal blur, radiosity, photons, media, jitter or `crand`")
-    } else if effects.passes_state() || effects.has_side_effects() || setup.settings.shows_debug {
-        Err("each frame must run the scene for what it writes")
-    } else if !setup.has_plain_blocks() {
-        Err("the options dither the image, or render only a part of it")
+    if !setup.has_plain_blocks() {
+        Err(NO_PLAIN_BLOCKS)
     } else if is_grey_or_recursive(setup) {
         Err("the options ask for a grey image, or for `+AM2`")
     } else if may_change_medium(setup) {

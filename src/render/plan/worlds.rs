@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use rayon::prelude::*;
 
+use super::obstacles::neighbours_of;
 use crate::diagnostic::quoted;
 use crate::frames::{Frame, Moment};
 use crate::render::key::hash_of_numbers;
@@ -74,16 +75,11 @@ pub fn views_by_world(setup: &RenderSetup, lighting: &Lighting) -> HashMap<u128,
 
 /// What keeps a frame from having its neighbours' world.
 pub fn why_worlds_differ(setup: &RenderSetup, lighting: &Lighting, frame: Frame) -> String {
-    let project = &setup.project;
-    let mut before = setup.filler();
-    before.go_to(project.moment(Frame(frame.0.max(2) - 1)));
-    let mut after = setup.filler();
-    after.go_to(project.moment(Frame((frame.0 + 1).min(project.frame_count()))));
-
+    let [before, after] = neighbours_of(setup, frame);
     for ((query, old_text), (_, new_text)) in lighting.values(&before).zip(lighting.values(&after))
     {
         if old_text != new_text {
-            let name = quoted(project.timeline().graph.subject_of(query));
+            let name = quoted(setup.project.timeline().graph.subject_of(query));
             return format!("{name} changes, and may reach more than the camera");
         }
     }
