@@ -43,10 +43,17 @@ struct SampleId {
     is_for_blur: bool,
 }
 
-/// The different moments that have the same scene, but for its moving parts.
+/// A moment that is to be rendered.
+#[derive(Clone, Copy)]
+struct PatchSample {
+    id: SampleId,
+    moment: Moment,
+}
+
+/// The different moments that have the same scene but for its moving parts, and so can share a plate.
 #[derive(Default)]
-struct Stretch {
-    samples: Vec<(Moment, SampleId)>,
+struct PlateGroup {
+    samples: Vec<PatchSample>,
     frames: Vec<Frame>,
 }
 
@@ -56,9 +63,9 @@ impl PatchPlan {
         let mut masks = HashMap::new();
         if let Ok(parts) = &parts {
             let fewest = fewest_for_probe(setup);
-            for (rest, stretch) in stretches(setup, parts, frames) {
-                if stretch.samples.len() >= fewest {
-                    masks.extend(plan_masks(parts, rest, stretch));
+            for (rest, group) in plate_groups(setup, parts, frames) {
+                if group.samples.len() >= fewest {
+                    masks.extend(plan_masks(parts, rest, group));
                 }
             }
         }
@@ -115,13 +122,13 @@ fn moving_parts(
         .ok_or(UNFORESEEN_CODE)
 }
 
-/// The stretches, each under the hash of all that is the same in it.
-fn stretches(
+/// Groups the frames' moments under the hash of all of the scene but its moving parts.
+fn plate_groups(
     setup: &RenderSetup,
     parts: &MovingParts,
     frames: &BTreeMap<Frame, FramePlan>,
-) -> BTreeMap<SampleId, Stretch> {
-    let mut stretches: BTreeMap<SampleId, Stretch> = BTreeMap::new();
+) -> BTreeMap<SampleId, PlateGroup> {
+    let mut groups: BTreeMap<SampleId, PlateGroup> = BTreeMap::new();
     let mut seen = HashSet::new();
     let mut filler = setup.filler();
     for (&frame, planned) in frames {
@@ -129,60 +136,70 @@ fn stretches(
         for sample in planned.samples.iter().filter(|sample| sample.world.is_none()) {
             filler.go_to(sample.moment);
             let rest = SampleId { hash: parts.hash_of_the_rest(&filler), is_for_blur };
-            let stretch = stretches.entry(rest).or_default();
-            if stretch.frames.last() != Some(&frame) {
-                stretch.frames.push(frame);
+            let group = groups.entry(rest).or_default();
+            if group.frames.last() != Some(&frame) {
+                group.frames.push(frame);
             }
             let id = SampleId { hash: sample.hash, is_for_blur };
             if seen.insert(id) {
-                stretch.samples.push((sample.moment, id));
+                group.samples.push(PatchSample { id, moment: sample.moment });
             }
         }
     }
-    stretches
+    groups
 }
 
-/// The mask of each of a stretch's samples.
+/// The mask of each of a plate's samples.
 fn plan_masks(
     parts: &Arc<MovingParts>,
     rest: SampleId,
-    mut stretch: Stretch,
-) -> Vec<(SampleId, Arc<MaskPlan>)> {
-    stretch.samples.sort_by(|(one, _), (other, _)| one.time.total_cmp(&other.time));
-    let samples = &stretch.samples;
-    let count = mask_count(samples.len());
-    let groups: Vec<_> = (0..count)
-        .map(|index| &samples[index * samples.len() / count..(index + 1) * samples.len() / count])
-        .collect();
+    mut group: PlateGroup,
+) -> HashMap<SampleId, Arc<MaskPlan>> {
+    group.samples.sort_by(|one, other| one.moment.time.total_cmp(&other.moment.time));
+    let samples = &group.samples;
+    let runs = split_evenly(samples, mask_count(samples.len()));
 
     let bare = Sweep {
         hash: hash_of_numbers(b"bare", [rest.hash, rest.is_for_blur.into()]),
         parts: Arc::clone(parts),
-        any_moment: samples[0].0,
+        any_moment: samples[0].moment,
         moments: Vec::new(),
-        frames: stretch.frames.into(),
+        frames: group.frames.into(),
         is_for_blur: rest.is_for_blur,
     };
     let plate = Arc::new(PlatePlan {
-        probe: sweep_of(&bare, groups[count / 2]),
+        probe: sweep_of(&bare, runs[runs.len() / 2]),
         whole: sweep_of(&bare, samples),
         bare: Arc::new(bare),
     });
 
-    let mut masks = Vec::new();
-    for group in groups {
-        let sweep = sweep_of(&plate.bare, group);
+    let mut masks = HashMap::new();
+    for run in runs {
+        let sweep = sweep_of(&plate.bare, run);
         let mask = Arc::new(MaskPlan { plate: Arc::clone(&plate), sweep });
-        masks.extend(group.iter().map(|&(_, id)| (id, Arc::clone(&mask))));
+        for sample in run {
+            masks.insert(sample.id, Arc::clone(&mask));
+        }
     }
     masks
 }
 
-fn sweep_of(bare: &Sweep, samples: &[(Moment, SampleId)]) -> Arc<Sweep> {
-    let hashes = samples.iter().map(|(_, id)| id.hash).chain([bare.hash]);
+/// Cuts the samples into `count` runs, whose lengths differ by at most one.
+fn split_evenly(samples: &[PatchSample], count: usize) -> Vec<&[PatchSample]> {
+    let mut runs = Vec::new();
+    for index in 0..count {
+        let start = index * samples.len() / count;
+        let end = (index + 1) * samples.len() / count;
+        runs.push(&samples[start..end]);
+    }
+    runs
+}
+
+fn sweep_of(bare: &Sweep, samples: &[PatchSample]) -> Arc<Sweep> {
+    let hashes = samples.iter().map(|sample| sample.id.hash).chain([bare.hash]);
     Arc::new(Sweep {
         hash: hash_of_numbers(b"sweep", hashes),
-        moments: samples.iter().map(|&(moment, _)| moment).collect(),
+        moments: samples.iter().map(|sample| sample.moment).collect(),
         ..bare.clone()
     })
 }

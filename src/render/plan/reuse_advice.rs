@@ -47,14 +47,14 @@ fn reasons(planned: &SourcePlan, frames: &[Frame], explains: bool) -> Vec<String
         if !explains && (has_light || has_view || has_patch) {
             continue;
         }
-        for (has_it, without) in [
-            (has_light, &mut without_light),
-            (has_view, &mut without_view),
-            (has_patch, &mut without_patch),
-        ] {
-            if !has_it {
-                without.push(frame);
-            }
+        if !has_light {
+            without_light.push(frame);
+        }
+        if !has_view {
+            without_view.push(frame);
+        }
+        if !has_patch {
+            without_patch.push(frame);
         }
     }
 
@@ -161,8 +161,11 @@ fn suggest_patches(planned: &SourcePlan, frames: &[Frame]) -> Option<String> {
     }
 
     let patches = PatchPlan::new(&planned.setup, &planned.frames);
-    let could_patch: FrameSet = patched_frames(planned, &patches, frames).into_iter().collect();
-    could_patch.last()?;
+    let patched = patched_frames(planned, &patches, frames);
+    if patched.is_empty() {
+        return None;
+    }
+    let could_patch: FrameSet = patched.into_iter().collect();
     Some(format!(
         "Only some objects move in {could_patch}, so `--reuse` may trace far fewer pixels"
     ))

@@ -74,7 +74,8 @@ impl Patches {
 
     /// The blocks that a product needs traced, unless it needs them all.
     pub fn blocks_for(&self, product: &Product) -> Option<Arc<BlockMask>> {
-        let has_plate = product.patch_inputs().is_some_and(|it| self.usable.contains(&it.plate));
+        let has_plate =
+            product.patch_inputs().is_some_and(|inputs| self.usable.contains(&inputs.plate));
         if !has_plate && !product.prepares_patches() {
             return None;
         }
@@ -136,12 +137,11 @@ impl Patches {
             times: rendering.times,
         };
         for &dependent in states.dependents(rendering.product) {
-            let images = states.dependents(dependent).iter().filter(|&&image| {
-                plan.products[image].patch_inputs().is_some_and(|inputs| inputs.mask == dependent)
-            });
-            let count = images.count();
-            estimate.images += count;
-            estimate.masks += usize::from(count > 0);
+            let users = count_mask_users(plan, states, dependent);
+            if users > 0 {
+                estimate.images += users;
+                estimate.masks += 1;
+            }
         }
 
         if let Some(reason) = estimate.objection() {
@@ -153,6 +153,13 @@ impl Patches {
         }
         Ok(())
     }
+}
+
+/// How many of the wanted images have this product as their mask.
+fn count_mask_users(plan: &Plan, states: &ProductStates, mask: ProductId) -> usize {
+    let dependents = states.dependents(mask).iter();
+    let patches = dependents.filter_map(|&image| plan.products[image].patch_inputs());
+    patches.filter(|inputs| inputs.mask == mask).count()
 }
 
 /// The frames that a probe is made for.
