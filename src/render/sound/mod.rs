@@ -2,41 +2,33 @@
 //! sound follows the picture through any cut, speed or choice of frames.
 
 mod limiter;
+mod mixer;
 mod voice;
+mod wav;
 
-use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{BufWriter, Write};
 use std::ops::Range;
 use std::path::Path;
 
 use anyhow::Result;
-use glam::Vec2;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::audio::{DecodedSound, SAMPLE_RATE};
+use crate::audio::SAMPLE_RATE;
 use crate::files::Revision;
-use crate::frames::Frame;
+use crate::frames::{Frame, Timing};
 use crate::interrupt;
 use crate::project::{Film, Sound};
 use crate::source::Span;
 use limiter::Limiter;
 pub use limiter::Overload;
+use mixer::Mixer;
 use voice::{Voice, voices_of};
 
 /// The mix's name in its folder. It is a WAV file of stereo floats.
 pub const SOUNDTRACK: &str = "sound.wav";
 /// How many samples are mixed at a time.
 const BLOCK: u64 = 4096;
-/// The seconds that are decoded of a file which is not heard, to find out whether it is sound.
-const TRIAL: Range<f64> = 0.0..0.1;
-
-/// A part of one file, with the voices that play from it.
-struct SoundPart<'a> {
-    seconds: Range<f64>,
-    /// The voices, each after its index among the film's.
-    voices: Vec<(usize, &'a Voice<'a>)>,
-}
 
 pub fn has_sound(film: &Film) -> bool {
     !voices_of(film).is_empty()
@@ -69,112 +61,37 @@ pub fn mix(
     let voices = voices_of(film);
     let first_time = timing.time_of(frames.first().copied().unwrap_or(Frame(1)));
     let end_time = timing.time_of(Frame(frames.last().map_or(1, |last| last.0 + 1)));
+    let mixer = Mixer::new(&voices, &(first_time..end_time), ffmpeg, folder)?;
 
-    let mut sounds = Vec::new();
-    // Under each voice's index is that of its sound. The order keeps the sums the same on each run.
-    let mut sound_of_voice = BTreeMap::new();
-    for part in parts_of(&voices, &(first_time..end_time)) {
-        let (_, first_voice) = part.voices[0];
-        let scratch = folder.join(format!("sound-{}.au", sounds.len()));
-        let decoded = DecodedSound::new(ffmpeg, &first_voice.sound.path, part.seconds, &scratch);
-        sound_of_voice.extend(part.voices.iter().map(|&(index, _)| (index, sounds.len())));
-        sounds.push(decoded.map_err(|cause| first_voice.report_failure(&cause))?);
-    }
-
-    let mut wav = BufWriter::new(File::create(folder.join(SOUNDTRACK))?);
-    write_wav_header(&mut wav, samples_in(frames.len(), timing.fps))?;
+    let mut file = BufWriter::new(File::create(folder.join(SOUNDTRACK))?);
+    wav::write_header(&mut file, samples_in(frames.len(), timing.fps))?;
     let mut limiter = Limiter::default();
     let mut frames_done = 0;
     for run in frames.chunk_by(|frame, next| frame.0 + 1 == next.0) {
-        let start_time = timing.time_of(run[0]);
-        let length =
-            samples_in(frames_done + run.len(), timing.fps) - samples_in(frames_done, timing.fps);
+        // Counting from the video's start keeps the rounding of each run from adding up.
+        let samples_done = samples_in(frames_done, timing.fps);
+        let length = samples_in(frames_done + run.len(), timing.fps) - samples_done;
         for first in (0..length).step_by(BLOCK as usize) {
             interrupt::check()?;
-            let times: Vec<f64> = (first..length.min(first + BLOCK))
-                .map(|sample| {
-                    start_time + sample as f64 * timing.script_fps / f64::from(SAMPLE_RATE)
-                })
-                .collect();
-            let mut sums = vec![Vec2::ZERO; times.len()];
-            for (&voice, &sound) in &sound_of_voice {
-                voices[voice].play(&sounds[sound], &times, &mut sums)?;
-            }
-            write_samples(&mut wav, &limiter.limit(&sums))?;
+            let times = times_of_samples(first..length.min(first + BLOCK), run[0], timing);
+            let sums = mixer.samples_at(&times)?;
+            wav::write_samples(&mut file, &limiter.limit(&sums))?;
         }
         frames_done += run.len();
     }
-    write_samples(&mut wav, &limiter.flush())?;
-    wav.flush()?;
+    wav::write_samples(&mut file, &limiter.flush())?;
+    file.flush()?;
     Ok(limiter.overload())
 }
 
-/// The parts of files that are played between two times of the film. Parts that overlap are one.
-fn parts_of<'a>(voices: &'a [Voice<'a>], times: &Range<f64>) -> Vec<SoundPart<'a>> {
-    let mut parts = Vec::new();
-    for (index, voice) in voices.iter().enumerate() {
-        let seconds = voice.seconds_to_decode(times).unwrap_or(TRIAL);
-        parts.push(SoundPart { seconds, voices: vec![(index, voice)] });
-    }
-    parts.sort_by(|one, other| {
-        one.path().cmp(other.path()).then(one.seconds.start.total_cmp(&other.seconds.start))
-    });
-
-    let mut merged: Vec<SoundPart<'a>> = Vec::new();
-    for part in parts {
-        match merged.last_mut() {
-            Some(last) if last.path() == part.path() && part.seconds.start <= last.seconds.end => {
-                last.seconds.end = last.seconds.end.max(part.seconds.end);
-                last.voices.extend(part.voices);
-            }
-            _ => merged.push(part),
-        }
-    }
-    merged
-}
-
-impl SoundPart<'_> {
-    fn path(&self) -> &Path {
-        let (_, voice) = self.voices[0];
-        &voice.sound.path
-    }
+/// The film's time at each of some samples, which are counted from the start of a frame.
+fn times_of_samples(samples: Range<u64>, frame: Frame, timing: &Timing) -> Vec<f64> {
+    let start = timing.time_of(frame);
+    samples
+        .map(|sample| start + sample as f64 * timing.script_fps / f64::from(SAMPLE_RATE))
+        .collect()
 }
 
 fn samples_in(frames: usize, fps: f64) -> u64 {
     (frames as f64 * f64::from(SAMPLE_RATE) / fps).round() as u64
-}
-
-fn write_wav_header(wav: &mut impl Write, samples: u64) -> io::Result<()> {
-    const FLOAT_FORMAT: u16 = 3;
-    const CHANNELS: u16 = 2;
-    const BITS: u16 = 32;
-    const SAMPLE_BYTES: u16 = CHANNELS * BITS / 8;
-    const FORMAT_BYTES: u32 = 16;
-    const HEADER_BYTES_AFTER_SIZE: u32 = 36;
-
-    // After three hours this is too small, so ffmpeg is told to ignore it.
-    let data_bytes = u32::try_from(u64::from(SAMPLE_BYTES) * samples).unwrap_or(u32::MAX);
-    let fields: [&[u8]; 12] = [
-        b"RIFF",
-        &data_bytes.saturating_add(HEADER_BYTES_AFTER_SIZE).to_le_bytes(),
-        b"WAVEfmt ",
-        &FORMAT_BYTES.to_le_bytes(),
-        &FLOAT_FORMAT.to_le_bytes(),
-        &CHANNELS.to_le_bytes(),
-        &SAMPLE_RATE.to_le_bytes(),
-        &(SAMPLE_RATE * u32::from(SAMPLE_BYTES)).to_le_bytes(),
-        &SAMPLE_BYTES.to_le_bytes(),
-        &BITS.to_le_bytes(),
-        b"data",
-        &data_bytes.to_le_bytes(),
-    ];
-    wav.write_all(&fields.concat())
-}
-
-fn write_samples(wav: &mut impl Write, samples: &[Vec2]) -> io::Result<()> {
-    for sample in samples {
-        wav.write_all(&sample.x.to_le_bytes())?;
-        wav.write_all(&sample.y.to_le_bytes())?;
-    }
-    Ok(())
 }
