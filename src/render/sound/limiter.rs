@@ -30,13 +30,15 @@ pub struct Limiter {
 }
 
 impl Limiter {
-    /// Takes more samples, and gives those that are ready.
+    /// Takes more samples, and gives those whose gain is now known.
     pub fn limit(&mut self, samples: &[Vec2]) -> Vec<Vec2> {
         self.waiting.extend_from_slice(samples);
-        self.release(self.waiting.len().saturating_sub(STRETCH) / STRETCH * STRETCH)
+        // The last whole stretch is held back, since its gain depends on the next one's peak.
+        let ready_stretches = (self.waiting.len() / STRETCH).saturating_sub(1);
+        self.release(ready_stretches * STRETCH)
     }
 
-    /// Gives the rest.
+    /// Gives the samples that are still waiting, at the end of the mix.
     pub fn flush(&mut self) -> Vec<Vec2> {
         self.release(self.waiting.len())
     }
@@ -57,8 +59,8 @@ impl Limiter {
         for (index, stretch) in ready.chunks_mut(STRETCH).enumerate() {
             let peak = peaks[index];
             let next_peak = peaks.get(index + 1).copied().unwrap_or(0.0);
-            let start = self.gain.unwrap_or(peak.max(1.0).recip());
-            let end = (start * RECOVERY).min(peak.max(next_peak).max(1.0).recip());
+            let start = self.gain.unwrap_or(gain_for(peak));
+            let end = (start * RECOVERY).min(gain_for(peak.max(next_peak)));
             for (offset, sample) in stretch.iter_mut().enumerate() {
                 *sample *= start + (end - start) * offset as f32 / STRETCH as f32;
             }
@@ -72,6 +74,11 @@ impl Limiter {
         }
         ready
     }
+}
+
+/// The greatest gain, up to 1, with which a peak does not clip.
+fn gain_for(peak: f32) -> f32 {
+    peak.max(1.0).recip()
 }
 
 fn peak_of(samples: &[Vec2]) -> f32 {

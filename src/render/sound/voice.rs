@@ -107,15 +107,17 @@ impl Voice<'_> {
     fn volumes(&self, times: &[f64]) -> Vec<f64> {
         let steady = self.sound.volume;
         let Some(track) = self.sound.volume_track else { return vec![steady; times.len()] };
+        let last_index = times.len() - 1;
         let steps = 0..=times.len().div_ceil(VOLUME_STEP);
-        let step_times =
-            steps.map(|step| self.own_time(times[(step * VOLUME_STEP).min(times.len() - 1)]));
+        let step_indices = steps.map(|step| (step * VOLUME_STEP).min(last_index));
+        let step_times = step_indices.map(|index| self.own_time(times[index]));
         let step_volumes = self.script.timeline.volumes_at(track, step_times);
 
         let mut volumes = Vec::with_capacity(times.len());
         for &[start, end] in step_volumes.array_windows() {
-            let shares = (0..VOLUME_STEP).map(|sample| sample as f64 / VOLUME_STEP as f64);
-            volumes.extend(shares.map(|share| steady * mix(start, end, share)));
+            for sample in 0..VOLUME_STEP {
+                volumes.push(steady * mix(start, end, sample as f64 / VOLUME_STEP as f64));
+            }
         }
         volumes
     }
@@ -145,8 +147,10 @@ fn read_once(decoded: &DecodedSound, part: &Range<f64>, seconds: &[f64]) -> Resu
 /// each repeat instead starts from where the last one ended, and glides to its own samples.
 fn read_repeated(decoded: &DecodedSound, part: &Range<f64>, seconds: &[f64]) -> Result<Vec<Vec2>> {
     let period = part.end - part.start;
-    let last_sample = period - 1.0 / RATE;
-    let step = read_once(decoded, part, &[last_sample])?[0] - read_once(decoded, part, &[0.0])?[0];
+    let last_second = period - 1.0 / RATE;
+    let last_sample = read_once(decoded, part, &[last_second])?[0];
+    let first_sample = read_once(decoded, part, &[0.0])?[0];
+    let step = last_sample - first_sample;
 
     let mut samples = Vec::with_capacity(seconds.len());
     for run in
@@ -154,7 +158,7 @@ fn read_repeated(decoded: &DecodedSound, part: &Range<f64>, seconds: &[f64]) -> 
     {
         let repeats = repeats_before(run[0], period);
         let within: Vec<f64> =
-            run.iter().map(|second| (second - repeats * period).min(last_sample)).collect();
+            run.iter().map(|second| (second - repeats * period).min(last_second)).collect();
         for (sample, &second) in read_once(decoded, part, &within)?.into_iter().zip(&within) {
             let share = if repeats > 0.0 { 1.0 - ramp(second, SEAM.min(period)) } else { 0.0 };
             samples.push(sample + step * share as f32);
