@@ -1,6 +1,6 @@
 //! Encodes finished pictures with ffmpeg. No name or text of the user's is in its arguments.
 
-mod container;
+mod format;
 mod pass;
 
 use std::fs;
@@ -16,8 +16,8 @@ use crate::picture::{LinearRgba, Picture, PixelLayout};
 use crate::programs::log_in;
 use crate::subtitles::to_web_vtt;
 use crate::timeline::SubtitleTrack;
-pub use container::VideoPath;
-use container::{VideoFormat, palette_options};
+pub use format::VideoPath;
+use format::{VideoFormat, palette_options};
 pub use pass::Pictures;
 use pass::{EncoderRun, run_pass};
 
@@ -65,7 +65,6 @@ fn encode_in(
     subtitles: &[SubtitleTrack],
     more_options: &str,
 ) -> Result<Vec<usize>> {
-    // In a single pass, ffmpeg would hold every frame of a GIF in memory until it had the palette.
     let mut palette_runs = Vec::new();
     let mut runs = Vec::new();
     for (index, video) in videos.iter().enumerate() {
@@ -73,13 +72,13 @@ fn encode_in(
         fs::create_dir_all(&folder)?;
         let layout = video.layout_for(pictures.layout);
         let streams = video.add_other_streams(&folder, scratch, subtitles)?;
-        let picture_options =
-            video.target.container.picture_options(layout.has_alpha, video.quality);
+        let picture_options = video.target.format.picture_options(layout.has_alpha, video.quality);
         let options = format!("{streams} {picture_options} {more_options} {VIDEO_FILE}");
         let run = EncoderRun { ffmpeg: &video.ffmpeg, folder, layout, options };
+        // In a single pass, ffmpeg would hold every frame of a GIF in memory until it had the palette.
         if video.is_gif() {
-            palette_runs
-                .push(EncoderRun { options: palette_options(video.quality), ..run.clone() });
+            let options = palette_options(video.quality);
+            palette_runs.push(EncoderRun { options, ..run.clone() });
         }
         runs.push(run);
     }
@@ -96,20 +95,20 @@ fn encoder_folder(scratch: &Path, video: usize) -> PathBuf {
 
 impl Video {
     pub fn is_gif(&self) -> bool {
-        self.target.container == VideoFormat::Gif
+        self.target.format == VideoFormat::Gif
     }
 
     pub fn holds_sound(&self) -> bool {
-        self.target.container.sound_options().is_some()
+        self.target.format.sound_options().is_some()
     }
 
     pub fn holds_subtitles(&self) -> bool {
-        self.target.container.subtitle_codec().is_some()
+        self.target.format.subtitle_codec().is_some()
     }
 
     /// The layout of the pictures that it is encoded from, for images of this layout.
     pub fn layout_for(&self, images: PixelLayout) -> PixelLayout {
-        self.target.container.layout(images)
+        self.target.format.layout(images)
     }
 
     /// Encodes one small picture, to find a missing encoder before hours go into rendering.
@@ -142,16 +141,16 @@ impl Video {
         scratch: &Path,
         subtitles: &[SubtitleTrack],
     ) -> Result<String> {
-        let container = self.target.container;
+        let format = self.target.format;
         let mut inputs = Vec::new();
         let mut options = Vec::new();
-        if let Some(codec) = container.sound_options()
+        if let Some(codec) = format.sound_options()
             && scratch.join(SOUNDTRACK).exists()
         {
             inputs.push(format!("-ignore_length 1 -i ../{SOUNDTRACK}"));
             options.push(codec.to_owned());
         }
-        if let Some(codec) = container.subtitle_codec() {
+        if let Some(codec) = format.subtitle_codec() {
             for (index, SubtitleTrack { language, cues }) in subtitles.iter().enumerate() {
                 fs::write(folder.join(format!("{index}.vtt")), to_web_vtt(cues))?;
                 inputs.push(format!("-i {index}.vtt"));

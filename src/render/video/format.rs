@@ -27,7 +27,7 @@ pub(super) enum VideoFormat {
 #[derive(Clone, Debug)]
 pub struct VideoPath {
     pub path: PathBuf,
-    pub(super) container: VideoFormat,
+    pub(super) format: VideoFormat,
 }
 
 impl FromStr for VideoPath {
@@ -35,7 +35,7 @@ impl FromStr for VideoPath {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let extension = text.rsplit_once('.').map_or("", |(_, extension)| extension);
-        let container = match extension.to_ascii_lowercase().as_str() {
+        let format = match extension.to_ascii_lowercase().as_str() {
             "mp4" => VideoFormat::Mp4,
             "webm" => VideoFormat::WebM,
             "mov" => VideoFormat::Mov,
@@ -43,7 +43,7 @@ impl FromStr for VideoPath {
             "apng" => VideoFormat::Apng,
             _ => return Err("end it in .mp4, .webm, .mov, .gif or .apng".into()),
         };
-        Ok(Self { path: text.into(), container })
+        Ok(Self { path: text.into(), format })
     }
 }
 
@@ -51,7 +51,7 @@ impl VideoPath {
     /// Whether an output folder may have this name. Released scripts could use one that ends in
     /// `.mov`.
     pub fn may_be_folder(&self) -> bool {
-        self.container == VideoFormat::Mov || self.path.is_dir()
+        self.format == VideoFormat::Mov || self.path.is_dir()
     }
 }
 
