@@ -42,6 +42,15 @@ impl PixelLayout {
         Self { width, height, depth: Depth::Eight, has_alpha: false, transfer: Transfer::Srgb }
     }
 
+    /// This layout, with at least the depth and the alpha of `other`.
+    pub fn widened_for(self, other: Self) -> Self {
+        Self {
+            depth: self.depth.max(other.depth),
+            has_alpha: self.has_alpha || other.has_alpha,
+            ..self
+        }
+    }
+
     pub(super) fn pixel_bytes(&self) -> usize {
         let samples = if self.has_alpha { 4 } else { 3 };
         samples * self.depth.sample_bytes()

@@ -39,9 +39,7 @@ impl<'a> Footage<'a> {
         }
         let mut layout = PixelLayout::plain(first.width, first.height);
         for image in one_of_each_source.into_values() {
-            let own = self.image(image)?.layout;
-            layout.depth = layout.depth.max(own.depth);
-            layout.has_alpha |= own.has_alpha;
+            layout = layout.widened_for(self.image(image)?.layout);
         }
         layout.has_alpha &= self.composer.overlays.background.is_none();
         Ok(layout)

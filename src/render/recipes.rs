@@ -61,9 +61,7 @@ fn encode_videos(footage: &Footage<'_>, observer: &dyn Observer) -> Result<()> {
     let opaque = PixelLayout::plain(images.width, images.height);
     let mut layout = opaque;
     for video in videos {
-        let own = video.layout_for(images);
-        layout.depth = layout.depth.max(own.depth);
-        layout.has_alpha |= own.has_alpha;
+        layout = layout.widened_for(video.layout_for(images));
     }
 
     let progress = observer.stage("Encoding", footage.frames.len());
