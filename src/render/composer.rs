@@ -87,24 +87,32 @@ impl Composer {
 
         self.annotate(None, frame, &mut picture)?;
         if self.overlays.has_stamp {
-            let time = self.film.timing().time_of(frame);
-            let text = format!("frame {frame} · {:.2} s", self.film.timing().seconds_at(time));
-            let stamp =
-                Lettering::new(&Font::built_in(), &text, STAMP_SIZE, Anchor::BOTTOM_RIGHT, layout);
-            stamp.draw(&mut picture, Colour::WHITE, 1.0);
+            self.draw_stamp(frame, &mut picture);
         }
         Ok(picture)
+    }
+
+    /// Draws a frame's number and its time in a corner.
+    fn draw_stamp(&self, frame: Frame, picture: &mut Picture) {
+        let timing = self.film.timing();
+        let text = format!("frame {frame} · {:.2} s", timing.seconds_at(timing.time_of(frame)));
+        let font = Font::built_in();
+        let stamp = Lettering::new(&font, &text, STAMP_SIZE, Anchor::BOTTOM_RIGHT, picture.layout);
+        stamp.draw(picture, Colour::WHITE, 1.0);
     }
 
     /// The grades of one of a frame's images: that of its shot, and then that of the film.
     fn grades(&self, frame: Frame, image: ShotFrame) -> Vec<Grade> {
         let mut grades = Vec::new();
         if self.film.as_plain().is_none() {
-            let project = &self.film.sources[image.source].project;
-            grades.extend(project.timeline().grade_at(project.moment(image.frame).time));
+            grades.extend(self.grade_of(Some(image.source), image.frame));
         }
-        grades.extend(self.film.script.timeline.grade_at(self.film.timing().time_of(frame)));
+        grades.extend(self.grade_of(None, frame));
         grades
+    }
+
+    fn grade_of(&self, source: Option<ShotSourceId>, frame: Frame) -> Option<Grade> {
+        self.script_of(source).timeline.grade_at(self.time_of(source, frame))
     }
 
     /// What shows where a frame is clear, in a picture of this layout.
@@ -146,6 +154,14 @@ impl Composer {
         }
     }
 
+    /// The time of a source's frame in that source's script, or with no source of the film's frame.
+    fn time_of(&self, source: Option<ShotSourceId>, frame: Frame) -> f64 {
+        match source {
+            Some(source) => self.film.sources[source].project.moment(frame).time,
+            None => self.film.timing().time_of(frame),
+        }
+    }
+
     /// Draws all that a script lays over its picture on one of its frames. Titles come out on top.
     fn annotate(
         &self,
@@ -153,10 +169,7 @@ impl Composer {
         frame: Frame,
         picture: &mut Picture,
     ) -> Result<()> {
-        let time = match source {
-            Some(source) => self.film.sources[source].project.moment(frame).time,
-            None => self.film.timing().time_of(frame),
-        };
+        let time = self.time_of(source, frame);
         let timeline = &self.script_of(source).timeline;
         self.insets.draw(source, timeline, time, picture);
 

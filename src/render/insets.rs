@@ -36,6 +36,13 @@ struct InsetArea {
     size: Vec2,
 }
 
+impl InsetArea {
+    fn overlaps(self, other: Self) -> bool {
+        self.corner.cmplt(other.corner + other.size).all()
+            && other.corner.cmplt(self.corner + self.size).all()
+    }
+}
+
 impl Insets {
     /// Draws the colour bars and then the graphs, each clear of those before it.
     pub fn draw(
@@ -68,11 +75,8 @@ impl Insets {
             let drawing =
                 self.charts.get(key, MOST_KEPT, || ChartDrawing::new(timeline, chart, layout));
             let canvas = drawing.with_cursor(timeline, chart, time);
-            canvas.draw(
-                picture,
-                take_place(chart.style.anchor, canvas.size(), layout, taken),
-                opacity,
-            );
+            let corner = take_place(chart.style.anchor, canvas.size(), layout, taken);
+            canvas.draw(picture, corner, opacity);
         }
     }
 
@@ -90,7 +94,8 @@ impl Insets {
         for (index, bar) in bars.iter().enumerate() {
             let key = InsetKey { source, index, picture_size: [layout.width, layout.height] };
             let canvas = self.colour_bars.get(key, MOST_KEPT, || draw_colour_bar(bar, layout));
-            canvas.draw(picture, take_place(Anchor::RIGHT, canvas.size(), layout, taken), 1.0);
+            let corner = take_place(Anchor::RIGHT, canvas.size(), layout, taken);
+            canvas.draw(picture, corner, 1.0);
         }
     }
 }
@@ -103,9 +108,7 @@ fn take_place(anchor: Anchor, size: Vec2, layout: PixelLayout, taken: &mut Vec<I
     let gap = (GAP * layout.size().y).ceil();
 
     let mut corner = wanted;
-    while let Some(other) = taken.iter().find(|other| {
-        corner.cmplt(other.corner + other.size).all() && other.corner.cmplt(corner + size).all()
-    }) {
+    while let Some(other) = taken.iter().find(|other| other.overlaps(InsetArea { corner, size })) {
         corner.x = if goes_left {
             other.corner.x - size.x - gap
         } else {
