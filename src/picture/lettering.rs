@@ -3,6 +3,7 @@
 use glam::{Vec2, vec2};
 use swash::zeno::{Cap, Command, Join, Mask, Stroke, Style};
 
+use super::anchor::{Anchor, margin_of, room_in};
 use super::font::{Font, LineOutline};
 use super::{Colour, LinearRgba, Picture, PixelLayout};
 
@@ -10,56 +11,6 @@ use super::{Colour, LinearRgba, Picture, PixelLayout};
 pub(super) const LINE_HEIGHT: f32 = 1.2;
 /// How far the rim reaches out from the letters, as a share of their size.
 const RIM_WIDTH: f32 = 0.06;
-/// The share of the picture's shorter side that stays clear at each edge.
-const MARGIN: f32 = 0.04;
-
-/// Where text sits across the picture and down it, each from 0 to 1.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Anchor {
-    across: f32,
-    down: f32,
-}
-
-impl Anchor {
-    pub const CENTER: Self = Self::new(0.5, 0.5);
-    pub const TOP: Self = Self::new(0.5, 0.0);
-    pub const BOTTOM: Self = Self::new(0.5, 1.0);
-    pub const TOP_RIGHT: Self = Self::new(1.0, 0.0);
-    pub const LEFT: Self = Self::new(0.0, 0.5);
-    pub const RIGHT: Self = Self::new(1.0, 0.5);
-    pub const BOTTOM_RIGHT: Self = Self::new(1.0, 1.0);
-    /// Every anchor, by the name that a script gives it.
-    pub const NAMED: [(&str, Self); 9] = [
-        ("center", Self::CENTER),
-        ("top", Self::TOP),
-        ("bottom", Self::BOTTOM),
-        ("left", Self::LEFT),
-        ("right", Self::RIGHT),
-        ("top-left", Self::new(0.0, 0.0)),
-        ("top-right", Self::TOP_RIGHT),
-        ("bottom-left", Self::new(0.0, 1.0)),
-        ("bottom-right", Self::BOTTOM_RIGHT),
-    ];
-
-    const fn new(across: f32, down: f32) -> Self {
-        Self { across, down }
-    }
-
-    /// The anchor on the other side of the centre.
-    pub fn opposite(self) -> Self {
-        Self::new(1.0 - self.across, 1.0 - self.down)
-    }
-
-    pub(super) fn shares(self) -> Vec2 {
-        vec2(self.across, self.down)
-    }
-
-    /// The top left corner of a box of `size` pixels that stands here, within a picture's margins.
-    pub fn place(self, size: Vec2, layout: PixelLayout) -> Vec2 {
-        let room = room_in(layout);
-        (layout.size() - room) / 2.0 + self.shares() * (room - size)
-    }
-}
 
 /// A text that is rasterised for pictures of one size, and can be drawn on any number of them.
 pub struct Lettering {
@@ -147,11 +98,6 @@ impl Lettering {
     }
 }
 
-/// The width and the height that lie within a picture's margins.
-pub fn room_in(layout: PixelLayout) -> Vec2 {
-    layout.size() - 2.0 * MARGIN * layout.size().min_element()
-}
-
 /// The width in pixels of the line that [`draw_text`] draws at this size.
 pub fn text_width(text: &str, size: f32) -> usize {
     (Font::built_in().outline(text).width * size).ceil() as usize
@@ -215,18 +161,16 @@ impl TextBlock {
         anchor: Anchor,
         layout: PixelLayout,
     ) -> Self {
-        let picture = vec2(layout.width as f32, layout.height as f32);
-        let margin = MARGIN * picture.min_element();
-        let room = picture - 2.0 * margin;
+        let room = room_in(layout);
 
         // Even an empty text has some width, so that it can be divided by.
         let widest = lines.iter().map(|line| line.width).fold(1e-3, f32::max);
         let extent = vec2(widest, lines.len() as f32 * LINE_HEIGHT);
         let largest_size = (room / extent).min_element();
-        let size = (wanted_size * picture.y).min(largest_size).max(0.0);
+        let size = (wanted_size * layout.size().y).min(largest_size).max(0.0);
 
-        let corner = margin + vec2(anchor.across, anchor.down) * (room - extent * size);
-        Self { lines, extent, size, corner, alignment: anchor.across }
+        let corner = margin_of(layout) + anchor.shares() * (room - extent * size);
+        Self { lines, extent, size, corner, alignment: anchor.shares().x }
     }
 
     /// The pixels that the text may touch. Accents and flourishes can reach beyond the lines, so

@@ -3,6 +3,7 @@
 //! A picture keeps its samples as its file had them, so one that nothing touches passes through
 //! unchanged. All arithmetic is on [`LinearRgba`].
 
+mod anchor;
 mod callout;
 mod canvas;
 mod colour;
@@ -23,6 +24,7 @@ mod transfer;
 
 use anyhow::Result;
 
+pub use anchor::{Anchor, room_in};
 pub use callout::Callout;
 pub use canvas::Canvas;
 pub use colour::Colour;
@@ -31,7 +33,7 @@ pub use font::Font;
 pub use format::ImageFormat;
 pub use grade::{Grade, Tone};
 pub use layout::{Depth, PixelLayout};
-pub use lettering::{Anchor, Lettering, draw_text, room_in, text_width};
+pub use lettering::{Lettering, draw_text, text_width};
 pub use mix::Exposure;
 pub use samples::LinearRgba;
 pub use transfer::Transfer;

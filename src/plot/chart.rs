@@ -62,7 +62,7 @@ impl ChartDrawing {
             let label = shortened(&chart.x_label, text_size, axes.size.x);
             let middle = axes.corner.x + axes.size.x / 2.0;
             let position = vec2(middle, size.y - PADDING * text_size / 2.0);
-            canvas.text(&label, text_size, position, Anchor::TOP.opposite(), AXIS_COLOUR);
+            canvas.text(&label, text_size, position, Anchor::BOTTOM, AXIS_COLOUR);
         }
         Self { canvas, axes }
     }
