@@ -3,7 +3,8 @@
 use glam::{Vec2, vec2};
 use swash::zeno::{self, Cap, Command, Join, Mask, PathBuilder, Stroke, Style, Transform};
 
-use super::lettering::{LINE_HEIGHT, paint_over};
+use super::lettering::LINE_HEIGHT;
+use super::mix::paint_over;
 use super::{Anchor, Colour, Font, LinearRgba, Picture};
 
 /// Positions are in pixels from the top left corner, so the first pixel's middle is at (0.5, 0.5).

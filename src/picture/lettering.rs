@@ -5,6 +5,7 @@ use swash::zeno::{Cap, Command, Join, Mask, Stroke, Style};
 
 use super::anchor::{Anchor, margin_of, room_in};
 use super::font::{Font, LineOutline};
+use super::mix::paint_over;
 use super::{Colour, LinearRgba, Picture, PixelLayout};
 
 /// The distance from one line to the next, as a share of the letters' size.
@@ -134,10 +135,6 @@ pub fn draw_text(
         }
         picture.write(left, top + row, &pixels);
     }
-}
-
-pub(super) fn paint_over(paint: LinearRgba, background: LinearRgba) -> LinearRgba {
-    paint + background * (1.0 - paint.w)
 }
 
 /// Lines of text, sized and placed on a picture.

@@ -46,6 +46,12 @@ fn add_weighted(sums: &mut [LinearRgba], colours: &[LinearRgba], weight: f32) {
     }
 }
 
+/// Lays `paint` over a colour, which shows as far as the paint is clear.
+#[inline]
+pub(super) fn paint_over(paint: LinearRgba, background: LinearRgba) -> LinearRgba {
+    paint + background * (1.0 - paint.w)
+}
+
 /// The work of [`Picture::mix`].
 pub(super) fn weighted_sum(
     mut layers: Vec<(Picture, f32)>,
@@ -74,7 +80,7 @@ pub(super) fn weighted_sum(
             add_weighted(&mut sums, &colours, *weight);
         }
         for sum in &mut sums {
-            *sum += backdrop * (1.0 - sum.w);
+            *sum = paint_over(*sum, backdrop);
         }
         mixed.write(0, row, &sums);
     }
