@@ -63,9 +63,8 @@ impl Font {
         let mut scaler = scale_context.builder(face).build();
         let mut commands = Vec::new();
         let mut pen = 0.0;
-        for Glyph { id, position } in
-            shape_line(&self.for_shaping, &line.replace(char::is_control, " "))
-        {
+        let printable = line.replace(char::is_control, " ");
+        for Glyph { id, position } in shape_line(&self.for_shaping, &printable) {
             let x = (pen + position.x_offset as f32) * unit;
             let y = (baseline - position.y_offset as f32) * unit;
             // A font's y runs upward, so the glyph is flipped.

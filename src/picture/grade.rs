@@ -38,7 +38,7 @@ impl Grade {
     /// A graded copy of a picture, in a `layout` of the same size.
     pub fn apply(&self, picture: &Picture, layout: PixelLayout) -> Picture {
         let gain = libm::exp2f(self.exposure);
-        let glow = (self.glow > 0.0).then(|| Glow::of(picture, gain, self.glow));
+        let glow = if self.glow > 0.0 { Some(Glow::of(picture, gain, self.glow)) } else { None };
         let mut graded = Picture::blank(layout);
         let mut colours = vec![LinearRgba::ZERO; layout.width];
         for row in 0..layout.height {

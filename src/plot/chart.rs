@@ -1,6 +1,6 @@
 //! Draws a GRAPH: once with its axes and its curves, and then for each frame with its cursor.
 
-use glam::{Vec2, dvec2, vec2};
+use glam::{DVec2, Vec2, dvec2, vec2};
 
 use super::chart_axes::{Axes, NUMBER_OFFSET, widest};
 use super::chart_curves::{ChartCurve, corners_of, reading_at, sample_curves};
@@ -14,9 +14,11 @@ const CURVE_COLOURS: [u32; 8] =
     [0x56B4E9, 0xFFA630, 0x2FD6A2, 0xF08CC4, 0xF0E442, 0xFF6B57, 0xB4A0FF, 0xDDDDDD];
 /// The plate's width over its height, unless the script gives a width.
 const USUAL_ASPECT: f32 = 1.7;
-/// The letters' size is the least of these shares: of the plate's height, of its width, and of
-/// the picture's shorter side.
-const TEXT_SIZE: [f32; 3] = [0.085, 0.065, 0.034];
+/// The letters are no larger than these shares of the plate's height and of its width.
+const TEXT_SHARE_OF_HEIGHT: f32 = 0.085;
+const TEXT_SHARE_OF_WIDTH: f32 = 0.065;
+/// Nor are they larger than this share of the picture's shorter side.
+const TEXT_SHARE_OF_PICTURE: f32 = 0.034;
 /// The share of the plate's height that the heading and the legend may take.
 const MOST_HEADER: f32 = 0.45;
 
@@ -40,23 +42,11 @@ impl ChartDrawing {
         let curves = sample_curves(timeline, chart);
         let mut canvas = plate(plate_size(&chart.style, layout));
         let size = canvas.size();
-        let [of_height, of_width, of_picture] = TEXT_SIZE;
-        let text_size = (of_height * size.y)
-            .min(of_width * size.x)
-            .min(of_picture * layout.size().min_element());
+        let text_size = text_size_for(size, layout);
+        let header_height = draw_header(&mut canvas, chart, &curves, text_size);
+        let axes = fit_axes(corners_of(&curves, chart), size, header_height, text_size);
 
-        let top =
-            (draw_header(&mut canvas, chart, &curves, text_size) + PADDING * text_size).round();
-        let height = (size.y - top - FOOTER_HEIGHT * text_size).floor();
-        let [least, greatest] = corners_of(&curves, chart);
-        let mut axes =
-            Axes { corner: vec2(0.0, top), size: vec2(0.0, height), least, greatest, text_size };
-        let numbers_width = widest(&axes.y_ticks(), text_size);
-        axes.corner.x = (numbers_width + (PADDING + NUMBER_OFFSET) * text_size).round();
-        axes.size.x = (size.x - axes.corner.x - 1.5 * PADDING * text_size).floor();
-
-        // A thumbnail may have no room for anything but the plate.
-        if axes.size.min_element() >= 1.0 {
+        if axes.have_room() {
             axes.draw(&mut canvas);
             canvas.overlay(&draw_curves(&curves, &axes), axes.corner);
             let label = shortened(&chart.x_label, text_size, axes.size.x);
@@ -72,7 +62,7 @@ impl ChartDrawing {
         let axes = &self.axes;
         let mut canvas = self.canvas.clone();
         let reading = reading_at(timeline, chart, time);
-        if !reading.x.is_finite() || axes.size.min_element() < 1.0 {
+        if !reading.x.is_finite() || !axes.have_room() {
             return canvas;
         }
 
@@ -97,6 +87,32 @@ fn plate_size(style: &GraphStyle, layout: PixelLayout) -> Vec2 {
     let height = style.height as f32 * layout.size().y;
     let width = style.width.map_or(USUAL_ASPECT * height, |share| share as f32 * layout.size().x);
     vec2(width, height).min(room_in(layout)).floor()
+}
+
+fn text_size_for(plate_size: Vec2, layout: PixelLayout) -> f32 {
+    let by_height = TEXT_SHARE_OF_HEIGHT * plate_size.y;
+    let by_width = TEXT_SHARE_OF_WIDTH * plate_size.x;
+    let by_picture = TEXT_SHARE_OF_PICTURE * layout.size().min_element();
+    by_height.min(by_width).min(by_picture)
+}
+
+/// Axes between two corners' values, which fill the plate below its header.
+fn fit_axes(
+    [least, greatest]: [DVec2; 2],
+    plate_size: Vec2,
+    header_height: f32,
+    text_size: f32,
+) -> Axes {
+    let top = (header_height + PADDING * text_size).round();
+    let height = (plate_size.y - top - FOOTER_HEIGHT * text_size).floor();
+    let mut axes =
+        Axes { corner: vec2(0.0, top), size: vec2(0.0, height), least, greatest, text_size };
+
+    // The height decides the numbers up the side, and those decide how much width is left.
+    let numbers_width = widest(&axes.y_ticks(), text_size);
+    axes.corner.x = (numbers_width + (PADDING + NUMBER_OFFSET) * text_size).round();
+    axes.size.x = (plate_size.x - axes.corner.x - 1.5 * PADDING * text_size).floor();
+    axes
 }
 
 fn curve_colour(index: usize) -> Colour {

@@ -37,6 +37,11 @@ pub struct Axes {
 }
 
 impl Axes {
+    /// Whether the area has any pixels. A thumbnail may have no room for anything but the plate.
+    pub fn have_room(&self) -> bool {
+        self.size.min_element() >= 1.0
+    }
+
     /// Where a point lies, in pixels from the area's top left corner.
     pub fn place(&self, point: DVec2) -> Vec2 {
         let shares = (point - self.least) / (self.greatest - self.least);
