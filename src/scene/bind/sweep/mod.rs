@@ -4,6 +4,7 @@
 //! touches it, even a shadow ray, leaves its pixel with no finite colour. Every other pixel is the
 //! same at all of those moments. Whatever is in doubt counts as reaching more than a part.
 
+mod obstacle;
 mod reach;
 mod stand_ins;
 
@@ -19,7 +20,8 @@ use crate::scene::fill::{Fill, FillId};
 use crate::scene::side_effects::SideEffects;
 use crate::scene::{Filler, Scene};
 use crate::timeline::{Query, Timeline};
-use reach::{Obstacle, Reach, ReachFinder};
+use obstacle::Obstacle;
+use reach::{Reach, ReachFinder};
 pub use stand_ins::SWEEP_FILE;
 
 /// The parts of a scene that move at some moments, and the values that may change more than those.
@@ -68,7 +70,9 @@ impl MovingParts {
                     whole_reach.add(reach);
                     confined.push(fill);
                 }
-                Err(obstacle) => _ = unconfined.insert(fill, obstacle),
+                Err(obstacle) => {
+                    unconfined.insert(fill, obstacle);
+                }
             }
         }
 
@@ -97,10 +101,13 @@ impl MovingParts {
         one: &Filler<'_>,
         other: &Filler<'_>,
     ) -> Option<(Query, &'static str)> {
-        let mut obstacles = self.unconfined.iter();
-        let (&fill, obstacle) =
-            obstacles.find(|&(&fill, _)| one.value(fill) != other.value(fill))?;
-        Some((one.value(fill)?.0, obstacle.predicate()))
+        for (&fill, obstacle) in &self.unconfined {
+            if one.value(fill) != other.value(fill) {
+                let (query, _) = one.value(fill)?;
+                return Some((query, obstacle.predicate()));
+            }
+        }
+        None
     }
 
     /// The text of [`SWEEP_FILE`] for stand-ins that cover `moments`. With no moments, the parts are
@@ -116,10 +123,13 @@ fn changing_fills(scene: &Scene, timeline: &Timeline, moments: &[Moment]) -> Vec
     let mut at_first = Filler::new(scene, timeline, "");
     at_first.go_to(first);
 
-    let fills = &scene.edits.fills;
-    let mut constant: Vec<FillId> = fills.indices().collect();
-    constant
-        .retain(|&id| fills[id].query().is_some() && !matches!(fills[id], Fill::ValueInComment(_)));
+    // A fill counts as constant until some moment shows otherwise.
+    let mut constant = Vec::new();
+    for (id, fill) in scene.edits.fills.iter_enumerated() {
+        if fill.query().is_some() && !matches!(fill, Fill::ValueInComment(_)) {
+            constant.push(id);
+        }
+    }
     let mut changing = Vec::new();
     let mut filler = Filler::new(scene, timeline, "");
     for &moment in others {

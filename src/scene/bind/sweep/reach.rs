@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
+use super::obstacle::Obstacle;
 use crate::dependencies::SceneDependencies;
 use crate::pov::{Bracket, NodeKind, ParsedFile, SyntaxNode, Token, is_object, is_reserved};
 use crate::scene::bind::solid_copy::holds_light;
@@ -29,22 +30,6 @@ pub struct Reach {
     pub mentions: BTreeMap<Span, FillId>,
 }
 
-/// Why a value may change more than some objects that kf can put a box around.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Obstacle {
-    Camera,
-    Lamp,
-    Plane,
-    /// The object may be all of space but its shape, which no box holds.
-    Inverse,
-    /// The value is used outside any object.
-    OutsideObjects,
-    /// The object is measured, passed to a macro, or used in a pattern.
-    UsedAsValue,
-    /// The object's code does more than make it, and so cannot be run again.
-    SideEffects,
-}
-
 pub struct ReachFinder<'a> {
     graph: &'a Graph,
     masked: &'a MaskedSources<'a>,
@@ -65,21 +50,6 @@ impl Reach {
         self.rebuilt.extend(other.rebuilt);
         self.moves.extend(other.moves);
         self.mentions.extend(other.mentions);
-    }
-}
-
-impl Obstacle {
-    /// The rest of a sentence whose subject is the value.
-    pub fn predicate(self) -> &'static str {
-        match self {
-            Self::Camera => "moves the camera",
-            Self::Lamp => "changes a lamp",
-            Self::Plane => "changes a plane, which has no bounds",
-            Self::Inverse => "changes an object that has `inverse` in it",
-            Self::OutsideObjects => "changes, and may reach more than one object",
-            Self::UsedAsValue => "changes an object that the scene uses for more than showing it",
-            Self::SideEffects => "changes an object that has a loop, a declaration or `rand` in it",
-        }
     }
 }
 
@@ -219,7 +189,7 @@ impl<'a> ReachFinder<'a> {
         if tokens.iter().any(|token| token.word() == "rand") || self.side_effects.are_in(&tokens) {
             return Err(Obstacle::SideEffects);
         }
-        if self.is_measured_by_move(object, true) {
+        if self.measured_objects_holding(object).next().is_some() {
             return Err(Obstacle::UsedAsValue);
         }
         self.reach.rebuilt.insert(object);
@@ -231,7 +201,9 @@ impl<'a> ReachFinder<'a> {
         if !self.followed.insert(place) {
             return Ok(());
         }
-        if depth > LONGEST_CHAIN || self.is_measured_by_move(place, false) {
+        // A MOVE measures its own object before a stand-in takes that object's place.
+        let is_measured = self.measured_objects_holding(place).any(|object| object != place);
+        if depth > LONGEST_CHAIN || is_measured {
             return Err(Obstacle::UsedAsValue);
         }
 
@@ -294,16 +266,18 @@ impl<'a> ReachFinder<'a> {
         for id in self.masked.files.mentioning(name) {
             let file = self.masked.parsed(id);
             for mention in file.mentions_of(name) {
-                let is_unused = file.nodes_around(mention.start).iter().any(|node| {
-                    node.kind() == NodeKind::Macro
-                        && !self.dependencies.mentions_any(&[node.macro_name()])
-                });
-                if !is_unused {
+                if !self.is_in_unused_macro(&file, mention) {
                     mentions.push(mention);
                 }
             }
         }
         mentions
+    }
+
+    fn is_in_unused_macro(&self, file: &ParsedFile, place: Span) -> bool {
+        file.nodes_around(place.start).iter().any(|node| {
+            node.kind() == NodeKind::Macro && !self.dependencies.mentions_any(&[node.macro_name()])
+        })
     }
 
     /// The first token of the value, if a mention is the name in a declaration.
@@ -318,7 +292,8 @@ impl<'a> ReachFinder<'a> {
         }
     }
 
-    /// POV-Ray finds any other object with no bounds when it builds the stand-in.
+    /// Fails for an object whose code shows that no box holds it. POV-Ray finds any other such object
+    /// when it builds the stand-in.
     fn check_bounded(&self, object: Span) -> Result<(), Obstacle> {
         let file = self.masked.parsed(object.file);
         let cursor = file.cursor_from(object.start);
@@ -326,25 +301,20 @@ impl<'a> ReachFinder<'a> {
             Err(Obstacle::Plane)
         } else if holds_light(self.masked, cursor.tokens_before(object.end)) {
             Err(Obstacle::Lamp)
-        } else if holds_word(
-            "inverse",
-            self.masked,
-            file.cursor_from(object.start).tokens_before(object.end),
-        ) {
+        } else if holds_word("inverse", self.masked, cursor.tokens_before(object.end)) {
             Err(Obstacle::Inverse)
         } else {
             Ok(())
         }
     }
 
-    /// Whether a MOVE pivots about the middle of something that holds `place`. A stand-in there
-    /// would shift that middle. The MOVE's own object counts only if `counts_itself`.
-    fn is_measured_by_move(&self, place: Span, counts_itself: bool) -> bool {
+    /// The objects that hold `place`, or are it, and whose middle a MOVE pivots about. A stand-in at
+    /// that place would shift the middle.
+    fn measured_objects_holding(&self, place: Span) -> impl Iterator<Item = Span> {
         let pivoting = self.edits.moves.iter().filter(|moved| moved.uses_middle);
-        pivoting.flat_map(|moved| &moved.texts).any(|&text| {
-            let holds_place =
-                text.file == place.file && text.start <= place.start && place.end <= text.end;
-            holds_place && (counts_itself || text != place)
+        let objects = pivoting.flat_map(|moved| &moved.texts).copied();
+        objects.filter(move |object| {
+            object.file == place.file && object.start <= place.start && place.end <= object.end
         })
     }
 
