@@ -30,47 +30,80 @@ pub fn find<'a>(
     if graph.bodies.is_empty() {
         return Vec::new();
     }
-    let placed = TopLevel::find(masked)
-        .placements
-        .into_iter()
-        .filter(|placement| placement.plain_loop.is_none());
-    let placed: HashSet<Span> = placed.map(|placement| placement.span).collect();
-    let mut originals = HashMap::new();
-    let mut owners = HashMap::new();
+    let mut finder = ObjectFinder::new(masked, graph, edits);
     let mut found = Vec::new();
     for body in &graph.bodies {
         let texts = match &body.subject {
             BodySubject::Model(_) => continue,
-            BodySubject::Copy(name) => {
-                let object = name.span.holding(ObjectName::Declared(name.value.clone()));
-                originals
-                    .entry(&name.value)
-                    .or_insert_with(|| find_object(masked, &object, problems))
-                    .clone()
-            }
-            BodySubject::Object(object) => {
-                find_object(masked, object, problems).and_then(|texts| {
-                    if let Some(other) = owners.insert(texts[0], object.span) {
-                        return Err(Diagnostic::error("two bodies are the same object")
-                            .at(object.span)
-                            .label(other, "the other one"));
-                    }
-                    check_has_no_bone_tokens(object, &texts, edits)?;
-                    problems.extend(
-                        texts
-                            .iter()
-                            .find_map(|&text| animated_place_warning(object, text, masked, graph)),
-                    );
-                    if !texts.iter().all(|text| placed.contains(text)) {
-                        problems.push(unknown_place_warning(object));
-                    }
-                    Ok(texts)
-                })
-            }
+            BodySubject::Copy(name) => finder.find_original(name, problems),
+            BodySubject::Object(object) => finder.find_own_object(object, problems),
         };
-        found.extend(problems.note(texts).map(|texts| BodyText { body, texts }));
+        if let Some(texts) = problems.note(texts) {
+            found.push(BodyText { body, texts });
+        }
     }
     found
+}
+
+/// Finds the objects of one body after another.
+struct ObjectFinder<'a> {
+    masked: &'a MaskedSources<'a>,
+    graph: &'a Graph,
+    edits: &'a Edits,
+    /// The code at the top level that shows an object, outside any loop.
+    shown_once: HashSet<Span>,
+    /// The result for each name that a body is a copy of, since many bodies may copy one object.
+    originals: HashMap<String, Result<Vec<Span>, Diagnostic>>,
+    /// For each object that a body has taken, the place in the script that names it.
+    owners: HashMap<Span, Span>,
+}
+
+impl<'a> ObjectFinder<'a> {
+    fn new(masked: &'a MaskedSources<'a>, graph: &'a Graph, edits: &'a Edits) -> Self {
+        let mut shown_once = HashSet::new();
+        for placement in TopLevel::find(masked).placements {
+            if placement.plain_loop.is_none() {
+                shown_once.insert(placement.span);
+            }
+        }
+        Self { masked, graph, edits, shown_once, originals: HashMap::new(), owners: HashMap::new() }
+    }
+
+    /// The code of the declared object that a body is a copy of.
+    fn find_original(
+        &mut self,
+        name: &Spanned<String>,
+        problems: &Problems,
+    ) -> Result<Vec<Span>, Diagnostic> {
+        let object = name.span.holding(ObjectName::Declared(name.value.clone()));
+        let entry = self.originals.entry(name.value.clone());
+        entry.or_insert_with(|| find_object(self.masked, &object, problems)).clone()
+    }
+
+    /// The code of the scene's object that a body is.
+    fn find_own_object(
+        &mut self,
+        object: &Spanned<ObjectName>,
+        problems: &mut Problems,
+    ) -> Result<Vec<Span>, Diagnostic> {
+        let texts = find_object(self.masked, object, problems)?;
+        if let Some(other) = self.owners.insert(texts[0], object.span) {
+            let error = Diagnostic::error("two bodies are the same object").at(object.span);
+            return Err(error.label(other, "the other one"));
+        }
+        check_has_no_bone_tokens(object, &texts, self.edits)?;
+
+        for &text in &texts {
+            if let Some(warning) = animated_place_warning(object, text, self.masked, self.graph) {
+                problems.push(warning);
+                break;
+            }
+        }
+        if !texts.iter().all(|text| self.shown_once.contains(text)) {
+            problems.push(unknown_place_warning(object));
+        }
+        Ok(texts)
+    }
 }
 
 /// An object that is measured where its placeholders put it would be moved twice.
@@ -80,24 +113,21 @@ fn check_has_no_bone_tokens(
     edits: &Edits,
 ) -> Result<(), Diagnostic> {
     for text in texts {
-        for slot in edits
-            .slots(text.file)
-            .iter()
-            .filter(|slot| (text.start..text.end).contains(&slot.span.start))
-        {
-            if let Some(Query::Transform(..) | Query::Matrix(..) | Query::Deform(_)) =
-                edits.fills[slot.fill].query()
+        for slot in edits.slots(text.file) {
+            let is_inside = (text.start..text.end).contains(&slot.span.start);
+            let query = edits.fills[slot.fill].query();
+            if is_inside
+                && matches!(
+                    query,
+                    Some(Query::Transform(..) | Query::Matrix(..) | Query::Deform(_))
+                )
             {
-                return Err(Diagnostic::error(format!(
-                    "the scene moves `{}` by a bone, so it cannot be a body too",
-                    object.value
-                ))
-                .at(object.span)
-                .label(slot.span, "here")
-                .help(format!(
-                    "take that out, and write `MOVE:{}:bone=` in the script",
-                    object.value
-                )));
+                let name = &object.value;
+                let message =
+                    format!("the scene moves `{name}` by a bone, so it cannot be a body too");
+                let help = format!("take that out, and write `MOVE:{name}:bone=` in the script");
+                let error = Diagnostic::error(message).at(object.span);
+                return Err(error.label(slot.span, "here").help(help));
             }
         }
     }
@@ -146,9 +176,11 @@ fn may_change(word: &str, graph: &Graph) -> bool {
 
 fn unknown_place_warning(object: &Spanned<ObjectName>) -> Diagnostic {
     let name = &object.value;
-    Diagnostic::warning(format!("the scene does not show `{name}` once and by itself, so it may not collide where it is seen"))
-        .at(object.span)
-        .help("a body should stand outside any union or loop; `object=` has kf add a copy of a declared object")
+    let message = format!(
+        "the scene does not show `{name}` once and by itself, so it may not collide where it is seen"
+    );
+    let help = "a body should stand outside any union or loop; `object=` has kf add a copy of a declared object";
+    Diagnostic::warning(message).at(object.span).help(help)
 }
 
 /// A body that is a new copy of an object, and the call that makes it.
