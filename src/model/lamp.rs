@@ -52,7 +52,10 @@ impl Model {
 
         let mut lamps = Vec::new();
         for (node, to_world) in nodes_to_world.iter().enumerate() {
-            let Some(mut lamp) = self.nodes[node].lamp.filter(|_| !hidden[node]) else { continue };
+            let Some(mut lamp) = self.nodes[node].lamp else { continue };
+            if hidden[node] {
+                continue;
+            }
             let range = to_world.translation.distance(middle).max(LEAST_RANGE * size);
             if lamp.kind != LampKind::Directional {
                 lamp.colour /= range * range;

@@ -28,12 +28,11 @@ impl Model {
             }
             for &copy in copies {
                 let first = mesh.points.len() as u32;
-                part.deform(weights, &joints, &(nodes_to_world[index] * copy), |point, _| {
-                    mesh.points.push(point)
-                });
-                mesh.triangles.extend(
-                    part.triangles.iter().map(|corners| corners.map(|corner| first + corner)),
-                );
+                let to_world = nodes_to_world[index] * copy;
+                part.deform(weights, &joints, &to_world, |point, _| mesh.points.push(point));
+                for corners in &part.triangles {
+                    mesh.triangles.push(corners.map(|corner| first + corner));
+                }
             }
         }
         Some(mesh)

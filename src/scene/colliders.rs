@@ -15,11 +15,9 @@ const MODEL_TRANSMIT: f64 = 0.4;
 
 /// The shape in its own space, in the colour of its role. This is `None` until it is measured.
 pub fn collider_code(body: &Body) -> Option<String> {
+    let shape = body.shape.as_ref()?;
     let mut code = Vec::new();
-    write_shape(
-        body.shape.as_ref()?,
-        &mut ValueFormatter { out: &mut code, precision: Precision::default() },
-    );
+    write_shape(shape, &mut ValueFormatter { out: &mut code, precision: Precision::default() });
     let colour = match body.role {
         Role::Fixed => FIXED_COLOUR,
         Role::Driven => DRIVEN_COLOUR,
@@ -45,15 +43,9 @@ fn write_shape(shape: &CollisionShape, formatter: &mut ValueFormatter<'_>) {
             formatter.matrix(&Transform { scale: 1.0, rotation, translation: center });
         }
         CollisionShape::Cylinder { center, axis, radius } => {
-            open(
-                "cylinder",
-                &[
-                    Value::from_vec3(center - axis),
-                    Value::from_vec3(center + axis),
-                    Value::number(radius),
-                ],
-                formatter,
-            );
+            let base = Value::from_vec3(center - axis);
+            let cap = Value::from_vec3(center + axis);
+            open("cylinder", &[base, cap, Value::number(radius)], formatter);
         }
         CollisionShape::Hull(ref points) => open_mesh(&hull_mesh(points), formatter),
         CollisionShape::Surface(ref mesh) => open_mesh(mesh, formatter),

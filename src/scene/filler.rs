@@ -192,12 +192,8 @@ impl<'a> Filler<'a> {
             let text = self.texts.get(slot.fill);
             match self.scene.fills[slot.fill] {
                 Fill::Pose(model) => {
-                    output.write(self.last_pose.text_of(
-                        model,
-                        text,
-                        self.timeline,
-                        &self.sample,
-                    ))?;
+                    let pose = self.last_pose.text_of(model, text, self.timeline, &self.sample);
+                    output.write(pose)?;
                 }
                 Fill::Atoms(id) => {
                     let instance = &self.timeline.graph.trajectories[id];

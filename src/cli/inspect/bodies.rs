@@ -18,11 +18,8 @@ pub fn body_rows(timeline: &Timeline) -> Vec<[String; 3]> {
         if let [_, .., last] = alike {
             name += &format!(" to {}", last.name.value);
         }
-        rows.push([
-            name,
-            describe_role(body.role),
-            body.shape.as_ref().map(describe_shape).unwrap_or_default(),
-        ]);
+        let shape = body.shape.as_ref().map(describe_shape).unwrap_or_default();
+        rows.push([name, describe_role(body.role), shape]);
     }
     if !rows.is_empty() {
         rows.insert(0, HEADINGS.map(String::from));
@@ -31,8 +28,8 @@ pub fn body_rows(timeline: &Timeline) -> Vec<[String; 3]> {
 }
 
 fn are_alike(one: &Body, other: &Body) -> bool {
-    let [family, other_family] =
-        [one, other].map(|body| family_of(&body.name.value).map(|(family, _)| family));
+    let family = family_of(&one.name.value).map(|(family, _)| family);
+    let other_family = family_of(&other.name.value).map(|(family, _)| family);
     family.is_some() && family == other_family && one.role == other.role && one.shape == other.shape
 }
 
@@ -53,11 +50,8 @@ fn describe_shape(shape: &CollisionShape) -> String {
             format!("a box of {}", half_size.to_array().map(|half| short(2.0 * half)).join(" by "))
         }
         CollisionShape::Cylinder { axis, radius, .. } => {
-            format!(
-                "a cylinder of radius {} and length {}",
-                short(*radius),
-                short(2.0 * axis.length())
-            )
+            let length = short(2.0 * axis.length());
+            format!("a cylinder of radius {} and length {length}", short(*radius))
         }
         CollisionShape::Hull(points) => {
             format!("a hull with {}", plural(hull_mesh(points).points.len(), "corner"))

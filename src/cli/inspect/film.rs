@@ -20,12 +20,11 @@ const CLIP_HEADINGS: [&str; 5] = ["Figure", "Clip", "Frames", "Seconds", "Pace"]
 
 /// A script's length, and then its shots, clips, bodies, titles and sounds if it has any.
 pub fn describe_film(path: &Path) -> Result<String> {
+    let reporting = Reporting::default();
+    let options = LoadOptions { measuring: reporting.measuring(), ..LoadOptions::default() };
     let mut loader = Loader::default();
-    let film = loader.film(
-        path,
-        &LoadOptions { measuring: Reporting::default().measuring(), ..LoadOptions::default() },
-    );
-    let film = Reporting::default().accept(film, &loader.report)?;
+    let film = loader.film(path, &options);
+    let film = reporting.accept(film, &loader.report)?;
 
     let mut shot_rows = Vec::new();
     if film.as_plain().is_none() {

@@ -90,21 +90,21 @@ fn is_driven(masked: &MaskedSources<'_>, name: &str, graph: &Graph, edits: &Edit
             if after.skip_object().is_none() {
                 continue;
             }
-            let mut slots = edits
-                .slots(id)
-                .iter()
-                .filter(|slot| (declaration.start..after.end).contains(&slot.span.start));
+            let code = declaration.start..after.end;
+            let has_changing_slot = edits.slots(id).iter().any(|slot| {
+                let query = edits.fills[slot.fill].query();
+                code.contains(&slot.span.start)
+                    && query.is_some_and(|query| graph.may_change(query))
+            });
             let mut tokens = declaration.value.tokens_before(after.end);
-            if slots.any(|slot| {
-                edits.fills[slot.fill].query().is_some_and(|query| graph.may_change(query))
-            }) || tokens.any(|token| {
-                graph
-                    .token(token.word())
-                    .is_some_and(|found| found.is_ok_and(|query| graph.may_change(query)))
-            }) {
+            if has_changing_slot || tokens.any(|token| names_changing_value(token.word(), graph)) {
                 return true;
             }
         }
     }
     false
+}
+
+fn names_changing_value(word: &str, graph: &Graph) -> bool {
+    matches!(graph.token(word), Some(Ok(query)) if graph.may_change(query))
 }

@@ -21,14 +21,11 @@ pub fn shown_copy(
         return Ok(Some(first.span));
     }
     let line = masked.parsed(first.span.file).line_number(first.span.start);
-    Err(Diagnostic::error(format!(
-        "the scene shows `{name}` more than once, but a body is one thing"
-    ))
-    .at(asked_at)
-    .label(first.span, "this is one of them")
-    .help(format!(
+    let message = format!("the scene shows `{name}` more than once, but a body is one thing");
+    let help = format!(
         "name one by its line, as in `@{line}`, or have kf make the copies with `object={name}`"
-    )))
+    );
+    Err(Diagnostic::error(message).at(asked_at).label(first.span, "this is one of them").help(help))
 }
 
 fn shows(masked: &MaskedSources<'_>, placement: &Placement, name: &str) -> bool {
