@@ -53,39 +53,49 @@ pub fn read(
             .extract_if(.., |index| requests[*index].is_read_like(requests[first]))
             .collect();
         let alike: Vec<&DataRequest> = indices.iter().map(|&index| requests[index]).collect();
-        for (index, answer) in indices.into_iter().zip(read_in_one_pass(text, &alike, problems)) {
+        let Some(found) = read_in_one_pass(text, &alike, problems) else { continue };
+        for (index, answer) in indices.into_iter().zip(found) {
             answers[index] = answer;
         }
     }
     answers
 }
 
-/// Answers one or more requests that read the table in the same way.
+/// Answers one or more requests that read the table in the same way, unless it cannot be read so.
 fn read_in_one_pass(
     text: Text<'_>,
     requests: &[&DataRequest],
     problems: &mut Problems,
-) -> Vec<Option<TableData>> {
-    let Some(layout) = problems.note(TableLayout::detect(text, requests[0].options)) else {
-        return vec![None; requests.len()];
-    };
+) -> Option<Vec<Option<TableData>>> {
+    let layout = problems.note(TableLayout::detect(text, requests[0].options))?;
 
     // A request that names a heading shows which line is the header.
     let by_heading = requests.iter().find(|request| request.headings().next().is_some());
-    let Some(doubt) =
-        problems.note(preamble::check(text, &layout, by_heading.unwrap_or(&requests[0])))
-    else {
-        return vec![None; requests.len()];
-    };
+    let doubt =
+        problems.note(preamble::check(text, &layout, by_heading.unwrap_or(&requests[0])))?;
     problems.extend(doubt);
 
     let requested: Vec<Option<RequestedColumns>> = requests
         .iter()
         .map(|request| problems.note(RequestedColumns::find(&layout, request)))
         .collect();
+    let wanted = wanted_columns(requests, &requested);
+    let columns = Columns::read(text, &layout, &wanted, problems);
+    let columns = problems.note(columns)?;
+
+    let table = LoadedTable { text, layout, columns };
+    problems.extend(table.warning_about_gaps());
+    Some(requested.iter().map(|columns| problems.note(table.data(columns.as_ref()?))).collect())
+}
+
+/// All that one pass must read, given the columns that were found for each request.
+fn wanted_columns(
+    requests: &[&DataRequest],
+    requested: &[Option<RequestedColumns>],
+) -> WantedColumns {
     let mut wanted =
         WantedColumns { counts_rows: requests[0].counts_rows(), ..WantedColumns::default() };
-    for (request, columns) in requests.iter().zip(&requested) {
+    for (request, columns) in requests.iter().zip(requested) {
         let Some(columns) = columns else { continue };
         wanted.numbers.extend(&columns.values);
         wanted.numbers.extend(columns.clock);
@@ -94,13 +104,5 @@ fn read_in_one_pass(
             wanted.times.extend(columns.clock);
         }
     }
-
-    let columns = Columns::read(text, &layout, &wanted, problems);
-    let Some(columns) = problems.note(columns) else {
-        return vec![None; requests.len()];
-    };
-
-    let table = LoadedTable { text, layout, columns };
-    problems.extend(table.warning_about_gaps());
-    requested.iter().map(|columns| problems.note(table.data(columns.as_ref()?))).collect()
+    wanted
 }
