@@ -74,7 +74,10 @@ impl Production {
     /// Fails if [`Self::generate`] would refuse to replace a file.
     pub fn check_frames(&self) -> Result<()> {
         let guard = Guard::new(&self.film);
-        self.outputs_to_write().try_for_each(|output| generate::check(output, &guard))
+        for output in self.outputs_to_write() {
+            generate::check(output, &guard)?;
+        }
+        Ok(())
     }
 
     /// A shot with nothing to show needs no folder.

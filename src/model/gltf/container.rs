@@ -188,8 +188,16 @@ fn parse_json(json: &[u8]) -> Result<Root> {
 /// glTF allows `1.0` wherever it wants a whole number, and serde does not.
 fn drop_zero_fractions(json: &mut Json) {
     match json {
-        Json::Array(items) => items.iter_mut().for_each(drop_zero_fractions),
-        Json::Object(fields) => fields.values_mut().for_each(drop_zero_fractions),
+        Json::Array(items) => {
+            for item in items {
+                drop_zero_fractions(item);
+            }
+        }
+        Json::Object(fields) => {
+            for field in fields.values_mut() {
+                drop_zero_fractions(field);
+            }
+        }
         Json::Number(number) => {
             if let Some(value) = number.as_f64()
                 && value.is_sign_positive()
