@@ -78,7 +78,7 @@ impl RenderSetup {
     /// The setup of another of the project's numbered steps.
     pub fn of_step(&self, step: usize) -> Self {
         let project = self.project.of_step(step);
-        let mut effects = SceneEffects::of(project.scene(), project.dependencies());
+        let mut effects = project.effects();
         effects.reads_earlier_frames |= self.effects.reads_earlier_frames;
         let povray = Arc::clone(&self.povray);
         Self::new(

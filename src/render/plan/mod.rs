@@ -26,7 +26,6 @@ use super::product::{Location, Product, ProductId, Recipe};
 use super::settings::RenderSettings;
 use super::setup::RenderSetup;
 use crate::diagnostic::Report;
-use crate::effects::SceneEffects;
 use crate::frames::Frame;
 use crate::output::{Output, Production};
 use crate::programs::Povray;
@@ -160,7 +159,7 @@ fn plan_source(
     settings: &RenderSettings,
 ) -> Result<SourcePlan> {
     let project = Arc::clone(&output.project);
-    let mut effects = SceneEffects::of(project.scene(), project.dependencies());
+    let mut effects = project.effects();
     let mut side_folder = None;
     // The preview writes no frames, and its images are nowhere that a scene would look.
     if !settings.is_preview {
