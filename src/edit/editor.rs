@@ -1,6 +1,6 @@
 //! A compiled script's keys and marks, and where each comes from.
 
-use super::key::EditableKey;
+use super::key::{EditableKey, SAME_TIME};
 use super::key_reader::KeyReader;
 use super::locks::{Locks, ensure_unlocked};
 use super::text::{Change, ScriptText};
@@ -24,6 +24,7 @@ pub struct EditableMark<'a> {
     pub name: &'a str,
     /// Why the mark cannot be moved.
     pub lock: Option<String>,
+    time: f64,
     time_span: Span,
 }
 
@@ -57,6 +58,30 @@ impl<'a> Editor<'a> {
     /// Whether a name is that of a track with keys whose times can be chosen, as a PATH's cannot.
     pub(super) fn is_keyed(&self, name: &str) -> bool {
         self.keys(name).first().is_some_and(|key| !key.is_path_point() && !key.has_pose())
+    }
+
+    /// How often the script names a track, apart from its own lines and its LOOP. It goes by the text,
+    /// so a comment at the end of a statement may count too.
+    pub fn count_uses(&self, track: &str) -> usize {
+        let written = &self.script.written;
+        let own_lines = written.tracks().filter(|line| line.name().value == track).count();
+        let loops = written.loops().filter(|line| line.name.value == track).count();
+        self.count_word(track).saturating_sub(own_lines + loops)
+    }
+
+    /// How often a word stands in the script and its includes, outside whole lines of comment.
+    pub(super) fn count_word(&self, word: &str) -> usize {
+        let mut count = 0;
+        for source in self.script.sources.texts() {
+            for line in source.text().whole.lines() {
+                if !line.trim_start().starts_with(['/', '#']) {
+                    let words =
+                        line.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+                    count += words.filter(|&other| other == word).count();
+                }
+            }
+        }
+        count
     }
 
     /// Gives a keyed track a value at a time.
@@ -113,6 +138,7 @@ impl<'a> Editor<'a> {
             .map(|line| EditableMark {
                 name: &line.name.value,
                 lock: self.mark_lock(line),
+                time: line.value.part(0),
                 time_span: line.span,
             })
             .collect()
@@ -126,9 +152,13 @@ impl<'a> Editor<'a> {
         self.locks.on_line(line.name.span).or_else(|| self.locks.on_time(line.span))
     }
 
-    pub fn move_mark(&self, name: &str, time: f64) -> EditResult {
+    /// With `from`, the mark must still be at that time.
+    pub fn move_mark(&self, name: &str, from: Option<f64>, time: f64) -> EditResult {
         let marks = self.marks();
         let mark = marks.iter().find(|mark| mark.name == name).ok_or("there is no such mark")?;
+        if from.is_some_and(|from| (from - mark.time).abs() > SAME_TIME) {
+            return Err("that mark has been changed elsewhere".into());
+        }
         ensure_unlocked(mark.lock.as_deref())?;
         Ok(vec![self.text.replace_time(mark.time_span, time)])
     }

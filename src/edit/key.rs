@@ -6,7 +6,7 @@ use crate::script::{PathLine, WrittenKey, WrittenRange};
 use crate::source::Span;
 
 /// Times that are nearer together than this many frames are the same, but for rounding.
-const SAME_TIME: f64 = 1e-6;
+pub(super) const SAME_TIME: f64 = 1e-6;
 
 /// A key as the user sees it. Where two ranges meet on one value, they share a key.
 pub struct EditableKey<'a> {

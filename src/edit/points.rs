@@ -6,10 +6,13 @@ use super::editor::Editor;
 use super::key::EditableKey;
 use super::locks::ensure_unlocked;
 use super::text::{Change, Splice, format_value, plain_numbers};
-use crate::math::Value;
+use crate::math::{Precision, Value};
 use crate::script::{ObjectName, OverrideTarget};
 use crate::source::Span;
 use crate::timeline::Quantity;
+
+/// Two values are the same if they differ by less than this share, as rounding for display makes them.
+const SAME_POINT: f64 = 2e-5;
 
 /// A point that an expression gives, at one time.
 pub struct EditablePoint {
@@ -18,8 +21,10 @@ pub struct EditablePoint {
     pub value: DVec3,
     /// The object that it translates, unless it is a target.
     pub object: Option<ObjectName>,
-    /// The PATH that it travels along, if its expression is just that.
+    /// The PATH that its expression is, or that its expression adds to something.
     pub path: Option<String>,
+    /// The track with keys that its expression is.
+    pub keyed_track: Option<String>,
     /// Why it cannot be moved.
     pub lock: Option<String>,
     expression: Span,
@@ -106,32 +111,48 @@ impl Editor<'_> {
     ) -> EditablePoint {
         let written = self.text.at(expression);
         let mut lock = self.locks.on_line(name_span);
-        let mut path = None;
-        if self.keys(&written).first().is_some_and(EditableKey::is_path_point) {
+        if self.is_path(&written) {
             lock = Some(format!("it follows the path `{written}`, whose points can be dragged"));
-            path = Some(written);
         }
-        EditablePoint { name, value, object: None, path, lock, expression }
+        let path = added_terms(&written).find(|term| self.is_path(term)).map(str::to_owned);
+        let keyed_track = if self.is_keyed(&written) { Some(written) } else { None };
+        EditablePoint { name, value, object: None, path, keyed_track, lock, expression }
     }
 
-    /// Puts a point somewhere else. If it is a keyed track, that gets a key at `time`. Otherwise it
-    /// shifts by the same amount at all times.
-    pub fn move_point(&self, name: &str, time: f64, value: DVec3) -> Result<Change, String> {
+    fn is_path(&self, name: &str) -> bool {
+        self.keys(name).first().is_some_and(EditableKey::is_path_point)
+    }
+
+    /// Shifts a point, if it is still where the user saw it. A keyed track gets a key at `time`. Any
+    /// other expression shifts by the same amount at all times.
+    pub fn move_point(
+        &self,
+        name: &str,
+        time: f64,
+        from: DVec3,
+        shift: DVec3,
+    ) -> Result<Change, String> {
         let points = self.points(time);
-        let point = points.iter().find(|point| point.name == name);
+        let tolerance = SAME_POINT * from.length().max(1.0);
+        let point = points
+            .iter()
+            .find(|point| point.name == name && point.value.distance(from) < tolerance);
         let point = point.ok_or("that point has been changed elsewhere")?;
         ensure_unlocked(point.lock.as_deref())?;
 
-        let written = self.text.at(point.expression);
-        if self.is_keyed(&written) {
-            return self.set_key(&written, time, Value::from_vec3(value));
+        let Some(track) = &point.keyed_track else {
+            return Ok(self.shift(point.expression, shift)?.into());
+        };
+        let mut value = Value::from_vec3(point.value + shift);
+        // Between two keys, a curve's value has more digits than anyone would write.
+        if !self.keys(track).iter().any(|key| key.is_at(time)) {
+            value = value.map(Precision::as_displayed);
         }
-        Ok(self.shift(point.expression, value - point.value)?.into())
+        self.set_key(track, time, value)
     }
 
     /// Adds `shift` to the vector that ends an expression, or else writes it as one more term.
     fn shift(&self, expression: Span, shift: DVec3) -> Result<Vec<Splice>, String> {
-        let shift = shift.map(without_rounding_error);
         let written = self.text.at(expression);
         let start = written.rfind('<').unwrap_or(0);
         let is_own_term = start == 0 || written[..start].trim_end().ends_with('+');
@@ -153,7 +174,17 @@ impl Editor<'_> {
     }
 }
 
-/// A difference of two short decimals has a tail of stray digits, which would show beside a zero.
+/// The pieces of an expression between the `+` signs that are outside all brackets.
+fn added_terms(expression: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0;
+    let terms = expression.split(move |letter| {
+        depth += i32::from(letter == '(') - i32::from(letter == ')');
+        letter == '+' && depth == 0
+    });
+    terms.map(str::trim)
+}
+
+/// A sum of two short decimals has a tail of stray digits, which would show beside a zero.
 fn without_rounding_error(number: f64) -> f64 {
     (number * 1e9).round() / 1e9
 }

@@ -151,15 +151,15 @@ fn a_dragged_target_is_keyed_if_it_has_keys_and_otherwise_shifted() {
     let arm =
         "BONE:A:length=9\nKEYS:T:1=<1,1,0>:9=<1,1,0>\nPATH:P:1:9:<0,0,0>:<2,2,0>\nAIM:A:target=";
     let dragged = |target: &str, time| {
-        let change = |editor: &Editor<'_>| {
-            Ok(editor.move_point("AIM:A", time, dvec3(1.0, 1.3, 0.0))?.splices)
-        };
-        edited(&format!("{arm}{target}"), change)
+        edited(&format!("{arm}{target}"), |editor| {
+            let from = editor.points(time)[0].value;
+            Ok(editor.move_point("AIM:A", time, from, dvec3(0.0, 0.3, 0.0))?.splices)
+        })
     };
     assert_eq!(dragged("<1.0, 1, 0>:weight=1", 5.0), format!("{arm}<1.0, 1.3, 0>:weight=1"));
     assert_eq!(dragged("T * 1", 5.0), format!("{arm}T * 1 + <0,0.3,0>"));
-    assert_eq!(dragged("T + <0,0.1,0>", 5.0), format!("{arm}T + <0,0.3,0>"));
-    assert_eq!(dragged("T - <0,1,0>", 5.0), format!("{arm}T - <0,1,0> + <0,1.3,0>"));
+    assert_eq!(dragged("T + <0,-0.1,0>", 5.0), format!("{arm}T + <0,0.2,0>"));
+    assert_eq!(dragged("T - <0,1,0>", 5.0), format!("{arm}T - <0,1,0> + <0,0.3,0>"));
     assert_eq!(dragged("T", 5.0), arm.replace(":9=", ":5=<1,1.3,0>:9=") + "T");
     assert_eq!(dragged("T", 9.0), arm.replace("9=<1,1,0>", "9=<1,1.3,0>") + "T");
     assert_eq!(dragged("P", 5.0), "it follows the path `P`, whose points can be dragged");
@@ -187,5 +187,22 @@ fn a_new_track_of_the_view_keeps_the_views_that_are_keyed_and_takes_a_free_name(
     assert_eq!(
         keyed,
         "KEYS:Eye:1=<0,0,9>:5=<7,0,0>\nCAMERA:location=Eye:look_at=At2\nKEYS:At2:1=<1,0,0>:5=<7,0,0>\n"
+    );
+}
+
+#[test]
+fn a_point_or_a_mark_that_is_no_longer_where_it_was_seen_stays() {
+    let lines = "MARK:m:5\nBONE:A:length=9\nAIM:A:target=<1,5,3>";
+    let point = edited(lines, |editor| {
+        Ok(editor.move_point("AIM:A", 1.0, dvec3(4.0, 2.0, 0.0), dvec3(1.0, 0.0, 0.0))?.splices)
+    });
+    assert_eq!(point, "that point has been changed elsewhere");
+    assert_eq!(
+        edited(lines, |editor| editor.move_mark("m", Some(2.0), 3.0)),
+        "that mark has been changed elsewhere"
+    );
+    assert_eq!(
+        edited(lines, |editor| editor.move_mark("m", Some(5.0), 3.0)),
+        lines.replace("m:5", "m:3")
     );
 }

@@ -75,7 +75,10 @@ impl Editor<'_> {
             lines.push(format!("CAMERA:{}", options.join(":")));
         }
         if !lines.is_empty() {
-            change.splices.push(ScriptText::append_lines(&self.script.source, &lines));
+            // One change goes to one file, so the lines join any that an included script has already.
+            let file =
+                change.splices.first().map_or(self.script.source.id, |splice| splice.span.file);
+            change.splices.push(ScriptText::append_lines(&self.script.sources.get(file), &lines));
         }
         Ok(change)
     }
@@ -101,7 +104,8 @@ impl Editor<'_> {
         }
 
         let is_keyed = self.is_keyed(&written);
-        let is_shared = is_keyed && self.has_other_uses(&written, view);
+        let is_shared =
+            is_keyed && ((view.scene_mentions)(&written) || self.count_uses(&written) > 1);
         if !option.has_changed && (is_shared || !is_keyed) {
             return Ok(());
         }
@@ -123,31 +127,6 @@ impl Editor<'_> {
             additions.change.side_effects.push(effect);
         }
         Ok(())
-    }
-
-    /// Whether the scene mentions a track, or the script does beyond its own lines and one option.
-    fn has_other_uses(&self, name: &str, view: &ViewKey<'_>) -> bool {
-        let written = &self.script.written;
-        let own_lines = written.tracks().filter(|line| line.name().value == name).count();
-        let loops = written.loops().filter(|line| line.name.value == name).count();
-        (view.scene_mentions)(name) || self.count_word(name) > own_lines + loops + 1
-    }
-
-    /// How often a word stands in the script and its includes, outside whole lines of comment.
-    fn count_word(&self, word: &str) -> usize {
-        let mut count = 0;
-        for source in self.script.sources.texts() {
-            let lines = source
-                .text()
-                .whole
-                .lines()
-                .filter(|line| !line.trim_start().starts_with(['/', '#']));
-            let words = lines.flat_map(|line| {
-                line.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-            });
-            count += words.filter(|&other| other == word).count();
-        }
-        count
     }
 
     /// Adds the KEYS line of an option that has had one value so far, and returns the track's name.

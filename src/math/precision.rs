@@ -54,6 +54,11 @@ impl Precision {
         Self(whole_digits.saturating_add(3).clamp(Self::DISPLAY.0, 15))
     }
 
+    /// A number rounded to the digits of [`Self::to_display`].
+    pub fn as_displayed(number: f64) -> f64 {
+        Self::to_display(number).to_string(number).parse().unwrap_or(number)
+    }
+
     /// Whether [`Self::write`] gives the number a minus sign.
     pub fn is_written_negative(number: f64) -> bool {
         number <= -SMALLEST && number.is_finite()

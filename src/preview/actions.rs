@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::editing::EditedScripts;
 use super::placed_script::PlacedScript;
-use super::protocol::{Action, KeyName, ShotEdge, Viewpoint};
+use super::protocol::{Action, KeyName, ShotEdge};
 use super::selection::displayed;
 use super::space::{KeyedView, ShownScene, key_view};
 use super::state::PreviewSession;
 use super::view::AnimationView;
 use crate::edit::{Change, EditResult, Editor, PartChange, TrackEditor, TrimOption};
 use crate::frames::rounded_time;
-use crate::math::Value;
+use crate::math::{Precision, Value};
 use crate::project::CompiledScript;
 use crate::source::Source;
 use crate::timeline::Timeline;
@@ -81,19 +81,24 @@ pub fn propose(
             let keys = editor.track(track)?;
             keys.set_ease(index_of(key, &keys)?, ease.as_deref())?
         }
-        Action::Mark { name, frame } => editor.move_mark(name, placed.time_at(*frame))?,
+        Action::Mark { name, frame, from } => {
+            editor.move_mark(name, from.map(|from| placed.time_at(from)), placed.time_at(*frame))?
+        }
         Action::Trim { edge, by } => {
             let film = &scripts.previewed().script;
             return Ok(Proposal::new(film, trim(film, placed, *edge, *by)?));
         }
-        Action::Point { name, frame, value } => {
-            let change = editor.move_point(name, placed.time_at(*frame), (*value).into())?;
+        Action::Point { name, frame, from, shift } => {
+            let change =
+                editor.move_point(name, placed.time_at(*frame), (*from).into(), (*shift).into())?;
             return Ok(Proposal::new(&placed.script, change));
         }
         Action::View { picture, viewpoint } => {
             let scene =
                 ShownScene::of(*picture, shown, session).map_err(|error| error.to_line())?;
-            return propose_view(&scene, placed, *viewpoint);
+            let (change, view) =
+                key_view(&scene, &placed.script, *viewpoint).map_err(|error| error.to_line())?;
+            return Ok(Proposal { view: Some(view), ..Proposal::new(&placed.script, change) });
         }
         Action::Undo | Action::Redo => Vec::new(),
     };
@@ -130,19 +135,6 @@ fn propose_deletion(
     Ok(proposal)
 }
 
-fn propose_view(
-    scene: &ShownScene<'_>,
-    placed: &PlacedScript,
-    viewpoint: Viewpoint,
-) -> Result<Proposal, String> {
-    if scene.placed.shot_id() != placed.shot_id() {
-        return Err("that frame shows another shot now".into());
-    }
-    let (change, view) =
-        key_view(scene, &placed.script, viewpoint).map_err(|error| error.to_line())?;
-    Ok(Proposal { view: Some(view), ..Proposal::new(&placed.script, change) })
-}
-
 /// Moves one end of the shot that shows `placed` by some frames of the film.
 fn trim(film: &CompiledScript, placed: &PlacedScript, edge: ShotEdge, frames: f64) -> EditResult {
     let cut = &placed.shot.as_ref().ok_or("only a shot can be trimmed")?.cut;
@@ -171,14 +163,10 @@ fn value_of_new_key(
         return Ok(Value::ZERO);
     }
     let probe = timeline.graph.probe(track).map_err(|error| error.to_string())?;
-    let on_curve = timeline.value_at(probe, time).map(as_displayed);
+    let on_curve = timeline.value_at(probe, time).map(Precision::as_displayed);
 
     Ok(Value::from_fn(on_curve.size(), |index| match part {
         Some(part) if part.index == index => part.number,
         _ => on_curve.part(index),
     }))
-}
-
-fn as_displayed(number: f64) -> f64 {
-    displayed(number).parse().unwrap_or(number)
 }

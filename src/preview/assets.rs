@@ -39,6 +39,7 @@ pub const ASSETS: &[Asset] = &[
     script!("edits.js"),
     script!("elements.js"),
     script!("handles.js"),
+    script!("holding.js"),
     script!("keys.js"),
     script!("main.js"),
     script!("menu.js"),

@@ -11,7 +11,7 @@ use super::history::{EditError, FileChange, History};
 use super::placed_script::PlacedScript;
 use super::protocol::{Action, EditAnswer, EditRequest, KeyName};
 use super::selection;
-use super::space::sketch;
+use super::space::{ShownScene, sketch};
 use super::state::{PreviewSession, lock};
 use super::view::AnimationView;
 use crate::diagnostic::Severity;
@@ -59,7 +59,8 @@ fn edit_script(
     session: &PreviewSession,
 ) -> Result<EditAnswer, EditError> {
     let shown = shown_animation(request, session)?;
-    let scripts = current_scripts(request, &shown, session)?;
+    let shot = named_shot(request, &shown, session)?;
+    let scripts = current_scripts(request, shot.as_deref(), &shown, session)?;
     let Proposal { source, change, view } = propose(&request.action, &scripts, &shown, session)?;
     let Change { splices, side_effects } = change;
     let mut answer = EditAnswer::default();
@@ -67,7 +68,7 @@ fn edit_script(
 
     let change = FileChange::new(&source, splices)?;
     let unsaved = Unsaved::from([(real_path(&change.path), decode(change.after.clone()).into())]);
-    let all = load_scripts(request, unsaved, session)?;
+    let all = load_scripts(shot.is_some(), unsaved, session)?;
     if all.len() <= scripts.named_index {
         return Err(EditError::Conflict);
     }
@@ -110,34 +111,46 @@ fn shown_animation(
     }
 }
 
+/// The id of the shot that a request is about. A view belongs to the shot that its picture shows.
+fn named_shot(
+    request: &EditRequest,
+    shown: &AnimationView,
+    session: &PreviewSession,
+) -> Result<Option<String>, String> {
+    let Action::View { picture, .. } = request.action else { return Ok(request.shot.clone()) };
+    let scene = ShownScene::of(picture, shown, session).map_err(|error| error.to_line())?;
+    Ok(scene.placed.shot_id().map(str::to_owned))
+}
+
 /// The scripts of the request's revision, or else as they are on disk.
 fn current_scripts(
     request: &EditRequest,
+    shot: Option<&str>,
     shown: &AnimationView,
     session: &PreviewSession,
 ) -> Result<EditedScripts, EditError> {
     let is_outdated = shown.film.script.sources.revisions().changed().next().is_some();
     let all = if is_outdated && request.revision.is_none() {
-        load_scripts(request, Unsaved::new(), session)?
+        load_scripts(shot.is_some(), Unsaved::new(), session)?
     } else {
         shown.scripts.clone()
     };
-    let named_index = all.iter().position(|placed| placed.shot_id() == request.shot.as_deref());
+    let named_index = all.iter().position(|placed| placed.shot_id() == shot);
     let named_index =
         named_index.ok_or_else(|| "that shot has been changed elsewhere".to_owned())?;
     Ok(EditedScripts { all, named_index })
 }
 
-/// Loads as much as the request needs, with `unsaved` texts in place of their files. The first
+/// Loads the script, and perhaps its shots, with `unsaved` texts in place of their files. The first
 /// error, if there is one, is the refusal.
 fn load_scripts(
-    request: &EditRequest,
+    needs_shots: bool,
     unsaved: Unsaved,
     session: &PreviewSession,
 ) -> Result<Vec<PlacedScript>, EditError> {
     let options = &session.options;
     let mut loader = Loader::with(unsaved, Arc::clone(&session.load_cache));
-    if request.shot.is_some() {
+    if needs_shots {
         if let Some(film) = loader.film(&options.script, &options.loading) {
             return Ok(PlacedScript::all_in(&film));
         }

@@ -106,3 +106,20 @@ test("a drag turns the view, a draft follows, and one button keys it", async (co
   assertNear(vectorAfter(read(), "ViewAt:3=<0,2,0>"), [0, 5, 0], 0.05);
   assertNear(vectorAfter(read(), ":5="), [-8.485 / 1.1, 5, -8.485 / 1.1], 0.1);
 });
+
+test("V keys the frame on which it was pressed, and Ctrl+Z takes back only the latest move", async (context) => {
+  const { page, pixelOf, unit, read, until, titled } = await open(context);
+  await dragBy(page, pixelOf(4, 2), [0, -unit]);
+  await until(() => read() !== SCRIPT);
+  const dragged = read();
+  await titled("A point of Route: <2, 6, 0>").hover();
+  await page.mouse.down();
+  await page.mouse.move(...pixelOf(3, 5), { steps: 2 });
+  await page.keyboard.press("Control+z");
+  await page.mouse.move(...pixelOf(3, 4), { steps: 2 });
+  await page.mouse.up();
+
+  for (const key of ["End", "v", "Control+z", "Home", "v", "End"]) await page.keyboard.press(key);
+  await until(() => read().includes("ViewFrom:1="));
+  assert.equal(read(), `${dragged}KEYS:ViewFrom:1=<0,2,-12>\nKEYS:ViewAt:1=<0,2,0>\nCAMERA:location=ViewFrom:look_at=ViewAt\n`);
+});

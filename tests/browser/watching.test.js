@@ -79,6 +79,7 @@ test("a crowded page stays legible, and keeps its picture in view", IN_CHROMIUM,
     await page.waitForTimeout(200);
     const screen = await page.locator("#screen").boundingBox();
     assert.ok(screen.y >= 0 && screen.y + screen.height <= height && screen.height > 0.3 * height, `at ${width}x${height}`);
+    assert.ok((await page.locator("#messages").boundingBox()).height > 0.15 * height);
     await screenshot(`low-${height}.png`);
     await page.locator(".name").first().focus();
   }

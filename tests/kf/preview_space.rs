@@ -129,8 +129,8 @@ fn a_translation_is_drawn_and_dragged_in_the_space_that_the_scene_gives_it() {
         1e-4,
     );
 
-    let wanted = placement(&point).inverse().transform_point3(dvec3(-1.0, 1.0, -2.0)).round();
-    room.change(&json!({ "action": "point", "name": point["name"], "frame": 1, "value": wanted }));
+    let shift = placement(&point).inverse().transform_vector3(dvec3(2.0, 0.0, 0.0)).round();
+    room.change(&json!({ "action": "point", "name": point["name"], "frame": 1, "from": point["value"], "shift": shift }));
     assert!(room.folder.read("Script.kfs").ends_with("translate=<1, 0, 1> // here"));
     assert_near(vector(&room.guides(1)["boxes"][0][0]), [-2.0, 0.0, -3.0], 1e-4);
 }
@@ -175,6 +175,12 @@ fn keying_a_view_says_what_else_it_would_move_or_why_it_cannot() {
             "whatever else uses `Ball`",
         ),
         ("", "camera { location <clock, 2, -9> look_at y }", "question", "moves its own camera"),
+        (
+            "CAMERA:location=<0,3,-9>",
+            "camera { location -z look_at <sin(pi * clock), 2, 0> }",
+            "question",
+            "moves its own camera",
+        ),
         ("CAMERA:fit", "", "refused", "`fit` places the camera itself; remove it, at Script.kfs:3"),
         ("CAMERA:location=<time, 2, -9>", "", "refused", "takes no keys"),
     ] {
@@ -196,7 +202,7 @@ fn a_view_is_keyed_in_the_script_of_the_shot_that_the_film_shows() {
     let room = Room::in_folder(folder, "film.kfs");
     let guides = room.guides(4);
     let viewpoint = turned_view(&guides, 1.0);
-    room.change(&json!({ "action": "view", "shot": guides["shot"], "picture": picture(4), "viewpoint": viewpoint }));
+    room.change(&json!({ "action": "view", "picture": picture(4), "viewpoint": viewpoint }));
     // Ten units at 40 degrees are 6.43 across and 7.66 deep.
     let lines = "FRAMES:9\nKEYS:ViewFrom:7=<-5.43,2,-7.66>\nKEYS:ViewAt:7=<1,2,0>\nCAMERA:location=ViewFrom:look_at=ViewAt\n";
     let script = room.folder.read("Script.kfs").replace("-5.428", "-5.43");
@@ -238,4 +244,14 @@ fn a_models_control_bones_are_not_drawn() {
     };
     assert!(is_drawn("lowerleg_l") && is_drawn("head"));
     assert!(!is_drawn("kneeIK_l") && !is_drawn("elbowIK_r") && !is_drawn("root"));
+}
+
+#[test]
+#[ignore = "needs povray"]
+fn a_view_orbits_the_parts_if_the_scene_looks_at_nothing_and_a_path_is_drawn_where_it_leads() {
+    let scene = "camera { location 0 look_at z * 1000 } sphere { z * 2200, 50 } object { Arm.figure translate z * 2200 }";
+    let script = "FRAMES:9\nBONE:Arm:length=1\nPATH:Lift:1:9:<0,0,0>:<0,1,0>\nAIM:Arm:target=<5, 0, 0> + Lift";
+    let guides = Room::new(script, scene).guides(5);
+    assert_near(vector(&guides["viewpoint"]["pivot"]), [0.0, 0.0, 2200.0], 1.0);
+    assert_near(vector(&guides["path_placements"][0][1]["origin"]), [5.0, 0.0, 0.0], 1e-9);
 }

@@ -4,7 +4,7 @@ import { clamp } from "./canvas.js";
 import { listTracks, rowAround } from "./curves.js";
 import { edit } from "./edits.js";
 import { find, followDrag, hint, pressedKey } from "./elements.js";
-import { isHeld, letGo } from "./handles.js";
+import { isHeld, letGo } from "./holding.js";
 import { isMenuOpen } from "./menu.js";
 import { player, scrubTo, toggleLoop, togglePlaying } from "./player.js";
 import { known, post } from "./server.js";

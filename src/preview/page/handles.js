@@ -1,8 +1,9 @@
 // The buttons by which the pointer or the arrow keys move a key, a mark or the end of a shot.
 
 import { clamp } from "./canvas.js";
-import { edit, setHolding } from "./edits.js";
+import { edit } from "./edits.js";
 import { followDrag, hint, makeButton, nearestSibling, pressedKey } from "./elements.js";
+import { cancelMove, endDrag, endNudges, hold, isHeld, letGo, letGoSoon } from "./holding.js";
 import { known } from "./server.js";
 import { bringIntoView, frameAt, shownFrames } from "./window.js";
 
@@ -40,15 +41,13 @@ import { bringIntoView, frameAt, shownFrames } from "./window.js";
 
 /** A drag changes the time or the value only once it has gone this many pixels that way. */
 const SLACK = 4;
-/** Arrow keys that come within this many milliseconds of each other make one edit. */
-const NUDGE_MILLISECONDS = 450;
 /** A drag snaps to a beat that is within this many pixels. */
 const BEAT_REACH = 6;
 
 /** @type {WeakMap<Element, Handle>} */
 const handles = new WeakMap();
-/** @type {?{movable: Movable, from: Place, timer?: number}} A move that is not in the queue yet. */
-let held = null;
+/** @type {Place} Where the movable that is held was when its move began. */
+let heldFrom = { frame: 1, value: [] };
 
 /**
  * @param {string} className
@@ -64,7 +63,7 @@ export function makeHandle(className, movable, part = 0) {
   button.addEventListener("contextmenu", (event) => openMenuOf(meantButton(button, event), event));
   button.addEventListener("keydown", (event) => onKey(handle, event));
   button.addEventListener("focus", () => hint(button.title));
-  button.addEventListener("blur", () => held?.movable === movable && held.timer && letGo());
+  button.addEventListener("blur", endNudges);
   // The browser would focus the button on top, which may not be the one that was meant.
   button.addEventListener("mousedown", (event) => event.preventDefault());
   return button;
@@ -152,43 +151,20 @@ function meantButton(pressed, event) {
 }
 
 /** @param {Movable} movable */
-function hold(movable) {
-  if (held?.movable === movable) {
-    clearTimeout(held.timer);
-    held.timer = undefined;
-    return;
+function holdMovable(movable) {
+  const from = isHeld(movable) ? heldFrom : movable.place;
+  function commit() {
+    const to = movable.place;
+    if (isSamePlace(from, to)) return false;
+    edit(() => movable.request(from, to), movable.rename);
+    return true;
   }
-  letGo();
-  held = { movable, from: movable.place };
-  setHolding(true);
-}
-
-/**
- * Puts the move that is being made into the queue.
- * @returns {boolean} Whether there was one that changes anything.
- */
-export function letGo() {
-  if (!held) return false;
-  const { movable, from, timer } = held;
-  const to = movable.place;
-  clearTimeout(timer);
-  held = null;
-  const hasMoved = !isSamePlace(from, to);
-  if (hasMoved) edit(() => movable.request(from, to), movable.rename);
-  setHolding(false);
-  return hasMoved;
-}
-
-function cancel() {
-  if (!held) return;
-  held.movable.place = held.from;
-  held.movable.show();
-  letGo();
-}
-
-/** @returns {boolean} Whether a move is being made. */
-export function isHeld() {
-  return held !== null;
+  function restore() {
+    movable.place = from;
+    movable.show();
+  }
+  hold({ subject: movable, commit, restore });
+  heldFrom = from;
 }
 
 /**
@@ -199,7 +175,7 @@ export function isHeld() {
  */
 function moveTo(handle, frame, number) {
   const { movable, part } = handle;
-  if (held?.movable !== movable) return;
+  if (!isHeld(movable)) return;
   if (!known.state.writable) return hint("This preview is read-only", "bad");
 
   const place = { frame: movable.place.frame, value: [...movable.place.value] };
@@ -208,7 +184,7 @@ function moveTo(handle, frame, number) {
   movable.place = place;
   hint(describe(handle));
   movable.show();
-  movable.showTrial?.(held.from);
+  movable.showTrial?.(heldFrom);
 }
 
 /**
@@ -258,7 +234,7 @@ function drag(button, down) {
   if (!handle || !(track instanceof HTMLElement) || down.button !== 0) return;
   const { movable, part } = handle;
   button.focus({ preventScroll: true });
-  hold(movable);
+  holdMovable(movable);
 
   const start = movable.place;
   const valuePerPixel = movable.valuePerPixel?.() ?? 1;
@@ -274,7 +250,7 @@ function drag(button, down) {
     const raised = snap(start.value[part] + rise * valuePerPixel, stepFor(valuePerPixel));
     moveTo(handle, frame, movesInValue && !now.shiftKey ? raised : start.value[part]);
   };
-  followDrag(down, onMove, (isCancelled) => (isCancelled ? cancel() : letGo()));
+  followDrag(down, onMove, endDrag);
 }
 
 /**
@@ -286,10 +262,10 @@ function nudge(handle, frames, steps) {
   const { movable, part } = handle;
   const { frame, value } = movable.place;
   const step = stepFor(2 * (movable.valuePerPixel?.() ?? 1));
-  hold(movable);
+  holdMovable(movable);
   const raised = steps === 0 ? value[part] : withoutStrayDigits(value[part] + steps * step);
   moveTo(handle, frames === 0 ? frame : Math.round(frame + frames), raised);
-  if (held) held.timer = setTimeout(letGo, NUDGE_MILLISECONDS);
+  letGoSoon();
   bringIntoView(Math.min(movable.place.frame, known.animation.frames));
 }
 
@@ -317,7 +293,7 @@ function onKey(handle, event) {
   else if (key === "ArrowUp") nudge(handle, 0, times);
   else if (key === "ArrowDown") nudge(handle, 0, -times);
   else if (key === "Enter") letGo();
-  else if (key === "Escape" && held) cancel();
+  else if (key === "Escape" && isHeld()) cancelMove();
   else if (key === "Delete" || key === "Backspace") afterLettingGo(handle.movable.remove);
   else if (key === "e") afterLettingGo(handle.movable.openMenu);
   else return;

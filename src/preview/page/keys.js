@@ -55,6 +55,8 @@ export class PageKey {
     this.ease = key.ease;
     /** @type {HTMLButtonElement[]} */
     this.buttons = [];
+    /** Whether it has been deleted, though its buttons are still there. */
+    this.isRemoved = false;
     this.update(curve, key);
   }
 
@@ -67,6 +69,7 @@ export class PageKey {
     const [before, after] = key.between;
     const [start, end] = curve.span;
     this.rename(key.id);
+    this.isRemoved = false;
     this.place = { frame: key.frame, value: isText ? [] : key.value };
     // A key may reach its neighbour's frame, where the two make a jump.
     this.firstFrame = Math.min(key.frame, Math.max(start, before ?? start));
@@ -138,8 +141,10 @@ export class PageKey {
     return this.row.valuePerPixel();
   }
 
-  remove = () => {
-    edit(() => ({ action: "delete", ...this.names() }));
+  remove = async () => {
+    if (this.isRemoved) return;
+    this.isRemoved = true;
+    this.isRemoved = await edit(() => ({ action: "delete", ...this.names() }));
   };
 
   openMenu = () => {

@@ -30,7 +30,8 @@ function showAnimation(before) {
   find("#name", HTMLElement).textContent = `${name} · ${fps} fps`;
   find("#scrubber", HTMLInputElement).max = String(frames);
   find("#frame", HTMLInputElement).max = String(frames);
-  find("#skeleton", HTMLElement).hidden = !stage;
+  // The bone that carries a trajectory or a plain mesh is only a dot.
+  find("#skeleton", HTMLElement).hidden = !stage || stage.size < 1e-5;
   listTracks();
   redraw();
   loadSound(sound);

@@ -212,9 +212,9 @@ trial?: TrackSelection | null,
 /**
  * With this, nothing is written, and the answer has the sketch of this frame as it would be.
  */
-trial_frame?: number | null, } & ({ "action": "move", track: string, key: KeyName, frame?: number | null, part?: [number, number] | null, value?: Array<number> | null, } | { "action": "add", track: string, frame: number, part?: [number, number] | null, pose?: string | null, } | { "action": "delete", track: string, key: KeyName, } | { "action": "ease", track: string, key: KeyName, ease?: string | null, } | { "action": "mark", name: string, frame: number, } | { "action": "trim", edge: ShotEdge, by: number, } | { "action": "point", name: string, frame: number, value: [number, number, number], } | { "action": "view", picture: PictureName, viewpoint: Viewpoint, } | { "action": "undo" } | { "action": "redo" });
+trial_frame?: number | null, } & ({ "action": "move", track: string, key: KeyName, frame?: number | null, part?: [number, number] | null, value?: Array<number> | null, } | { "action": "add", track: string, frame: number, part?: [number, number] | null, pose?: string | null, } | { "action": "delete", track: string, key: KeyName, } | { "action": "ease", track: string, key: KeyName, ease?: string | null, } | { "action": "mark", name: string, frame: number, from?: number | null, } | { "action": "trim", edge: ShotEdge, by: number, } | { "action": "point", name: string, frame: number, from: [number, number, number], shift: [number, number, number], } | { "action": "view", picture: PictureName, viewpoint?: Viewpoint | null, } | { "action": "undo" } | { "action": "redo" });
 
-export type Action = { "action": "move", track: string, key: KeyName, frame?: number | null, part?: [number, number] | null, value?: Array<number> | null, } | { "action": "add", track: string, frame: number, part?: [number, number] | null, pose?: string | null, } | { "action": "delete", track: string, key: KeyName, } | { "action": "ease", track: string, key: KeyName, ease?: string | null, } | { "action": "mark", name: string, frame: number, } | { "action": "trim", edge: ShotEdge, by: number, } | { "action": "point", name: string, frame: number, value: [number, number, number], } | { "action": "view", picture: PictureName, viewpoint: Viewpoint, } | { "action": "undo" } | { "action": "redo" };
+export type Action = { "action": "move", track: string, key: KeyName, frame?: number | null, part?: [number, number] | null, value?: Array<number> | null, } | { "action": "add", track: string, frame: number, part?: [number, number] | null, pose?: string | null, } | { "action": "delete", track: string, key: KeyName, } | { "action": "ease", track: string, key: KeyName, ease?: string | null, } | { "action": "mark", name: string, frame: number, from?: number | null, } | { "action": "trim", edge: ShotEdge, by: number, } | { "action": "point", name: string, frame: number, from: [number, number, number], shift: [number, number, number], } | { "action": "view", picture: PictureName, viewpoint?: Viewpoint | null, } | { "action": "undo" } | { "action": "redo" };
 
 export type KeyName = string | number;
 
@@ -294,7 +294,11 @@ name: string,
 /**
  * Its id among its path's keys, if it is a point of a path.
  */
-key: string | null, value: [number, number, number], placement: Placement,
+key: string | null,
+/**
+ * The track that a drag would give a key, if it is a target or a translation that has one.
+ */
+keyed_track: string | null, value: [number, number, number], placement: Placement,
 /**
  * Why it cannot be dragged.
  */

@@ -3,7 +3,8 @@
 import { clamp, resize } from "./canvas.js";
 import { edit } from "./edits.js";
 import { find, setText } from "./elements.js";
-import { letGo, snap, stepFor } from "./handles.js";
+import { snap, stepFor } from "./handles.js";
+import { letGo } from "./holding.js";
 import { matchKeys, selectedKey, showKeys } from "./keys.js";
 import { openMenu } from "./menu.js";
 import { MARGIN, Scale, partColour, plot } from "./plot.js";

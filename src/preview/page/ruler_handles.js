@@ -47,12 +47,12 @@ class PageMark {
   }
 
   /**
-   * @param {Place} _from
+   * @param {Place} from
    * @param {Place} to
    * @returns {EditRequest}
    */
-  request(_from, to) {
-    return { action: "mark", name: this.name, frame: to.frame };
+  request(from, to) {
+    return { action: "mark", name: this.name, from: from.frame, frame: to.frame };
   }
 
   show() {

@@ -50,25 +50,28 @@ pub enum Action {
         key: KeyName,
         ease: Option<String>,
     },
+    /// With `from`, the mark is moved only if it is still on that frame.
     Mark {
         name: String,
         frame: f64,
+        from: Option<f64>,
     },
     /// Moves one end of a shot through the shot's script, by this many frames of the film.
     Trim {
         edge: ShotEdge,
         by: f64,
     },
-    /// Gives a target or a translation a new value on a frame.
+    /// Shifts the value of a target or a translation on a frame, if that is still `from`.
     Point {
         name: String,
         frame: f64,
-        value: [f64; 3],
+        from: [f64; 3],
+        shift: [f64; 3],
     },
-    /// Keys the camera, so that the picture is seen from this viewpoint.
+    /// Keys the camera of the picture's shot at this viewpoint, or else where it is.
     View {
         picture: PictureName,
-        viewpoint: Viewpoint,
+        viewpoint: Option<Viewpoint>,
     },
     Undo,
     Redo,

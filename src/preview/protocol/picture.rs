@@ -69,6 +69,8 @@ pub struct Point {
     pub name: String,
     /// Its id among its path's keys, if it is a point of a path.
     pub key: Option<String>,
+    /// The track that a drag would give a key, if it is a target or a translation that has one.
+    pub keyed_track: Option<String>,
     pub value: [f64; 3],
     pub placement: Placement,
     /// Why it cannot be dragged.

@@ -1,15 +1,13 @@
 //! What the page draws over a picture, and what lies under a point of it.
 
-use glam::{DAffine3, DVec3};
+use glam::DAffine3;
 
 use super::shown_scene::ShownScene;
 use super::sketch::sketch;
 use crate::diagnostic::Diagnostic;
 use crate::edit::{EditablePoint, Editor, location};
-use crate::measure::PlacedPart;
-use crate::preview::protocol::{Guides, PickRequest, Picked, Placement, Point, Viewpoint};
+use crate::preview::protocol::{Guides, PickRequest, Picked, Placement, Point};
 use crate::project::Translation;
-use crate::space::Camera;
 
 /// With more than these, the picture would be lost behind them.
 const MOST_BOXES: usize = 500;
@@ -19,7 +17,6 @@ pub fn guides(scene: &ShownScene<'_>) -> Result<Guides, Diagnostic> {
     let ShownScene { project, moment, .. } = scene;
     let timeline = project.timeline();
     let own_camera = scene.own_camera(*moment)?;
-    let camera = scene.camera(own_camera)?;
     let probe = scene.probe()?;
     let layout = probe.layout(project, *moment)?;
     let translations = probe.translations(project, *moment, &layout)?;
@@ -29,16 +26,13 @@ pub fn guides(scene: &ShownScene<'_>) -> Result<Guides, Diagnostic> {
     let mut path_placements = Vec::new();
     for point in editor.points(moment.time) {
         let Some(placement) = placement_of(&point, &translations) else { continue };
-        if point.object.is_some()
-            && let Some(path) = point.path
-        {
-            path_placements.push((path, placement));
-        }
+        path_placements.extend(placement_of_path(&point, placement, scene, &editor));
         points.push(Point {
             name: point.name,
             key: None,
+            keyed_track: point.keyed_track,
             value: point.value.into(),
-            placement,
+            placement: placement.into(),
             lock: point.lock,
         });
     }
@@ -58,7 +52,7 @@ pub fn guides(scene: &ShownScene<'_>) -> Result<Guides, Diagnostic> {
         .map(|part| [part.bounds.min.into(), part.bounds.max.into()]);
     Ok(Guides {
         shot: scene.placed.shot_id().map(str::to_owned),
-        viewpoint: Viewpoint::new(&camera, pivot(&camera, &layout.parts)),
+        viewpoint: scene.viewpoint(timeline, own_camera, &layout.parts)?,
         up_axis: timeline.graph.camera.up_axis(&own_camera).into(),
         boxes: boxes.collect(),
         sketch,
@@ -69,10 +63,27 @@ pub fn guides(scene: &ShownScene<'_>) -> Result<Guides, Diagnostic> {
 
 /// A target is a point of the world. A translation is drawn at the middle of its object, if kf has
 /// found that.
-fn placement_of(point: &EditablePoint, translations: &[Translation]) -> Option<Placement> {
-    let Some(object) = &point.object else { return Some(DAffine3::IDENTITY.into()) };
+fn placement_of(point: &EditablePoint, translations: &[Translation]) -> Option<DAffine3> {
+    let Some(object) = &point.object else { return Some(DAffine3::IDENTITY) };
     let translation = translations.iter().find(|translation| translation.object == *object)?;
-    Some((translation.to_world * DAffine3::from_translation(-point.value)).into())
+    Some(translation.to_world * DAffine3::from_translation(-point.value))
+}
+
+/// The path that a point travels along is drawn through that point, unless something else uses the
+/// path's own values as points of the world.
+fn placement_of_path(
+    point: &EditablePoint,
+    placement: DAffine3,
+    scene: &ShownScene<'_>,
+    editor: &Editor<'_>,
+) -> Option<(String, Placement)> {
+    let path = point.path.as_ref()?;
+    if point.object.is_none() && (editor.count_uses(path) > 1 || scene.mentions(path)) {
+        return None;
+    }
+    let timeline = scene.project.timeline();
+    let on_path = timeline.value_at(timeline.graph.probe(path).ok()?, scene.moment.time).to_vec3();
+    Some((path.clone(), (placement * DAffine3::from_translation(point.value - on_path)).into()))
 }
 
 fn points_of_path(editor: &Editor<'_>, path: &str, placement: Placement) -> Vec<Point> {
@@ -82,27 +93,13 @@ fn points_of_path(editor: &Editor<'_>, path: &str, placement: Placement) -> Vec<
         points.push(Point {
             name: path.to_owned(),
             key: Some(key.id),
+            keyed_track: None,
             value,
             placement,
             lock: key.value_lock,
         });
     }
     points
-}
-
-/// The point straight ahead that is as far away as the camera's `look_at`. For a camera with none,
-/// it is as far as the middle one of the parts in front of it.
-fn pivot(camera: &Camera, parts: &[PlacedPart]) -> DVec3 {
-    let forward = camera.direction.normalize();
-    let points: Vec<DVec3> = match camera.look_at {
-        Some(point) => vec![point],
-        None => parts.iter().map(|part| part.bounds.center()).collect(),
-    };
-    let mut depths: Vec<f64> =
-        points.iter().map(|&point| (point - camera.location).dot(forward)).collect();
-    depths.retain(|&depth| depth > 0.0);
-    depths.sort_by(f64::total_cmp);
-    camera.location + forward * depths.get(depths.len() / 2).copied().unwrap_or(1.0)
 }
 
 /// The thing that a ray meets first, if it meets any.

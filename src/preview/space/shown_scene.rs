@@ -3,15 +3,18 @@
 use std::sync::{Arc, Mutex};
 
 use glam::DVec3;
+use memchr::memmem;
 
 use crate::diagnostic::Diagnostic;
 use crate::frames::{Frame, Moment};
+use crate::measure::PlacedPart;
 use crate::preview::placed_script::PlacedScript;
 use crate::preview::protocol::{PictureName, Viewpoint};
 use crate::preview::state::{PreviewSession, lock};
 use crate::preview::view::AnimationView;
 use crate::project::{LayoutProbe, Project, ShotFrame, ShotSourceId};
-use crate::space::{Camera, Projection};
+use crate::space::{Bounds, Camera, Projection};
+use crate::timeline::Timeline;
 
 /// The probe that was used last. A user stays on one scene for a while, and each probe holds its text.
 #[derive(Default)]
@@ -105,20 +108,61 @@ impl<'a> ShownScene<'a> {
         self.size[0] as f64 / self.size[1] as f64
     }
 
-    /// The camera that the picture is seen through, given the scene's `own`.
-    pub fn camera(&self, own: Camera) -> Result<Camera, Diagnostic> {
-        let camera = self.project.timeline().camera_at(self.moment.time, self.aspect(), own);
-        match camera.projection {
-            Projection::Other(keyword) => Err(Diagnostic::error(format!(
+    /// Whether the scene has a word. With `--substring`, a name also matches within a longer word.
+    pub fn mentions(&self, word: &str) -> bool {
+        let template = self.project.scene().main().bytes();
+        self.project.dependencies().mentions_any(&[word])
+            || memmem::find(template, word.as_bytes()).is_some()
+    }
+
+    /// The view that a `timeline` gives the picture, from the scene's `own` camera and among its `parts`.
+    pub fn viewpoint(
+        &self,
+        timeline: &Timeline,
+        own: Camera,
+        parts: &[PlacedPart],
+    ) -> Result<Viewpoint, Diagnostic> {
+        let camera = timeline.camera_at(self.moment.time, self.aspect(), own);
+        if let Projection::Other(keyword) = camera.projection {
+            return Err(Diagnostic::error(format!(
                 "kf cannot tell where things appear through a `{keyword}` camera"
-            ))),
-            Projection::Perspective | Projection::Orthographic => Ok(camera),
+            )));
         }
+        // A pivot other than the script's own `look_at` would change that with every key.
+        let is_aimed_by_script = timeline.camera_move_at(self.moment.time).look_at.is_some();
+        let depth = pivot_depth(&camera, if is_aimed_by_script { &[] } else { parts });
+        Ok(Viewpoint::new(&camera, camera.location + camera.direction.normalize() * depth))
     }
 }
 
+/// How far ahead a view orbits. That is as far as the camera's `look_at`, if that is among the parts.
+/// Some exporters put it anywhere along the line of sight, and then the middle part serves.
+fn pivot_depth(camera: &Camera, parts: &[PlacedPart]) -> f64 {
+    let mut middles: Vec<f64> =
+        parts.iter().filter_map(|part| depth_of(part.bounds.center(), camera)).collect();
+    middles.sort_by(f64::total_cmp);
+    let middle = middles.get(middles.len() / 2).copied();
+    let aim = camera.look_at.and_then(|point| depth_of(point, camera));
+
+    if let Some(aim) = aim
+        && let Some(all) = Bounds::of_boxes(parts.iter().map(|part| part.bounds))
+    {
+        let middle_of_all = (all.center() - camera.location).dot(camera.direction.normalize());
+        if (aim - middle_of_all).abs() <= all.size().length() {
+            return aim;
+        }
+    }
+    middle.or(aim).unwrap_or(1.0)
+}
+
+/// How far in front of a camera a point is, unless it is behind.
+fn depth_of(point: DVec3, camera: &Camera) -> Option<f64> {
+    let depth = (point - camera.location).dot(camera.direction.normalize());
+    if depth > 0.0 { Some(depth) } else { None }
+}
+
 impl Viewpoint {
-    pub fn new(camera: &Camera, pivot: DVec3) -> Self {
+    fn new(camera: &Camera, pivot: DVec3) -> Self {
         Self {
             is_orthographic: camera.projection == Projection::Orthographic,
             location: camera.location.into(),

@@ -1,7 +1,7 @@
 //! Turns a viewpoint into the values of CAMERA's options that give it.
 
 use glam::DVec3;
-use memchr::memmem;
+use rayon::prelude::*;
 
 use super::shown_scene::ShownScene;
 use crate::diagnostic::Diagnostic;
@@ -9,7 +9,7 @@ use crate::edit::{Change, Editor, ViewKey, ViewOption};
 use crate::frames::Frame;
 use crate::math::Value;
 use crate::preview::protocol::Viewpoint;
-use crate::project::{CompiledScript, Project};
+use crate::project::CompiledScript;
 use crate::space::{Camera, CameraMove, LineOfSight};
 use crate::timeline::Timeline;
 
@@ -17,6 +17,9 @@ use crate::timeline::Timeline;
 const SAME_VIEW: f64 = 1e-3;
 /// A keyed view may differ from the wanted one by this share, since its numbers are rounded.
 const CLOSE_VIEW: f64 = 0.01;
+/// How far through the animation the scene's own camera is looked at. The steps are uneven, so that
+/// they do not all meet a sway at the same point.
+const SAMPLED_SHARES: [f64; 6] = [0.0, 0.17, 0.41, 0.62, 0.87, 1.0];
 
 /// A view that a change is to give, by which the changed script can be checked.
 pub struct KeyedView {
@@ -37,15 +40,23 @@ impl KeyedView {
     }
 }
 
-/// The change to `script` that shows the scene from the `wanted` viewpoint at its moment.
+/// The change to `script` that shows the scene from the `wanted` viewpoint at its moment. With none,
+/// the view is keyed as it is.
 pub fn key_view(
     scene: &ShownScene<'_>,
     script: &CompiledScript,
-    wanted: Viewpoint,
+    wanted: Option<Viewpoint>,
 ) -> Result<(Change, KeyedView), Diagnostic> {
     let time = scene.moment.time;
     let plan = &script.timeline.graph.camera;
     let own_camera = scene.own_camera(scene.moment)?;
+    // Only the pivot needs the parts, and they cost a parse.
+    let parts = match wanted {
+        Some(_) => Vec::new(),
+        None => scene.probe()?.layout(&scene.project, scene.moment)?.parts,
+    };
+    let shown = scene.viewpoint(&script.timeline, own_camera, &parts)?;
+    let wanted = wanted.unwrap_or(shown);
     let up_axis = plan.up_axis(&own_camera);
     let is_level =
         plan.up.is_some() || up_axis.distance(own_camera.sky.normalize_or_zero()) < SAME_VIEW;
@@ -53,12 +64,12 @@ pub fn key_view(
     let old_move = script.timeline.camera_move_at(time);
     let key = ViewKey {
         time,
-        options: view_options(&wanted, &scene.camera(own_camera)?, &own_camera, old_move, up_axis),
+        options: view_options(&wanted, &shown.camera(), &own_camera, old_move, up_axis),
         up: if is_level { None } else { Some(rounded(up_axis, 0.01)) },
-        scene_mentions: &|word| mentions(&scene.project, word),
+        scene_mentions: &|word| scene.mentions(word),
     };
     let mut change = Editor::new(script).key_view(&key).map_err(Diagnostic::error)?;
-    if old_move.location.is_none() && moves_own_camera(scene, &own_camera)? {
+    if would_lose_movement(scene, &own_camera, &old_move)? {
         change.side_effects.push(
             "The scene moves its own camera, and keyed views take the place of that movement."
                 .into(),
@@ -130,19 +141,26 @@ fn round_to_scale(number: f64, scale: f64) -> f64 {
     (number / step).round() * step
 }
 
-/// With `--substring`, a name also matches within a longer word of the template.
-fn mentions(project: &Project, word: &str) -> bool {
-    project.dependencies().mentions_any(&[word])
-        || memmem::find(project.scene().main().bytes(), word.as_bytes()).is_some()
-}
-
-/// Whether the scene's camera is elsewhere at the start, in the middle or at the end.
-fn moves_own_camera(scene: &ShownScene<'_>, now: &Camera) -> Result<bool, Diagnostic> {
-    let count = scene.project.frame_count();
-    for frame in [1, count.div_ceil(2), count] {
-        let then = scene.own_camera(scene.project.moment(Frame(frame)))?;
-        if then.location != now.location || then.direction.normalize() != now.direction.normalize()
-        {
+/// Whether the scene moves or aims its own camera in a way that CAMERA's options leave alone so far.
+/// `now` is that camera at the picture's moment.
+fn would_lose_movement(
+    scene: &ShownScene<'_>,
+    now: &Camera,
+    options: &CameraMove,
+) -> Result<bool, Diagnostic> {
+    if options.location.is_some() && options.look_at.is_some() {
+        return Ok(false);
+    }
+    let last_index = f64::from(scene.project.frame_count() - 1);
+    let cameras = SAMPLED_SHARES.par_iter().map(|share| {
+        let frame = Frame(1 + (share * last_index).round() as u32);
+        scene.own_camera(scene.project.moment(frame))
+    });
+    for then in cameras.collect::<Result<Vec<Camera>, Diagnostic>>()? {
+        let has_moved = options.location.is_none() && then.location != now.location;
+        let has_turned =
+            options.look_at.is_none() && then.direction.normalize() != now.direction.normalize();
+        if has_moved || has_turned {
             return Ok(true);
         }
     }

@@ -3,11 +3,11 @@
 import { clamp } from "../canvas.js";
 import { edit } from "../edits.js";
 import { followDrag, hint } from "../elements.js";
-import { letGo } from "../handles.js";
+import { letGo } from "../holding.js";
 import { player, scrubTo } from "../player.js";
 import { ask, pause, reasonOf } from "../server.js";
 import { pick } from "./picking.js";
-import { announceChange, fetchGuides, guidesOfFrame, hasPicture, pictureId, pictureName, positionOf, scene, shownView } from "./scene.js";
+import { announceChange, fetchGuides, guidesOfFrame, hasPicture, pictureId, pictureName, pointerPosition, scene, shownView } from "./scene.js";
 import { dolly, orbit, pan } from "./viewpoint.js";
 
 /** @import { Guides, Viewpoint, ViewRequest } from "../protocol.js" */
@@ -25,15 +25,19 @@ const RADIANS_PER_KEY = Math.PI / 18;
 let draftTimer;
 /** @type {?{view: Viewpoint, pictureId: string}} What the latest draft was asked for. */
 let askedDraft = null;
+/** How many turns of the view are waiting for the guides. */
+let waitingTurns = 0;
 
 /** @returns {Promise<?Guides>} The guides of the frame, or else null once the user has been told why not. */
 async function awaitGuides() {
   if (player.playing) scrubTo(player.frame);
+  waitingTurns++;
   // Guides are not fetched until kf has loaded the page's last edit.
   while (hasPicture() && scene.askedAbout !== pictureId()) {
     await fetchGuides();
     if (scene.askedAbout !== pictureId()) await pause(RETRY_MILLISECONDS);
   }
+  waitingTurns--;
   const guides = guidesOfFrame();
   if (!guides) hint(`The picture cannot be used: ${scene.lack || "it has not been rendered yet"}`, "bad");
   return guides;
@@ -84,8 +88,8 @@ export function dollyByWheel(event) {
  * @returns {Viewpoint}
  */
 function draggedView(start, guides, down, now) {
-  const [startX, startY] = positionOf(down);
-  const [x, y] = positionOf(now);
+  const [startX, startY] = pointerPosition(down);
+  const [x, y] = pointerPosition(now);
   if (down.ctrlKey || down.metaKey) return dolly(start, 4 ** (y - startY));
   if (down.shiftKey || down.button !== 0) return pan(start, [x - startX, y - startY]);
   return orbit(start, guides.up_axis, (x - startX) * RADIANS_PER_PICTURE, (y - startY) * RADIANS_PER_PICTURE);
@@ -110,7 +114,7 @@ export function dragPicture(down) {
     await awaitedGuides;
     const view = shownView();
     if (isCancelled) setFreeView(viewBefore);
-    else if (!hasMoved && view && down.button === 0) pick(view, positionOf(down));
+    else if (!hasMoved && view && down.button === 0) pick(view, pointerPosition(down));
   }
   followDrag(down, onMove, onEnd);
 }
@@ -142,14 +146,16 @@ async function fetchDraft(wanted) {
 
 /** Writes the view into the script, as keys at the playhead. */
 export async function keyView() {
+  if (waitingTurns > 0) return hint("The view has not turned yet, since POV-Ray is still parsing the scene", "bad");
+  if (!hasPicture()) return hint("There is no picture yet, and so no view to key", "bad");
   letGo();
-  const guides = await awaitGuides();
-  if (!guides) return;
-  const viewpoint = scene.freeView ?? guides.viewpoint;
+  // With no free view, kf keys the script's own.
+  const viewpoint = scene.freeView;
   const picture = pictureName();
-  if (!(await edit(() => ({ action: "view", shot: guides.shot, picture, viewpoint })))) return;
-  // The guides have the old camera until kf gives new ones.
-  guides.viewpoint = viewpoint;
-  if (scene.freeView === viewpoint) setFreeView(null);
+  if (!(await edit(() => ({ action: "view", picture, viewpoint })))) return;
   hint(`The view is keyed on frame ${picture.frame}`);
+  if (!viewpoint || scene.freeView !== viewpoint) return;
+  // The guides have the old camera until kf gives new ones.
+  if (scene.guides && scene.guidesFrame === picture.frame) scene.guides.viewpoint = viewpoint;
+  setFreeView(null);
 }

@@ -1,11 +1,12 @@
 // The points that can be dragged in the picture: those of paths, targets, and translations.
 
-import { edit, isSettled, send, setHolding } from "../edits.js";
+import { edit, isSettled, send } from "../edits.js";
 import { arrange, find, followDrag, hint, makeButton, nearestSibling } from "../elements.js";
-import { letGo, snap, stepFor } from "../handles.js";
+import { snap, stepFor } from "../handles.js";
+import { endDrag, endNudges, hold, isHeld, letGoSoon } from "../holding.js";
 import { known, oneAtATime } from "../server.js";
-import { announceChange, pictureBox, positionOf, scene, shownView } from "./scene.js";
-import { add, decompose, length, scale, subtract, unit } from "./vectors.js";
+import { announceChange, markGuidesOutdated, pictureBox, pointerPosition, scene, shownView } from "./scene.js";
+import { add, decompose, dot, length, scale, subtract, unit } from "./vectors.js";
 import { magnificationAt, meetPlane, project, rayThrough, toWorld } from "./viewpoint.js";
 
 /** @import { EditRequest, Guides, Point, Viewpoint } from "../protocol.js" */
@@ -15,6 +16,8 @@ import { magnificationAt, meetPlane, project, rayThrough, toWorld } from "./view
 const SLACK = 3;
 /** How many pixels an arrow key moves a point. */
 const NUDGE_PIXELS = 4;
+/** A level drag moves only sideways if the sine of its angle of view is less than this. */
+const GRAZING_SINE = 0.15;
 /** @type {Record<string, [number, number] | undefined>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
@@ -41,16 +44,21 @@ class PagePoint {
   constructor(point, guides) {
     this.point = point;
     this.guides = guides;
+    /** Its value when the move that is held began. */
+    this.heldFrom = point.value;
+    /** @type {Set<string>} An undo gives the point one of these again. */
+    this.formerIds = new Set();
     this.button = makeButton(point.key === null ? "point aim" : "point");
     this.button.addEventListener("pointerdown", (down) => pointOf(nearestSibling(this.button, down))?.drag(down));
     this.button.addEventListener("mousedown", (event) => event.preventDefault());
     this.button.addEventListener("keydown", (event) => this.nudge(event));
+    this.button.addEventListener("blur", endNudges);
     this.button.addEventListener("focus", () => hint(this.button.title));
   }
 
   /** @param {Viewpoint} view */
   show(view) {
-    const { name, key, value, lock } = this.point;
+    const { name, key, keyed_track: keyedTrack, value, lock } = this.point;
     const position = project(view, this.inWorld());
     const isInPicture = position !== null && position.every((share) => share >= 0 && share <= 1);
     this.button.hidden = !isInPicture && this.button !== document.activeElement;
@@ -59,7 +67,8 @@ class PagePoint {
       this.button.style.top = `${100 * position[1]}%`;
     }
     const numbers = value.map((number) => Number(number.toPrecision(9))).join(", ");
-    const description = `${key === null ? name : `A point of ${name}`}: <${numbers}>`;
+    let description = `${key === null ? name : `A point of ${name}`}: <${numbers}>`;
+    if (keyedTrack) description += `, from the track ${keyedTrack}`;
     this.button.title = lock ? `${description}. Not draggable: ${lock}` : description;
     this.button.ariaLabel = this.button.title;
     this.button.classList.toggle("locked", lock !== null);
@@ -79,46 +88,59 @@ class PagePoint {
   }
 
   /**
-   * The value that a shift in the world gives. It has no more digits than the pointer can choose, and
-   * a part that moves by less than that stays as it is written.
+   * Puts the point at a shift in the world from the value `start`. The shift of the value has no more
+   * digits than the pointer can choose.
    * @param {Vector} start
    * @param {Vector} shift
    * @param {number} pixelSize
-   * @returns {Vector}
    */
-  shiftedValue(start, shift, pixelSize) {
+  moveFrom(start, shift, pixelSize) {
     const { axes } = this.point.placement;
     const change = decompose(axes, shift);
-    /** @type {Vector} */
-    const value = [...start];
-    for (const part of [0, 1, 2]) {
-      const step = stepFor(pixelSize / length(axes[part]) / 2);
-      if (Math.abs(change[part]) >= step / 2) value[part] = snap(start[part] + change[part], step);
-    }
-    return value;
+    for (const part of [0, 1, 2]) change[part] = snap(change[part], stepFor(pixelSize / length(axes[part]) / 2));
+    this.point.value = add(start, change);
   }
 
   /**
-   * @param {Vector} value
+   * @param {Vector} from
+   * @param {Vector} to
    * @param {number} frame
    * @returns {EditRequest}
    */
-  request(value, frame) {
+  request(from, to, frame) {
     const { name, key } = this.point;
     const { shot } = this.guides;
-    return key === null ? { action: "point", shot, name, frame, value } : { action: "move", shot, track: name, key, value };
+    if (key !== null) return { action: "move", shot, track: name, key, value: to };
+    const shift = subtract(to, from);
+    for (const part of [0, 1, 2]) shift[part] = Number(shift[part].toPrecision(7));
+    return { action: "point", shot, name, frame, from, shift };
   }
 
-  /** @param {Vector} from */
-  async write(from) {
+  /** @param {string} key */
+  rename(key) {
+    this.formerIds.add(this.id());
+    this.point.key = key;
+  }
+
+  /** @returns {string} */
+  id() {
+    return idOf(this.point, this.guides);
+  }
+
+  hold() {
     const { point } = this;
-    const { value } = point;
+    const from = isHeld(this) ? this.heldFrom : point.value;
     const frame = scene.guidesFrame;
-    if (value.every((number, part) => number === from[part])) return;
-    if (await edit(() => this.request(value, frame), (id) => (point.key = id))) return;
-    // The point and the sketch are put back by fetching them again.
-    scene.askedAbout = "";
-    announceChange();
+    const commit = () => {
+      const to = point.value;
+      const hasMoved = to.some((number, part) => number !== from[part]);
+      if (hasMoved) edit(() => this.request(from, to, frame), (key) => this.rename(key));
+      // A trial may have changed the sketch, and a refusal must put the point back.
+      if (hasMoved || scene.isDraggingPoint) markGuidesOutdated();
+      return hasMoved;
+    };
+    hold({ subject: this, commit, restore: () => (point.value = from) });
+    this.heldFrom = from;
   }
 
   /** @returns {boolean} Whether the point may move. If not, the user is told why. */
@@ -134,8 +156,7 @@ class PagePoint {
     if (!view || down.button !== 0) return;
     this.button.focus({ preventScroll: true });
     if (!this.mayMove()) return;
-    letGo();
-    setHolding(true);
+    this.hold();
 
     const start = this.point.value;
     const startInWorld = this.inWorld();
@@ -143,24 +164,19 @@ class PagePoint {
     /** @param {PointerEvent} now */
     const onMove = (now) => {
       scene.isDraggingPoint ||= Math.hypot(now.clientX - down.clientX, now.clientY - down.clientY) > SLACK;
-      const normal = now.shiftKey ? this.guides.up_axis : view.direction;
-      const grabbed = meetPlane(rayThrough(view, positionOf(down)), startInWorld, normal);
-      const reached = meetPlane(rayThrough(view, positionOf(now)), startInWorld, normal);
-      if (!scene.isDraggingPoint || !grabbed || !reached) return;
-      this.point.value = this.shiftedValue(start, subtract(reached, grabbed), pixelSize);
-      trial = { guides: this.guides, request: this.request(this.point.value, scene.guidesFrame) };
+      const shift = draggedShift(view, startInWorld, [down, now], now.shiftKey ? this.guides.up_axis : null);
+      if (!isHeld(this) || !scene.isDraggingPoint || !shift) return;
+      this.moveFrom(start, shift, pixelSize);
+      const request = this.request(this.heldFrom, this.point.value, scene.guidesFrame);
+      trial = { guides: this.guides, request };
       drawTrial();
       this.show(view);
       hint(this.button.title);
     };
     /** @param {boolean} isCancelled */
     const onEnd = (isCancelled) => {
-      if (isCancelled) this.point.value = start;
-      // A trial may have changed the sketch, even if the point is back where it was.
-      if (scene.isDraggingPoint) scene.askedAbout = "";
+      endDrag(isCancelled);
       scene.isDraggingPoint = false;
-      this.write(start);
-      setHolding(false);
       announceChange();
     };
     followDrag(down, onMove, onEnd);
@@ -173,14 +189,32 @@ class PagePoint {
     if (!arrow || !view || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     if (!this.mayMove()) return;
-    const start = this.point.value;
     const pixelSize = this.pixelSize(view);
     const direction = add(scale(unit(view.right), arrow[0]), scale(unit(view.up), arrow[1]));
     const distance = NUDGE_PIXELS * pixelSize * (event.shiftKey ? 10 : 1);
-    this.point.value = this.shiftedValue(start, scale(direction, distance), pixelSize);
-    this.write(start);
+    this.hold();
+    this.moveFrom(this.point.value, scale(direction, distance), pixelSize);
+    letGoSoon();
     announceChange();
   }
+}
+
+/**
+ * How far a drag takes a point through the world: parallel to the picture, or else level.
+ * @param {Viewpoint} view
+ * @param {Vector} point
+ * @param {PointerEvent[]} pointers Where the drag began, and where it is.
+ * @param {?Vector} upAxis It is given if the point is to keep its height.
+ * @returns {?Vector}
+ */
+function draggedShift(view, point, pointers, upAxis) {
+  const rays = pointers.map((pointer) => rayThrough(view, pointerPosition(pointer)));
+  // Seen from its own height, a level plane is a line, and a pixel would throw the point far away.
+  const isSeenFromAbove = upAxis !== null && Math.abs(dot(unit(rays[0].direction), upAxis)) > GRAZING_SINE;
+  const [grabbed, reached] = rays.map((ray) => meetPlane(ray, point, isSeenFromAbove ? upAxis : view.direction));
+  if (!grabbed || !reached) return null;
+  const shift = subtract(reached, grabbed);
+  return upAxis ? subtract(shift, scale(upAxis, dot(shift, upAxis))) : shift;
 }
 
 /**
@@ -206,10 +240,14 @@ function idOf(point, guides) {
  * @param {Guides} guides
  */
 export function showPoints(view, guides) {
-  const old = new Map(points.map((shown) => [idOf(shown.point, shown.guides), shown]));
+  const ids = new Set(guides.points.map((point) => idOf(point, guides)));
+  const byId = new Map(points.map((shown) => [shown.id(), shown]));
+  const missing = new Set(points.filter((shown) => !ids.has(shown.id())));
   points = [];
   for (const point of guides.points) {
-    const shown = old.get(idOf(point, guides)) ?? new PagePoint(point, guides);
+    const id = idOf(point, guides);
+    const shown = byId.get(id) ?? [...missing].find((other) => other.formerIds.has(id)) ?? new PagePoint(point, guides);
+    missing.delete(shown);
     shown.point = point;
     shown.guides = guides;
     shown.show(view);

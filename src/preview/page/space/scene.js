@@ -32,6 +32,12 @@ export function announceChange() {
   dispatchEvent(new Event("scenechanged"));
 }
 
+/** Has the guides fetched again, once a drag has changed them on the page. */
+export function markGuidesOutdated() {
+  scene.askedAbout = "";
+  announceChange();
+}
+
 /** @returns {boolean} */
 export function hasPicture() {
   return picture.width > 0;
@@ -70,7 +76,7 @@ export function pictureBox() {
  * @param {MouseEvent} pointer
  * @returns {Position}
  */
-export function positionOf(pointer) {
+export function pointerPosition(pointer) {
   const box = pictureBox();
   return [(pointer.clientX - box.x) / box.width, (pointer.clientY - box.y) / box.height];
 }

@@ -52,6 +52,7 @@ pub fn bind_for_layout(
     let body_texts = bodies::find(&masked, graph, &values, problems);
     let mut labels = label_parts(&top_level, &mut moved_objects, &masked);
 
+    // Of two wraps of one text the first is the outer: a part holds a body, which holds a MOVE.
     let mut edits = values.clone();
     let mut wraps = Wraps::default();
     parts::wrap_parts(&top_level.placements, &mut wraps);
