@@ -44,6 +44,7 @@ pub const ASSETS: &[Asset] = &[
     script!("main.js"),
     script!("menu.js"),
     script!("messages.js"),
+    script!("moments.js"),
     script!("picture.js"),
     script!("player.js"),
     script!("plot.js"),

@@ -99,6 +99,7 @@ test("a drag turns the view, a draft follows, and one button keys it", async (co
   await page.keyboard.down("Shift");
   await dragBy(page, [Math.round(smaller.x + smaller.width / 3), Math.round(smaller.y) + 9], [0, smaller.height / 4]);
   await page.keyboard.up("Shift");
+  await page.locator("#screen.free").waitFor();
   await page.mouse.wheel(0, -120);
   await page.waitForTimeout(300);
   await page.keyboard.press("V");

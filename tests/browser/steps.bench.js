@@ -6,9 +6,10 @@ import { setUp } from "./support.js";
 const TRACKS = 230;
 const STEPS = 200;
 
-/** Runs in the page. A step is over once the new values are laid out. */
+/** Runs in the page. A step starts with a refresh, and is over once the new values have been painted. */
 async function timeSteps(count) {
   const nextRefresh = () => new Promise(requestAnimationFrame);
+  const nextTask = () => new Promise((resolve) => setTimeout(resolve));
   const median = (times) => times.sort((one, other) => one - other)[times.length >> 1];
   const refreshes = [];
   const steps = [];
@@ -22,8 +23,10 @@ async function timeSteps(count) {
       watcher.observe(document.querySelector("#curves"), { subtree: true, childList: true });
     });
     document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight", bubbles: true }));
-    await shown;
-    document.body.getBoundingClientRect();
+    // The browser paints before it runs the next task. Values that come later need another refresh.
+    const isInTime = await Promise.race([shown.then(() => true), nextTask()]);
+    if (!isInTime) await shown.then(nextRefresh);
+    await nextTask();
     steps.push(performance.now() - start);
   }
   const refresh = median(refreshes);

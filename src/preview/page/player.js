@@ -3,13 +3,13 @@
 import { clamp } from "./canvas.js";
 import { rowsInSight } from "./curves.js";
 import { find, setText } from "./elements.js";
+import { showMoment } from "./moments.js";
 import { showPicture } from "./picture.js";
 import { known, oneAtATime, post } from "./server.js";
-import { drawSkeleton } from "./skeleton.js";
 import { playSound, secondsHeard, stopSound } from "./sound.js";
 import { bringIntoView, share } from "./window.js";
 
-/** @import { Moment, Playhead, TrackSelection } from "./protocol.js" */
+/** @import { Playhead } from "./protocol.js" */
 
 const pageName = String(Math.random());
 
@@ -18,18 +18,6 @@ export const player = JSON.parse(sessionStorage.getItem("player") ?? "null") ?? 
 
 /** @type {?{frame: number, seconds: number, time: number}} Where playing began, and for how long it had run at `time`. */
 let run = null;
-
-export const showMoment = oneAtATime(async () => {
-  if (known.state.revision === 0) return;
-  const rows = rowsInSight();
-  /** @type {TrackSelection} */
-  const selection = { tracks: rows.map((row) => row.track) };
-  const response = await post(`/moment/${player.frame}`, selection);
-  /** @type {Moment} */
-  const moment = await response.json();
-  for (const [index, row] of rows.entries()) row.showValue(moment.values[index] ?? []);
-  if (known.animation.stage) drawSkeleton(moment, known.animation.stage);
-});
 
 const tellPlayhead = oneAtATime(async () => {
   /** @type {Playhead} */
@@ -42,7 +30,7 @@ export function showPlayhead() {
   const { frames, fps } = known.animation;
   player.frame = clamp(player.frame, 1, frames);
   sessionStorage.setItem("player", JSON.stringify(player));
-  showMoment();
+  showMoment(player.frame);
 
   const frameBox = find("#frame", HTMLInputElement);
   if (document.activeElement !== frameBox) frameBox.valueAsNumber = player.frame;

@@ -53,6 +53,7 @@ export class Row {
     this.curve = curve;
     this.curveName = curveName;
     this.keys = matchKeys(this, curve, this.keys);
+    this.element.classList.remove("empty");
     this.element.classList.toggle("text", curve.lines.length === 0);
     setText(find(".lock", HTMLElement, this.element), curve.lock?.replace("it comes ", "") ?? "");
     this.draw();
@@ -66,6 +67,7 @@ export class Row {
     this.keys = [];
     this.handles.replaceChildren();
     this.canvas.width = 0;
+    this.element.classList.add("empty");
   }
 
   draw() {
