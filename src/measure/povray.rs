@@ -9,6 +9,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
@@ -33,6 +34,9 @@ const IMAGE_STEM: &str = "silhouettes";
 /// The scene makes this file once its report is whole.
 const DONE_FILE: &str = "done.txt";
 const LARGEST_FILE: u64 = 256 * MIB;
+
+/// How often a slow run looks for an edit.
+const PATIENCE: Duration = Duration::from_secs(1);
 
 /// At quality 0, every surface is opaque and no light is worked out. One thread gives the same
 /// pixels on any machine.
@@ -62,6 +66,8 @@ pub struct Run<'a> {
     pub arguments: Vec<String>,
     pub moment: Moment,
     pub frame_number: u32,
+    /// Whether to give up once one of the scene's files has been saved again.
+    pub yields_to_edits: bool,
 }
 
 pub struct Outcome {
@@ -125,6 +131,7 @@ fn try_run(run: &Run<'_>, program: &Path) -> Result<Outcome> {
     let process =
         Process::start(&mut command(run, program, folder)?).context("cannot start povray")?;
 
+    let mut next_look = Instant::now() + PATIENCE;
     // povray sleeps for a while before it exits, so its files are taken as soon as they are whole.
     loop {
         let has_ended = process.exit_status().is_some();
@@ -133,6 +140,12 @@ fn try_run(run: &Run<'_>, program: &Path) -> Result<Outcome> {
         }
         if has_ended {
             return Err(failure(run, folder, &originals).into());
+        }
+        // A scene with an endless loop would otherwise hold a core even after it has been mended.
+        if run.yields_to_edits && Instant::now() > next_look {
+            let files = run.binding.finder.sources().revisions();
+            ensure!(files.changed().next().is_none(), "its files have changed");
+            next_look = Instant::now() + PATIENCE;
         }
         thread::sleep(TICK);
     }

@@ -41,7 +41,7 @@ pub struct MeasureOptions {
     pub access: Access,
     /// With this, povray is never started, and only kept answers are used.
     pub uses_only_cache: bool,
-    /// Whether a simulation is given up as soon as one of the script's files changes.
+    /// Whether a simulation or a slow measurement is given up once one of the script's files changes.
     pub yields_to_edits: bool,
     /// What shows how far a simulation, or the measuring of many steps, has come.
     pub watcher: Option<Arc<dyn MeasureWatcher>>,
@@ -188,6 +188,7 @@ impl<'a> SceneCopy<'a> {
             arguments: self.arguments_for(layout.as_ref()),
             moment: self.state.moment,
             frame_number: self.state.frame_number,
+            yields_to_edits: self.options.yields_to_edits,
         };
 
         let cache = AnswerCache::new(self.options.out.as_deref());

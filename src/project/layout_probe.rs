@@ -70,7 +70,7 @@ impl LayoutProbe {
         Ok(Self {
             script: compilation.finish_without_media(context).ok_or(outdated)?,
             copy,
-            options: MeasureOptions::default(),
+            options: MeasureOptions { out: None, ..options.measuring.clone() },
             program: options.povray.program.clone(),
         })
     }

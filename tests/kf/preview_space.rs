@@ -255,3 +255,22 @@ fn a_view_orbits_the_parts_if_the_scene_looks_at_nothing_and_a_path_is_drawn_whe
     assert_near(vector(&guides["viewpoint"]["pivot"]), [0.0, 0.0, 2200.0], 1.0);
     assert_near(vector(&guides["path_placements"][0][1]["origin"]), [5.0, 0.0, 0.0], 1e-9);
 }
+
+#[test]
+#[ignore = "needs povray"]
+fn a_question_about_an_endless_scene_ends_once_that_is_mended() {
+    let room = Room::new("FRAMES:1", &format!("{ROOM}#while (1) #end"));
+    let viewpoint = json!({
+        "is_orthographic": false, "location": [0, 0, 0], "pivot": [0, 0, 1],
+        "direction": [0, 0, 1], "up": [0, 1, 0], "right": [1, 0, 0],
+    });
+    let view = json!({ "picture": picture(1), "viewpoint": viewpoint });
+    std::thread::scope(|threads| {
+        threads.spawn(|| room.preview.post_for_bytes("/guides", &picture(1), ""));
+        threads.spawn(|| room.preview.post_for_bytes("/view", &view, ""));
+        std::thread::sleep(std::time::Duration::from_millis(500));
+        room.folder.write("scene.pov", ROOM);
+    });
+    room.preview.wait_for(|state| state["images"] == "f");
+    assert_eq!(room.guides(1)["boxes"].as_array().unwrap().len(), 3);
+}

@@ -15,9 +15,10 @@ use crate::preview::view::AnimationView;
 use crate::process::TICK;
 use crate::render::{RenderSettings, Silent};
 
-/// The draft as a PNG file. It is given up as soon as another is asked for.
+/// The draft as a PNG file. It is given up as soon as another is asked for, or a save has loaded.
 pub fn render_draft(request: &ViewRequest, session: &PreviewSession) -> Result<Vec<u8>> {
     let number = session.draft_requests.fetch_add(1, SeqCst) + 1;
+    let revision = session.state.borrow().revision;
     let povray = session.find_povray()?;
     let mut options = session.loading_with(Some(&povray));
     options.binding.viewpoint = Some(request.viewpoint.camera());
@@ -35,8 +36,10 @@ pub fn render_draft(request: &ViewRequest, session: &PreviewSession) -> Result<V
     let frames = vec![Frame(request.picture.frame)];
     let mut scheduler = schedule(&animation.film, frames, &povray, settings, session)?;
     while !scheduler.is_idle() {
-        if session.draft_requests.load(SeqCst) != number {
-            bail!("the view has moved on");
+        if session.draft_requests.load(SeqCst) != number
+            || session.state.borrow().revision != revision
+        {
+            bail!("the view or the scene has changed");
         }
         scheduler.collect(&Silent)?;
         scheduler.start_jobs()?;
