@@ -306,7 +306,7 @@ fn a_doubtful_simulation_draws_a_warning_and_a_faulty_one_an_error() {
     }
     for (lines, error) in [
         ("BODY:Floor", "is a plane, which cannot fall"),
-        ("BODY:Bal", "did you mean `Ball`?"),
+        ("BODY:Bal:mass=1", "did you mean `Ball`?"),
         ("BODY:Twin", "shows `Twin` more than once"),
         ("BODY:Both:fixed", "is more than one plane"),
         ("BODY:Ball:velocity=<1e30,0,0>", "blows up at `Ball`, at frame 2"),
