@@ -34,6 +34,9 @@ pub use series::{Joining, Series, Signal};
 
 use crate::math::Value;
 
+/// Keys that are nearer together than this many frames count as being at the same time.
+pub const SAME_TIME: f64 = 1e-6;
+
 /// What a curve does, before any looping.
 #[derive(Clone, Debug)]
 pub enum Shape {

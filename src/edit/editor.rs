@@ -1,10 +1,11 @@
 //! A compiled script's keys and marks, and where each comes from.
 
-use super::key::{EditableKey, SAME_TIME};
+use super::key::EditableKey;
 use super::key_reader::KeyReader;
 use super::locks::{Locks, ensure_unlocked};
 use super::text::{Change, ScriptText};
 use super::track::{EditResult, TrackEditor};
+use crate::curve::SAME_TIME;
 use crate::math::Value;
 use crate::project::CompiledScript;
 use crate::script::{ConstantLine, TrackLine};
@@ -34,7 +35,7 @@ impl<'a> Editor<'a> {
         Self { script, text, locks: Locks::new(&script.written, text) }
     }
 
-    pub(super) fn find_track(&self, name: &str) -> Option<&'a Track> {
+    fn find_track(&self, name: &str) -> Option<&'a Track> {
         self.script.timeline.graph.tracks.iter().find(|track| track.name == name)
     }
 

@@ -1,12 +1,10 @@
 //! One key of a track, with the places where it is written.
 
 use super::text::ScriptText;
+use crate::curve::SAME_TIME;
 use crate::math::Value;
 use crate::script::{PathLine, WrittenKey, WrittenRange};
 use crate::source::Span;
-
-/// Times that are nearer together than this many frames are the same, but for rounding.
-pub(super) const SAME_TIME: f64 = 1e-6;
 
 /// A key as the user sees it. Where two ranges meet on one value, they share a key.
 pub struct EditableKey<'a> {

@@ -1,6 +1,7 @@
 //! Builds a smooth curve from keys.
 
 use super::{BuiltCurve, CurveContext, blend_for, common_size, resized};
+use crate::curve::SAME_TIME;
 use crate::curve::{Cycle, Ease, Key, KeyEnds, Keys, Loop, Shape};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::frames::Timing;
@@ -8,9 +9,6 @@ use crate::math::Value;
 use crate::rig::Channel;
 use crate::script::{KeysLine, WrittenKey};
 use crate::source::Spanned;
-
-/// Keys that are nearer together than this many frames count as being at the same time.
-const SAME_TIME: f64 = 1e-6;
 
 /// A key at its final time, with whatever its line gave as the value.
 pub struct TimedKey<'a, T> {
