@@ -15,6 +15,7 @@ pub mod measuring;
 mod model_files;
 mod model_textures;
 mod models;
+mod move_macro;
 mod moves;
 mod overrides;
 mod placeholders;
